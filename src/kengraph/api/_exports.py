@@ -1,0 +1,57 @@
+"""The names of the `kengraph` package. Each is a promise to the programs that use it."""
+
+from kengraph.api._project import Project
+from kengraph.model.errors import (
+    AmbiguousNameError,
+    KenGraphError,
+    NoProjectError,
+    RuleError,
+    SettingsError,
+    StorageError,
+    UnknownNameError,
+    UsageError,
+)
+from kengraph.model.graph import Edge, Node
+from kengraph.model.results import (
+    Calls,
+    Configuration,
+    Details,
+    IndexReport,
+    LanguageStatus,
+    Setting,
+    Site,
+    SkippedFile,
+    Stats,
+    Status,
+    Subgraph,
+    UnresolvedCall,
+)
+from kengraph.model.version import VERSION
+
+__version__ = VERSION
+__all__ = [
+    "AmbiguousNameError",
+    "Calls",
+    "Configuration",
+    "Details",
+    "Edge",
+    "IndexReport",
+    "KenGraphError",
+    "LanguageStatus",
+    "NoProjectError",
+    "Node",
+    "Project",
+    "RuleError",
+    "Setting",
+    "SettingsError",
+    "Site",
+    "SkippedFile",
+    "Stats",
+    "Status",
+    "StorageError",
+    "Subgraph",
+    "UnknownNameError",
+    "UnresolvedCall",
+    "UsageError",
+    "__version__",
+]

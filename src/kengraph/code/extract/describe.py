@@ -1,0 +1,125 @@
+"""Describe definitions as nodes: position, signature, documentation and the other attributes."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from inspect import cleandoc
+from typing import Any
+
+import msgspec
+from tree_sitter import Node
+
+from kengraph.code.extract.outline import Definition
+from kengraph.code.extract.terms import text_of
+from kengraph.code.facts import spelling
+from kengraph.model.graph import TYPE_KINDS
+from kengraph.model.rows import NodeRow
+
+MAX_SIGNATURE = 1_000  # characters
+MAX_DOC = 20_000
+_SHOWN_FLAGS = {"property": "is_property", "static": "is_static", "abstract": "is_abstract", "test": "is_test"}
+_SPACE_AT_BRACKET = re.compile(r"(?<=[(\[]) |,? (?=[)\]])")
+
+
+class Positions:
+    """Lines and columns from 1, counting characters where tree-sitter counts bytes."""
+
+    def __init__(self, source: bytes) -> None:
+        self.source = source
+        self._is_ascii = source.isascii()
+
+    def of(self, node: Node) -> tuple[int, int]:
+        row, column = node.start_point
+        if not self._is_ascii:
+            column = len(self.source[node.start_byte - column : node.start_byte].decode(errors="replace"))
+        return row + 1, column + 1
+
+    def row(
+        self, key: str, kind: str, name: str, qualified: str, at: Node, span: Node, attrs: dict[str, Any]
+    ) -> NodeRow:
+        line, column = self.of(at)
+        end_row, end_column = span.end_point
+        first, last = min(span.start_point[0] + 1, line), max(end_row + bool(end_column), line)
+        return NodeRow(key, kind, name, qualified, first, line, column, last, encoded(attrs))
+
+
+def encoded(attrs: dict[str, Any]) -> str:
+    return msgspec.json.encode(attrs).decode()
+
+
+def documentation(text: str | None) -> dict[str, str]:
+    cleaned = cleandoc(text[:MAX_DOC]).strip() if text else ""
+    return {"doc": cleaned} if cleaned else {}
+
+
+def describe(definitions: list[Definition], positions: Positions, added: dict[str, dict[str, Any]]) -> list[NodeRow]:
+    """`added` holds the attributes that users' rules gave, by key."""
+    members: defaultdict[str, list[Definition]] = defaultdict(list)
+    named = [definition for definition in definitions if definition.has_node]
+    for definition in named:
+        if owner := definition.owner:
+            members[owner.qualified_name if owner.kind == "extension" else owner.key].append(definition)
+    return [
+        positions.row(
+            d.key,
+            d.kind,
+            spelling(d.name),
+            d.qualified_name,
+            d.at,
+            d.span,
+            added.get(d.key, {}) | _attributes(d, members.get(d.key, []), positions.source),
+        )
+        for d in named
+    ]
+
+
+def _attributes(definition: Definition, members: list[Definition], source: bytes) -> dict[str, Any]:
+    attrs: dict[str, Any] = {}
+    fact = definition.fact
+    if definition.kind == "variable":
+        declared = fact.get("type")
+        attrs["type_ref"] = _one_line(text_of(declared)).lstrip(": ") if isinstance(declared, Node) else None
+    else:
+        attrs["signature"] = _signature(definition, source)
+    if definition.kind == "function":
+        attrs["is_async"] = definition.flag("async")
+    if definition.kind in TYPE_KINDS:
+        for attribute, kind in (("fields", "variable"), ("methods", "function")):
+            attrs[attribute] = list({spelling(member.name): None for member in members if member.kind == kind})
+    attrs.update({shown: True for flag, shown in _SHOWN_FLAGS.items() if definition.flag(flag)})
+    docs = (found.fact.get("doc") for found in (definition, *definition.prototypes))
+    return attrs | documentation(next(filter(None, docs), None))
+
+
+def _signature(definition: Definition, source: bytes) -> str:
+    """The text from the start of the header to the body, without comments."""
+    header: Node = definition.fact.get("header") or definition.span
+    body: Node | None = definition.fact.get("body")
+    start = header.start_byte
+    end = body.start_byte if body and body.start_byte > start else header.end_byte
+    end, parts = min(end, start + 4 * MAX_SIGNATURE), []
+    if source.find(b"\n", start, len(source[start:end].rstrip()) + start) >= 0 or source.find(b"#", start, end) >= 0:
+        for comment in _comments(header, end):
+            parts.append(source[start : comment.start_byte])
+            start = comment.end_byte
+    text = b" ".join([*parts, source[start:end]]).decode(errors="ignore")
+    return _one_line(text).removesuffix("=>").rstrip(" :;={")
+
+
+def _comments(node: Node, end: int) -> list[Node]:
+    found, pending = [], [node]
+    while pending:
+        node = pending.pop()
+        if node.is_extra and not node.is_error:
+            found.append(node)
+        else:
+            pending += [child for child in reversed(node.named_children) if child.start_byte < end]
+    return found
+
+
+def _one_line(text: str) -> str:
+    line = " ".join(text.split())
+    if "\n" in text.rstrip():
+        line = _SPACE_AT_BRACKET.sub("", line)
+    return line if len(line) <= MAX_SIGNATURE else line[: MAX_SIGNATURE - 1] + "…"

@@ -1,0 +1,74 @@
+"""Parse a file, run its language's rules and the project's own, and turn the facts that they state into rows."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Mapping
+from importlib import import_module
+from typing import Any, NamedTuple
+
+import tree_sitter
+
+from kengraph.code.extract.binding import Bindings
+from kengraph.code.extract.describe import Positions, describe, documentation, encoded
+from kengraph.code.extract.lowering import Lowering
+from kengraph.code.extract.outline import Facts, Outline
+from kengraph.code.extract.references import References
+from kengraph.code.extract.symbols import InterfaceBuilder
+from kengraph.code.extract.terms import FUNCTIONS
+from kengraph.code.extract.user_rules import VOCABULARY_VERSION, UserFacts
+from kengraph.code.facts import TOP_LEVEL, Interface, Reference
+from kengraph.code.language import Language
+from kengraph.model import paths
+from kengraph.model.rows import NodeRow
+from kengraph.tsg import Program, RuleGroup
+
+
+class FileFacts(NamedTuple):
+    nodes: list[NodeRow]
+    interface: Interface
+    references: list[Reference]
+    has_syntax_errors: bool
+
+
+class Extractor:
+    """For one language. Raises TsgError for a fault in a rule file."""
+
+    def __init__(self, language: Language, user_rules: Mapping[str, str]) -> None:
+        self._language = language
+        module, _, function = language.grammar.partition(":")
+        grammar = tree_sitter.Language(getattr(import_module(module), function)())
+        own_rules = {name: (language.folder / name).read_text(encoding="utf-8") for name in language.rule_files}
+        self._parser = tree_sitter.Parser(grammar)
+        self._program = Program(grammar, [RuleGroup(own_rules, FUNCTIONS), RuleGroup(user_rules)])
+
+    def extract(self, path: str, text: str) -> FileFacts:
+        language = self._language
+        source = (language.embedded_code(text) if language.embedded_code else text).encode()
+        root = self._parser.parse(source).root_node
+        graph, users_graph = self._program.run(root, {"FILE_PATH": path, "VOCABULARY_VERSION": VOCABULARY_VERSION})
+        graph.scoped["expr"].update(graph.scoped["instead"])
+        facts: Facts = defaultdict(list)
+        for fact in graph.nodes:
+            facts[next(iter(fact))].append(fact)
+
+        positions = Positions(source)
+        outline = Outline(root, facts)
+        bindings = Bindings(language, outline, facts, graph)
+        outline.assign_keys()
+        lowering = Lowering(language, outline, bindings, graph)
+        references = References(language, outline, bindings, lowering, graph, positions)
+        references.collect(facts)
+        users = UserFacts(users_graph, references, lowering, positions)
+        interface = InterfaceBuilder(outline, lowering).build(facts)
+
+        doc = documentation(facts["doc"][0]["doc"] if facts["doc"] else None)
+        module = module_node(path, text, language.name, users.attributes.get(TOP_LEVEL, {}) | doc)
+        nodes = [module, *describe(outline.definitions, positions, users.attributes), *references.import_nodes]
+        return FileFacts(nodes + users.nodes, interface, references.found, root.has_error)
+
+
+def module_node(path: str, text: str, language: str, more: dict[str, Any]) -> NodeRow:
+    attrs = more | {"path": path, "is_external": False, "language": language}
+    lines = max(1, text.count("\n") + (not text.endswith("\n")))
+    return NodeRow(TOP_LEVEL, "module", paths.base_name(path), "", 1, 1, 1, lines, encoded(attrs))

@@ -1,0 +1,129 @@
+"""Which bindings of a name can reach a position, given the branches and loops around them."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from operator import attrgetter
+
+from tree_sitter import Node
+
+from kengraph.code.extract.terms import Operand
+
+
+@dataclass(eq=False, slots=True)
+class Block:
+    """A body or a branch: code that runs from top to bottom."""
+
+    start: int
+    end: int
+    choice: Choice | None = None  # None for a body
+    parent: Block | None = None
+    returns: bool = False  # nothing after the choice is reached through this branch
+    jumps: bool = False  # by `break` or `continue`: what it assigns lives on, but what it tested does not
+
+    def enter(self, parent: Block) -> None:
+        self.parent = parent
+
+
+@dataclass(eq=False, slots=True)
+class Choice:
+    """Branches of which exactly one runs. Code that may be skipped has an empty branch beside it."""
+
+    start: int
+    position: int  # where it ends
+    repeats: bool = False
+    branches: list[Block] = field(default_factory=list)
+
+
+@dataclass(eq=False, slots=True)
+class Binding:
+    position: int  # visible from here on
+    value: Operand
+    declaration: Operand = None  # the variable that a mention refers to, if it has a node
+    is_declared: bool = False  # defined or imported, as against assigned
+    is_test: bool = False  # only what a condition showed about the value
+    hidden_in: Node | None = None  # its own initialiser, for a binding that is visible everywhere else
+
+
+UNBOUND = Binding(0, None)  # among the bindings that reach a position: on some path there is none
+_POSITION = attrgetter("position")
+_MAX_DEPTH = 60  # of choices looked through; past it, every binding counts
+
+
+@dataclass(eq=False, slots=True)
+class Slot:
+    """One name in one scope."""
+
+    hoisted: list[Binding] = field(default_factory=list)  # visible everywhere, whatever the flow
+    placed: list[tuple[Binding, Block]] = field(default_factory=list)
+    declared_type: Operand = None
+    _events: dict[Block, list[Binding | Choice]] | None = None
+    _after: dict[Choice, list[Binding]] | None = None
+
+    def reaching(self, block: Block, position: int) -> list[Binding]:
+        if len(self.placed) == 1 and self.placed[0][1].choice is None:
+            binding = self.placed[0][0]
+            return [binding if binding.position <= position else UNBOUND]
+        if self._events is None:
+            self._events, self._after = self._sorted_events(), {}
+        return self._reaching(block, position, 0)
+
+    def _sorted_events(self) -> dict[Block, list[Binding | Choice]]:
+        events: dict[Block, list[Binding | Choice]] = {}
+        listed = set()
+        for binding, block in self.placed:
+            events.setdefault(block, []).append(binding)
+            while block.choice and block.parent and block.choice not in listed:
+                listed.add(block.choice)
+                events.setdefault(block.parent, []).append(block.choice)
+                block = block.parent
+        for in_block in events.values():
+            in_block.sort(key=_POSITION)
+        return events
+
+    def _reaching(self, block: Block, position: int, depth: int) -> list[Binding]:
+        assert self._events is not None
+        if depth > _MAX_DEPTH:
+            return [binding for binding, _ in self.placed if not binding.is_test]
+        from_last_round: list[Binding] = []
+        while True:
+            events = self._events.get(block, [])
+            if before := bisect_right(events, position, key=_POSITION):
+                last = events[before - 1]
+                return ([last] if isinstance(last, Binding) else self._merged(last, depth)) + from_last_round
+            if block.choice is None or block.parent is None:
+                return [UNBOUND, *from_last_round]
+            if block.choice.repeats and events and position < block.end:
+                from_last_round += [b for b in self._reaching(block, block.end, depth + 1) if _assigned_in(b, block)]
+            block, position = block.parent, block.choice.start
+
+    def _merged(self, choice: Choice, depth: int) -> list[Binding]:
+        assert self._after is not None
+        if choice not in self._after:
+            self._after[choice] = []  # a loop's end can lead back here
+            merged: list[Binding] = []
+            for branch in choice.branches:
+                if not branch.returns:
+                    found = self._reaching(branch, branch.end, depth + 1)
+                    merged += [b for b in found if _assigned_in(b, branch)] if branch.jumps else found
+            open_branches = [branch for branch in choice.branches if not branch.returns and not branch.jumps]
+            is_assigned = any(_assigned_in(binding, branch) for binding in merged for branch in choice.branches)
+            if len(open_branches) > 1 and not is_assigned and (around := open_branches[0].parent):
+                merged = self._reaching(around, choice.start, depth + 1)  # the test came out either way
+            self._after[choice] = list(dict.fromkeys(merged))
+        return self._after[choice]
+
+
+def _assigned_in(binding: Binding, block: Block) -> bool:
+    return not binding.is_test and block.start < binding.position <= block.end
+
+
+def propagate_exits(choices: list[Choice]) -> None:
+    """A block leaves early if every branch of a choice in it does."""
+    for choice in sorted(choices, key=lambda inner: -inner.start):
+        around = choice.branches[0].parent
+        if around and all(branch.returns for branch in choice.branches):
+            around.returns = True
+        elif around and all(branch.returns or branch.jumps for branch in choice.branches):
+            around.jumps = True

@@ -1,0 +1,315 @@
+"""Lower syntax to the file's table of expressions, replacing each name by what its scopes bind it to.
+
+Equal expressions share one entry, so the resolver evaluates `self.assertEqual` once for a class, not once for a call.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from tree_sitter import Node
+
+from kengraph.code.extract.binding import Bindings, instance
+from kengraph.code.extract.flow import UNBOUND, Binding, Slot
+from kengraph.code.extract.outline import Definition, Outline, Scope
+from kengraph.code.extract.terms import UNKNOWN, Form, Operand, Term, children, node_of, text_of
+from kengraph.code.facts import UNKNOWN_EXPR, Expr, Op
+from kengraph.code.language import Language
+from kengraph.tsg import Graph
+
+MAX_DEPTH = 120  # of one expression, through the locals in it; what lies deeper is unknown
+_MAX_ALTERNATIVES = 12  # items of a literal that are looked at for its element type
+_HOLDS_TYPES = frozenset({Op.INDEX, Op.UNION, Op.TUPLE, Op.BUILTIN})  # in a type, their operands are types too
+_IN_PROGRESS = -1
+
+
+class Lowering:
+    def __init__(self, language: Language, outline: Outline, bindings: Bindings, graph: Graph) -> None:
+        self._language = language
+        self._outline = outline
+        self._bindings = bindings
+        self._terms: dict[int, Any] = graph.scoped["expr"]
+        self._closures = {d.fact["expression"].id: d for d in outline.definitions if "expression" in d.fact}
+        self.expressions: list[Expr] = []
+        self._numbers: dict[Expr, int] = {}
+        self._depths: list[int] = []
+        self._lowered: dict[int, int] = {}
+        self._bound: dict[Binding, int] = {}
+        self._depth = 0
+        self.anonymous_types: dict[Definition, None] = {}  # those that an expression refers to
+        self.add(Op.UNKNOWN)
+        self.nothing = self.add(Op.NOTHING)
+
+    def add(self, op: int, text: str = "", operands: tuple[int, ...] = ()) -> int:
+        expression = op, text, operands
+        number = self._numbers.get(expression)
+        if number is None:
+            depth = 1 + max(map(self._depths.__getitem__, operands)) if operands else 0
+            if depth > MAX_DEPTH:
+                return UNKNOWN_EXPR
+            number = self._numbers[expression] = len(self.expressions)
+            self.expressions.append(expression)
+            self._depths.append(depth)
+        return number
+
+    def union(self, options: Iterable[int]) -> int:
+        distinct = [option for option in dict.fromkeys(options) if option != self.nothing]
+        if len(distinct) == 1:
+            return distinct[0]
+        return self.add(Op.UNION, "", tuple(distinct)) if distinct else self.nothing
+
+    def lower(self, operand: Operand, position: int = 0, as_type: bool = False) -> int:
+        """`position` places the names of a term that no syntax node does."""
+        if operand is None or self._depth > MAX_DEPTH:
+            return UNKNOWN_EXPR
+        self._depth += 1
+        if type(operand) is not Node:
+            number = self._term(operand, position, as_type)  # type: ignore[arg-type]
+        elif as_type:
+            number = self._node(operand, True)
+        elif (number := self._lowered.get(operand.id, -1)) < 0:
+            number = self._lowered[operand.id] = self._node(operand, False)
+        self._depth -= 1
+        return number
+
+    def _node(self, node: Node, as_type: bool) -> int:
+        term, language = self._terms.get(node.id), self._language
+        if type(term) is tuple:
+            number = self._term(term, node.start_byte, as_type)
+            return self._as_last_seen(node, number) if term[0] == Op.MEMBER else number
+        if term is not None:
+            return self.lower(term, 0, as_type)
+        kind = node.type
+        if kind in language.name_nodes:
+            return self._name(text_of(node), node.start_byte)
+        if kind in language.wrapper_nodes:
+            return self.lower(next(iter(children(node)), None), 0, as_type)
+        if kind not in language.literal_nodes:
+            return UNKNOWN_EXPR
+        if as_type and language.quoted_type and (quoted := language.quoted_type(text_of(node))):
+            return self.lower(quoted, node.start_byte, True)
+        builtin = language.literal_nodes[kind]
+        return self.nothing if builtin is None else self.add(Op.BUILTIN, builtin)
+
+    def _term(self, term: Term, position: int, as_type: bool) -> int:
+        op, text, operands = term
+        if op < 0:
+            return self._form(term, position)
+        if op == Op.DEFINITION:
+            return self.definition(text)
+        as_type = as_type and op in _HOLDS_TYPES
+        if op == Op.UNION:
+            return self.union([self.lower(option, position, as_type) for option in operands[:_MAX_ALTERNATIVES]])
+        lowered = tuple([self.lower(operand, position, as_type) for operand in operands])
+        if op in (Op.MEMBER, Op.CALL, Op.INFERRED, Op.INDEX, Op.PICK, Op.INSTANCE) and lowered[0] <= self.nothing:
+            return lowered[0] if op in (Op.INFERRED, Op.INSTANCE) else UNKNOWN_EXPR
+        return self.add(op, text if type(text) is str else text_of(text), lowered)
+
+    def _form(self, term: Term, position: int) -> int:
+        form, subject, operands = term
+        match form:
+            case Form.NAME:
+                written = node_of(subject)
+                return self._name(text_of(subject), written.start_byte if written else position)
+            case Form.AS_TYPE:
+                return self.lower(operands[0], position, True)
+            case Form.MATCHED:
+                return self.lower(self._bindings.matched.get(subject.id), subject.start_byte)
+            case Form.SELF:
+                return self._self(subject or self._outline.at(position))
+            case Form.SUPER:
+                scope = self._outline.at(position)
+                holder = _class_around(scope)
+                return self.add(Op.SUPER, "", (self._self(scope), self._own_type(holder))) if holder else UNKNOWN_EXPR
+            case Form.ARGUMENT:
+                return self._expected(operands[0], subject)
+            case Form.RETURNED:
+                function = self._outline.function_at(subject.start_byte)
+                declared = function and function.fact.get("returns")
+                return self.lower(instance(declared), subject.start_byte) if declared else UNKNOWN_EXPR
+            case Form.STATED:
+                stated = self._outline.stated_by(subject)
+                return (
+                    self.definition(stated) if stated and (stated.name or stated.kind != "function") else UNKNOWN_EXPR
+                )
+            case Form.LOWERED:
+                return int(subject)
+        return UNKNOWN_EXPR
+
+    def definition(self, definition: Definition) -> int:
+        definition = definition.merged_into or definition
+        if definition.kind == "function" and not definition.name:
+            return self._callable(definition, self.result(definition))
+        if not definition.has_node:
+            self.anonymous_types[definition] = None
+        return self.add(Op.DEFINITION, definition.key)
+
+    def result(self, function: Definition) -> int:
+        """What a function returns: as declared, or else by its `return` and `yield`."""
+        position = function.at.start_byte
+        if declared := function.fact.get("returns"):
+            return self.lower(instance(declared), position)
+        if function.scope is None:
+            return UNKNOWN_EXPR
+        position = function.scope.end - 1
+        found = self.union([self.lower(value, position) for value in function.yielded or function.returned])
+        if function.yielded and self._language.generator_class:
+            found = self.add(Op.BUILTIN, self._language.generator_class, (found,))
+        return found if found <= self.nothing else self.add(Op.INFERRED, "", (found,))
+
+    def _callable(self, function: Definition, result: int) -> int:
+        return self.add(Op.CALLABLE, "", (result, *[UNKNOWN_EXPR] * len(function.parameters)))
+
+    def _expected(self, call: Node, argument: Node) -> int:
+        """Closures from this argument on get their parameters from the call, so only their shape can help to type it."""
+        term = self._terms.get(call.id)
+        if type(term) is not tuple or term[0] != Op.CALL or argument not in term[2]:
+            return UNKNOWN_EXPR
+        place, lowered = term[2].index(argument), []
+        for number, operand in enumerate(term[2]):
+            closure = self._closures.get(operand.id) if number >= place and type(operand) is Node else None
+            is_waiting = closure is not None and closure.kind == "function"
+            lowered.append(
+                self._callable(closure, UNKNOWN_EXPR)
+                if closure and is_waiting
+                else self.lower(operand, call.start_byte)
+            )
+        return self.add(Op.EXPECTED, str(place - 1), (self.add(Op.CALL, "", tuple(lowered)),))
+
+    def _self(self, scope: Scope) -> int:
+        holder = _class_around(scope)
+        if holder is None:
+            return UNKNOWN_EXPR
+        value = self.add(Op.SELF, "", (self._own_type(holder),))
+        method = next(
+            (inner.definition for inner in scope.outwards() if inner.definition and inner.definition.owner is holder),
+            None,
+        )
+        return self.add(Op.TYPE_OF, "", (value,)) if method and method.flag("type-as-self") else value
+
+    def _own_type(self, holder: Definition) -> int:
+        if holder.kind == "extension":
+            return self.lower(holder.fact["type"], holder.at.start_byte, True)
+        own = self.definition(holder)
+        return self.add(Op.TYPE_OF, "", (own,)) if holder.kind == "object" else own
+
+    def _name(self, name: str, position: int, start: Scope | None = None) -> int:
+        scope: Scope | None = start or self._outline.at(position)
+        searched: list[int] = []
+        inner: Scope | None = None  # the last body left on the way out
+        while scope is not None:
+            slot = scope.slots.get(name)
+            is_visible = scope.kind != "class" or (self._language.class_bodies_run and inner is None and not start)
+            if slot and is_visible and (found := self._in_slot(name, slot, scope, position, inner)) is not None:
+                return self.add(Op.SHADOWED, name, (*searched, found)) if searched else found
+            if scope.opened:
+                searched += self.opened(scope)
+            if scope.kind not in ("block", "generic"):
+                inner = scope
+            scope = None if scope.definition and scope.definition.flag("sealed") else scope.parent
+        return self.add(Op.LOOKUP, name, tuple(searched))
+
+    def opened(self, scope: Scope) -> list[int]:
+        """What a scope takes its other names from. One of these may need the ones before it, but never itself."""
+        pending, scope.opened = scope.opened, []
+        for operand in pending:
+            is_lowered = type(operand) is tuple and operand[0] == Form.LOWERED
+            scope.opened.append(operand if is_lowered else (Form.LOWERED, self.lower(operand, scope.end - 1), ()))
+        return [term[1] for term in scope.opened]  # type: ignore[index]
+
+    def _in_slot(self, name: str, slot: Slot, scope: Scope, position: int, inner: Scope | None) -> int | None:
+        found = self._reaching(slot, scope, position, inner) if slot.placed else []
+        bindings = [binding for binding in found if binding is not UNBOUND]
+        is_only_tested = all(binding.is_test for binding in bindings)
+        if slot.hoisted and (not bindings or not is_only_tested or UNBOUND in found):
+            bindings += [binding for binding in slot.hoisted if _is_visible(binding, scope, position)]
+        if not bindings:
+            return None
+        value = self.value_of(slot, bindings)
+        if UNBOUND in found and is_only_tested and not slot.hoisted and scope.parent:
+            return self.union([value, self._name(name, position, scope.parent)])
+        variable = next((binding.declaration for binding in bindings if binding.declaration), None)
+        if variable is None:
+            return value
+        declaration = self.lower(variable)
+        if len(slot.placed) + len(slot.hoisted) == 1:
+            return declaration
+        return self.add(Op.NARROWED, "", (declaration, value))
+
+    def _reaching(self, slot: Slot, scope: Scope, position: int, inner: Scope | None) -> list[Binding]:
+        if inner is None:
+            return slot.reaching(self._bindings.block_at(position), position)
+        if scope.kind == "module" and any(outer.kind == "function" for outer in self._outline.at(position).outwards()):
+            return self.at_end(slot, scope)
+        around = self._bindings.bodies[inner].parent
+        found = slot.reaching(around, inner.start) if around else []
+        if scope.kind == "module":
+            return found if found != [UNBOUND] else self.at_end(slot, scope)
+        # A closure runs later, so it also sees what is assigned after it. In a language that hoists, such a binding
+        # is a new variable, which counts only if there is no earlier one.
+        if self._language.hoists and found != [UNBOUND]:
+            return found
+        return found + [binding for binding, _ in slot.placed if binding.position > inner.start and not binding.is_test]
+
+    def at_end(self, slot: Slot, scope: Scope) -> list[Binding]:
+        found = slot.reaching(self._bindings.bodies[scope], scope.end)
+        return found if found and found != [UNBOUND] else [binding for binding, _ in slot.placed if not binding.is_test]
+
+    def value_of(self, slot: Slot, bindings: list[Binding]) -> int:
+        """What a name holds after one of these bindings."""
+        declared = self.lower(instance(slot.declared_type)) if slot.declared_type else None
+        values = []
+        for binding in bindings:
+            value = self._bound_value(binding)
+            if declared is not None and value != declared and not binding.is_test and not binding.is_declared:
+                value = self.add(Op.FIRST, "assigned", (value, declared)) if value > self.nothing else declared
+            values.append(value)
+        return self.union(values)
+
+    def _bound_value(self, binding: Binding) -> int:
+        number = self._bound.get(binding)
+        if number is None:
+            self._bound[binding] = _IN_PROGRESS
+            number = self._bound[binding] = self.lower(binding.value or UNKNOWN, max(binding.position - 1, 0))
+        return self.nothing if number == _IN_PROGRESS else number
+
+    def _as_last_seen(self, path: Node, member: int) -> int:
+        """Narrow a member such as `self.x` by the assignments and tests that this function made of it."""
+        if self.expressions[member][1] not in self._bindings.tracked_members:
+            return member
+        name, position = text_of(path), path.start_byte
+        for scope in self._outline.at(position).outwards():
+            if slot := scope.slots.get(name):
+                found = slot.reaching(self._bindings.block_at(position), position)
+                if found and found != [UNBOUND]:
+                    values = [member if binding is UNBOUND else self._bound_value(binding) for binding in found]
+                    return self.add(Op.NARROWED, "", (member, self.union(values)))
+            if scope.kind != "block":
+                break
+        return member
+
+
+def _class_around(scope: Scope) -> Definition | None:
+    """The type whose instance `self` is. An anonymous object counts only for the functions that take it as theirs."""
+    for inner in scope.outwards():
+        definition = inner.definition
+        if definition and inner.kind == "class" and definition.kind != "object":
+            return definition
+        if definition and definition.flag("own-self"):
+            return definition.owner
+    return None
+
+
+def _is_visible(binding: Binding, scope: Scope, position: int) -> bool:
+    if binding.hidden_in is not None:
+        return not binding.hidden_in.start_byte <= position < binding.hidden_in.end_byte
+    return not is_published(binding, scope)
+
+
+def is_published(binding: Binding, scope: Scope) -> bool:
+    """A definition in a shared namespace is found there, even from its own file: other files may overload it."""
+    term = binding.declaration or binding.value
+    if scope.namespace is None or type(term) is not tuple or term[0] != Op.DEFINITION:
+        return False
+    return not term[1].flag("file-private")

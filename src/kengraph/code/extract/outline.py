@@ -1,0 +1,198 @@
+"""A file's definitions and scopes: how they nest, and what each definition's id is."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from tree_sitter import Node
+
+from kengraph.code.extract.flow import Slot
+from kengraph.code.extract.ranges import Nesting
+from kengraph.code.extract.terms import Operand, Term, node_of, text_of
+from kengraph.code.facts import TOP_LEVEL, spelling
+from kengraph.model.graph import TYPE_KINDS
+from kengraph.tsg import GraphNode
+
+Facts: TypeAlias = dict[str, list[GraphNode]]  # by the name of their first attribute
+MEMBER_HOLDERS = TYPE_KINDS | {"extension", "object"}
+_SCOPE_KINDS = {"function": "function", "module": "module", **dict.fromkeys(MEMBER_HOLDERS, "class")}
+
+
+@dataclass(eq=False, slots=True)
+class Scope:
+    start: int
+    end: int
+    kind: str  # module, class, function, block or generic (which holds only type parameters)
+    definition: Definition | None = None
+    parent: Scope | None = None
+    slots: dict[str, Slot] = field(default_factory=dict)
+    opened: list[Operand] = field(default_factory=list)
+    namespace: str | None = None  # shared with other files
+    redirects: dict[str, Scope] | None = None  # names that are assigned here but belong further out
+
+    def enter(self, parent: Scope) -> None:
+        self.parent = parent
+
+    def outwards(self) -> list[Scope]:
+        scopes = [self]
+        while scopes[-1].parent:
+            scopes.append(scopes[-1].parent)
+        return scopes
+
+    def slot(self, name: str) -> Slot:
+        return self.slots.get(name) or self.slots.setdefault(name, Slot())
+
+
+@dataclass(eq=False, slots=True)
+class Definition:
+    kind: str
+    name: str  # as it is looked up; empty if it has none
+    at: Node
+    span: Node
+    fact: dict[str, Any]  # as the rule stated it
+    home: Scope  # where it is written
+    scope: Scope | None = None  # its body
+    generics: Scope | None = None
+    key: str = ""
+    qualified_name: str = ""
+    parameters: list[GraphNode] = field(default_factory=list)
+    type_parameters: list[Term] = field(default_factory=list)
+    returned: list[Operand] = field(default_factory=list)
+    yielded: list[Operand] = field(default_factory=list)
+    prototypes: list[Definition] = field(default_factory=list)  # bodiless signatures that belong to it
+    merged_into: Definition | None = None
+    slot: Slot | None = None  # of a variable
+
+    @property
+    def has_node(self) -> bool:
+        return bool(self.name) and self.kind not in ("extension", "object") and self.merged_into is None
+
+    @property
+    def owner(self) -> Definition | None:
+        """The type that it is a member of."""
+        return self.home.definition if self.home.kind == "class" else None
+
+    @property
+    def container(self) -> Definition | None:
+        """The nearest named definition around it."""
+        scope: Scope | None = self.home
+        while scope and not (scope.definition and scope.definition.name):
+            scope = scope.parent
+        definition = scope.definition if scope else None
+        return definition and (definition.merged_into or definition)
+
+    def flag(self, name: str) -> bool:
+        return self.fact.get(name) is True
+
+
+class Outline:
+    def __init__(self, root: Node, facts: Facts) -> None:
+        self.root = Scope(0, root.end_byte + 1, "module")
+        self._by_fact = {fact: self._definition(fact) for fact in facts["define"] if _is_whole(fact)}
+        self.definitions = list(self._by_fact.values())
+        for fact in facts["flag"]:
+            fact["of"][fact["flag"]] = True
+        self._by_node = {fact["scope"].id: _plain_scope(fact) for fact in facts["scope"]}
+        for fact in facts["type-parameter"]:
+            if (generic := self._by_fact.get(fact["of"])) and generic.generics is None:
+                generic.generics = Scope(generic.span.start_byte, generic.span.end_byte, "generic")
+        own = [scope for definition in self.definitions for scope in (definition.generics, definition.scope) if scope]
+        self._nesting = Nesting(self.root, [*own, *self._by_node.values()])
+        self.at = self._nesting.at
+        self.scopes = [self.root, *self._nesting.in_order]
+        self._by_node |= {d.fact["body"].id: d.scope for d in self.definitions if d.scope} | {root.id: self.root}
+        for definition in self.definitions:
+            definition.home = self._home(definition)
+        self._merge_prototypes()
+
+    def stated_by(self, fact: GraphNode) -> Definition | None:
+        return self._by_fact.get(fact)
+
+    def binding_scope(self, fact: dict[str, Any], position: int) -> Scope:
+        """The scope that a fact names with `in`, or else the one around the position."""
+        if (node := fact.get("in")) is not None:
+            if node.id in self._by_node:
+                return self._by_node[node.id]
+            position = node.start_byte
+        scope = self.at(position)
+        while scope.parent and (scope.kind == "generic" or (scope.kind == "block" and fact.get("past-blocks"))):
+            scope = scope.parent
+        return scope
+
+    def function_at(self, position: int) -> Definition | None:
+        return next((scope.definition for scope in self.at(position).outwards() if scope.kind == "function"), None)
+
+    def assign_keys(self) -> None:
+        """Ids are built from names. Only a true repeat is numbered, so adding a sibling changes no other id."""
+        taken: Counter[str] = Counter({TOP_LEVEL: 1})
+        self.definitions.sort(key=lambda definition: (definition.span.start_byte, -definition.span.end_byte))
+        for definition in self.definitions:
+            if definition.merged_into is None:
+                _assign_key(definition, taken)
+
+    def _definition(self, fact: GraphNode) -> Definition:
+        kind, name = fact["define"], fact.get("name")
+        span = fact.get("span") or fact.get("header") or fact.get("expression")
+        at = fact.get("at") or node_of(name) or span
+        definition = Definition(kind, text_of(name) if name else "", at, span or at, fact, self.root)
+        if body := fact.get("body"):
+            start = fact.get("from") or body
+            definition.scope = Scope(
+                start.start_byte, (fact.get("until") or body).end_byte, _SCOPE_KINDS[kind], definition
+            )
+        return definition
+
+    def _home(self, definition: Definition) -> Scope:
+        if "in" in definition.fact:
+            return self.binding_scope(definition.fact, 0)
+        scope = (definition.scope and definition.scope.parent) or self.at(definition.at.start_byte)
+        while scope.parent and scope.kind == "generic":
+            scope = scope.parent
+        return scope
+
+    def _merge_prototypes(self) -> None:
+        """Bodiless signatures go to the definition with a body that follows them, or else to the first of them."""
+        waiting: dict[tuple[Scope, str, str], list[Definition]] = {}
+        for definition in sorted(self.definitions, key=lambda found: found.span.start_byte):
+            group = definition.home, definition.name, definition.fact.get("suffix", "")
+            if definition.flag("prototype"):
+                waiting.setdefault(group, []).append(definition)
+            elif waiting and definition.kind == "function" and group in waiting:
+                _merge(waiting.pop(group), definition)
+        for prototypes in waiting.values():
+            _merge(prototypes, prototypes[0])
+
+
+def _is_whole(fact: GraphNode) -> bool:
+    """Recovering from a syntax error, the parser makes up names of no length."""
+    name = node_of(fact.get("name"))
+    return name is None or name.end_byte > name.start_byte
+
+
+def _plain_scope(fact: GraphNode) -> Scope:
+    return Scope(fact["scope"].start_byte, fact["scope"].end_byte, fact.get("kind", "block"))
+
+
+def _merge(prototypes: list[Definition], into: Definition) -> None:
+    into.prototypes = prototypes
+    for prototype in prototypes:
+        if prototype is not into:
+            prototype.merged_into = into
+
+
+def _assign_key(definition: Definition, taken: Counter[str]) -> None:
+    if definition.key:
+        return
+    container, fact = definition.container, definition.fact
+    if container:
+        _assign_key(container, taken)
+    name = fact.get("label") or spelling(definition.name)
+    key = f"{container.key.partition(chr(0))[0]}.{name}" if container else name
+    outer_name = container.qualified_name + "." if container else ""
+    definition.qualified_name = outer_name + spelling(definition.name)
+    # What has no node must not use up an id. The mark is cut off again in the keys of its members.
+    key += fact.get("suffix", "") if definition.has_node else "\0" + definition.kind
+    taken[key] += 1
+    definition.key = key if taken[key] == 1 else f"{key}~{taken[key]}"

@@ -1,0 +1,163 @@
+"""Collect the places where a file refers to something, each with the definition that it stands in."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+from tree_sitter import Node
+
+from kengraph.code.extract.binding import Bindings
+from kengraph.code.extract.describe import Positions
+from kengraph.code.extract.lowering import Lowering
+from kengraph.code.extract.outline import Definition, Facts, Outline
+from kengraph.code.extract.ranges import Nesting
+from kengraph.code.extract.terms import Form, Operand, children, node_of, text_of
+from kengraph.code.facts import TOP_LEVEL, Op, Reference
+from kengraph.code.language import Language
+from kengraph.model.rows import NodeRow
+from kengraph.tsg import Graph, GraphNode
+
+# The expressions that can lead to a definition. Any other is the value of a local variable.
+_NAMING = frozenset({Op.DEFINITION, Op.LOOKUP, Op.SHADOWED, Op.MEMBER, Op.NARROWED, Op.UNION, Op.SPECIAL})
+
+
+@dataclass(eq=False, slots=True)
+class _Region:
+    """A stretch of the file that belongs to one definition, or that spells a type."""
+
+    start: int
+    end: int
+    key: str | None = None  # None: that of the region around it
+    is_type: bool = False
+
+    def enter(self, parent: _Region) -> None:
+        if self.key is None:
+            self.key = parent.key
+
+
+class References:
+    def __init__(
+        self, language: Language, outline: Outline, bindings: Bindings, lowering: Lowering, graph: Graph, at: Positions
+    ) -> None:
+        self._language = language
+        self._outline = outline
+        self._lowering = lowering
+        self._terms = graph.scoped["expr"]
+        self._positions = at
+        self._taken = set(bindings.bound_at)  # one written name makes one reference, of the most telling kind
+        self._import_keys: Counter[str] = Counter()
+        self.found: list[Reference] = []
+        self.import_nodes: list[NodeRow] = []
+
+    def collect(self, facts: Facts) -> None:
+        regions = [region for definition in self._outline.definitions if (region := _region_of(definition))]
+        regions += [_Region(*fact["type"].byte_range, is_type=True) for fact in facts["type"]]
+        self._region_at = Nesting(_Region(0, self._outline.root.end, TOP_LEVEL), regions).at
+        for definition in self._outline.definitions:
+            self._add_definition(definition)
+        for fact in sorted(facts["import"], key=lambda fact: fact["at"].start_byte):
+            self._add_import(fact)
+        for fact in facts["call"]:
+            self._add_call(fact)
+        for fact in facts["mention"]:
+            self._add_mention(fact)
+
+    def source_at(self, node: Node) -> str:
+        return self._region_at(node.start_byte).key or TOP_LEVEL
+
+    def add(self, kind: str, source: str | int, target: int, at: Node) -> None:
+        self.found.append(Reference(kind, source, target, *self._positions.of(at)))
+
+    def _add_definition(self, definition: Definition) -> None:
+        lowering = self._lowering
+        if definition.has_node:
+            self.add("defines", _key_around(definition), lowering.definition(definition), definition.at)
+        if definition.has_node or definition.kind == "extension":
+            source = definition.key if definition.has_node else lowering.lower(definition.fact["type"], 0, True)
+            for base in definition.fact.get("bases", ()):
+                if at := self.name_in(base):
+                    self._taken.add(at.start_byte)
+                    self.add("extends", source, lowering.lower(base, at.start_byte, True), at)
+
+    def _add_import(self, fact: GraphNode) -> None:
+        at, name, container = fact["at"], text_of(fact["import"]), self.source_at(fact["at"])
+        key = f"{container}.import:{name}" if container else f"import:{name}"
+        self._import_keys[key] += 1
+        key += f"~{self._import_keys[key]}" if self._import_keys[key] > 1 else ""
+        attrs = {"source": text_of(fact["source"]), "alias": text_of(fact["alias"]) if fact.get("alias") else None}
+        self.import_nodes.append(self._positions.row(key, "import", name, key, at, at, attrs))
+        self._taken.add(at.start_byte)
+        module, value = (self._lowering.lower(fact.get(part), at.start_byte) for part in ("module", "value"))
+        self.add("contains", container, self._lowering.add(Op.TEXT, key), at)
+        self.add("imports", key, self._lowering.add(Op.TUPLE, "", (module, value)), at)
+
+    def _add_call(self, fact: GraphNode) -> None:
+        callee = fact["call"]
+        if (at := fact.get("at") or self.name_in(callee)) is None or at.end_byte == at.start_byte:
+            return
+        position, lower = at.start_byte, self._lowering.lower
+        self._taken.add(position)
+        arguments = (
+            tuple([lower(argument, position) for argument in fact["arguments"]]) if "arguments" in fact else None
+        )
+        line, column = self._positions.of(at)
+        source = self._region_at(position).key or TOP_LEVEL
+        self.found.append(Reference("calls", source, lower(callee, position), line, column, text_of(at), arguments))
+
+    def _add_mention(self, fact: GraphNode) -> None:
+        subject = fact["mention"]
+        at = fact.get("at") or self.name_in(subject)
+        if at is None or ((position := at.start_byte) in self._taken and "even-if-bound" not in fact):
+            return
+        self._taken.add(position)
+        region = self._region_at(position)
+        is_type = region.is_type or "as-type" in fact
+        if is_type and at.type in self._language.literal_nodes:
+            for name in _names_in(self._language.quoted_type(text_of(at)) if self._language.quoted_type else None):
+                self.add("type_ref", region.key or TOP_LEVEL, self._lowering.lower(name, position), at)
+            return
+        target = self._lowering.lower(subject, position)
+        if self._lowering.expressions[target][0] in _NAMING:
+            self.add("type_ref" if is_type else "references", region.key or TOP_LEVEL, target, at)
+
+    def name_in(self, operand: Operand) -> Node | None:
+        """Where the last name of an expression is written: `c` in `a.b.c[d]`."""
+        while operand is not None:
+            if type(operand) is not Node:
+                op, name, operands = operand
+                if op == Op.MEMBER or op == Form.NAME:
+                    return node_of(name)
+                operand = operands[0] if op in (Op.INDEX, Form.AS_TYPE) else None
+            elif (term := self._terms.get(operand.id)) is not None:
+                operand = term
+            elif operand.type in self._language.wrapper_nodes:
+                operand = next(iter(children(operand)), None)
+            else:
+                return operand if operand.type in self._language.name_nodes else None
+        return None
+
+
+def _region_of(definition: Definition) -> _Region | None:
+    """A field owns only its declared type: the rest of `self.x: T = f()` is its method's doing."""
+    definition, span = definition.merged_into or definition, definition.span
+    if definition.flag("field"):
+        declared = definition.fact.get("type")
+        return _Region(*declared.byte_range, definition.key) if type(declared) is Node else None
+    return _Region(*span.byte_range, definition.key) if definition.has_node else None
+
+
+def _key_around(definition: Definition) -> str:
+    container = definition.container
+    while container and not container.has_node:
+        container = container.container
+    return container.key if container else TOP_LEVEL
+
+
+def _names_in(term: Any) -> list[Any]:
+    if type(term) is not tuple:
+        return []
+    if term[0] in (Form.NAME, Op.MEMBER):
+        return [term]
+    return [name for operand in term[2] for name in _names_in(operand)]

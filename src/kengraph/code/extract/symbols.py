@@ -1,0 +1,148 @@
+"""Build a file's interface: its symbols, what its scopes bind, and what it publishes to the whole project."""
+
+from __future__ import annotations
+
+from itertools import accumulate
+
+from tree_sitter import Node
+
+from kengraph.code.extract.binding import instance
+from kengraph.code.extract.flow import UNBOUND, Binding, Slot
+from kengraph.code.extract.lowering import Lowering, is_published
+from kengraph.code.extract.outline import Definition, Facts, Outline, Scope
+from kengraph.code.extract.terms import node_of, text_of
+from kengraph.code.facts import (
+    ANY_TYPE,
+    EXPORTS,
+    OPENED,
+    TOP_LEVEL,
+    UNKNOWN_EXPR,
+    Interface,
+    Op,
+    Parameter,
+    Signature,
+    Symbol,
+    extension_key,
+    namespace_key,
+    spelling,
+)
+
+
+class InterfaceBuilder:
+    def __init__(self, outline: Outline, lowering: Lowering) -> None:
+        self._outline = outline
+        self._lowering = lowering
+        self._interface = Interface(lowering.expressions, {}, {}, {})
+        self._published: dict[str, list[int]] = {}
+
+    def build(self, facts: Facts) -> Interface:
+        """Call this last: it also takes in the anonymous types that references have turned out to need."""
+        self._add_scope(TOP_LEVEL, self._outline.root)
+        for scope in self._outline.scopes:
+            if scope.namespace is not None:
+                self._publish_namespace(scope, scope.namespace)
+        self._add_exports(facts)
+        for fact in facts["publish"]:
+            self._publish(fact["publish"], self._lowering.lower(fact["value"]))
+        pending = [found for found in self._outline.definitions if found.has_node or found.kind == "extension"]
+        while pending:
+            for definition in pending:
+                self._add_definition(definition)
+            pending = [found for found in self._lowering.anonymous_types if found.key not in self._interface.symbols]
+        self._interface.published = {key: self._lowering.union(values) for key, values in self._published.items()}
+        return self._interface
+
+    def _add_definition(self, definition: Definition) -> None:
+        lower, position, owner = self._lowering.lower, definition.at.start_byte, definition.owner
+        if owner:
+            self._lowering.definition(owner)
+        flags = [name for name, value in definition.fact.items() if value is True]
+        flags += ["generator"] * bool(definition.yielded)
+        flags += ["declared"] * bool(definition.fact.get("returns") or definition.fact.get("type"))
+        signatures = (definition.prototypes or [definition]) if definition.kind == "function" else []
+        self._interface.symbols[definition.key] = Symbol(
+            definition.kind,
+            definition.name,
+            owner.key if owner else None,
+            tuple(flags),
+            tuple(lower(term, position) for term in definition.type_parameters),
+            tuple(map(self._signature, signatures)),
+            tuple(lower(base, position, as_type=True) for base in definition.fact.get("bases", ())),
+            self._value(definition),
+        )
+        if definition.scope and definition.scope.kind != "function":
+            self._add_scope(definition.key, definition.scope)
+        if definition.kind == "extension":
+            self._publish_extension(definition)
+
+    def _signature(self, function: Definition) -> Signature:
+        parameters = tuple(
+            Parameter(
+                text_of(fact["parameter"]),
+                fact.get("kind", "required"),
+                self._lowering.lower(instance(fact["type"]), function.at.start_byte)
+                if fact.get("type")
+                else UNKNOWN_EXPR,
+            )
+            for fact in function.parameters
+        )
+        return Signature(parameters, self._lowering.result(function))
+
+    def _value(self, definition: Definition) -> int:
+        declared, position = definition.fact.get("type"), definition.at.start_byte
+        if definition.kind != "variable":
+            return self._lowering.lower(declared, position, as_type=True)
+        if declared:
+            return self._lowering.lower(instance(declared), position)
+        if definition.slot is None:
+            return self._lowering.lower(definition.fact.get("value"), position)
+        assigned = [binding for binding in self._final(definition.slot, definition.home) if binding.declaration]
+        return self._lowering.value_of(definition.slot, assigned)
+
+    def _final(self, slot: Slot, scope: Scope) -> list[Binding]:
+        """What a name can be once its scope has run to the end."""
+        reaching = self._lowering.at_end(slot, scope) if slot.placed else []
+        if any(binding.is_test for binding in reaching):
+            reaching = [binding for binding, _ in slot.placed if not binding.is_test]
+        return [binding for binding in reaching if binding is not UNBOUND] + slot.hoisted
+
+    def _declarations(self, bindings: list[Binding]) -> int:
+        lower = self._lowering.lower
+        return self._lowering.union([lower(b.declaration or b.value, max(b.position - 1, 0)) for b in bindings])
+
+    def _add_scope(self, key: str, scope: Scope) -> None:
+        names = {}
+        for name, slot in scope.slots.items():
+            if "." not in name and (bindings := self._final(slot, scope)):
+                names[name] = self._declarations(bindings)
+        if scope.opened and scope.kind == "module":
+            names[OPENED] = self._lowering.add(Op.TUPLE, "", tuple(self._lowering.opened(scope)))
+        self._interface.scopes[key] = names
+
+    def _add_exports(self, facts: Facts) -> None:
+        exported: dict[str, list[int]] = {}
+        for fact in facts["export"]:
+            at: Node = fact.get("at") or node_of(fact["export"])  # type: ignore[assignment]
+            exported.setdefault(text_of(fact["export"]), []).append(self._lowering.lower(fact["value"], at.start_byte))
+        if exported:
+            names = self._interface.scopes[EXPORTS] = {name: self._lowering.union(v) for name, v in exported.items()}
+            if OPENED in exported:
+                names[OPENED] = self._lowering.add(Op.TUPLE, "", tuple(exported[OPENED]))
+
+    def _publish_namespace(self, scope: Scope, namespace: str) -> None:
+        for prefix in accumulate(namespace.split("."), "{}.{}".format):
+            self._publish(namespace_key(prefix), UNKNOWN_EXPR)
+        for name, slot in scope.slots.items():
+            if bindings := [binding for binding in self._final(slot, scope) if is_published(binding, scope)]:
+                self._publish(namespace_key(namespace, name), self._declarations(bindings))
+
+    def _publish_extension(self, extension: Definition) -> None:
+        """By the type's name, which is all that this file knows of it. The resolver checks which type is meant."""
+        op = self._interface.expressions[self._interface.symbols[extension.key].value][0]
+        type_name = ANY_TYPE if op == Op.TYPE_PARAMETER else spelling(extension.name)
+        members = self._interface.scopes.get(extension.key, ())
+        for member in [*members, *[""] * bool(extension.fact.get("bases"))]:
+            self._publish(extension_key(type_name, member), self._lowering.definition(extension))
+
+    def _publish(self, key: str, value: int) -> None:
+        self._published.setdefault(key, []).append(value)

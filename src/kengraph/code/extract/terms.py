@@ -1,0 +1,137 @@
+"""The functions that the built-in rules may call. docs/adding-a-language.md describes them.
+
+Most build a term: an expression whose operands can still be syntax nodes. Such an operand stands for whatever a rule
+stored in that node's `.expr`, so stanzas need not run from the leaves up.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import Any, Final, TypeAlias
+
+from tree_sitter import Node
+
+from kengraph.code.facts import Op, in_space
+from kengraph.tsg.runtime import regex
+
+Operand: TypeAlias = "Node | Term | None"
+Term: TypeAlias = tuple[int, Any, tuple[Any, ...]]  # an operation, its text or the node that has it, and operands
+
+UNKNOWN: Final[Term] = (Op.UNKNOWN, "", ())
+NOTHING: Final[Term] = (Op.NOTHING, "", ())
+
+
+class Form:
+    """Operations that only terms have. Lowering replaces them."""
+
+    NAME: Final = -1
+    SPACED_NAME: Final = -2  # a name's node and its space, so that the position is kept
+    MATCHED: Final = -3
+    SELF: Final = -4
+    SUPER: Final = -5
+    AS_TYPE: Final = -6
+    ARGUMENT: Final = -7
+    RETURNED: Final = -8
+    LOWERED: Final = -9  # already in the table
+    STATED: Final = -14  # the definition that a graph node states
+    IS: Final = -10
+    NOT: Final = -11
+    ALL: Final = -12
+    ANY: Final = -13
+
+
+def text_of(name: Node | str | Term) -> str:
+    if type(name) is Node:
+        return (name.text or b"").decode(errors="replace")
+    return name if isinstance(name, str) else in_space(text_of(name[1]), name[2][0])  # type: ignore[index]
+
+
+def node_of(name: Node | str | Term | None) -> Node | None:
+    """Where a name is written, if a rule took it from the source."""
+    if type(name) is tuple:
+        name = name[1]
+    return name if type(name) is Node else None
+
+
+def children(node: Node | None) -> list[Node]:
+    return [child for child in node.named_children if not child.is_extra] if node else []
+
+
+def _item(items: list[Any], position: int) -> Any:
+    return items[position] if position < len(items) else None
+
+
+_COMMENT_MARKS = re.compile(r"(?m)\A/\*+!?|\*+/\Z|^[ \t]*(?:\*(?!/)|//[/!]?|#)")
+
+
+def _comments_before(node: Node) -> str | None:
+    """The comments that end on the line above a node, past any attributes or decorators, without their marks."""
+    comments, row, sibling = [], node.start_point[0], node.prev_named_sibling
+    while sibling and sibling.end_point[0] >= row - 1:
+        before = sibling.prev_named_sibling
+        if "comment" in sibling.type:
+            if before and before.end_point[0] == sibling.start_point[0] and before.end_point[1]:
+                break  # it trails the line before
+            comments.append(_COMMENT_MARKS.sub("", text_of(sibling).rstrip()))
+        elif "attribute" not in sibling.type and "decorator" not in sibling.type:
+            break
+        row, sibling = sibling.start_point[0], before
+    return "\n" + "\n".join(reversed(comments)) if comments else None
+
+
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    # Reading the syntax tree
+    "children": children,
+    "child": lambda node, position: _item(children(node), position),
+    "field": lambda node, name: node and node.child_by_field_name(name),
+    "fields": lambda node, name: [child for child in node.children_by_field_name(name) if child.is_named],
+    "is-a": lambda node, *types: node is not None and node.type in types,
+    "has-token": lambda node, token: node is not None and any(child.type == token for child in node.children),
+    "matches": lambda text, pattern: text is not None and regex(pattern).search(text_of(text)) is not None,
+    "comments-before": _comments_before,
+    "item": _item,
+    "last": lambda items: items[-1] if items else None,
+    "or-else": lambda *values: next((value for value in values if value is not None), None),
+    "in-space": lambda name, space: (Form.SPACED_NAME, name, (space,)),
+    # Names
+    "name": lambda name: (Form.NAME, name, ()),
+    "member": lambda owner, name: (Op.MEMBER, name, (owner,)),
+    "import": lambda module: (Op.IMPORT, module, ()),
+    "namespace": lambda name: (Op.NAMESPACE, name, ()),
+    "self": lambda: (Form.SELF, "", ()),
+    "super": lambda: (Form.SUPER, "", ()),
+    "super-of": lambda value, after: (Op.SUPER, "", (value, after)),
+    # Values
+    "unknown": lambda: UNKNOWN,
+    "nothing": lambda: NOTHING,
+    "text": lambda text: (Op.TEXT, text, ()),
+    "call": lambda callee, arguments: (Op.CALL, "", (callee, *arguments)),
+    "invoke": lambda owner, method, *arguments: (Op.CALL, "", ((Op.MEMBER, method, (owner,)), *arguments)),
+    "keyword": lambda name, value: (Op.KEYWORD, name, (value,)),
+    "spread": lambda value: (Op.SPREAD, "", (value,)),
+    "index": lambda owner, subscripts, constant="": (Op.INDEX, constant, (owner, *subscripts)),
+    "builtin": lambda name, *arguments: (Op.BUILTIN, name, arguments),
+    "tuple": lambda items: (Op.TUPLE, "", tuple(items)),
+    "pick": lambda value, position: (Op.PICK, str(position), (value,)),
+    "either": lambda options: (Op.UNION, "", tuple(options)),
+    "first": lambda *options: (Op.FIRST, "", options),
+    "inferred": lambda value: (Op.INFERRED, "", (value,)),
+    "narrowed-to": lambda types: (Op.NARROW, "", (UNKNOWN, types)),
+    "definition-of": lambda fact: (Form.STATED, fact, ()),
+    "matched": lambda pattern: (Form.MATCHED, pattern, ()),
+    "special": lambda what, detail, *operands: (Op.SPECIAL, f"{what} {text_of(detail)}", operands),
+    # Types
+    "instance": lambda type_: (Op.INSTANCE, "", ((Form.AS_TYPE, "", (type_,)),)) if type_ else UNKNOWN,
+    "as-type": lambda type_: (Form.AS_TYPE, "", (type_,)),
+    "type-of": lambda value: (Op.TYPE_OF, "", (value,)),
+    "type-parameter": lambda name, bounds: (Op.TYPE_PARAMETER, name, tuple(bounds)),
+    "callable": lambda result, parameters: (Op.CALLABLE, "", (result, *parameters)),
+    "argument-of": lambda call, argument: (Form.ARGUMENT, argument, (call,)),
+    "returned": lambda statement: (Form.RETURNED, statement, ()),
+    # What a condition says, for a node's `.test`
+    "is": lambda subject, type_: (Form.IS, "", (subject, type_)),
+    "negation": lambda condition: (Form.NOT, "", (condition,)),
+    "all-of": lambda *conditions: (Form.ALL, "", conditions),
+    "any-of": lambda *conditions: (Form.ANY, "", conditions),
+}

@@ -1,0 +1,122 @@
+"""What extraction knows about one file, and all that the resolver ever sees of it.
+
+Local names are already gone: each use of a local variable has become the expression that was assigned to it.
+An `Interface` holds no positions, so moving code around leaves it as it was.
+"""
+
+from __future__ import annotations
+
+from typing import Final, TypeAlias
+
+from msgspec import Struct
+
+
+class Op:
+    """The operations of an expression. In brackets: its text, then its operands."""
+
+    UNKNOWN: Final = 0
+    NOTHING: Final = 1  # null, or no value at all
+    TEXT: Final = 2  # [the text]
+    DEFINITION: Final = 3  # [a symbol's key]
+    LOOKUP: Final = 4  # [a name; what to search for it, in order]. After those come the language's globals.
+    SHADOWED: Final = 5  # [a name; what to search for it, then what it means if none of those has it]
+    IMPORT: Final = 6  # [a module as the import spells it]
+    NAMESPACE: Final = 7  # [a dotted name that many files can add to]
+    MEMBER: Final = 8  # [a name; an object]
+    CALL: Final = 9  # [; a callee, its arguments]
+    KEYWORD: Final = 10  # [a parameter's name; the argument]
+    SPREAD: Final = 11  # [; arguments of unknown number]
+    INDEX: Final = 12  # [a constant index, if it is one; a container or a generic type, the subscripts]
+    INSTANCE: Final = 13  # [; a type]: a value of that type
+    TYPE_OF: Final = 14  # [; a value]
+    BUILTIN: Final = 15  # [a class of the language's prelude; values for its type parameters]
+    TUPLE: Final = 16  # [; items]
+    PICK: Final = 17  # [a position; a value being unpacked]
+    UNION: Final = 18  # [; alternatives]
+    FIRST: Final = 19  # [; alternatives]: the first of which anything is known
+    INFERRED: Final = 20  # [; a value that no declaration vouches for]
+    NARROW: Final = 21  # ["not" or nothing; a value, a type that it was tested for]
+    NARROWED: Final = 22  # [; a declaration, the value that it is known to have at this point]
+    SELF: Final = 23  # [; the enclosing type]
+    SUPER: Final = 24  # [; a value, the type whose bases to search]
+    TYPE_PARAMETER: Final = 25  # [its name; its bounds]
+    CALLABLE: Final = 26  # [; the result, the parameters]
+    EXPECTED: Final = 27  # [an argument's position; a call]: a value of the type that the callee wants there
+    PARAMETER: Final = 28  # [a position; something callable]
+    SPECIAL: Final = 29  # [what it is, then a detail; anything]: evaluated by the language
+    ENTITY: Final = 30  # [the id of a node with no file]
+
+
+# An operation, its text, and its operands as positions in the file's table. Operands come before their users.
+Expr: TypeAlias = tuple[int, str, tuple[int, ...]]
+UNKNOWN_EXPR: Final = 0
+
+TOP_LEVEL: Final = ""  # the key of the file's own scope
+EXPORTS: Final = "\0exports"  # the key of the names that a file lists as its exports
+OPENED: Final = "*"  # in a scope: a tuple of everything whose members it takes in, as by a star import
+ANY_TYPE: Final = "*"  # the type name under which members added to a type parameter are published
+SELF_TYPE: Final = "\0self"  # the type parameter that stands for the receiver's own type
+
+
+def in_space(name: str, space: str) -> str:
+    """A name that cannot clash with the plain one, for languages that keep, say, methods and fields apart."""
+    return f"{name}\0{space}"
+
+
+def spelling(name: str) -> str:
+    return name.partition("\0")[0]
+
+
+def namespace_key(namespace: str, name: str | None = None) -> str:
+    """Under which a namespace's member is published; with no name, the fact that the namespace exists."""
+    return f"namespace {namespace}" if name is None else f"member {namespace} {name}"
+
+
+def extension_key(type_name: str, member: str = "") -> str:
+    """Under which a member added to a type from outside is published; with no member, the bases added."""
+    return f"extension {type_name} {member}"
+
+
+class Parameter(Struct, array_like=True, frozen=True, gc=False):
+    name: str
+    kind: str  # required, optional, rest, keywords or receiver
+    value: int
+
+
+class Signature(Struct, array_like=True, frozen=True, gc=False):
+    parameters: tuple[Parameter, ...]
+    result: int
+
+
+class Symbol(Struct, array_like=True, frozen=True, gc=False):
+    """A definition. Its key is its node's local id."""
+
+    kind: str  # a node kind; or, with no node, `object` (an anonymous type) or `extension` (a block of added members)
+    name: str  # as it is looked up
+    owner: str | None  # the key of the type or extension that it is a member of
+    flags: tuple[str, ...] = ()
+    type_parameters: tuple[int, ...] = ()
+    signatures: tuple[Signature, ...] = ()
+    bases: tuple[int, ...] = ()
+    value: int = UNKNOWN_EXPR  # what a variable holds, or the type that an alias or an extension stands for
+
+
+class Interface(Struct, array_like=True, gc=False):
+    """Every fact that another file can read."""
+
+    expressions: list[Expr]
+    symbols: dict[str, Symbol]
+    scopes: dict[str, dict[str, int]]  # by the key of the file or definition, then by name
+    published: dict[str, int]  # what can be found without knowing the file
+
+
+class Reference(Struct, array_like=True, gc=False):
+    """A place where a name is written, still unresolved."""
+
+    kind: str  # an edge kind; `extends` for any base; `defines` at a definition's own name
+    source: str | int  # a local id, or an expression
+    target: int
+    line: int
+    column: int
+    name: str = ""  # of a call
+    arguments: tuple[int, ...] | None = None  # of a call, where they can decide among overloads

@@ -1,0 +1,49 @@
+"""How a language describes itself. Every command loads these, so they import nothing heavy."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    name: str  # as users see it, and their folder under `.kg/rules/`
+    package: str  # holds the rule files, `semantics.py` and `prelude/`
+    suffixes: tuple[str, ...]
+    grammar: str  # `module:function` of its tree-sitter wheel
+    rule_files: tuple[str, ...] = ("rules.tsg",)
+    manifests: str | None = None  # a pattern for the names of other files that resolution reads
+
+    # Leaves are too many to be worth a stanza each.
+    name_nodes: frozenset[str] = frozenset({"identifier"})
+    literal_nodes: Mapping[str, str | None] = field(default_factory=dict)  # to a prelude class; None for null
+    wrapper_nodes: frozenset[str] = frozenset({"parenthesized_expression"})  # mean what their first child means
+
+    hoists: bool = True  # a definition is visible above the place where it is written
+    class_bodies_run: bool = False  # code directly in a class body sees the members above it as plain names
+    narrows_on_assignment: bool = False  # a declared variable takes the type of what was last assigned
+    generator_class: str | None = None  # the prelude class that a function with `yield` returns
+
+    # The code inside a file that is not all code, such as a notebook. Lines keep their numbers.
+    embedded_code: Callable[[str], str] | None = None
+    # The term for a literal that stands where a type is expected, from its source text.
+    quoted_type: Callable[[str], Any] | None = None
+
+    @property
+    def family(self) -> str:
+        """Languages that share a folder can refer to one another's definitions."""
+        return self.package.rpartition(".")[2]
+
+    @property
+    def folder(self) -> Path:
+        return Path(__file__).parent / "languages" / self.family
+
+    def preludes(self) -> dict[str, Path]:
+        """Declarations of the standard library's commonest types, written in the language, by their made-up paths."""
+        return {self.prelude_path(stub.stem): stub for stub in sorted(self.folder.glob("prelude/*.stub"))}
+
+    def prelude_path(self, module: str) -> str:
+        return f"/{self.family}/{module}"  # no file of a project starts with a slash

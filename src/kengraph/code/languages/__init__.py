@@ -1,0 +1,40 @@
+"""The languages, found by listing this folder: each is a package with a tuple called LANGUAGES."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+
+from kengraph.code.language import Language
+
+
+@cache
+def all_languages() -> tuple[Language, ...]:
+    packages = sorted(marker.parent.name for marker in Path(__file__).parent.glob("*/__init__.py"))
+    return tuple(language for name in packages for language in import_module(f"{__name__}.{name}").LANGUAGES)
+
+
+@cache
+def _by_suffix() -> dict[str, Language]:
+    return {suffix: language for language in all_languages() for suffix in language.suffixes}
+
+
+@cache
+def _manifest_pattern() -> re.Pattern[str]:
+    return re.compile("|".join({language.manifests: None for language in all_languages() if language.manifests}))
+
+
+def language_of(path: str) -> Language | None:
+    if path.startswith("/"):
+        return next(language for language in all_languages() if path.startswith(language.prelude_path("")))
+    return _by_suffix().get(path[path.rfind(".") :])
+
+
+def is_manifest(path: str) -> bool:
+    return _manifest_pattern().fullmatch(path, path.rfind("/") + 1) is not None
+
+
+def is_wanted(path: str) -> bool:
+    return path[path.rfind(".") :] in _by_suffix() or is_manifest(path)

@@ -1,0 +1,43 @@
+"""Python, with its `.pyi` stubs."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from kengraph.code.language import Language
+
+
+def _quoted_type(literal: str) -> Any:
+    from kengraph.code.languages.python.annotations import quoted_type
+
+    return quoted_type(literal)
+
+
+PYTHON = Language(
+    name="python",
+    package=__name__,
+    suffixes=(".py", ".pyi", ".pyw"),
+    grammar="tree_sitter_python:language",
+    manifests=r"pyproject\.toml|setup\.cfg",
+    literal_nodes={
+        "string": "str",
+        "concatenated_string": "str",
+        "integer": "int",
+        "float": "float",
+        "true": "bool",
+        "false": "bool",
+        "not_operator": "bool",
+        "comparison_operator": "bool",
+        "slice": "slice",
+        "ellipsis": None,
+        "none": None,
+    },
+    wrapper_nodes=frozenset({"parenthesized_expression", "type", "as_pattern", "unary_operator"}),
+    hoists=False,
+    class_bodies_run=True,
+    narrows_on_assignment=True,
+    generator_class="typing.Generator",
+    quoted_type=_quoted_type,
+)
+
+LANGUAGES = (PYTHON,)

@@ -1,0 +1,246 @@
+"""Python's modules, method order, descriptors and coroutines."""
+
+from __future__ import annotations
+
+from kengraph.code.facts import EXPORTS, OPENED, TOP_LEVEL
+from kengraph.code.languages.python import standard_library as standard
+from kengraph.code.languages.python.fixtures import find_fixture, fixture_value
+from kengraph.code.languages.python.layout import Layout
+from kengraph.code.resolve.evaluation import Argument, given
+from kengraph.code.resolve.members import external_name
+from kengraph.code.resolve.overloads import DOUBTFUL
+from kengraph.code.resolve.resolver import Resolver
+from kengraph.code.resolve.semantics import Semantics
+from kengraph.code.resolve.values import (
+    NOTHING,
+    UNKNOWN,
+    Atom,
+    External,
+    Function,
+    Instance,
+    Module,
+    Type,
+    Value,
+    Variable,
+    class_of,
+    one,
+    union,
+)
+from kengraph.code.resolve.workspace import Declaration, Unit
+
+_OPERATORS = {"+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "%": "mod", "&": "and"}
+_OPERATORS |= {"^": "xor", "@": "matmul", "**": "pow", "<<": "lshift", ">>": "rshift"}
+_ENUM_BASES = frozenset(f"enum.{name}" for name in ("Enum", "IntEnum", "StrEnum", "Flag", "IntFlag"))
+
+
+class PythonSemantics(Semantics):
+    main_prelude = "builtins"
+    constructor_names = ("__init__", "__new__")
+    call_method = "__call__"
+    index_method = "__getitem__"
+    element_methods = ("__iter__", "__next__")
+
+    def __init__(self, resolver: Resolver) -> None:
+        super().__init__(resolver)
+        self._layout = Layout(self.workspace)
+
+    def module_name(self, unit: Unit) -> str:
+        return self._layout.module_name(unit.path)
+
+    def import_module(self, unit: Unit, module: str) -> Value:
+        module = "".join(module.replace("\\", "").split())
+        if not unit.is_prelude and (found := self._layout.find(unit.path, module)):
+            return one(found)
+        if module.startswith("."):
+            return UNKNOWN
+        top = self._layout.find(unit.path, module.partition(".")[0]) if "." in module and not unit.is_prelude else None
+        return UNKNOWN if top and top.unit else self.external(module)
+
+    def external(self, name: str) -> Value:
+        prelude = self.resolver.prelude(standard.PRELUDE_OF.get(name, name))
+        return one(Module(prelude.path, prelude, name=name) if prelude else External(name))
+
+    def global_name(self, unit: Unit, name: str) -> Value:
+        found = self.resolver.in_prelude("builtins", name) if name in standard.BUILTIN_NAMES else UNKNOWN
+        return found or one(External(f"builtins.{name}"))
+
+    def module_member(self, module: Module, name: str) -> Value | None:
+        found = super().module_member(module, name)
+        if module.unit and module.unit.is_prelude:
+            return found
+        if found is None and module.unit and (stub := self._stub_of(module.unit)):
+            found = super().module_member(Module(stub.path, stub), name)
+        if found is None and (submodule := self._layout.submodule(module, name)):
+            return one(submodule)
+        if found is None and module.unit is None and module.name:  # another portion of the namespace is installed
+            return self.external(f"{module.name.replace('/', '.')}.{name}")
+        return found
+
+    def opened_member(self, unit: Unit, container: Value, name: str) -> Value | None:
+        for module in container.of_kind(Module):
+            if module.unit and _is_exported(module.unit, name):
+                is_listed = module.unit.bound(EXPORTS, name) is not None
+                find = self.resolver.members.find
+                if found := find(module, name) if is_listed else self._bound_in(module, name):
+                    return found
+        return None
+
+    def _bound_in(self, module: Module, name: str) -> Value | None:
+        """A member other than a submodule that nothing imported."""
+        found = self.resolver.members.find(module, name)
+        is_submodule = found is not None and found.options == (self._layout.submodule(module, name),)
+        return None if is_submodule and module.unit and module.unit.bound(TOP_LEVEL, name) is None else found
+
+    def special(self, unit: Unit, what: str, detail: str, operands: list[Argument]) -> Value:
+        subject = operands[0].value()
+        if what == "from":
+            # In a package's own __init__, `from . import x` is what binds x, so it means the submodule.
+            own = [self._layout.submodule(m, detail) for m in subject.of_kind(Module) if m.unit is unit]
+            return one(own[0]) if own and own[0] else self.resolver.members.of(subject, detail)
+        if what == "operator":
+            method = self.resolver.members.find_in(subject, f"__{_OPERATORS.get(detail)}__")
+            return self.resolver.calls.result(self.resolver.read(method), operands[1:]) if method else UNKNOWN
+        users = subject.of_kind(Function)
+        if not users or not (fixture := find_fixture(self.resolver, users[0].declaration, detail)):
+            return UNKNOWN
+        return (one(fixture) if what == "fixture-function" else fixture_value(self.resolver, fixture)).marked()
+
+    def is_marker(self, name: str) -> bool:
+        return standard.canonical(name) in standard.MARKER_BASES
+
+    def external_instance(self, type_: External) -> Value:
+        return standard.special_instance(type_.name) or one(Instance(type_))
+
+    def external_result(self, callee: External, arguments: list[Argument]) -> Value:
+        special = standard.special_result(self.resolver, callee.name, arguments)
+        return special or super().external_result(callee, arguments)
+
+    def lists_type_parameters(self, base: Instance) -> bool:
+        return type(base.of) is External and self.is_marker(base.of.name)
+
+    def linearize(self, lines: list[list[Instance]]) -> list[Instance]:
+        """C3. A hierarchy that Python would refuse gets the plain depth-first order."""
+        if len(lines) < 2:
+            return lines[0] if lines else []
+        pending, order = [*lines, [line[0] for line in lines]], []
+        while pending:
+            later = {ancestor.of for line in pending for ancestor in line[1:]}
+            head = next((line[0] for line in pending if line[0].of not in later), None)
+            if head is None:
+                return super().linearize(lines)
+            order.append(head)
+            pending = [rest for line in pending if (rest := line[1:] if line[0].of == head.of else line)]
+        return order
+
+    def held(self, variable: Variable, value: Value) -> Value:
+        declaration, receiver = variable.declaration, variable.receiver
+        if "declared" not in declaration.flags:
+            value = self._from_stub(declaration) or self._declared_in_base(declaration) or value
+        if receiver is None or "field" in declaration.flags:
+            return value
+        owner = declaration.owner
+        if owner and "declared" not in declaration.flags and self._is_enum(owner) and declaration.name[0] != "_":
+            return one(Instance(owner))
+        return union([self._through_descriptor(atom, receiver) for atom in value.options], value.inferred)
+
+    def _through_descriptor(self, atom: Atom, receiver: Atom) -> Value:
+        if type(atom) is Function and atom.receiver is None:
+            return one(Function(atom.declaration, receiver))
+        if type(atom) is Instance and (getter := self.resolver.members.find(atom, "__get__")):
+            arguments = [given(NOTHING if type(receiver) is Type else one(receiver)), given(UNKNOWN)]
+            return self.resolver.calls.result(getter, arguments)
+        return one(atom)
+
+    def _is_enum(self, class_: Declaration) -> bool:
+        return not _ENUM_BASES.isdisjoint(self._external_ancestors(class_))
+
+    def _external_ancestors(self, class_: Declaration) -> list[str]:
+        ancestors = self.resolver.hierarchy.ancestors(class_)
+        return [standard.canonical(found.of.name) for found in ancestors if type(found.of) is External]
+
+    def _declared_in_base(self, variable: Declaration) -> Value | None:
+        """A class variable keeps the type that a base declared for it."""
+        owner = variable.owner
+        for ancestor in self.resolver.hierarchy.ancestors(owner) if owner else ():
+            inherited = self.resolver.hierarchy.own_member(ancestor.of, variable.name)
+            for found in inherited.of_kind(Variable) if inherited else ():
+                if "declared" in found.declaration.flags and self.resolver.result(found.declaration, 0).is_known:
+                    return self.resolver.read(one(Variable(found.declaration, ancestor)))
+        return None
+
+    def returned(self, function: Function, value: Value) -> Value:
+        declaration, builtin = function.declaration, self.resolver.builtin
+        flags = declaration.flags
+        if "declared" not in flags:
+            value = self._from_stub(declaration) or value
+        if "generator" in flags or "context-manager" in flags:
+            iterators = [instance for instance in value.of_kind(Instance) if instance.arguments]
+            item = iterators[0].arguments[0].marked(value.inferred) if iterators else UNKNOWN
+            if "context-manager" in flags:
+                return builtin("typing.AsyncContextManager" if "async" in flags else "typing.ContextManager", item)
+            return builtin("typing.AsyncGenerator", item) if "async" in flags else value
+        return builtin("typing.Awaitable", value) if "async" in flags else value
+
+    def _stub_of(self, unit: Unit) -> Unit | None:
+        return self.workspace.unit(unit.path + "i") if unit.path.endswith(".py") else None
+
+    def _from_stub(self, declaration: Declaration) -> Value | None:
+        """The type that a stub beside the file declares."""
+        stub = self._stub_of(declaration.unit)
+        twin = stub and stub.declaration(declaration.key)
+        return self.resolver.result(twin, 0) if twin and "declared" in twin.flags else None
+
+    def implementation_of(self, declaration: Declaration) -> Declaration:
+        path = declaration.unit.path
+        source = self.workspace.unit(path[:-1]) if path.endswith(".pyi") else None
+        twin = source and source.declaration(declaration.key)
+        return twin if twin and (twin.kind == "function") == (declaration.kind == "function") else declaration
+
+    def index(self, atom: Atom, subscripts: list[Argument], constant: str) -> Value | None:
+        if type(atom) is External:
+            special = standard.special_form(self.resolver, atom.name, subscripts)
+            return special or (None if self.is_type_name(atom.name) else UNKNOWN)
+        own = class_of(atom) if type(atom) is Type else None
+        if own and own.unit.is_prelude:
+            return standard.special_form(self.resolver, external_name(own), subscripts)
+        return one(Instance(own)) if own and self._is_enum(own) else None
+
+    def pick(self, atom: Atom, position: int) -> Value:
+        own = class_of(atom) if type(atom) is not Type else None
+        if own and "typing.NamedTuple" in self._external_ancestors(own):
+            members = [self.resolver.members.of(one(atom), name) for name in own.unit.names(own.key)]
+            fields = [m for m in members if any("declared" in v.declaration.flags for v in m.of_kind(Variable))]
+            return self.resolver.read(fields[position]) if position < len(fields) else UNKNOWN
+        return super().pick(atom, position)
+
+    def structural_arguments(self, pattern: Instance, atom: Atom) -> tuple[Value, ...] | None:
+        name = external_name(pattern.of) if type(pattern.of) is External or pattern.of.unit.is_prelude else ""  # type: ignore[union-attr]
+        if name in ("typing.Iterable", "typing.Iterator") and self.resolver.members.find(atom, "__iter__"):
+            return (self.resolver.element(one(atom)),)
+        if name == "typing.ContextManager" and self.resolver.members.find(atom, "__enter__"):
+            return (self.resolver.invoke(one(atom), "__enter__", []),)
+        return None
+
+    def conversion(self, atom: Atom, wanted: Atom) -> int | None:
+        own = class_of(wanted) if type(wanted) is Instance else None
+        is_protocol = own is not None and (own.kind == "interface" or external_name(own).startswith("typing."))
+        if is_protocol or (
+            own and own.name == "float" and class_of(atom) == class_of(self.resolver.builtin("int").options[0])
+        ):
+            return DOUBTFUL
+        return super().conversion(atom, wanted)
+
+    def missing_member(self, atom: Atom, name: str) -> Value | None:
+        own = class_of(atom)
+        stub = own and self._stub_of(own.unit)
+        return self.resolver.bound(stub, own.key, name) if stub and own else None
+
+
+def _is_exported(unit: Unit, name: str) -> bool:
+    if unit.bound(EXPORTS, name) is not None:
+        return True
+    is_limited = unit.bound(EXPORTS, "__all__") is not None and unit.bound(EXPORTS, OPENED) is None
+    return not is_limited and not name.startswith("_")
+
+
+SEMANTICS = PythonSemantics

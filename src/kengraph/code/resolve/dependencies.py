@@ -1,0 +1,103 @@
+"""Name the things that linking can depend on, and work out which of them an edit changed.
+
+A dependency is a 32-bit hash. A collision costs one needless relink and nothing else.
+"""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Iterable, Iterator
+from zlib import crc32
+
+from kengraph.code.facts import Expr, Interface
+from kengraph.model import paths
+
+
+def _hashed(description: str) -> int:
+    return crc32(description.encode())
+
+
+def on_path(path: str) -> int:
+    """That a file or folder exists. The suffix is left out, so trying `a.ts`, `a.js` and `a/` is one dependency."""
+    folder, _, name = path.rpartition("/")
+    return _hashed(f"path {folder}/{name.partition('.')[0]}")
+
+
+def on_base_name(name: str) -> int:
+    return _hashed(f"named {name}")
+
+
+def on_text(path: str) -> int:
+    return _hashed(f"text {path}")
+
+
+def on_symbol(path: str, key: str) -> int:
+    return _hashed(f"symbol {path} {key}")
+
+
+def on_result(path: str, key: str) -> int:
+    """What a function returns or a variable holds: apart from the symbol, because editing a body often changes it."""
+    return _hashed(f"result {path} {key}")
+
+
+def on_name(path: str, scope: str, name: str) -> int:
+    return _hashed(f"name {path} {scope} {name}")
+
+
+def on_scope(path: str, scope: str) -> int:
+    """Which names a scope has, and in what order."""
+    return _hashed(f"scope {path} {scope}")
+
+
+def on_published(key: str) -> int:
+    return _hashed(f"published {key}")
+
+
+def on_any_published(key: str) -> int:
+    return _hashed(f"any {key}")
+
+
+def packed(dependencies: Iterable[int]) -> bytes:
+    return array("I", dependencies).tobytes()
+
+
+def touches(changed: set[int], packed_dependencies: bytes) -> bool:
+    return not changed.isdisjoint(memoryview(packed_dependencies).cast("I"))
+
+
+def folders_of(files: Iterable[str]) -> set[str]:
+    folders = {paths.parent(path) for path in files}
+    return folders.union(*map(paths.ancestors, folders))
+
+
+def changed_paths(before: Iterable[str], after: Iterable[str]) -> Iterator[int]:
+    old, new = set(before), set(after)
+    if old != new:
+        for path in (old ^ new) | (folders_of(old) ^ folders_of(new)):
+            yield on_path(path)
+            yield on_base_name(paths.base_name(path))
+
+
+def changed_facts(path: str, family: str, old: Interface | None, new: Interface | None) -> set[int]:
+    numbers: dict[Expr, int] = {}
+    before, after = (set(_facts(path, family, side, numbers)) if side else set() for side in (old, new))
+    changed = {dependency for dependency, _ in before ^ after}
+    return changed if old and new else changed | {on_path(path)}
+
+
+def _facts(path: str, family: str, interface: Interface, numbers: dict[Expr, int]) -> Iterator[tuple[int, object]]:
+    """Each dependency with its content. Equal expressions of two versions get the same number."""
+    same: list[int] = []
+    for op, text, operands in interface.expressions:
+        same.append(numbers.setdefault((op, text, tuple([same[operand] for operand in operands])), len(numbers)))
+    for key, symbol in interface.symbols.items():
+        parameters = tuple(tuple((p.name, p.kind, same[p.value]) for p in s.parameters) for s in symbol.signatures)
+        types = tuple(same[e] for e in symbol.type_parameters), tuple(same[e] for e in symbol.bases)
+        yield on_symbol(path, key), (symbol.kind, symbol.name, symbol.owner, symbol.flags, types, parameters)
+        yield on_result(path, key), (same[symbol.value], *(same[s.result] for s in symbol.signatures))
+    for scope, names in interface.scopes.items():
+        yield on_scope(path, scope), tuple(names)
+        for name, expression in names.items():
+            yield on_name(path, scope, name), same[expression]
+    for key, expression in interface.published.items():
+        yield on_published(f"{family} {key}"), same[expression]

@@ -1,0 +1,204 @@
+"""Evaluate the expressions of one file. Whatever crosses into another definition is left to the resolver."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+from kengraph.code.facts import SELF_TYPE, Op
+from kengraph.code.resolve.values import (
+    NOTHING,
+    UNKNOWN,
+    Closure,
+    Function,
+    Instance,
+    Namespace,
+    Row,
+    Super,
+    Text,
+    Type,
+    TypeParameter,
+    Value,
+    Variable,
+    bounded,
+    class_of,
+    one,
+    types_of,
+    union,
+)
+from kengraph.code.resolve.workspace import Unit
+
+if TYPE_CHECKING:
+    from kengraph.code.resolve.resolver import Resolver
+
+Operands: TypeAlias = tuple[int, ...]
+
+
+class Argument(NamedTuple):
+    """Evaluated only if a choice of overload or a type parameter hangs on it."""
+
+    value: Callable[[], Value]
+    keyword: str | None = None
+    is_spread: bool = False
+
+
+def given(value: Value) -> Argument:
+    return Argument(lambda: value)
+
+
+class Evaluation:
+    """Its cache keeps no dependencies, so it must not outlive the one question that it was made for."""
+
+    __slots__ = ("_expressions", "_meanings", "_values", "resolver", "unit")
+
+    def __init__(self, resolver: Resolver, unit: Unit) -> None:
+        self.resolver = resolver
+        self.unit = unit
+        self._expressions = unit.expressions
+        self._meanings: dict[int, Value] = {}
+        self._values: dict[int, Value] = {}
+
+    def meaning(self, expression: int) -> Value:
+        """What an expression names: a variable or a property is still itself."""
+        found = self._meanings.get(expression)
+        if found is None:
+            op, text, operands = self._expressions[expression]
+            found = self._meanings[expression] = _OPERATIONS[op](self, text, operands)
+        return found
+
+    def value(self, expression: int) -> Value:
+        found = self._values.get(expression)
+        if found is None:
+            op, _, operands = self._expressions[expression]
+            if op == Op.NARROWED:
+                found = self._narrowed_value(*operands)
+            elif op == Op.UNION:
+                found = union([self.value(option) for option in operands])
+            else:
+                found = self.resolver.read(self.meaning(expression))
+            self._values[expression] = found
+        return found
+
+    def arguments(self, expressions: Operands) -> list[Argument]:
+        return [self._argument(expression) for expression in expressions]
+
+    def _argument(self, expression: int) -> Argument:
+        op, text, _ = self._expressions[expression]
+        return Argument(lambda: self.value(expression), text if op == Op.KEYWORD else None, op == Op.SPREAD)
+
+    def _narrowed_value(self, declaration: int, last_seen: int) -> Value:
+        value, named = self.value(last_seen), self.meaning(declaration)
+        if any(type(atom) in (Variable, Function) and "declared" in atom.declaration.flags for atom in named.options):  # type: ignore[union-attr]
+            return self.resolver.types.assigned(value, self.value(declaration))
+        return value if value.options else self.value(declaration)
+
+    def _definition(self, key: str, _: Operands) -> Value:
+        declaration = self.unit.declaration(key)
+        return self.resolver.named(declaration) if declaration else UNKNOWN
+
+    def _search(self, name: str, containers: Operands) -> Value | None:
+        for container in containers:
+            if (found := self.resolver.semantics.opened_member(self.unit, self.value(container), name)) is not None:
+                return found
+        return None
+
+    def _lookup(self, name: str, containers: Operands) -> Value:
+        found = self._search(name, containers)
+        return self.resolver.global_name(self.unit, name) if found is None else found
+
+    def _shadowed(self, name: str, operands: Operands) -> Value:
+        found = self._search(name, operands[:-1])
+        return self.meaning(operands[-1]) if found is None else found
+
+    def _member(self, name: str, operands: Operands) -> Value:
+        return self.resolver.members.of(self.value(operands[0]), name)
+
+    def _call(self, _: str, operands: Operands) -> Value:
+        return self.resolver.calls.result(self.value(operands[0]), self.arguments(operands[1:]))
+
+    def _index(self, constant: str, operands: Operands) -> Value:
+        subject = operands[0]
+        return self.resolver.index(self.meaning(subject), self.value(subject), self.arguments(operands[1:]), constant)
+
+    def _builtin(self, name: str, operands: Operands) -> Value:
+        return self.resolver.builtin(name, *[self.value(operand) for operand in operands])
+
+    def _first(self, mode: str, operands: Operands) -> Value:
+        if mode == "assigned":
+            return self.resolver.types.assigned(self.value(operands[0]), self.value(operands[1]))
+        for option in operands:
+            if self.value(option).is_known:
+                return self.value(option)
+        return UNKNOWN
+
+    def _narrow(self, mode: str, operands: Operands) -> Value:
+        return self.resolver.types.narrowed(self.value(operands[0]), self.value(operands[1]), mode != "not")
+
+    def _self(self, _: str, operands: Operands) -> Value:
+        bounds = []
+        for atom in self.resolver.types.instances(self.value(operands[0])).options:
+            if type(atom) is Instance and not atom.arguments and (own := class_of(atom)):
+                atom = Instance(own, tuple(map(one, self.resolver.hierarchy.type_parameters(own))))
+            bounds.append(atom)
+        return one(TypeParameter(SELF_TYPE, tuple(bounds)))
+
+    def _super(self, _: str, operands: Operands) -> Value:
+        after = next(filter(None, map(class_of, self.value(operands[1]).of_kind(Type))), None)
+        return Value(tuple(Super(atom, after) for atom in self.value(operands[0]).options)) if after else UNKNOWN
+
+    def _type_parameter(self, name: str, operands: Operands) -> Value:
+        return one(Type(TypeParameter(name, tuple(atom for bound in operands for atom in self.value(bound).options))))
+
+    def _callable(self, _: str, operands: Operands) -> Value:
+        result, *parameters = [self.value(operand) for operand in operands]
+        return bounded(one(Closure(result, tuple(parameters))))
+
+    def _expected(self, position: str, operands: Operands) -> Value:
+        op, _, call = self._expressions[operands[0]]
+        if op != Op.CALL:
+            return UNKNOWN
+        return self.resolver.calls.expected(self.value(call[0]), self.arguments(call[1:]), int(position))
+
+    def _parameter(self, position: str, operands: Operands) -> Value:
+        closures = filter(None, map(self.resolver.calls.as_closure, self.value(operands[0]).options))
+        found = union([c.parameters[int(position)] for c in closures if int(position) < len(c.parameters)])
+        return found if found.options else UNKNOWN
+
+    def _special(self, text: str, operands: Operands) -> Value:
+        what, _, detail = text.partition(" ")
+        return self.resolver.semantics.special(self.unit, what, detail, self.arguments(operands))
+
+
+_OPERATIONS: dict[int, Callable[[Evaluation, str, Operands], Value]] = {
+    Op.UNKNOWN: lambda _, __, ___: UNKNOWN,
+    Op.NOTHING: lambda _, __, ___: NOTHING,
+    Op.TEXT: lambda _, text, __: one(Text(text)),
+    Op.DEFINITION: Evaluation._definition,
+    Op.LOOKUP: Evaluation._lookup,
+    Op.SHADOWED: Evaluation._shadowed,
+    Op.IMPORT: lambda self, module, _: self.resolver.imported(self.unit, module),
+    Op.NAMESPACE: lambda _, name, __: one(Namespace(name)),
+    Op.MEMBER: Evaluation._member,
+    Op.CALL: Evaluation._call,
+    Op.KEYWORD: lambda self, _, operands: self.value(operands[0]),
+    Op.SPREAD: lambda self, _, operands: self.resolver.element(self.value(operands[0])),
+    Op.INDEX: Evaluation._index,
+    Op.INSTANCE: lambda self, _, operands: self.resolver.types.instances(self.value(operands[0])),
+    Op.TYPE_OF: lambda self, _, operands: types_of(self.value(operands[0])),
+    Op.BUILTIN: Evaluation._builtin,
+    Op.TUPLE: lambda self, _, operands: bounded(one(Row(tuple([self.value(item) for item in operands])))),
+    Op.PICK: lambda self, position, operands: self.resolver.pick(self.value(operands[0]), int(position)),
+    Op.UNION: lambda self, _, operands: union([self.meaning(option) for option in operands]),
+    Op.FIRST: Evaluation._first,
+    Op.INFERRED: lambda self, _, operands: self.value(operands[0]).marked(),
+    Op.NARROW: Evaluation._narrow,
+    Op.NARROWED: lambda self, _, operands: self.meaning(operands[0]),
+    Op.SELF: Evaluation._self,
+    Op.SUPER: Evaluation._super,
+    Op.TYPE_PARAMETER: Evaluation._type_parameter,
+    Op.CALLABLE: Evaluation._callable,
+    Op.EXPECTED: Evaluation._expected,
+    Op.PARAMETER: Evaluation._parameter,
+    Op.SPECIAL: Evaluation._special,
+    Op.ENTITY: lambda _, __, ___: UNKNOWN,
+}

@@ -1,0 +1,164 @@
+"""Inheritance: a type's parameters, its ancestors in look-up order, and the members that it has through them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from kengraph.code.facts import ANY_TYPE, extension_key, spelling
+from kengraph.code.resolve.memo import memoised
+from kengraph.code.resolve.types import substitute, type_parameters_in
+from kengraph.code.resolve.values import (
+    UNKNOWN,
+    External,
+    Function,
+    Instance,
+    Type,
+    TypeParameter,
+    Value,
+    Variable,
+    class_of,
+    one,
+    union,
+)
+from kengraph.code.resolve.workspace import Declaration
+
+if TYPE_CHECKING:
+    from kengraph.code.resolve.resolver import Resolver
+
+UNKNOWN_BASE = External("")  # stands for a base that could not be resolved, and may have any member
+
+
+class Hierarchy:
+    def __init__(self, resolver: Resolver) -> None:
+        self.memo = resolver.memo
+        self._resolver = resolver
+        self._semantics = resolver.semantics
+
+    @memoised(())
+    def type_parameters(self, generic: Declaration) -> tuple[TypeParameter, ...]:
+        """As declared; where there is no syntax for that, as they appear among the bases."""
+        if declared := generic.symbol.type_parameters:
+            types = [atom for at in declared for atom in self._resolver.evaluate(generic.unit, at).of_kind(Type)]
+            return tuple(atom.of for atom in types if type(atom.of) is TypeParameter)
+        bases = sorted(self.written_bases(generic), key=lambda base: not self._semantics.lists_type_parameters(base))
+        return type_parameters_in(Value(tuple(bases)))
+
+    @memoised(())
+    def written_bases(self, declaration: Declaration) -> tuple[Instance, ...]:
+        bases = []
+        for expression in declaration.symbol.bases:
+            options = self._resolver.types.instances(self._resolver.evaluate(declaration.unit, expression)).options
+            instances = filter(None, map(self._resolver.types.as_instance, options))
+            bases.append(next(instances, Instance(UNKNOWN_BASE)))
+        return tuple(bases)
+
+    @memoised(())
+    def bases(self, of: Declaration | External) -> tuple[Instance, ...]:
+        """The direct ones, those added from outside included."""
+        bases = list(self.written_bases(of)) if type(of) is Declaration else []
+        own = Instance(of, tuple(map(one, self.type_parameters(of))) if type(of) is Declaration else ())
+        for extension in self.extensions(of, ""):
+            known = self._resolver.types.known_from_extension(extension, own)
+            bases += [
+                b for base in self.written_bases(extension) for b in substitute(one(base), known).of_kind(Instance)
+            ]
+        return tuple(bases or self._semantics.implicit_bases(of))
+
+    @memoised(())
+    def ancestors(self, of: Declaration | External) -> tuple[Instance, ...]:
+        """In the order that members are looked up, with arguments in terms of the type's own parameters."""
+        lines = [[base, *self.ancestors_of(base)] for base in self.bases(of)]
+        return tuple(ancestor for ancestor in self._semantics.linearize(lines) if ancestor.of != of)
+
+    def ancestors_of(self, instance: Instance) -> list[Instance]:
+        ancestors = self.ancestors(instance.of)
+        if not any(ancestor.arguments for ancestor in ancestors):
+            return list(ancestors)
+        known = self.arguments_of(instance)
+        return [Instance(a.of, tuple(substitute(value, known) for value in a.arguments)) for a in ancestors]
+
+    def arguments_of(self, instance: Instance) -> dict[str, Value]:
+        if not instance.arguments or type(instance.of) is not Declaration:
+            return {}
+        names = self.type_parameters(instance.of)
+        return {name.name: value for name, value in zip(names, instance.arguments, strict=False)}
+
+    def view(self, instance: Instance, ancestor: Declaration | External) -> Instance | None:
+        """An instance seen as one of its ancestors."""
+        if instance.of == ancestor:
+            return instance
+        return next((found for found in self.ancestors_of(instance) if found.of == ancestor), None)
+
+    def distance(self, of: Declaration | External, ancestor: Declaration | External) -> int | None:
+        """0 for the type itself, more the later the ancestor comes; None if it is no ancestor."""
+        line = [of, *(found.of for found in self.ancestors(of))]
+        return line.index(ancestor) if ancestor in line else None
+
+    @memoised(())
+    def extensions(self, of: Declaration | External, member: str) -> tuple[Declaration, ...]:
+        """The blocks that add this member to the type from outside; with no member, those that add bases."""
+        if not self._semantics.has_extensions:
+            return ()
+        published = self._resolver.published(extension_key(spelling(of.name).rpartition(".")[2], member))
+        found = [
+            block.declaration
+            for block in published.of_kind(Variable)
+            if any(atom.of == of for atom in self.extended_by(block.declaration).of_kind(Instance))
+        ]
+        return tuple(sorted(found, key=lambda block: bool(block.symbol.bases)))
+
+    def extended_by(self, extension: Declaration) -> Value:
+        return self._resolver.types.instances(self._resolver.result(extension, 0))
+
+    def blanket_extensions(self, member: str) -> list[Declaration]:
+        """The blocks that add this member to every type within some bounds."""
+        if not self._semantics.has_extensions:
+            return []
+        return [
+            block.declaration for block in self._resolver.published(extension_key(ANY_TYPE, member)).of_kind(Variable)
+        ]
+
+    def own_member(self, of: Declaration | External, name: str) -> Value | None:
+        own = self._resolver.bound(of.unit, of.key, name) if type(of) is Declaration else None
+        blocks = self.extensions(of, name) if self._semantics.has_extensions else ()
+        if not blocks:
+            return own
+        # What a block adds on its own account hides what another adds for the sake of a base.
+        blocks = tuple(block for block in blocks if bool(block.symbol.bases) == bool(blocks[0].symbol.bases))
+        added = [self._resolver.bound(block.unit, block.key, name) for block in blocks]
+        return self._semantics.merged(union(filter(None, [own, *added])))
+
+    @memoised(None)
+    def member(self, of: Declaration | External, name: str, after: Declaration | None) -> Value | None:
+        """The declarations of a member, without a receiver. With `after`, only in the ancestors that follow it."""
+        line = [of, *(ancestor.of for ancestor in self.ancestors(of))]
+        found: Value | None = None
+        for owner in line[line.index(after) + 1 if after in line else 0 :]:
+            if (here := self.own_member(owner, name)) is None:
+                continue
+            if found is None:
+                found = here
+            elif found.of_kind(Function):
+                found = union([found, Value(tuple(here.of_kind(Function)))])
+            elif _outranks(here, found):
+                return here
+            if not (_is_undeclared(found) or (self._semantics.inherits_overloads and found.of_kind(Function))):
+                break
+        return found
+
+    def owner_of(self, member: Declaration) -> Declaration | None:
+        """The type that has this member, even if an extension gave it."""
+        owner = member.owner
+        if owner and owner.kind == "extension":
+            return class_of((self.extended_by(owner).options or UNKNOWN.options)[0])
+        return owner
+
+
+def _is_undeclared(member: Value) -> bool:
+    return all(type(atom) is Variable and "declared" not in atom.declaration.flags for atom in member.options)
+
+
+def _outranks(inherited: Value, own: Value) -> bool:
+    """Assigning to `self.x` makes no new member where an ancestor has declared one."""
+    is_field = all("field" in variable.declaration.flags for variable in own.of_kind(Variable))
+    return is_field and not _is_undeclared(inherited)

@@ -1,0 +1,287 @@
+"""Turn one file's references into edges."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from importlib import import_module
+from typing import NamedTuple
+
+from kengraph.code.facts import TOP_LEVEL, Op, Reference
+from kengraph.code.language import Language
+from kengraph.code.resolve import dependencies
+from kengraph.code.resolve.calls import dispatches_on
+from kengraph.code.resolve.evaluation import Evaluation
+from kengraph.code.resolve.members import external_name
+from kengraph.code.resolve.memo import TooDeepError
+from kengraph.code.resolve.overloads import Candidate
+from kengraph.code.resolve.resolver import Resolver, is_read
+from kengraph.code.resolve.values import (
+    Atom,
+    External,
+    Function,
+    Instance,
+    Module,
+    Namespace,
+    Type,
+    Value,
+    Variable,
+    class_of,
+)
+from kengraph.code.resolve.workspace import Declaration, Unit, Workspace
+from kengraph.model.graph import CONTRACT_KINDS, TYPE_KINDS, fileless_id
+from kengraph.model.rows import Address, EdgeRow, Linked, UnresolvedRow
+
+_WITHOUT_NODE = ("object", "extension")
+
+
+class _Target(NamedTuple):
+    address: Address
+    kind: str
+    inferred: bool
+    receiver: Address | None = None
+
+
+class Linker:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._resolvers: dict[str, Resolver] = {}
+
+    def link(self, path: str, language: Language, references: list[Reference]) -> Linked:
+        if language.package not in self._resolvers:
+            semantics = import_module(f"{language.package}.semantics").SEMANTICS
+            self._resolvers[language.package] = Resolver(self._workspace, language, semantics)
+        resolver, unit = self._resolvers[language.package], self._workspace.unit(path)
+        assert unit is not None
+        file = _FileLinker(resolver, unit)
+        for reference in references:
+            file.link(reference)
+        name = resolver.semantics.module_name(unit)
+        looked_at = dependencies.packed(self._workspace.memo.take_dependencies())
+        return Linked(name, file.edges, file.unresolved, file.resolved_calls, looked_at)
+
+
+class _FileLinker:
+    def __init__(self, resolver: Resolver, unit: Unit) -> None:
+        self._resolver = resolver
+        self._semantics = resolver.semantics
+        self._unit = unit
+        self._evaluation = Evaluation(resolver, unit)
+        self._known: dict[object, list[_Target]] = {}
+        self.edges: list[EdgeRow] = []
+        self.unresolved: list[UnresolvedRow] = []
+        self.resolved_calls = 0
+
+    def link(self, reference: Reference) -> None:
+        kind, source, line, column = reference.kind, reference.source, reference.line, reference.column
+        try:
+            if kind == "defines" or kind == "imports":
+                found = self._of_definition(reference) if kind == "defines" else self._of_import(reference)
+                self.edges += [(start, t.address, t.kind, line, column, t.inferred, None) for start, t in found]
+                return
+            question = kind, reference.target, reference.arguments, source if kind == "extends" else None
+            targets = self._known.get(question)
+            if targets is None:
+                targets = self._known[question] = list(dict.fromkeys(self._targets(reference)))
+            sources = [(self._unit.path, source)] if isinstance(source, str) else self._ends(source)
+        except TooDeepError:
+            sources, targets = [], []
+        for start in sources:
+            for address, edge_kind, inferred, receiver in targets:
+                self.edges.append((start, address, edge_kind, line, column, inferred, receiver))
+        if kind == "calls" and isinstance(source, str):
+            if any(target.kind == "calls" for target in targets):
+                self.resolved_calls += 1
+            elif not self._is_conversion(reference):
+                self.unresolved.append((source, reference.name, line, column))
+
+    def _targets(self, reference: Reference) -> Iterator[_Target]:
+        kind = reference.kind
+        if kind == "calls":
+            yield from self._called(reference)
+        elif kind == "extends":
+            yield from self._bases(reference)
+        elif kind == "contains" or kind.startswith("stated "):
+            yield from (_Target(end, kind.removeprefix("stated "), False) for end in self._ends(reference.target))
+        else:
+            meaning = self._evaluation.meaning(reference.target)
+            for atom in _preferring_types(meaning) if kind == "type_ref" else meaning.options:
+                if (declaration := _declared(atom)) and not declaration.unit.is_prelude:
+                    receiver = dispatches_on(atom) if type(atom) is Function else None
+                    yield _Target(_address(declaration), kind, meaning.inferred, _inside(receiver))
+
+    def _called(self, reference: Reference) -> Iterator[_Target]:
+        meaning, callee = self._evaluation.meaning(reference.target), self._evaluation.value(reference.target)
+        holders = [atom for atom in meaning.options if is_read(atom)]
+        for holder in holders:
+            if address := _inside(_declared(holder)):
+                yield _Target(address, "references", meaning.inferred)
+        inferred = callee.inferred or len({type(atom) for atom in callee.options}) > 1
+        yield from self._chosen(callee.of_kind(Function), reference, inferred)
+        for atom in callee.options:
+            if type(atom) is Type:
+                yield from self._constructed(atom, reference, inferred, is_named=not holders)
+            elif type(atom) is External:
+                kind = "class" if self._semantics.is_type_name(atom.name) else "function"
+                yield _Target((None, fileless_id(kind, atom.name)), "calls", inferred)
+            else:
+                yield from self._chosen(self._resolver.calls.call_operators(atom), reference, inferred)
+
+    def _chosen(self, functions: list[Function], reference: Reference, inferred: bool) -> Iterator[_Target]:
+        if functions and reference.arguments is not None:
+            chosen = self._resolver.calls.overloads.choose(functions, self._evaluation.arguments(reference.arguments))
+            functions = list({candidate.function: None for candidate in chosen})
+            if len({_address(function.declaration) for function in functions}) > 1:
+                return  # overloads that the arguments do not tell apart
+        for function in functions:
+            yield _Target(_address(function.declaration), "calls", inferred, _inside(dispatches_on(function)))
+
+    def _constructed(self, type_: Type, reference: Reference, inferred: bool, is_named: bool) -> Iterator[_Target]:
+        own = class_of(type_)
+        if own is None or own.unit.is_prelude:
+            for instance in (
+                self._resolver.members.instances_behind(type_) if self._semantics.calling_a_type_constructs else ()
+            ):
+                yield _Target((None, fileless_id("class", external_name(instance.of))), "calls", inferred)
+            return
+        if own.kind in _WITHOUT_NODE:
+            return
+        if is_named:
+            yield _Target(_address(own), "references", inferred)
+        if self._semantics.calling_a_type_constructs:
+            constructors = [f for f in self._resolver.calls.constructors(type_) if not f.declaration.unit.is_prelude]
+            called = [t._replace(receiver=None) for t in self._chosen(constructors, reference, inferred)]
+            yield from called or [_Target(_address(own), "calls", inferred)]
+
+    def _is_conversion(self, reference: Reference) -> bool:
+        if self._semantics.calling_a_type_constructs:
+            return False
+        try:
+            return bool(self._evaluation.value(reference.target).of_kind(Type))
+        except TooDeepError:
+            return False
+
+    def _bases(self, reference: Reference) -> Iterator[_Target]:
+        heir = self._unit.declaration(reference.source) if isinstance(reference.source, str) else None
+        bases = self._evaluation.value(reference.target)
+        for base in self._resolver.types.instances(bases).of_kind(Instance):
+            own = class_of(base)
+            if own and own.kind in _WITHOUT_NODE:
+                continue
+            is_contract = heir is None or (own and own.kind in CONTRACT_KINDS and heir.kind not in CONTRACT_KINDS)
+            address = _inside(own) or (None, fileless_id("class", external_name(base.of)))
+            yield _Target(address, "implements" if is_contract else "extends", bases.inferred)
+
+    def _ends(self, expression: int) -> list[Address]:
+        """The nodes that an expression stands for at one end of an edge."""
+        op, text, _ = self._unit.expressions[expression]
+        if op == Op.TEXT or op == Op.ENTITY:
+            return [(self._unit.path if op == Op.TEXT else None, text)]
+        ends: list[Address] = []
+        for atom in self._evaluation.meaning(expression).options:
+            if declaration := _declared(atom):
+                ends.append(_address(declaration))
+            elif type(atom) is External:
+                ends.append(
+                    (None, fileless_id("class" if self._semantics.is_type_name(atom.name) else "function", atom.name))
+                )
+            elif type(atom) is Module and (module := _module_address(atom)):
+                ends.append(module)
+        return ends
+
+    def _of_import(self, reference: Reference) -> Iterator[tuple[Address, _Target]]:
+        """The file imports a module, and the import's own node refers to what it names."""
+        path = self._unit.path
+        operands = self._unit.expressions[reference.target][2]
+        if not operands:
+            return
+        module, named = (self._evaluation.meaning(operand) for operand in operands)
+        declarations = [d for atom in named.options if (d := _declared(atom)) and not d.unit.is_prelude]
+        for declaration in declarations:
+            yield (path, str(reference.source)), _Target(_address(declaration), "references", False)
+        modules = [m for m in map(_module_address, named.of_kind(Module)) if m] or map(_module_address, module.options)
+        addresses = [address for address in modules if address]
+        if not addresses:  # a namespace has no node, so point at the files that declare what was named
+            addresses = [(declaration.unit.path, TOP_LEVEL) for declaration in declarations]
+            addresses += [
+                (unit.path, TOP_LEVEL)
+                for n in module.of_kind(Namespace)
+                if named == module
+                for unit in self._semantics.files_of(n)
+            ]
+        for address in dict.fromkeys(addresses):
+            if address != (path, TOP_LEVEL):
+                yield (path, TOP_LEVEL), _Target(address, "imports", False)
+
+    def _of_definition(self, reference: Reference) -> Iterator[tuple[Address, _Target]]:
+        declaration = self._unit.declaration(self._unit.expressions[reference.target][1])
+        assert declaration is not None
+        own, container = _address(declaration), (self._unit.path, str(reference.source))
+        try:
+            owner = self._resolver.hierarchy.owner_of(declaration)
+            related = list(self._related(declaration, owner))
+        except TooDeepError:
+            owner, related = None, []
+        yield _inside(owner) or container, _Target(own, "contains", False)
+        yield from related
+
+    def _related(self, declaration: Declaration, owner: Declaration | None) -> Iterator[tuple[Address, _Target]]:
+        own = _address(declaration)
+        if declaration.kind == "function" and declaration.symbol.owner is not None:
+            for overridden in self._overridden(declaration, owner):
+                yield own, _Target(_address(overridden), "overrides", False)
+        elif declaration.kind == "variable" and "declared" not in declaration.flags:
+            for instance in self._resolver.result(declaration, 0).of_kind(Instance):
+                if address := _inside(class_of(instance)):
+                    yield own, _Target(address, "type_ref", True)
+        for source, kind, target in self._semantics.implied_edges(declaration):
+            yield _address(source), _Target(_address(target), kind, False)
+
+    def _overridden(self, method: Declaration, owner: Declaration | None) -> Iterator[Declaration]:
+        """The nearest method of the same name, and the same parameters where that matters, behind each base."""
+        hierarchy, overloads = self._resolver.hierarchy, self._resolver.calls.overloads
+        holder = method.owner
+        if holder is None or method.name in self._semantics.constructor_names or "unbound" in method.flags:
+            return
+        is_for_base = holder.kind == "extension" and holder.symbol.bases
+        bases = hierarchy.written_bases(holder) if is_for_base else hierarchy.bases(owner) if owner else ()
+        for base in bases:
+            found = hierarchy.member(base.of, method.name, None)
+            inherited = [Function(f.declaration, base) for f in found.of_kind(Function)] if found else []
+            if self._semantics.has_overloads:
+                shape = overloads.shape(Candidate(Function(method), 0))
+                inherited = [f for f in inherited if overloads.shape(Candidate(f, 0)) == shape][:1]
+            for function in inherited:
+                if function.declaration is not method and not function.declaration.unit.is_prelude:
+                    yield function.declaration
+
+
+def _declared(atom: Atom) -> Declaration | None:
+    """The definition that an atom is, as against being an instance of."""
+    if type(atom) is Function or type(atom) is Variable:
+        return None if atom.declaration.kind == "extension" else atom.declaration
+    own = class_of(atom) if type(atom) is Type and type(atom.of) is Instance else None
+    return own if own and own.kind in TYPE_KINDS else None
+
+
+def _preferring_types(meaning: Value) -> tuple[Atom, ...]:
+    aliases = [v for v in meaning.of_kind(Variable) if v.declaration.kind == "type_alias"]
+    return (*meaning.of_kind(Type), *aliases) or meaning.options
+
+
+def _address(declaration: Declaration) -> Address:
+    if declaration.unit.is_prelude:
+        kind = "class" if declaration.kind in TYPE_KINDS else "function"
+        return None, fileless_id(kind, external_name(declaration))
+    return declaration.unit.path, declaration.key
+
+
+def _inside(declaration: Declaration | None) -> Address | None:
+    if declaration is None or declaration.unit.is_prelude or declaration.kind in _WITHOUT_NODE:
+        return None
+    return declaration.unit.path, declaration.key
+
+
+def _module_address(atom: Atom) -> Address | None:
+    if type(atom) is External or (type(atom) is Module and atom.unit and atom.unit.is_prelude):
+        return None, fileless_id("module", atom.name)
+    return (atom.path, atom.scope) if type(atom) is Module and atom.unit else None

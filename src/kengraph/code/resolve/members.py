@@ -1,0 +1,138 @@
+"""`value.name`, for every kind of value."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from kengraph.code.facts import namespace_key, spelling
+from kengraph.code.resolve.hierarchy import UNKNOWN_BASE
+from kengraph.code.resolve.memo import memoised
+from kengraph.code.resolve.values import (
+    UNKNOWN,
+    Atom,
+    External,
+    Function,
+    Instance,
+    Module,
+    Namespace,
+    Super,
+    Type,
+    TypeParameter,
+    Value,
+    Variable,
+    one,
+    union,
+)
+from kengraph.code.resolve.workspace import Declaration
+
+if TYPE_CHECKING:
+    from kengraph.code.resolve.resolver import Resolver
+
+_MAX_DELEGATION = 6  # smart pointers inside one another
+_MAX_EXTERNAL_NAME = 200
+
+
+class Members:
+    def __init__(self, resolver: Resolver) -> None:
+        self.memo = resolver.memo
+        self._resolver = resolver
+        self._semantics = resolver.semantics
+        self._hierarchy = resolver.hierarchy
+
+    def of(self, owner: Value, name: str) -> Value:
+        """Never nothing: what the project does not declare gets its external name, or is unknown."""
+        found = [self.find(atom, name) or self._outside(atom, name) for atom in owner.options]
+        return union(found, owner.inferred or (len(found) > 1 and UNKNOWN in found)) if found else UNKNOWN
+
+    def find_in(self, owner: Value, name: str) -> Value | None:
+        found = [member for atom in owner.options if (member := self.find(atom, name))]
+        return union(found, owner.inferred) if found else None
+
+    def find(self, atom: Atom, name: str, depth: int = 0) -> Value | None:
+        """A member that is known to exist."""
+        if type(atom) is Module:
+            return self._of_module(atom, name)
+        if type(atom) is Namespace:
+            return self._of_namespace(atom.name, name)
+        after = atom.after if type(atom) is Super else None
+        for instance in self.instances_behind(atom):
+            if found := self._hierarchy.member(instance.of, name, after):
+                return self._semantics.visible_on(atom, _with_receiver(found, atom))
+        if depth < _MAX_DELEGATION:
+            for delegate in self._semantics.delegates(atom):
+                if found := self.find(delegate, name, depth + 1):
+                    return found
+        return self._from_blanket(atom, name) or self._semantics.missing_member(atom, name)
+
+    def instances_behind(self, atom: Atom) -> list[Instance]:
+        """The instances whose members an atom has."""
+        if type(atom) is Instance:
+            return [atom]
+        match atom:
+            case Type(inner) | Super(inner):
+                return self.instances_behind(inner)
+            case TypeParameter(_, bounds):
+                return [instance for bound in bounds for instance in self.instances_behind(bound)]
+        instance = self._resolver.types.as_instance(atom)
+        return [instance] if instance else []
+
+    @memoised(None)
+    def _of_module(self, module: Module, name: str) -> Value | None:
+        return self._semantics.module_member(module, name)
+
+    @memoised(None)
+    def _of_namespace(self, namespace: str, name: str) -> Value | None:
+        found = self._resolver.published(namespace_key(namespace, name))
+        if found.options:
+            return self._semantics.merged(found)
+        inner = f"{namespace}.{name}" if namespace else name
+        return one(Namespace(inner)) if self._resolver.has_namespace(inner) else None
+
+    def _from_blanket(self, atom: Atom, name: str) -> Value | None:
+        for block in self._hierarchy.blanket_extensions(name):
+            owned = [instance.of for instance in self.instances_behind(atom)]
+            parameters = self._hierarchy.extended_by(block).of_kind(TypeParameter)
+            bounds = [bound.of for p in parameters for bound in p.bounds if type(bound) is Instance]
+            fits = all(any(self._hierarchy.distance(of, bound) is not None for of in owned) for bound in bounds)
+            if owned and fits and (found := self._resolver.bound(block.unit, block.key, name)):
+                return _with_receiver(found, atom)
+        return None
+
+    def _outside(self, atom: Atom, name: str) -> Value:
+        """The name that a member has outside the project, if that is the only place where it can be."""
+        if type(atom) is External or type(atom) is Namespace:
+            owners, is_inherited = [atom.name], False
+        elif type(atom) is Module:
+            owners, is_inherited = [atom.name] if atom.unit and atom.unit.is_prelude else [], False
+        else:
+            instances = self.instances_behind(atom)
+            outer = [of for instance in instances for of in self._outermost(instance.of)]
+            owners, is_inherited = list(map(external_name, outer)), bool(outer) and outer[0] != instances[0].of
+        if len(owners) != 1 or not 0 < len(owners[0]) < _MAX_EXTERNAL_NAME:
+            return UNKNOWN
+        return self._semantics.external(f"{owners[0]}.{spelling(name)}").marked(is_inherited)
+
+    @memoised(())
+    def _outermost(self, of: Declaration | External) -> tuple[Declaration | External, ...]:
+        """The first types outside the project on each line of a type's ancestry."""
+        if type(of) is not Declaration or of.unit.is_prelude:
+            return (of,) if of == UNKNOWN_BASE or not self._semantics.is_marker(external_name(of)) else ()
+        return tuple({outer: None for base in self._hierarchy.bases(of) for outer in self._outermost(base.of)})
+
+
+def external_name(of: Declaration | External) -> str:
+    if isinstance(of, External):
+        return of.name
+    return f"{of.unit.path.rpartition('/')[2]}.{of.key.partition('(')[0].partition('~')[0]}"
+
+
+def _with_receiver(declarations: Value, receiver: Atom) -> Value:
+    return Value(
+        tuple(
+            [
+                type(atom)(atom.declaration, receiver) if type(atom) is Function or type(atom) is Variable else atom
+                for atom in declarations.options
+            ]
+        ),
+        declarations.inferred,
+    )

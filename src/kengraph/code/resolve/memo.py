@@ -1,0 +1,123 @@
+"""Remember results together with what they depended on.
+
+Invariant: a result is the same whatever was asked before it. That is what lets an update, which links a few files,
+equal a rebuild, which links them all. Cycles and the depth limit are the two things that could break it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, cast
+
+MAX_DEPTH = 400  # of definitions that need one another, as in a chain of re-exports or of bases
+_NO_CYCLE: frozenset[Hashable] = frozenset()
+_NOT_CUT = MAX_DEPTH + 1
+
+
+class TooDeepError(Exception):
+    """The whole question is given up: a partial answer would depend on where it was first asked from."""
+
+
+class _Entry:
+    __slots__ = ("cut_at", "cyclic", "height", "result", "trail")
+
+    def __init__(self) -> None:
+        self.result: Any = None
+        self.trail: list[int | _Entry] = []  # dependencies, and other entries that stand for theirs
+        self.height = 0
+        self.cut_at = _NOT_CUT  # the depth of the outermost unfinished question that this one ran into
+        self.cyclic = _NO_CYCLE  # the questions below this one that are part of a cycle
+
+
+class Memo:
+    def __init__(self) -> None:
+        self._settled: dict[Hashable, _Entry] = {}
+        self._open: dict[Hashable, _Entry] = {}  # being answered, or answered inside a cycle that is still unfinished
+        self._current = _Entry()
+        self._depth = 0
+
+    def depend(self, dependency: int) -> None:
+        self._current.trail.append(dependency)
+
+    def take_dependencies(self) -> set[int]:
+        """All that was looked at since the last call."""
+        found: set[int | _Entry] = set()
+        pending, self._current = [self._current], _Entry()
+        while pending:
+            new = set(pending.pop().trail) - found
+            found |= new
+            pending += [item for item in new if type(item) is _Entry]
+        return {item for item in found if type(item) is int}
+
+    def answer(self, key: tuple[Any, ...], when_cut: Any) -> Any:
+        """The result of `key[0](*key[1:])`, or `when_cut` if that is what is being worked out."""
+        entry = self._open.get(key)
+        if entry is None:
+            entry = self._settled.get(key)
+            # A cycle gives different results from different starting points, so one entered elsewhere is redone.
+            if entry is None or (entry.cyclic and not entry.cyclic.isdisjoint(self._open)):
+                entry = self._work_out(key, when_cut)
+        current = self._current
+        current.trail.append(entry)
+        if entry.cyclic:
+            current.cyclic |= entry.cyclic
+            current.cut_at = min(current.cut_at, entry.cut_at)
+        if entry.height >= current.height:
+            current.height = entry.height + 1
+        if self._depth + entry.height > MAX_DEPTH:
+            raise TooDeepError
+        return entry.result
+
+    def _work_out(self, key: tuple[Any, ...], when_cut: Any) -> _Entry:
+        if self._depth > MAX_DEPTH:
+            raise TooDeepError
+        asker, entry, cut, opened = self._current, _Entry(), _Entry(), len(self._open)
+        cut.result, cut.cut_at, cut.cyclic = when_cut, self._depth, frozenset([key])
+        cut.trail.append(entry)
+        self._open[key], self._current = cut, entry
+        self._depth += 1
+        try:
+            entry.result = key[0](*key[1:])
+        except TooDeepError:
+            asker.trail.append(entry)
+            self._close(opened)
+            raise
+        finally:
+            self._current = asker
+            self._depth -= 1
+        if entry.cut_at != _NOT_CUT:
+            entry.cyclic |= cut.cyclic
+        if entry.cut_at < self._depth:
+            self._open[key] = entry  # good only until the cycle's first question is answered
+        else:
+            entry.cut_at = _NOT_CUT
+            self._close(opened)
+            self._settled[key] = entry
+        return entry
+
+    def _close(self, keep: int) -> None:
+        while len(self._open) > keep:
+            self._open.popitem()
+
+
+class HasMemo(Protocol):
+    memo: Memo
+
+
+S = TypeVar("S", bound=HasMemo)
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+def memoised(when_cut: Any) -> Callable[[Callable[Concatenate[S, P], R]], Callable[Concatenate[S, P], R]]:
+    """For methods whose arguments are positional and hashable. `when_cut` is the result inside a cycle."""
+
+    def decorate(method: Callable[Concatenate[S, P], R]) -> Callable[Concatenate[S, P], R]:
+        @wraps(method)
+        def remembered(*arguments: Any) -> Any:
+            return arguments[0].memo.answer((method, *arguments), when_cut)
+
+        return cast("Callable[Concatenate[S, P], R]", remembered)
+
+    return decorate

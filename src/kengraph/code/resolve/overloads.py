@@ -1,0 +1,176 @@
+"""Choose among a function's signatures, or among functions of one name, by the arguments of a call."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from kengraph.code.facts import Parameter
+from kengraph.code.resolve.evaluation import Argument
+from kengraph.code.resolve.values import (
+    Atom,
+    Closure,
+    External,
+    Function,
+    Instance,
+    Super,
+    Type,
+    TypeParameter,
+    Unknown,
+    Value,
+)
+from kengraph.code.resolve.workspace import Declaration
+
+if TYPE_CHECKING:
+    from kengraph.code.resolve.resolver import Resolver
+
+# The cost of passing an argument: 0 for the very type, 1 for each step up its ancestry, and then these.
+GENERIC = 200  # the parameter takes anything
+DOUBTFUL = 400  # too little is known of one side to rule it out
+_VARIADIC = 10_000  # a call is matched against `...rest` only when nothing else fits
+
+
+class Candidate(NamedTuple):
+    function: Function
+    signature: int
+
+    @property
+    def parameters(self) -> tuple[Parameter, ...]:
+        return self.function.declaration.symbol.signatures[self.signature].parameters
+
+    @property
+    def takes_receiver(self) -> bool:
+        """Whether the first parameter is filled by the receiver, and not by an argument."""
+        receiver = self.function.receiver
+        receiver = receiver.receiver if type(receiver) is Super else receiver
+        if receiver is None or not self.parameters or self.parameters[0].kind != "receiver":
+            return False
+        return type(receiver) is not Type or "class-method" in self.function.declaration.flags
+
+
+def paired(candidate: Candidate, arguments: list[Argument]) -> list[tuple[int, Argument]] | None:
+    """Each argument with the position of its parameter; None if their number or names do not fit."""
+    parameters = list(enumerate(candidate.parameters))[candidate.takes_receiver :]
+    named = {parameter.name: position for position, parameter in parameters}
+    positional = [(position, parameter) for position, parameter in parameters if parameter.kind != "keywords"]
+    pairs = []
+    for argument in arguments:
+        if argument.keyword is not None:
+            if argument.keyword in named:
+                pairs.append((named[argument.keyword], argument))
+            elif all(parameter.kind != "keywords" for _, parameter in parameters):
+                return None
+        elif positional:
+            position, parameter = positional[0]
+            pairs.append((position, argument))
+            positional = positional if parameter.kind == "rest" else positional[1:]
+        elif not argument.is_spread:
+            return None
+    filled = {position for position, _ in pairs}
+    is_short = any(p.kind in ("required", "receiver") and position not in filled for position, p in parameters)
+    return None if is_short and not any(argument.is_spread for argument in arguments) else pairs
+
+
+class Overloads:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._semantics = resolver.semantics
+
+    def choose(self, functions: list[Function], arguments: list[Argument]) -> list[Candidate]:
+        """Where functions overload one another: the best, or all that tie. Elsewhere: one signature of each."""
+        if not self._semantics.has_overloads:
+            return [self._first_that_fits(function, arguments) for function in functions]
+        candidates = [c for function in functions for c in _signatures(function) if paired(c, arguments) is not None]
+        if len(candidates) <= 1:
+            return candidates
+        costs = {c: cost for c in candidates if (cost := self._cost(c, arguments)) is not None}
+        best = [candidate for candidate, cost in costs.items() if cost == min(costs.values())]
+        return self._without_overridden(best)
+
+    def _first_that_fits(self, function: Function, arguments: list[Argument]) -> Candidate:
+        candidates = _signatures(function)
+        if len(candidates) > 1:
+            candidates = [c for c in candidates if paired(c, arguments) is not None] or candidates
+        if len(candidates) > 1:
+            return next((c for c in candidates if self._cost(c, arguments) is not None), candidates[0])
+        return candidates[0]
+
+    def _without_overridden(self, tied: list[Candidate]) -> list[Candidate]:
+        """Candidates come in look-up order, so of two with the same parameters the first is the one that counts."""
+        distinct: dict[object, Candidate] = {}
+        for candidate in tied:
+            distinct.setdefault(self.shape(candidate), candidate)
+        return list(distinct.values())
+
+    def shape(self, candidate: Candidate) -> tuple[object, ...]:
+        """The classes of its parameters as the receiver sees them, without their type arguments."""
+        known = self._resolver.types.known_from_receiver(candidate.function)
+
+        def erased(atom: Atom) -> object:
+            if type(atom) is TypeParameter:
+                options = known[atom.name].options if atom.name in known else ()
+                return erased(options[0]) if options and type(options[0]) is Instance else None
+            return atom.of if type(atom) is Instance else None
+
+        wanted = self._resolver.calls.parameters(candidate.function.declaration, candidate.signature)
+        return tuple(erased(value.options[0]) if value.options else None for value in wanted)
+
+    def _cost(self, candidate: Candidate, arguments: list[Argument]) -> int | None:
+        wanted = self._resolver.calls.parameters(candidate.function.declaration, candidate.signature)
+        known = self._resolver.types.known_from_receiver(candidate.function)
+        total = _VARIADIC * any(parameter.kind == "rest" for parameter in candidate.parameters)
+        for position, argument in paired(candidate, arguments) or () if wanted else ():
+            parameter = wanted[position]
+            if [p for p in parameter.of_kind(TypeParameter) if p.name in known and known[p.name].is_known]:
+                parameter = known[parameter.of_kind(TypeParameter)[0].name]
+            value = argument.value()
+            cost = self._fit(value, parameter)
+            if cost is None and candidate.parameters[position].kind == "rest":
+                cost = self._fit(self._resolver.element(value), parameter) if self._semantics.is_array(value) else None
+            if cost is None:
+                return None
+            total += cost
+        return total
+
+    def _fit(self, value: Value, wanted: Value) -> int | None:
+        if not value.options:
+            return self._semantics.null_cost(wanted)
+        if not value.is_known:
+            return 0
+        costs = [
+            cost
+            for atom in value.options
+            for option in wanted.options
+            if type(atom) is not Unknown and (cost := self.conversion(atom, option)) is not None
+        ]
+        return min(costs, default=None)
+
+    def conversion(self, atom: Atom, wanted: Atom) -> int | None:
+        """The cost of passing `atom` for `wanted`; None if it cannot be."""
+        if type(wanted) is Unknown or type(atom) is External:
+            return DOUBTFUL
+        if type(wanted) is TypeParameter:
+            fits = not wanted.bounds or any(self.conversion(atom, bound) is not None for bound in wanted.bounds)
+            return GENERIC if fits else None
+        if type(atom) is Closure or type(atom) is Function or type(wanted) is Closure:
+            return self._as_callback(atom, wanted)
+        if type(wanted) is not Instance or type(atom) is Type:
+            return 0 if type(atom) is type(wanted) else self._semantics.conversion(atom, wanted)
+        instances = self._resolver.members.instances_behind(atom)
+        hierarchy = self._resolver.hierarchy
+        distances = [d for instance in instances if (d := hierarchy.distance(instance.of, wanted.of)) is not None]
+        if distances and not self._semantics.is_top_type(wanted.of):
+            return min(distances)
+        return GENERIC if self._semantics.is_top_type(wanted.of) else self._semantics.conversion(atom, wanted)
+
+    def _as_callback(self, atom: Atom, wanted: Atom) -> int | None:
+        offered, needed = self._resolver.calls.as_closure(atom), self._resolver.calls.as_closure(wanted)
+        if offered and needed:
+            return self._semantics.callback_cost(offered, needed) if type(atom) is Closure else 0
+        is_opaque = type(wanted) is Instance and (
+            type(wanted.of) is not Declaration or self._semantics.is_top_type(wanted.of)
+        )
+        return DOUBTFUL if is_opaque or type(atom) is TypeParameter else None
+
+
+def _signatures(function: Function) -> list[Candidate]:
+    return [Candidate(function, number) for number in range(len(function.declaration.symbol.signatures))]

@@ -1,0 +1,170 @@
+"""The resolver for one language: what definitions stand for, and the parts that work out the rest."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from kengraph.code.facts import TOP_LEVEL, namespace_key
+from kengraph.code.language import Language
+from kengraph.code.resolve.calls import Calls
+from kengraph.code.resolve.evaluation import Argument, Evaluation
+from kengraph.code.resolve.hierarchy import Hierarchy
+from kengraph.code.resolve.members import Members
+from kengraph.code.resolve.memo import memoised
+from kengraph.code.resolve.semantics import Semantics
+from kengraph.code.resolve.types import Types, substitute, type_parameters_in
+from kengraph.code.resolve.values import (
+    NOTHING,
+    UNKNOWN,
+    Atom,
+    External,
+    Function,
+    Instance,
+    Module,
+    Row,
+    Type,
+    Value,
+    Variable,
+    bounded,
+    class_of,
+    one,
+    union,
+)
+from kengraph.code.resolve.workspace import Declaration, Unit, Workspace
+
+
+class Resolver:
+    def __init__(self, workspace: Workspace, language: Language, semantics: Callable[[Resolver], Semantics]) -> None:
+        self.workspace = workspace
+        self.language = language
+        self.memo = workspace.memo
+        self.semantics = semantics(self)
+        self.hierarchy = Hierarchy(self)
+        self.members = Members(self)
+        self.types = Types(self)
+        self.calls = Calls(self)
+
+    def evaluate(self, unit: Unit, expression: int) -> Value:
+        return Evaluation(self, unit).value(expression)
+
+    def named(self, declaration: Declaration) -> Value:
+        """What a definition's name means."""
+        declaration = self.semantics.implementation_of(declaration)
+        match declaration.kind:
+            case "function":
+                return one(Function(declaration))
+            case "variable" | "type_alias" | "extension":
+                return one(Variable(declaration))
+            case "module":
+                return one(Module(declaration.unit.path, declaration.unit, declaration.key))
+            case "object":
+                return one(Instance(declaration))
+        return one(Type(Instance(declaration)))
+
+    @memoised(None)
+    def bound(self, unit: Unit, scope: str, name: str) -> Value | None:
+        """What a scope itself binds a name to."""
+        expression = unit.bound(scope, name)
+        return None if expression is None else Evaluation(self, unit).meaning(expression)
+
+    @memoised(NOTHING)
+    def published(self, key: str) -> Value:
+        """What the files of this language published under a key, together."""
+        found = self.workspace.published(self.language.family, key)
+        meanings = [Evaluation(self, unit).meaning(at) for unit, at in found if self.semantics.is_active(unit)]
+        return Value(tuple({atom: None for meaning in meanings for atom in meaning.options}))
+
+    @memoised(False)
+    def has_namespace(self, name: str) -> bool:
+        return self.workspace.is_published(self.language.family, namespace_key(name))
+
+    @memoised(UNKNOWN)
+    def imported(self, unit: Unit, module: str) -> Value:
+        return self.semantics.import_module(unit, module)
+
+    @memoised(UNKNOWN)
+    def global_name(self, unit: Unit, name: str) -> Value:
+        return self.semantics.global_name(unit, name)
+
+    @memoised(None)
+    def prelude(self, module: str) -> Unit | None:
+        return self.workspace.unit(self.language.prelude_path(module))
+
+    def in_prelude(self, module: str, name: str) -> Value | None:
+        unit = self.prelude(module)
+        return unit and self.bound(unit, TOP_LEVEL, name)
+
+    def builtin(self, name: str, *arguments: Value) -> Value:
+        """An instance of a prelude class, named `Class` in the language's main prelude or else `module.Class`."""
+        module, _, short = name.rpartition(".")
+        found = self.in_prelude(module or self.semantics.main_prelude, short)
+        own = class_of(found.options[0]) if found and found.options else None
+        instance = one(Instance(own or External(name), arguments))
+        return bounded(instance) if arguments else instance
+
+    @memoised(NOTHING)
+    def result(self, declaration: Declaration, signature: int) -> Value:
+        """What a function returns or a variable holds, before its type parameters are filled in."""
+        return self.evaluate(declaration.unit, declaration.unit.results(declaration)[signature])
+
+    def read(self, meaning: Value) -> Value:
+        """Replace variables by what they hold, and properties by what they return."""
+        for atom in meaning.options:
+            if is_read(atom):
+                return union([self._read(atom) for atom in meaning.options], meaning.inferred)
+        return meaning
+
+    def _read(self, atom: Atom) -> Value:
+        if type(atom) is Variable:
+            held = self.semantics.held(atom, self.result(atom.declaration, 0))
+            return held if atom.receiver is None else substitute(held, self.types.known_from_receiver(atom))
+        if is_read(atom):
+            return self.calls.result(one(atom), [])
+        return one(atom)
+
+    def index(self, meaning: Value, subject: Value, subscripts: list[Argument], constant: str) -> Value:
+        """`subject[subscripts]`: an item of a container, or a generic type with its arguments."""
+        aliases = [v.declaration for v in meaning.of_kind(Variable) if v.declaration.symbol.type_parameters]
+        names = self.hierarchy.type_parameters(aliases[0]) if aliases else None
+        if names is None and subject.of_kind(Type) and meaning.of_kind(Variable):
+            names = type_parameters_in(subject) or None
+        if names is not None:
+            arguments = [self.types.instances(subscript.value()) for subscript in subscripts]
+            return substitute(subject, {name.name: value for name, value in zip(names, arguments, strict=False)})
+        return union([self._index(atom, subscripts, constant) for atom in subject.options], subject.inferred)
+
+    def _index(self, atom: Atom, subscripts: list[Argument], constant: str) -> Value:
+        if (special := self.semantics.index(atom, subscripts, constant)) is not None:
+            return special
+        match atom:
+            case Type(Instance(of)) | (External() as of):
+                arguments = tuple(self.types.instances(subscript.value()) for subscript in subscripts)
+                return bounded(one(Type(Instance(of, arguments))))
+            case Row(items) if constant.lstrip("-").isdecimal() and -len(items) <= int(constant) < len(items):
+                return items[int(constant)]
+            case Function():
+                return one(atom)
+        return self.invoke(one(atom), self.semantics.index_method, subscripts)
+
+    def invoke(self, subject: Value, method: str, arguments: list[Argument]) -> Value:
+        return self.calls.result(self.read(self.members.of(subject, method)), arguments)
+
+    def element(self, iterable: Value) -> Value:
+        for method in self.semantics.element_methods:
+            iterable = self.invoke(iterable, method, [])
+        return iterable
+
+    def pick(self, whole: Value, position: int) -> Value:
+        def item(atom: Atom) -> Value:
+            if type(atom) is Row:
+                return atom.items[position] if position < len(atom.items) else NOTHING
+            return self.semantics.pick(atom, position)
+
+        return union([item(atom) for atom in whole.options], whole.inferred)
+
+
+def is_read(atom: Atom) -> bool:
+    """Whether naming it yields another value: a variable, or a property of an instance."""
+    if type(atom) is Function:
+        return "property" in atom.declaration.flags and atom.receiver is not None and type(atom.receiver) is not Type
+    return type(atom) is Variable

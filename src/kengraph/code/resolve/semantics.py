@@ -1,0 +1,190 @@
+"""What rules cannot know about a language. Each language overrides the few parts in which it differs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from kengraph.code.facts import OPENED, UNKNOWN_EXPR
+from kengraph.code.resolve.evaluation import Argument
+from kengraph.code.resolve.overloads import DOUBTFUL
+from kengraph.code.resolve.values import (
+    UNKNOWN,
+    Atom,
+    Closure,
+    External,
+    Function,
+    Instance,
+    Module,
+    Namespace,
+    Value,
+    Variable,
+    one,
+)
+from kengraph.code.resolve.workspace import Declaration, Unit
+from kengraph.model import paths
+
+if TYPE_CHECKING:
+    from kengraph.code.resolve.resolver import Resolver
+
+
+class Semantics:
+    main_prelude = ""  # holds the classes that literals have, and the names that need no import
+    tuple_class = "tuple"
+    constructor_names: tuple[str, ...] = ()
+    inherits_constructors = True
+    calling_a_type_constructs = True  # and does not merely convert
+    call_method = "\0call"
+    index_method = "\0index"
+    element_methods: tuple[str, ...] = ("\0element",)  # called in turn, they yield an item of a collection
+    has_overloads = False  # functions of one name are told apart by their arguments
+    inherits_overloads = False  # and those of a base stay visible
+    has_extensions = False  # members can be declared outside their type
+
+    def __init__(self, resolver: Resolver) -> None:
+        self.resolver = resolver
+        self.workspace = resolver.workspace
+        self.memo = resolver.memo
+
+    # Files and names
+
+    def module_name(self, unit: Unit) -> str:
+        """The start of the full names of a file's definitions."""
+        return paths.without_suffix(unit.path).replace("/", ".")
+
+    def is_active(self, unit: Unit) -> bool:
+        """False for a file that is not compiled on the chosen platform."""
+        return True
+
+    def import_module(self, unit: Unit, module: str) -> Value:
+        return self.external(module)
+
+    def global_name(self, unit: Unit, name: str) -> Value:
+        """A name that no scope of the file binds."""
+        return self.resolver.in_prelude(self.main_prelude, name) or UNKNOWN
+
+    def module_member(self, module: Module, name: str) -> Value | None:
+        if module.unit is None:
+            return None
+        own = self.resolver.bound(module.unit, module.scope, name)
+        return own or self.taken_in(module.unit, module.scope, name)
+
+    def taken_in(self, unit: Unit, scope: str, name: str) -> Value | None:
+        """A name that a scope has through a star import."""
+        for container in unit.expressions[unit.bound(scope, OPENED) or UNKNOWN_EXPR][2]:
+            if found := self.opened_member(unit, self.resolver.evaluate(unit, container), name):
+                return found
+        return None
+
+    def opened_member(self, unit: Unit, container: Value, name: str) -> Value | None:
+        """A plain name, looked for in something that a scope of `unit` has opened."""
+        return self.resolver.members.find_in(container, name)
+
+    def implementation_of(self, declaration: Declaration) -> Declaration:
+        """The definition that a mere declaration, as in a stub file, stands for."""
+        return declaration
+
+    def files_of(self, namespace: Namespace) -> Iterable[Unit]:
+        """The files that importing a whole namespace counts as importing."""
+        return ()
+
+    def merged(self, declarations: Value) -> Value:
+        """Same-named declarations from several places, such as a prototype and its body."""
+        return declarations
+
+    def special(self, unit: Unit, what: str, detail: str, operands: list[Argument]) -> Value:
+        """The value of a `(special ...)` term of the language's rules."""
+        return UNKNOWN
+
+    # What lies outside the project
+
+    def external(self, name: str) -> Value:
+        return one(External(name))
+
+    def is_type_name(self, name: str) -> bool:
+        """Whether an external name is, by convention, a class's."""
+        last = name.rpartition(".")[2].lstrip("_")
+        return last[:1].isupper() and not last.isupper()
+
+    def is_marker(self, name: str) -> bool:
+        """Whether an external base gives a class no members worth the name."""
+        return False
+
+    def external_instance(self, type_: External) -> Value:
+        return one(Instance(type_))
+
+    def external_result(self, callee: External, arguments: list[Argument]) -> Value:
+        return one(Instance(callee)) if self.is_type_name(callee.name) else UNKNOWN
+
+    # Types and members
+
+    def implicit_bases(self, of: Declaration | External) -> Iterable[Instance]:
+        """The bases of a type that names none."""
+        return ()
+
+    def lists_type_parameters(self, base: Instance) -> bool:
+        """Whether a base is there to give the order of a class's type parameters."""
+        return False
+
+    def linearize(self, lines: list[list[Instance]]) -> list[Instance]:
+        """Merge the ancestries of a type's bases: depth first, and a shared ancestor after all its heirs."""
+        last = {ancestor.of: ancestor for line in reversed(lines) for ancestor in reversed(line)}
+        return list(reversed(last.values()))
+
+    def visible_on(self, receiver: Atom, members: Value) -> Value | None:
+        return members
+
+    def delegates(self, atom: Atom) -> Iterable[Atom]:
+        """Where to look for a member that a value lacks, as a smart pointer does."""
+        return ()
+
+    def missing_member(self, atom: Atom, name: str) -> Value | None:
+        return None
+
+    def held(self, variable: Variable, value: Value) -> Value:
+        """What reading a variable yields, given what was assigned to it."""
+        return value
+
+    def returned(self, function: Function, value: Value) -> Value:
+        """What calling a function yields, given what its body returns."""
+        return value
+
+    def index(self, atom: Atom, subscripts: list[Argument], constant: str) -> Value | None:
+        """None leaves the subscript to the usual rules."""
+        return None
+
+    def pick(self, atom: Atom, position: int) -> Value:
+        """An item of something unpacked that is no tuple."""
+        return self.resolver.element(one(atom))
+
+    def call_operator(self, atom: Atom) -> Value | None:
+        return self.resolver.members.find(atom, self.call_method)
+
+    def structural_arguments(self, pattern: Instance, atom: Atom) -> tuple[Value, ...] | None:
+        """The type arguments with which a value fits a generic type that it does not inherit from."""
+        return None
+
+    def implied_edges(self, declaration: Declaration) -> Iterable[tuple[Declaration, str, Declaration]]:
+        """Edges that nothing in the source spells out, as (source, kind, target), for a definition of the file."""
+        return ()
+
+    # Choosing an overload
+
+    def is_top_type(self, of: Declaration | External) -> bool:
+        return False
+
+    def is_array(self, value: Value) -> bool:
+        """Whether it can be passed whole for a variadic parameter."""
+        return False
+
+    def conversion(self, atom: Atom, wanted: Atom) -> int | None:
+        """The cost of passing a value for a type that it is not known to inherit from; None if it cannot be."""
+        if type(wanted) is Instance and type(wanted.of) is Declaration:
+            return None if self.resolver.members.instances_behind(atom) else DOUBTFUL
+        return DOUBTFUL
+
+    def null_cost(self, wanted: Value) -> int | None:
+        return 0
+
+    def callback_cost(self, offered: Closure, needed: Closure) -> int | None:
+        return 0

@@ -1,0 +1,181 @@
+"""What an expression can evaluate to. A `Value` is a set of alternatives, each of which is an atom."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Final, TypeAlias, TypeVar
+
+from msgspec import Struct
+
+from kengraph.code.facts import TOP_LEVEL
+from kengraph.code.resolve.workspace import Declaration, Unit
+
+MAX_ALTERNATIVES = 24  # a value that could be more things than this is as good as unknown
+MAX_TYPE_SIZE = 48  # atoms in a nested type; `x = (x, x)` would otherwise double it with every line
+
+A = TypeVar("A")
+
+
+class _Frozen(Struct, frozen=True, gc=False, cache_hash=True):
+    pass
+
+
+class Value(_Frozen, frozen=True):
+    options: tuple[Atom, ...]
+    inferred: bool = False  # some step towards it was not declared
+
+    @property
+    def is_known(self) -> bool:
+        return any(type(atom) is not Unknown for atom in self.options)
+
+    def of_kind(self, kind: type[A]) -> list[A]:
+        return [atom for atom in self.options if type(atom) is kind]  # type: ignore[misc]
+
+    def marked(self, inferred: bool = True) -> Value:
+        return Value(self.options, True) if inferred and not self.inferred else self
+
+
+class Unknown(_Frozen, frozen=True):
+    pass
+
+
+class Text(_Frozen, frozen=True):
+    text: str
+
+
+class External(_Frozen, frozen=True):
+    """Something outside the project, known only by its dotted name."""
+
+    name: str
+
+
+class Module(_Frozen, frozen=True):
+    """A file, a module inside a file, or (with no unit) a folder or a file that we could not read."""
+
+    path: str
+    unit: Unit | None
+    scope: str = TOP_LEVEL
+    name: str = ""  # as it was imported, where the language needs that later
+
+
+class Namespace(_Frozen, frozen=True):
+    name: str
+
+
+class Instance(_Frozen, frozen=True):
+    of: Declaration | External
+    arguments: tuple[Value, ...] = ()
+
+
+class Row(_Frozen, frozen=True):
+    """A tuple of known length."""
+
+    items: tuple[Value, ...]
+
+
+class TypeParameter(_Frozen, frozen=True):
+    """A value of a type that is not known yet."""
+
+    name: str
+    bounds: tuple[Atom, ...] = ()
+
+
+class Type(_Frozen, frozen=True):
+    """The type whose instances are `of`. A class is `Type(Instance(its declaration))`."""
+
+    of: Atom
+
+
+class Function(_Frozen, frozen=True):
+    declaration: Declaration
+    receiver: Atom | None = None
+
+
+class Variable(_Frozen, frozen=True):
+    """A variable or a type alias that has not been read yet."""
+
+    declaration: Declaration
+    receiver: Atom | None = None
+
+
+class Closure(_Frozen, frozen=True):
+    """Something callable that has no definition to point to."""
+
+    result: Value
+    parameters: tuple[Value, ...] = ()
+
+
+class Super(_Frozen, frozen=True):
+    receiver: Atom
+    after: Declaration
+
+
+Atom: TypeAlias = (
+    Unknown
+    | Text
+    | External
+    | Module
+    | Namespace
+    | Instance
+    | Row
+    | TypeParameter
+    | Type
+    | Function
+    | Variable
+    | Closure
+    | Super
+)
+
+UNKNOWN: Final = Value((Unknown(),))
+NOTHING: Final = Value(())
+
+
+def one(atom: Atom) -> Value:
+    return Value((atom,))
+
+
+def union(values: Iterable[Value], inferred: bool = False) -> Value:
+    found = list(values)
+    if len(found) == 1:
+        return found[0].marked(inferred)
+    options = tuple({atom: None for value in found for atom in value.options})
+    if len(options) > MAX_ALTERNATIVES and not all(type(atom) is Function for atom in options):  # overloads are one
+        return UNKNOWN
+    return Value(options, inferred or any(value.inferred for value in found))
+
+
+def types_of(value: Value) -> Value:
+    return Value(tuple(atom if type(atom) is Unknown else Type(atom) for atom in value.options), value.inferred)
+
+
+def parts(value: Value) -> Iterator[Atom]:
+    """Its atoms, and all the atoms inside them."""
+    for atom in value.options:
+        yield atom
+        match atom:
+            case Instance(_, inner) | Row(inner):
+                for item in inner:
+                    yield from parts(item)
+            case Type(of):
+                yield from parts(Value((of,)))
+            case Closure(result, parameters):
+                for item in (result, *parameters):
+                    yield from parts(item)
+
+
+def bounded(value: Value) -> Value:
+    return value if sum(1 for _ in parts(value)) <= MAX_TYPE_SIZE else UNKNOWN
+
+
+def class_of(atom: Atom | None) -> Declaration | None:
+    """The class behind an instance, a type, or a type parameter's first bound."""
+    while True:
+        match atom:
+            case Instance(of):
+                return of if type(of) is Declaration else None
+            case Type(of):
+                atom = of
+            case TypeParameter(_, bounds) if bounds:
+                atom = bounds[0]
+            case _:
+                return None

@@ -1,0 +1,146 @@
+"""The project as the resolver sees it. Every question asked here is noted as a dependency."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection
+from functools import cached_property
+from typing import Protocol
+
+from kengraph.code.facts import Interface, Symbol
+from kengraph.code.resolve import dependencies
+from kengraph.code.resolve.memo import Memo
+from kengraph.model import paths
+from kengraph.model.settings import Settings
+
+
+class FactSource(Protocol):
+    def paths(self) -> Collection[str]: ...
+
+    def interface(self, path: str) -> Interface | None: ...
+
+    def text(self, path: str) -> str | None: ...
+
+    def publishers(self, key: str) -> list[str]:
+        """In the order of their paths."""
+
+    def is_published(self, key: str) -> bool: ...
+
+
+class Unit:
+    """One file's interface."""
+
+    __slots__ = ("_declarations", "_interface", "_memo", "expressions", "path")
+
+    def __init__(self, path: str, interface: Interface, memo: Memo) -> None:
+        self.path = path
+        self.expressions = interface.expressions
+        self._interface = interface
+        self._memo = memo
+        self._declarations: dict[str, Declaration] = {}
+
+    @property
+    def is_prelude(self) -> bool:
+        return self.path[0] == "/"
+
+    def declaration(self, key: str) -> Declaration | None:
+        found = self._declarations.get(key)
+        if found is None and (symbol := self._interface.symbols.get(key)):
+            found = self._declarations[key] = Declaration(self, key, symbol)
+        self._memo.depend(found.dependency if found else dependencies.on_symbol(self.path, key))
+        return found
+
+    def results(self, declaration: Declaration) -> list[int]:
+        """What each signature of a function returns; for anything else, its value."""
+        self._memo.depend(dependencies.on_result(self.path, declaration.key))
+        return [signature.result for signature in declaration.symbol.signatures] or [declaration.symbol.value]
+
+    def bound(self, scope: str, name: str) -> int | None:
+        self._memo.depend(dependencies.on_name(self.path, scope, name))
+        names = self._interface.scopes.get(scope)
+        return names.get(name) if names else None
+
+    def names(self, scope: str) -> Collection[str]:
+        self._memo.depend(dependencies.on_scope(self.path, scope))
+        return self._interface.scopes.get(scope, ())
+
+    def published(self, key: str) -> int:
+        """Only for a key that the workspace said this file publishes."""
+        return self._interface.published[key]
+
+
+class Declaration:
+    """A symbol in its file. There is one object for each, so identity is equality."""
+
+    __slots__ = ("dependency", "flags", "key", "kind", "name", "symbol", "unit")
+
+    def __init__(self, unit: Unit, key: str, symbol: Symbol) -> None:
+        self.unit = unit
+        self.key = key
+        self.symbol = symbol
+        self.kind = symbol.kind
+        self.name = symbol.name
+        self.flags = symbol.flags
+        self.dependency = dependencies.on_symbol(unit.path, key)
+
+    @property
+    def owner(self) -> Declaration | None:
+        return None if self.symbol.owner is None else self.unit.declaration(self.symbol.owner)
+
+    def __repr__(self) -> str:
+        return f"{self.unit.path}::{self.key}"
+
+
+class Workspace:
+    def __init__(self, source: FactSource, settings: Settings) -> None:
+        self.memo = Memo()
+        self.settings = settings  # a change to these relinks everything
+        self._source = source
+        self._paths = source.paths()
+        self._units: dict[str, Unit | None] = {}
+
+    def unit(self, path: str) -> Unit | None:
+        """None if there is no such file, or if it was skipped."""
+        self.memo.depend(dependencies.on_path(path))
+        if path not in self._units:
+            interface = self._source.interface(path)
+            self._units[path] = interface and Unit(path, interface, self.memo)
+        return self._units[path]
+
+    def has_file(self, path: str) -> bool:
+        self.memo.depend(dependencies.on_path(path))
+        return path in self._paths
+
+    def has_folder(self, path: str) -> bool:
+        """Whether any file that we index lies below it."""
+        self.memo.depend(dependencies.on_path(path))
+        return path in self._folders
+
+    def files_named(self, name: str) -> list[str]:
+        self.memo.depend(dependencies.on_base_name(name))
+        return self._by_base_name.get(name, [])
+
+    def text(self, path: str) -> str | None:
+        """Of a manifest."""
+        self.memo.depend(dependencies.on_text(path))
+        return self._source.text(path) if path in self._paths else None
+
+    def published(self, family: str, key: str) -> list[tuple[Unit, int]]:
+        self.memo.depend(dependencies.on_published(f"{family} {key}"))
+        units = map(self.unit, self._source.publishers(f"{family} {key}"))
+        return [(unit, unit.published(key)) for unit in units if unit]
+
+    def is_published(self, family: str, key: str) -> bool:
+        self.memo.depend(dependencies.on_any_published(f"{family} {key}"))
+        return self._source.is_published(f"{family} {key}")
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        return dependencies.folders_of(self._paths)
+
+    @cached_property
+    def _by_base_name(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in sorted(self._paths):
+            found[paths.base_name(path)].append(path)
+        return found

@@ -1,0 +1,4 @@
+"""Bring an index up to date with a source.
+
+Invariant: an update equals a rebuild. Nothing in the result depends on what the index held before.
+"""

@@ -1,0 +1,92 @@
+"""Find out whether anything changed. Every reading command comes through here, so this module stays light."""
+
+from __future__ import annotations
+
+import json
+import os
+import zlib
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+from kengraph.code.languages import is_wanted
+from kengraph.model.settings import SETTINGS_PATH, Settings
+from kengraph.model.version import VERSION
+from kengraph.sources.source import Listing, Source, settings_in
+from kengraph.store.database import Database
+from kengraph.store.files import Files
+
+Progress: TypeAlias = Callable[[str, int, int], None]  # a stage's name, how many files are done, of how many
+
+
+class Counts(NamedTuple):
+    extracted: int = 0
+    relinked: int = 0
+    removed: int = 0
+
+
+class Survey(NamedTuple):
+    """The source as it stands, short of reading its files."""
+
+    settings: Settings
+    rules: dict[str, bytes]
+    listing: Listing
+
+    @property
+    def meta(self) -> dict[str, str]:
+        """What the index must record to be this source's."""
+        rules = sum(zlib.crc32(path.encode(errors="replace") + text) for path, text in self.rules.items())
+        return {
+            "extractor": f"{_own_version()} {rules}",
+            "settings": repr(self.settings),
+            "left_out": json.dumps(self.listing.left_out),
+        }
+
+
+def update(
+    source: Source, database: Database, rebuild: bool = False, jobs: int | None = None, progress: Progress | None = None
+) -> Counts:
+    with database.transaction():
+        change_count, survey = database.change_count(), _survey(source)
+        if not rebuild and _is_current(database, survey):
+            return Counts()
+
+    from kengraph.indexing.update import Update
+
+    with database.transaction(write=True):
+        # Another process may have been indexing while we waited for the lock, and have seen later edits than we did.
+        if database.change_count() != change_count:
+            survey = _survey(source)
+        return Update(source, database, survey, jobs, progress or (lambda *_: None)).run(rebuild)
+
+
+def is_built(database: Database) -> bool:
+    with database.transaction():
+        return database.meta("extractor") is not None
+
+
+def _survey(source: Source) -> Survey:
+    own_files = source.own_files()
+    settings = settings_in(own_files)
+    own_files.pop(SETTINGS_PATH, None)
+    return Survey(settings, own_files, source.listing(settings, is_wanted))
+
+
+def _is_current(database: Database, survey: Survey) -> bool:
+    if any(database.meta(key) != value for key, value in survey.meta.items()):
+        return False
+    stamps = survey.listing.stamps
+    return None not in stamps.values() and Files(database).stamps() == stamps
+
+
+@cache
+def _own_version() -> str:
+    """A checksum of the code and rules that shape an index, so that no change to them can leave a stale one."""
+    checksum = 0
+    for package in ("code", "indexing", "store", "tsg"):
+        for folder, inner, names in os.walk(Path(__file__).parent.parent / package):
+            inner[:] = sorted(name for name in inner if name != "__pycache__")
+            for name in sorted(names):
+                checksum = zlib.crc32(Path(folder, name).read_bytes(), checksum)
+    return f"{VERSION} {checksum}"

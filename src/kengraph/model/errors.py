@@ -1,0 +1,47 @@
+"""Everything that can go wrong through no fault of ours. Each message gives the cause and the cure."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from kengraph.model.graph import Node
+
+
+class KenGraphError(Exception):
+    """The base of all our errors."""
+
+
+class UsageError(KenGraphError):
+    """An argument makes no sense."""
+
+
+class NoProjectError(KenGraphError):
+    """The folder belongs to no project."""
+
+
+class SettingsError(KenGraphError):
+    """`.kg/config.toml`, or a value meant for it, is wrong."""
+
+
+class RuleError(KenGraphError):
+    """A rule file under `.kg/rules/` is wrong."""
+
+
+class StorageError(KenGraphError):
+    """The index cannot be read or written."""
+
+
+class NameLookupError(KenGraphError):
+    """A name does not lead to one node. `candidates` holds what might have been meant."""
+
+    def __init__(self, message: str, candidates: Sequence[Node] = ()) -> None:
+        super().__init__(message)
+        self.candidates = tuple(candidates)
+
+
+class UnknownNameError(NameLookupError):
+    """Nothing has that name. The candidates are near matches."""
+
+
+class AmbiguousNameError(NameLookupError):
+    """Several nodes have that name."""

@@ -1,0 +1,48 @@
+"""What a path says about a file. Paths are relative to the root and use `/`; the root itself is the empty string."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+# A folder called `test` deep in a package is usually a library for tests, so it counts only near the top.
+_TEST = re.compile(
+    r"(?:^|/)(?:tests|__tests__|testdata)/|(?:^|(?:^|/)src/)(?:test|spec)/"
+    r"|(?:^|/)(?:test_[^/]*|tests|conftest|[^/]*[._](?:test|spec)|[^/]*[a-z]Tests?)\.\w+$"
+)
+_EXAMPLE = re.compile(r"(?:^|/)(?:examples?|samples?|demos?|docs?|benchmarks?)/")
+
+
+def is_test(path: str) -> bool:
+    return _TEST.search(path) is not None
+
+
+def reading_order(path: str | None) -> tuple[int, str]:
+    """Sorts source first, then examples, then tests, then what has no file."""
+    if path is None:
+        return 3, ""
+    return 2 if is_test(path) else 1 if _EXAMPLE.search(path) else 0, path
+
+
+def parent(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def base_name(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def without_suffix(path: str) -> str:
+    stem, dot, suffix = path.rpartition(".")
+    return stem if dot and "/" not in suffix else path
+
+
+def join(folder: str, name: str) -> str:
+    return f"{folder}/{name}" if folder and name else folder or name
+
+
+def ancestors(path: str) -> Iterator[str]:
+    """The folders around `path`, nearest first, ending with the root."""
+    while path:
+        path = parent(path)
+        yield path

@@ -1,0 +1,48 @@
+"""What extraction and linking hand to the store. Plain tuples, because a large project has millions."""
+
+from __future__ import annotations
+
+from typing import NamedTuple, TypeAlias
+
+
+class NodeRow(NamedTuple):
+    local_id: str  # the part of the id after `path::`; empty for the file itself
+    kind: str
+    name: str
+    qualified_name: str  # within the file. The module's name depends on other files, so linking supplies it.
+    first_line: int  # decorators included
+    line: int
+    column: int
+    end_line: int
+    attrs: str  # JSON
+
+
+# A node's path and local id. With no path, the local id is the whole `kind:name`.
+Address: TypeAlias = tuple[str | None, str]
+
+# Source, target, kind, line, column, whether inferred, and the receiver's class if the call is dispatched on one.
+EdgeRow: TypeAlias = tuple[Address, Address, str, int, int, bool, Address | None]
+
+# The caller's local id, the name called, line and column.
+UnresolvedRow: TypeAlias = tuple[str, str, int, int]
+
+
+class Extracted(NamedTuple):
+    """All that one file yields by itself. The store does not look inside the byte strings."""
+
+    text: bytes  # UTF-8, compressed
+    nodes: list[NodeRow]
+    interface: bytes  # what other files can read
+    references: bytes  # what only this file's linking reads
+    published: list[str]  # the keys under which other files can find it
+    has_syntax_errors: bool
+
+
+class Linked(NamedTuple):
+    """All that one file asserts once its names are resolved."""
+
+    module_name: str
+    edges: list[EdgeRow]
+    unresolved: list[UnresolvedRow]
+    resolved_calls: int
+    dependencies: bytes  # what linking looked at, found or not

@@ -1,0 +1,1 @@
+"""Answer questions from an index. Nothing here writes, or reads a file."""

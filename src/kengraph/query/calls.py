@@ -1,0 +1,149 @@
+"""Who calls a definition, and what it calls."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from kengraph.model.graph import TYPE_KINDS
+from kengraph.model.paths import reading_order
+from kengraph.model.results import Calls, UnresolvedCall
+from kengraph.query.dispatch import Dispatch
+from kengraph.query.lookup import Found
+from kengraph.query.sites import as_site, quote
+from kengraph.store.reader import GraphReader, StoredCall, StoredEdge
+
+_USES = ("references", "type_ref", "extends", "implements")
+
+
+class Step(NamedTuple):
+    edge: StoredEdge
+    depth: int = 1
+    via: int | None = None
+
+
+def callers(graph: GraphReader, found: Found, depth: int, limit: int) -> Calls:
+    dispatch, node = Dispatch(graph), graph.node(found.key)
+    calls = _walk(found.key, depth, lambda key: calls_to(graph, dispatch, key), lambda edge: edge.source)
+    called_at = {_site(step.edge) for step in calls}
+    uses = [Step(edge) for edge in graph.incoming(found.key, *_USES, "imports") if _site(edge) not in called_at]
+    uses += [Step(edge, via=edge.target) for edge in dispatch.through_bases(found.key, "references")]
+    imports = [step for step in uses if step.edge.kind == "imports" or graph.node(step.edge.source).kind == "import"]
+    names = {node.name, *_constructed_by(graph, calls, found.key)}
+    unresolved = [call for name in names for call in graph.unresolved_named(name)] if node.kind != "module" else []
+    references = list(set(uses) - set(imports))
+    return _answer(graph, found, limit, calls, references, imports, unresolved, lambda edge: edge.source)
+
+
+def callees(graph: GraphReader, found: Found, depth: int, limit: int) -> Calls:
+    calls = _walk(found.key, depth, lambda key: calls_from(graph, key), lambda edge: edge.target)
+    called_at, parts = {_site(step.edge) for step in calls}, _with_methods(graph, found.key)
+    edges = [edge for key in parts for edge in graph.outgoing(key, "references") if _site(edge) not in called_at]
+    # Reading variables is most of what any function does, and says little about where control goes.
+    references = [Step(edge) for edge in edges if graph.node(edge.target).kind != "variable"]
+    unresolved = [call for key in parts for call in graph.unresolved_in(key)]
+    return _answer(graph, found, limit, calls, references, [], unresolved, lambda edge: edge.target)
+
+
+def calls_to(graph: GraphReader, dispatch: Dispatch, key: int) -> list[Step]:
+    """For a class: the calls that construct it, whichever constructor they run."""
+    edges = graph.incoming(key, "calls")
+    if graph.node(key).kind in TYPE_KINDS:
+        named_at = graph.incoming(key, "references")
+        edges += [edge for named in named_at for edge in graph.at(*_site(named)) if edge.kind == "calls"]
+    direct = {_site(edge) for edge in edges}
+    through_bases = [Step(e, via=e.target) for e in dispatch.through_bases(key, "calls") if _site(e) not in direct]
+    return [*map(Step, dict.fromkeys(edges)), *through_bases]
+
+
+def calls_from(graph: GraphReader, key: int) -> list[Step]:
+    return [Step(edge) for part in _with_methods(graph, key) for edge in graph.outgoing(part, "calls")]
+
+
+def _with_methods(graph: GraphReader, key: int) -> list[int]:
+    """What a class calls includes what its members do; for a module, what its variables' initialisers do."""
+    kind = graph.node(key).kind
+    members = (
+        [edge.target for edge in graph.outgoing(key, "contains")] if kind in TYPE_KINDS or kind == "module" else []
+    )
+    return [key, *(member for member in members if kind != "module" or graph.node(member).kind == "variable")]
+
+
+def _constructed_by(graph: GraphReader, calls: list[Step], key: int) -> list[str]:
+    """A constructor is called by its class's name."""
+    sites = [_site(step.edge) for step in calls if step.edge.target == key][:1]
+    named = [graph.node(edge.target) for site in sites for edge in graph.at(*site) if edge.kind == "references"]
+    return [node.name for node in named if node.kind in TYPE_KINDS]
+
+
+def _walk(
+    start: int, depth: int, steps_of: Callable[[int], list[Step]], far_end: Callable[[StoredEdge], int]
+) -> list[Step]:
+    found: dict[StoredEdge, Step] = {}
+    seen, frontier = {start}, [start]
+    for level in range(1, depth + 1):
+        steps = [step._replace(depth=level) for key in frontier for step in steps_of(key)]
+        for step in steps:
+            found.setdefault(step.edge, step)
+        frontier = [key for key in dict.fromkeys(far_end(step.edge) for step in steps) if key not in seen]
+        seen.update(frontier)
+        if not frontier:
+            break
+    return list(found.values())
+
+
+def _answer(
+    graph: GraphReader,
+    found: Found,
+    limit: int,
+    calls: list[Step],
+    references: list[Step],
+    imports: list[Step],
+    unresolved: list[StoredCall],
+    far_end: Callable[[StoredEdge], int],
+) -> Calls:
+    def rank(step: Step) -> tuple[object, ...]:
+        edge, target = step.edge, graph.node(step.edge.target)
+        place = reading_order(edge.path), edge.line, edge.column
+        return target.path is None, step.depth, step.via is not None, *place, edge.kind, target.id
+
+    totals = {
+        "edges": len(calls),
+        "references": len(references),
+        "unresolved": len(unresolved),
+        "imports": len(imports),
+    }
+    room = _shared(limit, totals)
+    calls, references, imports = (
+        sorted(steps, key=rank)[: room[name]]
+        for name, steps in (("edges", calls), ("references", references), ("imports", imports))
+    )
+    unresolved = sorted(unresolved, key=lambda c: (reading_order(c.path), c.line, c.column))[: room["unresolved"]]
+    ends = [key for step in calls + references for key in (far_end(step.edge), step.via) if key is not None]
+    return Calls(
+        node=graph.node(found.key),
+        nodes=tuple(map(graph.node, dict.fromkeys(ends))),
+        edges=tuple(as_site(graph, *step) for step in calls),
+        references=tuple(as_site(graph, *step) for step in references),
+        imports=tuple(as_site(graph, *step) for step in imports),
+        unresolved=tuple(
+            UnresolvedCall(c.path, c.line, quote(graph, c.path, c.line, c.column), c.name, graph.node(c.source).id)
+            for c in unresolved
+        ),
+        totals=totals,
+        namesakes=found.namesakes,
+        truncated=room != totals,
+    )
+
+
+def _shared(limit: int, totals: dict[str, int]) -> dict[str, int]:
+    """The first list gets the limit. Each later one gets what is left of it, but at least a fifth."""
+    room, left = {}, limit
+    for name, total in totals.items():
+        room[name] = min(total, max(left, -(-limit // 5))) if limit else total
+        left -= room[name]
+    return room
+
+
+def _site(edge: StoredEdge) -> tuple[str, int, int]:
+    return edge.path, edge.line, edge.column

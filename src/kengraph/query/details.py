@@ -1,0 +1,49 @@
+"""One node with its source and its neighbours."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from kengraph.model.graph import INHERITANCE, RELATIONSHIP_KINDS, Node
+from kengraph.model.paths import reading_order
+from kengraph.model.results import Details
+from kengraph.query.calls import calls_from, calls_to
+from kengraph.query.dispatch import Dispatch
+from kengraph.query.lookup import Found
+from kengraph.query.sites import as_edge
+from kengraph.store.reader import GraphReader
+
+_STATED_KINDS = [kind for kind in RELATIONSHIP_KINDS if kind not in ("calls", "contains", "imports")]
+
+
+def details(graph: GraphReader, found: Found, limit: int) -> Details:
+    key, node = found.key, graph.node(found.key)
+
+    def nodes(keys: Iterable[int]) -> list[Node]:
+        return list(map(graph.node, dict.fromkeys(keys)))
+
+    def by_place(keys: Iterable[int]) -> list[Node]:
+        return sorted(nodes(keys), key=lambda other: (reading_order(other.path), other.line, other.id))
+
+    lists = {
+        "callers": by_place(step.edge.source for step in calls_to(graph, Dispatch(graph), key)),
+        "callees": by_place(step.edge.target for step in calls_from(graph, key)),
+        "members": [m for m in nodes(edge.target for edge in graph.outgoing(key, "contains")) if m.kind != "import"],
+        "bases": nodes(edge.target for edge in graph.outgoing(key, *INHERITANCE, "overrides")),
+        "subtypes": by_place(edge.source for edge in graph.incoming(key, *INHERITANCE, "overrides")),
+    }
+    related = graph.outgoing(key, *_STATED_KINDS) + graph.incoming(key, *_STATED_KINDS)
+    totals = {name: len(listed) for name, listed in lists.items()} | {"related": len(related)}
+    first_line = graph.first_line(key) if node.path else None
+    return Details(
+        node=node,
+        source="\n".join(graph.lines(node.path)[first_line - 1 : node.end_line]) if node.path and first_line else None,
+        source_line=first_line,
+        **{name: tuple(listed[: limit or None]) for name, listed in lists.items()},
+        related=tuple(as_edge(graph, edge) for edge in related[: limit or None]),
+        docs=(),
+        records=(),
+        totals=totals,
+        namesakes=found.namesakes,
+        truncated=0 < limit < max(totals.values()),
+    )

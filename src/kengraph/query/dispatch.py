@@ -1,0 +1,41 @@
+"""A call goes to the declaration that a compiler would name. This works out which overrides it may run instead."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+
+from kengraph.model.graph import TYPE_KINDS
+from kengraph.query.lookup import lineage
+from kengraph.store.reader import GraphReader, StoredEdge
+
+
+class Dispatch:
+    def __init__(self, graph: GraphReader) -> None:
+        self._graph = graph
+        self._lineage = cache(lambda type_: set(lineage(graph, type_)))
+
+    def through_bases(self, method: int, *kinds: str) -> Iterator[StoredEdge]:
+        """The edges to methods that this one overrides, where the receiver could be of this one's class."""
+        for overridden in self._reachable(method, upwards=True):
+            yield from (edge for edge in self._graph.incoming(overridden, *kinds) if self._may_run(edge, method))
+
+    def overrides_run_by(self, call: StoredEdge) -> list[int]:
+        overrides = self._reachable(call.target, upwards=False) if call.receiver else []
+        return [method for method in overrides if self._may_run(call, method)]
+
+    def _may_run(self, call: StoredEdge, method: int) -> bool:
+        if call.receiver is None:  # `super().f()` and `Base.f(self)` run what they name
+            return False
+        owners = [edge.source for edge in self._graph.incoming(method, "contains")]
+        return any(self._graph.node(o).kind not in TYPE_KINDS or call.receiver in self._lineage(o) for o in owners)
+
+    def _reachable(self, method: int, upwards: bool) -> list[int]:
+        found, seen = [method], {method}
+        for key in found:
+            edges = self._graph.outgoing(key, "overrides") if upwards else self._graph.incoming(key, "overrides")
+            for other in (edge.target if upwards else edge.source for edge in edges):
+                if other not in seen:
+                    seen.add(other)
+                    found.append(other)
+        return found[1:]

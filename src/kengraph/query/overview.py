@@ -1,0 +1,48 @@
+"""The graph as a whole: its state, its counts, and all of it."""
+
+from __future__ import annotations
+
+from kengraph.model.results import LanguageStatus, SkippedFile, Stats, Status, Subgraph
+from kengraph.model.version import VERSION
+from kengraph.query.sites import as_edge
+from kengraph.store import schema
+from kengraph.store.reader import GraphReader
+
+
+def status(graph: GraphReader, root: str) -> Status:
+    languages = {
+        name: LanguageStatus(files, bool(parsed), resolved + unresolved, resolved)
+        for name, files, parsed, resolved, unresolved in graph.language_counts()
+    }
+    calls, resolved = (
+        sum(getattr(found, part) for found in languages.values()) for part in ("calls", "resolved_calls")
+    )
+    nodes, edges = graph.totals()
+    return Status(
+        root=root,
+        versions={"kengraph": VERSION, "index": str(schema.VERSION)},
+        files=sum(language.files for language in languages.values()),
+        nodes=nodes,
+        edges=edges,
+        languages=languages,
+        resolved_share=round(resolved / calls, 4) if calls else None,
+        skipped=skipped_files(graph),
+        syntax_errors=tuple(graph.with_syntax_errors()),
+        left_out=tuple(graph.left_out()),
+    )
+
+
+def skipped_files(graph: GraphReader) -> tuple[SkippedFile, ...]:
+    return tuple(SkippedFile(path, reason) for path, reason in graph.skipped())
+
+
+def stats(graph: GraphReader) -> Stats:
+    nodes, edges = graph.node_counts(), graph.edge_counts()
+    return Stats(sum(nodes.values()), sum(edges.values()), nodes, edges)
+
+
+def everything(graph: GraphReader) -> Subgraph:
+    nodes = tuple(map(graph.node, graph.all_nodes()))
+    edges = [as_edge(graph, edge) for edge in graph.all_edges()]
+    edges.sort(key=lambda edge: (edge.source, edge.target, edge.kind, edge.path, edge.line, edge.column))
+    return Subgraph(nodes, tuple(edges))

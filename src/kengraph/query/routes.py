@@ -1,0 +1,61 @@
+"""The shortest way from one node to another."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TypeAlias
+
+from kengraph.model.graph import TYPE_KINDS
+from kengraph.model.results import Subgraph
+from kengraph.query.dispatch import Dispatch
+from kengraph.query.sites import as_site
+from kengraph.store.reader import GraphReader, StoredEdge
+
+# The edges taken, and the node reached. A call through a base is two: the call, then an `overrides` edge backwards.
+Hop: TypeAlias = tuple[list[StoredEdge], int]
+
+
+def route(graph: GraphReader, start: int, goal: int) -> Subgraph:
+    """Along calls if possible; failing that, along any edges. Empty if there is no way."""
+    dispatch = Dispatch(graph)
+
+    def by_calls(key: int) -> Iterator[Hop]:
+        for call in graph.outgoing(key, "calls"):
+            yield [call], call.target
+            for method in dispatch.overrides_run_by(call):
+                if chain := _search(method, call.target, by_overriding):
+                    yield [call, *reversed(chain)], method
+
+    def by_overriding(key: int) -> Iterator[Hop]:
+        return (([edge], edge.target) for edge in graph.outgoing(key, "overrides"))
+
+    def by_any(key: int) -> Iterator[Hop]:
+        yield from by_calls(key)
+        # Whatever lies in an imported module is not thereby reached, so only the start and classes are entered.
+        may_enter = key == start or graph.node(key).kind in TYPE_KINDS | {"function"}
+        yield from (([e], e.target) for e in graph.outgoing(key) if may_enter or e.kind != "contains")
+
+    if start == goal:
+        return Subgraph((graph.node(start),), ())
+    edges = _search(start, goal, by_calls) or _search(start, goal, by_any)
+    keys = [start] if edges else []
+    for edge in edges:
+        keys.append(edge.target if edge.source == keys[-1] else edge.source)
+    return Subgraph(tuple(map(graph.node, keys)), tuple(as_site(graph, edge) for edge in edges))
+
+
+def _search(start: int, goal: int, hops_from: Callable[[int], Iterator[Hop]]) -> list[StoredEdge]:
+    came_from: dict[int, Hop] = {start: ([], start)}
+    frontier = [start]
+    for key in frontier:
+        for edges, reached in hops_from(key):
+            if reached not in came_from:
+                came_from[reached] = edges, key
+                frontier.append(reached)
+        if goal in came_from:
+            break
+    taken: list[StoredEdge] = []
+    while goal in came_from and goal != start:
+        edges, goal = came_from[goal]
+        taken = edges + taken
+    return taken

@@ -1,0 +1,34 @@
+"""Turn stored edges into the ones that users see."""
+
+from __future__ import annotations
+
+from kengraph.model.graph import Edge
+from kengraph.model.results import Site
+from kengraph.store.reader import GraphReader, StoredEdge
+
+_MAX_LINE = 120  # characters of a source line that are quoted
+
+
+def as_edge(graph: GraphReader, stored: StoredEdge) -> Edge:
+    return Edge(*_fields(graph, stored))
+
+
+def as_site(graph: GraphReader, stored: StoredEdge, depth: int = 1, via: int | None = None) -> Site:
+    text = quote(graph, stored.path, stored.line, stored.column)
+    return Site(*_fields(graph, stored), text, depth, None if via is None else graph.node(via).id)
+
+
+def quote(graph: GraphReader, path: str, line: int, column: int) -> str:
+    """A source line; of a long one, the part around the column."""
+    lines = graph.lines(path)
+    text = lines[line - 1] if line <= len(lines) else ""
+    if len(text.strip()) <= _MAX_LINE:
+        return text.strip()
+    start = max(0, min(column - _MAX_LINE // 3, len(text) - _MAX_LINE))
+    before, after = ("…" if rest.strip() else "" for rest in (text[:start], text[start + _MAX_LINE :]))
+    return before + text[start : start + _MAX_LINE].strip() + after
+
+
+def _fields(graph: GraphReader, edge: StoredEdge) -> tuple[str, str, str, str, int, int, str]:
+    source, target = graph.node(edge.source).id, graph.node(edge.target).id
+    return source, target, edge.kind, edge.path, edge.line, edge.column, "inferred" if edge.inferred else "exact"

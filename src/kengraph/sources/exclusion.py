@@ -1,0 +1,93 @@
+"""Decide which folders hold dependencies or build output, and apply the user's patterns.
+
+Invariant: the answer depends on paths alone, so it is the same for a work tree and for a commit.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable
+from typing import TYPE_CHECKING
+
+from kengraph.model import paths
+from kengraph.model.settings import Settings
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+NEVER_READ = frozenset({".git", ".hg", ".svn", ".jj", ".kg", "__pycache__"})
+_FOREIGN_NAMES = frozenset(
+    {"node_modules", "bower_components", "site-packages", "__pypackages__", ".eggs", ".tox", ".nox", ".gradle"}
+    | {".next", ".nuxt", ".svelte-kit", ".yarn", ".ipynb_checkpoints"}
+)
+_FOREIGN_MARKERS = ("pyvenv.cfg", "conda-meta/history", "CACHEDIR.TAG", "CMakeCache.txt")
+_VENDOR_MARKERS = ("modules.txt", "autoload.php")
+
+# These names are ordinary words too. They mean build output only beside the file of a tool that writes there.
+_PYTHON, _GRADLE = ("pyproject.toml", "setup.py", "setup.cfg"), ("build.gradle", "build.gradle.kts")
+_OUTPUT_OF = {
+    "build": (*_PYTHON, *_GRADLE, "package.json", "CMakeLists.txt", "conf.py"),
+    "_build": ("conf.py",),
+    "dist": (*_PYTHON, "package.json"),
+    "out": ("tsconfig.json",),
+    "coverage": ("package.json",),
+    "target": ("Cargo.toml", "pom.xml", "build.sbt"),
+}
+
+
+def matcher(patterns: Iterable[str]) -> GitIgnoreSpec:
+    """Patterns as .gitignore reads them. Like git, it passes over one that is malformed."""
+    import re
+
+    from pathspec import GitIgnoreSpec
+
+    def is_valid(pattern: str) -> bool:
+        try:
+            GitIgnoreSpec.from_lines([pattern])
+        except (ValueError, re.error):
+            return False
+        return True
+
+    return GitIgnoreSpec.from_lines(filter(is_valid, patterns))
+
+
+def is_foreign(folder: str, exists: Callable[[str], bool]) -> bool:
+    """Whether a folder is surely not the project's own, even if it was committed."""
+    name = paths.base_name(folder)
+    markers = _FOREIGN_MARKERS + _VENDOR_MARKERS if name == "vendor" else _FOREIGN_MARKERS
+    return name in _FOREIGN_NAMES or any(exists(f"{folder}/{marker}") for marker in markers)
+
+
+class Exclusion:
+    def __init__(self, files: Collection[str], tracked: Collection[str], settings: Settings) -> None:
+        self._files = files
+        self._tracked = tracked
+        self._excluded = matcher(settings.exclude) if settings.exclude else None
+        self._included = matcher(settings.include) if settings.include else None
+        self._verdicts = {"": False}
+        self.left_out: list[str] = []
+
+    def keeps(self, path: str) -> bool:
+        if self._excluded and self._excluded.match_file(path):
+            return False
+        if not self._is_left_out(paths.parent(path)):
+            return True
+        return bool(self._included and self._included.match_file(path) and NEVER_READ.isdisjoint(path.split("/")))
+
+    def _is_left_out(self, folder: str) -> bool:
+        verdict = self._verdicts.get(folder)
+        if verdict is None:
+            verdict = self._is_left_out(paths.parent(folder)) or paths.base_name(folder) in NEVER_READ
+            if not verdict and (is_foreign(folder, self._files.__contains__) or self._is_build_output(folder)):
+                verdict = True
+                if not (self._included and self._included.match_file(folder + "/")):
+                    self.left_out.append(folder)
+            self._verdicts[folder] = verdict
+        return verdict
+
+    def _is_build_output(self, folder: str) -> bool:
+        around, name = paths.parent(folder), paths.base_name(folder)
+        return (
+            any(paths.join(around, manifest) in self._files for manifest in _OUTPUT_OF.get(name, ()))
+            and f"{folder}/__init__.py" not in self._files
+            and not any(path.startswith(folder + "/") for path in self._tracked)
+        )

@@ -1,0 +1,112 @@
+"""Open the index, and run transactions on it. Readers see one state throughout, even while another process writes."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import apsw
+
+from kengraph.model.errors import StorageError
+from kengraph.store import schema
+
+_WAIT_SECONDS = 30 * 60  # for another process's update, which can be the first one of a huge project
+
+
+class DamagedIndexError(StorageError):
+    pass
+
+
+class Database:
+    def __init__(self, path: Path | None) -> None:
+        """With no path, the index lives in memory."""
+        self._path = path
+        self._connection: apsw.Connection | None = None
+
+    def execute(self, sql: str, values: Any = None) -> Iterator[Any]:
+        return self._connected().execute(sql, values)
+
+    def execute_many(self, sql: str, rows: Any) -> None:
+        self._connected().executemany(sql, rows)
+
+    def value(self, sql: str, values: Any = None) -> Any:
+        """The first column of the first row, or None."""
+        rows = list(self.execute(sql, values))
+        return rows[0][0] if rows else None
+
+    def meta(self, key: str) -> str | None:
+        if self.value("PRAGMA user_version") != schema.VERSION:
+            return None
+        value: str | None = self.value("SELECT value FROM meta WHERE key = ?", (key,))
+        return value
+
+    def change_count(self) -> int:
+        """Differs from the last time if another connection has committed since."""
+        return int(self.value("PRAGMA data_version"))
+
+    @contextmanager
+    def transaction(self, write: bool = False) -> Iterator[None]:
+        try:
+            # A writer takes its lock up front. If it read first and another process committed meanwhile,
+            # SQLite would refuse the write at once instead of waiting.
+            self.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            try:
+                yield
+                self.execute("COMMIT")
+            finally:
+                if self._connected().in_transaction:
+                    self.execute("ROLLBACK")
+        except (apsw.CorruptError, apsw.NotADBError) as error:
+            raise DamagedIndexError(f"The index at {self._path} is damaged ({error}). Delete that file.") from None
+        except (apsw.FullError, apsw.IOError, apsw.CantOpenError, apsw.ReadOnlyError, apsw.BusyError) as error:
+            raise StorageError(
+                f"Cannot use the index at {self._path}: {error}. "
+                "Check its disk's space and permissions, or set KG_CACHE_DIR to another folder."
+            ) from None
+
+    def empty(self) -> None:
+        """Inside a write transaction, so that readers keep the old index until the new one is whole."""
+        for (table,) in list(self.execute("SELECT name FROM sqlite_schema WHERE type = 'table'")):
+            self.execute('DROP TABLE IF EXISTS "{}"'.format(table.replace('"', '""')))
+        self.execute(f"{schema.TABLES} PRAGMA user_version = {schema.VERSION};")
+
+    def discard(self) -> None:
+        self.close()
+        for suffix in ("", "-wal", "-shm") if self._path else ():
+            Path(f"{self._path}{suffix}").unlink(missing_ok=True)
+
+    def close(self) -> None:
+        if self._connection is not None:
+            self._connection.close(True)
+            self._connection = None
+
+    def _connected(self) -> apsw.Connection:
+        if self._connection is None:
+            connection = apsw.Connection(str(self._path or ":memory:"))
+            connection.set_busy_handler(_wait_a_moment)
+            _use_write_ahead_log(connection)
+            connection.execute("PRAGMA synchronous = NORMAL; PRAGMA trusted_schema = OFF; PRAGMA cache_size = -65536")
+            self._connection = connection
+        return self._connection
+
+
+def _wait_a_moment(attempts: int) -> bool:
+    """Sleeping in Python, not in SQLite, lets Ctrl-C through."""
+    time.sleep(0.01)
+    return attempts < _WAIT_SECONDS * 100
+
+
+def _use_write_ahead_log(connection: apsw.Connection) -> None:
+    """SQLite does not wait for the lock that this switch needs, so processes that start together must retry."""
+    attempts = 0
+    while True:
+        try:
+            list(connection.execute("PRAGMA journal_mode = WAL"))
+            return
+        except apsw.BusyError:
+            attempts += 1
+            if not _wait_a_moment(attempts):
+                raise

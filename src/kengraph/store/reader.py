@@ -1,0 +1,174 @@
+"""The narrow interface through which every query reads the graph. Nodes are named by keys that mean nothing outside it."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from kengraph.model.graph import Node, node_id
+from kengraph.store.database import Database
+from kengraph.store.files import Files
+from kengraph.store.schema import EDGE_CODES, EDGE_KINDS, NO_FILE
+
+_NODES = """
+    SELECT n.key, path, local_id, kind, name, module_name, qualified_name, line, col, end_line, attrs
+    FROM nodes n LEFT JOIN files f ON f.key = n.file"""
+_EDGES = "SELECT source, target, kind, path, line, col, inferred, receiver FROM edges JOIN files ON key = file"
+_UNRESOLVED = "SELECT source, name, path, line, col FROM unresolved JOIN files ON key = file"
+
+
+class StoredEdge(NamedTuple):
+    source: int
+    target: int
+    kind: str
+    path: str
+    line: int
+    column: int
+    inferred: bool
+    receiver: int | None
+
+
+class StoredCall(NamedTuple):
+    """One that could not be resolved."""
+
+    source: int
+    name: str
+    path: str
+    line: int
+    column: int
+
+
+class GraphReader:
+    """Good for one transaction: it caches what it reads."""
+
+    def __init__(self, database: Database) -> None:
+        self._db = database
+        self._nodes: dict[int, Node] = {}
+        self._lines: dict[str, list[str]] = {}
+
+    def node(self, key: int) -> Node:
+        if key not in self._nodes:
+            self._load("WHERE n.key = ?", key)
+        return self._nodes[key]
+
+    def find(self, path: str | None, local_id: str) -> int | None:
+        file = NO_FILE if path is None else self._db.value("SELECT key FROM files WHERE path = ?", (path,))
+        return next(iter(self._load("WHERE n.file = ? AND local_id = ?", file, local_id)), None)
+
+    def named(self, name: str) -> list[int]:
+        return self._load("WHERE name = ? AND kind != 'import'", name)
+
+    def around(self, path: str, line: int) -> list[int]:
+        """The nodes whose text, decorators included, takes in a line."""
+        return self._load("WHERE path = ? AND first_line <= ?2 AND ?2 <= end_line AND kind != 'import'", path, line)
+
+    def all_nodes(self) -> list[int]:
+        return self._load("")
+
+    def names(self) -> list[str]:
+        return [name for (name,) in self._db.execute("SELECT DISTINCT name FROM nodes WHERE kind != 'import'")]
+
+    def paths(self) -> list[str]:
+        return [
+            path for (path,) in self._db.execute("SELECT path FROM files WHERE language NOT NULL AND skipped IS NULL")
+        ]
+
+    def outgoing(self, source: int, *kinds: str) -> list[StoredEdge]:
+        """In the order that they are written. With no kinds, all."""
+        return sorted(self._edges(f"WHERE source = ? {_among(kinds)}", source), key=self._place)
+
+    def incoming(self, target: int, *kinds: str) -> list[StoredEdge]:
+        return sorted(self._edges(f"WHERE target = ? {_among(kinds)}", target), key=self._place)
+
+    def at(self, path: str, line: int, column: int) -> list[StoredEdge]:
+        return sorted(self._edges("WHERE path = ? AND line = ? AND col = ?", path, line, column), key=self._place)
+
+    def all_edges(self) -> Iterator[StoredEdge]:
+        return self._edges("")
+
+    def unresolved_named(self, name: str) -> list[StoredCall]:
+        return [StoredCall(*row) for row in self._db.execute(f"{_UNRESOLVED} WHERE name = ?", (name,))]
+
+    def unresolved_in(self, source: int) -> list[StoredCall]:
+        sql = f"{_UNRESOLVED} WHERE file = (SELECT file FROM nodes WHERE key = ?1) AND source = ?1"
+        return [StoredCall(*row) for row in self._db.execute(sql, (source,))]
+
+    def lines(self, path: str) -> list[str]:
+        """Of the file as it was indexed."""
+        if path not in self._lines:
+            self._lines[path] = (Files(self._db).text(path) or "").split("\n")
+        return self._lines[path]
+
+    def first_line(self, key: int) -> int:
+        return int(self._db.value("SELECT first_line FROM nodes WHERE key = ?", (key,)))
+
+    def node_counts(self) -> dict[str, int]:
+        return dict(self._db.execute("SELECT kind, count(*) FROM nodes GROUP BY kind ORDER BY kind"))
+
+    def edge_counts(self) -> dict[str, int]:
+        counts = self._db.execute("SELECT kind, count(*) FROM edges GROUP BY kind")
+        return dict(sorted((EDGE_KINDS[code], count) for code, count in counts))
+
+    def totals(self) -> tuple[int, int]:
+        """Of nodes and of edges."""
+        return self._db.value("SELECT count(*) FROM nodes"), self._db.value("SELECT count(*) FROM edges")
+
+    def language_counts(self) -> list[tuple[str, int, int, int, int]]:
+        """For each language: files, files that were parsed, resolved calls and unresolved calls."""
+        return list(
+            self._db.execute(
+                """SELECT language, count(*), sum(EXISTS (SELECT 1 FROM facts WHERE file = key)), sum(resolved_calls),
+                       sum((SELECT count(*) FROM unresolved WHERE file = key))
+                   FROM files WHERE language NOT NULL AND skipped IS NULL GROUP BY language ORDER BY 2 DESC, 1"""
+            )
+        )
+
+    def skipped(self) -> list[tuple[str, str]]:
+        return list(self._db.execute("SELECT path, skipped FROM files WHERE skipped NOT NULL ORDER BY path"))
+
+    def with_syntax_errors(self) -> list[str]:
+        return [path for (path,) in self._db.execute("SELECT path FROM files WHERE has_syntax_errors ORDER BY path")]
+
+    def left_out(self) -> list[str]:
+        folders: list[str] = json.loads(self._db.meta("left_out") or "[]")
+        return folders
+
+    def _load(self, where: str, *values: Any) -> list[int]:
+        """Keys differ between an update and a rebuild, so they come back in the order of their ids."""
+        keys = []
+        for key, path, local_id, kind, name, module, qualified, *place, attrs in self._db.execute(
+            f"{_NODES} {where}", values
+        ):
+            fqn = f"{module}.{qualified}" if module and qualified else module or qualified
+            self._nodes[key] = Node(node_id(path, local_id), kind, name, fqn, path, *place, json.loads(attrs))  # type: ignore[call-arg]
+            keys.append(key)
+        return sorted(keys, key=lambda key: self._nodes[key].id)
+
+    def _edges(self, where: str, *values: Any) -> Iterator[StoredEdge]:
+        for source, target, kind, path, line, column, inferred, receiver in self._db.execute(
+            f"{_EDGES} {where}", values
+        ):
+            yield StoredEdge(source, target, EDGE_KINDS[kind], path, line, column, bool(inferred), receiver)
+
+    def _place(self, edge: StoredEdge) -> tuple[Any, ...]:
+        return edge.path, edge.line, edge.column, edge.kind, _ById(self, edge)
+
+
+class _ById:
+    """Breaks a tie between edges of one site. The nodes are read only if there is one."""
+
+    def __init__(self, reader: GraphReader, edge: StoredEdge) -> None:
+        self._reader = reader
+        self._edge = edge
+
+    def ids(self) -> tuple[str, str]:
+        return self._reader.node(self._edge.source).id, self._reader.node(self._edge.target).id
+
+    def __lt__(self, other: _ById) -> bool:
+        return self.ids() < other.ids()
+
+
+def _among(kinds: Iterable[str]) -> str:
+    codes = ", ".join(str(EDGE_CODES[kind]) for kind in kinds)
+    return f"AND kind IN ({codes})" if codes else ""

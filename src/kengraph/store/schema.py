@@ -1,0 +1,79 @@
+"""The tables. Every row has an owning file, except nodes with no file, which last while an edge touches them."""
+
+# Raise it with any change below: an index of another version is emptied before anything reads it.
+VERSION = 1
+
+TABLES = """
+CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE files (
+    key INTEGER PRIMARY KEY,
+    path TEXT NOT NULL UNIQUE,
+    stamp TEXT,
+    blob_id TEXT,
+    language TEXT,  -- null for a manifest
+    skipped TEXT,  -- the reason
+    has_syntax_errors INTEGER NOT NULL DEFAULT 0,
+    module_name TEXT NOT NULL DEFAULT '',
+    resolved_calls INTEGER NOT NULL DEFAULT 0
+);
+
+-- The large values are kept apart from `files`, which every command reads whole.
+CREATE TABLE texts (file INTEGER PRIMARY KEY, text BLOB NOT NULL);
+CREATE TABLE facts (file INTEGER PRIMARY KEY, interface BLOB NOT NULL, refs BLOB NOT NULL);
+CREATE TABLE dependencies (file INTEGER PRIMARY KEY, hashes BLOB NOT NULL);
+CREATE TABLE preludes (path TEXT PRIMARY KEY, interface BLOB NOT NULL);
+CREATE TABLE published (file INTEGER, name TEXT, PRIMARY KEY (file, name)) WITHOUT ROWID;
+
+CREATE TABLE nodes (
+    key INTEGER PRIMARY KEY,
+    file INTEGER NOT NULL,  -- 0 for none
+    local_id TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    name TEXT NOT NULL,
+    qualified_name TEXT NOT NULL,
+    first_line INTEGER,
+    line INTEGER,
+    col INTEGER,
+    end_line INTEGER,
+    attrs TEXT NOT NULL,
+    UNIQUE (file, local_id)
+);
+
+CREATE TABLE edges (
+    file INTEGER,
+    line INTEGER,
+    col INTEGER,
+    kind INTEGER,  -- a position in EDGE_KINDS
+    source INTEGER,
+    target INTEGER,
+    inferred INTEGER NOT NULL,
+    receiver INTEGER,  -- the class that a method is looked up on, if an override could run in its place
+    PRIMARY KEY (file, line, col, kind, source, target)
+) WITHOUT ROWID;
+
+CREATE TABLE unresolved (
+    file INTEGER,
+    line INTEGER,
+    col INTEGER,
+    name TEXT NOT NULL,
+    source INTEGER NOT NULL,
+    PRIMARY KEY (file, line, col)
+) WITHOUT ROWID;
+"""
+
+# Made after a first build's rows are in, which is much faster than keeping them up.
+PUBLISHED_INDEX = "CREATE INDEX IF NOT EXISTS published_by_name ON published (name);"
+GRAPH_INDEXES = """
+CREATE INDEX IF NOT EXISTS nodes_by_name ON nodes (name);
+CREATE INDEX IF NOT EXISTS edges_by_source ON edges (source, kind);
+CREATE INDEX IF NOT EXISTS edges_by_target ON edges (target, kind);
+CREATE INDEX IF NOT EXISTS unresolved_by_name ON unresolved (name);
+"""
+
+NO_FILE = 0
+EDGE_KINDS = (
+    *("calls", "references", "contains", "imports", "extends", "implements", "overrides", "type_ref"),
+    *("depends_on", "configures", "produces", "consumes", "relates_to"),
+)
+EDGE_CODES = {kind: code for code, kind in enumerate(EDGE_KINDS)}

@@ -1,0 +1,94 @@
+"""The standard functions. `node` is not among them: it needs the graph, so the compiler provides it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from tree_sitter import Node
+
+from kengraph.tsg.runtime import RuleFault, expect, regex, show
+
+MAX_LENGTH = 4_000_000  # of a string or list, so that a rule which doubles one in a loop cannot exhaust memory
+
+
+def _eq(left: Any, right: Any) -> bool:
+    if left is not None and right is not None:
+        expect(right, type(left))
+    return bool(left == right)
+
+
+def _format(template: Any, *values: Any) -> str:
+    parts = re.split(r"(\{\{|\}\}|\{\}|[{}])", expect(template, str))
+    if "{" in parts or "}" in parts:
+        raise RuleFault("the format has a lone brace. Write `{}` for a value, and `{{` or `}}` for a brace.")
+    if parts.count("{}") != len(values):
+        raise RuleFault(f"the format has {parts.count('{}')} placeholders for {len(values)} values.")
+    shown = map(show, values)
+    return _joined("", [next(shown) if part == "{}" else part[0] if part in ("{{", "}}") else part for part in parts])
+
+
+def _replace(text: Any, pattern: Any, replacement: Any) -> str:
+    def expand(match: re.Match[str]) -> str:
+        def group(mention: re.Match[str]) -> str:
+            name = mention[1] or mention[2]
+            try:
+                return (match[int(name) if name.isdecimal() else name] or "") if name else "$"
+            except IndexError:
+                return ""
+
+        return re.sub(r"\$(?:\$|\{(\w+)\}|(\w+))", group, replacement)
+
+    _check_length(len(expect(text, str)) + len(expect(replacement, str)))
+    return regex(expect(pattern, str)).sub(expand, text)
+
+
+def _concat(*lists: Any) -> list[Any]:
+    _check_length(sum(len(expect(items, list)) for items in lists))
+    return [item for items in lists for item in items]
+
+
+def _joined(separator: str, parts: list[str]) -> str:
+    _check_length(sum(map(len, parts)) + len(separator) * len(parts))
+    return separator.join(parts)
+
+
+def _check_length(length: int) -> None:
+    if length > MAX_LENGTH:
+        raise RuleFault(f"a value grew longer than {MAX_LENGTH:,}. Work on a smaller part of the file.")
+
+
+def _named_child_index(node: Any) -> int:
+    parent = expect(node, Node).parent
+    if parent is None or not node.is_named:
+        raise RuleFault(f"{show(node)} is no named child of another node.")
+    return parent.named_children.index(node)
+
+
+def _source_text(node: Any) -> str:
+    return (expect(node, Node).text or b"").decode(errors="replace")
+
+
+STANDARD: dict[str, Callable[..., Any]] = {
+    "eq": _eq,
+    "is-null": lambda value: value is None,
+    "not": lambda value: not expect(value, bool),
+    "and": lambda *values: False not in [expect(value, bool) for value in values],
+    "or": lambda *values: True in [expect(value, bool) for value in values],
+    "plus": lambda *values: sum(expect(value, int) for value in values),
+    "format": _format,
+    "replace": _replace,
+    "concat": _concat,
+    "is-empty": lambda items: not expect(items, list),
+    "join": lambda items, separator="": _joined(expect(separator, str), list(map(show, expect(items, list)))),
+    "length": lambda items: len(expect(items, list)),
+    "named-child-index": _named_child_index,
+    "named-child-count": lambda node: expect(node, Node).named_child_count,
+    "source-text": _source_text,
+    "node-type": lambda node: expect(node, Node).type,
+    "start-column": lambda node: expect(node, Node).start_point[1],
+    "start-row": lambda node: expect(node, Node).start_point[0],
+    "end-column": lambda node: expect(node, Node).end_point[1],
+    "end-row": lambda node: expect(node, Node).end_point[0],
+}
