@@ -1,1 +1,1 @@
-"""The public API. `kengraph` exports `Project` with its results and errors; `kengraph.api.code` extracts from strings."""
+"""The public API: what `kengraph` exports, and the modules here whose names have no underscore."""

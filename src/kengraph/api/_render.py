@@ -169,7 +169,8 @@ def details(result: Details, limit: int) -> Iterator[str]:
 
 def route(result: Subgraph, start: str, goal: str) -> Iterator[str]:
     if not result.nodes:
-        yield f"No path of resolved edges leads from {start} to {goal}. One may exist the other way, or through unresolved calls."
+        yield f"No path of resolved edges leads from {start} to {goal}."
+        yield "One may exist the other way round, or through a call that is not resolved."
         return
     yield " -> ".join(_short(node.id) for node in result.nodes)
     for node, edge in zip(result.nodes, result.edges, strict=False):

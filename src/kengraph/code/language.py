@@ -29,6 +29,8 @@ class Language:
 
     # The code inside a file that is not all code, such as a notebook. Lines keep their numbers.
     embedded_code: Callable[[str], str] | None = None
+    # The source with what the grammar cannot see into, such as macros, spelled so that it can. Columns stay too.
+    respelled: Callable[[bytes, Any], bytes] | None = None
     # The term for a literal that stands where a type is expected, from its source text.
     quoted_type: Callable[[str], Any] | None = None
 
@@ -42,8 +44,13 @@ class Language:
         return Path(__file__).parent / "languages" / self.family
 
     def preludes(self) -> dict[str, Path]:
-        """Declarations of the standard library's commonest types, written in the language, by their made-up paths."""
-        return {self.prelude_path(stub.stem): stub for stub in sorted(self.folder.glob("prelude/*.stub"))}
+        """Declarations of the standard library's commonest types, written in the language, by their made-up paths.
+
+        A file is named for its module, with `+` for a slash.
+        """
+        return {
+            self.prelude_path(stub.stem.replace("+", "/")): stub for stub in sorted(self.folder.glob("prelude/*.stub"))
+        }
 
     def prelude_path(self, module: str) -> str:
         return f"/{self.family}/{module}"  # no file of a project starts with a slash

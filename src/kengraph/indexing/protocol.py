@@ -1,8 +1,14 @@
-"""How the pool and its workers talk, and how facts are encoded: length-prefixed MessagePack."""
+"""How a pool and its workers talk, and how facts are encoded: MessagePack, with a length before each message."""
 
 from __future__ import annotations
 
+import gc
+import os
+import signal
+import sys
 import zlib
+from collections.abc import Callable
+from contextlib import suppress
 from typing import IO, Any, NamedTuple, TypeAlias
 
 import msgspec
@@ -10,12 +16,12 @@ import msgspec
 from kengraph.code.facts import Interface, Reference
 from kengraph.model.rows import Extracted
 
-Job: TypeAlias = tuple[str, bytes]  # a path and its content
-SECONDS_PER_FILE = 60  # the largest files allowed by default take a few
+Job: TypeAlias = tuple[str, bytes]  # a path, and what is to be done for it
+SECONDS_PER_FILE = 60  # for extraction; the largest files allowed by default take a few
 
 
 class Reply(NamedTuple):
-    """One for each job, with exactly one part set."""
+    """To a job of extraction, with exactly one part set."""
 
     extracted: Extracted | None = None
     skipped: str | None = None
@@ -49,3 +55,18 @@ def receive(stream: IO[bytes], shape: Any) -> Any:
     size = int.from_bytes(stream.read(8))
     body = stream.read(size)
     return msgspec.msgpack.decode(body, type=shape) if size and len(body) == size else None
+
+
+def serve(briefing_shape: Any, start: Callable[[Any], Callable[[str, bytes], object]]) -> None:
+    """A worker's life: read a briefing, then answer each job of each batch, until the parent's pipe closes."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
+    gc.disable()
+    requests, replies = sys.stdin.buffer, sys.stdout.buffer
+    with suppress(BrokenPipeError):
+        if (briefing := receive(requests, briefing_shape)) is not None:
+            answer = start(briefing)
+            send(replies, True)
+            while batch := receive(requests, list[Job]):
+                for job in batch:
+                    send(replies, answer(*job))
+    os._exit(0)  # freeing everything in an orderly way would take a while, and serve nobody

@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 import gc
-import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
-from kengraph.code.facts import Interface
 from kengraph.code.languages import language_of
 from kengraph.code.resolve import dependencies
-from kengraph.code.resolve.linker import Linker
-from kengraph.code.resolve.workspace import Workspace
 from kengraph.indexing import protocol
+from kengraph.indexing.linking import link
 from kengraph.indexing.pipeline import Counts, Progress, Survey
-from kengraph.indexing.pool import WorkerPool
+from kengraph.indexing.pool import Death, WorkerPool
 from kengraph.indexing.rules import user_rules
+from kengraph.model.errors import RuleError
 from kengraph.model.rows import Extracted
 from kengraph.sources.decoding import decode
 from kengraph.sources.source import Source, UnreadableError, blob_id
@@ -23,7 +21,7 @@ from kengraph.store.database import Database
 from kengraph.store.files import Files, FileState, compressed
 from kengraph.store.writer import GraphWriter
 
-_RECURSION_LIMIT = 200_000  # the resolver has depth limits of its own, which must be the ones to apply
+_BATCH_BYTES = 150_000  # enough to keep a worker busy between visits of its thread, and to be worth starting one for
 
 
 class Update:
@@ -51,7 +49,7 @@ class Update:
         self._known = self._files.states()
         self._writer = GraphWriter(self._database, self._is_first_build)
         removed = self._known.keys() - self._stamps.keys()
-        with _bulk_work():
+        with _collector_paused():
             for path in removed:
                 self._clear(path, self._known[path].key)
                 self._files.remove(self._known[path].key)
@@ -66,9 +64,10 @@ class Update:
         suspects = sorted(
             path for path, stamp in self._stamps.items() if self._may_differ(self._known.get(path), stamp)
         )
-        pool = WorkerPool(user_rules(self._survey.rules), self._jobs)
+        pool = WorkerPool("kengraph.indexing.extracting", user_rules(self._survey.rules), protocol.Reply, self._jobs)
         self._passed = 0  # suspects that needed no worker
-        for done, (path, outcome) in enumerate(pool.extract(self._jobs_for(suspects)), 1):
+        for done, (path, reply) in enumerate(pool.run(self._jobs_for(suspects), _BATCH_BYTES), 1):
+            outcome = _outcome(reply)
             if path.startswith("/"):
                 assert not isinstance(outcome, str), f"the prelude {path} was skipped: {outcome}"
                 self._files.put_prelude(path, outcome.interface)
@@ -113,8 +112,8 @@ class Update:
         return None
 
     def _put(self, path: str, skipped: str | None) -> int:
-        language = language_of(path)
-        return self._files.put(path, self._stamps[path], self._blob_ids.get(path), language and language.name, skipped)
+        name = language.name if (language := language_of(path)) else None
+        return self._files.put(path, self._stamps[path], self._blob_ids.get(path), name, skipped)
 
     def _skip(self, path: str, reason: str) -> None:
         if path in self._known:
@@ -155,11 +154,11 @@ class Update:
         self._files.index_published()
         parsed = self._files.parsed()
         pending = sorted(parsed if self._has_new_settings else self._extracted | self._affected())
-        linker = Linker(Workspace(_StoredFacts(self._files, self._stamps), self._survey.settings))
-        for done, path in enumerate(pending, 1):
-            file, language = parsed[path], language_of(path)
-            assert language is not None
-            linked = linker.link(path, language, protocol.decode_references(self._files.references(file)))
+        keys = {path: parsed[path] for path in pending}
+        for done, (path, linked) in enumerate(
+            link(keys, self._files, self._stamps, self._survey.settings, self._jobs), 1
+        ):
+            file = keys[path]
             self._writer.put_edges(file, path, linked)
             self._files.put_link(file, linked.module_name, linked.resolved_calls, linked.dependencies)
             self._progress("Linking", done, len(pending))
@@ -177,31 +176,23 @@ class Update:
         )
 
 
-class _StoredFacts:
-    def __init__(self, files: Files, paths: Collection[str]) -> None:
-        self._files = files
-        self._paths = paths
-        self.text = files.text
-        self.publishers = files.publishers
-        self.is_published = files.is_published
-
-    def paths(self) -> Collection[str]:
-        return self._paths
-
-    def interface(self, path: str) -> Interface | None:
-        stored = self._files.interface(path)
-        return protocol.decode_interface(stored) if stored else None
+def _outcome(reply: protocol.Reply | Death) -> Extracted | str:
+    """What a file yielded, or the reason to skip it."""
+    if isinstance(reply, Death):
+        is_late = reply.after_seconds > protocol.SECONDS_PER_FILE - 1
+        return f"parsing it took over {protocol.SECONDS_PER_FILE} seconds" if is_late else "it crashed the parser"
+    if reply.rule_error:
+        raise RuleError(reply.rule_error)
+    return reply.extracted or str(reply.skipped)
 
 
 @contextmanager
-def _bulk_work() -> Iterator[None]:
-    """Millions of small objects are made and few form cycles, so the collector would only cost time."""
-    was_collecting, limit = gc.isenabled(), sys.getrecursionlimit()
+def _collector_paused() -> Iterator[None]:
+    """Millions of small objects are made and few form cycles, so it would only cost time."""
+    was_collecting = gc.isenabled()
     gc.disable()
-    sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
     try:
         yield
     finally:
-        sys.setrecursionlimit(limit)
         if was_collecting:
             gc.enable()

@@ -35,6 +35,12 @@ def _size(value: Any) -> int:
     return count
 
 
+def _platform(value: Any) -> str:
+    if not isinstance(value, str) or not re.fullmatch(r"[a-z0-9]+/[a-z0-9]+", value):
+        raise ValueError('a system and a processor as Go names them, such as "darwin/arm64"')
+    return value
+
+
 def _about(check: Callable[[Any], Any], meaning: str) -> dict[str, Any]:
     return {"check": check, "meaning": meaning}
 
@@ -48,6 +54,10 @@ class Settings:
     max_file_size: int = field(default=2_000_000, metadata=_about(_size, "Larger files are skipped. In bytes."))
     import_roots: tuple[str, ...] = field(
         default=(), metadata=_about(_strings, "More folders from which absolute imports start.")
+    )
+    platform: str = field(
+        default="linux/amd64",
+        metadata=_about(_platform, "Code for this system and processor is preferred to its twins."),
     )
 
 

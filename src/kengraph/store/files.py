@@ -101,6 +101,16 @@ class Files:
         sql = "SELECT path FROM published JOIN files ON key = file WHERE name = ? ORDER BY path"
         return [path for (path,) in self._db.execute(sql, (name,))]
 
+    def all_interfaces(self) -> dict[str, bytes]:
+        in_files = "SELECT path, interface FROM files JOIN facts ON file = key"
+        return dict(self._db.execute(f"{in_files} UNION ALL SELECT path, interface FROM preludes"))
+
+    def all_publishers(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for name, path in self._db.execute("SELECT name, path FROM published JOIN files ON key = file ORDER BY path"):
+            found.setdefault(name, []).append(path)
+        return found
+
     def is_published(self, name: str) -> bool:
         return bool(self._db.value("SELECT 1 FROM published WHERE name = ? LIMIT 1", (name,)))
 

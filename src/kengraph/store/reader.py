@@ -1,4 +1,4 @@
-"""The narrow interface through which every query reads the graph. Nodes are named by keys that mean nothing outside it."""
+"""The narrow interface through which every query reads the graph. Node keys mean nothing outside it."""
 
 from __future__ import annotations
 

@@ -9,7 +9,8 @@ from kengraph.store import schema
 from kengraph.store.database import Database
 
 _UPSERT_NODE = """
-    INSERT OR REPLACE INTO nodes (key, file, local_id, kind, name, qualified_name, first_line, line, col, end_line, attrs)
+    INSERT OR REPLACE INTO nodes
+        (key, file, local_id, kind, name, qualified_name, first_line, line, col, end_line, attrs)
     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""
 _EXTERNAL_KINDS = ("module", "class", "function")
 

@@ -126,7 +126,7 @@ class _Compiler:
         is_new = sink is None and isinstance(source, s.Call) and source.function == "node" and not source.arguments
         if is_new and len(dict(attributes)) == len(attributes):  # the commonest statement: make it one call
             items = ", ".join(f"{name!r}: {value}" for name, value in attributes)
-            self._emit(f"graph.add_node({self._object(at)}, {{{items}}})", at)
+            self._emit(f"graph.nodes.append({self._object(runtime.node_class(at))}({{{items}}}))", at)
             return
         target = self._fresh_name()
         found = self._value(source) if sink is None else f"graph.edge({self._values([source, sink])})"
@@ -158,7 +158,10 @@ class _Compiler:
 
     def _condition(self, condition: s.Condition) -> str:
         if condition.test == "true":
-            return self._expect(condition.value, bool)
+            value = self._fresh_name()  # only a value that is no boolean pays for the call that reports it
+            code = f"({value} := {self._value(condition.value)})"
+            report = f"{self._object(runtime.expect)}({value}, {self._object(bool)})"
+            return f"({code} is True or {value} is not False and {report})"
         return f"{self._value(condition.value)} {'is not' if condition.test == 'some' else 'is'} None"
 
     def _scan(self, statement: s.Scan) -> None:
@@ -219,7 +222,7 @@ class _Compiler:
     def _call(self, call: s.Call) -> str:
         at, name, arguments = call
         if name == "node" and not arguments:
-            return f"graph.add_node({self._object(at)}, {{}})"
+            return f"graph.add_node({self._object(runtime.node_class(at))}())"
         if name != "node" and name not in self._functions:
             raise s.TsgError(at, f"there is no function `{name}`.{_hint(name, [*self._functions])}")
         if name == "node" or not _takes(self._functions[name], len(arguments)):

@@ -8,14 +8,14 @@ from typing import Any
 
 from tree_sitter import Node
 
-from kengraph.tsg.runtime import RuleFault, expect, regex, show
+from kengraph.tsg.runtime import RuleFault, expect, kind_of, regex, show
 
 MAX_LENGTH = 4_000_000  # of a string or list, so that a rule which doubles one in a loop cannot exhaust memory
 
 
 def _eq(left: Any, right: Any) -> bool:
     if left is not None and right is not None:
-        expect(right, type(left))
+        expect(right, kind_of(left))
     return bool(left == right)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from tree_sitter import Language, Node, Query, QueryCursor, QueryError
@@ -20,7 +21,7 @@ class RuleGroup(NamedTuple):
     """Rule files that share one graph and their scoped variables. Other groups can see neither."""
 
     files: Mapping[str, str]  # text by name, in the order to run
-    functions: Functions = {}  # beside the standard ones
+    functions: Functions = MappingProxyType({})  # beside the standard ones
 
 
 class Program:

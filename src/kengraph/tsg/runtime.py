@@ -34,6 +34,11 @@ class GraphNode(dict[str, Any]):
     __ne__ = object.__ne__
 
 
+def node_class(origin: Location) -> type[GraphNode]:
+    """One for each statement that makes nodes, so that a node knows where it came from at no cost."""
+    return type("GraphNode", (GraphNode,), {"origin": origin, "__slots__": ()})
+
+
 class ValueSet(list[Any]):
     """A set that keeps the order of first insertion, so that output never depends on hashing."""
 
@@ -59,9 +64,7 @@ class Graph:
         self.scoped: defaultdict[str, dict[int, Any]] = defaultdict(dict)  # by name, then by syntax node id
         self._mutable: set[tuple[str, int]] = set()
 
-    def add_node(self, origin: Location, attributes: dict[str, Any]) -> GraphNode:
-        node = GraphNode(attributes)
-        node.origin = origin
+    def add_node(self, node: GraphNode) -> GraphNode:
         self.nodes.append(node)
         return node
 
@@ -118,9 +121,13 @@ _KINDS: dict[type, str] = {
 
 
 def expect(value: Any, kind: type[T]) -> T:
-    if type(value) is not kind and not (kind is list and type(value) is ValueSet):
-        raise RuleFault(f"expected {_KINDS[kind]}, got {_KINDS.get(type(value), 'another kind of value')}.")
-    return value  # type: ignore[return-value]
+    if type(value) is not kind and kind_of(value) is not kind and not (kind is list and type(value) is ValueSet):
+        raise RuleFault(f"expected {_KINDS[kind]}, got {_KINDS.get(kind_of(value), 'another kind of value')}.")
+    return value  # type: ignore[no-any-return]
+
+
+def kind_of(value: Any) -> type:
+    return GraphNode if isinstance(value, GraphNode) else type(value)
 
 
 def show(value: Any) -> str:

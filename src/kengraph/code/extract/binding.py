@@ -61,7 +61,8 @@ class Bindings:
         choices = [_choice(fact["branch"], None, None, fact.get("repeats") is True) for fact in facts["branch"]]
         tested, asserted = [], []
         for fact in facts["guard"]:
-            then, otherwise = fact.get("then"), fact.get("otherwise")
+            then: Any = fact.get("then")
+            otherwise = fact.get("otherwise")
             shown = [list(self._shown_by(fact["guard"], outcome)) for outcome in (True, False)]
             if then is None and otherwise is None:
                 asserted += [(fact["guard"], *test) for test in shown[0]]
@@ -113,6 +114,9 @@ class Bindings:
         outer = next((outer.namespace for outer in scope.outwards()[1:] if outer.namespace is not None), None)
         scope.namespace = f"{outer}.{fact['namespace']}" if outer else fact["namespace"]
         scope.opened.insert(0, (Op.NAMESPACE, scope.namespace, ()))
+        if fact.get("sees-outer"):  # in `namespace a.b`, the members of `a` need no prefix either
+            parts = scope.namespace.split(".")
+            scope.opened[1:1] = [(Op.NAMESPACE, ".".join(parts[:length]), ()) for length in reversed(range(len(parts)))]
 
     def _bind_definition(self, definition: Definition) -> None:
         if written := node_of(definition.fact.get("name")):
@@ -123,7 +127,8 @@ class Bindings:
             definition.flag("unbound") or definition.merged_into or definition.kind == "extension"
         ):
             binding = Binding(definition.span.end_byte, defined(definition), is_declared=True)
-            self._place(definition.home, definition.name, binding, definition.at, self._language.hoists)
+            name = definition.fact.get("as") or definition.name
+            self._place(definition.home, name, binding, definition.at, self._language.hoists)
 
     def _bind_signatures(self, facts: Facts) -> None:
         for fact in facts["type-parameter"]:
@@ -191,13 +196,16 @@ class Bindings:
                     pending += [(part, part_value, None) for part, part_value in parts[target.id]]
                 elif type(target) is not Node or target.type in self._language.name_nodes:
                     self._bind_name(stated, target, value, declared)
-                elif (term := self._terms.get(target.id)) and term[0] == Op.MEMBER:
+                elif (term := self._term_of(target))[0] == Op.MEMBER:
                     self._bind_member(stated, target, term, value, declared)
-                elif term and term[0] == Form.NAME:
+                elif term[0] == Form.NAME:
                     self._bind_name(stated, term[1], value, declared)
 
     def _bind_name(self, fact: dict[str, Any], target: Any, value: Operand, declared: Operand) -> None:
         at, name = node_of(target) or fact["at"], text_of(target)
+        if fact.get("reassigns"):
+            self._reassign(name, at, (Op.INFERRED, "", (value,)), fact.get("after") or at)
+            return
         if not name or (at.start_byte in self.bound_at and "in" not in fact and "scope" not in fact):
             return  # a definition has taken this name
         self.bound_at.add(at.start_byte)
@@ -208,7 +216,7 @@ class Bindings:
         if value is not None and "scope" not in fact and not fact.get("exact"):
             value = (Op.INFERRED, "", (value,))
         binding = Binding(fact.get("position", after.end_byte), value)
-        if home.kind in ("module", "class") and not (home.definition and home.definition.kind == "object"):
+        if home.kind in ("module", "class") and not fact.get("local"):
             binding.declaration = defined(self._variable(home, name, at, fact, declared))
         if declared:
             home.slot(name).declared_type = home.slot(name).declared_type or declared
@@ -216,11 +224,25 @@ class Bindings:
                 binding.value = instance(declared)
         if fact.get("hoisted"):
             binding.hidden_in = after
-        is_hoisted = is_redirected or bool(fact.get("hoisted") or (self._language.hoists and binding.declaration))
+        is_hoisted = (
+            is_redirected or bool(fact.get("hoisted")) or (self._language.hoists and home.kind in ("module", "class"))
+        )
         if "scope" in fact:
             scope.slot(name).placed.append((binding, self.bodies[scope]))
         else:
             self._place(home, name, binding, at, is_hoisted)
+
+    def _reassign(self, name: str, at: Node, value: Term, after: Node) -> None:
+        """Assign to a variable that was declared before, here or further out, unless its type is settled."""
+        is_same_body = True
+        for scope in self._outline.at(at.start_byte).outwards():
+            if scope.kind != "class" and (slot := scope.slots.get(name)):
+                if not slot.declared_type and not slot.has_declared:
+                    variable = self._variables.get((scope, name))
+                    binding = Binding(after.end_byte, value, variable and defined(variable))
+                    self._place(scope, name, binding, at, not is_same_body or variable is not None)
+                return
+            is_same_body = is_same_body and scope.kind == "block"
 
     def _bind_member(self, fact: dict[str, Any], target: Node, term: Term, value: Operand, declared: Operand) -> None:
         """`self.x = ...` declares a field; and any `a.x = ...` says what `a.x` is from there on."""
@@ -245,7 +267,7 @@ class Bindings:
     def _class_of_receiver(self, owner: Operand) -> Scope | None:
         if type(owner) is not Node:
             return None
-        name, is_self = text_of(owner), self._terms.get(owner.id, UNKNOWN)[0] == Form.SELF
+        name, is_self = text_of(owner), self._term_of(owner)[0] == Form.SELF
         for scope in self._outline.at(owner.start_byte).outwards():
             function = scope.definition
             if scope.kind == "function" and function and function.owner and function.owner.kind != "object":
@@ -271,12 +293,16 @@ class Bindings:
         return variable
 
     def _bind_test(self, block: Block, position: int, subject: Node, narrowed: Term) -> None:
-        term = self._terms.get(subject.id, UNKNOWN)
+        term = self._term_of(subject)
         if term[0] == Op.MEMBER and not self._track(subject, text_of(term[1])):
             return
         if term[0] == Op.MEMBER or subject.type in self._language.name_nodes:
             slot = self._outline.binding_scope({}, subject.start_byte).slot(text_of(subject))
             slot.placed.append((Binding(position, narrowed, is_test=True), block))
+
+    def _term_of(self, node: Node) -> Term:
+        term = self._terms.get(node.id)
+        return term if type(term) is tuple else UNKNOWN
 
     def _track(self, path: Node, last_name: str) -> bool:
         if path.end_byte - path.start_byte > _MAX_PATH_BYTES:
@@ -285,6 +311,7 @@ class Bindings:
         return True
 
     def _place(self, scope: Scope, name: str, binding: Binding, at: Node, is_hoisted: bool) -> None:
+        scope.slot(name).has_declared |= binding.is_declared
         if is_hoisted:
             scope.slot(name).hoisted.append(binding)
         else:

@@ -59,7 +59,7 @@ def describe(definitions: list[Definition], positions: Positions, added: dict[st
     named = [definition for definition in definitions if definition.has_node]
     for definition in named:
         if owner := definition.owner:
-            members[owner.qualified_name if owner.kind == "extension" else owner.key].append(definition)
+            members[owner.qualified_name].append(definition)
     return [
         positions.row(
             d.key,
@@ -68,7 +68,7 @@ def describe(definitions: list[Definition], positions: Positions, added: dict[st
             d.qualified_name,
             d.at,
             d.span,
-            added.get(d.key, {}) | _attributes(d, members.get(d.key, []), positions.source),
+            added.get(d.key, {}) | _attributes(d, members.get(d.qualified_name, []), positions.source),
         )
         for d in named
     ]
@@ -85,8 +85,10 @@ def _attributes(definition: Definition, members: list[Definition], source: bytes
     if definition.kind == "function":
         attrs["is_async"] = definition.flag("async")
     if definition.kind in TYPE_KINDS:
-        for attribute, kind in (("fields", "variable"), ("methods", "function")):
-            attrs[attribute] = list({spelling(member.name): None for member in members if member.kind == kind})
+        methods = [member for member in members if member.kind == "function" and not member.flag("variant")]
+        fields = [member for member in members if member.kind == "variable" or member.flag("variant")]
+        for attribute, listed in (("fields", fields), ("methods", methods)):
+            attrs[attribute] = list({spelling(member.name): None for member in listed})
     attrs.update({shown: True for flag, shown in _SHOWN_FLAGS.items() if definition.flag(flag)})
     docs = (found.fact.get("doc") for found in (definition, *definition.prototypes))
     return attrs | documentation(next(filter(None, docs), None))

@@ -45,6 +45,8 @@ class Extractor:
     def extract(self, path: str, text: str) -> FileFacts:
         language = self._language
         source = (language.embedded_code(text) if language.embedded_code else text).encode()
+        if language.respelled:
+            source = language.respelled(source, self._parser)
         root = self._parser.parse(source).root_node
         graph, users_graph = self._program.run(root, {"FILE_PATH": path, "VOCABULARY_VERSION": VOCABULARY_VERSION})
         graph.scoped["expr"].update(graph.scoped["instead"])

@@ -58,8 +58,15 @@ class Slot:
     hoisted: list[Binding] = field(default_factory=list)  # visible everywhere, whatever the flow
     placed: list[tuple[Binding, Block]] = field(default_factory=list)
     declared_type: Operand = None
+    has_declared: bool = False  # a definition or an import is among its bindings
     _events: dict[Block, list[Binding | Choice]] | None = None
     _after: dict[Choice, list[Binding]] | None = None
+
+    def is_the_same_throughout(self, start: int, is_from_inner_body: bool) -> bool:
+        """Whether it means one thing at every position of a scope that begins at `start`."""
+        if any(binding.hidden_in for binding in self.hoisted):
+            return False
+        return is_from_inner_body or all(b.position <= start and block.choice is None for b, block in self.placed)
 
     def reaching(self, block: Block, position: int) -> list[Binding]:
         if len(self.placed) == 1 and self.placed[0][1].choice is None:
@@ -96,7 +103,7 @@ class Slot:
                 return [UNBOUND, *from_last_round]
             if block.choice.repeats and events and position < block.end:
                 from_last_round += [b for b in self._reaching(block, block.end, depth + 1) if _assigned_in(b, block)]
-            block, position = block.parent, block.choice.start
+            position, block = block.choice.start, block.parent
 
     def _merged(self, choice: Choice, depth: int) -> list[Binding]:
         assert self._after is not None

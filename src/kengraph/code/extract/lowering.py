@@ -13,14 +13,16 @@ from tree_sitter import Node
 from kengraph.code.extract.binding import Bindings, instance
 from kengraph.code.extract.flow import UNBOUND, Binding, Slot
 from kengraph.code.extract.outline import Definition, Outline, Scope
-from kengraph.code.extract.terms import UNKNOWN, Form, Operand, Term, children, node_of, text_of
-from kengraph.code.facts import UNKNOWN_EXPR, Expr, Op
+from kengraph.code.extract.terms import UNKNOWN, Form, Operand, Term, children, node_of, spliced, text_of
+from kengraph.code.facts import TOP_LEVEL, UNKNOWN_EXPR, Expr, Op
 from kengraph.code.language import Language
-from kengraph.tsg import Graph
+from kengraph.model.graph import CONTRACT_KINDS
+from kengraph.tsg import Graph, GraphNode
 
 MAX_DEPTH = 120  # of one expression, through the locals in it; what lies deeper is unknown
 _MAX_ALTERNATIVES = 12  # items of a literal that are looked at for its element type
 _HOLDS_TYPES = frozenset({Op.INDEX, Op.UNION, Op.TUPLE, Op.BUILTIN})  # in a type, their operands are types too
+_NEEDS_FIRST = frozenset({Op.MEMBER, Op.CALL, Op.INFERRED, Op.INDEX, Op.PICK, Op.INSTANCE})  # unknown if that is
 _IN_PROGRESS = -1
 
 
@@ -36,7 +38,11 @@ class Lowering:
         self._depths: list[int] = []
         self._lowered: dict[int, int] = {}
         self._bound: dict[Binding, int] = {}
+        self._opened: dict[Scope, list[int]] = {}
         self._depth = 0
+        self._unfinished = 0  # bindings and opened scopes that are being lowered
+        # Once one of those is met again, results lack it. They are kept only until the outermost is finished.
+        self._provisional: list[tuple[dict[Any, int], object]] | None = None
         self.anonymous_types: dict[Definition, None] = {}  # those that an expression refers to
         self.add(Op.UNKNOWN)
         self.nothing = self.add(Op.NOTHING)
@@ -61,30 +67,33 @@ class Lowering:
 
     def lower(self, operand: Operand, position: int = 0, as_type: bool = False) -> int:
         """`position` places the names of a term that no syntax node does."""
-        if operand is None or self._depth > MAX_DEPTH:
-            return UNKNOWN_EXPR
-        self._depth += 1
         if type(operand) is not Node:
-            number = self._term(operand, position, as_type)  # type: ignore[arg-type]
-        elif as_type:
-            number = self._node(operand, True)
-        elif (number := self._lowered.get(operand.id, -1)) < 0:
-            number = self._lowered[operand.id] = self._node(operand, False)
-        self._depth -= 1
+            return UNKNOWN_EXPR if operand is None else self._term(operand, position, as_type)
+        key = operand.id
+        term = self._terms.get(key)
+        if term is None:
+            return self._leaf(operand, as_type)
+        if not as_type and key in self._lowered:
+            return self._lowered[key]
+        if type(term) is not tuple:
+            return self.lower(term, 0, as_type)
+        number = self._term(term, operand.start_byte, as_type)
+        if term[0] == Op.MEMBER and self.expressions[number][1] in self._bindings.tracked_members:
+            number = self._as_last_seen(operand, number)
+        if not as_type:
+            self._lowered[key] = number
+            if self._provisional is not None:
+                self._provisional.append((self._lowered, key))
         return number
 
-    def _node(self, node: Node, as_type: bool) -> int:
-        term, language = self._terms.get(node.id), self._language
-        if type(term) is tuple:
-            number = self._term(term, node.start_byte, as_type)
-            return self._as_last_seen(node, number) if term[0] == Op.MEMBER else number
-        if term is not None:
-            return self.lower(term, 0, as_type)
-        kind = node.type
+    def _leaf(self, node: Node, as_type: bool) -> int:
+        kind, language = node.type, self._language
         if kind in language.name_nodes:
-            return self._name(text_of(node), node.start_byte)
+            position = node.start_byte
+            scope, name = self._outline.at(position), text_of(node)
+            return scope.settled.get(name) or self._name(name, position, scope)
         if kind in language.wrapper_nodes:
-            return self.lower(next(iter(children(node)), None), 0, as_type)
+            return self._term((Op.UNION, "", tuple(children(node)[:1]) or (None,)), 0, as_type)
         if kind not in language.literal_nodes:
             return UNKNOWN_EXPR
         if as_type and language.quoted_type and (quoted := language.quoted_type(text_of(node))):
@@ -98,20 +107,30 @@ class Lowering:
             return self._form(term, position)
         if op == Op.DEFINITION:
             return self.definition(text)
+        if self._depth > MAX_DEPTH:
+            return UNKNOWN_EXPR
+        self._depth += 1
         as_type = as_type and op in _HOLDS_TYPES
-        if op == Op.UNION:
-            return self.union([self.lower(option, position, as_type) for option in operands[:_MAX_ALTERNATIVES]])
-        lowered = tuple([self.lower(operand, position, as_type) for operand in operands])
-        if op in (Op.MEMBER, Op.CALL, Op.INFERRED, Op.INDEX, Op.PICK, Op.INSTANCE) and lowered[0] <= self.nothing:
-            return lowered[0] if op in (Op.INFERRED, Op.INSTANCE) else UNKNOWN_EXPR
-        return self.add(op, text if type(text) is str else text_of(text), lowered)
+        first = self.lower(operands[0], position, as_type) if operands and op in _NEEDS_FIRST else None
+        if first is not None and first <= self.nothing:
+            number = first if op in (Op.INFERRED, Op.INSTANCE) else UNKNOWN_EXPR
+        elif op == Op.UNION:
+            number = self.union([self.lower(o, position, as_type) for o in spliced(operands)[:_MAX_ALTERNATIVES]])
+        else:
+            lowered: tuple[int, ...] = () if first is None else (first,)
+            if len(operands) > len(lowered):
+                lowered += tuple([self.lower(o, position, as_type) for o in spliced(operands[len(lowered) :])])
+            number = self.add(op, text if type(text) is str else text_of(text), lowered)
+        self._depth -= 1
+        return number
 
     def _form(self, term: Term, position: int) -> int:
         form, subject, operands = term
         match form:
             case Form.NAME:
                 written = node_of(subject)
-                return self._name(text_of(subject), written.start_byte if written else position)
+                position = written.start_byte if written else position
+                return self._name(text_of(subject), position, self._outline.at(position))
             case Form.AS_TYPE:
                 return self.lower(operands[0], position, True)
             case Form.MATCHED:
@@ -130,11 +149,15 @@ class Lowering:
                 return self.lower(instance(declared), subject.start_byte) if declared else UNKNOWN_EXPR
             case Form.STATED:
                 stated = self._outline.stated_by(subject)
-                return (
-                    self.definition(stated) if stated and (stated.name or stated.kind != "function") else UNKNOWN_EXPR
-                )
-            case Form.LOWERED:
-                return int(subject)
+                return self.definition(stated) if stated else UNKNOWN_EXPR
+            case Form.OWN_TYPE:
+                holder = _class_around(scope := self._outline.at(position))
+                if holder and holder.kind not in CONTRACT_KINDS:
+                    return self._own_type(holder)
+                return self.add(Op.TYPE_OF, "", (self._self(scope),))
+            case Form.OWN_MODULE:
+                module = next(s.definition for s in self._outline.at(position).outwards() if s.kind == "module")
+                return self.definition(module) if module else self.add(Op.DEFINITION, TOP_LEVEL)
         return UNKNOWN_EXPR
 
     def definition(self, definition: Definition) -> int:
@@ -159,15 +182,20 @@ class Lowering:
         return found if found <= self.nothing else self.add(Op.INFERRED, "", (found,))
 
     def _callable(self, function: Definition, result: int) -> int:
-        return self.add(Op.CALLABLE, "", (result, *[UNKNOWN_EXPR] * len(function.parameters)))
+        return self.add(Op.CALLABLE, "", (result, *[self.parameter_type(fact) for fact in function.parameters]))
+
+    def parameter_type(self, parameter: GraphNode) -> int:
+        declared = parameter.get("type")
+        return self.lower(instance(declared), parameter["parameter"].start_byte) if declared else UNKNOWN_EXPR
 
     def _expected(self, call: Node, argument: Node) -> int:
         """Closures from this argument on get their parameters from the call, so only their shape can help to type it."""
         term = self._terms.get(call.id)
-        if type(term) is not tuple or term[0] != Op.CALL or argument not in term[2]:
+        operands = spliced(term[2]) if type(term) is tuple and term[0] == Op.CALL else []
+        if argument not in operands:
             return UNKNOWN_EXPR
-        place, lowered = term[2].index(argument), []
-        for number, operand in enumerate(term[2]):
+        place, lowered = operands.index(argument), []
+        for number, operand in enumerate(operands):
             closure = self._closures.get(operand.id) if number >= place and type(operand) is Node else None
             is_waiting = closure is not None and closure.kind == "function"
             lowered.append(
@@ -178,6 +206,11 @@ class Lowering:
         return self.add(Op.EXPECTED, str(place - 1), (self.add(Op.CALL, "", tuple(lowered)),))
 
     def _self(self, scope: Scope) -> int:
+        for inner in scope.outwards():
+            if (function := inner.definition) and (inner.kind == "class" or function.flag("own-self")):
+                if "self" in function.fact:
+                    return self.lower(function.fact["self"], function.at.start_byte)
+                break
         holder = _class_around(scope)
         if holder is None:
             return UNKNOWN_EXPR
@@ -194,29 +227,49 @@ class Lowering:
         own = self.definition(holder)
         return self.add(Op.TYPE_OF, "", (own,)) if holder.kind == "object" else own
 
-    def _name(self, name: str, position: int, start: Scope | None = None) -> int:
-        scope: Scope | None = start or self._outline.at(position)
+    def _name(self, name: str, position: int, start: Scope, sees_class: bool = True) -> int:
+        scope: Scope | None = start
         searched: list[int] = []
         inner: Scope | None = None  # the last body left on the way out
-        while scope is not None:
+        found, is_settled = None, sees_class
+        while scope is not None and found is None:
             slot = scope.slots.get(name)
-            is_visible = scope.kind != "class" or (self._language.class_bodies_run and inner is None and not start)
-            if slot and is_visible and (found := self._in_slot(name, slot, scope, position, inner)) is not None:
-                return self.add(Op.SHADOWED, name, (*searched, found)) if searched else found
-            if scope.opened:
+            if slot and (scope.kind != "class" or (self._language.class_bodies_run and sees_class and inner is None)):
+                found = self._in_slot(name, slot, scope, position, inner)
+                is_settled = is_settled and slot.is_the_same_throughout(start.start, inner is not None)
+            if found is None and scope.opened:
                 searched += self.opened(scope)
             if scope.kind not in ("block", "generic"):
                 inner = scope
             scope = None if scope.definition and scope.definition.flag("sealed") else scope.parent
-        return self.add(Op.LOOKUP, name, tuple(searched))
+        if found is None or searched:
+            operands = tuple(searched) if found is None else (*searched, found)
+            found = self.add(Op.LOOKUP if found is None else Op.SHADOWED, name, operands)
+        if is_settled and self._provisional is None:
+            start.settled[name] = found
+        return found
+
+    def is_local(self, name: str, position: int) -> bool:
+        """Whether a name is a parameter or a local variable there, and so leads to no definition."""
+        scope: Scope | None = self._outline.at(position)
+        while scope and scope.kind in ("function", "block"):
+            if (slot := scope.slots.get(name)) and slot.placed and not slot.placed[0][0].is_test:
+                first = slot.placed[0][0]
+                return first.position <= position and not slot.hoisted and not slot.has_declared
+            scope = scope.parent
+        return False
 
     def opened(self, scope: Scope) -> list[int]:
         """What a scope takes its other names from. One of these may need the ones before it, but never itself."""
-        pending, scope.opened = scope.opened, []
-        for operand in pending:
-            is_lowered = type(operand) is tuple and operand[0] == Form.LOWERED
-            scope.opened.append(operand if is_lowered else (Form.LOWERED, self.lower(operand, scope.end - 1), ()))
-        return [term[1] for term in scope.opened]  # type: ignore[index]
+        if scope not in self._opened:
+            lowered = self._opened[scope] = []
+            self._unfinished += 1
+            for operand in scope.opened:
+                lowered.append(self.lower(operand, scope.end - 1))
+            self._finish()
+        elif len(self._opened[scope]) < len(scope.opened) and self._provisional is None:
+            self._provisional = []
+        return self._opened[scope]
 
     def _in_slot(self, name: str, slot: Slot, scope: Scope, position: int, inner: Scope | None) -> int | None:
         found = self._reaching(slot, scope, position, inner) if slot.placed else []
@@ -228,7 +281,7 @@ class Lowering:
             return None
         value = self.value_of(slot, bindings)
         if UNBOUND in found and is_only_tested and not slot.hoisted and scope.parent:
-            return self.union([value, self._name(name, position, scope.parent)])
+            return self.union([value, self._name(name, position, scope.parent, sees_class=False)])
         variable = next((binding.declaration for binding in bindings if binding.declaration), None)
         if variable is None:
             return value
@@ -258,6 +311,8 @@ class Lowering:
 
     def value_of(self, slot: Slot, bindings: list[Binding]) -> int:
         """What a name holds after one of these bindings."""
+        if len(bindings) == 1 and not slot.declared_type:
+            return self._bound_value(bindings[0])
         declared = self.lower(instance(slot.declared_type)) if slot.declared_type else None
         values = []
         for binding in bindings:
@@ -269,15 +324,27 @@ class Lowering:
 
     def _bound_value(self, binding: Binding) -> int:
         number = self._bound.get(binding)
+        if number == _IN_PROGRESS:
+            self._provisional = self._provisional or []
+            return self.nothing
         if number is None:
             self._bound[binding] = _IN_PROGRESS
+            self._unfinished += 1
             number = self._bound[binding] = self.lower(binding.value or UNKNOWN, max(binding.position - 1, 0))
-        return self.nothing if number == _IN_PROGRESS else number
+            if self._provisional is not None and self._unfinished > 1:
+                self._provisional.append((self._bound, binding))
+            self._finish()
+        return number
+
+    def _finish(self) -> None:
+        self._unfinished -= 1
+        if self._provisional is not None and not self._unfinished:
+            for cache, key in self._provisional:
+                cache.pop(key, None)
+            self._provisional = None
 
     def _as_last_seen(self, path: Node, member: int) -> int:
         """Narrow a member such as `self.x` by the assignments and tests that this function made of it."""
-        if self.expressions[member][1] not in self._bindings.tracked_members:
-            return member
         name, position = text_of(path), path.start_byte
         for scope in self._outline.at(position).outwards():
             if slot := scope.slots.get(name):

@@ -29,6 +29,7 @@ class Scope:
     parent: Scope | None = None
     slots: dict[str, Slot] = field(default_factory=dict)
     opened: list[Operand] = field(default_factory=list)
+    settled: dict[str, int] = field(default_factory=dict)  # names that mean one expression throughout
     namespace: str | None = None  # shared with other files
     redirects: dict[str, Scope] | None = None  # names that are assigned here but belong further out
 
@@ -67,7 +68,8 @@ class Definition:
 
     @property
     def has_node(self) -> bool:
-        return bool(self.name) and self.kind not in ("extension", "object") and self.merged_into is None
+        is_shown = self.kind not in ("extension", "object") and not self.flag("nodeless")
+        return is_shown and bool(self.name) and self.merged_into is None
 
     @property
     def owner(self) -> Definition | None:
@@ -90,11 +92,15 @@ class Definition:
 class Outline:
     def __init__(self, root: Node, facts: Facts) -> None:
         self.root = Scope(0, root.end_byte + 1, "module")
+        for fact in facts["unless-named"]:
+            if "name" not in fact["unless-named"]:
+                fact["unless-named"].update(list(fact.items())[1:])
         self._by_fact = {fact: self._definition(fact) for fact in facts["define"] if _is_whole(fact)}
         self.definitions = list(self._by_fact.values())
         for fact in facts["flag"]:
             fact["of"][fact["flag"]] = True
-        self._by_node = {fact["scope"].id: _plain_scope(fact) for fact in facts["scope"]}
+        bodies = {d.fact["body"].id: d.scope for d in self.definitions if d.scope} | {root.id: self.root}
+        self._by_node = {f["scope"].id: _plain_scope(f) for f in facts["scope"] if f["scope"].id not in bodies}
         for fact in facts["type-parameter"]:
             if (generic := self._by_fact.get(fact["of"])) and generic.generics is None:
                 generic.generics = Scope(generic.span.start_byte, generic.span.end_byte, "generic")
@@ -102,7 +108,7 @@ class Outline:
         self._nesting = Nesting(self.root, [*own, *self._by_node.values()])
         self.at = self._nesting.at
         self.scopes = [self.root, *self._nesting.in_order]
-        self._by_node |= {d.fact["body"].id: d.scope for d in self.definitions if d.scope} | {root.id: self.root}
+        self._by_node |= bodies
         for definition in self.definitions:
             definition.home = self._home(definition)
         self._merge_prototypes()
@@ -134,10 +140,10 @@ class Outline:
 
     def _definition(self, fact: GraphNode) -> Definition:
         kind, name = fact["define"], fact.get("name")
-        span = fact.get("span") or fact.get("header") or fact.get("expression")
+        span: Any = fact.get("span") or fact.get("header") or fact.get("expression")
         at = fact.get("at") or node_of(name) or span
         definition = Definition(kind, text_of(name) if name else "", at, span or at, fact, self.root)
-        if body := fact.get("body"):
+        if (body := fact.get("body")) and body.end_byte > body.start_byte:
             start = fact.get("from") or body
             definition.scope = Scope(
                 start.start_byte, (fact.get("until") or body).end_byte, _SCOPE_KINDS[kind], definition
@@ -172,7 +178,7 @@ def _is_whole(fact: GraphNode) -> bool:
 
 
 def _plain_scope(fact: GraphNode) -> Scope:
-    return Scope(fact["scope"].start_byte, fact["scope"].end_byte, fact.get("kind", "block"))
+    return Scope(fact["scope"].start_byte, (fact.get("until") or fact["scope"]).end_byte, fact.get("kind", "block"))
 
 
 def _merge(prototypes: list[Definition], into: Definition) -> None:

@@ -53,7 +53,7 @@ class References:
 
     def collect(self, facts: Facts) -> None:
         regions = [region for definition in self._outline.definitions if (region := _region_of(definition))]
-        regions += [_Region(*fact["type"].byte_range, is_type=True) for fact in facts["type"]]
+        regions += [_Region(fact["type"].start_byte, fact["type"].end_byte, is_type=True) for fact in facts["type"]]
         self._region_at = Nesting(_Region(0, self._outline.root.end, TOP_LEVEL), regions).at
         for definition in self._outline.definitions:
             self._add_definition(definition)
@@ -73,13 +73,26 @@ class References:
     def _add_definition(self, definition: Definition) -> None:
         lowering = self._lowering
         if definition.has_node:
-            self.add("defines", _key_around(definition), lowering.definition(definition), definition.at)
+            self.add("defines", self._key_around(definition), lowering.definition(definition), definition.at)
         if definition.has_node or definition.kind == "extension":
-            source = definition.key if definition.has_node else lowering.lower(definition.fact["type"], 0, True)
+            position = definition.at.start_byte
+            source = definition.key if definition.has_node else lowering.lower(definition.fact["type"], position, True)
             for base in definition.fact.get("bases", ()):
                 if at := self.name_in(base):
                     self._taken.add(at.start_byte)
                     self.add("extends", source, lowering.lower(base, at.start_byte, True), at)
+
+    def _key_around(self, definition: Definition) -> str:
+        """An object has no node, but the variable or alias that it is named after has."""
+        container = definition.container
+        while container and not container.has_node:
+            if container.kind == "object" and (key := self.source_at(container.span)) not in (
+                TOP_LEVEL,
+                definition.key,
+            ):
+                return key
+            container = container.container
+        return container.key if container else TOP_LEVEL
 
     def _add_import(self, fact: GraphNode) -> None:
         at, name, container = fact["at"], text_of(fact["import"]), self.source_at(fact["at"])
@@ -99,9 +112,9 @@ class References:
             return
         position, lower = at.start_byte, self._lowering.lower
         self._taken.add(position)
-        arguments = (
-            tuple([lower(argument, position) for argument in fact["arguments"]]) if "arguments" in fact else None
-        )
+        listed = fact.get("arguments")
+        listed = children(listed) if type(listed) is Node else listed
+        arguments = None if listed is None else tuple([lower(argument, position) for argument in listed])
         line, column = self._positions.of(at)
         source = self._region_at(position).key or TOP_LEVEL
         self.found.append(Reference("calls", source, lower(callee, position), line, column, text_of(at), arguments))
@@ -112,15 +125,17 @@ class References:
         if at is None or ((position := at.start_byte) in self._taken and "even-if-bound" not in fact):
             return
         self._taken.add(position)
-        region = self._region_at(position)
-        is_type = region.is_type or "as-type" in fact
-        if is_type and at.type in self._language.literal_nodes:
-            for name in _names_in(self._language.quoted_type(text_of(at)) if self._language.quoted_type else None):
-                self.add("type_ref", region.key or TOP_LEVEL, self._lowering.lower(name, position), at)
+        if at is subject and self._lowering.is_local(text_of(at), position):
             return
         target = self._lowering.lower(subject, position)
-        if self._lowering.expressions[target][0] in _NAMING:
-            self.add("type_ref" if is_type else "references", region.key or TOP_LEVEL, target, at)
+        op = self._lowering.expressions[target][0]
+        if op in _NAMING:
+            region = self._region_at(position)
+            kind = "type_ref" if region.is_type or "as-type" in fact else "references"
+            self.add(kind, region.key or TOP_LEVEL, target, at)
+        elif op == Op.BUILTIN and self._language.quoted_type and at.type in self._language.literal_nodes:
+            for name in _names_in(self._language.quoted_type(text_of(at))):
+                self.add("type_ref", self.source_at(at), self._lowering.lower(name, position), at)
 
     def name_in(self, operand: Operand) -> Node | None:
         """Where the last name of an expression is written: `c` in `a.b.c[d]`."""
@@ -146,13 +161,6 @@ def _region_of(definition: Definition) -> _Region | None:
         declared = definition.fact.get("type")
         return _Region(*declared.byte_range, definition.key) if type(declared) is Node else None
     return _Region(*span.byte_range, definition.key) if definition.has_node else None
-
-
-def _key_around(definition: Definition) -> str:
-    container = definition.container
-    while container and not container.has_node:
-        container = container.container
-    return container.key if container else TOP_LEVEL
 
 
 def _names_in(term: Any) -> list[Any]:

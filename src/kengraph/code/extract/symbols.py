@@ -43,7 +43,9 @@ class InterfaceBuilder:
                 self._publish_namespace(scope, scope.namespace)
         self._add_exports(facts)
         for fact in facts["publish"]:
-            self._publish(fact["publish"], self._lowering.lower(fact["value"]))
+            self._publish(
+                fact["publish"], self._lowering.lower(fact["value"], fact["at"].start_byte if "at" in fact else 0)
+            )
         pending = [found for found in self._outline.definitions if found.has_node or found.kind == "extension"]
         while pending:
             for definition in pending:
@@ -57,6 +59,7 @@ class InterfaceBuilder:
         if owner:
             self._lowering.definition(owner)
         flags = [name for name, value in definition.fact.items() if value is True]
+        flags += ["nodeless"] * (not definition.has_node and not definition.flag("nodeless"))
         flags += ["generator"] * bool(definition.yielded)
         flags += ["declared"] * bool(definition.fact.get("returns") or definition.fact.get("type"))
         signatures = (definition.prototypes or [definition]) if definition.kind == "function" else []
@@ -80,9 +83,7 @@ class InterfaceBuilder:
             Parameter(
                 text_of(fact["parameter"]),
                 fact.get("kind", "required"),
-                self._lowering.lower(instance(fact["type"]), function.at.start_byte)
-                if fact.get("type")
-                else UNKNOWN_EXPR,
+                self._lowering.parameter_type(fact),
             )
             for fact in function.parameters
         )
@@ -113,7 +114,8 @@ class InterfaceBuilder:
     def _add_scope(self, key: str, scope: Scope) -> None:
         names = {}
         for name, slot in scope.slots.items():
-            if "." not in name and (bindings := self._final(slot, scope)):
+            is_path = "." in name and not slot.has_declared  # such as `a.b`, followed through tests and assignments
+            if not is_path and (bindings := self._final(slot, scope)):
                 names[name] = self._declarations(bindings)
         if scope.opened and scope.kind == "module":
             names[OPENED] = self._lowering.add(Op.TUPLE, "", tuple(self._lowering.opened(scope)))

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any, Final, TypeAlias
 
 from tree_sitter import Node
@@ -33,18 +34,20 @@ class Form:
     AS_TYPE: Final = -6
     ARGUMENT: Final = -7
     RETURNED: Final = -8
-    LOWERED: Final = -9  # already in the table
-    STATED: Final = -14  # the definition that a graph node states
+    EACH_IN: Final = -9  # among operands: the children of a node
     IS: Final = -10
     NOT: Final = -11
     ALL: Final = -12
     ANY: Final = -13
+    STATED: Final = -14  # the definition that a graph node states
+    OWN_TYPE: Final = -15
+    OWN_MODULE: Final = -16
 
 
 def text_of(name: Node | str | Term) -> str:
     if type(name) is Node:
-        return (name.text or b"").decode(errors="replace")
-    return name if isinstance(name, str) else in_space(text_of(name[1]), name[2][0])  # type: ignore[index]
+        return (name.text or b"").decode("utf-8", "replace")
+    return name if isinstance(name, str) else in_space(text_of(name[1]), name[2][0])
 
 
 def node_of(name: Node | str | Term | None) -> Node | None:
@@ -55,11 +58,43 @@ def node_of(name: Node | str | Term | None) -> Node | None:
 
 
 def children(node: Node | None) -> list[Node]:
-    return [child for child in node.named_children if not child.is_extra] if node else []
+    return [] if node is None else [child for child in node.named_children if not child.is_extra]
+
+
+def spliced(operands: tuple[Any, ...]) -> list[Any]:
+    """Most argument lists and literals are never lowered, so their children are not fetched until they are."""
+    if operands and type(operands[-1]) is tuple and operands[-1][0] == Form.EACH_IN:
+        return [*operands[:-1], *children(operands[-1][1])]
+    return list(operands)
+
+
+def _listed(items: list[Any] | Node | None) -> tuple[Any, ...]:
+    return tuple(items) if isinstance(items, list) else ((Form.EACH_IN, items, ()),)
 
 
 def _item(items: list[Any], position: int) -> Any:
     return items[position] if position < len(items) else None
+
+
+def _listed_in(node: Node) -> list[Node]:
+    """The first child after each opening bracket or comma: unlike `children`, this keeps the place of a `_`."""
+    parts = [child for child in node.children if not child.is_extra]
+    return [part for before, part in pairwise(parts) if before.type in ("(", "[", ",") and part.type not in (")", "]")]
+
+
+def _unwrapped(node: Node | None, *wrappers: str) -> Node | None:
+    while node is not None and node.type in wrappers:
+        node = _item(children(node), 0)
+    return node
+
+
+def _preceding(node: Node, kind: str) -> list[Node]:
+    """The siblings of one type that stand directly before a node, as its attributes do."""
+    found, sibling = [], node.prev_named_sibling
+    while sibling and (sibling.type == kind or sibling.is_extra):
+        found += [sibling] * (sibling.type == kind)
+        sibling = sibling.prev_named_sibling
+    return found[::-1]
 
 
 _COMMENT_MARKS = re.compile(r"(?m)\A/\*+!?|\*+/\Z|^[ \t]*(?:\*(?!/)|//[/!]?|#)")
@@ -83,13 +118,19 @@ def _comments_before(node: Node) -> str | None:
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     # Reading the syntax tree
     "children": children,
+    "listed": _listed_in,
     "child": lambda node, position: _item(children(node), position),
     "field": lambda node, name: node and node.child_by_field_name(name),
-    "fields": lambda node, name: [child for child in node.children_by_field_name(name) if child.is_named],
+    "fields": lambda node, name: (
+        [child for child in node.children_by_field_name(name) if child.is_named] if node else []
+    ),
     "is-a": lambda node, *types: node is not None and node.type in types,
     "has-token": lambda node, token: node is not None and any(child.type == token for child in node.children),
     "matches": lambda text, pattern: text is not None and regex(pattern).search(text_of(text)) is not None,
     "comments-before": _comments_before,
+    "unwrapped": _unwrapped,
+    "preceding": _preceding,
+    "text-of": lambda name: text_of(name) if name else "",
     "item": _item,
     "last": lambda items: items[-1] if items else None,
     "or-else": lambda *values: next((value for value in values if value is not None), None),
@@ -100,21 +141,23 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "import": lambda module: (Op.IMPORT, module, ()),
     "namespace": lambda name: (Op.NAMESPACE, name, ()),
     "self": lambda: (Form.SELF, "", ()),
+    "own-type": lambda: (Form.OWN_TYPE, "", ()),
+    "own-module": lambda: (Form.OWN_MODULE, "", ()),
     "super": lambda: (Form.SUPER, "", ()),
     "super-of": lambda value, after: (Op.SUPER, "", (value, after)),
     # Values
     "unknown": lambda: UNKNOWN,
     "nothing": lambda: NOTHING,
     "text": lambda text: (Op.TEXT, text, ()),
-    "call": lambda callee, arguments: (Op.CALL, "", (callee, *arguments)),
+    "call": lambda callee, arguments: (Op.CALL, "", (callee, *_listed(arguments))),
     "invoke": lambda owner, method, *arguments: (Op.CALL, "", ((Op.MEMBER, method, (owner,)), *arguments)),
     "keyword": lambda name, value: (Op.KEYWORD, name, (value,)),
     "spread": lambda value: (Op.SPREAD, "", (value,)),
     "index": lambda owner, subscripts, constant="": (Op.INDEX, constant, (owner, *subscripts)),
     "builtin": lambda name, *arguments: (Op.BUILTIN, name, arguments),
-    "tuple": lambda items: (Op.TUPLE, "", tuple(items)),
+    "tuple": lambda items: (Op.TUPLE, "", _listed(items)),
     "pick": lambda value, position: (Op.PICK, str(position), (value,)),
-    "either": lambda options: (Op.UNION, "", tuple(options)),
+    "either": lambda options: (Op.UNION, "", _listed(options)),
     "first": lambda *options: (Op.FIRST, "", options),
     "inferred": lambda value: (Op.INFERRED, "", (value,)),
     "narrowed-to": lambda types: (Op.NARROW, "", (UNKNOWN, types)),

@@ -80,7 +80,14 @@ class Calls:
             case TypeParameter(_, bounds) if bounds and type(bounds[0]) is Closure:
                 return bounds[0].result
         operators = self.call_operators(atom)
-        return self._returned(operators, arguments) if operators else UNKNOWN
+        if operators:
+            return self._returned(operators, arguments)
+        closure = self._delegated_closure(atom)
+        return closure.result if closure else UNKNOWN
+
+    def _delegated_closure(self, atom: Atom) -> Closure | None:
+        """For a named function type, or a pointer to a function."""
+        return next((inner for inner in self._semantics.delegates(atom) if type(inner) is Closure), None)
 
     def _returned(self, functions: list[Function], arguments: list[Argument]) -> Value:
         results = [self._returned_by(chosen, arguments) for chosen in self.overloads.choose(functions, arguments)]
@@ -150,7 +157,7 @@ class Calls:
                 return next(filter(None, map(self.as_closure, bounds)), None)
         functions = [atom] if type(atom) is Function else self.call_operators(atom)
         if not functions:
-            return None
+            return self._delegated_closure(atom)
         candidate = Candidate(functions[0], len(functions[0].declaration.symbol.signatures) - 1)
         declaration, known = functions[0].declaration, self._resolver.types.known_from_receiver(functions[0])
         result = self._semantics.returned(functions[0], self._resolver.result(declaration, candidate.signature))

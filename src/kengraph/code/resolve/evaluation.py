@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from kengraph.code.facts import SELF_TYPE, Op
+from kengraph.code.facts import SELF_TYPE, TOP_LEVEL, Op
 from kengraph.code.resolve.values import (
     NOTHING,
     UNKNOWN,
     Closure,
     Function,
     Instance,
+    Module,
     Namespace,
     Row,
     Super,
@@ -73,7 +74,7 @@ class Evaluation:
             if op == Op.NARROWED:
                 found = self._narrowed_value(*operands)
             elif op == Op.UNION:
-                found = union([self.value(option) for option in operands])
+                found = self.resolver.semantics.merged(union([self.value(option) for option in operands]))
             else:
                 found = self.resolver.read(self.meaning(expression))
             self._values[expression] = found
@@ -93,6 +94,8 @@ class Evaluation:
         return value if value.options else self.value(declaration)
 
     def _definition(self, key: str, _: Operands) -> Value:
+        if key == TOP_LEVEL:
+            return one(Module(self.unit.path, self.unit))
         declaration = self.unit.declaration(key)
         return self.resolver.named(declaration) if declaration else UNKNOWN
 
@@ -110,6 +113,9 @@ class Evaluation:
         found = self._search(name, operands[:-1])
         return self.meaning(operands[-1]) if found is None else found
 
+    def _import(self, module: str, _: Operands) -> Value:
+        return self.resolver.imported(self.unit, module)
+
     def _member(self, name: str, operands: Operands) -> Value:
         return self.resolver.members.of(self.value(operands[0]), name)
 
@@ -122,6 +128,9 @@ class Evaluation:
 
     def _builtin(self, name: str, operands: Operands) -> Value:
         return self.resolver.builtin(name, *[self.value(operand) for operand in operands])
+
+    def _union(self, _: str, operands: Operands) -> Value:
+        return self.resolver.semantics.merged(union([self.meaning(option) for option in operands]))
 
     def _first(self, mode: str, operands: Operands) -> Value:
         if mode == "assigned":
@@ -176,7 +185,7 @@ _OPERATIONS: dict[int, Callable[[Evaluation, str, Operands], Value]] = {
     Op.DEFINITION: Evaluation._definition,
     Op.LOOKUP: Evaluation._lookup,
     Op.SHADOWED: Evaluation._shadowed,
-    Op.IMPORT: lambda self, module, _: self.resolver.imported(self.unit, module),
+    Op.IMPORT: Evaluation._import,
     Op.NAMESPACE: lambda _, name, __: one(Namespace(name)),
     Op.MEMBER: Evaluation._member,
     Op.CALL: Evaluation._call,
@@ -188,7 +197,7 @@ _OPERATIONS: dict[int, Callable[[Evaluation, str, Operands], Value]] = {
     Op.BUILTIN: Evaluation._builtin,
     Op.TUPLE: lambda self, _, operands: bounded(one(Row(tuple([self.value(item) for item in operands])))),
     Op.PICK: lambda self, position, operands: self.resolver.pick(self.value(operands[0]), int(position)),
-    Op.UNION: lambda self, _, operands: union([self.meaning(option) for option in operands]),
+    Op.UNION: Evaluation._union,
     Op.FIRST: Evaluation._first,
     Op.INFERRED: lambda self, _, operands: self.value(operands[0]).marked(),
     Op.NARROW: Evaluation._narrow,

@@ -108,7 +108,8 @@ class Hierarchy:
         return tuple(sorted(found, key=lambda block: bool(block.symbol.bases)))
 
     def extended_by(self, extension: Declaration) -> Value:
-        return self._resolver.types.instances(self._resolver.result(extension, 0))
+        extended = self._resolver.types.instances(self._resolver.result(extension, 0))
+        return Value(tuple(self._resolver.types.as_instance(atom) or atom for atom in extended.options))
 
     def blanket_extensions(self, member: str) -> list[Declaration]:
         """The blocks that add this member to every type within some bounds."""

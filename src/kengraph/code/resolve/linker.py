@@ -23,6 +23,7 @@ from kengraph.code.resolve.values import (
     Module,
     Namespace,
     Type,
+    Unknown,
     Value,
     Variable,
     class_of,
@@ -31,7 +32,7 @@ from kengraph.code.resolve.workspace import Declaration, Unit, Workspace
 from kengraph.model.graph import CONTRACT_KINDS, TYPE_KINDS, fileless_id
 from kengraph.model.rows import Address, EdgeRow, Linked, UnresolvedRow
 
-_WITHOUT_NODE = ("object", "extension")
+_NEVER_OVERRIDES = frozenset({"unbound", "constructor", "private"})
 
 
 class _Target(NamedTuple):
@@ -115,7 +116,7 @@ class _FileLinker:
         for holder in holders:
             if address := _inside(_declared(holder)):
                 yield _Target(address, "references", meaning.inferred)
-        inferred = callee.inferred or len({type(atom) for atom in callee.options}) > 1
+        inferred = callee.inferred or bool(callee.of_kind(Unknown))
         yield from self._chosen(callee.of_kind(Function), reference, inferred)
         for atom in callee.options:
             if type(atom) is Type:
@@ -133,7 +134,8 @@ class _FileLinker:
             if len({_address(function.declaration) for function in functions}) > 1:
                 return  # overloads that the arguments do not tell apart
         for function in functions:
-            yield _Target(_address(function.declaration), "calls", inferred, _inside(dispatches_on(function)))
+            if "nodeless" not in function.declaration.flags:
+                yield _Target(_address(function.declaration), "calls", inferred, _inside(dispatches_on(function)))
 
     def _constructed(self, type_: Type, reference: Reference, inferred: bool, is_named: bool) -> Iterator[_Target]:
         own = class_of(type_)
@@ -143,7 +145,7 @@ class _FileLinker:
             ):
                 yield _Target((None, fileless_id("class", external_name(instance.of))), "calls", inferred)
             return
-        if own.kind in _WITHOUT_NODE:
+        if "nodeless" in own.flags:
             return
         if is_named:
             yield _Target(_address(own), "references", inferred)
@@ -165,7 +167,7 @@ class _FileLinker:
         bases = self._evaluation.value(reference.target)
         for base in self._resolver.types.instances(bases).of_kind(Instance):
             own = class_of(base)
-            if own and own.kind in _WITHOUT_NODE:
+            if own and "nodeless" in own.flags:
                 continue
             is_contract = heir is None or (own and own.kind in CONTRACT_KINDS and heir.kind not in CONTRACT_KINDS)
             address = _inside(own) or (None, fileless_id("class", external_name(base.of)))
@@ -234,33 +236,38 @@ class _FileLinker:
                 if address := _inside(class_of(instance)):
                     yield own, _Target(address, "type_ref", True)
         for source, kind, target in self._semantics.implied_edges(declaration):
-            yield _address(source), _Target(_address(target), kind, False)
+            if (start := _inside(source)) and (end := _inside(target)):
+                yield start, _Target(end, kind, False)
 
     def _overridden(self, method: Declaration, owner: Declaration | None) -> Iterator[Declaration]:
         """The nearest method of the same name, and the same parameters where that matters, behind each base."""
         hierarchy, overloads = self._resolver.hierarchy, self._resolver.calls.overloads
         holder = method.owner
-        if holder is None or method.name in self._semantics.constructor_names or "unbound" in method.flags:
+        if (
+            holder is None
+            or method.name in self._semantics.constructor_names
+            or _NEVER_OVERRIDES.intersection(method.flags)
+        ):
             return
         is_for_base = holder.kind == "extension" and holder.symbol.bases
         bases = hierarchy.written_bases(holder) if is_for_base else hierarchy.bases(owner) if owner else ()
         for base in bases:
             found = hierarchy.member(base.of, method.name, None)
             inherited = [Function(f.declaration, base) for f in found.of_kind(Function)] if found else []
-            if self._semantics.has_overloads:
+            if self._semantics.has_overloads and not is_for_base:
                 shape = overloads.shape(Candidate(Function(method), 0))
                 inherited = [f for f in inherited if overloads.shape(Candidate(f, 0)) == shape][:1]
             for function in inherited:
-                if function.declaration is not method and not function.declaration.unit.is_prelude:
+                if function.declaration is not method and _inside(function.declaration):
                     yield function.declaration
 
 
 def _declared(atom: Atom) -> Declaration | None:
     """The definition that an atom is, as against being an instance of."""
     if type(atom) is Function or type(atom) is Variable:
-        return None if atom.declaration.kind == "extension" else atom.declaration
+        return None if "nodeless" in atom.declaration.flags else atom.declaration
     own = class_of(atom) if type(atom) is Type and type(atom.of) is Instance else None
-    return own if own and own.kind in TYPE_KINDS else None
+    return own if own and "nodeless" not in own.flags else None
 
 
 def _preferring_types(meaning: Value) -> tuple[Atom, ...]:
@@ -276,7 +283,7 @@ def _address(declaration: Declaration) -> Address:
 
 
 def _inside(declaration: Declaration | None) -> Address | None:
-    if declaration is None or declaration.unit.is_prelude or declaration.kind in _WITHOUT_NODE:
+    if declaration is None or declaration.unit.is_prelude or "nodeless" in declaration.flags:
         return None
     return declaration.unit.path, declaration.key
 

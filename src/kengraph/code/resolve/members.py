@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from kengraph.code.facts import namespace_key, spelling
+from kengraph.code.facts import spelling
 from kengraph.code.resolve.hierarchy import UNKNOWN_BASE
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.values import (
@@ -20,7 +20,6 @@ from kengraph.code.resolve.values import (
     TypeParameter,
     Value,
     Variable,
-    one,
     union,
 )
 from kengraph.code.resolve.workspace import Declaration
@@ -53,7 +52,7 @@ class Members:
         if type(atom) is Module:
             return self._of_module(atom, name)
         if type(atom) is Namespace:
-            return self._of_namespace(atom.name, name)
+            return self._of_namespace(atom, name)
         after = atom.after if type(atom) is Super else None
         for instance in self.instances_behind(atom):
             if found := self._hierarchy.member(instance.of, name, after):
@@ -81,12 +80,8 @@ class Members:
         return self._semantics.module_member(module, name)
 
     @memoised(None)
-    def _of_namespace(self, namespace: str, name: str) -> Value | None:
-        found = self._resolver.published(namespace_key(namespace, name))
-        if found.options:
-            return self._semantics.merged(found)
-        inner = f"{namespace}.{name}" if namespace else name
-        return one(Namespace(inner)) if self._resolver.has_namespace(inner) else None
+    def _of_namespace(self, namespace: Namespace, name: str) -> Value | None:
+        return self._semantics.namespace_member(namespace, name)
 
     def _from_blanket(self, atom: Atom, name: str) -> Value | None:
         for block in self._hierarchy.blanket_extensions(name):
@@ -100,6 +95,8 @@ class Members:
 
     def _outside(self, atom: Atom, name: str) -> Value:
         """The name that a member has outside the project, if that is the only place where it can be."""
+        if atom == Namespace(""):
+            return self._semantics.external(spelling(name))
         if type(atom) is External or type(atom) is Namespace:
             owners, is_inherited = [atom.name], False
         elif type(atom) is Module:
@@ -123,7 +120,7 @@ class Members:
 def external_name(of: Declaration | External) -> str:
     if isinstance(of, External):
         return of.name
-    return f"{of.unit.path.rpartition('/')[2]}.{of.key.partition('(')[0].partition('~')[0]}"
+    return f"{of.unit.path.split('/', 2)[-1]}.{of.key.partition('(')[0].partition('~')[0]}"
 
 
 def _with_receiver(declarations: Value, receiver: Atom) -> Value:

@@ -136,6 +136,8 @@ class Overloads:
             return self._semantics.null_cost(wanted)
         if not value.is_known:
             return 0
+        if not wanted.options:
+            return DOUBTFUL
         costs = [
             cost
             for atom in value.options
@@ -159,8 +161,16 @@ class Overloads:
         hierarchy = self._resolver.hierarchy
         distances = [d for instance in instances if (d := hierarchy.distance(instance.of, wanted.of)) is not None]
         if distances and not self._semantics.is_top_type(wanted.of):
-            return min(distances)
+            return None if type(atom) is Instance and self._differ(atom, wanted) else min(distances)
         return GENERIC if self._semantics.is_top_type(wanted.of) else self._semantics.conversion(atom, wanted)
+
+    def _differ(self, one: Instance, other: Instance) -> bool:
+        """Whether two instances of one generic class have arguments that cannot be the same, as `int[]` and `char[]`."""
+        pairs = zip(one.arguments, other.arguments, strict=False) if one.of == other.of else ()
+        instances = [
+            (a, b) for mine, theirs in pairs for a in mine.of_kind(Instance)[:1] for b in theirs.of_kind(Instance)[:1]
+        ]
+        return any(not self._semantics.may_be_the_same(mine, theirs) for mine, theirs in instances)
 
     def _as_callback(self, atom: Atom, wanted: Atom) -> int | None:
         offered, needed = self._resolver.calls.as_closure(atom), self._resolver.calls.as_closure(wanted)

@@ -41,7 +41,7 @@ class Resolver:
         self.semantics = semantics(self)
         self.hierarchy = Hierarchy(self)
         self.members = Members(self)
-        self.types = Types(self)
+        self.types: Types = Types(self)
         self.calls = Calls(self)
 
     def evaluate(self, unit: Unit, expression: int) -> Value:
@@ -65,13 +65,17 @@ class Resolver:
     def bound(self, unit: Unit, scope: str, name: str) -> Value | None:
         """What a scope itself binds a name to."""
         expression = unit.bound(scope, name)
-        return None if expression is None else Evaluation(self, unit).meaning(expression)
+        meaning = NOTHING if expression is None else Evaluation(self, unit).meaning(expression)
+        return meaning if meaning.options else None
 
     @memoised(NOTHING)
-    def published(self, key: str) -> Value:
-        """What the files of this language published under a key, together."""
+    def published(self, key: str, on_any_platform: bool = False) -> Value:
+        """What the files of this language published under a key. Those of other platforms count only if no other did."""
         found = self.workspace.published(self.language.family, key)
-        meanings = [Evaluation(self, unit).meaning(at) for unit, at in found if self.semantics.is_active(unit)]
+        if (prelude := self.prelude(self.semantics.main_prelude)) and prelude.publishes(key):
+            found = [(prelude, prelude.published(key)), *found]
+        found = [(unit, at) for unit, at in found if on_any_platform or self.semantics.is_active(unit)] or found
+        meanings = [Evaluation(self, unit).meaning(at) for unit, at in found]
         return Value(tuple({atom: None for meaning in meanings for atom in meaning.options}))
 
     @memoised(False)
@@ -92,7 +96,7 @@ class Resolver:
 
     def in_prelude(self, module: str, name: str) -> Value | None:
         unit = self.prelude(module)
-        return unit and self.bound(unit, TOP_LEVEL, name)
+        return self.bound(unit, TOP_LEVEL, name) if unit else None
 
     def builtin(self, name: str, *arguments: Value) -> Value:
         """An instance of a prelude class, named `Class` in the language's main prelude or else `module.Class`."""
@@ -105,6 +109,12 @@ class Resolver:
     @memoised(NOTHING)
     def result(self, declaration: Declaration, signature: int) -> Value:
         """What a function returns or a variable holds, before its type parameters are filled in."""
+        if (
+            "declared" not in declaration.flags
+            and (stub := self.semantics.stub_of(declaration))
+            and "declared" in stub.flags
+        ):
+            return self.result(stub, 0)
         return self.evaluate(declaration.unit, declaration.unit.results(declaration)[signature])
 
     def read(self, meaning: Value) -> Value:
@@ -126,7 +136,7 @@ class Resolver:
         """`subject[subscripts]`: an item of a container, or a generic type with its arguments."""
         aliases = [v.declaration for v in meaning.of_kind(Variable) if v.declaration.symbol.type_parameters]
         names = self.hierarchy.type_parameters(aliases[0]) if aliases else None
-        if names is None and subject.of_kind(Type) and meaning.of_kind(Variable):
+        if names is None and bool(subject.of_kind(Type)) and bool(meaning.of_kind(Variable)):
             names = type_parameters_in(subject) or None
         if names is not None:
             arguments = [self.types.instances(subscript.value()) for subscript in subscripts]
@@ -142,8 +152,9 @@ class Resolver:
                 return bounded(one(Type(Instance(of, arguments))))
             case Row(items) if constant.lstrip("-").isdecimal() and -len(items) <= int(constant) < len(items):
                 return items[int(constant)]
-            case Function():
-                return one(atom)
+            case Function(declaration, receiver):
+                arguments = tuple(self.types.instances(subscript.value()) for subscript in subscripts)
+                return one(Function(declaration, receiver, arguments))
         return self.invoke(one(atom), self.semantics.index_method, subscripts)
 
     def invoke(self, subject: Value, method: str, arguments: list[Argument]) -> Value:

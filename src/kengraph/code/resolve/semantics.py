@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from kengraph.code.facts import OPENED, UNKNOWN_EXPR
+from kengraph.code.facts import OPENED, UNKNOWN_EXPR, namespace_key
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.overloads import DOUBTFUL
 from kengraph.code.resolve.values import (
@@ -69,6 +69,13 @@ class Semantics:
         own = self.resolver.bound(module.unit, module.scope, name)
         return own or self.taken_in(module.unit, module.scope, name)
 
+    def namespace_member(self, namespace: Namespace, name: str) -> Value | None:
+        found = self.resolver.published(namespace_key(namespace.name, name))
+        if found.options:
+            return self.merged(found)
+        inner = f"{namespace.name}.{name}" if namespace.name else name
+        return one(Namespace(inner)) if self.resolver.has_namespace(inner) else None
+
     def taken_in(self, unit: Unit, scope: str, name: str) -> Value | None:
         """A name that a scope has through a star import."""
         for container in unit.expressions[unit.bound(scope, OPENED) or UNKNOWN_EXPR][2]:
@@ -83,6 +90,10 @@ class Semantics:
     def implementation_of(self, declaration: Declaration) -> Declaration:
         """The definition that a mere declaration, as in a stub file, stands for."""
         return declaration
+
+    def stub_of(self, declaration: Declaration) -> Declaration | None:
+        """The reverse: where an untyped definition's types are declared."""
+        return None
 
     def files_of(self, namespace: Namespace) -> Iterable[Unit]:
         """The files that importing a whole namespace counts as importing."""
@@ -182,6 +193,10 @@ class Semantics:
         if type(wanted) is Instance and type(wanted.of) is Declaration:
             return None if self.resolver.members.instances_behind(atom) else DOUBTFUL
         return DOUBTFUL
+
+    def may_be_the_same(self, offered: Instance, wanted: Instance) -> bool:
+        """As type arguments."""
+        return self.resolver.calls.overloads.conversion(offered, wanted) is not None
 
     def null_cost(self, wanted: Value) -> int | None:
         return 0

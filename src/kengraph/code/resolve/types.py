@@ -75,11 +75,12 @@ class Types:
 
     def instances(self, types: Value) -> Value:
         """A value of a declared type. Where a name means both a type and a value, the type is meant."""
-        found = [
-            one(atom.of) if type(atom) is Type else self._semantics.external_instance(atom)
-            for atom in types.options
-            if type(atom) is Type or type(atom) is External
-        ]
+        found = [one(atom.of) for atom in types.options if type(atom) is Type]
+        found += [self._semantics.external_instance(atom) for atom in types.options if type(atom) is External]
+        if not found:
+            found = [
+                one(Instance(f.declaration)) for f in types.of_kind(Function) if "constructs" in f.declaration.flags
+            ]
         if not found:
             return UNKNOWN if types.options else types
         return Value(union(found + [UNKNOWN] * (Unknown() in types.options)).options)
@@ -121,8 +122,19 @@ class Types:
 
         return union([refined(atom) for atom in value.options]) if value.options else declared
 
+    def filled_in(self, value: Value, instance: Instance) -> Value:
+        """A type written inside a generic class, as one instance of that class has it."""
+        return substitute(value, self._resolver.hierarchy.arguments_of(instance))
+
     def known_from_receiver(self, member: Function | Variable) -> Known:
-        """What the type parameters of a member's class are on the value that it was taken from."""
+        """What the type parameters of a member's class are on the value that it was taken from, and its own if given."""
+        known = self._known_from_class(member)
+        if type(member) is Function and member.arguments:
+            names = self._resolver.hierarchy.type_parameters(member.declaration)
+            known |= {name.name: value for name, value in zip(names, member.arguments, strict=False)}
+        return known
+
+    def _known_from_class(self, member: Function | Variable) -> Known:
         receiver, owner = member.receiver, member.declaration.owner
         while type(receiver) is Super or type(receiver) is Type:
             receiver = receiver.receiver if type(receiver) is Super else receiver.of  # type: ignore[union-attr]
@@ -160,7 +172,7 @@ class Types:
             self.unify(inner_pattern, inner, known, depth)
         return pairs is not None
 
-    def _corresponding(self, pattern: Atom, atom: Atom) -> list[tuple[Value, Value]] | None:
+    def _corresponding(self, pattern: Atom, atom: Atom, depth_left: int = 3) -> list[tuple[Value, Value]] | None:
         """The parts of a value that stand where those of the pattern do; None if it has another shape."""
         resolver = self._resolver
         if type(pattern) is Type:
@@ -173,6 +185,8 @@ class Types:
                     return list(zip(pattern.arguments, view.arguments, strict=False))
             if (arguments := self._semantics.structural_arguments(pattern, atom)) is not None:
                 return list(zip(pattern.arguments, arguments, strict=False))
+            if type(atom) is Instance and (inner := next(iter(self._semantics.delegates(atom)), None)) and depth_left:
+                return self._corresponding(pattern, inner, depth_left - 1)
         wanted = resolver.calls.as_closure(pattern)
         if wanted and (offered := resolver.calls.as_closure(atom)):
             return [(wanted.result, offered.result), *zip(wanted.parameters, offered.parameters, strict=False)]

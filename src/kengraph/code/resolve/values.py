@@ -29,7 +29,7 @@ class Value(_Frozen, frozen=True):
         return any(type(atom) is not Unknown for atom in self.options)
 
     def of_kind(self, kind: type[A]) -> list[A]:
-        return [atom for atom in self.options if type(atom) is kind]  # type: ignore[misc]
+        return [atom for atom in self.options if type(atom) is kind]
 
     def marked(self, inferred: bool = True) -> Value:
         return Value(self.options, True) if inferred and not self.inferred else self
@@ -89,6 +89,7 @@ class Type(_Frozen, frozen=True):
 class Function(_Frozen, frozen=True):
     declaration: Declaration
     receiver: Atom | None = None
+    arguments: tuple[Value, ...] = ()  # for its type parameters, where the call spells them out
 
 
 class Variable(_Frozen, frozen=True):

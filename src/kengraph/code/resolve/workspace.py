@@ -15,16 +15,17 @@ from kengraph.model.settings import Settings
 
 
 class FactSource(Protocol):
+    @property
     def paths(self) -> Collection[str]: ...
 
     def interface(self, path: str) -> Interface | None: ...
 
     def text(self, path: str) -> str | None: ...
 
-    def publishers(self, key: str) -> list[str]:
+    def publishers(self, name: str) -> list[str]:
         """In the order of their paths."""
 
-    def is_published(self, key: str) -> bool: ...
+    def is_published(self, name: str) -> bool: ...
 
 
 class Unit:
@@ -64,6 +65,10 @@ class Unit:
         self._memo.depend(dependencies.on_scope(self.path, scope))
         return self._interface.scopes.get(scope, ())
 
+    def publishes(self, key: str) -> bool:
+        """For a prelude, which never changes."""
+        return key in self._interface.published
+
     def published(self, key: str) -> int:
         """Only for a key that the workspace said this file publishes."""
         return self._interface.published[key]
@@ -96,7 +101,7 @@ class Workspace:
         self.memo = Memo()
         self.settings = settings  # a change to these relinks everything
         self._source = source
-        self._paths = source.paths()
+        self._paths = source.paths
         self._units: dict[str, Unit | None] = {}
 
     def unit(self, path: str) -> Unit | None:
@@ -104,7 +109,7 @@ class Workspace:
         self.memo.depend(dependencies.on_path(path))
         if path not in self._units:
             interface = self._source.interface(path)
-            self._units[path] = interface and Unit(path, interface, self.memo)
+            self._units[path] = Unit(path, interface, self.memo) if interface else None
         return self._units[path]
 
     def has_file(self, path: str) -> bool:

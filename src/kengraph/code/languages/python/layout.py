@@ -79,7 +79,8 @@ class Layout:
     def _absolute(self, folder: str, name: str) -> tuple[Module, ...]:
         """What the name could mean, best first. Two are enough: a file never imports itself."""
         relative, top = name.replace(".", "/"), name.partition(".")[0]
-        modules, namespaces = [], []
+        modules: list[Module] = []
+        namespaces: list[Module] = []
         for root in self._roots_for(folder, top in _STANDARD_LIBRARY):
             if self._module_at(paths.join(root, top), top) and (
                 found := self._module_at(paths.join(root, relative), relative)

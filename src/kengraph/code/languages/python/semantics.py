@@ -68,7 +68,7 @@ class PythonSemantics(Semantics):
         found = super().module_member(module, name)
         if module.unit and module.unit.is_prelude:
             return found
-        if found is None and module.unit and (stub := self._stub_of(module.unit)):
+        if found is None and module.unit and (stub := self._stub_file(module.unit)):
             found = super().module_member(Module(stub.path, stub), name)
         if found is None and (submodule := self._layout.submodule(module, name)):
             return one(submodule)
@@ -135,7 +135,7 @@ class PythonSemantics(Semantics):
     def held(self, variable: Variable, value: Value) -> Value:
         declaration, receiver = variable.declaration, variable.receiver
         if "declared" not in declaration.flags:
-            value = self._from_stub(declaration) or self._declared_in_base(declaration) or value
+            value = self._declared_in_base(declaration) or value
         if receiver is None or "field" in declaration.flags:
             return value
         owner = declaration.owner
@@ -171,8 +171,6 @@ class PythonSemantics(Semantics):
     def returned(self, function: Function, value: Value) -> Value:
         declaration, builtin = function.declaration, self.resolver.builtin
         flags = declaration.flags
-        if "declared" not in flags:
-            value = self._from_stub(declaration) or value
         if "generator" in flags or "context-manager" in flags:
             iterators = [instance for instance in value.of_kind(Instance) if instance.arguments]
             item = iterators[0].arguments[0].marked(value.inferred) if iterators else UNKNOWN
@@ -181,14 +179,12 @@ class PythonSemantics(Semantics):
             return builtin("typing.AsyncGenerator", item) if "async" in flags else value
         return builtin("typing.Awaitable", value) if "async" in flags else value
 
-    def _stub_of(self, unit: Unit) -> Unit | None:
+    def _stub_file(self, unit: Unit) -> Unit | None:
         return self.workspace.unit(unit.path + "i") if unit.path.endswith(".py") else None
 
-    def _from_stub(self, declaration: Declaration) -> Value | None:
-        """The type that a stub beside the file declares."""
-        stub = self._stub_of(declaration.unit)
-        twin = stub and stub.declaration(declaration.key)
-        return self.resolver.result(twin, 0) if twin and "declared" in twin.flags else None
+    def stub_of(self, declaration: Declaration) -> Declaration | None:
+        stub = self._stub_file(declaration.unit)
+        return stub.declaration(declaration.key) if stub else None
 
     def implementation_of(self, declaration: Declaration) -> Declaration:
         path = declaration.unit.path
@@ -232,7 +228,7 @@ class PythonSemantics(Semantics):
 
     def missing_member(self, atom: Atom, name: str) -> Value | None:
         own = class_of(atom)
-        stub = own and self._stub_of(own.unit)
+        stub = own and self._stub_file(own.unit)
         return self.resolver.bound(stub, own.key, name) if stub and own else None
 
 

@@ -64,7 +64,8 @@ def special_form(resolver: Resolver, name: str, subscripts: list[Argument]) -> V
         return union([subscript.value() for subscript in subscripts])
     if name == "typing.Literal":
         return NOTHING
-    if name in ("typing.Type", "builtins.type"):
+    # A type guard is taken to return the type that it tests for, which is just what narrowing needs.
+    if name in ("typing.Type", "builtins.type", "typing.TypeGuard", "typing.TypeIs"):
         return types_of(types_of(resolver.types.instances(subscripts[0].value())))
     if name == "typing.Callable":
         return bounded(one(Type(Closure(resolver.types.instances(subscripts[-1].value())))))

@@ -1,51 +1,45 @@
-"""The process that parses. It may crash or hang on a hostile file, and it ends when its parent's pipe closes."""
+"""The worker that parses. A hostile file may crash or hang it, so this never runs in the caller's process."""
 
 from __future__ import annotations
 
 import faulthandler
 import gc
 import os
-import signal
 import sys
-from contextlib import suppress
 
 from kengraph.code.extract.extractor import Extractor
 from kengraph.code.language import Language
 from kengraph.code.languages import language_of
 from kengraph.indexing import protocol
-from kengraph.indexing.protocol import Job, Reply
+from kengraph.indexing.protocol import SECONDS_PER_FILE, Reply
 from kengraph.model.rows import Extracted
 from kengraph.sources.decoding import decode, is_binary, is_minified
 from kengraph.store.files import compressed
 from kengraph.tsg import TsgError
 
+_RECURSION_LIMIT = 5_000  # lowering has a depth limit of its own, which should be the one to apply
+
 
 def serve() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
-    sys.setrecursionlimit(5_000)
-    gc.disable()
-    requests, replies = sys.stdin.buffer, sys.stdout.buffer
-    worker = _Worker(protocol.receive(requests, dict[str, dict[str, str]]))
-    gc.freeze()
-    protocol.send(replies, True)  # ready
-    with suppress(BrokenPipeError), open(os.devnull, "w") as nowhere:
-        while batch := protocol.receive(requests, list[Job]):
-            for path, content in batch:
-                # This timer ends the process even from inside the parser or a regular expression.
-                faulthandler.dump_traceback_later(protocol.SECONDS_PER_FILE, exit=True, file=nowhere)
-                reply = worker.reply(path, content)
-                faulthandler.cancel_dump_traceback_later()
-                protocol.send(replies, reply)
-            gc.collect()
-    os._exit(0)
+    sys.setrecursionlimit(_RECURSION_LIMIT)
+    protocol.serve(dict[str, dict[str, str]], _Worker)
 
 
 class _Worker:
     def __init__(self, user_rules: dict[str, dict[str, str]]) -> None:
         self._user_rules = user_rules
         self._extractors: dict[Language, Extractor] = {}
+        self._nowhere = os.open(os.devnull, os.O_WRONLY)
 
-    def reply(self, path: str, content: bytes) -> Reply:
+    def __call__(self, path: str, content: bytes) -> Reply:
+        # This timer ends the process even from inside the parser or a regular expression.
+        faulthandler.dump_traceback_later(SECONDS_PER_FILE, exit=True, file=self._nowhere)
+        reply = self._reply(path, content)
+        faulthandler.cancel_dump_traceback_later()
+        gc.collect(0)  # all of this file's garbage is young, and reusing its memory is faster than getting more
+        return reply
+
+    def _reply(self, path: str, content: bytes) -> Reply:
         language = language_of(path)
         assert language is not None
         if is_binary(content):
@@ -56,11 +50,9 @@ class _Worker:
         try:
             facts = self._extractor(language).extract(path, text)
         except TsgError as error:
-            if error.at.file in self._user_rules.get(language.name, ()):
-                return Reply(
-                    rule_error=f"{error} (While reading {path}.)" if language in self._extractors else str(error)
-                )
-            return Reply(skipped=f"kg's own rules failed on it, which is a bug: {error}")
+            if error.at.file not in self._user_rules.get(language.name, ()):
+                return Reply(skipped=f"kg's own rules failed on it, which is a bug: {error}")
+            return Reply(rule_error=f"{error} (While reading {path}.)" if language in self._extractors else str(error))
         except (RecursionError, MemoryError):
             return Reply(skipped="too deeply nested or too complex to read")
         except Exception as error:  # one odd file must not cost the user the whole index

@@ -1,0 +1,23 @@
+"""Java."""
+
+from kengraph.code.language import Language
+
+LANGUAGES = (
+    Language(
+        name="java",
+        package=__name__,
+        suffixes=(".java",),
+        grammar="tree_sitter_java:language",
+        name_nodes=frozenset({"identifier", "type_identifier"}),
+        literal_nodes={
+            "string_literal": "String",
+            "character_literal": "char",
+            "true": "boolean",
+            "false": "boolean",
+            "instanceof_expression": "boolean",
+            "null_literal": None,
+            "void_type": None,
+        },
+        wrapper_nodes=frozenset({"parenthesized_expression", "update_expression", "superclass"}),
+    ),
+)

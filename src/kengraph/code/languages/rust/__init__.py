@@ -1,0 +1,40 @@
+"""Rust."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from kengraph.code.language import Language
+
+
+def _with_macros_opened(source: bytes, parser: Any) -> bytes:
+    from kengraph.code.languages.rust.macros import with_macros_opened
+
+    return with_macros_opened(source, parser)
+
+
+LANGUAGES = (
+    Language(
+        name="rust",
+        package=__name__,
+        suffixes=(".rs",),
+        grammar="tree_sitter_rust:language",
+        rule_files=("paths.tsg", "items.tsg", "expressions.tsg"),
+        manifests=r"Cargo\.toml",
+        name_nodes=frozenset({"identifier", "type_identifier", "shorthand_field_identifier", "self"}),
+        literal_nodes={
+            "string_literal": "str",
+            "raw_string_literal": "str",
+            "boolean_literal": "bool",
+            "char_literal": "char",
+            "unit_expression": None,
+            "unit_type": None,
+            "never_type": None,
+        },
+        wrapper_nodes=frozenset(
+            {"parenthesized_expression", "expression_statement", "else_clause", "unsafe_block", "async_block"}
+            | {"const_block", "bracketed_type", "qualified_type"}
+        ),
+        respelled=_with_macros_opened,
+    ),
+)

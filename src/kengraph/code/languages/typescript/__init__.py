@@ -1,0 +1,68 @@
+"""TypeScript and JavaScript, with JSX and the script blocks of Vue and Svelte components.
+
+JavaScript is read with the TSX grammar, which takes it in whole, so one set of rules serves them all.
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from kengraph.code.language import Language
+
+
+def _script_blocks(component: str) -> str:
+    """Everything outside the scripts becomes blank, so lines and columns stay as they are."""
+    kept, end = [], 0
+    for found in re.finditer(
+        r"""(?s)<!--.*?(?:-->|\Z)|<script\b(?:"[^"]*"|'[^']*'|[^>"'])*>(.*?)(?:</script|\Z)""", component
+    ):
+        if found[1] is not None:
+            before = component[end : found.start(1)]
+            kept += ["\n" * before.count("\n"), " " * len(before.rpartition("\n")[2]), found[1]]
+            end = found.end(1)
+    return "".join(kept)
+
+
+TYPESCRIPT = Language(
+    name="typescript",
+    package=__name__,
+    suffixes=(".ts", ".mts", ".cts"),
+    grammar="tree_sitter_typescript:language_typescript",
+    rule_files=("expressions.tsg", "types.tsg", "definitions.tsg", "modules.tsg"),
+    manifests=r"package\.json|[tj]sconfig[\w.-]*\.json",
+    name_nodes=frozenset(
+        {"identifier", "type_identifier", "property_identifier", "private_property_identifier"}
+        | {"shorthand_property_identifier", "shorthand_property_identifier_pattern"}
+    ),
+    literal_nodes={
+        "string": "String",
+        "template_string": "String",
+        "number": "Number",
+        "true": "Boolean",
+        "false": "Boolean",
+        "regex": "RegExp",
+        "null": None,
+        "undefined": None,
+    },
+    wrapper_nodes=frozenset(
+        {"parenthesized_expression", "non_null_expression", "satisfies_expression", "instantiation_expression"}
+        | {"type_annotation", "type_predicate_annotation", "parenthesized_type", "readonly_type", "optional_type"}
+        | {"constraint"}
+    ),
+    generator_class="Generator",
+)
+TSX = replace(
+    TYPESCRIPT,
+    suffixes=(".tsx",),
+    grammar="tree_sitter_typescript:language_tsx",
+    rule_files=(*TYPESCRIPT.rule_files, "jsx.tsg"),
+)
+
+LANGUAGES = (
+    TYPESCRIPT,
+    TSX,
+    replace(TSX, name="javascript", suffixes=(".js", ".jsx", ".mjs", ".cjs")),
+    replace(TYPESCRIPT, name="vue", suffixes=(".vue",), embedded_code=_script_blocks),
+    replace(TYPESCRIPT, name="svelte", suffixes=(".svelte",), embedded_code=_script_blocks),
+)
