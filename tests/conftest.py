@@ -9,13 +9,14 @@ from kengraph.indexing import extracting, update
 
 @cache
 def _worker(rules):
-    return extracting._Worker({language: dict(files) for language, files in rules})
+    return extracting._Worker(({language: dict(files) for language, files in rules}, 0))
 
 
 class InProcessPool:
     """The real worker, kept warm in this process: starting one and compiling its rules would dominate every test."""
 
-    def __init__(self, module, rules, reply_shape, jobs):
+    def __init__(self, module, briefing, reply_shape, jobs):
+        rules = briefing.user_rules
         self.worker = _worker(tuple((language, tuple(files.items())) for language, files in rules.items()))
 
     def run(self, jobs, batch_bytes):

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,7 +11,7 @@ import click
 
 from kengraph.api import _render as render
 from kengraph.api._project import DEFAULT_LIMIT, Project
-from kengraph.cli.output import json_line, progress_bar, say, warn
+from kengraph.cli.output import json_line, progress_bar, say, warn, write
 from kengraph.model.errors import UsageError
 from kengraph.model.results import Subgraph, as_json
 from kengraph.model.version import VERSION
@@ -58,7 +56,7 @@ def _ask(no_sync: bool, question: Callable[[Project], T]) -> T:
 
 def _print(result: T, form: str, as_text: Callable[[T], Iterable[str]]) -> None:
     if form == "json":
-        sys.stdout.write(json_line(result))
+        write([json_line(result)])
     else:
         say(as_text(result))
 
@@ -132,12 +130,13 @@ def stats(form: str, no_sync: bool) -> None:
 def export(output: Path | None, no_sync: bool) -> None:
     """The whole graph: a line of JSON for each node, then for each edge."""
     graph = _ask(no_sync, Project.export)
+    if output is None:
+        write(_json_lines(graph))
+        return
     try:
-        with output.open("w", encoding="utf-8", newline="\n") if output else nullcontext(sys.stdout) as stream:
+        with output.open("w", encoding="utf-8", newline="\n") as stream:
             stream.writelines(_json_lines(graph))
     except OSError as error:
-        if output is None:
-            raise
         raise UsageError(f"Cannot write {output}: {error.strerror}. Choose another place with -o.") from None
 
 

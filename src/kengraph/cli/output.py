@@ -31,7 +31,16 @@ def say(lines: Iterable[str]) -> None:
     text = harmless("\n".join(lines))
     if sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.name != "nt":
         text = _PLACE.sub("\\1\x1b[36m\\2\x1b[0m", text)
-    sys.stdout.write(text + "\n")
+    write([text, "\n"])
+
+
+def write(parts: Iterable[str]) -> None:
+    """To stdout. A reader that has seen enough, such as `head`, is no error."""
+    try:
+        sys.stdout.writelines(parts)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again at exit
 
 
 def warn(text: str) -> None:

@@ -98,7 +98,7 @@ class Symbol(Struct, array_like=True, frozen=True, gc=False):
     type_parameters: tuple[int, ...] = ()
     signatures: tuple[Signature, ...] = ()
     bases: tuple[int, ...] = ()
-    value: int = UNKNOWN_EXPR  # what a variable holds, or the type that an alias or an extension stands for
+    value: int = UNKNOWN_EXPR  # of a variable or a decorated function; the type behind an alias or an extension
 
 
 class Interface(Struct, array_like=True, gc=False):

@@ -14,6 +14,7 @@ class Language:
     package: str  # holds the rule files, `semantics.py` and `prelude/`
     suffixes: tuple[str, ...]
     grammar: str  # `module:function` of its tree-sitter wheel
+    declaration_suffixes: tuple[str, ...] = ()  # of files that only repeat what others define
     rule_files: tuple[str, ...] = ("rules.tsg",)
     manifests: str | None = None  # a pattern for the names of other files that resolution reads
 
@@ -24,10 +25,13 @@ class Language:
 
     hoists: bool = True  # a definition is visible above the place where it is written
     class_bodies_run: bool = False  # code directly in a class body sees the members above it as plain names
+    locals_hide_members: bool = False  # a local outranks the members of whatever a scope further in has opened
     narrows_on_assignment: bool = False  # a declared variable takes the type of what was last assigned
     generator_class: str | None = None  # the prelude class that a function with `yield` returns
 
-    # The code inside a file that is not all code, such as a notebook. Lines keep their numbers.
+    # A file's text as people see it, where that is not how it is stored. Raises ValueError with the reason to skip it.
+    converted: Callable[[str], str] | None = None
+    # The code inside a text that is not all code, such as a component. Lines keep their numbers.
     embedded_code: Callable[[str], str] | None = None
     # The source with what the grammar cannot see into, such as macros, spelled so that it can. Columns stay too.
     respelled: Callable[[bytes, Any], bytes] | None = None

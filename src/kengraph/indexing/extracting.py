@@ -11,7 +11,7 @@ from kengraph.code.extract.extractor import Extractor
 from kengraph.code.language import Language
 from kengraph.code.languages import language_of
 from kengraph.indexing import protocol
-from kengraph.indexing.protocol import SECONDS_PER_FILE, Reply
+from kengraph.indexing.protocol import Briefing, Reply
 from kengraph.model.rows import Extracted
 from kengraph.sources.decoding import decode, is_binary, is_minified
 from kengraph.store.files import compressed
@@ -22,18 +22,18 @@ _RECURSION_LIMIT = 5_000  # lowering has a depth limit of its own, which should 
 
 def serve() -> None:
     sys.setrecursionlimit(_RECURSION_LIMIT)
-    protocol.serve(dict[str, dict[str, str]], _Worker)
+    protocol.serve(Briefing, _Worker)
 
 
 class _Worker:
-    def __init__(self, user_rules: dict[str, dict[str, str]]) -> None:
-        self._user_rules = user_rules
+    def __init__(self, briefing: Briefing) -> None:
+        self._user_rules, self._seconds_per_file = briefing
         self._extractors: dict[Language, Extractor] = {}
         self._nowhere = os.open(os.devnull, os.O_WRONLY)
 
     def __call__(self, path: str, content: bytes) -> Reply:
         # This timer ends the process even from inside the parser or a regular expression.
-        faulthandler.dump_traceback_later(SECONDS_PER_FILE, exit=True, file=self._nowhere)
+        faulthandler.dump_traceback_later(self._seconds_per_file, exit=True, file=self._nowhere)
         reply = self._reply(path, content)
         faulthandler.cancel_dump_traceback_later()
         gc.collect(0)  # all of this file's garbage is young, and reusing its memory is faster than getting more
@@ -44,7 +44,10 @@ class _Worker:
         assert language is not None
         if is_binary(content):
             return Reply(skipped="binary")
-        text = decode(content)
+        try:
+            text = language.converted(decode(content)) if language.converted else decode(content)
+        except ValueError as reason:
+            return Reply(skipped=str(reason))
         if is_minified(language.embedded_code(text) if language.embedded_code else text):
             return Reply(skipped="minified")
         try:

@@ -20,6 +20,13 @@ Job: TypeAlias = tuple[str, bytes]  # a path, and what is to be done for it
 SECONDS_PER_FILE = 60  # for extraction; the largest files allowed by default take a few
 
 
+class Briefing(NamedTuple):
+    """For a worker that extracts."""
+
+    user_rules: dict[str, dict[str, str]]  # by language, then by path
+    seconds_per_file: int
+
+
 class Reply(NamedTuple):
     """To a job of extraction, with exactly one part set."""
 

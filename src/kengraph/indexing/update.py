@@ -6,7 +6,7 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from kengraph.code.languages import language_of
+from kengraph.code.languages import language_name, language_of
 from kengraph.code.resolve import dependencies
 from kengraph.indexing import protocol
 from kengraph.indexing.linking import link
@@ -14,8 +14,8 @@ from kengraph.indexing.pipeline import Counts, Progress, Survey
 from kengraph.indexing.pool import Death, WorkerPool
 from kengraph.indexing.rules import user_rules
 from kengraph.model.errors import RuleError
-from kengraph.model.rows import Extracted
-from kengraph.sources.decoding import decode
+from kengraph.model.rows import Extracted, module_row
+from kengraph.sources.decoding import decode, is_binary
 from kengraph.sources.source import Source, UnreadableError, blob_id
 from kengraph.store.database import Database
 from kengraph.store.files import Files, FileState, compressed
@@ -64,7 +64,8 @@ class Update:
         suspects = sorted(
             path for path, stamp in self._stamps.items() if self._may_differ(self._known.get(path), stamp)
         )
-        pool = WorkerPool("kengraph.indexing.extracting", user_rules(self._survey.rules), protocol.Reply, self._jobs)
+        briefing = protocol.Briefing(user_rules(self._survey.rules), protocol.SECONDS_PER_FILE)
+        pool = WorkerPool("kengraph.indexing.extracting", briefing, protocol.Reply, self._jobs)
         self._passed = 0  # suspects that needed no worker
         for done, (path, reply) in enumerate(pool.run(self._jobs_for(suspects), _BATCH_BYTES), 1):
             outcome = _outcome(reply)
@@ -94,9 +95,19 @@ class Update:
                 yield path, content
                 continue
             self._passed += 1
-            if content is not None:  # a manifest
-                self._changed.add(dependencies.on_text(path))
-                self._files.put_text(self._put(path, None), compressed(decode(content)))
+            if content is not None:
+                self._store_unparsed(path, content)
+
+    def _store_unparsed(self, path: str, content: bytes) -> None:
+        """A manifest, or a file of a language that we do not parse."""
+        if is_binary(content):
+            self._skip(path, "binary")
+            return
+        file, text = self._put(path, None), decode(content)
+        self._changed.add(dependencies.on_text(path))
+        self._files.put_text(file, compressed(text))
+        if language := language_name(path):
+            self._writer.put_nodes(file, path, [module_row(path, text, language, {})._replace(qualified_name=path)])
 
     def _read_if_changed(self, path: str) -> bytes | None:
         try:
@@ -112,8 +123,7 @@ class Update:
         return None
 
     def _put(self, path: str, skipped: str | None) -> int:
-        name = language.name if (language := language_of(path)) else None
-        return self._files.put(path, self._stamps[path], self._blob_ids.get(path), name, skipped)
+        return self._files.put(path, self._stamps[path], self._blob_ids.get(path), language_name(path), skipped)
 
     def _skip(self, path: str, reason: str) -> None:
         if path in self._known:

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple, TypeAlias
+import json
+from typing import Any, NamedTuple, TypeAlias
+
+from kengraph.model import paths
 
 
 class NodeRow(NamedTuple):
@@ -15,6 +18,12 @@ class NodeRow(NamedTuple):
     column: int
     end_line: int
     attrs: str  # JSON
+
+
+def module_row(path: str, text: str, language: str, more: dict[str, Any]) -> NodeRow:
+    attrs = json.dumps(more | {"path": path, "is_external": False, "language": language})
+    lines = max(1, text.count("\n") + (not text.endswith("\n")))
+    return NodeRow("", "module", paths.base_name(path), "", 1, 1, 1, lines, attrs)
 
 
 # A node's path and local id. With no path, the local id is the whole `kind:name`.

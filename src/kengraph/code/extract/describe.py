@@ -53,8 +53,10 @@ def documentation(text: str | None) -> dict[str, str]:
     return {"doc": cleaned} if cleaned else {}
 
 
-def describe(definitions: list[Definition], positions: Positions, added: dict[str, dict[str, Any]]) -> list[NodeRow]:
-    """`added` holds the attributes that users' rules gave, by key."""
+def describe(
+    definitions: list[Definition], positions: Positions, added: dict[str, dict[str, Any]], common: dict[str, Any]
+) -> list[NodeRow]:
+    """`added` holds the attributes that users' rules gave, by key; `common`, those that all definitions have."""
     members: defaultdict[str, list[Definition]] = defaultdict(list)
     named = [definition for definition in definitions if definition.has_node]
     for definition in named:
@@ -68,7 +70,7 @@ def describe(definitions: list[Definition], positions: Positions, added: dict[st
             d.qualified_name,
             d.at,
             d.span,
-            added.get(d.key, {}) | _attributes(d, members.get(d.qualified_name, []), positions.source),
+            added.get(d.key, {}) | common | _attributes(d, members.get(d.qualified_name, []), positions.source),
         )
         for d in named
     ]

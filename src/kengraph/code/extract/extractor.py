@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import tree_sitter
 
 from kengraph.code.extract.binding import Bindings
-from kengraph.code.extract.describe import Positions, describe, documentation, encoded
+from kengraph.code.extract.describe import Positions, describe, documentation
 from kengraph.code.extract.lowering import Lowering
 from kengraph.code.extract.outline import Facts, Outline
 from kengraph.code.extract.references import References
@@ -19,8 +19,7 @@ from kengraph.code.extract.terms import FUNCTIONS
 from kengraph.code.extract.user_rules import VOCABULARY_VERSION, UserFacts
 from kengraph.code.facts import TOP_LEVEL, Interface, Reference
 from kengraph.code.language import Language
-from kengraph.model import paths
-from kengraph.model.rows import NodeRow
+from kengraph.model.rows import NodeRow, module_row
 from kengraph.tsg import Program, RuleGroup
 
 
@@ -65,12 +64,7 @@ class Extractor:
         interface = InterfaceBuilder(outline, lowering).build(facts)
 
         doc = documentation(facts["doc"][0]["doc"] if facts["doc"] else None)
-        module = module_node(path, text, language.name, users.attributes.get(TOP_LEVEL, {}) | doc)
-        nodes = [module, *describe(outline.definitions, positions, users.attributes), *references.import_nodes]
+        common = {"is_declaration": True} if path.endswith(language.declaration_suffixes) else {}
+        module = module_row(path, text, language.name, users.attributes.get(TOP_LEVEL, {}) | common | doc)
+        nodes = [module, *describe(outline.definitions, positions, users.attributes, common), *references.import_nodes]
         return FileFacts(nodes + users.nodes, interface, references.found, root.has_error)
-
-
-def module_node(path: str, text: str, language: str, more: dict[str, Any]) -> NodeRow:
-    attrs = more | {"path": path, "is_external": False, "language": language}
-    lines = max(1, text.count("\n") + (not text.endswith("\n")))
-    return NodeRow(TOP_LEVEL, "module", paths.base_name(path), "", 1, 1, 1, lines, encoded(attrs))

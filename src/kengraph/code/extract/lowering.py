@@ -78,7 +78,7 @@ class Lowering:
         if type(term) is not tuple:
             return self.lower(term, 0, as_type)
         number = self._term(term, operand.start_byte, as_type)
-        if term[0] == Op.MEMBER and self.expressions[number][1] in self._bindings.tracked_members:
+        if term[0] == Op.MEMBER and (self.expressions[number][1] or text_of(term[1])) in self._bindings.tracked_members:
             number = self._as_last_seen(operand, number)
         if not as_type:
             self._lowered[key] = number
@@ -237,6 +237,8 @@ class Lowering:
             if slot and (scope.kind != "class" or (self._language.class_bodies_run and sees_class and inner is None)):
                 found = self._in_slot(name, slot, scope, position, inner)
                 is_settled = is_settled and slot.is_the_same_throughout(start.start, inner is not None)
+                if found is not None and self._language.locals_hide_members and _is_local(slot, scope):
+                    searched = []
             if found is None and scope.opened:
                 searched += self.opened(scope)
             if scope.kind not in ("block", "generic"):
@@ -292,7 +294,10 @@ class Lowering:
 
     def _reaching(self, slot: Slot, scope: Scope, position: int, inner: Scope | None) -> list[Binding]:
         if inner is None:
-            return slot.reaching(self._bindings.block_at(position), position)
+            found = slot.reaching(self._bindings.block_at(position), position)
+            if found == [UNBOUND] and scope.kind == "module":  # as in an annotation, which is not run where it stands
+                return [binding for binding in self.at_end(slot, scope) if not _is_made_at(binding, position)]
+            return found
         if scope.kind == "module" and any(outer.kind == "function" for outer in self._outline.at(position).outwards()):
             return self.at_end(slot, scope)
         around = self._bindings.bodies[inner].parent
@@ -368,6 +373,21 @@ def _class_around(scope: Scope) -> Definition | None:
     return None
 
 
+def _is_local(slot: Slot, scope: Scope) -> bool:
+    is_bound = bool(slot.hoisted) or any(not binding.is_test for binding, _ in slot.placed)
+    return is_bound and scope.kind in ("function", "block")
+
+
+def _is_made_at(binding: Binding, position: int) -> bool:
+    definition = _definition_of(binding)
+    return definition is not None and definition.span.start_byte <= position < binding.position
+
+
+def _definition_of(binding: Binding) -> Definition | None:
+    term = binding.declaration or binding.value
+    return term[1] if type(term) is tuple and term[0] == Op.DEFINITION else None
+
+
 def _is_visible(binding: Binding, scope: Scope, position: int) -> bool:
     if binding.hidden_in is not None:
         return not binding.hidden_in.start_byte <= position < binding.hidden_in.end_byte
@@ -376,7 +396,5 @@ def _is_visible(binding: Binding, scope: Scope, position: int) -> bool:
 
 def is_published(binding: Binding, scope: Scope) -> bool:
     """A definition in a shared namespace is found there, even from its own file: other files may overload it."""
-    term = binding.declaration or binding.value
-    if scope.namespace is None or type(term) is not tuple or term[0] != Op.DEFINITION:
-        return False
-    return not term[1].flag("file-private")
+    definition = _definition_of(binding) if scope.namespace is not None else None
+    return definition is not None and not definition.flag("file-private")

@@ -91,6 +91,8 @@ class InterfaceBuilder:
 
     def _value(self, definition: Definition) -> int:
         declared, position = definition.fact.get("type"), definition.at.start_byte
+        if definition.kind == "function":
+            return self._lowering.lower(definition.fact.get("value"), position)
         if definition.kind != "variable":
             return self._lowering.lower(declared, position, as_type=True)
         if declared:

@@ -8,6 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 from kengraph.code.language import Language
+from kengraph.code.languages.unparsed import UNPARSED
 
 
 @cache
@@ -32,9 +33,16 @@ def language_of(path: str) -> Language | None:
     return _by_suffix().get(path[path.rfind(".") :])
 
 
+def language_name(path: str) -> str | None:
+    """Whether we parse it or not. None for a file that is only a manifest."""
+    language = language_of(path)
+    return language.name if language else UNPARSED.get(path[path.rfind(".") :])
+
+
 def is_manifest(path: str) -> bool:
     return _manifest_pattern().fullmatch(path, path.rfind("/") + 1) is not None
 
 
 def is_wanted(path: str) -> bool:
-    return path[path.rfind(".") :] in _by_suffix() or is_manifest(path)
+    suffix = path[path.rfind(".") :]
+    return suffix in _by_suffix() or suffix in UNPARSED or is_manifest(path)

@@ -51,12 +51,14 @@ def paired(candidate: Candidate, arguments: list[Argument]) -> list[tuple[int, A
     """Each argument with the position of its parameter; None if their number or names do not fit."""
     parameters = list(enumerate(candidate.parameters))[candidate.takes_receiver :]
     named = {parameter.name: position for position, parameter in parameters}
+    named[""] = len(candidate.parameters) - 1  # a keyword with no name, as for a trailing closure, is the last one's
     positional = [(position, parameter) for position, parameter in parameters if parameter.kind != "keywords"]
     pairs = []
     for argument in arguments:
         if argument.keyword is not None:
-            if argument.keyword in named:
+            if parameters and argument.keyword in named:
                 pairs.append((named[argument.keyword], argument))
+                positional = [entry for entry in positional if entry[0] != named[argument.keyword]]
             elif all(parameter.kind != "keywords" for _, parameter in parameters):
                 return None
         elif positional:

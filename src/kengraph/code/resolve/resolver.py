@@ -117,6 +117,11 @@ class Resolver:
             return self.result(stub, 0)
         return self.evaluate(declaration.unit, declaration.unit.results(declaration)[signature])
 
+    @memoised(NOTHING)
+    def decorated(self, function: Declaration) -> Value:
+        """What a function's decorators turn it into."""
+        return self.evaluate(function.unit, function.unit.results(function)[-1])
+
     def read(self, meaning: Value) -> Value:
         """Replace variables by what they hold, and properties by what they return."""
         for atom in meaning.options:

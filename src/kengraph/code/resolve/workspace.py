@@ -52,9 +52,9 @@ class Unit:
         return found
 
     def results(self, declaration: Declaration) -> list[int]:
-        """What each signature of a function returns; for anything else, its value."""
+        """What each of its signatures returns, if it has any, and then its value."""
         self._memo.depend(dependencies.on_result(self.path, declaration.key))
-        return [signature.result for signature in declaration.symbol.signatures] or [declaration.symbol.value]
+        return [*(signature.result for signature in declaration.symbol.signatures), declaration.symbol.value]
 
     def bound(self, scope: str, name: str) -> int | None:
         self._memo.depend(dependencies.on_name(self.path, scope, name))

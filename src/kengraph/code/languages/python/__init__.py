@@ -1,7 +1,8 @@
-"""Python, with its `.pyi` stubs."""
+"""Python, with its `.pyi` stubs and Jupyter notebooks."""
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 from kengraph.code.language import Language
@@ -13,10 +14,17 @@ def _quoted_type(literal: str) -> Any:
     return quoted_type(literal)
 
 
+def _code_cells(notebook: str) -> str:
+    from kengraph.code.languages.python.notebooks import code_cells
+
+    return code_cells(notebook)
+
+
 PYTHON = Language(
     name="python",
     package=__name__,
     suffixes=(".py", ".pyi", ".pyw"),
+    declaration_suffixes=(".pyi",),
     grammar="tree_sitter_python:language",
     manifests=r"pyproject\.toml|setup\.cfg",
     literal_nodes={
@@ -40,4 +48,4 @@ PYTHON = Language(
     quoted_type=_quoted_type,
 )
 
-LANGUAGES = (PYTHON,)
+LANGUAGES = (PYTHON, replace(PYTHON, name="jupyter", suffixes=(".ipynb",), converted=_code_cells))

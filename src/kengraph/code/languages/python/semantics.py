@@ -11,6 +11,7 @@ from kengraph.code.resolve.members import external_name
 from kengraph.code.resolve.overloads import DOUBTFUL
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.semantics import Semantics
+from kengraph.code.resolve.types import substitute
 from kengraph.code.resolve.values import (
     NOTHING,
     UNKNOWN,
@@ -101,9 +102,23 @@ class PythonSemantics(Semantics):
             method = self.resolver.members.find_in(subject, f"__{_OPERATORS.get(detail)}__")
             return self.resolver.calls.result(self.resolver.read(method), operands[1:]) if method else UNKNOWN
         users = subject.of_kind(Function)
-        if not users or not (fixture := find_fixture(self.resolver, users[0].declaration, detail)):
+        if users and (fixture := find_fixture(self.resolver, users[0].declaration, detail)):
+            return (one(fixture) if what == "fixture" else fixture_value(self.resolver, fixture)).marked()
+        return self._inherited_parameter(users[0].declaration, detail) if users and what == "parameter" else UNKNOWN
+
+    def _inherited_parameter(self, method: Declaration, name: str) -> Value:
+        """An unannotated parameter has the type that the overridden method gives it."""
+        owner = method.owner
+        if owner is None:
             return UNKNOWN
-        return (one(fixture) if what == "fixture-function" else fixture_value(self.resolver, fixture)).marked()
+        inherited = self.resolver.hierarchy.member(owner, method.name, owner)
+        for function in inherited.of_kind(Function) if inherited else ():
+            names = [parameter.name for parameter in function.declaration.symbol.signatures[0].parameters]
+            if name in names and not function.declaration.unit.is_prelude:
+                declared = self.resolver.calls.parameters(function.declaration, 0)[names.index(name)]
+                known = self.resolver.types.known_from_receiver(Function(function.declaration, Instance(owner)))
+                return substitute(declared, known).marked()
+        return UNKNOWN
 
     def is_marker(self, name: str) -> bool:
         return standard.canonical(name) in standard.MARKER_BASES
@@ -227,6 +242,9 @@ class PythonSemantics(Semantics):
         return super().conversion(atom, wanted)
 
     def missing_member(self, atom: Atom, name: str) -> Value | None:
+        if type(atom) is Function:
+            decorated = self.resolver.decorated(atom.declaration)
+            return self.resolver.members.find_in(Value(tuple(decorated.of_kind(Instance)), True), name)
         own = class_of(atom)
         stub = own and self._stub_file(own.unit)
         return self.resolver.bound(stub, own.key, name) if stub and own else None

@@ -68,7 +68,9 @@ def special_form(resolver: Resolver, name: str, subscripts: list[Argument]) -> V
     if name in ("typing.Type", "builtins.type", "typing.TypeGuard", "typing.TypeIs"):
         return types_of(types_of(resolver.types.instances(subscripts[0].value())))
     if name == "typing.Callable":
-        return bounded(one(Type(Closure(resolver.types.instances(subscripts[-1].value())))))
+        listed = [item for row in subscripts[0].value().of_kind(Row) for item in row.items]
+        result, *parameters = map(resolver.types.instances, (subscripts[-1].value(), *listed))
+        return bounded(one(Type(Closure(result, tuple(parameters)))))
     if name == "builtins.tuple":
         items = tuple(resolver.types.instances(subscript.value()) for subscript in subscripts)
         is_any_length = len(items) == 2 and not items[1].options and items[0].options  # tuple[T, ...]

@@ -1,0 +1,63 @@
+"""Time whole `kg` processes on Django, in a git repository: `python -m benchmarks.speed`."""
+
+import argparse
+import os
+import platform
+import resource
+import statistics
+import subprocess
+import sys
+import time
+
+from benchmarks.corpora import DJANGO, copy_of
+
+SETTLE_SECONDS = 2.1  # a file younger than this is hashed again by every update
+
+
+def kg(root, *arguments):
+    started = time.perf_counter()
+    subprocess.run([sys.executable, "-m", "kengraph", *arguments], cwd=root, check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - started
+
+
+def after_edit(root, path, old, new):
+    file = root / path
+    text = file.read_text()
+    assert old in text
+    file.write_text(text.replace(old, new + old, 1))
+    return kg(root, "index")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=5)
+    runs = range(parser.parse_args().runs)
+    with copy_of(DJANGO) as root:
+        for command in (["init", "-q"], ["add", "."]):
+            subprocess.run(["git", *command], cwd=root, check=True, capture_output=True)
+        time.sleep(SETTLE_SECONDS)
+        query, in_body = "django/db/models/query.py", "        clone = self._chain()\n"
+        times = {
+            "Cold index": [kg(root, "index", "--rebuild") for _ in runs],
+            "Update with nothing changed": [kg(root, "index") for _ in runs],
+            "`kg callers`, with its update": [kg(root, "callers", "QuerySet.filter") for _ in runs],
+            "Update after editing a function's body": [
+                after_edit(root, query, in_body, "        len(self)\n") for _ in runs
+            ],
+            "Update after adding a function to a much-imported module": [
+                after_edit(root, "django/utils/functional.py", "class cached_property", f"def added{run}(): ...\n")
+                for run in runs
+            ],
+        }
+        size = (root / ".kg/local/index.db").stat().st_size
+    print(f"Python {platform.python_version()}, {os.cpu_count()} cores, {platform.machine()}\n")
+    print("| Django 5.2.7 | Median | Range |\n| --- | --: | --: |")
+    for name, seconds in times.items():
+        print(f"| {name} | {statistics.median(seconds):.2f} s | {min(seconds):.2f} to {max(seconds):.2f} |")
+    print(f"| Index on disk | {size / 1e6:.0f} MB | |")
+    print(
+        f"| Peak memory of the largest process | {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1e3:.0f} MB | |"
+    )
+
+
+main()

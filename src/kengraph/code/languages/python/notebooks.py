@@ -1,0 +1,50 @@
+"""The Python in a Jupyter notebook's code cells."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+_STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"'
+_CELL_SOURCE = re.compile(rf'"source"\s*:\s*(\[\s*)?|{_STRING}')
+_MAGIC = re.compile(r"(\s*)(?:%time(?:it)? +(?!-)(.*)|(?:([\w, ]+=) *)?[%!?][A-Za-z%./!?{$].*|[\w.]+\?\??)")
+_CELL_MAGICS_AROUND_PYTHON = ("%%time", "%%capture", "%%prun")
+
+
+def code_cells(notebook: str) -> str:
+    """As one script. Each line keeps the number that it has in the file, as Jupyter writes one. Raises ValueError."""
+    try:
+        document = json.loads(notebook)
+        metadata, cells = document.get("metadata", {}), list(document["cells"])
+        language = metadata.get("kernelspec", {}).get("language") or metadata.get("language_info", {}).get("name")
+        sources = ["".join(cell["source"]) if cell["cell_type"] == "code" else "" for cell in cells]
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        raise ValueError("not a Jupyter notebook of format 4") from None
+    if language and not str(language).lower().startswith("python"):
+        raise ValueError(f"a notebook in {language}, and only those in Python are read")
+    lines: list[str] = []
+    for source, first_line in zip(sources, _first_lines(notebook, cells), strict=True):
+        if source and (not source.startswith("%%") or source.startswith(_CELL_MAGICS_AROUND_PYTHON)):
+            lines += [""] * (first_line - 1 - len(lines))
+            lines += map(_without_magic, source.removesuffix("\n").replace("\r", "").split("\n"))
+    return "\n".join([*lines, ""]).encode(errors="replace").decode()
+
+
+def _first_lines(notebook: str, cells: list[Any]) -> Iterator[int]:
+    """Of each cell's source. An output can have a key `source` too, so each is checked by its content."""
+    decoder, line, counted_to = json.JSONDecoder(), 1, 0
+    keys = (found for found in _CELL_SOURCE.finditer(notebook) if found[0].rstrip("[ \t\n").endswith(":"))
+    for cell in cells:
+        for key in keys:
+            if decoder.raw_decode(notebook, key.start(1) if key[1] else key.end())[0] == cell.get("source"):
+                line, counted_to = line + notebook.count("\n", counted_to, key.end()), key.end()
+                break
+        yield line
+
+
+def _without_magic(line: str) -> str:
+    if not (magic := _MAGIC.fullmatch(line)):
+        return line
+    return magic[1] + (magic[2] or (f"{magic[3]} ..." if magic[3] else "pass"))

@@ -1,0 +1,226 @@
+"""Which files belong to a project, and what becomes of those that cannot be read."""
+
+import os
+import sys
+
+import pytest
+
+from kengraph import NoProjectError, Project
+from kengraph.indexing import protocol
+
+CODE = "def f(): ...\n"
+
+
+@pytest.fixture(params=["with git", "without git"])
+def tree(folder, request):
+    if request.param == "with git":
+        folder.git("init")
+    return folder
+
+
+def fill(folder, *paths):
+    for path in paths:
+        folder.write(path, CODE)
+
+
+def reasons(folder):
+    return {file.path: file.reason for file in folder.project.index().skipped}
+
+
+def test_gitignore_is_honoured_at_every_level(tree):
+    tree.write(".gitignore", "generated/\n*_pb2.py\n!keep_pb2.py\n/top.py\n")
+    tree.write("sub/.gitignore", "local.py\n!own_pb2.py\n")
+    kept = {"a.py", "keep_pb2.py", "sub/top.py", "sub/own_pb2.py", "local.py"}
+    fill(tree, *kept, "generated/keep_pb2.py", "a_pb2.py", "top.py", "sub/local.py", "sub/generated/a.py")
+    assert tree.paths() == kept
+
+
+def test_dependencies_and_build_output_are_known_by_their_markers(tree):
+    foreign = [
+        "any-name/lib/a.py",
+        "conda/a.py",
+        "web/node_modules/x/a.py",
+        "cache/a.py",
+        "build/lib/a.py",
+        "vendor/a.py",
+    ]
+    own = {"env/a.py", "tools/build/a.py", "dist/__init__.py", "src/vendor/a.py"}
+    fill(tree, *foreign, *own)
+    for marker in (
+        "any-name/pyvenv.cfg",
+        "conda/conda-meta/history",
+        "cache/CACHEDIR.TAG",
+        "pyproject.toml",
+        "vendor/modules.txt",
+    ):
+        tree.write(marker, "")
+    assert tree.paths() == own
+    assert tree.project.status().left_out == ("any-name", "build", "cache", "conda", "vendor", "web/node_modules")
+
+
+def test_the_settings_exclude_and_include(tree):
+    fill(tree, "a.py", "old/a.py", "node_modules/mine/a.py", "node_modules/other/a.py")
+    tree.write(".kg/config.toml", 'exclude = ["old/"]\ninclude = ["node_modules/mine/"]')
+    assert tree.paths() == {"a.py", "node_modules/mine/a.py"}
+
+
+def test_what_git_tracks_is_source_and_what_was_deleted_is_not(folder):
+    folder.git("init")
+    fill(folder, "build/tool.py", "ignored.py", "gone.py", "setup.py")
+    folder.git("add", ".")
+    folder.write(".gitignore", "ignored.py")
+    (folder.root / "gone.py").unlink()
+    fill(folder, "untracked.py")
+    assert folder.paths() == {"build/tool.py", "ignored.py", "setup.py", "untracked.py"}
+
+
+def test_a_nested_repository_is_read(folder):
+    folder.git("init")
+    fill(folder, "a.py", "inner/b.py", "inner/ignored.py")
+    folder.write("inner/.gitignore", "ignored.py")
+    folder.git("init", "inner")
+    assert folder.paths() == {"a.py", "inner/b.py"}
+
+
+def test_a_root_that_its_repository_ignores_is_still_read(folder):
+    folder.git("init")
+    folder.write(".gitignore", "scratch/")
+    fill(folder, "scratch/a.py")
+    with Project.create(folder.root / "scratch") as project:
+        assert project.index().files == 1
+
+
+def test_a_repositorys_configuration_runs_nothing(folder):
+    folder.git("init")
+    fill(folder, "a.py")
+    folder.git("add", ".")
+    folder.git("config", "core.fsmonitor", "touch ran; false")
+    assert folder.paths() == {"a.py"}
+    assert not (folder.root / "ran").exists()
+
+
+def test_git_need_not_be_installed(folder, monkeypatch):
+    folder.git("init")
+    fill(folder, "a.py")
+    monkeypatch.setenv("PATH", "")
+    assert folder.paths() == {"a.py"}
+
+
+def test_the_root_is_the_nearest_marked_folder(folder, tmp_path):
+    fill(folder, "deep/er/a.py")
+    assert Project.open(folder.root / "deep/er").root == folder.root
+    with pytest.raises(NoProjectError, match="kg index PATH"):
+        Project.open(tmp_path)
+
+
+def test_only_the_kg_folder_is_written_and_its_cache_ignores_itself(folder):
+    fill(folder, "a.py")
+    folder.project.index()
+    assert {path.name for path in folder.root.iterdir()} == {".kg", "a.py"}
+    assert (folder.root / ".kg/local/.gitignore").read_text() == "*\n"
+
+
+def test_the_index_can_live_elsewhere(folder, tmp_path, monkeypatch):
+    monkeypatch.setenv("KG_CACHE_DIR", str(tmp_path / "elsewhere"))
+    fill(folder, "a.py")
+    assert folder.paths() == {"a.py"}
+    assert list((folder.root / ".kg").iterdir()) == []
+    assert list((tmp_path / "elsewhere").glob("*/index.db"))
+
+
+def test_a_damaged_index_is_rebuilt(folder):
+    fill(folder, "a.py")
+    folder.project.index()
+    folder.project.close()
+    (folder.root / ".kg/local/index.db").write_bytes(b"not a database" * 1000)
+    assert folder.paths() == {"a.py"}
+
+
+@pytest.mark.parametrize(
+    "encode",
+    [
+        lambda text: text.encode("utf-8-sig"),
+        lambda text: text.encode("utf-16"),
+        lambda text: text.encode("cp1252"),
+        lambda text: text.replace("\n", "\r\n").encode(),
+        lambda text: text.replace("# note", "# coding: mac-roman").encode("mac-roman"),
+    ],
+)
+def test_encodings_and_line_ends_give_the_same_graph(folder, encode):
+    text = '# note\ndef café():\n    """Très bien."""\nx = "é"; café()\n'
+    clean = folder.write("a.py", text.encode()).export()
+    assert folder.write("a.py", encode(text)).export() == clean
+    assert [(edge.line, edge.column) for edge in clean.edges if edge.kind == "calls"] == [(4, 10)]
+
+
+def test_unusable_files_are_named_with_their_reasons_and_the_rest_is_indexed(folder):
+    fill(folder, "good.py")
+    folder.write("binary.py", b"\x7fELF\0\0")
+    folder.write("minified.py", "a=f(1);" * 2000)
+    folder.write("data.py", "def f(): ...\n" * 30 + f"BLOB = '{'A' * 50_000}'\n")
+    folder.write("huge.py", CODE * 200_000)
+    folder.write("broken.ipynb", "{")
+    (folder.root / "link.py").symlink_to("good.py")
+    (folder.root / "loop").symlink_to(".")
+    os.mkfifo(folder.root / "pipe.py")
+    assert reasons(folder) == {
+        "binary.py": "binary",
+        "broken.ipynb": "not a Jupyter notebook of format 4",
+        "huge.py": "too large: its size is 2,600,000 bytes, and max_file_size is 2,000,000",
+        "link.py": "a symbolic link",
+        "minified.py": "minified",
+        "pipe.py": "not a regular file",
+    }
+    assert folder.paths() == {"good.py", "data.py"}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_name_that_is_not_utf8_is_skipped(tree):
+    fill(tree, os.fsdecode(b"caf\xe9.py"), 'odd "name"\n.py')
+    assert reasons(tree) == {"caf\\xe9.py": "its name is not UTF-8"}
+    assert tree.paths() == {'odd "name"\n.py'}
+
+
+def test_the_size_limit_is_a_setting(folder):
+    fill(folder, "a.py")
+    folder.project.set_config("max_file_size", 5)
+    assert list(reasons(folder)) == ["a.py"]
+    folder.project.set_config("max_file_size", "1 kB")
+    assert folder.paths() == {"a.py"}
+
+
+def test_a_file_that_crashes_the_parser_costs_only_itself(real_folder):
+    fill(real_folder, "a.py", "z.py")
+    real_folder.write("crash.py", "".join(" " * depth + "if x:\n" for depth in range(511)) + " " * 511 + '"text"\n')
+    assert reasons(real_folder) == {"crash.py": "it crashed the parser"}
+    assert real_folder.paths() == {"a.py", "z.py"}
+
+
+def test_a_file_that_hangs_a_rule_costs_only_itself(real_folder, monkeypatch):
+    monkeypatch.setattr(protocol, "SECONDS_PER_FILE", 3)
+    real_folder.write(".kg/rules/python/slow.tsg", '(string) @s { scan (source-text @s) { "(a+)+b" {} } }')
+    real_folder.write("hang.py", f"'{'a' * 80}'")
+    fill(real_folder, "z.py")
+    assert reasons(real_folder) == {"hang.py": "parsing it took over 3 seconds"}
+    assert real_folder.paths() == {"z.py"}
+
+
+def test_long_chains_and_deep_nesting_are_read(folder):
+    folder.write("chain.py", "class A:\n    def f(self): return self\nA()" + "\\\n.f()" * 3000)
+    folder.write("nested.py", "x = " + "[\n" * 3000 + "]\n" * 3000)
+    folder.write("doubling.py", "def f():\n    x = 1\n" + "    x = (x, x)\n" * 300 + "    return x\nf()[0].g()")
+    folder.write(
+        "bases.py", "class C0:\n    def f(self): ...\n" + "".join(f"class C{n + 1}(C{n}): ...\n" for n in range(600))
+    )
+    assert reasons(folder) == {}
+    assert folder.project.callers("A.f").totals["edges"] > 30
+
+
+def test_a_language_that_we_do_not_parse_still_has_its_files_counted(folder):
+    folder.write("app/Main.swift", "print(1)\n")
+    folder.write("logo.png", b"\0")
+    assert [(node.id, node.kind, node.attrs["language"]) for node in folder.nodes().values()] == [
+        ("app/Main.swift", "module", "swift")
+    ]
+    swift = folder.project.status().languages["swift"]
+    assert (swift.files, swift.is_parsed) == (1, False)

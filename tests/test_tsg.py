@@ -1,0 +1,188 @@
+"""The rule language by itself."""
+
+import random
+
+import pytest
+import tree_sitter
+import tree_sitter_python
+
+from kengraph.tsg import Program, RuleGroup, TsgError
+
+GRAMMAR = tree_sitter.Language(tree_sitter_python.language())
+SOURCE = "def f(a, b):\n    return g(a)\n"
+
+
+def run(rules, source=SOURCE, **variables):
+    tree = tree_sitter.Parser(GRAMMAR).parse(source.encode())
+    return Program(GRAMMAR, [RuleGroup({"r.tsg": rules})]).run(tree.root_node, variables)[0]
+
+
+def attributes(rules, **variables):
+    return [dict(node) for node in run(rules, **variables).nodes]
+
+
+@pytest.mark.parametrize(
+    ("expression", "expected"),
+    [
+        ('"a\\n\\"b\\\\"', 'a\n"b\\'),
+        ("[1, #true, #null, [],]", [1, True, None, []]),
+        ("(length {1, 2, 1, #true})", 3),
+        ("(eq {1, 2} {2, 1})", True),
+        ("[(plus x 1) for x in [1, 2]]", [2, 3]),
+        ('(join {(is-null x) for x in [1, 2, #null]} "/")', "#false/#true"),
+        ('(eq "a" #null)', False),
+        ("(eq (node) (node))", False),
+        ("(not (is-null 0))", True),
+        ("[(and), (or), (and #true #false), (or #false #true)]", [True, False, False, True]),
+        ("(plus)", 0),
+        ('(format "{{{}}} {}" 1 ["a"])', "{1} [a]"),
+        ('(replace "ab ab" "(a)(?<rest>b)\\\\z" "${rest}$1$$")', "ab ba$"),
+        ("(concat [1] [] [2])", [1, 2]),
+        ("(is-empty [])", True),
+        ('(join ["a", 1])', "a1"),
+        ("[(source-text @_name), (node-type @_name)]", ["f", "identifier"]),
+        ("[(named-child-index @_last), (named-child-count @_list)]", [1, 2]),
+        ("[(start-row @_list), (start-column @_list), (end-row @_list), (end-column @_list)]", [0, 5, 0, 11]),
+    ],
+)
+def test_expressions_and_standard_functions(expression, expected):
+    pattern = "(function_definition name: (_) @_name parameters: (_ (_) @_last .) @_list)"
+    assert attributes(f"{pattern} {{ attr ((node)) value = {expression} }}")[-1]["value"] == expected
+
+
+def test_each_stanza_runs_on_all_its_matches_before_the_next():
+    rules = """
+        (call) @_call { attr ((node)) saw = "call" }
+        (parameters (identifier) @name) { attr ((node)) saw = (source-text @name) }
+        (module) { attr ((node)) saw = "module" }
+    """
+    assert [node["saw"] for node in attributes(rules)] == ["call", "a", "b", "module"]
+
+
+def test_scoped_variables_carry_over_and_are_inherited_on_request():
+    rules = """
+        inherit .owner
+        (function_definition name: (_) @name) @f { node @f.owner  attr (@f.owner) name = (source-text @name)  var @f.n = 0 }
+        (function_definition parameters: (_ (_) @_p)) @f { set @f.n = (plus @f.n 1) }
+        (call) @call { node call  edge @call.owner -> call  edge @call.owner->call  attr (@call.owner -> call) kind = "calls" }
+        (function_definition) @f { attr (@f.owner) count = @f.n }
+    """
+    graph = run(rules)
+    assert dict(graph.nodes[0]) == {"name": "f", "count": 2}
+    assert [(*ends, dict(edge)) for ends, edge in graph.edges.items()] == [(*graph.nodes, {"kind": "calls"})]
+
+
+def test_quantifiers_conditions_loops_and_block_scope():
+    rules = """
+        (function_definition return_type: (_)? @type body: (block (_)+ @statements)) {
+          var seen = []
+          let word = "outer"
+          for statement in @statements { let word = (node-type statement)  set seen = (concat seen [word]) }
+          if some @type { set seen = [] } elif none @type, (eq word "outer") { attr ((node)) seen = seen } else { }
+        }
+    """
+    assert attributes(rules) == [{"seen": ["return_statement"]}]
+
+
+def test_scan_takes_the_earliest_match_and_then_the_first_arm():
+    rules = r"""
+        global path
+        (module) { scan path {
+          "([^/]+)/" { attr ((node)) folder = $1 }
+          "__init__\\.py$" { attr ((node)) package }
+          "([^/]+)(\\.pyi)?\\.py$" { attr ((node)) file = $1, stub = $2 }
+        } }
+    """
+    assert attributes(rules, path="a/__init__.py") == [{"folder": "a"}, {"package": True}]
+    assert attributes(rules, path="b.py") == [{"file": "b", "stub": ""}]
+
+
+def test_shorthands_globals_and_print(capsys):
+    rules = """
+        global given  global missing?  global usual = "default"
+        attribute text = n => spelled = (source-text n), kind = (node-type n)
+        attribute both = n => text = n, also = usual
+        (call function: (_) @f) { node n  attr (n) both = @f, absent = missing  print "got ", given, @f }
+    """
+    assert attributes(rules, given=1) == [{"spelled": "g", "kind": "identifier", "also": "default", "absent": None}]
+    assert capsys.readouterr().err == "got 1[syntax node identifier (2, 12)]\n"
+
+
+def test_groups_share_one_query_but_nothing_else():
+    groups = [
+        RuleGroup({"a": "(module) @m { let @m.x = (own) }"}, {"own": lambda: 1}),
+        RuleGroup({"b": "(module) @m { print @m.x }"}),
+    ]
+    with pytest.raises(TsgError, match=r"b:1:15: `\.x` is not defined"):
+        Program(GRAMMAR, groups).run(tree_sitter.Parser(GRAMMAR).parse(b"").root_node, {})
+
+
+@pytest.mark.parametrize(
+    ("rules", "message"),
+    [
+        ("\n(module\n  (no_such_node)) {}", "3:4: invalid node type"),
+        ("(module) {}\n  (call nope: (_)) {}", "2:9: invalid field name"),
+        ("(module) (call) {}", "1:1: a stanza takes one pattern"),
+        ("(module)", "1:1: this query has no block"),
+        ("(module) {\n  lett x = 1 }", "2:3: `lett` is no statement"),
+        ("(module) { let x = }", "1:20: expected a value, found `}`"),
+        ('(module) { let x = "a }', "1:20: expected a string"),
+        ("(module) { let x = #maybe }", "1:20: `#maybe` is no literal"),
+        ("(module) @unused {}", "1:1: the capture @unused is never used"),
+        ("(module) @name { print @nam }", "1:24: the query has no capture @nam. Did you mean `name`?"),
+        ("(module) { print x }", "1:18: there is no variable `x`"),
+        ("(module) { let x = 1 let x = 2 }", "1:26: `x` is already defined"),
+        ("(module) { let x = 1 set x = 2 }", "1:26: `x` cannot be set"),
+        ("global g (module) { let g = 1 }", "1:25: `g` is already defined"),
+        ("global g (module) {}", "1:8: the global `g` has no value"),
+        ("(module) { print (sourcetext) }", "1:18: there is no function `sourcetext`. Did you mean `source-text`?"),
+        ("(module) { print (not) }", "1:18: `not` does not take 0 arguments"),
+        ("(module) { print $1 }", "1:18: there is no group $1"),
+        ('(module) { scan "a" { "b*" {} } }', "1:23: `b*` can match no text"),
+        ('(module) { scan "a" { "(" {} } }', "1:23: `(` is no regular expression"),
+        ("attribute a = x => a = x (module) { attr ((node)) a = 1 }", "the shorthand `a` expands to itself"),
+        ("(module) { print " + "[" * 40, "nested over 16 deep"),
+        ('(module) {\n  if #true {\n    print (plus "a") } }', "3:5: expected an integer, got a string"),
+        ("(module) { if 1 {} }", "1:12: expected a boolean, got an integer"),
+        ("(module) { for x in 1 {} }", "1:12: expected a list"),
+        ('(module) { print (eq 1 "1") }', "1:12: expected an integer"),
+        ("(module) { node n attr (n) a = 1, a = 2 }", "1:19: the attribute `a` already has another value"),
+        ("(module) { node n attr (n -> n) a = 1 }", "1:19: there is no such edge"),
+        ("(module) @m { let @m.x = 1 let @m.x = 1 }", "1:28: `.x` is already defined"),
+        ("(module) @m { let @m.x = 1 set @m.x = 1 }", "1:28: `.x` cannot be set"),
+        (
+            '(module) { var s = "ab" for a in [1,2,3,4,5,6] { for b in [1,2,3,4,5,6] { set s = (join [s, s]) } } }',
+            "grew",
+        ),
+    ],
+)
+def test_a_fault_is_reported_with_its_place(rules, message):
+    with pytest.raises(TsgError) as raised:
+        run(rules)
+    assert str(raised.value).startswith("r.tsg:")
+    assert message in str(raised.value)
+
+
+def test_the_text_of_a_rule_never_becomes_code():
+    hostile = "'); __import__('os').abort(); ('\\\"\\n"
+    rules = (
+        f'(module) @m {{ let graph = "{hostile}"  let @m.__class__ = graph  attr ((node)) __import__ = @m.__class__ }}'
+    )
+    assert attributes(rules) == [{"__import__": "'); __import__('os').abort(); ('\"\n"}]
+    with pytest.raises(TsgError, match="no function `eval`"):
+        run('(module) { print (eval "1") }')
+
+
+def test_mangled_rules_fail_only_with_our_own_error():
+    rules = """global g = "x" inherit .v attribute s = n => t = (source-text n)
+        (call function: (_)? @f) @c { node @c.v var l = [1, {2}] for x in l { if some @f, (eq 1 1) { attr (@c.v) s = @f } }
+        scan g { "(x)" { edge @c.v -> (node) let y = [(format "{}" $1) for z in l] } } }"""
+    chance, refused = random.Random(1), 0
+    assert run(rules).edges
+    for _ in range(600):
+        start = chance.randrange(len(rules))
+        try:
+            run(rules[:start] + chance.choice(["", *'(){}[]"@$#.,;-\\é']) + rules[start + chance.randrange(4) :])
+        except TsgError:
+            refused += 1
+    assert 300 < refused < 600

@@ -1,0 +1,191 @@
+"""An update equals a rebuild, and does no more work than the edit calls for."""
+
+import os
+import random
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from support import sections
+
+from kengraph import Project
+from kengraph.cli.output import json_line
+from kengraph.indexing import linking
+
+PROJECTS = {
+    file.stem: sections("---", file.read_text(encoding="utf-8"))
+    for file in sorted((Path(__file__).parent / "projects").glob("*.txt"))
+}
+PROJECTS["mixed"] = {f"{name}/{path}": text for name, files in PROJECTS.items() for path, text in files.items()}
+SEEDS = range(int(os.environ.get("KG_TEST_SEEDS", "2")))
+STEPS = 25
+
+
+class Editor:
+    """Random edits of the kinds that people make, and of some that leave the code broken."""
+
+    def __init__(self, files, seed):
+        self.original, self.files, self.history = files, dict(files), []
+        self.random = random.Random(seed)
+
+    def step(self):
+        self.history.append(dict(self.files))
+        edits = [self.rename_word] * 4 + [self.drop_line, self.copy_line] * 2 + [self.revert] * 3
+        edits += [self.shift, self.delete, self.move, self.copy, self.restore, self.spoil]
+        for _ in range(self.random.choice([1, 1, 1, 3])):
+            self.random.choice(edits)(self.random.choice(sorted(self.files or self.original)))
+
+    def text(self, path):
+        return self.files.get(path, "")
+
+    def rename_word(self, path):
+        words = re.findall(r"[A-Za-z]\w{2,}", self.text(path)) or ["word"]
+        old = self.random.choice(words)
+        new = self.random.choice([old + "2", self.random.choice(words)])
+        self.files[path] = re.sub(rf"\b{old}\b", new, self.text(path), count=self.random.choice([0, 0, 1]))
+
+    def drop_line(self, path):
+        lines = self.text(path).split("\n")
+        del lines[self.random.randrange(len(lines))]
+        self.files[path] = "\n".join(lines)
+
+    def copy_line(self, path):
+        lines = self.text(path).split("\n")
+        lines.insert(self.random.randrange(len(lines)), self.random.choice(self.text(self.like(path)).split("\n")))
+        self.files[path] = "\n".join(lines)
+
+    def shift(self, path):
+        self.files[path] = self.text(path).replace("\n", "\n\n", 1)
+
+    def delete(self, path):
+        self.files.pop(path, None)
+
+    def copy(self, path):
+        folder, name = (self.random.choice([path, self.like(path)]) for _ in range(2))
+        self.files[(Path(folder).parent / Path(name).name).as_posix()] = self.text(path)
+
+    def move(self, path):
+        self.copy(path)
+        self.delete(path)
+
+    def spoil(self, path):
+        self.files[path] = "\0"
+
+    def restore(self, _):
+        path = self.random.choice(sorted(self.original))
+        self.files[path] = self.original[path]
+
+    def revert(self, _):
+        self.files = dict(self.random.choice([self.original, *self.history[-3:]]))
+
+    def like(self, path):
+        return self.random.choice([other for other in sorted(self.original) if Path(other).suffix == Path(path).suffix])
+
+
+def write_changes(root, before, after):
+    for path in before.keys() - after.keys():
+        (root / path).unlink()
+    for path, text in after.items():
+        if before.get(path) != text:
+            (root / path).parent.mkdir(parents=True, exist_ok=True)
+            (root / path).write_text(text, encoding="utf-8")
+
+
+def dump(project):
+    """The bytes of the export, and the answers that draw on what an export leaves out."""
+    graph, status = project.export(), project.status()
+    answers = [project.callers(node.id, limit=0) for node in graph.nodes[::25]]
+    return [json_line(item) for item in (*graph.nodes, *graph.edges, status.languages, status.skipped, *answers)]
+
+
+def rebuilt(root):
+    copy = root.with_name("rebuilt")
+    shutil.rmtree(copy, ignore_errors=True)
+    shutil.copytree(root, copy, ignore=shutil.ignore_patterns("local"))
+    with Project.create(copy) as project:
+        return dump(project)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("name", PROJECTS)
+def test_after_any_edits_the_export_equals_a_rebuilds(folder, name, seed):
+    editor, on_disk, seen = Editor(PROJECTS[name], f"{name} {seed}"), {}, set()
+    for step in range(STEPS // 4 if name == "mixed" else STEPS):
+        write_changes(folder.root, on_disk, editor.files)
+        on_disk = dict(editor.files)
+        updated = dump(folder.project)
+        assert updated == rebuilt(folder.root), f"after step {step}"
+        assert not [file for file in folder.project.status().skipped if "bug" in file.reason]
+        seen.add(tuple(updated))
+        editor.step()
+    assert len(seen) > 2
+
+
+@pytest.fixture
+def shop(folder):
+    write_changes(folder.root, {}, PROJECTS["python"])
+    folder.project.index()
+    return folder
+
+
+def edit(folder, path, old, new):
+    text = (folder.root / path).read_text()
+    assert old in text
+    report = folder.write(path, text.replace(old, new)).index()
+    assert dump(folder.project) == rebuilt(folder.root)
+    return report.extracted, report.relinked
+
+
+def test_nothing_is_redone_when_nothing_changed_or_a_file_was_only_touched(shop):
+    (shop.root / "lib/shop/cart.py").touch()
+    report = shop.project.index()
+    assert (report.extracted, report.relinked, report.removed) == (0, 0, 0)
+
+
+def test_an_edit_that_keeps_the_interface_relinks_one_file(shop):
+    assert edit(shop, "lib/shop/cart.py", "os.getcwd()", "os.getpid()\n\n        os.getuid()") == (1, 1)
+
+
+def test_a_new_function_relinks_only_those_who_looked_for_it(shop):
+    assert edit(shop, "lib/shop/till.py", "def open_till", "def close_till(): ...\ndef open_till") == (1, 1)
+    assert edit(shop, "tests/helpers.py", "thing.show()", "thing.hide()") == (1, 1)
+    assert edit(shop, "lib/shop/base.py", "(Protocol):", "(Protocol):\n    def hide(self): ...") == (1, 2)
+
+
+def test_an_inferred_return_is_part_of_the_interface(shop):
+    edit(shop, "lib/shop/till.py", "return Till()", "return cart.Cart()")
+    assert shop.project.callers("Till.show").edges == ()
+
+
+def test_a_change_of_settings_relinks(shop):
+    shop.write("plugins/extra.py", "def run(): ...")
+    shop.write("tests/test_extra.py", "import extra\nextra.run()")
+    assert shop.project.callers("run").edges == ()
+    shop.project.set_config("import_roots", ["plugins"])
+    assert len(shop.project.callers("run").edges) == 1
+
+
+def test_an_edit_that_keeps_size_and_time_is_seen(shop):
+    file = shop.root / "tests/helpers.py"
+    before = file.stat()
+    file.write_text(file.read_text().replace("check", "chock"))
+    os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert shop.project.show("chock").node.path == "tests/helpers.py"
+
+
+def test_without_sync_answers_come_from_the_index_as_it_stands(shop):
+    shop.write("tests/helpers.py", "def other(): ...")
+    with Project.open(shop.root, sync=False) as project:
+        assert "def check" in project.show("check").source
+
+
+def test_workers_and_their_number_make_no_difference(real_folder, monkeypatch):
+    write_changes(real_folder.root, {}, PROJECTS["mixed"])
+    real_folder.project.index(jobs=1)
+    alone = dump(real_folder.project)
+    monkeypatch.setattr(linking, "_WORTH_WORKERS", 1)
+    monkeypatch.setattr(linking, "_BATCH_BYTES", 1_000)
+    monkeypatch.setenv("PYTHONHASHSEED", "7")
+    real_folder.project.index(rebuild=True, jobs=3)
+    assert dump(real_folder.project) == alone
