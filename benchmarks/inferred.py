@@ -9,12 +9,13 @@ import os
 import subprocess
 import sys
 from collections import Counter, defaultdict
+from functools import cache
 
 from benchmarks.corpora import FLASK, copy_of
 from kengraph import Project
 
 PLUGIN = """
-import functools, json, os, sys, threading
+import functools, inspect, json, os, sys, threading
 
 ROOT, calls = os.getcwd() + os.sep, set()
 
@@ -28,10 +29,14 @@ def note(frame, event, argument):
     if event not in ("call", "c_call"):
         return
     caller, code = (frame.f_back, frame.f_code) if event == "call" else (frame, None)
-    if caller and caller.f_code.co_filename.startswith(ROOT):
-        first, last = positions(caller.f_code)[caller.f_lasti // 2][:2]
-        callee = (code.co_name, code.co_filename, code.co_firstlineno) if code else (argument.__name__, "", 0)
-        calls.add((caller.f_code.co_filename, first or 0, last or 0, *callee))
+    callee = (code.co_name, code.co_filename, code.co_firstlineno) if code else (argument.__name__, "", 0)
+    while caller:
+        if caller.f_code.co_filename.startswith(ROOT):
+            first, last = positions(caller.f_code)[caller.f_lasti // 2][:2]
+            calls.add((caller.f_code.co_filename, first or 0, last or 0, *callee))
+        # A decorator's wrapper, a closure that takes *args, makes the call on behalf of its own caller.
+        is_wrapper = caller.f_code.co_freevars and caller.f_code.co_flags & inspect.CO_VARARGS
+        caller = caller.f_back if is_wrapper else None
 
 
 def pytest_configure():
@@ -47,7 +52,7 @@ def pytest_unconfigure():
 
 
 def trace(root):
-    """What each line was seen to call: by (path, line, name), the (path, first line) of each function."""
+    """What each line was seen to call: by (path, line, name), the (path, line) of each function."""
     tools, output = root.parent / "tools", root.parent / "trace.json"
     subprocess.run([sys.executable, "-m", "venv", tools], check=True)
     packages = ["-e", f"{root}[async,dotenv]", "pytest<9", "greenlet", "click<8.3", "werkzeug==3.1.3"]
@@ -59,10 +64,17 @@ def trace(root):
     )
     print("Flask's suite:", done.stdout.strip().splitlines()[-1])
     seen = defaultdict(set)
-    for path, first, last, name, *place in json.loads(output.read_text()):
+    for path, first, last, name, callee_path, start in json.loads(output.read_text()):
         for line in range(first, last + 1):
-            seen[path, line, name].add(tuple(place))
+            seen[path, line, name].add((callee_path, line_of_name(root / callee_path, start, name)))
     return seen
+
+
+@cache
+def line_of_name(file, start, name):
+    """A function's code starts at its first decorator, and its node at its name."""
+    lines = file.read_text(errors="replace").split("\n") if file.is_file() else []
+    return next((number for number, text in enumerate(lines, 1) if number >= start and f"def {name}(" in text), start)
 
 
 def main():
@@ -76,9 +88,7 @@ def main():
             overriders[edge.target].append(edge.source)
 
     def ran(node_id, places):
-        node = nodes[node_id]
-        # A function's code starts at its first decorator.
-        return any(path == node.path and node.line - 10 <= line <= node.line for path, line in places)
+        return (nodes[node_id].path, nodes[node_id].line) in places
 
     def override_ran(node_id, places):
         return any(ran(other, places) or override_ran(other, places) for other in overriders[node_id])
