@@ -24,6 +24,7 @@ class Language:
     wrapper_nodes: frozenset[str] = frozenset({"parenthesized_expression"})  # mean what their first child means
 
     hoists: bool = True  # a definition is visible above the place where it is written
+    closures_see_later_locals: bool = True  # and not only those declared above the closure
     class_bodies_run: bool = False  # code directly in a class body sees the members above it as plain names
     locals_hide_members: bool = False  # a local outranks the members of whatever a scope further in has opened
     narrows_on_assignment: bool = False  # a declared variable takes the type of what was last assigned
@@ -35,6 +36,8 @@ class Language:
     embedded_code: Callable[[str], str] | None = None
     # The source with what the grammar cannot see into, such as macros, spelled so that it can. Columns stay too.
     respelled: Callable[[bytes, Any], bytes] | None = None
+    # Functions of its own for its rules, for syntax that nests too freely for a pattern.
+    rule_functions: Callable[[], Mapping[str, Callable[..., Any]]] = dict
     # The term for a literal that stands where a type is expected, from its source text.
     quoted_type: Callable[[str], Any] | None = None
 

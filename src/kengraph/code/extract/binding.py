@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,7 +12,7 @@ from kengraph.code.extract.flow import Binding, Block, Choice, propagate_exits
 from kengraph.code.extract.outline import Definition, Facts, Outline, Scope
 from kengraph.code.extract.ranges import Nesting
 from kengraph.code.extract.terms import UNKNOWN, Form, Operand, Term, children, node_of, text_of
-from kengraph.code.facts import Op
+from kengraph.code.facts import Op, spelling
 from kengraph.code.language import Language
 from kengraph.tsg import Graph, GraphNode
 
@@ -50,6 +51,7 @@ class Bindings:
         for definition in outline.definitions:
             self._bind_definition(definition)
         self._bind_signatures(facts)
+        self._capture_type_parameters(facts)
         for fact in facts["alias"]:
             self._bind_alias(fact)
         self._bind_patterns(facts)
@@ -146,6 +148,22 @@ class Bindings:
                 if function := self._outline.function_at(fact["at"].start_byte):
                     (function.returned if kind == "return" else function.yielded).append(fact[kind])
 
+    def _capture_type_parameters(self, facts: Facts) -> None:
+        """In `Box<T> = {item: T}`, the anonymous type must carry what `T` stands for."""
+        bounds = [bound for fact in facts["type-parameter"] for bound in fact.get("bounds", ()) if type(bound) is Node]
+        for definition in self._outline.definitions if facts["type-parameter"] else ():
+            if not definition.flag("captures"):
+                continue
+            around = [scope for scope in self._outline.at(definition.span.start_byte).outwards() if scope.slots]
+            slots = {name: s.slots[name] for s in reversed(around) if s.kind == "generic" for name in s.slots}
+            if slots and not any(b.start_byte <= definition.span.start_byte < b.end_byte for b in bounds):
+                # A value can depend on one without naming it; a written type cannot.
+                words = (
+                    None if "expression" in definition.fact else set(re.findall(r"[\w$]+", text_of(definition.span)))
+                )
+                terms = [slot.hoisted[0].value for name, slot in slots.items() if not words or spelling(name) in words]
+                definition.type_parameters = [term for term in terms if type(term) is tuple]
+
     def _add_parameter(self, function: Definition, fact: GraphNode) -> None:
         """Settle the parameter's kind, its type as callers see it, and the value that it has inside."""
         pattern, declared = fact["parameter"], fact.get("type")
@@ -211,6 +229,8 @@ class Bindings:
         self.bound_at.add(at.start_byte)
         after = fact.get("after") or at
         scope = fact.get("scope") or self._outline.binding_scope(fact, at.start_byte)
+        if fact.get("unless-bound") and name in scope.slots:
+            return
         is_redirected = bool(scope.redirects and name in scope.redirects)
         home = scope.redirects[name] if scope.redirects and is_redirected else scope
         if value is not None and "scope" not in fact and not fact.get("exact"):
@@ -241,6 +261,8 @@ class Bindings:
                     variable = self._variables.get((scope, name))
                     binding = Binding(after.end_byte, value, variable and defined(variable))
                     self._place(scope, name, binding, at, not is_same_body or variable is not None)
+                return
+            if scope.definition and scope.definition.flag("sealed"):
                 return
             is_same_body = is_same_body and scope.kind == "block"
 

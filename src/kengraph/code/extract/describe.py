@@ -80,8 +80,8 @@ def _attributes(definition: Definition, members: list[Definition], source: bytes
     attrs: dict[str, Any] = {}
     fact = definition.fact
     if definition.kind == "variable":
-        declared = fact.get("type")
-        attrs["type_ref"] = _one_line(text_of(declared)).lstrip(": ") if isinstance(declared, Node) else None
+        declared = fact.get("type-text") or fact.get("type")
+        attrs["type_ref"] = _one_line(text_of(declared)).lstrip(": ") if isinstance(declared, Node | str) else None
     else:
         attrs["signature"] = _signature(definition, source)
     if definition.kind == "function":

@@ -39,7 +39,8 @@ class Extractor:
         grammar = tree_sitter.Language(getattr(import_module(module), function)())
         own_rules = {name: (language.folder / name).read_text(encoding="utf-8") for name in language.rule_files}
         self._parser = tree_sitter.Parser(grammar)
-        self._program = Program(grammar, [RuleGroup(own_rules, FUNCTIONS), RuleGroup(user_rules)])
+        functions = {**FUNCTIONS, **language.rule_functions()}
+        self._program = Program(grammar, [RuleGroup(own_rules, functions), RuleGroup(user_rules)])
 
     def extract(self, path: str, text: str) -> FileFacts:
         language = self._language

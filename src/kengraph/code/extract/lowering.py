@@ -22,7 +22,8 @@ from kengraph.tsg import Graph, GraphNode
 MAX_DEPTH = 120  # of one expression, through the locals in it; what lies deeper is unknown
 _MAX_ALTERNATIVES = 12  # items of a literal that are looked at for its element type
 _HOLDS_TYPES = frozenset({Op.INDEX, Op.UNION, Op.TUPLE, Op.BUILTIN})  # in a type, their operands are types too
-_NEEDS_FIRST = frozenset({Op.MEMBER, Op.CALL, Op.INFERRED, Op.INDEX, Op.PICK, Op.INSTANCE})  # unknown if that is
+# Unknown if their first operand is.
+_NEEDS_FIRST = frozenset({Op.MEMBER, Op.CALL, Op.INFERRED, Op.INDEX, Op.PICK, Op.INSTANCE, Op.PARAMETER})
 _IN_PROGRESS = -1
 
 
@@ -32,6 +33,7 @@ class Lowering:
         self._outline = outline
         self._bindings = bindings
         self._terms: dict[int, Any] = graph.scoped["expr"]
+        self._wanted: dict[int, Any] = graph.scoped["wanted"]
         self._closures = {d.fact["expression"].id: d for d in outline.definitions if "expression" in d.fact}
         self.expressions: list[Expr] = []
         self._numbers: dict[Expr, int] = {}
@@ -131,6 +133,11 @@ class Lowering:
                 written = node_of(subject)
                 position = written.start_byte if written else position
                 return self._name(text_of(subject), position, self._outline.at(position))
+            case Form.NAME_OR:
+                named = self._form((Form.NAME, subject, ()), position)
+                return self.lower(operands[0], position) if self.expressions[named][0] == Op.LOOKUP else named
+            case Form.QUOTED if self._language.quoted_type:
+                return self.lower(self._language.quoted_type(subject), position, True)
             case Form.AS_TYPE:
                 return self.lower(operands[0], position, True)
             case Form.MATCHED:
@@ -145,8 +152,10 @@ class Lowering:
                 return self._expected(operands[0], subject)
             case Form.RETURNED:
                 function = self._outline.function_at(subject.start_byte)
-                declared = function and function.fact.get("returns")
-                return self.lower(instance(declared), subject.start_byte) if declared else UNKNOWN_EXPR
+                declared, context = (function and function.fact.get(part) for part in ("returns", "context"))
+                return self.lower(instance(declared) if declared else (Op.CALL, "", (context,)), subject.start_byte)
+            case Form.WANTED:
+                return self.lower(self._wanted.get(subject.id), subject.start_byte)
             case Form.STATED:
                 stated = self._outline.stated_by(subject)
                 return self.definition(stated) if stated else UNKNOWN_EXPR
@@ -261,6 +270,16 @@ class Lowering:
             scope = scope.parent
         return False
 
+    def is_assigned(self, name: str, position: int) -> bool:
+        """Whether a variable of that name is bound above that position, in a scope that is visible from it."""
+        for scope in self._outline.at(position).outwards():
+            slot = scope.slots.get(name)
+            if slot and any(binding.position <= position and not binding.is_test for binding, _ in slot.placed):
+                return True
+            if scope.definition and scope.definition.flag("sealed"):
+                break
+        return False
+
     def opened(self, scope: Scope) -> list[int]:
         """What a scope takes its other names from. One of these may need the ones before it, but never itself."""
         if scope not in self._opened:
@@ -306,7 +325,7 @@ class Lowering:
             return found if found != [UNBOUND] else self.at_end(slot, scope)
         # A closure runs later, so it also sees what is assigned after it. In a language that hoists, such a binding
         # is a new variable, which counts only if there is no earlier one.
-        if self._language.hoists and found != [UNBOUND]:
+        if (self._language.hoists and found != [UNBOUND]) or not self._language.closures_see_later_locals:
             return found
         return found + [binding for binding, _ in slot.placed if binding.position > inner.start and not binding.is_test]
 

@@ -111,6 +111,8 @@ class References:
         if (at := fact.get("at") or self.name_in(callee)) is None or at.end_byte == at.start_byte:
             return
         position, lower = at.start_byte, self._lowering.lower
+        if "unless-variable" in fact and (position in self._taken or self._lowering.is_assigned(text_of(at), position)):
+            return
         self._taken.add(position)
         listed = fact.get("arguments")
         listed = children(listed) if type(listed) is Node else listed

@@ -42,6 +42,9 @@ class Form:
     STATED: Final = -14  # the definition that a graph node states
     OWN_TYPE: Final = -15
     OWN_MODULE: Final = -16
+    NAME_OR: Final = -18
+    QUOTED: Final = -19
+    WANTED: Final = -17
 
 
 def text_of(name: Node | str | Term) -> str:
@@ -137,6 +140,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "in-space": lambda name, space: (Form.SPACED_NAME, name, (space,)),
     # Names
     "name": lambda name: (Form.NAME, name, ()),
+    "name-or": lambda name, otherwise: (Form.NAME_OR, name, (otherwise,)),
     "member": lambda owner, name: (Op.MEMBER, name, (owner,)),
     "import": lambda module: (Op.IMPORT, module, ()),
     "namespace": lambda name: (Op.NAMESPACE, name, ()),
@@ -167,10 +171,12 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     # Types
     "instance": lambda type_: (Op.INSTANCE, "", ((Form.AS_TYPE, "", (type_,)),)) if type_ else UNKNOWN,
     "as-type": lambda type_: (Form.AS_TYPE, "", (type_,)),
+    "quoted-type": lambda text: (Form.QUOTED, text, ()),
     "type-of": lambda value: (Op.TYPE_OF, "", (value,)),
     "type-parameter": lambda name, bounds: (Op.TYPE_PARAMETER, name, tuple(bounds)),
     "callable": lambda result, parameters: (Op.CALLABLE, "", (result, *parameters)),
     "argument-of": lambda call, argument: (Form.ARGUMENT, argument, (call,)),
+    "wanted": lambda expression: (Form.WANTED, expression, ()),
     "returned": lambda statement: (Form.RETURNED, statement, ()),
     # What a condition says, for a node's `.test`
     "is": lambda subject, type_: (Form.IS, "", (subject, type_)),

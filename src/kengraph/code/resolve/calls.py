@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from kengraph.code.facts import SELF_TYPE
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.memo import memoised
-from kengraph.code.resolve.overloads import Candidate, Overloads, paired
+from kengraph.code.resolve.overloads import Candidate, paired
 from kengraph.code.resolve.types import Known, substitute, type_parameters_in
 from kengraph.code.resolve.values import (
     UNKNOWN,
@@ -36,7 +36,7 @@ class Calls:
         self.memo = resolver.memo
         self._resolver = resolver
         self._semantics = resolver.semantics
-        self.overloads = Overloads(resolver)
+        self.overloads = resolver.semantics.overloads()
 
     @memoised(())
     def parameters(self, function: Declaration, signature: int) -> tuple[Value, ...]:

@@ -55,7 +55,7 @@ class Hierarchy:
     @memoised(())
     def bases(self, of: Declaration | External) -> tuple[Instance, ...]:
         """The direct ones, those added from outside included."""
-        bases = list(self.written_bases(of)) if type(of) is Declaration else []
+        bases = [*self.written_bases(of), *self._semantics.further_bases(of)] if type(of) is Declaration else []
         own = Instance(of, tuple(map(one, self.type_parameters(of))) if type(of) is Declaration else ())
         for extension in self.extensions(of, ""):
             known = self._resolver.types.known_from_extension(extension, own)

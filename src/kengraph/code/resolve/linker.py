@@ -92,7 +92,7 @@ class _FileLinker:
         if kind == "calls" and isinstance(source, str):
             if any(target.kind == "calls" for target in targets):
                 self.resolved_calls += 1
-            elif not self._is_conversion(reference):
+            elif not self._is_no_call(reference):
                 self.unresolved.append((source, reference.name, line, column))
 
     def _targets(self, reference: Reference) -> Iterator[_Target]:
@@ -104,7 +104,7 @@ class _FileLinker:
         elif kind == "contains" or kind.startswith("stated "):
             yield from (_Target(end, kind.removeprefix("stated "), False) for end in self._ends(reference.target))
         else:
-            meaning = self._evaluation.meaning(reference.target)
+            meaning = self._semantics.completed(self._unit, self._evaluation.meaning(reference.target))
             for atom in _preferring_types(meaning) if kind == "type_ref" else meaning.options:
                 if (declaration := _declared(atom)) and not declaration.unit.is_prelude:
                     receiver = dispatches_on(atom) if type(atom) is Function else None
@@ -133,9 +133,11 @@ class _FileLinker:
             functions = list({candidate.function: None for candidate in chosen})
             if len({_address(function.declaration) for function in functions}) > 1:
                 return  # overloads that the arguments do not tell apart
-        for function in functions:
+        completed = self._semantics.completed(self._unit, Value(tuple(functions), inferred))
+        for function in completed.of_kind(Function):
             if "nodeless" not in function.declaration.flags:
-                yield _Target(_address(function.declaration), "calls", inferred, _inside(dispatches_on(function)))
+                receiver = _inside(dispatches_on(function))
+                yield _Target(_address(function.declaration), "calls", completed.inferred, receiver)
 
     def _constructed(self, type_: Type, reference: Reference, inferred: bool, is_named: bool) -> Iterator[_Target]:
         own = class_of(type_)
@@ -154,11 +156,9 @@ class _FileLinker:
             called = [t._replace(receiver=None) for t in self._chosen(constructors, reference, inferred)]
             yield from called or [_Target(_address(own), "calls", inferred)]
 
-    def _is_conversion(self, reference: Reference) -> bool:
-        if self._semantics.calling_a_type_constructs:
-            return False
+    def _is_no_call(self, reference: Reference) -> bool:
         try:
-            return bool(self._evaluation.value(reference.target).of_kind(Type))
+            return self._semantics.is_no_call(self._evaluation.value(reference.target))
         except TooDeepError:
             return False
 
@@ -254,6 +254,7 @@ class _FileLinker:
         for base in bases:
             found = hierarchy.member(base.of, method.name, None)
             inherited = [Function(f.declaration, base) for f in found.of_kind(Function)] if found else []
+            inherited = [function for function in inherited if self._semantics.can_override(method, function)]
             if self._semantics.has_overloads and not is_for_base:
                 shape = overloads.shape(Candidate(Function(method), 0))
                 inherited = [f for f in inherited if overloads.shape(Candidate(f, 0)) == shape][:1]

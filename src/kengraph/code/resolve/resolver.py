@@ -58,7 +58,8 @@ class Resolver:
             case "module":
                 return one(Module(declaration.unit.path, declaration.unit, declaration.key))
             case "object":
-                return one(Instance(declaration))
+                captured = self.hierarchy.type_parameters(declaration) if declaration.symbol.type_parameters else ()
+                return one(Instance(declaration, tuple(map(one, captured))))
         return one(Type(Instance(declaration)))
 
     @memoised(None)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from kengraph.code.facts import OPENED, UNKNOWN_EXPR, namespace_key
 from kengraph.code.resolve.evaluation import Argument
-from kengraph.code.resolve.overloads import DOUBTFUL
+from kengraph.code.resolve.overloads import DOUBTFUL, Overloads
 from kengraph.code.resolve.values import (
     UNKNOWN,
     Atom,
@@ -17,6 +17,7 @@ from kengraph.code.resolve.values import (
     Instance,
     Module,
     Namespace,
+    Type,
     Value,
     Variable,
     one,
@@ -39,6 +40,7 @@ class Semantics:
     element_methods: tuple[str, ...] = ("\0element",)  # called in turn, they yield an item of a collection
     has_overloads = False  # functions of one name are told apart by their arguments
     inherits_overloads = False  # and those of a base stay visible
+    overloads_class = Overloads
     has_extensions = False  # members can be declared outside their type
 
     def __init__(self, resolver: Resolver) -> None:
@@ -91,6 +93,10 @@ class Semantics:
         """The definition that a mere declaration, as in a stub file, stands for."""
         return declaration
 
+    def completed(self, unit: Unit, meaning: Value) -> Value:
+        """What an edge from `unit` points at, once overloads are chosen: for a prototype, a body in another file."""
+        return meaning
+
     def stub_of(self, declaration: Declaration) -> Declaration | None:
         """The reverse: where an untyped definition's types are declared."""
         return None
@@ -133,6 +139,10 @@ class Semantics:
         """The bases of a type that names none."""
         return ()
 
+    def further_bases(self, of: Declaration) -> Iterable[Instance]:
+        """Those that a type has beside the ones it names, such as other declarations that merge with it."""
+        return ()
+
     def lists_type_parameters(self, base: Instance) -> bool:
         """Whether a base is there to give the order of a class's type parameters."""
         return False
@@ -171,15 +181,27 @@ class Semantics:
     def call_operator(self, atom: Atom) -> Value | None:
         return self.resolver.members.find(atom, self.call_method)
 
+    def is_no_call(self, callee: Value) -> bool:
+        """Whether a site that reaches nothing only looks like a call, and so is not unresolved."""
+        return not self.calling_a_type_constructs and bool(callee.of_kind(Type))
+
     def structural_arguments(self, pattern: Instance, atom: Atom) -> tuple[Value, ...] | None:
         """The type arguments with which a value fits a generic type that it does not inherit from."""
         return None
+
+    def can_override(self, method: Declaration, inherited: Function) -> bool:
+        """Whether a method takes the place of one of its name in a base, and does not merely hide it."""
+        return True
 
     def implied_edges(self, declaration: Declaration) -> Iterable[tuple[Declaration, str, Declaration]]:
         """Edges that nothing in the source spells out, as (source, kind, target), for a definition of the file."""
         return ()
 
     # Choosing an overload
+
+    def overloads(self) -> Overloads:
+        """A language whose rules are not a matter of costs returns a subclass."""
+        return self.overloads_class(self.resolver)
 
     def is_top_type(self, of: Declaration | External) -> bool:
         return False
