@@ -10,7 +10,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import suppress
 from queue import SimpleQueue
 from threading import Thread
@@ -44,7 +44,7 @@ class WorkerPool(Generic[R]):
         self._batches: SimpleQueue[list[Job] | None] = SimpleQueue()
         self._results: SimpleQueue[list[tuple[str, R | Death]] | Exception] = SimpleQueue()
 
-    def run(self, jobs: Iterator[Job], batch_bytes: int) -> Iterator[tuple[str, R | Death]]:
+    def run(self, jobs: Iterator[Job], batch_bytes: int) -> Generator[tuple[str, R | Death]]:
         """Each job's path with its reply, in no particular order. A worker is started only once it has a batch."""
         workers: list[_Worker[R]] = []
         waiting = 0

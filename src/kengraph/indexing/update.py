@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gc
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from kengraph.code.languages import language_name, language_of
 from kengraph.code.resolve import dependencies
@@ -39,6 +39,7 @@ class Update:
         self._changed: set[int] = set()  # dependencies
         self._was_published: dict[str, bool] = {}
         self._extracted: set[str] = set()
+        self._done = 0  # of the files that may differ
 
     def run(self, rebuild: bool) -> Counts:
         meta = self._survey.meta
@@ -66,18 +67,19 @@ class Update:
         )
         briefing = protocol.Briefing(user_rules(self._survey.rules), protocol.SECONDS_PER_FILE)
         pool = WorkerPool("kengraph.indexing.extracting", briefing, protocol.Reply, self._jobs)
-        self._passed = 0  # suspects that needed no worker
-        for done, (path, reply) in enumerate(pool.run(self._jobs_for(suspects), _BATCH_BYTES), 1):
-            outcome = _outcome(reply)
-            if path.startswith("/"):
-                assert not isinstance(outcome, str), f"the prelude {path} was skipped: {outcome}"
-                self._files.put_prelude(path, outcome.interface)
-                self._passed -= 1
-            elif isinstance(outcome, str):
-                self._skip(path, outcome)
-            else:
-                self._store(path, outcome)
-            self._progress("Reading", done + self._passed, len(suspects))
+        with closing(pool.run(self._jobs_for(suspects), _BATCH_BYTES)) as replies:
+            for path, reply in replies:
+                outcome = _outcome(reply)
+                if path.startswith("/"):
+                    assert not isinstance(outcome, str), f"the prelude {path} was skipped: {outcome}"
+                    self._files.put_prelude(path, outcome.interface)
+                    continue
+                if isinstance(outcome, str):
+                    self._skip(path, outcome)
+                else:
+                    self._store(path, outcome)
+                self._done += 1
+                self._progress("Reading", self._done, len(suspects))
 
     def _may_differ(self, known: FileState | None, stamp: str | None) -> bool:
         return known is None or stamp is None or stamp != known.stamp or self._has_new_settings
@@ -94,7 +96,7 @@ class Update:
                     yield from ((name, file.read_bytes()) for name, file in missing.items())
                 yield path, content
                 continue
-            self._passed += 1
+            self._done += 1
             if content is not None:
                 self._store_unparsed(path, content)
 
