@@ -160,9 +160,9 @@ class Outline:
 
     def _merge_prototypes(self) -> None:
         """Bodiless signatures go to the definition with a body that follows them, or else to the first of them."""
-        waiting: dict[tuple[Scope, str, str], list[Definition]] = {}
+        waiting: dict[tuple[Scope, str, str, bool], list[Definition]] = {}
         for definition in sorted(self.definitions, key=lambda found: found.span.start_byte):
-            group = definition.home, definition.name, definition.fact.get("suffix", "")
+            group = definition.home, definition.name, definition.fact.get("suffix", ""), definition.flag("static")
             if definition.flag("prototype"):
                 waiting.setdefault(group, []).append(definition)
             elif waiting and definition.kind == "function" and group in waiting:

@@ -46,11 +46,14 @@ class InterfaceBuilder:
             self._publish(
                 fact["publish"], self._lowering.lower(fact["value"], fact["at"].start_byte if "at" in fact else 0)
             )
-        pending = [found for found in self._outline.definitions if found.has_node or found.kind == "extension"]
-        while pending:
+        for definition in self._outline.definitions:
+            if definition.has_node or definition.kind == "extension":
+                self._add_definition(definition)
+        while pending := [
+            found for found in self._lowering.anonymous_types if found.key not in self._interface.symbols
+        ]:
             for definition in pending:
                 self._add_definition(definition)
-            pending = [found for found in self._lowering.anonymous_types if found.key not in self._interface.symbols]
         self._interface.published = {key: self._lowering.union(values) for key, values in self._published.items()}
         return self._interface
 

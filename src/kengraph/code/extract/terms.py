@@ -75,6 +75,10 @@ def _listed(items: list[Any] | Node | None) -> tuple[Any, ...]:
     return tuple(items) if isinstance(items, list) else ((Form.EACH_IN, items, ()),)
 
 
+def _flat(operands: tuple[Any, ...]) -> tuple[Any, ...]:
+    return (*operands[:-1], *operands[-1]) if operands and isinstance(operands[-1], list) else operands
+
+
 def _item(items: list[Any], position: int) -> Any:
     return items[position] if position < len(items) else None
 
@@ -167,7 +171,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "narrowed-to": lambda types: (Op.NARROW, "", (UNKNOWN, types)),
     "definition-of": lambda fact: (Form.STATED, fact, ()),
     "matched": lambda pattern: (Form.MATCHED, pattern, ()),
-    "special": lambda what, detail, *operands: (Op.SPECIAL, f"{what} {text_of(detail)}", operands),
+    "special": lambda what, detail, *operands: (Op.SPECIAL, f"{what} {text_of(detail)}", _flat(operands)),
     # Types
     "instance": lambda type_: (Op.INSTANCE, "", ((Form.AS_TYPE, "", (type_,)),)) if type_ else UNKNOWN,
     "as-type": lambda type_: (Form.AS_TYPE, "", (type_,)),
