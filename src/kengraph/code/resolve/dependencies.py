@@ -27,6 +27,10 @@ def on_base_name(name: str) -> int:
     return _hashed(f"named {name}")
 
 
+def any_name_like(path: str) -> str:
+    return f"*.{path.rpartition('.')[2]}"
+
+
 def on_text(path: str) -> int:
     return _hashed(f"text {path}")
 
@@ -76,6 +80,7 @@ def changed_paths(before: Iterable[str], after: Iterable[str]) -> Iterator[int]:
         for path in (old ^ new) | (folders_of(old) ^ folders_of(new)):
             yield on_path(path)
             yield on_base_name(paths.base_name(path))
+            yield on_base_name(any_name_like(path))
 
 
 def changed_facts(path: str, family: str, old: Interface | None, new: Interface | None) -> set[int]:

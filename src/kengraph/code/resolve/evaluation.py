@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from kengraph.code.facts import SELF_TYPE, TOP_LEVEL, Op
@@ -41,6 +42,7 @@ class Argument(NamedTuple):
     value: Callable[[], Value]
     keyword: str | None = None
     is_spread: bool = False
+    meaning: Callable[[], Value] | None = None  # for an operand of a special term: with its variables still unread
 
 
 def given(value: Value) -> Argument:
@@ -175,7 +177,8 @@ class Evaluation:
 
     def _special(self, text: str, operands: Operands) -> Value:
         what, _, detail = text.partition(" ")
-        return self.resolver.semantics.special(self.unit, what, detail, self.arguments(operands))
+        arguments = [self._argument(operand)._replace(meaning=partial(self.meaning, operand)) for operand in operands]
+        return self.resolver.semantics.special(self.unit, what, detail, arguments)
 
 
 _OPERATIONS: dict[int, Callable[[Evaluation, str, Operands], Value]] = {

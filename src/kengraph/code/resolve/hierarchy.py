@@ -55,7 +55,9 @@ class Hierarchy:
     @memoised(())
     def bases(self, of: Declaration | External) -> tuple[Instance, ...]:
         """The direct ones, those added from outside included."""
-        bases = [*self.written_bases(of), *self._semantics.further_bases(of)] if type(of) is Declaration else []
+        parts = (of, *self._semantics.other_parts(of)) if type(of) is Declaration else ()
+        bases = [base for part in parts for base in self.written_bases(part)]
+        bases += self._semantics.further_bases(of) if type(of) is Declaration else ()
         own = Instance(of, tuple(map(one, self.type_parameters(of))) if type(of) is Declaration else ())
         for extension in self.extensions(of, ""):
             known = self._resolver.types.known_from_extension(extension, own)
@@ -121,6 +123,9 @@ class Hierarchy:
 
     def own_member(self, of: Declaration | External, name: str) -> Value | None:
         own = self._resolver.bound(of.unit, of.key, name) if type(of) is Declaration else None
+        for part in self._semantics.other_parts(of) if type(of) is Declaration else ():
+            if more := self._resolver.bound(part.unit, part.key, name):
+                own = union([own, more]) if own else more
         blocks = self.extensions(of, name) if self._semantics.has_extensions else ()
         if not blocks:
             return own

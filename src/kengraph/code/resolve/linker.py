@@ -249,6 +249,9 @@ class _FileLinker:
             or _NEVER_OVERRIDES.intersection(method.flags)
         ):
             return
+        if (stated := self._semantics.overridden(method)) is not None:
+            yield from filter(_inside, stated)
+            return
         is_for_base = holder.kind == "extension" and holder.symbol.bases
         bases = hierarchy.written_bases(holder) if is_for_base else hierarchy.bases(owner) if owner else ()
         for base in bases:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from kengraph.code.facts import OPENED, UNKNOWN_EXPR, namespace_key
 from kengraph.code.resolve.evaluation import Argument
-from kengraph.code.resolve.overloads import DOUBTFUL, Overloads
+from kengraph.code.resolve.overloads import DOUBTFUL, Candidate, Overloads
 from kengraph.code.resolve.values import (
     UNKNOWN,
     Atom,
@@ -96,6 +96,10 @@ class Semantics:
     def completed(self, unit: Unit, meaning: Value) -> Value:
         """What an edge from `unit` points at, once overloads are chosen: for a prototype, a body in another file."""
         return meaning
+
+    def other_parts(self, declaration: Declaration) -> Iterable[Declaration]:
+        """Where a type is declared in parts: those that `implementation_of` leads here. They add members and bases."""
+        return ()
 
     def stub_of(self, declaration: Declaration) -> Declaration | None:
         """The reverse: where an untyped definition's types are declared."""
@@ -193,6 +197,10 @@ class Semantics:
         """Whether a method takes the place of one of its name in a base, and does not merely hide it."""
         return True
 
+    def overridden(self, method: Declaration) -> Iterable[Declaration] | None:
+        """None leaves it to the usual rule: the nearest method of that name and shape behind each base."""
+        return None
+
     def implied_edges(self, declaration: Declaration) -> Iterable[tuple[Declaration, str, Declaration]]:
         """Edges that nothing in the source spells out, as (source, kind, target), for a definition of the file."""
         return ()
@@ -202,6 +210,10 @@ class Semantics:
     def overloads(self) -> Overloads:
         """A language whose rules are not a matter of costs returns a subclass."""
         return self.overloads_class(self.resolver)
+
+    def choose(self, functions: list[Function], arguments: list[Argument]) -> list[Candidate] | None:
+        """The best overload, or all that tie. None leaves it to the costs below."""
+        return None
 
     def is_top_type(self, of: Declaration | External) -> bool:
         return False

@@ -145,7 +145,7 @@ class Types:
             return known | self.known_from_extension(owner, receiver)
         if self._resolver.hierarchy.type_parameters(owner):
             for instance in self._resolver.members.instances_behind(receiver):
-                if view := self._resolver.hierarchy.view(instance, owner):
+                if view := self._resolver.hierarchy.view(instance, self._semantics.implementation_of(owner)):
                     return known | self._resolver.hierarchy.arguments_of(view)
         return known
 

@@ -122,6 +122,7 @@ class Workspace:
         return path in self._folders
 
     def files_named(self, name: str) -> list[str]:
+        """`*.suffix` stands for every name that ends so."""
         self.memo.depend(dependencies.on_base_name(name))
         return self._by_base_name.get(name, [])
 
@@ -148,4 +149,5 @@ class Workspace:
         found = defaultdict(list)
         for path in sorted(self._paths):
             found[paths.base_name(path)].append(path)
+            found[dependencies.any_name_like(path)].append(path)
         return found
