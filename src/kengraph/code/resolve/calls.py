@@ -136,6 +136,9 @@ class Calls:
             for index, argument in paired(candidate, arguments) or ():
                 if argument is arguments[position] and index < len(wanted):
                     self._solve(candidate, arguments, known)
+                    for parameter in wanted[index].of_kind(TypeParameter):
+                        if self.as_closure(parameter):  # its bound says what is wanted; the callback itself cannot
+                            known.pop(parameter.name, None)
                     found.append(substitute(wanted[index], known))
         return union(found, callee.inferred) if found else UNKNOWN
 
