@@ -132,6 +132,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
         [child for child in node.children_by_field_name(name) if child.is_named] if node else []
     ),
     "is-a": lambda node, *types: node is not None and node.type in types,
+    "is-root": lambda node: node.parent is None,
     "has-token": lambda node, token: node is not None and any(child.type == token for child in node.children),
     "matches": lambda text, pattern: text is not None and regex(pattern).search(text_of(text)) is not None,
     "comments-before": _comments_before,
