@@ -44,6 +44,8 @@ def test_dependencies_and_build_output_are_known_by_their_markers(tree):
         "build/lib/a.py",
         "vendor/a.py",
     ]
+    foreign += ["gems/vendor/bundle/a.py", "app/obj/a.py"]
+    tree.write("app/obj/project.assets.json", "")
     own = {"env/a.py", "tools/build/a.py", "dist/__init__.py", "src/vendor/a.py"}
     fill(tree, *foreign, *own)
     for marker in (
@@ -55,7 +57,8 @@ def test_dependencies_and_build_output_are_known_by_their_markers(tree):
     ):
         tree.write(marker, "")
     assert tree.paths() == own
-    assert tree.project.status().left_out == ("any-name", "build", "cache", "conda", "vendor", "web/node_modules")
+    left_out = "any-name app/obj build cache conda gems/vendor/bundle vendor web/node_modules"
+    assert " ".join(tree.project.status().left_out) == left_out
 
 
 def test_the_settings_exclude_and_include(tree):

@@ -125,7 +125,11 @@ def callees(result: Calls) -> Iterator[str]:
     outside = {nodes[site.target].fqn: None for site in result.edges if not nodes[site.target].path}
     if not totals["edges"] and not totals["unresolved"]:
         yield ""
-        yield "It makes no calls." if result.node.path else "It is outside the project, so its calls are not known."
+        yield (
+            "No call was found in what could be parsed of it."
+            if result.node.path
+            else "It is outside the project, so its calls are not known."
+        )
     yield from _section("Calls", len(inside) if outside else totals["edges"], inside, line)
     if outside:
         more = f" and {_count(totals['edges'] - len(result.edges), 'more call')} ({_ALL})"

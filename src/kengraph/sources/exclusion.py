@@ -20,7 +20,11 @@ _FOREIGN_NAMES = frozenset(
     | {".next", ".nuxt", ".svelte-kit", ".yarn", ".ipynb_checkpoints"}
 )
 _FOREIGN_MARKERS = ("pyvenv.cfg", "conda-meta/history", "CACHEDIR.TAG", "CMakeCache.txt")
-_VENDOR_MARKERS = ("modules.txt", "autoload.php")
+_MARKERS_BY_NAME = {
+    "vendor": ("modules.txt", "autoload.php"),
+    "obj": ("project.assets.json",),
+    "Pods": ("Manifest.lock",),
+}
 
 # These names are ordinary words too. They mean build output only beside the file of a tool that writes there.
 _PYTHON, _GRADLE = ("pyproject.toml", "setup.py", "setup.cfg"), ("build.gradle", "build.gradle.kts")
@@ -53,8 +57,9 @@ def matcher(patterns: Iterable[str]) -> GitIgnoreSpec:
 def is_foreign(folder: str, exists: Callable[[str], bool]) -> bool:
     """Whether a folder is surely not the project's own, even if it was committed."""
     name = paths.base_name(folder)
-    markers = _FOREIGN_MARKERS + _VENDOR_MARKERS if name == "vendor" else _FOREIGN_MARKERS
-    return name in _FOREIGN_NAMES or any(exists(f"{folder}/{marker}") for marker in markers)
+    if name in _FOREIGN_NAMES or f"/{folder}".endswith("/vendor/bundle"):
+        return True
+    return any(exists(f"{folder}/{marker}") for marker in _FOREIGN_MARKERS + _MARKERS_BY_NAME.get(name, ()))
 
 
 class Exclusion:
