@@ -1,0 +1,43 @@
+"""C and C++. A `.h` file may be either, so the grammar that accepts nearly all of both reads it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from kengraph.code.language import Language
+
+
+def _respelled(source: bytes, parser: Any) -> bytes:
+    from kengraph.code.languages.cpp.macros import without_macro_noise
+    from kengraph.code.languages.cpp.preprocessor import without_conditionals
+
+    return without_macro_noise(without_conditionals(source))
+
+
+def _rule_functions() -> Mapping[str, Callable[..., Any]]:
+    from kengraph.code.languages.cpp.rule_functions import FUNCTIONS
+
+    return FUNCTIONS
+
+
+_CPP = Language(
+    name="cpp",
+    package=__name__,
+    suffixes=(".cpp", ".cc", ".cxx", ".c++", ".h", ".hpp", ".hh", ".hxx", ".h++", ".ipp", ".tpp", ".tcc", ".inl"),
+    grammar="tree_sitter_cpp:language",
+    rule_files=("definitions.tsg", "cpp.tsg", "expressions.tsg"),
+    name_nodes=frozenset({"identifier", "type_identifier", "namespace_identifier"}),
+    literal_nodes={"char_literal": "char", "true": "bool", "false": "bool", "null": None},
+    respelled=_respelled,
+    rule_functions=_rule_functions,
+)
+_C = replace(
+    _CPP,
+    name="c",
+    suffixes=(".c",),
+    grammar="tree_sitter_c:language",
+    rule_files=("definitions.tsg", "expressions.tsg"),
+)
+LANGUAGES = (_CPP, _C)  # the first reads the prelude

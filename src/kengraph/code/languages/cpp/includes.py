@@ -1,0 +1,73 @@
+"""Which file an `#include` means, and so which files each file can see. No build file is read."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from posixpath import normpath
+from typing import TYPE_CHECKING
+
+from kengraph.code.facts import EXPORTS, OPENED, UNKNOWN_EXPR
+from kengraph.code.languages.cpp.keys import includes_key
+from kengraph.code.languages.cpp.standard_library import STANDARD_HEADERS
+from kengraph.code.resolve.memo import memoised
+from kengraph.code.resolve.values import Module
+from kengraph.code.resolve.workspace import Unit
+from kengraph.model import paths
+
+if TYPE_CHECKING:
+    from kengraph.code.resolve.resolver import Resolver
+
+_PUBLIC_FOLDERS = ("include", "inc")
+_GENERATED = frozenset({"config.h", "version.h"})  # usually made by the build, so a distant one is somebody else's
+_MAX_INCLUDERS = 8  # a header must compile in every file that includes it, so a few of them tell enough
+
+
+class Includes:
+    def __init__(self, resolver: Resolver) -> None:
+        self.memo = resolver.memo
+        self._resolver = resolver
+        self._workspace = resolver.workspace
+
+    def find(self, includer: str, spelled: str, is_quoted: bool) -> str | None:
+        """Beside the includer; in a folder around it or that folder's `include`; or at the end of a nearest path."""
+        is_standard = not is_quoted and STANDARD_HEADERS.fullmatch(spelled) is not None
+        for folder in paths.ancestors(includer):
+            for inner in _PUBLIC_FOLDERS if is_standard else ("", *_PUBLIC_FOLDERS, "src"):
+                path = normpath(paths.join(paths.join(folder, inner), spelled))
+                if path != includer and self._workspace.has_file(path):
+                    return path
+        if is_standard or spelled in _GENERATED:
+            return None
+        found = [path for path in self._workspace.files_named(paths.base_name(spelled)) if path.endswith(f"/{spelled}")]
+        if not is_quoted and "/" not in spelled:  # most such headers are the system's
+            found = [path for path in found if paths.base_name(paths.parent(path)) in _PUBLIC_FOLDERS]
+        for folder in paths.ancestors(includer):
+            if near := [path for path in found if path != includer and path.startswith(folder and f"{folder}/")]:
+                return near[0] if len(near) == 1 else None
+        return None
+
+    @memoised(())
+    def direct(self, unit: Unit) -> tuple[Unit, ...]:
+        included = unit.expressions[unit.bound(EXPORTS, OPENED) or UNKNOWN_EXPR][2]
+        modules = [module for at in included for module in self._resolver.evaluate(unit, at).of_kind(Module)]
+        return tuple(module.unit for module in modules if module.unit)
+
+    @memoised({})
+    def seen_by(self, unit: Unit) -> Mapping[Unit, None]:
+        """The file itself, and all that it includes however indirectly."""
+        seen, pending = {unit: None}, [unit]
+        while pending:
+            fresh = [included for included in self.direct(pending.pop()) if included not in seen]
+            seen |= dict.fromkeys(fresh)
+            pending += fresh
+        return seen
+
+    @memoised({})
+    def seen_beside(self, unit: Unit) -> Mapping[Unit, None]:
+        """What the files that include this one all see. A header may count on that without including it."""
+        candidates = self._workspace.published(self._resolver.language.family, includes_key(paths.base_name(unit.path)))
+        views: list[Mapping[Unit, None]] = []
+        for includer, _ in candidates:
+            if len(views) < _MAX_INCLUDERS and unit in self.direct(includer):
+                views.append(self.seen_by(includer))
+        return {seen: None for view in views[:1] for seen in view if all(seen in other for other in views)}

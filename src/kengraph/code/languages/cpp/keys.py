@@ -1,0 +1,23 @@
+"""The names under which the rules bind and publish what the resolver later asks for."""
+
+from __future__ import annotations
+
+CONSTRUCTOR = "<init>"
+TAG = "tag"  # the space of a name that follows `struct`, `union` or `enum`
+
+
+def outside_key(owner: str, name: str) -> str:
+    """For a definition with a qualified name. Its own file cannot tell what the qualifier means."""
+    return f"outside {owner} {name}"
+
+
+def using_key(namespace: str) -> str:
+    return f"using {namespace}"
+
+
+def includes_key(base_name: str) -> str:
+    return f"includes {base_name}"
+
+
+def specialised_key(template: str) -> str:
+    return f"specialised {template}"

@@ -1,0 +1,93 @@
+"""From a declaration to its definition in another file: the linker's job, done without knowing what is linked."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from kengraph.code.facts import Op, namespace_key
+from kengraph.code.languages.cpp.includes import Includes
+from kengraph.code.languages.cpp.keys import outside_key
+from kengraph.code.languages.cpp.names import Names, flag_text
+from kengraph.code.resolve.memo import memoised
+from kengraph.code.resolve.values import Module
+from kengraph.code.resolve.workspace import Declaration, Unit
+from kengraph.model import paths
+from kengraph.model.graph import TYPE_KINDS
+
+if TYPE_CHECKING:
+    from kengraph.code.resolve.resolver import Resolver
+
+_SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".c++")
+_NAMES = re.compile(r"\b(?!const\b)\w+|[\s*]")
+
+
+class Linkage:
+    def __init__(self, resolver: Resolver, includes: Includes, names: Names) -> None:
+        self.memo = resolver.memo
+        self._resolver = resolver
+        self._includes = includes
+        self._names = names
+
+    @memoised(((), False))
+    def definitions(self, unit: Unit, declared: Declaration) -> tuple[tuple[Declaration, ...], bool]:
+        """Those that a use in `unit` reaches, and whether that is only likely. Several are branches of an `#if`."""
+        found = self._candidates(declared)
+        seen = self._includes.seen_by(unit)
+        chosen = [d for d in found if d.unit is unit] or [d for d in found if d.unit in seen]
+        if chosen or "internal" in declared.flags:
+            return tuple(chosen), len(chosen) > 1
+        found = tuple(definition for definition in found if "internal" not in definition.flags)
+        chosen = [d for d in found if declared.unit in self._includes.seen_by(d.unit)]
+        if not chosen:  # a type in a source file that never saw the declaration is that file's own
+            chosen = [d for d in found if d.kind not in TYPE_KINDS or not d.unit.path.endswith(_SOURCE_SUFFIXES)]
+        if len({definition.unit for definition in chosen}) <= 1:
+            return tuple(chosen), len(chosen) > 1
+        return self._built_with(unit, chosen), True
+
+    def _built_with(self, unit: Unit, rivals: list[Declaration]) -> tuple[Declaration, ...]:
+        """The only one beside the user, if the two share a header that no rival includes, as one platform's files do."""
+        beside = [d for d in rivals if paths.parent(d.unit.path) == paths.parent(unit.path)]
+        if len({definition.unit for definition in beside}) != 1:
+            return ()
+        shared = self._includes.seen_by(unit).keys() & self._includes.seen_by(beside[0].unit).keys()
+        shared = shared.difference(*[self._includes.seen_by(d.unit) for d in rivals if d not in beside])
+        return tuple(beside) if shared else ()
+
+    @memoised(())
+    def _candidates(self, declared: Declaration) -> tuple[Declaration, ...]:
+        named = [d for d in self._of_same_name(declared) if "declaration" not in d.flags and "macro" not in d.flags]
+        named = [d for d in named if d.kind == declared.kind or {d.kind, declared.kind} <= TYPE_KINDS]
+        signature = flag_text(declared, "signature")
+        if signature is None:
+            return tuple(named)
+        same = [d for d in named if flag_text(d, "signature") in (signature, None)]
+        return tuple(same or [d for d in named if self._has_same_parameters(d, declared)])
+
+    def _of_same_name(self, declared: Declaration) -> Iterator[Declaration]:
+        if owner := declared.owner:
+            for definition in self._published(outside_key(owner.name, declared.name)):
+                if self._resolver.hierarchy.owner_of(definition) is owner:
+                    yield definition
+            return
+        namespace = flag_text(declared, "in") or ""
+        yield from self._published(namespace_key(namespace, declared.name))
+        for definition in self._published(outside_key(namespace.rpartition(".")[2], declared.name)):
+            qualifier = self._resolver.result(definition.owner, 0).of_kind(Module) if definition.owner else []
+            if any(module.name == namespace for module in qualifier):
+                yield definition
+
+    def _published(self, key: str) -> Iterator[Declaration]:
+        """Read off the expressions, because evaluating a declaration is what leads here."""
+        for unit, at in self._names.publishers(key):
+            whole, _, operands = unit.expressions[at]
+            for op, text, _ in [unit.expressions[option] for option in (operands if whole == Op.UNION else [at])]:
+                if op == Op.DEFINITION and (declaration := unit.declaration(text)):
+                    yield declaration
+
+    def _has_same_parameters(self, one: Declaration, other: Declaration) -> bool:
+        """Though spelled differently, as through a typedef."""
+        marks = [_NAMES.sub("", flag_text(function, "signature") or "") for function in (one, other)]
+        types = [self._resolver.calls.parameters(function, 0) for function in (one, other)]
+        return marks[0] == marks[1] and types[0] == types[1] and all(value.is_known for value in types[0])

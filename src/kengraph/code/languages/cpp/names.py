@@ -1,0 +1,95 @@
+"""A namespace's members as one file sees them: only what it declares or includes."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from typing import TYPE_CHECKING
+
+from kengraph.code.facts import namespace_key, spelling
+from kengraph.code.languages.cpp.includes import Includes
+from kengraph.code.languages.cpp.keys import using_key
+from kengraph.code.languages.cpp.standard_library import is_standard_namespace
+from kengraph.code.resolve.evaluation import Evaluation
+from kengraph.code.resolve.memo import memoised
+from kengraph.code.resolve.values import Atom, Function, Module, Text, Type, Value, Variable, class_of, one
+from kengraph.code.resolve.workspace import Declaration, Unit
+
+if TYPE_CHECKING:
+    from kengraph.code.resolve.resolver import Resolver
+
+VIEW = "\0namespace"  # the scope of a Module that is a namespace, as its unit sees it
+
+
+def view(unit: Unit, namespace: str) -> Module:
+    return Module(unit.path, unit, VIEW, namespace)
+
+
+def declaration_of(atom: Atom) -> Declaration | None:
+    return atom.declaration if type(atom) is Function or type(atom) is Variable else class_of(atom)
+
+
+def flag_text(declaration: Declaration, label: str) -> str | None:
+    """What follows the label in a flag such as `signature (int)`."""
+    return next((flag[len(label) + 1 :] for flag in declaration.flags if flag.startswith(f"{label} ")), None)
+
+
+class Names:
+    def __init__(self, resolver: Resolver, includes: Includes) -> None:
+        self.memo = resolver.memo
+        self._resolver = resolver
+        self._includes = includes
+
+    @memoised(())
+    def publishers(self, key: str) -> tuple[tuple[Unit, int], ...]:
+        return tuple(self._resolver.workspace.published(self._resolver.language.family, key))
+
+    @memoised(())
+    def stated(self, unit: Unit, expression: int) -> tuple[Atom, ...]:
+        return Evaluation(self._resolver, unit).meaning(expression).options
+
+    @memoised(None)
+    def member(self, unit: Unit, namespace: str, name: str) -> Value | None:
+        plain = spelling(name)
+        spaces = self._with_used(unit, namespace)
+        published = [found for space in spaces for found in self.publishers(namespace_key(space, plain))]
+        if published and (found := self._among(published, self._includes.seen_by(unit), unit, name)):
+            return found
+        for space in spaces:
+            inner = f"{space}.{plain}" if space else plain
+            if self._resolver.has_namespace(inner) or is_standard_namespace(inner):
+                return one(view(unit, inner))
+            if space == "std" and (found := self._resolver.in_prelude("std", plain)):
+                return found
+        return self._among(published, self._includes.seen_beside(unit), unit, name) if published else None
+
+    def _among(self, published: list[tuple[Unit, int]], seen: Collection[Unit], unit: Unit, name: str) -> Value | None:
+        atoms = [atom for publisher, at in published if publisher in seen for atom in self.stated(publisher, at)]
+        atoms = [view(unit, atom.name) if type(atom) is Module else atom for atom in atoms]
+        types = [atom for atom in atoms if type(atom) is Type]
+        if any(not _is_mere_declaration(atom) for atom in types):
+            types = [atom for atom in types if not _is_mere_declaration(atom)]
+        others = [atom for atom in atoms if type(atom) is not Type]
+        # A function hides a struct of its name, as `stat` does, except after the keyword.
+        chosen = types if name != spelling(name) else others or types
+        return Value(tuple(dict.fromkeys(chosen))) if chosen else None
+
+    @memoised(())
+    def _with_used(self, unit: Unit, namespace: str) -> tuple[str, ...]:
+        """The namespace, and those that `using namespace` or `inline` has poured into it."""
+        found = [namespace]
+        for space in found:
+            found += [used for used in dict.fromkeys(self._used_in(unit, space)) if used not in found]
+        return tuple(found)
+
+    def _used_in(self, unit: Unit, namespace: str) -> Iterator[str]:
+        parts = namespace.split(".") if namespace else []
+        for publisher, at in self.publishers(using_key(namespace)):
+            for atom in self.stated(publisher, at) if publisher in self._includes.seen_by(unit) else ():
+                if type(atom) is Text:
+                    meant = (".".join([*parts[:length], atom.text]) for length in range(len(parts), 0, -1))
+                    yield next(filter(self._resolver.has_namespace, meant), atom.text.lstrip("."))
+
+
+def _is_mere_declaration(atom: Atom) -> bool:
+    declaration = declaration_of(atom)
+    return declaration is not None and "declaration" in declaration.flags

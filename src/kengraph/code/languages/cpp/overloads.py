@@ -1,0 +1,197 @@
+"""Choose an overload as the compiler would, or not at all: it must be no worse than every rival in every argument."""
+
+from __future__ import annotations
+
+from kengraph.code.facts import SELF_TYPE
+from kengraph.code.languages.cpp.declarators import POINTER
+from kengraph.code.languages.cpp.keys import CONSTRUCTOR
+from kengraph.code.languages.cpp.names import flag_text
+from kengraph.code.languages.cpp.standard_library import FIXED_NUMBERS, is_number
+from kengraph.code.resolve.evaluation import Argument
+from kengraph.code.resolve.overloads import DOUBTFUL, Candidate, Overloads, paired
+from kengraph.code.resolve.types import type_parameters_in
+from kengraph.code.resolve.values import (
+    UNKNOWN,
+    Atom,
+    Closure,
+    External,
+    Function,
+    Instance,
+    TypeParameter,
+    Value,
+    class_of,
+    one,
+)
+from kengraph.code.resolve.workspace import Declaration
+
+# Between EXACT and CONVERTED lie the steps from a class to its bases. DOUBTFUL cannot be compared with the others.
+EXACT = 0
+_PROMOTED = 1
+_CONVERTED = 100
+_CONSTRUCTED = 200
+_ELLIPSIS = 300
+_PROMOTIONS = frozenset({("bool", "int"), ("char", "int"), ("short", "int"), ("float", "double"), ("enum", "int")})
+
+_Match = list[tuple[Value, int]]  # for each argument, its parameter's type and the cost of passing it
+
+
+def pointee(atom: Atom) -> Value | None:
+    if type(atom) is Instance and type(atom.of) is Declaration and atom.of.name == POINTER and atom.of.unit.is_prelude:
+        return atom.arguments[0] if atom.arguments else UNKNOWN
+    return None
+
+
+def number_name(atom: Atom) -> str | None:
+    if type(atom) is not Instance:
+        return None
+    if isinstance(atom.of, External):
+        return atom.of.name if is_number(atom.of.name) else None
+    return "enum" if atom.of.kind == "enum" else None
+
+
+class CppOverloads(Overloads):
+    def choose(self, functions: list[Function], arguments: list[Argument]) -> list[Candidate]:
+        candidates = self._fitting_in_number(functions, arguments)
+        if len(candidates) <= 1:
+            return candidates
+        matches = {c: match for c in candidates if (match := self._match(c, arguments)) is not None}
+        return [c for c in matches if not any(_beats(rival, c, matches) for rival in matches if rival is not c)]
+
+    def _fitting_in_number(self, functions: list[Function], arguments: list[Argument]) -> list[Candidate]:
+        """One for each signature: a function may be declared many times, with its defaults in only one place."""
+        macros = [function for function in functions if "macro" in function.declaration.flags]
+        distinct: dict[object, Candidate] = {}
+        for function in [function for function in functions if function not in macros] or macros:
+            for number in range(len(function.declaration.symbol.signatures)):
+                candidate = Candidate(function, number)
+                if paired(candidate, arguments) is not None:
+                    distinct.setdefault(self._identity(function.declaration), candidate)
+        return list(distinct.values())
+
+    def _identity(self, function: Declaration) -> object:
+        """Templates that are spelled alike differ in their constraints, which are not read."""
+        if function.symbol.type_parameters and "declaration" not in function.flags:
+            return function
+        return flag_text(function, "signature"), self._resolver.calls.parameters(function, 0)
+
+    def _match(self, candidate: Candidate, arguments: list[Argument]) -> _Match | None:
+        wanted = self._resolver.calls.parameters(candidate.function.declaration, candidate.signature)
+        known = self._resolver.types.known_from_receiver(candidate.function)
+        own = {p.name for p in self._resolver.hierarchy.type_parameters(candidate.function.declaration)}
+        match = []
+        for position, argument in paired(candidate, arguments) or ():
+            parameter = wanted[position]
+            for generic in parameter.of_kind(TypeParameter):
+                parameter = known.get(generic.name, parameter if generic.name in own else UNKNOWN)
+            is_ellipsis = candidate.parameters[position].name == "..."
+            cost = _ELLIPSIS if is_ellipsis else self._passing(argument.value(), parameter)
+            if cost is None:
+                return None
+            match.append((parameter, cost))
+        return match
+
+    def _passing(self, value: Value, wanted: Value) -> int | None:
+        if not value.options:  # a null pointer
+            return None if all(number_name(atom) for atom in wanted.options) else DOUBTFUL
+        costs = {self.conversion(atom, option) for atom in value.options for option in wanted.options}
+        return costs.pop() if len(costs) == 1 else DOUBTFUL
+
+    def conversion(self, atom: Atom, wanted: Atom, may_construct: bool = True) -> int | None:
+        atom = _without_self(atom)
+        if type(wanted) is TypeParameter:
+            return EXACT if type(atom) is Instance else DOUBTFUL
+        if type(atom) is Closure or type(atom) is Function:
+            return None if number_name(wanted) not in (None, "bool") else DOUBTFUL
+        if type(atom) is not Instance or type(wanted) is not Instance:
+            return DOUBTFUL
+        if (cost := self._standard(atom, wanted)) is not None:
+            return cost
+        if self._is_open(atom) or (type(wanted.of) is External and not number_name(wanted)):
+            return DOUBTFUL
+        return self._by_constructor(atom, wanted) if may_construct else None
+
+    def _standard(self, atom: Instance, wanted: Instance) -> int | None:
+        offered, needed = number_name(atom), number_name(wanted)
+        target, wanted_target = pointee(atom), pointee(wanted)
+        if target and wanted_target:
+            return self._between_pointers(target, wanted_target)
+        if offered and needed:
+            if atom.of == wanted.of:
+                return DOUBTFUL if offered == "number" else EXACT
+            if needed == "enum":
+                return None
+            is_certain = {offered, needed} <= FIXED_NUMBERS or (offered, needed) in _PROMOTIONS
+            is_certain = is_certain or bool({offered, needed} & {"bool", "float", "double"} and offered != "number")
+            return DOUBTFUL if not is_certain else _PROMOTED if (offered, needed) in _PROMOTIONS else _CONVERTED
+        if target and needed == "bool":
+            return _CONVERTED + 1
+        distance = self._resolver.hierarchy.distance(atom.of, wanted.of)
+        if distance == 0 and atom.arguments != wanted.arguments and not type_parameters_in(one(wanted)):
+            return DOUBTFUL
+        return distance
+
+    def _between_pointers(self, target: Value, wanted: Value) -> int | None:
+        if len(target.options) != 1 or len(wanted.options) != 1:
+            return DOUBTFUL
+        offered, needed = _without_self(target.options[0]), wanted.options[0]
+        if type(offered) is not Instance or type(needed) is not Instance:
+            return DOUBTFUL
+        if offered == needed:
+            return EXACT
+        if needed.of == External("void"):
+            return _CONVERTED
+        if offered.of == needed.of or self._has_unknown_base(offered):
+            return DOUBTFUL
+        if number_name(offered) and number_name(needed):
+            return None if {number_name(offered), number_name(needed)} <= FIXED_NUMBERS else DOUBTFUL
+        return self._resolver.hierarchy.distance(offered.of, needed.of)
+
+    def _by_constructor(self, atom: Instance, wanted: Instance) -> int | None:
+        own = class_of(wanted)
+        if own is None or pointee(wanted):
+            return None
+        if own.unit.is_prelude:
+            if own.name in ("string", "string_view"):
+                is_text = pointee(atom) is not None or getattr(atom.of, "name", "") in ("string", "string_view")
+                return _CONSTRUCTED if is_text else None
+            return None if number_name(atom) and own.name != "optional" else DOUBTFUL
+        constructors = self._resolver.hierarchy.own_member(own, CONSTRUCTOR)
+        costs = [
+            self.conversion(atom, option, may_construct=False)
+            for function in (constructors.of_kind(Function) if constructors else ())
+            if "explicit" not in function.declaration.flags and paired(Candidate(function, 0), _ONE) is not None
+            for option in self._resolver.calls.parameters(function.declaration, 0)[0].options
+        ]
+        fitting = [cost for cost in costs if cost is not None]
+        return None if not fitting else DOUBTFUL if min(fitting) == DOUBTFUL else _CONSTRUCTED
+
+    def _has_unknown_base(self, instance: Instance) -> bool:
+        lineage = [instance, *self._resolver.hierarchy.ancestors(instance.of)]
+        return any(type(a.of) is External and not number_name(a) and a.of.name != "void" for a in lineage)
+
+    def _is_open(self, instance: Instance) -> bool:
+        """Whether it may convert in ways that are not followed: by an unknown base or a conversion operator."""
+        lineage = [a.of for a in (instance, *self._resolver.hierarchy.ancestors(instance.of))]
+        names = [name for of in lineage if isinstance(of, Declaration) for name in of.unit.names(of.key)]
+        return self._has_unknown_base(instance) or any(name.startswith("operator ") for name in names)
+
+
+_ONE = [Argument(lambda: UNKNOWN)]
+
+
+def _without_self(atom: Atom) -> Atom:
+    return atom.bounds[0] if type(atom) is TypeParameter and atom.name == SELF_TYPE and atom.bounds else atom
+
+
+def _beats(one: Candidate, other: Candidate, matches: dict[Candidate, _Match]) -> bool:
+    is_better, is_sure = False, True
+    for (own_type, own), (other_type, cost) in zip(matches[one], matches[other], strict=False):
+        if own_type == other_type and own_type.is_known and own == cost:
+            continue
+        if own == DOUBTFUL or own > cost or (cost == DOUBTFUL and own != EXACT):
+            return False
+        is_better, is_sure = is_better or own < cost, is_sure and cost != DOUBTFUL
+    templates = [bool(candidate.function.declaration.symbol.type_parameters) for candidate in (one, other)]
+    if templates == [True, False] and not is_sure:
+        return False
+    return is_better or templates == [False, True]

@@ -1,0 +1,85 @@
+"""Take `#if` and its kin out of the source, because the grammar accepts them only between whole statements.
+
+Branches that stand on their own are all kept. Of those that do not, only the first is. No byte moves.
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+_COMMENT = rb"//(?:\\\r?\n|[^\n])*|/\*.*?(?:\*/|\Z)"
+_LITERAL = rb"""R"(?P<end>\w*)\(.*?\)(?P=end)"|"(?:\\.|[^"\\\n])*"|(?<![0-9a-fA-F])'(?:\\.|[^'\\\n])*'"""
+_DIRECTIVE = rb'^[ \t]*#[ \t]*(?P<directive>\w*)(?P<rest>(?:\\\r?\n|"(?:\\.|[^"\\\n])*"|%s|[^\n])*)' % _COMMENT
+_NOT_CODE = re.compile(rb"(?ms)%s|%s|%s" % (_DIRECTIVE, _COMMENT, _LITERAL))
+_NEVER = re.compile(rb"\s*0\s*(?:/[/*].*)?", re.DOTALL)
+_MACRO_HEAD = re.compile(rb"\s*\w+\([^)]*\)")
+_GOES_ON = re.compile(rb"\s*(?:else\b|while\b[^;{]*\)\s*;)")
+_SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+
+
+@dataclass
+class _Conditional:
+    start: int  # of the branch being read
+    is_dead: bool
+    branches: list[tuple[int, int]] = field(default_factory=list)
+
+
+def blank(text: bytearray, start: int, end: int) -> None:
+    text[start:end] = text[start:end].translate(_SPACES)
+
+
+def only_code(source: bytes) -> bytes:
+    """Comments and directives become spaces, and a string or a character becomes a `0`."""
+
+    def hidden(match: re.Match[bytes]) -> bytes:
+        spaces = match[0].translate(_SPACES)
+        return b"0" + spaces[1:] if match[0][0] in b"R\"'" else spaces
+
+    return _NOT_CODE.sub(hidden, source)
+
+
+def without_conditionals(source: bytes) -> bytes:
+    text, code = bytearray(source), bytearray(only_code(source))
+    open_conditionals: list[_Conditional] = []
+    for match in _NOT_CODE.finditer(source):
+        directive = match["directive"]
+        if directive is None or directive == b"include":
+            continue
+        if directive == b"define" and (head := _MACRO_HEAD.match(match["rest"])):
+            _keep_only_head(text, match.start("rest") + head.end(), match.end())
+            continue
+        blank(text, *match.span())
+        is_dead = _NEVER.fullmatch(match["rest"]) is not None
+        if directive.startswith(b"if"):
+            open_conditionals.append(_Conditional(match.end(), is_dead))
+        elif open_conditionals and directive.startswith((b"el", b"endif")):
+            current = open_conditionals[-1]
+            dropped = [(current.start, match.start())] * current.is_dead
+            current.branches += [(current.start, match.start())] * (not current.is_dead)
+            current.start, current.is_dead = match.end(), is_dead
+            if directive == b"endif":
+                dropped += _clashing(open_conditionals.pop().branches, code)
+            for start, end in dropped:
+                blank(text, start, end)
+                blank(code, start, end)
+    return bytes(text)
+
+
+def _keep_only_head(text: bytearray, head_end: int, end: int) -> None:
+    """The grammar does not read a macro's body, and stumbles on comments in it. Each line of it becomes a `0`."""
+    spaces = text[head_end:end].translate(_SPACES).replace(b" \n", b"\\\n")
+    text[head_end:end] = re.sub(rb"(?m)^ ", b"0", spaces)
+
+
+def _clashing(branches: list[tuple[int, int]], code: bytearray) -> list[tuple[int, int]]:
+    if len(branches) < 2:
+        return []
+    is_one_statement = _GOES_ON.match(code, branches[-1][1]) is not None
+    is_whole = all(_stands_alone(code[start:end].strip()) for start, end in branches)
+    return [] if is_whole and not is_one_statement else branches[1:]
+
+
+def _stands_alone(code: bytearray) -> bool:
+    is_balanced = code.count(b"{") == code.count(b"}") and code.count(b"(") == code.count(b")")
+    return not code or (is_balanced and code.endswith((b";", b"}", b",")))

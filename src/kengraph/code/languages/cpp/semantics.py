@@ -1,0 +1,247 @@
+"""Joins includes, namespaces, linkage and overloads to the resolver, and gives pointers and operators their meaning."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from kengraph.code.facts import TOP_LEVEL, namespace_key, spelling
+from kengraph.code.languages.cpp.includes import Includes
+from kengraph.code.languages.cpp.keys import CONSTRUCTOR, specialised_key
+from kengraph.code.languages.cpp.linkage import Linkage
+from kengraph.code.languages.cpp.names import VIEW, Names, flag_text, view
+from kengraph.code.languages.cpp.overloads import CppOverloads, number_name, pointee
+from kengraph.code.languages.cpp.standard_library import STANDARD_FUNCTIONS, is_number
+from kengraph.code.resolve.evaluation import Argument
+from kengraph.code.resolve.types import substitute
+from kengraph.code.resolve.semantics import Semantics
+from kengraph.code.resolve.values import (
+    NOTHING,
+    UNKNOWN,
+    Atom,
+    Closure,
+    External,
+    Function,
+    Instance,
+    Module,
+    Namespace,
+    Type,
+    TypeParameter,
+    Value,
+    Variable,
+    class_of,
+    one,
+    union,
+)
+from kengraph.code.resolve.workspace import Declaration, Unit
+from kengraph.model.graph import TYPE_KINDS
+
+if TYPE_CHECKING:
+    from kengraph.code.resolve.resolver import Resolver
+
+_MAX_ARROWS = 4  # classes whose `operator->` returns another such class
+
+
+class CppSemantics(Semantics):
+    main_prelude = "std"
+    constructor_names = (CONSTRUCTOR,)
+    inherits_constructors = False
+    call_method = "operator()"
+    index_method = "operator[]"
+    has_overloads = True
+    overloads_class = CppOverloads
+
+    def __init__(self, resolver: Resolver) -> None:
+        super().__init__(resolver)
+        self._includes = Includes(resolver)
+        self._names = Names(resolver, self._includes)
+        self._linkage = Linkage(resolver, self._includes, self._names)
+
+    # Files and names
+
+    def module_name(self, unit: Unit) -> str:
+        return ""
+
+    def import_module(self, unit: Unit, module: str) -> Value:
+        spelled = module[1:-1].replace("\\", "/")
+        path = self._includes.find(unit.path, spelled, module.startswith('"'))
+        return one(Module(path, self.workspace.unit(path)) if path else External(spelled))
+
+    def global_name(self, unit: Unit, name: str) -> Value:
+        return one(External(name)) if STANDARD_FUNCTIONS.fullmatch(name) else UNKNOWN
+
+    def opened_member(self, unit: Unit, container: Value, name: str) -> Value | None:
+        match container.options:
+            case [Namespace()] if unit.is_prelude:
+                return self.resolver.bound(unit, TOP_LEVEL, name)
+            case [Namespace(namespace)] | [Module(name=namespace)]:
+                return self._names.member(unit, namespace, name)
+        return super().opened_member(unit, container, name)
+
+    def module_member(self, module: Module, name: str) -> Value | None:
+        if module.unit is None or module.scope != VIEW:
+            return None
+        if found := self._names.member(module.unit, module.name, name):
+            return found
+        if module.name.partition(".")[0] == "std":
+            return one(External(name if is_number(name) else f"{module.name}.{name}"))
+        return None if module.name else self.global_name(module.unit, name)
+
+    def implementation_of(self, declaration: Declaration) -> Declaration:
+        """A type that is only declared. Functions wait for `completed`: their defaults are on the prototype."""
+        if declaration.kind not in TYPE_KINDS or "declaration" not in declaration.flags:
+            return declaration
+        found = self._linkage.definitions(declaration.unit, declaration)[0]
+        return found[0] if len(found) == 1 else declaration
+
+    def completed(self, unit: Unit, meaning: Value) -> Value:
+        found = union([self._completed(unit, atom) for atom in meaning.options], meaning.inferred)
+        return found.marked(len(found.of_kind(Function)) > 1)
+
+    def _completed(self, unit: Unit, atom: Atom) -> Value:
+        if (type(atom) is Function or type(atom) is Variable) and "declaration" in atom.declaration.flags:
+            definitions, inferred = self._linkage.definitions(unit, atom.declaration)
+            return Value(tuple(type(atom)(definition, atom.receiver) for definition in definitions), inferred)
+        return one(atom)
+
+    def merged(self, declarations: Value) -> Value:
+        """A class that declares `struct Impl;` and later defines it has one such member."""
+        types = [atom for atom in declarations.options if (own := class_of(atom)) and "declaration" not in own.flags]
+        if types and all(type(atom) is Type for atom in declarations.options):
+            return Value(tuple(types), declarations.inferred)
+        return declarations
+
+    # Expressions
+
+    def special(self, unit: Unit, what: str, detail: str, operands: list[Argument]) -> Value:
+        if what == "root":
+            return one(view(unit, ""))
+        if what == "outside":  # a qualifier that nothing in sight declares
+            is_ours = self.workspace.is_published(self.resolver.language.family, namespace_key("", detail))
+            return UNKNOWN if is_ours else one(External(detail))
+        subject = operands[0].value()
+        match what:
+            case "arrow":
+                return self._each(subject, self._behind_arrow)
+            case "dereference":
+                return self._each(subject, self._dereferenced)
+            case "item":
+                return self._each(subject, self._item)
+            case "operator":
+                return self._each(subject, lambda atom: self._of_operator(atom, detail, operands[1]))
+            case "constructors":
+                types = subject.of_kind(Type)
+                return Value(tuple(f for type_ in types for f in self.resolver.calls.constructors(type_)))
+        return self._each(subject, lambda atom: self._constructed(atom, is_written=bool(detail)))
+
+    def _each(self, subject: Value, change: Callable[[Atom], Value]) -> Value:
+        return union([change(atom) for atom in subject.options], subject.inferred) if subject.options else UNKNOWN
+
+    def _behind_arrow(self, atom: Atom, depth: int = 0) -> Value:
+        if (target := pointee(atom)) is not None:
+            return target
+        if depth == _MAX_ARROWS or not self.resolver.members.instances_behind(atom):
+            return UNKNOWN
+        inner = self.resolver.invoke(one(atom), "operator->", [])
+        return self._each(inner, lambda option: self._behind_arrow(option, depth + 1))
+
+    def _dereferenced(self, atom: Atom) -> Value:
+        return pointee(atom) or self.resolver.invoke(one(atom), "operator*", [])
+
+    def _item(self, atom: Atom) -> Value:
+        return pointee(atom) or self._each(self.resolver.invoke(one(atom), "begin", []), self._dereferenced)
+
+    def _of_operator(self, left: Atom, operator: str, right: Argument) -> Value:
+        if not number_name(left) and pointee(left) is None:
+            found = self.resolver.members.find(left, f"operator{operator}")
+            return self.resolver.calls.result(found, [right]) if found else UNKNOWN
+        others = right.value().options
+        if len(others) != 1 or not number_name(others[0]):
+            return UNKNOWN
+        is_kept = pointee(left) is not None or (others[0] == left and number_name(left) in ("int", "float", "double"))
+        return one(left) if is_kept else self.resolver.builtin("number")
+
+    def _constructed(self, atom: Atom, is_written: bool) -> Value:
+        """The class whose constructor a declaration, an initialiser or a `new` runs; nothing if there is none."""
+        type_ = atom if type(atom) is Type else Type(atom)
+        own = class_of(type_)
+        if own is None or own.unit.is_prelude or own.kind == "enum":
+            return UNKNOWN if is_written and own is None and not number_name(type_.of) else NOTHING
+        return one(type_) if is_written or self.resolver.calls.constructors(type_) else NOTHING
+
+    def is_no_call(self, callee: Value) -> bool:
+        return not callee.options
+
+    def index(self, atom: Atom, subscripts: list[Argument], constant: str) -> Value | None:
+        if constant != "template":
+            return pointee(atom) or None if type(atom) is not Type else UNKNOWN
+        own = class_of(atom) if type(atom) is Type else None
+        if own and not own.unit.is_prelude and self._names.publishers(specialised_key(own.name)):
+            # Which specialisation it means is not worked out.
+            arguments = [option for subscript in subscripts for option in subscript.value().options]
+            if not all(type(option) is Type and type(option.of) is TypeParameter for option in arguments):
+                return UNKNOWN
+        return one(atom) if type(atom) is External else None
+
+    def pick(self, atom: Atom, position: int) -> Value:
+        own = class_of(atom)
+        fields = [
+            name
+            for name in (own.unit.names(own.key) if own else ())
+            for found in [self.resolver.members.find(atom, name) or NOTHING]
+            if any(v.declaration.kind == "variable" and "static" not in v.declaration.flags for v in found.of_kind(Variable))
+        ]
+        return self.resolver.read(self.resolver.members.of(one(atom), fields[position])) if position < len(fields) else UNKNOWN
+
+    def delegates(self, atom: Atom) -> Iterable[Atom]:
+        """A pointer to a function can be called."""
+        return (pointee(atom) or NOTHING).of_kind(Closure)
+
+    def missing_member(self, atom: Atom, name: str) -> Value | None:
+        """Inside a class, it and its bases go by their plain names."""
+        for instance in self.resolver.members.instances_behind(atom):
+            for ancestor in (instance, *self.resolver.hierarchy.ancestors_of(instance)):
+                own = class_of(ancestor)
+                if own and own.name == spelling(name) and not own.unit.is_prelude and "nodeless" not in own.flags:
+                    return one(Type(ancestor))
+        return None
+
+    # What lies outside the project
+
+    def is_type_name(self, name: str) -> bool:
+        return False  # capitals say nothing: many libraries give them to functions
+
+    # Overrides
+
+    def implied_edges(self, declaration: Declaration) -> Iterable[tuple[Declaration, str, Declaration]]:
+        owner = self.resolver.hierarchy.owner_of(declaration) if declaration.kind == "function" else None
+        if owner is None or "constructor" in declaration.flags:
+            return
+        for overridden in self._overridden(declaration, Instance(owner)):
+            for function in self._completed(declaration.unit, Function(overridden)).of_kind(Function):
+                yield declaration, "overrides", function.declaration
+
+    def _overridden(self, method: Declaration, owner: Instance) -> Iterator[Declaration]:
+        """The nearest like it behind each base, if it or one further up is virtual."""
+        hierarchy = self.resolver.hierarchy
+        for base in hierarchy.bases(owner.of):
+            alike = [
+                function.declaration
+                for ancestor in (base, *hierarchy.ancestors_of(base))
+                for function in (hierarchy.own_member(ancestor.of, method.name) or NOTHING).of_kind(Function)
+                if self._is_alike(method, Function(function.declaration, ancestor))
+            ]
+            if any("virtual" in inherited.flags for inherited in alike):
+                yield alike[0]
+
+    def _is_alike(self, method: Declaration, inherited: Function) -> bool:
+        own, other = (flag_text(function, "signature") or "" for function in (method, inherited.declaration))
+        if own == other:
+            return True
+        known = self.resolver.types.known_from_receiver(inherited)
+        theirs = tuple(substitute(value, known) for value in self.resolver.calls.parameters(inherited.declaration, 0))
+        is_same = theirs == self.resolver.calls.parameters(method, 0) and all(value.is_known for value in theirs)
+        return is_same and own.rpartition(")")[2] == other.rpartition(")")[2]
+
+
+SEMANTICS = CppSemantics
