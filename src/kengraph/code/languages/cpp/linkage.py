@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from kengraph.code.resolve.resolver import Resolver
 
 _SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".c++")
-_NAMES = re.compile(r"\b(?!const\b)\w+|[\s*]")
+# What a typedef can hide. The rest of a signature, such as `const` and `&`, is not in the resolved types.
+_NAMES = re.compile(r"\([^()]*\)|\b(?!const\b)\w+|[\s*]")
 
 
 class Linkage:
@@ -88,6 +89,6 @@ class Linkage:
 
     def _has_same_parameters(self, one: Declaration, other: Declaration) -> bool:
         """Though spelled differently, as through a typedef."""
-        marks = [_NAMES.sub("", flag_text(function, "signature") or "") for function in (one, other)]
+        marks = [_NAMES.sub("", (flag_text(function, "signature") or "")[1:]) for function in (one, other)]
         types = [self._resolver.calls.parameters(function, 0) for function in (one, other)]
         return marks[0] == marks[1] and types[0] == types[1] and all(value.is_known for value in types[0])

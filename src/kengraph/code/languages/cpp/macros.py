@@ -15,9 +15,12 @@ from kengraph.code.languages.cpp.preprocessor import blank, only_code
 _TOKEN = re.compile(r"\w+|::|->|\S")
 _MACRO = re.compile(r"_*[A-Z][a-z]?_?[A-Z][A-Z0-9_]+|__[a-z_]+")
 _DECORATION = re.compile(r"API|EXPORT|IMPORT|EXTERN|INLINE|CALL|DECL|PUBLIC|STATIC|ATTR|CONST|DEPRECATED|^__[a-z]")
+_DIRECTIVE = re.compile(rb"(?m)^[ \t]*#[ \t]*(?:define|include)(?:\\\n|.)*")
 _TITLE = re.compile(rb'"([^"\n]*)"')
 _TAGS = frozenset({"class", "struct", "union", "enum"})
-_PRIMITIVES = frozenset({"void", "bool", "char", "short", "int", "long", "float", "double", "signed", "unsigned", "auto"})
+_PRIMITIVES = frozenset(
+    {"void", "bool", "char", "short", "int", "long", "float", "double", "signed", "unsigned", "auto"}
+)
 _SPECIFIERS = frozenset(
     {"static", "extern", "inline", "virtual", "explicit", "constexpr", "friend", "typedef", "typename", "mutable"}
     | {"template", "namespace", "using", "register", "thread_local", "public", "protected", "private"}
@@ -48,6 +51,7 @@ def _is_macro(token: str) -> bool:
 class _Brace(NamedTuple):
     holds: Literal["declarations", "statements", "items"]
     class_name: str = ""
+    start: int = 0
 
 
 def _brace_after(head: list[str], outer: _Brace) -> _Brace:
@@ -77,7 +81,7 @@ class _Respelling:
             if token == "{":
                 self._open_brace(position)
             elif token == "}" and len(self._braces) > 1:
-                self._braces.pop()
+                self._close_brace(position)
             elif end := self._end_of_noise(position):
                 self._blank(position, end)
                 position = end
@@ -96,7 +100,7 @@ class _Respelling:
         end = self._past_arguments(position)
         if holds == "items":  # as in a table that macros fill, with no commas between them
             return end if self._before() in ("{", ",") and tokens[end].isidentifier() else None
-        if holds == "declarations" and self._wraps_result_type(position, end):
+        if holds == "declarations" and (self._wraps_result_type(position, end) or self._wraps_function(position, end)):
             self._blank(end - 1, end)
             tokens[end - 1] = "const"  # a word that changes no type
             return position + 2
@@ -134,7 +138,13 @@ class _Respelling:
         is_loop = head[1:2] == ["("] and self._partners.get(position - 1) == position - len(head) + 1
         if is_loop and self._braces[-1].holds == "statements" and _is_name(head[0]) and not head[0].startswith("__"):
             self._end_statement_before(position)  # `for_each(item, list) {` becomes a call and a block
-        self._braces.append(_brace_after(head, self._braces[-1]))
+        self._braces.append(_brace_after(head, self._braces[-1])._replace(start=self._matches[position].end()))
+
+    def _close_brace(self, position: int) -> None:
+        brace = self._braces.pop()
+        if brace.holds == "items" and self._braces[-1].holds != "items":  # the grammar allows no directive there
+            for directive in list(_DIRECTIVE.finditer(self._text, brace.start, self._matches[position].start())):
+                blank(self._text, *directive.span())
 
     def _end_statement_before(self, position: int) -> None:
         gaps = self._matches[position - 1].end(), self._matches[position].start() - 1
@@ -149,6 +159,17 @@ class _Respelling:
         is_type = all(token.isidentifier() or token in ("*", "&", "::") for token in inside)
         starts = self._before() in _BOUNDARIES or self._before() in _SPECIFIERS
         return is_type and starts and not _is_macro(tokens[end])
+
+    def _wraps_function(self, position: int, end: int) -> bool:
+        """As in `PUBLIC(void name(int))`, or around only the parameters: `void name OF((int))`."""
+        inside = self._tokens[position + 2 : end - 1]
+        if inside[-1:] != [")"] or self._tokens[end] not in (";", "{") or self._tokens[position].islower():
+            return False
+        head = inside[: inside.index("(")] if "(" in inside else [""]
+        if not head:
+            return self._follows_declared_name()
+        is_declaration = len(head) > 1 and all(token.isidentifier() or token == "*" for token in head)
+        return is_declaration and _is_name(head[-1]) and self._before() in _BOUNDARIES
 
     def _is_noise(self, position: int, end: int) -> bool:
         before, after = self._before(), self._tokens[end]
@@ -166,7 +187,7 @@ class _Respelling:
             return True
         if self._follows_parameters() or self._follows_declared_name():
             return after in (";", "{", "=", ":", ",", ")", "->") or after in _QUALIFIERS or _is_macro(after)
-        if after in ("", "}"):
+        if self._ends_with_macros(end):
             return before in _BOUNDARIES
         if end > position + 1:
             return after.isidentifier() and after not in _QUALIFIERS or self._precedes_type(end)
@@ -187,9 +208,18 @@ class _Respelling:
             return True
         return self._is_on_new_line(end) and (after == "}" or after.isidentifier())
 
+    def _ends_with_macros(self, position: int) -> bool:
+        while _is_macro(self._tokens[position]):
+            position = self._past_arguments(position)
+        return self._tokens[position] in ("", "}")
+
     def _precedes_tag_name(self, position: int) -> bool:
         name, after = self._tokens[position : position + 2]
-        return _is_name(name) and name != "final" and (after in ("{", ":", "final") or _is_macro(name) and _is_name(after))
+        if after == ";":  # in `struct FILE file;` the capitals are the type
+            return _is_name(name) and bool(self._before() == "class" or _DECORATION.search(self._tokens[position - 1]))
+        return (
+            _is_name(name) and name != "final" and (after in ("{", ":", "final") or _is_macro(name) and _is_name(after))
+        )
 
     def _follows_parameters(self) -> bool:
         distance = 1

@@ -52,7 +52,7 @@ def number_name(atom: Atom) -> str | None:
 class CppOverloads(Overloads):
     def choose(self, functions: list[Function], arguments: list[Argument]) -> list[Candidate]:
         candidates = self._fitting_in_number(functions, arguments)
-        if len(candidates) <= 1:
+        if len(candidates) <= 1 or any(argument.is_spread for argument in arguments):
             return candidates
         matches = {c: match for c in candidates if (match := self._match(c, arguments)) is not None}
         return [c for c in matches if not any(_beats(rival, c, matches) for rival in matches if rival is not c)]

@@ -188,7 +188,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "place-of": _place_of,
     "namespace-at": _namespace_at,
     "in-anonymous-namespace": lambda node: None in _namespaces_around(node),
-    "namespace-blocks": lambda file: list(_namespace_blocks(file, "", set())),
+    "namespace-blocks": lambda file: [] if file.parent else list(_namespace_blocks(file, "", set())),
     "whole": _whole,
     "stands-alone": _stands_alone,
     "template-parameters": _template_parameters,

@@ -129,10 +129,22 @@ class CppSemantics(Semantics):
                 return self._each(subject, self._item)
             case "operator":
                 return self._each(subject, lambda atom: self._of_operator(atom, detail, operands[1]))
+            case "by-arguments":
+                return self._found_by_arguments(unit, detail, subject, *operands[1:])
             case "constructors":
                 types = subject.of_kind(Type)
                 return Value(tuple(f for type_ in types for f in self.resolver.calls.constructors(type_)))
         return self._each(subject, lambda atom: self._constructed(atom, is_written=bool(detail)))
+
+    def _found_by_arguments(self, unit: Unit, name: str, usual: Value, own: Argument, arguments: Argument) -> Value:
+        """The functions in the namespaces of the arguments' classes, which a call needs no qualifier for."""
+        is_free = all(type(atom) is Function and atom.receiver is None for atom in usual.options)
+        if not is_free and (usual.is_known or self.resolver.members.find_in(own.value(), name)):
+            return NOTHING
+        atoms = [inner for atom in arguments.value().options for inner in (pointee(atom) or one(atom)).options]
+        spaces = [flag_text(of, "in") for of in map(class_of, atoms) if of and not of.unit.is_prelude]
+        found = [self._names.member(unit, space, name) for space in spaces if space]
+        return Value(tuple(function for value in found if value for function in value.of_kind(Function)))
 
     def _each(self, subject: Value, change: Callable[[Atom], Value]) -> Value:
         return union([change(atom) for atom in subject.options], subject.inferred) if subject.options else UNKNOWN
@@ -174,7 +186,7 @@ class CppSemantics(Semantics):
 
     def index(self, atom: Atom, subscripts: list[Argument], constant: str) -> Value | None:
         if constant != "template":
-            return pointee(atom) or None if type(atom) is not Type else UNKNOWN
+            return UNKNOWN if type(atom) is Type else pointee(atom)
         own = class_of(atom) if type(atom) is Type else None
         if own and not own.unit.is_prelude and self._names.publishers(specialised_key(own.name)):
             # Which specialisation it means is not worked out.
@@ -184,14 +196,12 @@ class CppSemantics(Semantics):
         return one(atom) if type(atom) is External else None
 
     def pick(self, atom: Atom, position: int) -> Value:
+        """A structured binding takes the fields in order."""
         own = class_of(atom)
-        fields = [
-            name
-            for name in (own.unit.names(own.key) if own else ())
-            for found in [self.resolver.members.find(atom, name) or NOTHING]
-            if any(v.declaration.kind == "variable" and "static" not in v.declaration.flags for v in found.of_kind(Variable))
-        ]
-        return self.resolver.read(self.resolver.members.of(one(atom), fields[position])) if position < len(fields) else UNKNOWN
+        members = [self.resolver.members.find(atom, name) for name in (own.unit.names(own.key) if own else ())]
+        variables = [variable for found in members if found for variable in found.of_kind(Variable)]
+        fields = [v for v in variables if v.declaration.kind == "variable" and "static" not in v.declaration.flags]
+        return self.resolver.read(one(fields[position])) if position < len(fields) else UNKNOWN
 
     def delegates(self, atom: Atom) -> Iterable[Atom]:
         """A pointer to a function can be called."""
