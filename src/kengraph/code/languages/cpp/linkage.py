@@ -48,7 +48,7 @@ class Linkage:
         return self._built_with(unit, chosen), True
 
     def _built_with(self, unit: Unit, rivals: list[Declaration]) -> tuple[Declaration, ...]:
-        """The only one beside the user, if the two share a header that no rival includes, as one platform's files do."""
+        """The only one beside the user, if the two share a header that no rival includes, as a platform's files do."""
         beside = [d for d in rivals if paths.parent(d.unit.path) == paths.parent(unit.path)]
         if len({definition.unit for definition in beside}) != 1:
             return ()

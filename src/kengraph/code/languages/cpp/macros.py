@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 from kengraph.code.languages.cpp.preprocessor import blank, only_code
 
 _TOKEN = re.compile(r"\w+|::|->|\S")
-_MACRO = re.compile(r"_*[A-Z][a-z]?_?[A-Z][A-Z0-9_]+|__[a-z_]+")
+_MACRO = re.compile(r"_*[A-Z][a-z0-9]?_?[A-Z][A-Z0-9_]+|__[a-z_]+|OF|__P")
 _DECORATION = re.compile(r"API|EXPORT|IMPORT|EXTERN|INLINE|CALL|DECL|PUBLIC|STATIC|ATTR|CONST|DEPRECATED|^__[a-z]")
 _DIRECTIVE = re.compile(rb"(?m)^[ \t]*#[ \t]*(?:define|include)(?:\\\n|.)*")
 _TITLE = re.compile(rb'"([^"\n]*)"')
@@ -33,7 +33,7 @@ _OPERATORS = frozenset({"sizeof", "new", "delete", "throw", "operator", "and", "
 _STARTS_DECLARATION = _TAGS | _PRIMITIVES | _SPECIFIERS
 _KEYWORDS = _STARTS_DECLARATION | _QUALIFIERS | _CONTROL | _OPERATORS
 _BOUNDARIES = frozenset({"", ";", "{", "}"})
-_MAX_HEAD = 60  # tokens of a statement that are looked back at
+_MAX_HEAD = 200  # tokens of a statement that are looked back at
 
 
 def without_macro_noise(source: bytes) -> bytes:
@@ -56,7 +56,8 @@ class _Brace(NamedTuple):
 
 def _brace_after(head: list[str], outer: _Brace) -> _Brace:
     last_bracket = max((index for index, token in enumerate(head) if token == ")"), default=0)
-    tail = head[last_bracket:]
+    has_bases = any(tag in _TAGS and colon == ":" for tag, colon in zip(head, head[2:], strict=False))
+    tail = head if has_bases else head[last_bracket:]
     if "enum" in tail or head[-1:] == ["="] or (outer.holds == "items" and head[-1:] in ([], [","])):
         return _Brace("items")
     if not (_TAGS | {"namespace", "extern"}).intersection(tail):
@@ -95,6 +96,8 @@ class _Respelling:
         if tokens[position] in _TAGS:  # as in `container_of(link, struct node, next)`
             is_argument = self._before() == "," and tokens[position + 2] in (",", ")")
             return position + 1 if is_argument and holds == "statements" else None
+        if self._before() == "0" and tokens[position][0].isupper() and self._follows_string(position):
+            return position + 1  # as in `"%" PRId64`
         if not _is_macro(tokens[position]):
             return None
         end = self._past_arguments(position)
@@ -106,9 +109,9 @@ class _Respelling:
             return position + 2
         if holds == "declarations" and tokens[end] == "{" and self._before() in _BOUNDARIES and end > position + 3:
             self._name_by_title(position + 1, end - 1)
-        if holds == "statements" and end > position + 1 and self._before() in (*_BOUNDARIES, ")"):
-            if (tokens[end] == "}" or tokens[end].isidentifier()) and self._is_on_new_line(end):
-                self._end_statement_before(end)
+        is_statement = holds == "statements" and end > position + 1 and self._before() in (*_BOUNDARIES, ")")
+        if is_statement and (tokens[end] == "}" or tokens[end].isidentifier()) and self._is_on_new_line(end):
+            self._end_statement_before(end)  # the macro brings its own semicolon
         return end if self._is_noise(position, end) else None
 
     def _name_by_title(self, opening: int, closing: int) -> None:
@@ -167,16 +170,18 @@ class _Respelling:
             return False
         head = inside[: inside.index("(")] if "(" in inside else [""]
         if not head:
-            return self._follows_declared_name()
+            return self._follows_declared_name() or self._before() == ")"
         is_declaration = len(head) > 1 and all(token.isidentifier() or token == "*" for token in head)
         return is_declaration and _is_name(head[-1]) and self._before() in _BOUNDARIES
 
     def _is_noise(self, position: int, end: int) -> bool:
         before, after = self._before(), self._tokens[end]
         if before in _TAGS:
-            return after == "{" and end > position + 1 or self._precedes_tag_name(end)
+            return (after == "{" and end > position + 1) or self._precedes_tag_name(end)
         if before in ("namespace", "::", ".", "->") or before in _OPERATORS:
             return False
+        if self._before(2) == "namespace":
+            return after == "{"
         if before == "(" and after == "*" and self._tokens[end + 2 : end + 4] == [")", "("]:
             return True  # as in `(WINAPI *callback)(int)`
         if self._braces[-1].holds == "statements":
@@ -190,7 +195,7 @@ class _Respelling:
         if self._ends_with_macros(end):
             return before in _BOUNDARIES
         if end > position + 1:
-            return after.isidentifier() and after not in _QUALIFIERS or self._precedes_type(end)
+            return (after.isidentifier() and after not in _QUALIFIERS) or self._precedes_type(end)
         if self._follows_type():
             return after == "*" or (_is_name(after) and not _is_macro(after)) or after == "operator"
         if _is_macro(after) and self._tokens[end + 1] == "(" and self._is_on_new_line(end):
@@ -218,8 +223,14 @@ class _Respelling:
         if after == ";":  # in `struct FILE file;` the capitals are the type
             return _is_name(name) and bool(self._before() == "class" or _DECORATION.search(self._tokens[position - 1]))
         return (
-            _is_name(name) and name != "final" and (after in ("{", ":", "final") or _is_macro(name) and _is_name(after))
+            _is_name(name)
+            and name != "final"
+            and (after in ("{", ":", "final") or (_is_macro(name) and _is_name(after)))
         )
+
+    def _follows_string(self, position: int) -> bool:
+        is_string = self._text[self._matches[self._kept[-1]].start()] == ord('"')
+        return is_string and self._before(2) != "extern" and self._tokens[position + 1] in ("0", ",", ")", ";")
 
     def _follows_parameters(self) -> bool:
         distance = 1

@@ -28,6 +28,8 @@ def _ancestors(node: Node) -> Iterator[Node]:
 
 
 def _place_of(node: Node) -> str:
+    if node.type == "declaration" and node.parent and node.parent.type == "function_definition":
+        return "block"  # it gives a parameter its type, in the style before ANSI
     return next((_PLACES[around.type] for around in _ancestors(node) if around.type in _PLACES), "namespace")
 
 

@@ -13,8 +13,8 @@ from kengraph.code.languages.cpp.names import VIEW, Names, flag_text, view
 from kengraph.code.languages.cpp.overloads import CppOverloads, number_name, pointee
 from kengraph.code.languages.cpp.standard_library import STANDARD_FUNCTIONS, is_number
 from kengraph.code.resolve.evaluation import Argument
-from kengraph.code.resolve.types import substitute
 from kengraph.code.resolve.semantics import Semantics
+from kengraph.code.resolve.types import substitute
 from kengraph.code.resolve.values import (
     NOTHING,
     UNKNOWN,
