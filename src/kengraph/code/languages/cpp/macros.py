@@ -15,7 +15,7 @@ from kengraph.code.languages.cpp.preprocessor import blank, only_code
 _TOKEN = re.compile(r"\w+|::|->|\S")
 _MACRO = re.compile(r"_*[A-Z][a-z0-9]?_?[A-Z][A-Z0-9_]+|__[a-z_]+|OF|__P")
 _DECORATION = re.compile(r"API|EXPORT|IMPORT|EXTERN|INLINE|CALL|DECL|PUBLIC|STATIC|ATTR|CONST|DEPRECATED|^__[a-z]")
-_DIRECTIVE = re.compile(rb"(?m)^[ \t]*#[ \t]*(?:define|include)(?:\\\n|.)*")
+_DIRECTIVE = re.compile(rb"(?m)^[ \t]*#[ \t]*(?:define|undef|include)(?:\\\n|.)*")
 _TITLE = re.compile(rb'"([^"\n]*)"')
 _TAGS = frozenset({"class", "struct", "union", "enum"})
 _PRIMITIVES = frozenset(

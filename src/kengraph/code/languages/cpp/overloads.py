@@ -52,10 +52,21 @@ def number_name(atom: Atom) -> str | None:
 class CppOverloads(Overloads):
     def choose(self, functions: list[Function], arguments: list[Argument]) -> list[Candidate]:
         candidates = self._fitting_in_number(functions, arguments)
+        if len(arguments) == 1:
+            candidates = [c for c in candidates if not self._loses_to_copying(c, arguments[0])]
         if len(candidates) <= 1 or any(argument.is_spread for argument in arguments):
             return candidates
         matches = {c: match for c in candidates if (match := self._match(c, arguments)) is not None}
         return [c for c in matches if not any(_beats(rival, c, matches) for rival in matches if rival is not c)]
+
+    def _loses_to_copying(self, candidate: Candidate, argument: Argument) -> bool:
+        """Every class has a copy constructor, though few write it."""
+        declaration = candidate.function.declaration
+        own = class_of(candidate.function.receiver) if "constructor" in declaration.flags else None
+        if own is None or not any(self._resolver.types.is_a(atom, own) for atom in argument.value().options):
+            return False
+        wanted = self._resolver.calls.parameters(declaration, candidate.signature)[0]
+        return not any(class_of(atom) is own for atom in wanted.options)
 
     def _fitting_in_number(self, functions: list[Function], arguments: list[Argument]) -> list[Candidate]:
         """One for each signature: a function may be declared many times, with its defaults in only one place."""

@@ -13,7 +13,7 @@ _LITERAL = rb"""R"(?P<end>\w*)\(.*?\)(?P=end)"|"(?:\\.|[^"\\\n])*"|(?<![0-9a-fA-
 _DIRECTIVE = rb'^[ \t]*#[ \t]*(?P<directive>\w*)(?P<rest>(?:\\\r?\n|"(?:\\.|[^"\\\n])*"|%s|[^\n])*)' % _COMMENT
 _NOT_CODE = re.compile(rb"(?ms)%s|%s|%s" % (_DIRECTIVE, _COMMENT, _LITERAL))
 _NEVER = re.compile(rb"\s*0\s*(?:/[/*].*)?", re.DOTALL)
-_MACRO_HEAD = re.compile(rb"\s*\w+\([^)]*\)")
+_MACRO_HEAD = re.compile(rb"\s*(\w+)\([^)]*\)")
 _GOES_ON = re.compile(rb"\s*(?:else\b|while\b[^;{]*\)\s*;)")
 _SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
@@ -42,11 +42,13 @@ def only_code(source: bytes) -> bytes:
 def without_conditionals(source: bytes) -> bytes:
     text, code = bytearray(source), bytearray(only_code(source))
     open_conditionals: list[_Conditional] = []
+    macros: set[bytes] = set()
     for match in _NOT_CODE.finditer(source):
         directive = match["directive"]
-        if directive is None or directive == b"include":
+        if directive is None or directive == b"include" or (directive == b"undef" and match["rest"].strip() in macros):
             continue
         if directive == b"define" and (head := _MACRO_HEAD.match(match["rest"])):
+            macros.add(head[1])
             _keep_only_head(text, match.start("rest") + head.end(), match.end())
             continue
         blank(text, *match.span())

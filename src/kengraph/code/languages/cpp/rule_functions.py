@@ -68,6 +68,30 @@ def _namespace_blocks(holder: Node, outer: str, seen: set[str]) -> Iterator[list
             yield from _namespace_blocks(body or part, inner, seen)
 
 
+def _short_lived_macros(holder: Node) -> Iterator[list[Any]]:
+    """Each macro that an `#undef` at its own level ends, with its uses up to there."""
+    parts = holder.named_children if b"undef" in (holder.text or b"") else []
+    defined_at: dict[bytes | None, int] = {}
+    for position, part in enumerate(parts):
+        if part.type == "preproc_function_def":
+            defined_at[part.named_children[0].text] = position
+        elif part.type != "preproc_call":
+            yield from _short_lived_macros(part)
+        elif (name := (part.named_children[-1].text or b"").strip()) in defined_at:
+            start = defined_at.pop(name)
+            yield [parts[start], list(_uses(name, parts[start + 1 : position]))]
+
+
+def _uses(name: bytes, nodes: list[Node]) -> Iterator[Node]:
+    for node in nodes:
+        if node.type == "preproc_function_def" and node.named_children[0].text == name:
+            return  # another of the name takes over
+        if node.type == "identifier" and node.text == name:
+            yield node
+        elif name in (node.text or b""):
+            yield from _uses(name, node.named_children)
+
+
 def _name_parts(name: Node | None) -> list[Node]:
     """`a`, `B<T>` and `c` of `a::B<T>::c`."""
     parts = []
@@ -191,6 +215,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "namespace-at": _namespace_at,
     "in-anonymous-namespace": lambda node: None in _namespaces_around(node),
     "namespace-blocks": lambda file: [] if file.parent else list(_namespace_blocks(file, "", set())),
+    "short-lived-macros": lambda file: [] if file.parent else list(_short_lived_macros(file)),
     "whole": _whole,
     "stands-alone": _stands_alone,
     "template-parameters": _template_parameters,

@@ -131,6 +131,10 @@ class CppSemantics(Semantics):
                 return self._each(subject, lambda atom: self._of_operator(atom, detail, operands[1]))
             case "by-arguments":
                 return self._found_by_arguments(unit, detail, subject, *operands[1:])
+            case "initialised":  # a member or a base. A reference is only bound.
+                found = self.resolver.members.find_in(subject, detail)
+                is_bound = found and any("reference" in v.declaration.flags for v in found.of_kind(Variable))
+                return UNKNOWN if is_bound else self.resolver.read(found) if found else operands[1].value()
             case "constructors":
                 types = subject.of_kind(Type)
                 return Value(tuple(f for type_ in types for f in self.resolver.calls.constructors(type_)))
