@@ -117,3 +117,21 @@ def test_capitals_that_are_types_or_values_stay(source):
 def test_broken_input_keeps_every_position(source):
     respelled = without_macro_noise(without_conditionals(source.encode()))
     assert [len(line) for line in respelled.split(b"\n")] == [len(line) for line in source.encode().split(b"\n")]
+
+
+def test_a_macro_that_fills_a_switch_parses_though_an_undef_follows(folder):
+    folder.write(
+        "a.c",
+        """
+        int name(int code) {
+          switch (code) {
+        #define XX(code) case code: return 1;
+            CODE_MAP(XX)
+        #undef XX
+            default: return 0;
+          }
+        }
+        """,
+    )
+    assert "Read only in part" not in folder.kg("status").stdout
+    assert kinds(folder, "a.c") == {"name": "function", "XX": "function"}

@@ -146,13 +146,17 @@ class _Respelling:
     def _close_brace(self, position: int) -> None:
         brace = self._braces.pop()
         if brace.holds == "items" and self._braces[-1].holds != "items":  # the grammar allows no directive there
-            for directive in list(_DIRECTIVE.finditer(self._text, brace.start, self._matches[position].start())):
-                blank(self._text, *directive.span())
+            self._blank_directives(brace.start, self._matches[position].start())
+
+    def _blank_directives(self, start: int, end: int) -> None:
+        for directive in list(_DIRECTIVE.finditer(self._text, start, end)):
+            blank(self._text, *directive.span())
 
     def _end_statement_before(self, position: int) -> None:
         gaps = self._matches[position - 1].end(), self._matches[position].start() - 1
         if gap := next((gap for gap in gaps if self._text[gap] in b" \t"), None):
             self._text[gap] = ord(";")
+            self._blank_directives(gaps[0], gap)
 
     def _wraps_result_type(self, position: int, end: int) -> bool:
         """As in `PUBLIC(char *) name(void)`."""
