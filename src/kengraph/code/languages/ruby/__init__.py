@@ -1,0 +1,33 @@
+"""Ruby."""
+
+from kengraph.code.language import Language
+
+LANGUAGES = (
+    Language(
+        name="ruby",
+        package=__name__,
+        suffixes=(".rb", ".rake", ".gemspec", ".ru"),
+        grammar="tree_sitter_ruby:language",
+        rule_files=("definitions.tsg", "expressions.tsg"),
+        name_nodes=frozenset({"identifier", "constant", "instance_variable", "class_variable"}),
+        literal_nodes={
+            "string": "String",
+            "chained_string": "String",
+            "heredoc_beginning": "String",
+            "simple_symbol": "Symbol",
+            "integer": "Integer",
+            "float": "Float",
+            "regex": "Regexp",
+            "range": "Range",
+            "array": "Array",
+            "string_array": "Array",
+            "symbol_array": "Array",
+            "hash": "Hash",
+            "nil": None,
+            "false": None,
+        },
+        wrapper_nodes=frozenset({"parenthesized_statements", "pattern", "in"}),
+        hoists=False,
+        class_bodies_run=True,
+    ),
+)

@@ -1,0 +1,85 @@
+"""Which method a receiver answers a name with."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from kengraph.code.facts import in_space
+from kengraph.code.languages.ruby.constants import Constants
+from kengraph.code.resolve.memo import memoised
+from kengraph.code.resolve.values import NOTHING, Value, union
+
+if TYPE_CHECKING:
+    from kengraph.code.resolve.resolver import Resolver
+
+INSTANCE = "#"
+SINGLETON = "."
+_CONCERN = "ActiveSupport.Concern"
+
+
+class Table(NamedTuple):
+    """The instance methods or the singleton methods of one class."""
+
+    owner: str
+    side: str
+
+
+class Methods:
+    def __init__(self, resolver: Resolver, constants: Constants) -> None:
+        self.memo = resolver.memo
+        self._resolver = resolver
+        self._constants = constants
+
+    @memoised(())
+    def order(self, start: Table) -> tuple[Table, ...]:
+        """The tables that are searched for a receiver whose own table is `start`."""
+        constants, name = self._constants, start.owner
+        if start.side == INSTANCE:
+            return tuple(Table(ancestor, INSTANCE) for ancestor in constants.ancestors(name))
+        extensions = [*constants.bases(name, "extend")]
+        extensions += [found for mixin in constants.with_mixins(name) if mixin != name for found in self._given(mixin)]
+        mixed_in = [Table(found, INSTANCE) for extension in extensions for found in constants.with_mixins(extension)]
+        parent = constants.superclass(name)
+        return tuple(dict.fromkeys([start, *mixed_in, *(self.order(Table(parent, SINGLETON)) if parent else ())]))
+
+    @memoised(())
+    def _given(self, mixin: str) -> tuple[str, ...]:
+        """The modules with which a module extends the classes that include it."""
+        found = [f"{mixin}.ClassMethods"] if _CONCERN in self._constants.bases(mixin, "extend") else []
+        for opening in self._constants.openings(mixin):
+            extensions = self._resolver.bound(opening.unit, opening.key, "extends includer")
+            found += self._constants.classes_in(self._resolver.read(extensions or NOTHING))
+        return tuple(found)
+
+    @memoised(None)
+    def find(self, start: Table, name: str, after: Table | None) -> Value | None:
+        """The definitions in the first table that has the name. With `after`, only in the tables that follow it."""
+        order = self.order(start)
+        if after is not None:
+            order = order[order.index(after) + 1 :] if after in order else self.order(after)[1:]
+        return next((found for table in order if (found := self.own(table, name))), None)
+
+    def own(self, table: Table, name: str) -> Value | None:
+        found = self._constants.declared(table.owner, table.side + name)
+        if not found.options and table.side == SINGLETON:
+            copied = self._constants.declared(table.owner, INSTANCE + name)
+            if copied.options and name in self.module_functions(table.owner):
+                return copied
+        return found if found.options else None
+
+    @memoised(frozenset())
+    def module_functions(self, name: str) -> frozenset[str]:
+        flags = [flag for opening in self._constants.openings(name) for flag in opening.flags]
+        return frozenset(flag.removeprefix("function ") for flag in flags if flag.startswith("function "))
+
+    def is_own_receiver(self, name: str) -> bool:
+        """Whether a module's instance methods are called on the module itself."""
+        return bool(self.module_functions(name)) or name in self._constants.bases(name, "extend")
+
+    @memoised(NOTHING)
+    def field(self, start: Table, name: str) -> Value:
+        """An instance or class variable, in each ancestor that assigns it."""
+        if name.startswith("@@"):
+            start = Table(start.owner, INSTANCE)
+        spaced = {INSTANCE: name, SINGLETON: in_space(name, "class")}
+        return union([NOTHING, *(self._constants.declared(owner, spaced[side]) for owner, side in self.order(start))])

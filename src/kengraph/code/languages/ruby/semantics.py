@@ -1,0 +1,236 @@
+"""Ruby's `require`, and what its constants, calls and instance variables evaluate to."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from kengraph.code.facts import EXPORTS, OPENED, TOP_LEVEL, UNKNOWN_EXPR
+from kengraph.code.languages.ruby.constants import Constants, joined
+from kengraph.code.languages.ruby.core import DECLARING, KERNEL
+from kengraph.code.languages.ruby.methods import INSTANCE, SINGLETON, Methods, Table
+from kengraph.code.resolve.evaluation import Argument
+from kengraph.code.resolve.memo import memoised
+from kengraph.code.resolve.semantics import Semantics
+from kengraph.code.resolve.values import (
+    NOTHING,
+    UNKNOWN,
+    Atom,
+    Closure,
+    External,
+    Function,
+    Instance,
+    Module,
+    Namespace,
+    Super,
+    Type,
+    Value,
+    Variable,
+    class_of,
+    one,
+    union,
+)
+from kengraph.code.resolve.workspace import Declaration, Unit
+from kengraph.model import paths
+
+if TYPE_CHECKING:
+    from kengraph.code.resolve.resolver import Resolver
+
+_LOAD_PATH = ("lib", "test", "spec")  # what gems and their test runners put on it
+_ROOTS = ("Object", "Kernel", "BasicObject")
+_CLASS_ROOTS = ("Class", "Module")
+
+
+class RubySemantics(Semantics):
+    tuple_class = "Array"
+
+    def __init__(self, resolver: Resolver) -> None:
+        super().__init__(resolver)
+        self._constants = Constants(resolver)
+        self._methods = Methods(resolver, self._constants)
+
+    # Files
+
+    def module_name(self, unit: Unit) -> str:
+        return ""
+
+    def import_module(self, unit: Unit, module: str) -> Value:
+        file = module if module.endswith((".rb", ".rake")) else f"{module}.rb"
+        if module.startswith("."):
+            return self._first_file([posixpath.normpath(paths.join(paths.parent(unit.path), file))]) or UNKNOWN
+        around = [paths.join(paths.join(at, name), file) for at in paths.ancestors(unit.path) for name in _LOAD_PATH]
+        in_gems = [path for path in self.workspace.files_named(paths.base_name(file)) if path.endswith(f"/lib/{file}")]
+        candidates = [*around, file, *(in_gems if len(in_gems) == 1 else ())]
+        return self._first_file([path for path in candidates if path != unit.path]) or self.external(module)
+
+    def _first_file(self, candidates: list[str]) -> Value | None:
+        return next((one(Module(path, found)) for path in candidates if (found := self.workspace.unit(path))), None)
+
+    @memoised(frozenset())
+    def _loaded_by(self, unit: Unit) -> frozenset[Unit]:
+        """A file, and all that it requires, directly or not."""
+        found, pending = {unit}, [unit]
+        while pending:
+            file = pending.pop()
+            for required in file.expressions[file.bound(EXPORTS, OPENED) or UNKNOWN_EXPR][2]:
+                new = {m.unit for m in self.resolver.evaluate(file, required).of_kind(Module) if m.unit} - found
+                found |= new
+                pending += new
+        return frozenset(found)
+
+    # Constants
+
+    def opened_member(self, unit: Unit, container: Value, name: str) -> Value | None:
+        return super().opened_member(unit, container, name) if container.of_kind(Module) else None
+
+    def module_member(self, module: Module, name: str) -> Value | None:
+        """The module is a nesting: the class whose body the constant is written in."""
+        if module.unit is None or not name[:1].isupper():
+            return None
+        nesting = self._constants.nesting(module.unit.declaration(module.scope) if module.scope else None)
+        found = self._constants.seen_from(nesting, name)
+        return _preferring(module.unit, found) if found else self._outside(name)
+
+    def namespace_member(self, namespace: Namespace, name: str) -> Value | None:
+        return self._constants.inside(namespace.name, name) or self._outside(joined(namespace.name, name))
+
+    def _outside(self, name: str) -> Value:
+        """An unknown constant in capitals may as well be an object, which has no class to be named by."""
+        return self.external(name) if self.is_type_name(name) or len(name) <= len("STDOUT") else UNKNOWN
+
+    def index(self, atom: Atom, subscripts: list[Argument], constant: str) -> Value | None:
+        """Only a base is indexed, by its role."""
+        return one(atom)
+
+    def special(self, unit: Unit, what: str, detail: str, operands: list[Argument]) -> Value:
+        subject = operands[0].value()
+        if what == "nesting":
+            own = class_of(subject.options[0])
+            if detail == "further-out":  # in `class Error < Error`, the base cannot be the class beside it
+                own = own.owner.owner if own and own.owner else None
+            return one(Module(unit.path, unit, own.key if own else TOP_LEVEL))
+        if what == "constants":
+            return Value(tuple(map(Namespace, self._constants.classes_in(subject)))) if subject.is_known else UNKNOWN
+        if what == "field":
+            found = [self._field(atom, detail) for atom in subject.options]
+        elif what == "super":
+            found = [self._super(unit, atom, detail, operands[1].value()) for atom in subject.options]
+        else:
+            found = [self._send(unit, atom, detail, what == "send-to-self") for atom in subject.options]
+        return union(found, subject.inferred) if found else UNKNOWN
+
+    # Methods
+
+    def _table(self, receiver: Atom) -> Table | None:
+        name = self._constants.name_of(receiver)
+        return Table(name, SINGLETON if type(receiver) in (Type, External) else INSTANCE) if name else None
+
+    def _send(self, unit: Unit, receiver: Atom, name: str, is_implicit: bool) -> Value:
+        if type(receiver) is Closure:
+            return one(receiver) if name == "call" else UNKNOWN
+        table = self._table(receiver)
+        found = table and self._methods.find(table, name, None)
+        if table and not found and table.side == SINGLETON and name == "new":
+            return self._constructor(unit, receiver, table.owner)
+        if table and not found and is_implicit and self._methods.is_own_receiver(table.owner):
+            found = self._methods.find(Table(table.owner, SINGLETON), name, None)
+        if not found and (table or is_implicit):
+            found = self._of_every_object(unit, table, name, is_implicit)
+        if found:
+            return _sent_to(self._standing_for(receiver) if table else None, _preferring(unit, found))
+        if table and not self._constants.openings(table.owner):
+            return self.external(f"{table.owner}.{name}")
+        if name in DECLARING and is_implicit:
+            return self.external(f"Module.{name}")
+        return self.external(f"Kernel.{name}") if name in KERNEL and (table or is_implicit) else UNKNOWN
+
+    def _of_every_object(self, unit: Unit, table: Table | None, name: str, is_implicit: bool) -> Value | None:
+        """A method that is defined outside any class counts only in the files that load it: scripts share names."""
+        is_open = table and not all(self._constants.openings(owner) for owner, _ in self._methods.order(table))
+        roots = (*_CLASS_ROOTS, *_ROOTS) if table and table.side == SINGLETON else _ROOTS
+        for root in roots:
+            functions = (self._methods.own(Table(root, INSTANCE), name) or NOTHING).of_kind(Function)
+            visible = [
+                function
+                for function in functions
+                if (function.declaration.owner and not is_open)
+                or (is_implicit and function.declaration.unit in self._loaded_by(unit))
+            ]
+            if visible:
+                return Value(tuple(visible), bool(is_open))
+        return None
+
+    def _standing_for(self, receiver: Atom) -> Atom:
+        """`self` in any opening of a class is of the one class that overriding methods know."""
+        own = class_of(receiver)
+        if own is None or self._constants.openings(self._constants.full_name(own))[:1] in ((), (own,)):
+            return receiver
+        instance = Instance(self._constants.openings(self._constants.full_name(own))[0])
+        return Type(instance) if type(receiver) is Type else instance
+
+    def _constructor(self, unit: Unit, type_: Atom, name: str) -> Value:
+        found = self._methods.find(Table(name, INSTANCE), "initialize", None)
+        return _sent_to(type_, _preferring(unit, found)) if found else one(type_)
+
+    def _super(self, unit: Unit, receiver: Atom, name: str, own_type: Value) -> Value:
+        table, own = self._table(receiver), next(filter(None, map(class_of, own_type.options)), None)
+        if table is None or own is None or not name:
+            return UNKNOWN
+        if found := self._methods.find(table, name, Table(self._constants.full_name(own), table.side)):
+            return _sent_to(Super(receiver, own), _preferring(unit, found))
+        if table.side == SINGLETON and name == "new":
+            return self._constructor(unit, receiver, table.owner)
+        outside = [owner for owner, _ in self._methods.order(table) if not self._constants.openings(owner)]
+        return self.external(f"{outside[0]}.{name}").marked() if len(outside) == 1 else UNKNOWN
+
+    def _field(self, receiver: Atom | None, name: str) -> Value:
+        receiver = receiver.receiver if type(receiver) is Super else receiver
+        table = receiver and self._table(receiver)
+        variables = self._methods.field(table, name).of_kind(Variable) if table else []
+        return Value(tuple(Variable(found.declaration, receiver) for found in variables)) if variables else UNKNOWN
+
+    def returned(self, function: Function, value: Value) -> Value:
+        if "constructor" in function.declaration.flags and type(function.receiver) is Type:
+            return one(function.receiver.of)
+        if "reader" in function.declaration.flags:
+            return self.resolver.read(self._field(function.receiver, f"@{function.declaration.name}"))
+        return value
+
+    def external_result(self, callee: External, arguments: list[Argument]) -> Value:
+        """`Integer("1")` and `Pathname(path)` are functions, but they too give an instance."""
+        name = callee.name.removeprefix("Kernel.")
+        return one(Instance(External(name))) if self.is_type_name(name) and name not in ("Class", "Struct") else UNKNOWN
+
+    def pick(self, atom: Atom, position: int) -> Value:
+        return UNKNOWN
+
+    def implied_edges(self, declaration: Declaration) -> Iterable[tuple[Declaration, str, Declaration]]:
+        """Overrides, which shared code cannot follow through the other openings of a class."""
+        owner = declaration.owner
+        if declaration.kind != "function" or owner is None or {"unbound", "constructor"} & {*declaration.flags}:
+            return ()
+        table = Table(self._constants.full_name(owner), SINGLETON if "static" in declaration.flags else INSTANCE)
+        found = self._methods.find(table, declaration.name, table) or NOTHING
+        overridden = [function.declaration for function in found.of_kind(Function)]
+        return [(declaration, "overrides", other) for other in overridden if other is not declaration]
+
+
+def _preferring(unit: Unit, found: Value) -> Value:
+    """Of definitions in several files, the last to be loaded wins: take this file's, or else those outside tests."""
+    defined = [atom for atom in found.options if type(atom) is Function or type(atom) is Variable]
+    if len(defined) <= 1:
+        return found
+    kept = (
+        [atom for atom in defined if atom.declaration.unit is unit]
+        or [atom for atom in defined if not paths.is_test(atom.declaration.unit.path)]
+        or defined
+    )
+    return Value(tuple(kept), True)
+
+
+def _sent_to(receiver: Atom | None, methods: Value) -> Value:
+    return Value(tuple(Function(found.declaration, receiver) for found in methods.of_kind(Function)), methods.inferred)
+
+
+SEMANTICS = RubySemantics
