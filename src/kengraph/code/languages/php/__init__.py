@@ -1,0 +1,34 @@
+"""PHP."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from kengraph.code.language import Language
+
+
+def _documented_type(text: str) -> Any:
+    from kengraph.code.languages.php.docblocks import documented_type
+
+    return documented_type(text)
+
+
+LANGUAGES = (
+    Language(
+        name="php",
+        package=__name__,
+        suffixes=(".php", ".phtml"),
+        grammar="tree_sitter_php:language_php",
+        rule_files=("expressions.tsg", "definitions.tsg"),
+        name_nodes=frozenset({"name", "variable_name"}),
+        literal_nodes={"null": None, "boolean": None, "bottom_type": None, "throw_expression": None},
+        wrapper_nodes=frozenset(
+            {"parenthesized_expression", "named_type", "optional_type", "clone_expression", "by_ref"}
+            | {"error_suppression_expression"}
+        ),
+        hoists=False,
+        narrows_on_assignment=True,
+        generator_class="Generator",
+        quoted_type=_documented_type,
+    ),
+)

@@ -1,0 +1,170 @@
+"""PHP's namespaces and included files, `self` and `parent`, and the items of arrays."""
+
+from __future__ import annotations
+
+import posixpath
+
+from kengraph.code.facts import EXPORTS, in_space, namespace_key, spelling
+from kengraph.code.resolve.evaluation import Argument
+from kengraph.code.resolve.semantics import Semantics
+from kengraph.code.resolve.values import (
+    UNKNOWN,
+    Atom,
+    Closure,
+    External,
+    Function,
+    Instance,
+    Module,
+    Namespace,
+    Super,
+    Text,
+    Value,
+    Variable,
+    class_of,
+    one,
+    union,
+)
+from kengraph.code.resolve.workspace import Unit
+from kengraph.model import paths
+
+_ARRAY = External("array")
+_INTERFACES = frozenset(
+    {"ArrayAccess", "Countable", "Iterator", "IteratorAggregate", "JsonSerializable", "Serializable", "Stringable"}
+    | {"Throwable", "Traversable"}
+)
+
+
+class PhpSemantics(Semantics):
+    constructor_names = (in_space("__construct", "call"),)
+    call_method = in_space("__invoke", "call")
+    index_method = in_space("offsetGet", "call")
+
+    # Files and names
+
+    def module_name(self, unit: Unit) -> str:
+        namespace = self.resolver.bound(unit, EXPORTS, "namespace")
+        return namespace.of_kind(Text)[0].text if namespace else ""
+
+    def import_module(self, unit: Unit, module: str) -> Value:
+        """A plain relative path is tried beside the file, and then from the root."""
+        beside = posixpath.normpath(paths.join(paths.parent(unit.path), module))
+        for path in [] if module.startswith("/") else [beside] if module.startswith(".") else [beside, module]:
+            if found := self.workspace.unit(path):
+                return one(Module(path, found))
+        return UNKNOWN
+
+    def namespace_member(self, namespace: Namespace, name: str) -> Value | None:
+        """A class and a namespace often share a name, so where it is written says which is meant."""
+        if name == in_space(spelling(name), "namespace"):
+            return one(Namespace(".".join(filter(None, (namespace.name, spelling(name))))))
+        found = self.resolver.published(namespace_key(namespace.name, name))
+        return found.marked(len(found.options) > 1) if found.options else None
+
+    def opened_member(self, unit: Unit, container: Value, name: str) -> Value | None:
+        """Variables end at a function, which opens a text. A class never falls back to the global namespace."""
+        if name.startswith("$") or not container.of_kind(Namespace):
+            return UNKNOWN if name.startswith("$") and container.of_kind(Text) else None
+        found = self.resolver.members.find_in(container, name)
+        if found is None:
+            return self.resolver.members.of(container, name) if name == spelling(name) else None
+        own = tuple(atom for atom in found.options if _unit_of(atom) is unit)
+        return Value(own, len(own) > 1) if own else found
+
+    def global_name(self, unit: Unit, name: str) -> Value:
+        return UNKNOWN if name.startswith("$") else self.resolver.members.of(one(Namespace("")), name)
+
+    def special(self, unit: Unit, what: str, detail: str, operands: list[Argument]) -> Value:
+        subject = operands[0].value()
+        match what:
+            case "source":  # of an import: a package outside the project is known by its namespace
+                return Value(tuple(External(e.name.rpartition(".")[0] or e.name) for e in subject.of_kind(External)))
+            case "item":
+                return union([self._item(atom) for atom in subject.options] or [UNKNOWN], subject.inferred)
+            case "with-item":
+                return self._with_item(subject, operands[1].value())
+            case "own-method":
+                return self._own_method(subject, in_space(detail, "call"), operands[1].value())
+            case "inherited":
+                return self._inherited(subject, operands[1].value())
+        return self._parent(subject)
+
+    # Classes
+
+    def _parent(self, own_type: Value) -> Value:
+        own = next(filter(None, map(class_of, own_type.options)), None)
+        return (own and self.resolver.bound(own.unit, own.key, in_space("parent", "base"))) or UNKNOWN
+
+    def _inherited(self, own_type: Value, this: Value) -> Value:
+        """`parent::` passes over the class's own traits, and keeps the receiver."""
+        parent, own = self._parent(own_type), next(filter(None, map(class_of, own_type.options)), None)
+        base = next(filter(None, map(class_of, parent.options)), None)
+        line = [own, *(ancestor.of for ancestor in self.resolver.hierarchy.ancestors(own))] if own else []
+        before = line[line.index(base) - 1] if base in line[1:] else None
+        if base is None or before is None or isinstance(before, External):
+            return parent
+        return Value(tuple(Super(receiver, before) for receiver in this.options))
+
+    def _own_method(self, own_type: Value, name: str, this: Value) -> Value:
+        """`self::` names the method without dispatch, but passes on what `static` means."""
+        found, own = self.resolver.members.of(own_type, name), next(filter(None, map(class_of, own_type.options)), None)
+        if own is None or not this.options or not found.of_kind(Function):
+            return found
+        receiver = Super(this.options[0], own)
+        return Value(tuple(Function(function.declaration, receiver) for function in found.of_kind(Function)))
+
+    def linearize(self, lines: list[list[Instance]]) -> list[Instance]:
+        """What a trait or a parent gives wins over what an interface asks for."""
+        return sorted(super().linearize(lines), key=lambda ancestor: getattr(ancestor.of, "kind", "") == "interface")
+
+    def missing_member(self, atom: Atom, name: str) -> Value | None:
+        """The methods that every enum has."""
+        own = class_of(atom)
+        if own is None or own.kind != "enum":
+            return None
+        if name == in_space("cases", "call"):
+            return one(Closure(self.resolver.builtin("array", one(Instance(own)))))
+        is_conversion = name in (in_space("from", "call"), in_space("tryFrom", "call"))
+        return one(Closure(one(Instance(own)))) if is_conversion else None
+
+    def is_marker(self, name: str) -> bool:
+        return name in _INTERFACES
+
+    def is_type_name(self, name: str) -> bool:
+        last = name.rpartition(".")[2]
+        return last[:1].isupper() or last == "stdClass"
+
+    # Arrays
+
+    def index(self, atom: Atom, subscripts: list[Argument], constant: str) -> Value | None:
+        if type(atom) is Instance and atom.of == _ARRAY:
+            return self._item(atom)
+        return None if type(atom) is Instance and class_of(atom) else UNKNOWN
+
+    def _item(self, atom: Atom, depth: int = 0) -> Value:
+        """What `foreach` takes from a value."""
+        if type(atom) is Instance and type(atom.of) is External:
+            return atom.arguments[0] if atom.arguments and atom.arguments[0].options else UNKNOWN
+        if depth or class_of(atom) is None:
+            return UNKNOWN
+        if self.resolver.members.find(atom, in_space("getIterator", "call")):
+            iterator = self.resolver.invoke(one(atom), in_space("getIterator", "call"), [])
+            return union([self._item(inner, 1) for inner in iterator.options] or [UNKNOWN], iterator.inferred)
+        is_iterator = self.resolver.types.is_a(atom, External("Iterator"))
+        return self.resolver.invoke(one(atom), in_space("current", "call"), []) if is_iterator else UNKNOWN
+
+    def _with_item(self, before: Value, item: Value) -> Value:
+        """A variable after `$variable[...] = $item`."""
+        arrays = [atom for atom in before.of_kind(Instance) if atom.of == _ARRAY]
+        others = Value(tuple(atom for atom in before.options if atom not in arrays))
+        if not arrays and others.options:
+            return before
+        items = union([item, *(array.arguments[0] if array.arguments else UNKNOWN for array in arrays)])
+        return union([self.resolver.builtin("array", items), others])
+
+
+def _unit_of(atom: Atom) -> Unit | None:
+    declaration = atom.declaration if type(atom) is Function or type(atom) is Variable else class_of(atom)
+    return declaration.unit if declaration else None
+
+
+SEMANTICS = PhpSemantics
