@@ -8,6 +8,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from kengraph.code.facts import namespace_key
+from kengraph.code.languages.ruby.core import CLASSES
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.values import NOTHING, Atom, External, Instance, Type, Value, class_of, one
 from kengraph.code.resolve.workspace import Declaration
@@ -71,6 +72,10 @@ class Constants:
         """Every place where a class is opened. The first is the one that stands for it."""
         found = [o for o in self._ending_in(name.rpartition(".")[2]) if self.full_name(o) == name]
         return tuple(sorted(found, key=_rank))
+
+    def is_outside(self, name: str) -> bool:
+        """Whether a class has methods that the project does not show, even if the project adds some."""
+        return name in CLASSES or not self.openings(name)
 
     def type_named(self, name: str) -> Value | None:
         openings = self.openings(name)

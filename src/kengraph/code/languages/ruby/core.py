@@ -1,5 +1,10 @@
-"""The names of the methods that Ruby gives every object, and every class body."""
+"""The names of Ruby's own classes, and of the methods that it gives every object and every class body."""
 
+_CLASSES = """
+    Array BasicObject Class Comparable Date DateTime Dir Enumerable Enumerator Exception FalseClass File Float Hash IO
+    Integer Kernel Method Module NilClass Numeric Object Pathname Proc Range Regexp Set StandardError String Struct
+    Symbol Thread Time TrueClass
+"""
 _KERNEL = """
     Array Complex Float Hash Integer Rational String __callee__ __dir__ __method__ __send__ abort at_exit autoload
     binding block_given? caller caller_locations catch class clone define_singleton_method dup enum_for eql? equal? eval
@@ -13,5 +18,6 @@ _DECLARING = """
     deprecate_constant include instance_method method_defined? module_eval module_function prepend private
     private_class_method private_constant protected public public_class_method remove_method undef_method
 """
+CLASSES = frozenset(_CLASSES.split())
 KERNEL = frozenset(_KERNEL.split())
 DECLARING = frozenset(_DECLARING.split())

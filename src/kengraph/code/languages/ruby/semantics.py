@@ -139,7 +139,7 @@ class RubySemantics(Semantics):
             found = self._of_every_object(unit, table, name, is_implicit)
         if found:
             return _sent_to(self._standing_for(receiver) if table else None, _preferring(unit, found))
-        if table and not self._constants.openings(table.owner):
+        if table and self._constants.is_outside(table.owner):
             return self.external(f"{table.owner}.{name}")
         if name in DECLARING and is_implicit:
             return self.external(f"Module.{name}")
@@ -147,18 +147,18 @@ class RubySemantics(Semantics):
 
     def _of_every_object(self, unit: Unit, table: Table | None, name: str, is_implicit: bool) -> Value | None:
         """A method that is defined outside any class counts only in the files that load it: scripts share names."""
-        is_open = table and not all(self._constants.openings(owner) for owner, _ in self._methods.order(table))
+        order = self._methods.order(table) if table else ()
+        may_be_hidden = any(self._constants.is_outside(owner) for owner, _ in order)
         roots = (*_CLASS_ROOTS, *_ROOTS) if table and table.side == SINGLETON else _ROOTS
-        for root in roots:
+        for root in (root for root in roots if is_implicit or root != "Kernel"):  # its methods are mostly private
             functions = (self._methods.own(Table(root, INSTANCE), name) or NOTHING).of_kind(Function)
             visible = [
                 function
                 for function in functions
-                if (function.declaration.owner and not is_open)
-                or (is_implicit and function.declaration.unit in self._loaded_by(unit))
+                if function.declaration.owner or (is_implicit and function.declaration.unit in self._loaded_by(unit))
             ]
             if visible:
-                return Value(tuple(visible), bool(is_open))
+                return Value(tuple(visible), may_be_hidden)
         return None
 
     def _standing_for(self, receiver: Atom) -> Atom:
@@ -171,7 +171,9 @@ class RubySemantics(Semantics):
 
     def _constructor(self, unit: Unit, type_: Atom, name: str) -> Value:
         found = self._methods.find(Table(name, INSTANCE), "initialize", None)
-        return _sent_to(type_, _preferring(unit, found)) if found else one(type_)
+        if found:
+            return _sent_to(type_, _preferring(unit, found))
+        return self.external(name) if self._constants.is_outside(name) else one(type_)
 
     def _super(self, unit: Unit, receiver: Atom, name: str, own_type: Value) -> Value:
         table, own = self._table(receiver), next(filter(None, map(class_of, own_type.options)), None)
@@ -181,7 +183,7 @@ class RubySemantics(Semantics):
             return _sent_to(Super(receiver, own), _preferring(unit, found))
         if table.side == SINGLETON and name == "new":
             return self._constructor(unit, receiver, table.owner)
-        outside = [owner for owner, _ in self._methods.order(table) if not self._constants.openings(owner)]
+        outside = [owner for owner, _ in self._methods.order(table) if self._constants.is_outside(owner)]
         return self.external(f"{outside[0]}.{name}").marked() if len(outside) == 1 else UNKNOWN
 
     def _field(self, receiver: Atom | None, name: str) -> Value:
