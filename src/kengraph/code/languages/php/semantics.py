@@ -28,6 +28,8 @@ from kengraph.code.resolve.workspace import Unit
 from kengraph.model import paths
 
 _ARRAY = External("array")
+_TAKING_AN_ITEM = frozenset({"array_pop", "array_shift", "current", "end", "reset"})
+_KEEPING_ITEMS = frozenset({"array_filter", "array_reverse", "array_slice", "array_unique", "array_values"})
 _INTERFACES = frozenset(
     {"ArrayAccess", "Countable", "Iterator", "IteratorAggregate", "JsonSerializable", "Serializable", "Stringable"}
     | {"Throwable", "Traversable"}
@@ -79,7 +81,7 @@ class PhpSemantics(Semantics):
             case "source":  # of an import: a package outside the project is known by its namespace
                 return Value(tuple(External(e.name.rpartition(".")[0] or e.name) for e in subject.of_kind(External)))
             case "item":
-                return union([self._item(atom) for atom in subject.options] or [UNKNOWN], subject.inferred)
+                return self._items(subject)
             case "with-item":
                 return self._with_item(subject, operands[1].value())
             case "own-method":
@@ -117,7 +119,9 @@ class PhpSemantics(Semantics):
         return sorted(super().linearize(lines), key=lambda ancestor: getattr(ancestor.of, "kind", "") == "interface")
 
     def missing_member(self, atom: Atom, name: str) -> Value | None:
-        """The methods that every enum has."""
+        """The methods of PHP's own interfaces, and those that every enum has."""
+        if type(atom) is Instance and type(atom.of) is External and self.is_marker(atom.of.name):
+            return self.external(f"{atom.of.name}.{spelling(name)}")
         own = class_of(atom)
         if own is None or own.kind != "enum":
             return None
@@ -139,6 +143,17 @@ class PhpSemantics(Semantics):
         if type(atom) is Instance and atom.of == _ARRAY:
             return self._item(atom)
         return None if type(atom) is Instance and class_of(atom) else UNKNOWN
+
+    def external_result(self, callee: External, arguments: list[Argument]) -> Value:
+        if arguments and callee.name in _TAKING_AN_ITEM:
+            return self._items(arguments[0].value())
+        if arguments and (callee.name in _KEEPING_ITEMS or callee.name == "array_merge"):
+            arrays = arguments if callee.name == "array_merge" else arguments[:1]
+            return self.resolver.builtin("array", union([self._items(array.value()) for array in arrays]))
+        return UNKNOWN  # only `new` makes an instance, and it does not come this way
+
+    def _items(self, collection: Value) -> Value:
+        return union([self._item(atom) for atom in collection.options] or [UNKNOWN], collection.inferred)
 
     def _item(self, atom: Atom, depth: int = 0) -> Value:
         """What `foreach` takes from a value."""
