@@ -55,3 +55,8 @@ def test_attributes(folder):
     assert (method.attrs["doc"], method.attrs["is_static"]) == ("The name.", True)
     assert nodes["a.php::Store.$name"].attrs["doc"] == "Its name."
     assert nodes["a.php::Store.$log"].attrs["type_ref"] == "?Log"
+
+
+def test_no_full_name_takes_the_namespace_beside_it(folder):
+    folder.write("a.php", "<?php namespace Shop { class Cart {} } namespace { function helper() {} }")
+    assert folder.nodes()["a.php::helper"].fqn == "helper"
