@@ -17,7 +17,7 @@ FLASK = {"from": "sdist", "name": "flask", "version": "3.1.2"}
 
 @contextmanager
 def copy_of(source):
-    """A throwaway copy. `source` has `from` (sdist, npm, deb or deb-src), `name`, `version`, maybe `subdir` and `drop`."""
+    """A throwaway copy. `source` has `from` (sdist, npm, deb, deb-src), `name`, `version`; maybe `subdir`, `drop`."""
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder).resolve() / "project"
         shutil.copytree(_cached(source) / source.get("subdir", "."), root, symlinks=True)

@@ -47,7 +47,8 @@ def pytest_configure():
 def pytest_unconfigure():
     sys.setprofile(None)
     with open(os.environ["TRACE"], "w") as file:
-        json.dump([[part.removeprefix(ROOT) if isinstance(part, str) else part for part in call] for call in calls], file)
+        relative = [[part.removeprefix(ROOT) if isinstance(part, str) else part for part in call] for call in calls]
+        json.dump(relative, file)
 """
 
 

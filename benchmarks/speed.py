@@ -55,9 +55,8 @@ def main():
     for name, seconds in times.items():
         print(f"| {name} | {statistics.median(seconds):.2f} s | {min(seconds):.2f} to {max(seconds):.2f} |")
     print(f"| Index on disk | {size / 1e6:.0f} MB | |")
-    print(
-        f"| Peak memory of the largest process | {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1e3:.0f} MB | |"
-    )
+    peak_kilobytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    print(f"| Peak memory of the largest process | {peak_kilobytes / 1e3:.0f} MB | |")
 
 
 main()

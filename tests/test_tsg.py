@@ -62,9 +62,13 @@ def test_each_stanza_runs_on_all_its_matches_before_the_next():
 def test_scoped_variables_carry_over_and_are_inherited_on_request():
     rules = """
         inherit .owner
-        (function_definition name: (_) @name) @f { node @f.owner  attr (@f.owner) name = (source-text @name)  var @f.n = 0 }
+        (function_definition name: (_) @name) @f {
+          node @f.owner  attr (@f.owner) name = (source-text @name)  var @f.n = 0
+        }
         (function_definition parameters: (_ (_) @_p)) @f { set @f.n = (plus @f.n 1) }
-        (call) @call { node call  edge @call.owner -> call  edge @call.owner->call  attr (@call.owner -> call) kind = "calls" }
+        (call) @call {
+          node call  edge @call.owner -> call  edge @call.owner->call  attr (@call.owner -> call) kind = "calls"
+        }
         (function_definition) @f { attr (@f.owner) count = @f.n }
     """
     graph = run(rules)
@@ -175,7 +179,8 @@ def test_the_text_of_a_rule_never_becomes_code():
 
 def test_mangled_rules_fail_only_with_our_own_error():
     rules = """global g = "x" inherit .v attribute s = n => t = (source-text n)
-        (call function: (_)? @f) @c { node @c.v var l = [1, {2}] for x in l { if some @f, (eq 1 1) { attr (@c.v) s = @f } }
+        (call function: (_)? @f) @c { node @c.v var l = [1, {2}]
+        for x in l { if some @f, (eq 1 1) { attr (@c.v) s = @f } }
         scan g { "(x)" { edge @c.v -> (node) let y = [(format "{}" $1) for z in l] } } }"""
     chance, refused = random.Random(1), 0
     assert run(rules).edges

@@ -198,7 +198,7 @@ class Lowering:
         return self.lower(instance(declared), parameter["parameter"].start_byte) if declared else UNKNOWN_EXPR
 
     def _expected(self, call: Node, argument: Node) -> int:
-        """Closures from this argument on get their parameters from the call, so only their shape can help to type it."""
+        """Closures from this argument on get their parameters from the call, so only their shape can help."""
         term = self._terms.get(call.id)
         operands = spliced(term[2]) if type(term) is tuple and term[0] == Op.CALL else []
         if argument not in operands:

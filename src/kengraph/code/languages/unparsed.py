@@ -1,4 +1,4 @@
-"""Languages that we know only by their suffixes. Their files are nodes too, so that silence is not taken for absence."""
+"""Languages that we know only by their suffixes. Their files are nodes too, so silence is not taken for absence."""
 
 from __future__ import annotations
 

@@ -169,7 +169,7 @@ class Overloads:
         return GENERIC if self._semantics.is_top_type(wanted.of) else self._semantics.conversion(atom, wanted)
 
     def _differ(self, one: Instance, other: Instance) -> bool:
-        """Whether two instances of one generic class have arguments that cannot be the same, as `int[]` and `char[]`."""
+        """Whether two instances of one generic class have arguments that clash, as `int[]` and `char[]` do."""
         pairs = zip(one.arguments, other.arguments, strict=False) if one.of == other.of else ()
         instances = [
             (a, b) for mine, theirs in pairs for a in mine.of_kind(Instance)[:1] for b in theirs.of_kind(Instance)[:1]

@@ -71,7 +71,7 @@ class Resolver:
 
     @memoised(NOTHING)
     def published(self, key: str, on_any_platform: bool = False) -> Value:
-        """What the files of this language published under a key. Those of other platforms count only if no other did."""
+        """What the files of this language published under a key. Other platforms' files count only if no other did."""
         found = self.workspace.published(self.language.family, key)
         if (prelude := self.prelude(self.semantics.main_prelude)) and prelude.publishes(key):
             found = [(prelude, prelude.published(key)), *found]

@@ -127,7 +127,7 @@ class Types:
         return substitute(value, self._resolver.hierarchy.arguments_of(instance))
 
     def known_from_receiver(self, member: Function | Variable) -> Known:
-        """What the type parameters of a member's class are on the value that it was taken from, and its own if given."""
+        """What the type parameters of a member's class are for its receiver, and its own if they are given."""
         known = self._known_from_class(member)
         if type(member) is Function and member.arguments:
             names = self._resolver.hierarchy.type_parameters(member.declaration)

@@ -39,6 +39,7 @@ if TYPE_CHECKING:
 
 _LOAD_PATH = ("lib", "test", "spec")  # what gems and their test runners put on it
 _ROOTS = ("Object", "Kernel", "BasicObject")
+_LONGEST_ACRONYM = 6  # as JSON, URI or STDOUT; longer names in capitals are mostly values
 _CLASS_ROOTS = ("Class", "Module")
 
 
@@ -97,7 +98,7 @@ class RubySemantics(Semantics):
 
     def _outside(self, name: str) -> Value:
         """An unknown constant in capitals may as well be an object, which has no class to be named by."""
-        return self.external(name) if self.is_type_name(name) or len(name) <= len("STDOUT") else UNKNOWN
+        return self.external(name) if self.is_type_name(name) or len(name) <= _LONGEST_ACRONYM else UNKNOWN
 
     def index(self, atom: Atom, subscripts: list[Argument], constant: str) -> Value | None:
         """Only a base is indexed, by its role."""
