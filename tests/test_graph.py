@@ -100,7 +100,7 @@ def test_every_definition_is_contained_once_and_every_edge_has_both_ends(folder)
 
 def test_ids_are_built_from_names(folder):
     code = "class A:\n  @property\n  def x(self): ...\n"
-        "  @x.setter\n  def x(self, v):\n    import os\n    def inner(): ...\n"
+    code += "  @x.setter\n  def x(self, v):\n    import os\n    def inner(): ...\n"
     folder.write("a.py", code + "def f(): ...\ndef f(): ...\n")
     before = {id_ for id_ in folder.nodes() if "::" in id_}
     assert {id_.removeprefix("a.py::") for id_ in before} == {

@@ -259,7 +259,7 @@ class Bindings:
             if scope.kind != "class" and (slot := scope.slots.get(name)):
                 if not slot.declared_type and not slot.has_declared:
                     variable = self._variables.get((scope, name))
-                    binding = Binding(after.end_byte, value, variable and defined(variable))
+                    binding = Binding(after.end_byte, value, defined(variable) if variable else None)
                     self._place(scope, name, binding, at, not is_same_body or variable is not None)
                 return
             if scope.definition and scope.definition.flag("sealed"):
