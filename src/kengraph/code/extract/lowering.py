@@ -217,6 +217,8 @@ class Lowering:
     def _self(self, scope: Scope) -> int:
         for inner in scope.outwards():
             if (function := inner.definition) and (inner.kind == "class" or function.flag("own-self")):
+                if function.kind == "object":  # `{a: self.b}` has the `self` of the code around it
+                    continue
                 if "self" in function.fact:
                     return self.lower(function.fact["self"], function.at.start_byte)
                 break
