@@ -1,0 +1,37 @@
+"""Kotlin."""
+
+from typing import Any
+
+from kengraph.code.language import Language
+
+
+def _respelled(source: bytes, parser: Any) -> bytes:
+    from kengraph.code.languages.kotlin.respelling import respelled
+
+    return respelled(source, parser)
+
+
+LANGUAGES = (
+    Language(
+        name="kotlin",
+        package=__name__,
+        suffixes=(".kt", ".kts"),
+        grammar="tree_sitter_kotlin:language",
+        rule_files=("declarations.tsg", "expressions.tsg", "calls.tsg"),
+        name_nodes=frozenset({"identifier", "this_expression"}),  # as a name, `this` can be smart cast
+        literal_nodes={
+            "string_literal": "String",
+            "multiline_string_literal": "String",
+            "character_literal": "Char",
+            "in_expression": "Boolean",
+            "is_expression": "Boolean",
+            "assignment": "Unit",
+            "return_expression": None,
+            "throw_expression": None,
+        },
+        wrapper_nodes=frozenset({"parenthesized_expression"}),
+        closures_see_later_locals=False,
+        locals_hide_members=True,
+        respelled=_respelled,
+    ),
+)

@@ -1,0 +1,144 @@
+"""Which of several functions a call can mean, and which of those is the most specific."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from kengraph.code.facts import in_space
+from kengraph.code.resolve.evaluation import Argument
+from kengraph.code.resolve.overloads import DOUBTFUL, GENERIC, Candidate, Overloads, paired
+from kengraph.code.resolve.types import Known
+from kengraph.code.resolve.values import (
+    UNKNOWN,
+    Atom,
+    External,
+    Function,
+    Instance,
+    Type,
+    TypeParameter,
+    Unknown,
+    Value,
+    class_of,
+    one,
+)
+
+if TYPE_CHECKING:
+    from kengraph.code.resolve.resolver import Resolver
+
+
+COMPANION = in_space("", "companion")
+
+
+class _Fit(NamedTuple):
+    wanted: Value
+    cost: int  # DOUBTFUL where the argument's type does not say
+
+
+class _Match(NamedTuple):
+    function: Function
+    fits: list[_Fit]
+    stretch: tuple[bool, int]  # the last resort: a vararg, and how many parameters are left to their defaults
+
+
+class KotlinOverloads(Overloads):
+    """For what is left to shared code to choose among, such as a class's constructors."""
+
+    def choose(self, functions: list[Function], arguments: list[Argument]) -> list[Candidate]:
+        if len(functions) <= 1:
+            return super().choose(functions, arguments)
+        chosen = Applicability(self._resolver).choose(functions, arguments) or UNKNOWN
+        return [Candidate(function, 0) for function in chosen.of_kind(Function)]
+
+
+class Applicability:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+
+    def choose(self, functions: list[Function], arguments: list[Argument], on: Value = UNKNOWN) -> Value | None:
+        """None if none applies; unknown if several do and none is best. `on` is the receiver of extensions."""
+        matches: dict[object, _Match] = {}
+        for function in functions:
+            if match := self._match(function, arguments, on):
+                # Members come in look-up order, so an override stands before what it overrides.
+                is_member = function.declaration.owner is not None
+                shape = self._resolver.calls.overloads.shape(Candidate(function, 0)) if is_member else function
+                rival = matches.setdefault(shape, match).function
+                if rival != function and rival.declaration.owner is function.declaration.owner:
+                    matches[function] = match
+        if not matches:
+            return None
+        best = [a for a in matches.values() if all(a is b or self._beats(a, b) for b in matches.values())]
+        return one(best[0].function) if len(best) == 1 else UNKNOWN
+
+    def receiver_cost(self, receiver: Value, wanted: Value) -> int | None:
+        """An extension applies only where the receiver is known to fit it."""
+        bounds = [Value(parameter.bounds) for parameter in wanted.of_kind(TypeParameter)]
+        if bounds and not bounds[0].options:
+            return GENERIC
+        if bounds:
+            costs = [self.receiver_cost(receiver, one(bound)) for bound in bounds[0].options]
+            return None if None in costs else costs[0]
+        if any(self._resolver.semantics.is_top_type(instance.of) for instance in wanted.of_kind(Instance)):
+            return GENERIC
+        cost = self._cost(receiver, wanted)
+        return cost if cost is not None and cost < DOUBTFUL else None
+
+    def _match(self, function: Function, arguments: list[Argument], on: Value) -> _Match | None:
+        candidate = Candidate(function, 0)
+        wanted = self._resolver.calls.parameters(function.declaration, 0)
+        pairs = paired(candidate, arguments)
+        if pairs is None or len(wanted) != len(candidate.parameters):
+            return None
+        fits = []
+        if "extension" in function.declaration.flags:
+            if (cost := self.receiver_cost(on, wanted[0])) is None:
+                return None
+            fits.append(_Fit(wanted[0], cost))
+            known: Known = {}
+            self._resolver.types.unify(wanted[0], self.as_value(on), known)
+            names = self._resolver.hierarchy.type_parameters(function.declaration)
+            function = Function(function.declaration, function.receiver, tuple(known.get(n.name, UNKNOWN) for n in names))
+        of_class = self._resolver.types.known_from_receiver(Function(function.declaration, function.receiver))
+        for position, argument in pairs:
+            parameter = wanted[position]
+            for variable in parameter.of_kind(TypeParameter):
+                parameter = of_class[variable.name] if of_class.get(variable.name, UNKNOWN).is_known else parameter
+            cost = self._cost(argument.value(), parameter)
+            if argument.is_spread and candidate.parameters[position].kind != "rest":
+                return None
+            if cost is None and not (argument.keyword and candidate.parameters[position].kind == "rest"):
+                return None
+            fits.append(_Fit(parameter, DOUBTFUL if cost is None else cost))
+        is_variadic = any(parameter.kind == "rest" for parameter in candidate.parameters)
+        return _Match(function, fits, (is_variadic, len(wanted) - len(fits)))
+
+    def _cost(self, value: Value, wanted: Value) -> int | None:
+        atoms = [atom for atom in self.as_value(value).options if type(atom) not in (Unknown, External)]
+        if not atoms or not wanted.options:
+            return DOUBTFUL
+        convert = self._resolver.calls.overloads.conversion
+        costs = [convert(atom, option) for atom in atoms for option in wanted.options]
+        return min((cost for cost in costs if cost is not None), default=None)
+
+    def _beats(self, match: _Match, other: _Match) -> bool:
+        is_better = False
+        for mine, theirs in zip(match.fits, other.fits, strict=False):
+            if mine.wanted == theirs.wanted:
+                continue
+            is_open = mine.cost >= DOUBTFUL or (mine.cost >= GENERIC and theirs.cost >= DOUBTFUL)
+            if is_open or mine.cost > theirs.cost:
+                return False
+            is_better = is_better or mine.cost < theirs.cost
+        return is_better or match.stretch < other.stretch
+
+    def as_value(self, value: Value) -> Value:
+        """As a value, the name of an object is its instance and the name of a class is its companion."""
+        return Value(tuple(map(self._instance_named, value.options)), value.inferred)
+
+    def _instance_named(self, atom: Atom) -> Atom:
+        if type(atom) is not Type or (own := class_of(atom)) is None:
+            return atom
+        if "singleton" in own.flags:
+            return atom.of
+        companion = self._resolver.hierarchy.own_member(own, COMPANION)
+        return companion.of_kind(Type)[0].of if companion and companion.of_kind(Type) else atom

@@ -1,0 +1,185 @@
+"""Find what a call or a property access means. Candidates come in levels, and the first that applies is taken."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from kengraph.code.facts import in_space
+from kengraph.code.languages.kotlin.applicability import Applicability
+from kengraph.code.languages.kotlin.packages import Packages, is_accessible
+from kengraph.code.languages.kotlin.receivers import Frame, receivers_of
+from kengraph.code.resolve.evaluation import Argument
+from kengraph.code.resolve.overloads import Candidate
+from kengraph.code.resolve.values import (
+    NOTHING,
+    UNKNOWN,
+    Closure,
+    External,
+    Function,
+    Instance,
+    Namespace,
+    Type,
+    Unknown,
+    Value,
+    Variable,
+    class_of,
+    one,
+)
+from kengraph.code.resolve.workspace import Unit
+
+if TYPE_CHECKING:
+    from kengraph.code.resolve.resolver import Resolver
+
+
+class Site(NamedTuple):
+    """A name where it is written."""
+
+    unit: Unit
+    name: str
+    frames: list[Frame]
+    local_extensions: Value = NOTHING
+
+
+class Callees:
+    def __init__(self, resolver: Resolver, packages: Packages) -> None:
+        self._resolver = resolver
+        self._packages = packages
+        self.applicability = Applicability(resolver)
+
+    def plain(self, site: Site, this: Value, local: Value, named: Value, arguments: list[Argument]) -> Value:
+        """`name(...)`. `this` may be smart cast; `named` is what the name means apart from functions."""
+        if found := self.applicability.choose(local.of_kind(Function), arguments):
+            return found
+        variable = Value(tuple(atom for atom in local.options if type(atom) is not Function), local.inferred)
+        if variable.options and (not variable.is_known or self._can_be_called(variable)):
+            return variable
+        levels = self._packages.levels(site.unit, in_space(site.name, "call"))
+        for receiver in dict.fromkeys([*[this] * this.is_known, *receivers_of(site.frames)]):
+            if found := self._on(site, receiver, arguments):
+                return found.marked(receiver.inferred)
+            if not receiver.is_known and not site.name[0].isupper():
+                # It may be a member of that receiver. Taking it for the library's function adds no edge to the project.
+                outside = [level for level in levels if all(map(_is_outside, level.options))]
+                return self._first_of(outside, arguments) if len(outside) == len(levels) else UNKNOWN
+        if named.of_kind(Type):
+            return self._constructed(named, [f for level in levels for f in level.of_kind(Function)], arguments)
+        if (found := self._first_of(list(levels), arguments)).is_known or levels:
+            return found
+        return named if named.of_kind(External) or (named.is_known and self._can_be_called(named)) else UNKNOWN
+
+    def member(self, site: Site, receiver: Value, arguments: list[Argument]) -> Value:
+        """`receiver.name(...)`."""
+        for package in receiver.of_kind(Namespace):
+            declared = self._packages.seen_in(site.unit, package.name, in_space(site.name, "call"))
+            if found := self.applicability.choose(declared.of_kind(Function), arguments):
+                return found
+        if found := self._on(site, receiver, arguments):
+            return found.marked(receiver.inferred)
+        if not receiver.is_known:
+            return UNKNOWN
+        for level in self._packages.levels(site.unit, in_space(site.name, "extension")):
+            if level.of_kind(External):
+                return level.marked()
+        outside = self._resolver.members.of(receiver, site.name)
+        return outside if outside.of_kind(External) or outside.of_kind(Type) else UNKNOWN
+
+    def constructor(self, type_: Type, arguments: list[Argument]) -> Value:
+        constructors = self._resolver.calls.constructors(type_)
+        return (self.applicability.choose(constructors, arguments) or UNKNOWN) if constructors else one(type_)
+
+    def extension_property(self, site: Site, receiver: Value) -> Value | None:
+        if not receiver.is_known:
+            return None
+        for level in self._extensions(site, "extension property"):
+            costs = {}
+            for variable in level.of_kind(Variable):
+                for getter in self._resolver.result(variable.declaration, 0).of_kind(Closure):
+                    if (cost := self.applicability.receiver_cost(receiver, getter.parameters[0])) is not None:
+                        costs[variable.declaration] = cost
+            if costs:
+                on = self.applicability.as_value(receiver).options[0]
+                return one(Variable(min(costs, key=costs.__getitem__), on))
+        return None
+
+    def reference(self, site: Site, receiver: Value) -> Value | None:
+        """`receiver::name`. Nothing here says which of several overloads is meant."""
+        members = self._resolver.members
+        found = members.find_in(receiver, in_space(site.name, "call")) or members.find_in(receiver, site.name)
+        if found:
+            shape = self._resolver.calls.overloads.shape
+            distinct = {shape(Candidate(function, 0)) for function in found.of_kind(Function)}
+            return Value(found.options[:1], found.inferred) if len(distinct) <= 1 else UNKNOWN
+        for level in self._extensions(site, "extension") if receiver.is_known else ():
+            wanted = {f: self._resolver.calls.parameters(f.declaration, 0)[:1] for f in level.of_kind(Function)}
+            cost = self.applicability.receiver_cost
+            if fitting := [f for f, first in wanted.items() if first and cost(receiver, first[0]) is not None]:
+                return one(fitting[0]) if len(fitting) == 1 else UNKNOWN
+        return None
+
+    def _on(self, site: Site, receiver: Value, arguments: list[Argument]) -> Value | None:
+        """A member function, a member that can be called, or an extension."""
+        functions = self._member(site.unit, receiver, in_space(site.name, "call"))
+        if found := self.applicability.choose(functions.of_kind(Function), arguments):
+            return found
+        if functions.of_kind(Closure):
+            return functions
+        held = self._member(site.unit, receiver, site.name)
+        if held.of_kind(Type):
+            return self._constructed(held, [], arguments)
+        if held.options and self._can_be_called(self._resolver.read(held)):
+            return held
+        for level in self._extensions(site, "extension"):
+            # An unknown receiver may have a member of this name, but not one that hides `let` or `apply`.
+            candidates = [f for f in level.of_kind(Function) if receiver.is_known or _is_outside(f)]
+            if found := self.applicability.choose(candidates, arguments, receiver):
+                return found
+        return None
+
+    def _member(self, unit: Unit, receiver: Value, name: str) -> Value:
+        found = self._resolver.members.find_in(receiver, name) or NOTHING
+        return Value(tuple(atom for atom in found.options if is_accessible(unit, atom)))
+
+    def _extensions(self, site: Site, space: str) -> Iterator[Value]:
+        """A function needs some receiver for its first parameter to be left to the extension's."""
+        name = in_space(site.name, space)
+        yield _with_some_receiver(site.local_extensions)
+        for holder in receivers_of(site.frames):
+            yield _with_some_receiver(self._member(site.unit, holder, name))
+        yield from map(_with_some_receiver, self._packages.levels(site.unit, name))
+
+    def _first_of(self, levels: list[Value], arguments: list[Argument]) -> Value:
+        for level in levels:
+            if level.of_kind(External):
+                return level
+            if found := self.applicability.choose(level.of_kind(Function), arguments):
+                return found
+        return UNKNOWN
+
+    def _constructed(self, named: Value, factories: list[Function], arguments: list[Argument]) -> Value:
+        """A class's name calls a constructor, a function of the same name, or its companion's `invoke`."""
+        type_ = named.of_kind(Type)[0]
+        own, constructors = class_of(type_), self._resolver.calls.constructors(type_)
+        if own and own.kind == "class" and "singleton" not in own.flags and not constructors and not arguments:
+            return named
+        if found := self.applicability.choose([*constructors, *factories], arguments):
+            is_factory = any(function in factories for function in found.of_kind(Function))
+            return found if is_factory or (factories and not found.is_known) else named
+        instance = self.applicability.as_value(named)
+        operators = [f for atom in instance.of_kind(Instance) for f in self._resolver.calls.call_operators(atom)]
+        return self.applicability.choose(operators, arguments) or named
+
+    def _can_be_called(self, value: Value) -> bool:
+        return any(self._resolver.calls.as_closure(atom) for atom in value.options)
+
+
+def _is_outside(atom: object) -> bool:
+    return type(atom) is External or (type(atom) is Function and atom.declaration.unit.is_prelude)
+
+
+def _with_some_receiver(found: Value) -> Value:
+    def received(function: Function) -> Function:
+        receiver = function.receiver.of if type(function.receiver) is Type else function.receiver
+        return Function(function.declaration, receiver or Unknown())
+
+    return Value(tuple(received(atom) if type(atom) is Function else atom for atom in found.options))

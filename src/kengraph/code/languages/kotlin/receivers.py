@@ -1,0 +1,36 @@
+"""The implicit receivers at a place in the code: one frame for each class, extension and lambda around it."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from kengraph.code.resolve.values import NOTHING, Closure, Instance, Row, Text, Value, class_of, one
+
+
+class Frame(NamedTuple):
+    label: str  # as in `this@label`
+    receiver: Value = NOTHING  # unknown in a lambda whose expected type is
+    statics: Value = NOTHING  # of a class: its type, which has the nested classes and the companion
+    it: Value = NOTHING
+
+    def packed(self) -> Value:
+        """Frames travel as values, because the rules pass them from one expression to another."""
+        return one(Row((one(Text(self.label)), self.receiver, self.statics, self.it)))
+
+
+def frames_in(value: Value) -> list[Frame]:
+    """The innermost first."""
+    return [Frame(row.items[0].of_kind(Text)[0].text, *row.items[1:]) for row in value.of_kind(Row)]
+
+
+def receivers_of(frames: list[Frame]) -> list[Value]:
+    return [value for frame in frames for value in (frame.receiver, frame.statics) if value.options]
+
+
+def split(function_type: Closure) -> tuple[Value, tuple[Value, ...]]:
+    """A function type's receiver, or nothing, and its parameters. The rules put the receiver last, in a wrapper."""
+    for last in function_type.parameters[-1:]:
+        for wrapper in last.of_kind(Instance):
+            if (own := class_of(wrapper)) and own.unit.is_prelude and own.name == "Receiver_":
+                return wrapper.arguments[0], function_type.parameters[:-1]
+    return NOTHING, function_type.parameters

@@ -1,0 +1,113 @@
+"""Respell the valid Kotlin that the grammar misreads. Whatever is left keeps its line and column."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node, Parser
+
+_Edit = tuple[int, int, bytes]  # a range of bytes, and what replaces it
+
+_ANNOTATION = rb"@[\w.:]+(?:\([^()]*\))?"
+_LATE_CONSTRUCTOR = re.compile(
+    rb"(?m)^[^\n/*\"]*\bclass \w+(?:<[^\n(){}]*>)?"
+    rb"((?:[ \t]+(?:%b|public|internal|protected|private))*[ \t]*\r?\n"
+    rb"(?:\s|//[^\n]*\n|%b|public|internal|protected|private|actual)*+constructor\s*\()" % (_ANNOTATION, _ANNOTATION)
+)
+_TYPE_ARGUMENTS = re.compile(rb"(?<=\w)<[A-Za-z][\w.,?<> ]{0,200}>(?=\(| ?\{)")
+_LEADING_ANNOTATION = re.compile(rb"(?m)^[ \t]*@")
+_DECLARATION = re.compile(rb"\s*(?:[a-z]+\s+)*(?:class|interface|object|fun|val|var|typealias)\s")
+_BRACE_AFTER_CODE = re.compile(rb"(?<=[^\s;{,])(?<!->) \}")
+_MODIFIER_AS_NAME = re.compile(
+    rb"(?m)(?:^[ \t]*|\{)[ \t](?=(?:open|final|abstract|sealed|data|inner|value|enum|annotation|const|inline|infix"
+    rb"|operator|external|override|suspend|actual|expect|internal|public|private|protected)(?:[.(\[?!]| [-+]?= | \{))"
+)
+_AS_INDEX = bytes.maketrans(b"<>?", b"[] ")
+
+
+def respelled(source: bytes, parser: Parser) -> bytes:
+    source = _edited(source, list(_late_constructors(source)))
+    if not source.endswith(b"\n"):
+        source += b"\n"
+    for find in (_modifiers_as_names, _unended_members, _compared_type_arguments, _detached_annotations):
+        source = _edited(source, list(find(source, parser)))
+    return source
+
+
+def _late_constructors(source: bytes) -> Iterator[_Edit]:
+    """A primary constructor must open on the line of its class's name."""
+    for match in _LATE_CONSTRUCTOR.finditer(source):
+        yield *match.span(1), b"(" + _blank(match[1])
+
+
+def _unended_members(source: bytes, parser: Parser) -> Iterator[_Edit]:
+    """In `class A { fun f() }` the last member needs a semicolon."""
+    spaces = [match.start() for match in _BRACE_AFTER_CODE.finditer(source)]
+    if spaces and (root := parser.parse(source).root_node).has_error:
+        for space in spaces:
+            holder = _parent_of(root, space + 1, "}")
+            if holder and holder.type != "interpolation" and (holder.type.endswith("class_body") or _is_in_error(holder)):
+                yield space, space + 1, b";"
+
+
+def _modifiers_as_names(source: bytes, parser: Parser) -> Iterator[_Edit]:
+    """A statement cannot start with a name like `open` or `data`. The rules look past a sign before it."""
+    spaces = [match.end() - 1 for match in _MODIFIER_AS_NAME.finditer(source)]
+    if spaces and (root := parser.parse(source).root_node).has_error:
+        for space in spaces:
+            word = root.descendant_for_byte_range(space + 1, space + 2)
+            if word and not word.is_named:
+                yield space, space + 1, b"+"
+
+
+def _compared_type_arguments(source: bytes, parser: Parser) -> Iterator[_Edit]:
+    """`f<T>(x)` is read as two comparisons. `f[T](x)` means the same to the rules."""
+    matches = list(_TYPE_ARGUMENTS.finditer(source))
+    root = parser.parse(source).root_node if matches else None
+    for match in matches:
+        holder = _parent_of(root, match.start(), "<") if root else None
+        if holder and holder.type == "binary_expression" and match[0].count(b"<") == match[0].count(b">"):
+            yield *match.span(), match[0].translate(_AS_INDEX)
+
+
+def _detached_annotations(source: bytes, parser: Parser) -> Iterator[_Edit]:
+    """An annotation can turn the declaration after it into an expression. As a comment it leaves the doc attached."""
+    if not _LEADING_ANNOTATION.search(source):
+        return
+    for statement in parser.parse(source).root_node.named_children:
+        inner = statement
+        while inner.type == "annotated_expression" and inner.named_child_count > 1:
+            inner = inner.named_children[-1]
+        # The annotation's arguments may have been taken for the expression.
+        end = inner.end_byte if inner.type == "parenthesized_expression" else inner.start_byte
+        annotations = source[statement.start_byte : end].rstrip()
+        if inner != statement and _DECLARATION.match(source, end):
+            blank = _blank(annotations)
+            can_be_comment = len(blank) >= len(b"/* */") and b"\n" not in blank[:2] + blank[-2:]
+            comment = b"/*" + blank[2:-2] + b"*/" if can_be_comment else blank
+            yield statement.start_byte, statement.start_byte + len(annotations), comment
+
+
+def _parent_of(root: Node, position: int, token: str) -> Node | None:
+    """None if that is no such token, as inside a string or a comment."""
+    node = root.descendant_for_byte_range(position, position + 1)
+    return node.parent if node and node.type == token else None
+
+
+def _is_in_error(node: Node | None) -> bool:
+    while node and not node.is_error:
+        node = node.parent
+    return node is not None
+
+
+def _blank(text: bytes) -> bytes:
+    return re.sub(r"[^\r\n]", " ", text.decode(errors="replace")).encode()
+
+
+def _edited(source: bytes, edits: list[_Edit]) -> bytes:
+    parts, position = [], 0
+    for start, end, replacement in edits:
+        parts += [source[position:start], replacement]
+        position = end
+    return b"".join([*parts, source[position:]])

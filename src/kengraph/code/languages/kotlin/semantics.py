@@ -1,0 +1,252 @@
+"""Kotlin's plain names, companions, root classes and conversions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from kengraph.code.facts import in_space, spelling
+from kengraph.code.languages.kotlin.applicability import COMPANION, KotlinOverloads
+from kengraph.code.languages.kotlin.callees import Callees, Site
+from kengraph.code.languages.kotlin.packages import Packages, declaration_of, is_accessible
+from kengraph.code.languages.kotlin.receivers import Frame, frames_in, split
+from kengraph.code.languages.kotlin.terms import EXTENDED, Terms
+from kengraph.code.resolve.evaluation import Argument
+from kengraph.code.resolve.hierarchy import UNKNOWN_BASE
+from kengraph.code.resolve.members import external_name
+from kengraph.code.resolve.memo import memoised
+from kengraph.code.resolve.overloads import DOUBTFUL
+from kengraph.code.resolve.semantics import Semantics
+from kengraph.code.resolve.types import Known, substitute
+from kengraph.code.resolve.values import (
+    NOTHING,
+    UNKNOWN,
+    Atom,
+    Closure,
+    External,
+    Function,
+    Instance,
+    Namespace,
+    Text,
+    Type,
+    Value,
+    Variable,
+    class_of,
+    one,
+)
+from kengraph.code.resolve.workspace import Declaration, Unit
+
+if TYPE_CHECKING:
+    from kengraph.code.resolve.resolver import Resolver
+
+_MORE_OF_KOTLIN = re.compile(
+    r"(Illegal(Argument|State)|UnsupportedOperation|NoSuchElement|IndexOutOfBounds|NumberFormat|NullPointer|ClassCast"
+    r"|Runtime|Arithmetic)?Exception|(Assertion|NotImplemented)?Error|Annotation|AutoCloseable|U(Int|Long|Short|Byte)"
+)
+_JAVA_LANG = frozenset({"System", "Thread", "Runnable", "Runtime", "Math", "Class", "ClassLoader", "ThreadLocal"})
+_INTEGERS = frozenset(f"kotlin.{name}" for name in ("Byte", "Short", "Int", "Long"))
+_FINAL = _INTEGERS | {f"kotlin.{name}" for name in ("Float", "Double", "Boolean", "Char", "String", "Array", "Unit")}
+_AS_LITERAL = 100  # the cost of passing an Int, which may be a literal, for another integer
+
+
+class KotlinSemantics(Semantics):
+    main_prelude = "kotlin"
+    constructor_names = ("<init>",)
+    inherits_constructors = False
+    call_method = in_space("invoke", "call")
+    index_method = in_space("get", "call")
+    element_methods = (in_space("iterator", "call"), in_space("next", "call"))
+    has_overloads = True
+    inherits_overloads = True
+    overloads_class = KotlinOverloads
+
+    def __init__(self, resolver: Resolver) -> None:
+        super().__init__(resolver)
+        self._packages = Packages(resolver)
+        self._callees = Callees(resolver, self._packages)
+        self._terms = Terms(resolver, self._packages, self._callees)
+
+    # Names
+
+    def module_name(self, unit: Unit) -> str:
+        return self._packages.package_of(unit)
+
+    def import_module(self, unit: Unit, module: str) -> Value:
+        return self._packages.at(module) if module else one(Namespace(""))
+
+    def external(self, name: str) -> Value:
+        package, _, last = name.rpartition(".")
+        return self.resolver.in_prelude(package, last) or one(External(name))
+
+    def global_name(self, unit: Unit, name: str) -> Value:
+        """For functions the rules ask only whether there is a local one. The grammar takes keywords for names."""
+        if name != spelling(name) or name in ("null", "this", "break", "continue"):
+            return NOTHING
+        if name in ("true", "false"):
+            return self.resolver.builtin("Boolean")
+        for level in self._packages.levels(unit, name):
+            return level
+        if _MORE_OF_KOTLIN.fullmatch(name) or name in _JAVA_LANG:
+            return one(External(f"{'java.lang' if name in _JAVA_LANG else 'kotlin'}.{name}"))
+        is_package = name in ("kotlin", "kotlinx", "java", "javax", "org", "com") or self.resolver.has_namespace(name)
+        return one(Namespace(name)) if is_package else UNKNOWN
+
+    def opened_member(self, unit: Unit, container: Value, name: str) -> Value | None:
+        frames = frames_in(container)
+        return self._in_frame(unit, frames[0], name) if frames and name == spelling(name) else None
+
+    def _in_frame(self, unit: Unit, frame: Frame, name: str) -> Value | None:
+        if name == "it" and frame.it.options:
+            return frame.it
+        if name == "this" or name.startswith("this@"):
+            is_meant = name in ("this", f"this@{frame.label}")
+            return frame.receiver if is_meant and frame.receiver.options else None
+        for receiver in (frame.receiver, frame.statics):
+            found = self.resolver.members.find_in(receiver, name)
+            if found and all(is_accessible(unit, atom) for atom in found.options):
+                return found
+        # A capital is a type's, and a type can be what the extension property's own receiver is waiting for.
+        return None if name[0].isupper() else self._callees.extension_property(Site(unit, name, []), frame.receiver)
+
+    def special(self, unit: Unit, what: str, detail: str, operands: list[Argument]) -> Value:
+        return self._terms.by_name[what](unit, detail, operands)
+
+    # Members
+
+    def is_marker(self, name: str) -> bool:
+        return name in ("kotlin.Any", "java.io.Serializable")
+
+    def implicit_bases(self, of: Declaration | External) -> Iterable[Instance]:
+        is_enum = type(of) is Declaration and of.kind == "enum"
+        return self.resolver.builtin("Enum", one(Instance(of))).of_kind(Instance) if is_enum else ()
+
+    def linearize(self, lines: list[list[Instance]]) -> list[Instance]:
+        """A superclass's member wins over an interface's."""
+        return sorted(super().linearize(lines), key=lambda ancestor: getattr(ancestor.of, "kind", "") == "interface")
+
+    def visible_on(self, receiver: Atom, members: Value) -> Value | None:
+        """A class's name leads to its nested classes and enum entries, and else to its companion."""
+        own = class_of(receiver)
+        if type(receiver) is not Type or own is None or "singleton" in own.flags:
+            return members
+        first = declaration_of(members.options[0])
+        if first is None or type(members.options[0]) is Type or "static" in first.flags:
+            return members
+        return self._of_companion(own, first.name)
+
+    def missing_member(self, atom: Atom, name: str) -> Value | None:
+        if type(atom) is Instance and atom.of == EXTENDED:
+            return atom.arguments[0]
+        own = class_of(atom)
+        if type(atom) is Type and not (own and "singleton" in own.flags):
+            return (self._of_companion(own, name) or self._of_enum_class(own, name)) if own else None
+        if own and "data" in own.flags and name == in_space("copy", "call"):
+            return one(Closure(one(atom)))
+        if not self.resolver.members.instances_behind(atom) or _name_of(atom) in ("kotlin.Any", "kotlin.Enum"):
+            return None
+        if own and own.kind == "enum":
+            return self.resolver.members.find_in(self.resolver.builtin("Enum", one(atom)), name) or self._of_any(name)
+        return self._of_any(name)
+
+    def _of_any(self, name: str) -> Value | None:
+        return self.resolver.members.find_in(self.resolver.builtin("Any"), name)
+
+    @memoised(None)
+    def _of_companion(self, own: Declaration, name: str) -> Value | None:
+        hierarchy = self.resolver.hierarchy
+        for of in (own, *(ancestor.of for ancestor in hierarchy.ancestors(own))):
+            companion = hierarchy.own_member(of, COMPANION) or NOTHING
+            for type_ in companion.of_kind(Type):
+                if (holder := class_of(type_)) and hierarchy.member(holder, name, None):
+                    return self.resolver.members.find(type_, name)
+        return None
+
+    def _of_enum_class(self, own: Declaration, name: str) -> Value | None:
+        if own.kind != "enum":
+            return None
+        entry = one(Instance(own))
+        entries = self.resolver.builtin("kotlin.collections.List", entry)
+        results = {in_space("valueOf", "call"): entry, in_space("values", "call"): self.resolver.builtin("Array", entry)}
+        return one(Closure(results[name])) if name in results else entries if name == "entries" else None
+
+    def held(self, variable: Variable, value: Value) -> Value:
+        if "extension" not in variable.declaration.flags:
+            return value
+        for getter in value.of_kind(Closure):
+            known: Known = {}
+            self.resolver.types.unify(getter.parameters[0], one(variable.receiver) if variable.receiver else UNKNOWN, known)
+            return substitute(getter.result, known)
+        return UNKNOWN
+
+    def returned(self, function: Function, value: Value) -> Value:
+        return NOTHING if any(_name_of(atom) == "kotlin.Nothing" for atom in value.options) else value
+
+    def pick(self, atom: Atom, position: int) -> Value:
+        own, whole = class_of(atom), one(atom)
+        components = self.resolver.hierarchy.own_member(own, in_space("", "components")) if own else None
+        for component in components.of_kind(Text)[position : position + 1] if components else ():
+            return self.resolver.read(self.resolver.members.of(whole, component.text))
+        method = in_space(f"component{position + 1}", "call")
+        if self.resolver.members.find(atom, method):
+            return self.resolver.invoke(whole, method, [])
+        return self.resolver.element(whole) if own and own.unit.is_prelude else UNKNOWN
+
+    def call_operator(self, atom: Atom) -> Value | None:
+        """A `fun interface` can be written as a lambda, so it counts as having its one method's shape."""
+        own = class_of(atom)
+        if own and "functional" in own.flags:
+            for name in own.unit.names(own.key):
+                found = self.resolver.members.find(atom, name) or NOTHING
+                if any(method and "abstract" in method.flags for method in map(declaration_of, found.options)):
+                    return found
+        return super().call_operator(atom)
+
+    def implied_edges(self, declaration: Declaration) -> Iterable[tuple[Declaration, str, Declaration]]:
+        """A property can override another."""
+        if declaration.kind == "variable" and "override" in declaration.flags and (owner := declaration.owner):
+            for base in self.resolver.hierarchy.bases(owner):
+                inherited = self.resolver.hierarchy.member(base.of, declaration.name, None) or NOTHING
+                yield from ((declaration, "overrides", found.declaration) for found in inherited.of_kind(Variable))
+
+    # Conversions
+
+    def is_top_type(self, of: Declaration | External) -> bool:
+        return _name_of(Instance(of)) == "kotlin.Any"
+
+    def conversion(self, atom: Atom, wanted: Atom) -> int | None:
+        instances = self.resolver.members.instances_behind(atom)
+        if not instances or type(atom) is Type:
+            return DOUBTFUL
+        offered, needed = _name_of(instances[0]), _name_of(wanted)
+        if offered == "kotlin.Int" and needed in _INTEGERS:
+            return _AS_LITERAL
+        if needed in _FINAL or (offered in _FINAL and class_of(wanted)):
+            return None
+        # It can only be through an ancestor that lies outside the project, of which not all is known.
+        lineage = [found for own in instances for found in (own, *self.resolver.hierarchy.ancestors(own.of))]
+        if any(ancestor.of == UNKNOWN_BASE for ancestor in lineage):
+            return DOUBTFUL
+        is_listed = class_of(wanted) is not None
+        is_unsure = any(type(a.of) is External or (_name_of(a) and not is_listed) for a in lineage)
+        return DOUBTFUL if needed and is_unsure else None
+
+    def may_be_the_same(self, offered: Instance, wanted: Instance) -> bool:
+        if _name_of(offered) in _INTEGERS and _name_of(wanted) in _INTEGERS:
+            return offered.of == wanted.of
+        return super().may_be_the_same(offered, wanted) or super().may_be_the_same(wanted, offered)
+
+    def callback_cost(self, offered: Closure, needed: Closure) -> int | None:
+        """A lambda that names no parameter takes none, or `it`. A receiver can stand for a first parameter."""
+        counts = {len(needed.parameters), len(split(needed)[1])}
+        return 0 if len(offered.parameters) in counts or (not offered.parameters and 1 in counts) else None
+
+
+def _name_of(atom: Atom) -> str:
+    """Of an instance's class, if that lies outside the project."""
+    if type(atom) is not Instance or (isinstance(atom.of, Declaration) and not atom.of.unit.is_prelude):
+        return ""
+    return external_name(atom.of)
+
+
+SEMANTICS = KotlinSemantics

@@ -1,0 +1,193 @@
+"""The values of the `(special ...)` terms in Kotlin's rules."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from kengraph.code.facts import in_space
+from kengraph.code.languages.kotlin.callees import Callees, Site
+from kengraph.code.languages.kotlin.packages import Packages
+from kengraph.code.languages.kotlin.receivers import Frame, frames_in, receivers_of, split
+from kengraph.code.resolve.evaluation import Argument
+from kengraph.code.resolve.values import (
+    NOTHING,
+    UNKNOWN,
+    Closure,
+    External,
+    Function,
+    Instance,
+    Super,
+    Type,
+    Unknown,
+    Value,
+    class_of,
+    one,
+    union,
+)
+from kengraph.code.resolve.workspace import Unit
+
+if TYPE_CHECKING:
+    from kengraph.code.resolve.resolver import Resolver
+
+# Stands in for the owner of an extension property, and has that property as its argument and its only member.
+EXTENDED = External("\0extended")
+
+
+class Terms:
+    def __init__(self, resolver: Resolver, packages: Packages, callees: Callees) -> None:
+        self._resolver = resolver
+        self._packages = packages
+        self._callees = callees
+        self.by_name: dict[str, Callable[[Unit, str, list[Argument]], Value]] = {
+            "imported": lambda unit, path, _: packages.named_by(unit, path),
+            "class": self._class,
+            "receiver": lambda _, label, operands: Frame(label, operands[0].value()).packed(),
+            "lambda": lambda _, label, operands: self._lambda(label, operands[0].value())._replace(it=NOTHING).packed(),
+            "lambda-with-it": lambda _, label, operands: self._lambda(label, operands[0].value()).packed(),
+            "frames": lambda _, __, operands: Value(operands[0].value().options + operands[1].value().options),
+            "static": self._static,
+            "super": self._super,
+            "callee": self._callee,
+            "member-callee": self._member_callee,
+            "constructor": self._constructor,
+            "instantiated": self._instantiated,
+            "expected": self._expected,
+            "owner": self._owner,
+            "reference": self._reference,
+            "plain-reference": self._plain_reference,
+            "delegated": self._delegated,
+            "common": lambda _, __, operands: self.common(union([operand.value() for operand in operands])),
+            "elvis": self._elvis,
+        }
+
+    def common(self, value: Value) -> Value:
+        """The nearest type that all the alternatives have."""
+        options = self._callees.applicability.as_value(value).options if len(value.options) > 1 else value.options
+        if len(options) <= 1:
+            return value
+        hierarchy, types = self._resolver.hierarchy, self._resolver.types
+        if Unknown() in options:
+            return UNKNOWN
+        for first in self._resolver.members.instances_behind(options[0]):
+            for ancestor in (first, *hierarchy.ancestors_of(first)):
+                if all(types.is_a(atom, ancestor.of) for atom in options):
+                    # `emptyList()` says nothing of the items.
+                    alike = [ancestor, *(atom for atom in options if type(atom) is Instance and atom.of == ancestor.of)]
+                    return Value((max(alike, key=lambda i: sum(a.is_known for a in i.arguments)),), value.inferred)
+        return UNKNOWN
+
+    def _elvis(self, _: Unit, __: str, operands: list[Argument]) -> Value:
+        left, right = operands[0].value(), operands[1].value()
+        return left.marked() if right.options and not right.is_known else self.common(union([left, right]))
+
+    # Frames
+
+    def _class(self, _: Unit, __: str, operands: list[Argument]) -> Value:
+        type_ = operands[0].value()
+        own = class_of(type_.options[0]) if type_.options else None
+        if own is None:
+            return Frame("", UNKNOWN).packed()
+        instance = one(Instance(own, tuple(map(one, self._resolver.hierarchy.type_parameters(own)))))
+        return Frame(own.name, instance, type_).packed()
+
+    def _static(self, _: Unit, __: str, operands: list[Argument]) -> Value:
+        """What is left of some frames inside a nested class."""
+        frames = [Frame(frame.label, statics=frame.statics) for frame in frames_in(operands[0].value())]
+        return Value(tuple(atom for frame in frames for atom in frame.packed().options))
+
+    def _lambda(self, label: str, expected: Value) -> Frame:
+        closures = list(filter(None, map(self._resolver.calls.as_closure, expected.options)))
+        if len(closures) != 1:
+            return Frame(label, UNKNOWN, it=UNKNOWN)
+        receiver, parameters = split(closures[0])
+        it = parameters[0] if len(parameters) == 1 else NOTHING
+        return Frame(label, self.common(receiver).marked(expected.inferred), it=it.marked(expected.inferred))
+
+    def _super(self, _: Unit, __: str, operands: list[Argument]) -> Value:
+        for frame in frames_in(operands[0].value()):
+            for instance in frame.receiver.of_kind(Instance) if frame.statics.options else ():
+                if own := class_of(instance):
+                    bases = [base.of for operand in operands[1:] for base in operand.value().of_kind(Instance)]
+                    view = self._resolver.hierarchy.view(instance, bases[0]) if bases else instance
+                    return one(Super(view, own)) if view else UNKNOWN
+        return UNKNOWN
+
+    # Calls
+
+    def _callee(self, unit: Unit, name: str, operands: list[Argument]) -> Value:
+        this, frames, extensions, local, named = (operand.value() for operand in operands[:5])
+        site = Site(unit, name, frames_in(frames), extensions)
+        return self._callees.plain(site, self.common(this), local, named, operands[5:])
+
+    def _member_callee(self, unit: Unit, name: str, operands: list[Argument]) -> Value:
+        receiver, frames, extensions = (operand.value() for operand in operands[:3])
+        return self._callees.member(Site(unit, name, frames_in(frames), extensions), self.common(receiver), operands[3:])
+
+    def _constructor(self, _: Unit, keyword: str, operands: list[Argument]) -> Value:
+        named = operands[0].value()
+        types = named.of_kind(Type)
+        if keyword == "super":
+            bases = [base for own in map(class_of, types) if own for base in self._resolver.hierarchy.bases(own)]
+            types = [Type(base) for base in bases if getattr(base.of, "kind", "") != "interface" and base.of.name]
+        elif named.of_kind(External):
+            return named
+        return self._callees.constructor(types[0], operands[1:]) if len(types) == 1 else UNKNOWN
+
+    def _instantiated(self, _: Unit, __: str, operands: list[Argument]) -> Value:
+        callee = operands[0].value()
+        is_generic = all(type(atom) in (Function, Type) for atom in callee.options)
+        return self._resolver.index(callee, callee, operands[1:], "") if is_generic else callee
+
+    def _expected(self, unit: Unit, detail: str, operands: list[Argument]) -> Value:
+        position, _, name = detail.partition(" ")
+        callee = operands[0].value()
+        for type_ in callee.of_kind(Type):
+            if (own := class_of(type_)) and "functional" in own.flags:
+                return one(type_.of)
+        expected = self._resolver.calls.expected(callee, operands[1:], int(position))
+        if not expected.is_known and self._takes_plain_lambda(unit, name):
+            return one(Closure(UNKNOWN, (UNKNOWN,)))
+        return expected
+
+    def _takes_plain_lambda(self, unit: Unit, name: str) -> bool:
+        """Whether only the library's collections have an extension of that name here. Their lambdas have no receiver."""
+        extension = in_space(name, "extension")
+        in_library = self._resolver.in_prelude("kotlin.collections", extension)
+        visible = [atom for level in self._packages.levels(unit, extension) for atom in level.options]
+        return bool(in_library) and all(type(atom) is Function and atom.declaration.unit.is_prelude for atom in visible)
+
+    # Properties and references
+
+    def _owner(self, unit: Unit, name: str, operands: list[Argument]) -> Value:
+        owner = self.common(operands[0].value())
+        if self._resolver.members.find_in(owner, name):
+            return owner
+        found = self._callees.extension_property(Site(unit, name, frames_in(operands[1].value())), owner)
+        return Value((Instance(EXTENDED, (found,)),), owner.inferred) if found else owner
+
+    def _reference(self, unit: Unit, name: str, operands: list[Argument]) -> Value:
+        owner, site = operands[0].value(), Site(unit, name, frames_in(operands[1].value()))
+        instance = self._resolver.types.instances(owner) if owner.of_kind(Type) else owner
+        return self._callees.reference(site, instance) or self._callees.reference(site, owner) or UNKNOWN
+
+    def _plain_reference(self, unit: Unit, name: str, operands: list[Argument]) -> Value:
+        local, frames, named = (operand.value() for operand in operands)
+        site = Site(unit, name, frames_in(frames))
+        if local.options:
+            return local if len(local.options) == 1 else UNKNOWN
+        for receiver in receivers_of(site.frames):
+            if found := self._callees.reference(site, receiver) if receiver.is_known else UNKNOWN:
+                return found
+        for level in self._packages.levels(unit, in_space(name, "call")):
+            return level if len(level.options) == 1 else UNKNOWN
+        return named if named.of_kind(Type) else UNKNOWN
+
+    def _delegated(self, unit: Unit, _: str, operands: list[Argument]) -> Value:
+        """`val x by delegate`."""
+        delegate, unknown = operands[0].value(), [Argument(lambda: UNKNOWN)] * 2
+        for method in ("provideDelegate", "getValue"):
+            callee = self._callees.member(Site(unit, method, []), delegate, unknown)
+            if callee.of_kind(Function) or method == "getValue":
+                delegate = self._resolver.calls.result(callee, unknown)
+        return delegate
