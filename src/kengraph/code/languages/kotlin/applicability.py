@@ -11,6 +11,7 @@ from kengraph.code.resolve.types import Known
 from kengraph.code.resolve.values import (
     UNKNOWN,
     Atom,
+    Closure,
     External,
     Function,
     Instance,
@@ -37,7 +38,7 @@ class _Fit(NamedTuple):
 class _Match(NamedTuple):
     function: Function
     fits: list[_Fit]
-    stretch: tuple[bool, int]  # the last resort: a vararg, and how many parameters are left to their defaults
+    stretch: tuple[bool, bool, int]  # the last resort: is it generic, has it a vararg, how many defaults are used
 
 
 class KotlinOverloads(Overloads):
@@ -60,7 +61,7 @@ class Applicability:
         for function in functions:
             if match := self._match(function, arguments, on):
                 # Members come in look-up order, so an override stands before what it overrides.
-                is_member = function.declaration.owner is not None
+                is_member = function.declaration.owner is not None and len(functions) > 1
                 shape = self._resolver.calls.overloads.shape(Candidate(function, 0)) if is_member else function
                 rival = matches.setdefault(shape, match).function
                 if rival != function and rival.declaration.owner is function.declaration.owner:
@@ -103,22 +104,31 @@ class Applicability:
             parameter = wanted[position]
             for variable in parameter.of_kind(TypeParameter):
                 parameter = of_class[variable.name] if of_class.get(variable.name, UNKNOWN).is_known else parameter
-            cost = self._cost(argument.value(), parameter)
-            if argument.is_spread and candidate.parameters[position].kind != "rest":
+            is_rest, value = candidate.parameters[position].kind == "rest", argument.value()
+            if is_rest and argument.keyword and not argument.is_spread:  # by its name, a vararg takes an array
+                value = self._resolver.element(value)
+            cost = self._cost(value, parameter)
+            if cost is None or (argument.is_spread and not is_rest):
                 return None
-            if cost is None and not (argument.keyword and candidate.parameters[position].kind == "rest"):
-                return None
-            fits.append(_Fit(parameter, DOUBTFUL if cost is None else cost))
+            fits.append(_Fit(parameter, cost))
         is_variadic = any(parameter.kind == "rest" for parameter in candidate.parameters)
-        return _Match(function, fits, (is_variadic, len(wanted) - len(fits)))
+        is_generic = bool(function.declaration.symbol.type_parameters)
+        return _Match(function, fits, (is_generic, is_variadic, len(wanted) - len(fits)))
 
     def _cost(self, value: Value, wanted: Value) -> int | None:
         atoms = [atom for atom in self.as_value(value).options if type(atom) not in (Unknown, External)]
         if not atoms or not wanted.options:
             return DOUBTFUL
-        convert = self._resolver.calls.overloads.conversion
-        costs = [convert(atom, option) for atom in atoms for option in wanted.options]
+        costs = [self._conversion(atom, option) for atom in atoms for option in wanted.options]
         return min((cost for cost in costs if cost is not None), default=None)
+
+    def _conversion(self, atom: Atom, wanted: Atom) -> int | None:
+        """A lambda converts to a `fun interface` only as a second choice, and there is no way back."""
+        own = class_of(atom)
+        if type(wanted) is Closure and own and "functional" in own.flags:
+            return None
+        cost = self._resolver.calls.overloads.conversion(atom, wanted)
+        return 1 if cost == 0 and type(atom) in (Closure, Function) and type(wanted) is Instance else cost
 
     def _beats(self, match: _Match, other: _Match) -> bool:
         is_better = False

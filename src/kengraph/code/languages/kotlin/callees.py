@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from kengraph.code.facts import in_space
 from kengraph.code.languages.kotlin.applicability import Applicability
 from kengraph.code.languages.kotlin.packages import Packages, is_accessible
-from kengraph.code.languages.kotlin.receivers import Frame, receivers_of
+from kengraph.code.languages.kotlin.receivers import Frame, receivers_of, split
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.overloads import Candidate
 from kengraph.code.resolve.values import (
@@ -39,6 +39,11 @@ class Site(NamedTuple):
     name: str
     frames: list[Frame]
     local_extensions: Value = NOTHING
+    has_type_arguments: bool = False
+
+    def candidates(self, found: Value) -> list[Function]:
+        functions = found.of_kind(Function)
+        return [f for f in functions if f.declaration.symbol.type_parameters] if self.has_type_arguments else functions
 
 
 class Callees:
@@ -52,21 +57,26 @@ class Callees:
         if found := self.applicability.choose(local.of_kind(Function), arguments):
             return found
         variable = Value(tuple(atom for atom in local.options if type(atom) is not Function), local.inferred)
-        if variable.options and (not variable.is_known or self._can_be_called(variable)):
+        if variable.options and (not variable.is_known or self._can_be_called(variable, arguments)):
             return variable
         levels = self._packages.levels(site.unit, in_space(site.name, "call"))
+        in_lambdas = [frame.receiver for frame in site.frames if frame.is_lambda]
+        is_unsure = False  # a receiver that was passed over has a base whose members are not known
         for receiver in dict.fromkeys([*[this] * this.is_known, *receivers_of(site.frames)]):
             if found := self._on(site, receiver, arguments):
-                return found.marked(receiver.inferred)
-            if not receiver.is_known and not site.name[0].isupper():
-                # It may be a member of that receiver. Taking it for the library's function adds no edge to the project.
-                outside = [level for level in levels if all(map(_is_outside, level.options))]
-                return self._first_of(outside, arguments) if len(outside) == len(levels) else UNKNOWN
+                return found.marked(receiver.inferred or is_unsure)
+            if site.name[0].isupper():
+                continue
+            if not receiver.is_known or (receiver in in_lambdas and _is_external(receiver)):
+                # It may be a member of that receiver. Taking it for a library's function adds no edge to the project.
+                is_ours = any(not _is_outside(atom) for level in levels for atom in level.options)
+                return UNKNOWN if is_ours else self._first_of(site, levels, arguments).marked()
+            is_unsure = is_unsure or self._has_external_base(receiver)
         if named.of_kind(Type):
             return self._constructed(named, [f for level in levels for f in level.of_kind(Function)], arguments)
-        if (found := self._first_of(list(levels), arguments)).is_known or levels:
-            return found
-        return named if named.of_kind(External) or (named.is_known and self._can_be_called(named)) else UNKNOWN
+        if levels:
+            return self._first_of(site, levels, arguments).marked(is_unsure)
+        return named if named.of_kind(External) or (named.is_known and self._can_be_called(named, arguments)) else UNKNOWN
 
     def member(self, site: Site, receiver: Value, arguments: list[Argument]) -> Value:
         """`receiver.name(...)`."""
@@ -120,18 +130,18 @@ class Callees:
     def _on(self, site: Site, receiver: Value, arguments: list[Argument]) -> Value | None:
         """A member function, a member that can be called, or an extension."""
         functions = self._member(site.unit, receiver, in_space(site.name, "call"))
-        if found := self.applicability.choose(functions.of_kind(Function), arguments):
+        if found := self.applicability.choose(site.candidates(functions), arguments):
             return found
         if functions.of_kind(Closure):
             return functions
         held = self._member(site.unit, receiver, site.name)
         if held.of_kind(Type):
             return self._constructed(held, [], arguments)
-        if held.options and self._can_be_called(self._resolver.read(held)):
+        if held.options and self._can_be_called(self._resolver.read(held), arguments):
             return held
         for level in self._extensions(site, "extension"):
             # An unknown receiver may have a member of this name, but not one that hides `let` or `apply`.
-            candidates = [f for f in level.of_kind(Function) if receiver.is_known or _is_outside(f)]
+            candidates = [f for f in site.candidates(level) if receiver.is_known or _is_outside(f)]
             if found := self.applicability.choose(candidates, arguments, receiver):
                 return found
         return None
@@ -148,11 +158,11 @@ class Callees:
             yield _with_some_receiver(self._member(site.unit, holder, name))
         yield from map(_with_some_receiver, self._packages.levels(site.unit, name))
 
-    def _first_of(self, levels: list[Value], arguments: list[Argument]) -> Value:
+    def _first_of(self, site: Site, levels: tuple[Value, ...], arguments: list[Argument]) -> Value:
         for level in levels:
             if level.of_kind(External):
                 return level
-            if found := self.applicability.choose(level.of_kind(Function), arguments):
+            if found := self.applicability.choose(site.candidates(level), arguments):
                 return found
         return UNKNOWN
 
@@ -169,8 +179,23 @@ class Callees:
         operators = [f for atom in instance.of_kind(Instance) for f in self._resolver.calls.call_operators(atom)]
         return self.applicability.choose(operators, arguments) or named
 
-    def _can_be_called(self, value: Value) -> bool:
-        return any(self._resolver.calls.as_closure(atom) for atom in value.options)
+    def _has_external_base(self, receiver: Value) -> bool:
+        ancestors = self._resolver.hierarchy.ancestors
+        return any(type(a.of) is External for own in receiver.of_kind(Instance) for a in (own, *ancestors(own.of)))
+
+    def _can_be_called(self, value: Value, arguments: list[Argument]) -> bool:
+        for atom in value.options:
+            if type(atom) is Closure:
+                counts = len(atom.parameters), len(split(atom)[1])
+                if len(arguments) in counts and not any(argument.keyword for argument in arguments):
+                    return True
+            elif self.applicability.choose(self._resolver.calls.call_operators(atom), arguments):
+                return True
+        return False
+
+
+def _is_external(receiver: Value) -> bool:
+    return any(type(atom.of if type(atom) is Instance else atom) is External for atom in receiver.options)
 
 
 def _is_outside(atom: object) -> bool:

@@ -12,15 +12,22 @@ class Frame(NamedTuple):
     receiver: Value = NOTHING  # unknown in a lambda whose expected type is
     statics: Value = NOTHING  # of a class: its type, which has the nested classes and the companion
     it: Value = NOTHING
+    is_lambda: bool = False
 
     def packed(self) -> Value:
         """Frames travel as values, because the rules pass them from one expression to another."""
-        return one(Row((one(Text(self.label)), self.receiver, self.statics, self.it)))
+        heading = Value((Text(self.label), Text("lambda" * self.is_lambda)))
+        return one(Row((heading, self.receiver, self.statics, self.it)))
 
 
 def frames_in(value: Value) -> list[Frame]:
     """The innermost first."""
-    return [Frame(row.items[0].of_kind(Text)[0].text, *row.items[1:]) for row in value.of_kind(Row)]
+    frames = []
+    for row in value.of_kind(Row):
+        heading, receiver, statics, it = row.items
+        label, kind = heading.of_kind(Text)
+        frames.append(Frame(label.text, receiver, statics, it, bool(kind.text)))
+    return frames
 
 
 def receivers_of(frames: list[Frame]) -> list[Value]:

@@ -19,9 +19,13 @@ _TYPE_ARGUMENTS = re.compile(rb"(?<=\w)<[A-Za-z][\w.,?<> ]{0,200}>(?=\(| ?\{)")
 _LEADING_ANNOTATION = re.compile(rb"(?m)^[ \t]*@")
 _DECLARATION = re.compile(rb"\s*(?:[a-z]+\s+)*(?:class|interface|object|fun|val|var|typealias)\s")
 _BRACE_AFTER_CODE = re.compile(rb"(?<=[^\s;{,])(?<!->) \}")
-_MODIFIER_AS_NAME = re.compile(
-    rb"(?m)(?:^[ \t]*|\{)[ \t](?=(?:open|final|abstract|sealed|data|inner|value|enum|annotation|const|inline|infix"
-    rb"|operator|external|override|suspend|actual|expect|internal|public|private|protected)(?:[.(\[?!]| [-+]?= | \{))"
+_KEYWORD_AS_NAME = re.compile(
+    rb"(?m)(?:^[ \t]*|\{)(?P<space>[ \t])(?:open|final|abstract|sealed|data|inner|value|enum|annotation|const|inline"
+    rb"|infix|operator|external|override|actual|expect|internal|public|private|protected|in[\d_]\w*|[gs]et(?= ))"
+    rb"(?:(?P<assigns> [-+]?= )(?![^\n]*,\s*$)|(?=[.(\[?!]))"
+)
+_NOT_CODE = re.compile(
+    rb'(?s)//[^\n]*|/\*.*?\*/|""".*?"{3,}|"(?:\\.|\$\{[^{}\n]*\}|[^"\\\n])*+"' rb"|'(?:\\.\w*|[^'\\\n]{1,4})'|`[^`\n]*`"
 )
 _AS_INDEX = bytes.maketrans(b"<>?", b"[] ")
 
@@ -30,7 +34,8 @@ def respelled(source: bytes, parser: Parser) -> bytes:
     source = _edited(source, list(_late_constructors(source)))
     if not source.endswith(b"\n"):
         source += b"\n"
-    for find in (_modifiers_as_names, _unended_members, _compared_type_arguments, _detached_annotations):
+    source = _repaired(source, parser)
+    for find in (_compared_type_arguments, _detached_annotations):
         source = _edited(source, list(find(source, parser)))
     return source
 
@@ -41,24 +46,20 @@ def _late_constructors(source: bytes) -> Iterator[_Edit]:
         yield *match.span(1), b"(" + _blank(match[1])
 
 
-def _unended_members(source: bytes, parser: Parser) -> Iterator[_Edit]:
-    """In `class A { fun f() }` the last member needs a semicolon."""
-    spaces = [match.start() for match in _BRACE_AFTER_CODE.finditer(source)]
-    if spaces and (root := parser.parse(source).root_node).has_error:
-        for space in spaces:
-            holder = _parent_of(root, space + 1, "}")
-            if holder and holder.type != "interpolation" and (holder.type.endswith("class_body") or _is_in_error(holder)):
-                yield space, space + 1, b";"
-
-
-def _modifiers_as_names(source: bytes, parser: Parser) -> Iterator[_Edit]:
-    """A statement cannot start with a name like `open` or `data`. The rules look past a sign before it."""
-    spaces = [match.end() - 1 for match in _MODIFIER_AS_NAME.finditer(source)]
-    if spaces and (root := parser.parse(source).root_node).has_error:
-        for space in spaces:
-            word = root.descendant_for_byte_range(space + 1, space + 2)
-            if word and not word.is_named:
-                yield space, space + 1, b"+"
+def _repaired(source: bytes, parser: Parser) -> bytes:
+    """Recovery from an error swallows tokens, so these faults are found in the text and not in the tree."""
+    if not (_BRACE_AFTER_CODE.search(source) or _KEYWORD_AS_NAME.search(source)):
+        return source
+    if not parser.parse(source).root_node.has_error:
+        return source
+    code = _NOT_CODE.sub(lambda match: b"_" * len(match[0]), source)
+    # In `class A { fun f() }` the last member needs a semicolon.
+    edits = [(match.start(), match.start() + 1, b";") for match in _BRACE_AFTER_CODE.finditer(code)]
+    # A statement cannot start with a name like `open`. The rules look past a sign, and need no assignment's target.
+    for match in _KEYWORD_AS_NAME.finditer(code):
+        start = match.start("space")
+        edits.append((start, match.end(), _blank(code[start : match.end()])) if match["assigns"] else (start, start + 1, b"+"))
+    return _edited(source, sorted(edits))
 
 
 def _compared_type_arguments(source: bytes, parser: Parser) -> Iterator[_Edit]:
@@ -93,12 +94,6 @@ def _parent_of(root: Node, position: int, token: str) -> Node | None:
     """None if that is no such token, as inside a string or a comment."""
     node = root.descendant_for_byte_range(position, position + 1)
     return node.parent if node and node.type == token else None
-
-
-def _is_in_error(node: Node | None) -> bool:
-    while node and not node.is_error:
-        node = node.parent
-    return node is not None
 
 
 def _blank(text: bytes) -> bytes:

@@ -32,6 +32,7 @@ from kengraph.code.resolve.values import (
     Type,
     Value,
     Variable,
+    bounded,
     class_of,
     one,
 )
@@ -47,6 +48,7 @@ _MORE_OF_KOTLIN = re.compile(
 _JAVA_LANG = frozenset({"System", "Thread", "Runnable", "Runtime", "Math", "Class", "ClassLoader", "ThreadLocal"})
 _INTEGERS = frozenset(f"kotlin.{name}" for name in ("Byte", "Short", "Int", "Long"))
 _FINAL = _INTEGERS | {f"kotlin.{name}" for name in ("Float", "Double", "Boolean", "Char", "String", "Array", "Unit")}
+_STAR = one(Text("*"))
 _AS_LITERAL = 100  # the cost of passing an Int, which may be a literal, for another integer
 
 
@@ -182,6 +184,19 @@ class KotlinSemantics(Semantics):
     def returned(self, function: Function, value: Value) -> Value:
         return NOTHING if any(_name_of(atom) == "kotlin.Nothing" for atom in value.options) else value
 
+    def index(self, atom: Atom, subscripts: list[Argument], constant: str) -> Value | None:
+        """In `Box<*>` the star stands for the parameter's bound."""
+        own = class_of(atom) if type(atom) is Type else None
+        if own is None or not any(subscript.value() == _STAR for subscript in subscripts):
+            return None
+        parameters = self.resolver.hierarchy.type_parameters(own)
+        bounds = [substitute(one(parameter), {}) for parameter in parameters]
+        arguments = [
+            bound if subscript.value() == _STAR else self.resolver.types.instances(subscript.value())
+            for subscript, bound in zip(subscripts, bounds, strict=False)
+        ]
+        return bounded(one(Type(Instance(own, tuple(arguments)))))
+
     def pick(self, atom: Atom, position: int) -> Value:
         own, whole = class_of(atom), one(atom)
         components = self.resolver.hierarchy.own_member(own, in_space("", "components")) if own else None
@@ -198,8 +213,8 @@ class KotlinSemantics(Semantics):
         if own and "functional" in own.flags:
             for name in own.unit.names(own.key):
                 found = self.resolver.members.find(atom, name) or NOTHING
-                if any(method and "abstract" in method.flags for method in map(declaration_of, found.options)):
-                    return found
+                if abstract := [f for f in found.of_kind(Function) if "abstract" in f.declaration.flags]:
+                    return one(abstract[0])
         return super().call_operator(atom)
 
     def implied_edges(self, declaration: Declaration) -> Iterable[tuple[Declaration, str, Declaration]]:

@@ -99,10 +99,10 @@ class Terms:
     def _lambda(self, label: str, expected: Value) -> Frame:
         closures = list(filter(None, map(self._resolver.calls.as_closure, expected.options)))
         if len(closures) != 1:
-            return Frame(label, UNKNOWN, it=UNKNOWN)
+            return Frame(label, UNKNOWN, it=UNKNOWN, is_lambda=True)
         receiver, parameters = split(closures[0])
         it = parameters[0] if len(parameters) == 1 else NOTHING
-        return Frame(label, self.common(receiver).marked(expected.inferred), it=it.marked(expected.inferred))
+        return Frame(label, self.common(receiver).marked(expected.inferred), NOTHING, it.marked(expected.inferred), True)
 
     def _super(self, _: Unit, __: str, operands: list[Argument]) -> Value:
         for frame in frames_in(operands[0].value()):
@@ -117,12 +117,12 @@ class Terms:
 
     def _callee(self, unit: Unit, name: str, operands: list[Argument]) -> Value:
         this, frames, extensions, local, named = (operand.value() for operand in operands[:5])
-        site = Site(unit, name, frames_in(frames), extensions)
+        site = _call_site(unit, name, frames, extensions)
         return self._callees.plain(site, self.common(this), local, named, operands[5:])
 
     def _member_callee(self, unit: Unit, name: str, operands: list[Argument]) -> Value:
         receiver, frames, extensions = (operand.value() for operand in operands[:3])
-        return self._callees.member(Site(unit, name, frames_in(frames), extensions), self.common(receiver), operands[3:])
+        return self._callees.member(_call_site(unit, name, frames, extensions), self.common(receiver), operands[3:])
 
     def _constructor(self, _: Unit, keyword: str, operands: list[Argument]) -> Value:
         named = operands[0].value()
@@ -191,3 +191,8 @@ class Terms:
             if callee.of_kind(Function) or method == "getValue":
                 delegate = self._resolver.calls.result(callee, unknown)
         return delegate
+
+
+def _call_site(unit: Unit, name: str, frames: Value, extensions: Value) -> Site:
+    """The rules add `<>` to a name that is written with type arguments."""
+    return Site(unit, name.removesuffix("<>"), frames_in(frames), extensions, name.endswith("<>"))
