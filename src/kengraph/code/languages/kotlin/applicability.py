@@ -98,7 +98,9 @@ class Applicability:
             known: Known = {}
             self._resolver.types.unify(wanted[0], self.as_value(on), known)
             names = self._resolver.hierarchy.type_parameters(function.declaration)
-            function = Function(function.declaration, function.receiver, tuple(known.get(n.name, UNKNOWN) for n in names))
+            function = Function(
+                function.declaration, function.receiver, tuple(known.get(n.name, UNKNOWN) for n in names)
+            )
         of_class = self._resolver.types.known_from_receiver(Function(function.declaration, function.receiver))
         for position, argument in pairs:
             parameter = wanted[position]

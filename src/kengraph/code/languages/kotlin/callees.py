@@ -76,7 +76,9 @@ class Callees:
             return self._constructed(named, [f for level in levels for f in level.of_kind(Function)], arguments)
         if levels:
             return self._first_of(site, levels, arguments).marked(is_unsure)
-        return named if named.of_kind(External) or (named.is_known and self._can_be_called(named, arguments)) else UNKNOWN
+        return (
+            named if named.of_kind(External) or (named.is_known and self._can_be_called(named, arguments)) else UNKNOWN
+        )
 
     def member(self, site: Site, receiver: Value, arguments: list[Argument]) -> Value:
         """`receiver.name(...)`."""
@@ -92,7 +94,7 @@ class Callees:
             if level.of_kind(External):
                 return level.marked()
         outside = self._resolver.members.of(receiver, site.name)
-        return outside if outside.of_kind(External) or outside.of_kind(Type) else UNKNOWN
+        return outside if any(type(atom) in (External, Type) for atom in outside.options) else UNKNOWN
 
     def constructor(self, type_: Type, arguments: list[Argument]) -> Value:
         constructors = self._resolver.calls.constructors(type_)

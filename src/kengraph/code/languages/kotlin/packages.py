@@ -26,7 +26,10 @@ from kengraph.code.resolve.workspace import Declaration, Unit
 if TYPE_CHECKING:
     from kengraph.code.resolve.resolver import Resolver
 
-_DEFAULT_IMPORTS = ("kotlin", *(f"kotlin.{name}" for name in ("collections", "sequences", "text", "ranges", "io", "jvm")))
+_DEFAULT_IMPORTS = (
+    "kotlin",
+    *(f"kotlin.{name}" for name in ("collections", "sequences", "text", "ranges", "io", "jvm")),
+)
 _SPACES = ("call", "extension", "extension property")
 
 

@@ -58,7 +58,9 @@ def _repaired(source: bytes, parser: Parser) -> bytes:
     # A statement cannot start with a name like `open`. The rules look past a sign, and need no assignment's target.
     for match in _KEYWORD_AS_NAME.finditer(code):
         start = match.start("space")
-        edits.append((start, match.end(), _blank(code[start : match.end()])) if match["assigns"] else (start, start + 1, b"+"))
+        edits.append(
+            (start, match.end(), _blank(code[start : match.end()])) if match["assigns"] else (start, start + 1, b"+")
+        )
     return _edited(source, sorted(edits))
 
 

@@ -169,7 +169,10 @@ class KotlinSemantics(Semantics):
             return None
         entry = one(Instance(own))
         entries = self.resolver.builtin("kotlin.collections.List", entry)
-        results = {in_space("valueOf", "call"): entry, in_space("values", "call"): self.resolver.builtin("Array", entry)}
+        results = {
+            in_space("valueOf", "call"): entry,
+            in_space("values", "call"): self.resolver.builtin("Array", entry),
+        }
         return one(Closure(results[name])) if name in results else entries if name == "entries" else None
 
     def held(self, variable: Variable, value: Value) -> Value:
@@ -177,7 +180,9 @@ class KotlinSemantics(Semantics):
             return value
         for getter in value.of_kind(Closure):
             known: Known = {}
-            self.resolver.types.unify(getter.parameters[0], one(variable.receiver) if variable.receiver else UNKNOWN, known)
+            self.resolver.types.unify(
+                getter.parameters[0], one(variable.receiver) if variable.receiver else UNKNOWN, known
+            )
             return substitute(getter.result, known)
         return UNKNOWN
 

@@ -102,7 +102,9 @@ class Terms:
             return Frame(label, UNKNOWN, it=UNKNOWN, is_lambda=True)
         receiver, parameters = split(closures[0])
         it = parameters[0] if len(parameters) == 1 else NOTHING
-        return Frame(label, self.common(receiver).marked(expected.inferred), NOTHING, it.marked(expected.inferred), True)
+        return Frame(
+            label, self.common(receiver).marked(expected.inferred), NOTHING, it.marked(expected.inferred), True
+        )
 
     def _super(self, _: Unit, __: str, operands: list[Argument]) -> Value:
         for frame in frames_in(operands[0].value()):
@@ -151,7 +153,7 @@ class Terms:
         return expected
 
     def _takes_plain_lambda(self, unit: Unit, name: str) -> bool:
-        """Whether only the library's collections have an extension of that name here. Their lambdas have no receiver."""
+        """Whether the only extensions of that name here are those of collections, whose lambdas have no receiver."""
         extension = in_space(name, "extension")
         in_library = self._resolver.in_prelude("kotlin.collections", extension)
         visible = [atom for level in self._packages.levels(unit, extension) for atom in level.options]
