@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 
 COMPANION = in_space("", "companion")
+AS_LITERAL = 100  # the cost of passing an Int, which may be a literal, for another integer; no receiver converts so
 
 
 class _Fit(NamedTuple):
@@ -42,11 +43,15 @@ class _Match(NamedTuple):
 
 
 class KotlinOverloads(Overloads):
-    """For what is left to shared code to choose among, such as a class's constructors."""
+    """For what is left to shared code to choose among, such as constructors. Extensions arrive already sifted."""
 
     def choose(self, functions: list[Function], arguments: list[Argument]) -> list[Candidate]:
-        if len(functions) <= 1:
-            return super().choose(functions, arguments)
+        if len(functions) <= 1 or any("extension" in function.declaration.flags for function in functions):
+            return [
+                Candidate(function, 0)
+                for function in functions
+                if paired(Candidate(function, 0), arguments) is not None
+            ]
         chosen = Applicability(self._resolver).choose(functions, arguments) or UNKNOWN
         return [Candidate(function, 0) for function in chosen.of_kind(Function)]
 
@@ -56,7 +61,7 @@ class Applicability:
         self._resolver = resolver
 
     def choose(self, functions: list[Function], arguments: list[Argument], on: Value = UNKNOWN) -> Value | None:
-        """None if none applies; unknown if several do and none is best. `on` is the receiver of extensions."""
+        """The best; else all that apply, which may still agree on a result. `on` is the receiver of extensions."""
         matches: dict[object, _Match] = {}
         for function in functions:
             if match := self._match(function, arguments, on):
@@ -69,7 +74,7 @@ class Applicability:
         if not matches:
             return None
         best = [a for a in matches.values() if all(a is b or self._beats(a, b) for b in matches.values())]
-        return one(best[0].function) if len(best) == 1 else UNKNOWN
+        return Value(tuple(match.function for match in (best if len(best) == 1 else matches.values())))
 
     def receiver_cost(self, receiver: Value, wanted: Value) -> int | None:
         """An extension applies only where the receiver is known to fit it."""
@@ -82,7 +87,7 @@ class Applicability:
         if any(self._resolver.semantics.is_top_type(instance.of) for instance in wanted.of_kind(Instance)):
             return GENERIC
         cost = self._cost(receiver, wanted)
-        return cost if cost is not None and cost < DOUBTFUL else None
+        return cost if cost is not None and cost < AS_LITERAL else None
 
     def _match(self, function: Function, arguments: list[Argument], on: Value) -> _Match | None:
         candidate = Candidate(function, 0)

@@ -65,7 +65,7 @@ class Callees:
         for receiver in dict.fromkeys([*[this] * this.is_known, *receivers_of(site.frames)]):
             if found := self._on(site, receiver, arguments):
                 return found.marked(receiver.inferred or is_unsure)
-            if site.name[0].isupper():
+            if site.name[:1].isupper():
                 continue
             if not receiver.is_known or (receiver in in_lambdas and _is_external(receiver)):
                 # It may be a member of that receiver. Taking it for a library's function adds no edge to the project.
@@ -175,8 +175,9 @@ class Callees:
         if own and own.kind == "class" and "singleton" not in own.flags and not constructors and not arguments:
             return named
         if found := self.applicability.choose([*constructors, *factories], arguments):
-            is_factory = any(function in factories for function in found.of_kind(Function))
-            return found if is_factory or (factories and not found.is_known) else named
+            if all(function in constructors for function in found.options):
+                return named
+            return found if len(found.options) == 1 else UNKNOWN
         instance = self.applicability.as_value(named)
         operators = [f for atom in instance.of_kind(Instance) for f in self._resolver.calls.call_operators(atom)]
         return self.applicability.choose(operators, arguments) or named

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from kengraph.code.facts import in_space, spelling
-from kengraph.code.languages.kotlin.applicability import COMPANION, KotlinOverloads
+from kengraph.code.languages.kotlin.applicability import AS_LITERAL, COMPANION, KotlinOverloads
 from kengraph.code.languages.kotlin.callees import Callees, Site
 from kengraph.code.languages.kotlin.packages import Packages, declaration_of, is_accessible
 from kengraph.code.languages.kotlin.receivers import Frame, frames_in, split
@@ -49,7 +49,6 @@ _JAVA_LANG = frozenset({"System", "Thread", "Runnable", "Runtime", "Math", "Clas
 _INTEGERS = frozenset(f"kotlin.{name}" for name in ("Byte", "Short", "Int", "Long"))
 _FINAL = _INTEGERS | {f"kotlin.{name}" for name in ("Float", "Double", "Boolean", "Char", "String", "Array", "Unit")}
 _STAR = one(Text("*"))
-_AS_LITERAL = 100  # the cost of passing an Int, which may be a literal, for another integer
 
 
 class KotlinSemantics(Semantics):
@@ -109,7 +108,7 @@ class KotlinSemantics(Semantics):
             if found and all(is_accessible(unit, atom) for atom in found.options):
                 return found
         # A capital is a type's, and a type can be what the extension property's own receiver is waiting for.
-        return None if name[0].isupper() else self._callees.extension_property(Site(unit, name, []), frame.receiver)
+        return None if name[:1].isupper() else self._callees.extension_property(Site(unit, name, []), frame.receiver)
 
     def special(self, unit: Unit, what: str, detail: str, operands: list[Argument]) -> Value:
         return self._terms.by_name[what](unit, detail, operands)
@@ -240,7 +239,7 @@ class KotlinSemantics(Semantics):
             return DOUBTFUL
         offered, needed = _name_of(instances[0]), _name_of(wanted)
         if offered == "kotlin.Int" and needed in _INTEGERS:
-            return _AS_LITERAL
+            return AS_LITERAL
         if needed in _FINAL or (offered in _FINAL and class_of(wanted)):
             return None
         # It can only be through an ancestor that lies outside the project, of which not all is known.

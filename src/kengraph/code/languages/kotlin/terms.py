@@ -58,6 +58,7 @@ class Terms:
             "plain-reference": self._plain_reference,
             "delegated": self._delegated,
             "common": lambda _, __, operands: self.common(union([operand.value() for operand in operands])),
+            "unambiguous": lambda _, __, operands: _unambiguous(operands[0].value()),
             "elvis": self._elvis,
         }
 
@@ -177,12 +178,12 @@ class Terms:
         local, frames, named = (operand.value() for operand in operands)
         site = Site(unit, name, frames_in(frames))
         if local.options:
-            return local if len(local.options) == 1 else UNKNOWN
+            return _unambiguous(local)
         for receiver in receivers_of(site.frames):
             if found := self._callees.reference(site, receiver) if receiver.is_known else UNKNOWN:
                 return found
         for level in self._packages.levels(unit, in_space(name, "call")):
-            return level if len(level.options) == 1 else UNKNOWN
+            return _unambiguous(level)
         return named if named.of_kind(Type) else UNKNOWN
 
     def _delegated(self, unit: Unit, _: str, operands: list[Argument]) -> Value:
@@ -193,6 +194,10 @@ class Terms:
             if callee.of_kind(Function) or method == "getValue":
                 delegate = self._resolver.calls.result(callee, unknown)
         return delegate
+
+
+def _unambiguous(found: Value) -> Value:
+    return found if len(found.options) == 1 else UNKNOWN
 
 
 def _call_site(unit: Unit, name: str, frames: Value, extensions: Value) -> Site:
