@@ -1,0 +1,33 @@
+"""C#."""
+
+from kengraph.code.language import Language
+
+LANGUAGES = (
+    Language(
+        name="csharp",
+        package=__name__,
+        suffixes=(".cs",),
+        grammar="tree_sitter_c_sharp:language",
+        rule_files=("namespaces.tsg", "expressions.tsg", "definitions.tsg", "targets.tsg"),
+        manifests=r".+\.csproj|Directory\.Build\.(?:props|targets)",
+        name_nodes=frozenset({"identifier", "implicit_parameter"}),
+        literal_nodes={
+            "string_literal": "String",
+            "verbatim_string_literal": "String",
+            "raw_string_literal": "String",
+            "interpolated_string_expression": "String",
+            "character_literal": "Char",
+            "boolean_literal": "Boolean",
+            "is_expression": "Boolean",
+            "is_pattern_expression": "Boolean",
+            "sizeof_expression": "Int32",
+            "typeof_expression": "Type",
+            "range_expression": "Range",
+            "null_literal": None,
+        },
+        wrapper_nodes=frozenset(
+            {"parenthesized_expression", "postfix_unary_expression", "checked_expression", "ref_expression"}
+            | {"with_expression", "ref_type", "scoped_type", "expression_element", "collection_element"}
+        ),
+    ),
+)

@@ -1,0 +1,222 @@
+"""Whether a value converts to a type without a cast."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+from typing import TYPE_CHECKING
+
+from kengraph.code.facts import SELF_TYPE, spelling
+from kengraph.code.resolve.hierarchy import UNKNOWN_BASE
+from kengraph.code.resolve.values import (
+    NOTHING,
+    Atom,
+    Closure,
+    External,
+    Function,
+    Instance,
+    Text,
+    TypeParameter,
+    Value,
+    class_of,
+    one,
+)
+from kengraph.code.resolve.workspace import Declaration
+
+if TYPE_CHECKING:
+    from kengraph.code.resolve.resolver import Resolver
+
+FREE = "?"  # starts the name of a type parameter that the call has yet to settle
+TUPLE = External("System.ValueTuple")  # its last argument is a text with its items' names; anonymous types use it too
+_REALS = ("Single", "Double", "Decimal")
+WIDER = {
+    "SByte": ("Int16", "Int32", "Int64", *_REALS),
+    "Byte": ("Int16", "UInt16", "Int32", "UInt32", "Int64", "UInt64", *_REALS),
+    "Int16": ("Int32", "Int64", *_REALS),
+    "UInt16": ("Int32", "UInt32", "Int64", "UInt64", *_REALS),
+    "Char": ("UInt16", "Int32", "UInt32", "Int64", "UInt64", *_REALS),
+    "Int32": ("Int64", *_REALS),
+    "UInt32": ("Int64", "UInt64", *_REALS),
+    "Int64": _REALS,
+    "UInt64": _REALS,
+    "Single": ("Double",),
+    "Double": (),
+    "Decimal": (),
+}
+_OTHER_STANDARD = {("DateTime", "DateTimeOffset"), ("Int32", "Index")}
+_MAX_DEPTH = 8
+
+
+class Fit(IntEnum):
+    NO = 0
+    MAYBE = 1  # too little is known of one side
+    CONVERTS = 2
+    SAME = 3
+
+
+def standard_name(atom: Atom | None) -> str:
+    """Of an instance of a prelude class."""
+    if type(atom) is Instance and type(atom.of) is Declaration and atom.of.unit.is_prelude:
+        return spelling(atom.of.name)
+    return ""
+
+
+def only(value: Value) -> Atom | None:
+    """The one type that a value has, if that is known."""
+    atom = value.options[0] if len(value.options) == 1 else None
+    if type(atom) is TypeParameter and atom.name == SELF_TYPE:
+        return atom.bounds[0] if atom.bounds else None
+    return atom if type(atom) in (Instance, TypeParameter, Closure, Function) else None
+
+
+def is_value_type(atom: Atom | None) -> bool:
+    return type(atom) is Instance and (atom.of == TUPLE or getattr(atom.of, "kind", "") in ("struct", "enum"))
+
+
+def present(value: Value) -> Value:
+    """`int` for `int?`."""
+    atom = only(value)
+    is_nullable = type(atom) is Instance and standard_name(atom) == "Nullable" and atom.arguments
+    return atom.arguments[0].marked(value.inferred) if type(atom) is Instance and is_nullable else value
+
+
+def _is_free(atom: Atom | None) -> bool:
+    return type(atom) is TypeParameter and atom.name.startswith(FREE)
+
+
+class Conversions:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+
+    def fit(self, value: Value, wanted: Value, depth: int = 0) -> Fit:
+        offered, needed = only(value), only(wanted)
+        if needed is None or depth > _MAX_DEPTH:
+            return Fit.MAYBE
+        if not value.options:
+            return self._of_null(needed)
+        if offered is None:
+            return Fit.MAYBE
+        if type(offered) is Closure or type(offered) is Function:
+            return self._of_callback(offered, needed, depth)
+        found = self._standard(offered, needed, depth)
+        return found if found >= Fit.CONVERTS or depth else max(found, self._user_defined(value, wanted))
+
+    def identical(self, one: Value, other: Value) -> Fit:
+        """SAME, NO or MAYBE. A free type parameter in `other` is the same as anything."""
+        mine, theirs = only(one), only(other)
+        if _is_free(theirs) or one.of_kind(Text):
+            return Fit.SAME
+        if type(mine) is Instance and type(theirs) is Instance:
+            if mine.of != theirs.of:
+                names = {found.of.name.rpartition(".")[2] for found in (mine, theirs) if type(found.of) is External}
+                return Fit.MAYBE if len(names) == 1 and type(mine.of) is type(theirs.of) else Fit.NO
+            if len(mine.arguments) != len(theirs.arguments):
+                return Fit.MAYBE if type(mine.of) is Declaration else Fit.NO
+            return min(map(self.identical, mine.arguments, theirs.arguments), default=Fit.SAME)
+        if type(mine) is TypeParameter and type(theirs) is TypeParameter and mine.name == theirs.name:
+            return Fit.SAME
+        return Fit.MAYBE if mine is None or theirs is None or _is_free(mine) else Fit.NO
+
+    def _of_null(self, needed: Atom) -> Fit:
+        if type(needed) is not Instance or type(needed.of) is External:
+            return Fit.MAYBE
+        return Fit.NO if is_value_type(needed) and standard_name(needed) != "Nullable" else Fit.CONVERTS
+
+    def _of_callback(self, offered: Closure | Function, needed: Atom, depth: int) -> Fit:
+        delegate = self._resolver.calls.as_closure(needed)
+        if delegate is None:
+            is_open = type(needed) is not Instance or type(needed.of) is External
+            return Fit.MAYBE if is_open or standard_name(needed) in ("Object", "Delegate", "Expression") else Fit.NO
+        closure = self._resolver.calls.as_closure(offered)
+        assert closure is not None
+        if len(closure.parameters) != len(delegate.parameters):
+            return Fit.NO
+        if type(offered) is Function:
+            if Fit.NO in [self.fit(*pair, depth + 1) for pair in zip(delegate.parameters, closure.parameters, strict=True)]:
+                return Fit.MAYBE if offered.declaration.symbol.type_parameters else Fit.NO
+        elif Fit.NO in map(self.identical, closure.parameters, delegate.parameters):
+            return Fit.NO
+        if standard_name(only(delegate.result)) == "Void":
+            return Fit.CONVERTS
+        if standard_name(only(closure.result)) == "Void":
+            return Fit.NO
+        return self.fit(closure.result, delegate.result, depth) if closure.result.options else Fit.MAYBE
+
+    def _standard(self, offered: Atom, needed: Atom, depth: int) -> Fit:
+        if type(needed) is TypeParameter:
+            if _is_free(needed):
+                bounds = [Instance(bound.of) for bound in needed.bounds if type(bound) is Instance]
+                fits = [self._by_inheritance(offered, bound, depth) for bound in bounds]
+                return min((Fit.SAME if fit >= Fit.CONVERTS else fit for fit in fits), default=Fit.SAME)
+            if type(offered) is not TypeParameter:
+                return Fit.NO
+            return Fit.SAME if offered.name == needed.name else Fit.MAYBE if offered.bounds else Fit.NO
+        if type(needed) is not Instance:
+            return Fit.MAYBE
+        have, want = standard_name(offered), standard_name(needed)
+        if want == "Nullable":
+            inner = self.fit(present(one(offered)), present(one(needed)), depth + 1)
+            return inner if have == want else min(inner, Fit.CONVERTS)
+        if have != want and (want == "Object" or want in WIDER.get(have, ()) or (have, want) in _OTHER_STANDARD):
+            return Fit.CONVERTS
+        is_integral = want in WIDER and want not in ("Char", *_REALS, have)
+        if have == "Int32" and (is_integral or getattr(needed.of, "kind", "") == "enum"):
+            return Fit.MAYBE  # a constant does, if it is in range
+        return self._by_inheritance(offered, needed, depth)
+
+    def _by_inheritance(self, offered: Atom, needed: Instance, depth: int) -> Fit:
+        instances = self._resolver.members.instances_behind(offered)
+        line = [found for own in instances for found in (own, *self._resolver.hierarchy.ancestors_of(own))]
+        if (view := next((found for found in line if found.of == needed.of), None)) is not None:
+            fit = self._of_arguments(view, needed, depth)
+            if view is offered:
+                return fit
+            # It may have that interface more than once, with other arguments.
+            may_repeat = getattr(needed.of, "kind", "") == "interface" and not standard_name(offered)
+            return Fit.MAYBE if fit == Fit.NO and may_repeat and self._repeats(line, needed) else min(fit, Fit.CONVERTS)
+        if any(found.of == UNKNOWN_BASE for found in line):
+            return Fit.MAYBE
+        if type(needed.of) is Declaration and not needed.of.unit.is_prelude:
+            return Fit.NO  # nothing outside the project inherits from what is inside
+        if type(needed.of) is Declaration:
+            is_final = is_value_type(needed) or standard_name(needed) in ("String", "Array")
+            foreign = [offered] if is_final else line
+            return Fit.MAYBE if any(type(getattr(found, "of", None)) is External for found in foreign) else Fit.NO
+        is_closed = all(standard_name(found) == "Object" or _is_ours(found) for found in line)
+        return Fit.NO if is_closed else Fit.MAYBE
+
+    def _repeats(self, line: list[Instance], interface: Instance) -> bool:
+        bases = [base for found in line for base in self._resolver.hierarchy.bases(found.of)]
+        return sum(base.of == interface.of for base in bases) > 1
+
+    def _of_arguments(self, view: Instance, needed: Instance, depth: int) -> Fit:
+        if not needed.arguments:
+            return Fit.SAME
+        if len(view.arguments) != len(needed.arguments):
+            return Fit.MAYBE
+        flags, fits = getattr(needed.of, "flags", None), []
+        for position, (mine, theirs) in enumerate(zip(view.arguments, needed.arguments, strict=True)):
+            fit = self.identical(mine, theirs)
+            if fit == Fit.NO and flags is None:
+                fit = Fit.MAYBE
+            elif fit == Fit.NO and flags and not is_value_type(only(mine)) and not is_value_type(only(theirs)):
+                if f"out {position}" in flags:
+                    fit = self.fit(mine, theirs, depth + 1)
+                elif f"in {position}" in flags:
+                    fit = self.fit(theirs, mine, depth + 1)
+                fit = min(fit, Fit.CONVERTS)
+            fits.append(fit)
+        return min(fits)
+
+    def _user_defined(self, value: Value, wanted: Value) -> Fit:
+        best = Fit.NO
+        for own in filter(None, (class_of(only(present(side))) for side in (value, wanted))):
+            for operator in (self._resolver.hierarchy.member(own, "<implicit>", None) or NOTHING).of_kind(Function):
+                closure = self._resolver.calls.as_closure(operator)
+                if closure and closure.parameters:
+                    steps = self.fit(value, closure.parameters[0], 1), self.fit(closure.result, wanted, 1)
+                    best = max(best, min(*steps, Fit.CONVERTS))
+        return best
+
+
+def _is_ours(instance: Instance) -> bool:
+    return type(instance.of) is Declaration and not instance.of.unit.is_prelude

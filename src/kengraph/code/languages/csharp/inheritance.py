@@ -1,0 +1,120 @@
+"""Which members hide, override and implement which."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from kengraph.code.facts import EXPORTS
+from kengraph.code.languages.csharp.overloads import Overloads
+from kengraph.code.languages.csharp.scopes import flagged
+from kengraph.code.resolve.memo import memoised
+from kengraph.code.resolve.values import (
+    NOTHING,
+    Atom,
+    Function,
+    Instance,
+    Super,
+    Type,
+    Value,
+    class_of,
+    one,
+)
+from kengraph.code.resolve.workspace import Declaration
+
+if TYPE_CHECKING:
+    from kengraph.code.resolve.resolver import Resolver
+
+
+class Inheritance:
+    def __init__(self, resolver: Resolver, overloads: Overloads) -> None:
+        self.memo = resolver.memo
+        self._resolver = resolver
+        self._overloads = overloads
+
+    @memoised(None)
+    def visible(self, receiver: Atom, members: Value) -> Value | None:
+        """Of the members of one name along the whole ancestry, those that the receiver really offers."""
+        instances = self._resolver.members.instances_behind(receiver)
+        is_class = all(getattr(instance.of, "kind", "") != "interface" for instance in instances)
+        kept: list[Atom] = []
+        for atom in members.options:
+            if type(atom) is not Function:
+                kept.append(atom)
+                continue
+            method, owner = atom.declaration, atom.declaration.owner
+            if is_class and owner and owner.kind == "interface" and not owner.unit.is_prelude:
+                continue  # reached only through the interface
+            is_static = "static" in method.flags or owner is None
+            if "property" in method.flags:
+                return Value(tuple(kept) or (Function(method, receiver.of if type(receiver) is Type else receiver),))
+            if is_static and type(receiver) is not Type:
+                atom = Function(method, Type(receiver.receiver if type(receiver) is Super else receiver))
+            elif not is_static and type(receiver) is Type and not method.unit.is_prelude:
+                continue
+            twin = next((f for f in kept if type(f) is Function and self._hides(f, atom)), None)
+            if twin is None:
+                kept.append(atom)
+            elif "bodiless" in twin.declaration.flags and self._whole(twin.declaration) is self._whole(method):
+                kept[kept.index(twin)] = atom  # the half of a partial method that has the body
+        return Value(tuple(kept), members.inferred) if kept else None
+
+    def _hides(self, nearer: Function, other: Function) -> bool:
+        """Types outside the project lose their `?`, so two members of one type also have to be spelled alike."""
+        if not self._overloads.have_one_signature(nearer, other):
+            return False
+        is_sibling = self._whole(nearer.declaration) is self._whole(other.declaration)
+        return not is_sibling or _spelled(nearer.declaration) == _spelled(other.declaration)
+
+    def _whole(self, member: Declaration) -> Declaration | None:
+        return member.owner and self._resolver.semantics.implementation_of(member.owner)
+
+    def overridden(self, member: Declaration) -> Iterator[Declaration]:
+        """The nearest member of a base class that it overrides, and the members of interfaces that it implements."""
+        owner = self._whole(member)
+        if owner is None:
+            return
+        own = Instance(owner, tuple(map(one, self._resolver.hierarchy.type_parameters(owner))))
+        ancestors = self._resolver.hierarchy.ancestors_of(own)
+        if "explicit" in member.flags:
+            yield from self._first_match(member, own, self._named_interface(member))
+            return
+        if "override" in member.flags:
+            yield from self._first_match(member, own, [a for a in ancestors if not _is_interface(a)])
+        if "public" in member.flags and owner.kind != "interface":
+            taken = {d for f in self._members(own, "<explicit>") for d in self.overridden(f.declaration)}
+            for interface in self._listed_interfaces(own):
+                yield from (found for found in self._first_match(member, own, [interface]) if found not in taken)
+
+    def _listed_interfaces(self, own: Instance) -> list[Instance]:
+        """Those that the type names itself, with theirs. A base class answers for its own."""
+        hierarchy = self._resolver.hierarchy
+        direct = [base for base in hierarchy.bases(own.of) if _is_interface(base)]
+        found = [interface for base in direct for interface in (base, *hierarchy.ancestors_of(base))]
+        return list(dict.fromkeys(filter(_is_interface, found)))
+
+    def _named_interface(self, member: Declaration) -> list[Instance]:
+        written = member.unit.bound(EXPORTS, flagged(member, "explicit ") or "")
+        named = NOTHING if written is None else self._resolver.evaluate(member.unit, written)
+        return self._resolver.types.instances(named).of_kind(Instance)
+
+    def _members(self, instance: Instance, name: str) -> list[Function]:
+        found = self._resolver.hierarchy.own_member(instance.of, name) or NOTHING
+        return [Function(function.declaration, instance) for function in found.of_kind(Function)]
+
+    def _first_match(self, member: Declaration, own: Instance, bases: list[Instance]) -> list[Declaration]:
+        for base in bases:
+            inherited = self._members(base, member.name)
+            same = [f.declaration for f in inherited if self._overloads.have_one_signature(Function(member, own), f)]
+            if same:
+                return [found for found in same if len(same) == 1 or _spelled(found) == _spelled(member)]
+        return []
+
+
+def _is_interface(instance: Instance) -> bool:
+    own = class_of(instance)
+    return own is not None and own.kind == "interface"
+
+
+def _spelled(member: Declaration) -> str:
+    return member.key.rpartition(".")[2].partition("~")[0]

@@ -1,0 +1,191 @@
+"""Overload resolution as the language defines it, except that what an unknown type leaves open stays open."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from kengraph.code.facts import SELF_TYPE
+from kengraph.code.languages.csharp.conversions import FREE, Conversions, Fit, only, standard_name
+from kengraph.code.resolve.evaluation import Argument
+from kengraph.code.resolve.memo import memoised
+from kengraph.code.resolve.overloads import Candidate, paired
+from kengraph.code.resolve.types import substitute
+from kengraph.code.resolve.values import (
+    UNKNOWN,
+    Closure,
+    Function,
+    Instance,
+    TypeParameter,
+    Value,
+    one,
+    parts,
+)
+from kengraph.code.resolve.workspace import Declaration
+
+if TYPE_CHECKING:
+    from kengraph.code.resolve.resolver import Resolver
+
+
+class _Match(NamedTuple):
+    candidate: Candidate
+    values: list[Value]  # the arguments, after the receiver of an extension method
+    wanted: list[Value]
+    declared: list[Value]  # as `wanted`, before any type parameter is filled in
+    fits: list[Fit]
+    is_expanded: bool  # its `params` parameter takes the arguments one by one
+    uses_defaults: bool
+
+    @property
+    def declaration(self) -> Declaration:
+        return self.candidate.function.declaration
+
+
+class Overloads:
+    def __init__(self, resolver: Resolver, conversions: Conversions) -> None:
+        self.memo = resolver.memo
+        self._resolver = resolver
+        self._conversions = conversions
+
+    def choose(self, functions: list[Function], arguments: list[Argument]) -> list[Candidate]:
+        matches = [match for function in functions for match in self._matches(Candidate(function, 0), arguments)]
+        if not matches and all(function.declaration.unit.is_prelude for function in functions):
+            return [Candidate(function, 0) for function in functions]  # the prelude lists only some overloads
+        best = [m for m in matches if not any(other is not m and self._beats(other, m) for other in matches)]
+        return list({match.candidate: None for match in best or matches})
+
+    @memoised(())
+    def parameters(self, function: Function) -> tuple[Value, ...]:
+        """As its receiver sees them. Its own type parameters are free, and named by position."""
+        declaration = function.declaration
+        own = self._resolver.hierarchy.type_parameters(declaration)
+        known = {p.name: one(TypeParameter(f"{FREE}{number}", p.bounds)) for number, p in enumerate(own)}
+        known |= self._resolver.types.known_from_receiver(function)
+        known.pop(SELF_TYPE, None)
+        return tuple(substitute(value, known) for value in self._resolver.calls.parameters(declaration, 0))
+
+    def have_one_signature(self, one: Function, other: Function) -> bool:
+        mine, theirs = self.parameters(one), self.parameters(other)
+        counts = {len(function.declaration.symbol.type_parameters) for function in (one, other)}
+        if len(mine) != len(theirs) or len(counts) > 1 or _passing(one) != _passing(other):
+            return False
+        return all(map(self._same, mine, theirs))
+
+    def _same(self, one: Value, other: Value) -> bool:
+        identical = self._conversions.identical
+        return one == other or identical(one, other) == identical(other, one) == Fit.SAME
+
+    def _matches(self, candidate: Candidate, arguments: list[Argument]) -> list[_Match]:
+        """None if it cannot apply; two if it is not known whether the last argument is the `params` array itself."""
+        function, parameters = candidate.function, candidate.parameters
+        pairs = paired(candidate, arguments)
+        if pairs is None or len(function.arguments) not in (0, len(function.declaration.symbol.type_parameters)):
+            return []
+        given = [(position, argument.value()) for position, argument in pairs]
+        if candidate.takes_receiver and function.receiver:
+            given.insert(0, (0, one(function.receiver)))
+        types, declared = self.parameters(function), self._resolver.calls.parameters(function.declaration, 0)
+        if len(types) != len(parameters) or len(declared) != len(parameters):
+            return []
+        filled, values = [position for position, _ in given], [value for _, value in given]
+        if not function.arguments and not self._can_infer(function, [types[position] for position in filled]):
+            return []
+        rest = len(parameters) - 1 if parameters and parameters[-1].kind == "rest" else None
+        uses_defaults = any(p.kind == "optional" and n not in filled for n, p in enumerate(parameters))
+        found = []
+        for is_expanded in (False,) if rest is None else (False, True) if filled.count(rest) == 1 else (True,):
+            wanted, written = (
+                [_item(listed[n]) if is_expanded and n == rest else listed[n] for n in filled]
+                for listed in (types, declared)
+            )
+            fits = list(map(self._conversions.fit, values, wanted))
+            if Fit.NO not in fits:
+                found.append(_Match(candidate, values, wanted, written, fits, is_expanded, uses_defaults))
+                if not fits or fits[-1] >= Fit.CONVERTS:
+                    break
+        return found
+
+    def _can_infer(self, function: Function, wanted: list[Value]) -> bool:
+        """Each of its type parameters must occur in the type of some argument."""
+        count = len(function.declaration.symbol.type_parameters)
+        atoms = [atom for value in wanted for atom in parts(value)] if count else []
+        names = {atom.name for atom in atoms if type(atom) is TypeParameter and atom.name.startswith(FREE)}
+        return len(names) >= count or UNKNOWN.options[0] in atoms
+
+    def _beats(self, one: _Match, other: _Match) -> bool:
+        """Whether `one` wins if `other` applies at all."""
+        if one.candidate.takes_receiver and not other.candidate.takes_receiver:
+            return False
+        skipped = len(other.wanted) - len(one.wanted)
+        same = [self._same(mine, theirs) for mine, theirs in zip(one.wanted, other.wanted[skipped:], strict=True)]
+        if skipped or self._is_nearer(one.declaration, other.declaration):
+            is_open = [_free_in(theirs) for theirs in other.wanted[skipped:]]
+            return all(fit >= Fit.CONVERTS or same[n] or (skipped and is_open[n]) for n, fit in enumerate(one.fits))
+        if self._is_nearer(other.declaration, one.declaration):
+            return False
+        ranks = [0 if is_same else self._compare(one, other, n) for n, is_same in enumerate(same)]
+        if None in ranks or -1 in ranks:
+            return False
+        return 1 in ranks or _tie_breakers(one) < _tie_breakers(other)
+
+    def _is_nearer(self, one: Declaration, other: Declaration) -> bool:
+        """A method of a derived type hides those of its bases. An override counts as its base's."""
+        mine, theirs = one.owner, other.owner
+        if mine is None or theirs is None or "override" in one.flags:
+            return False
+        whole = self._resolver.semantics.implementation_of
+        distance = self._resolver.hierarchy.distance(whole(mine), whole(theirs))
+        return distance is not None and (distance > 0 or "override" in other.flags)
+
+    def _compare(self, one: _Match, other: _Match, position: int) -> int | None:
+        """1 if `one` takes this argument better, -1 if worse, 0 if equally; None if that cannot be told."""
+        mine, theirs = one.fits[position], other.fits[position]
+        argument = only(one.values[position])
+        if mine == Fit.MAYBE:
+            return None
+        if type(argument) is Closure or type(argument) is Function:
+            if (rank := self._compare_delegates(one.wanted[position], other.wanted[position], argument)) is not None:
+                return rank
+        if Fit.SAME in (mine, theirs):
+            return (mine == Fit.SAME) - (theirs == Fit.SAME)
+        narrower = self._conversions.fit(one.wanted[position], other.wanted[position])
+        if narrower >= Fit.CONVERTS:
+            return 1
+        if theirs == Fit.MAYBE or narrower == Fit.MAYBE:
+            return None
+        return -1 if self._conversions.fit(other.wanted[position], one.wanted[position]) >= Fit.CONVERTS else 0
+
+    def _compare_delegates(self, mine: Value, theirs: Value, callback: Closure | Function) -> int | None:
+        """A callback that yields a value goes to the delegate that returns one."""
+        closures = [atom and self._resolver.calls.as_closure(atom) for atom in (only(mine), only(theirs), callback)]
+        results = [only(closure.result) if closure else None for closure in closures]
+        is_void = [standard_name(result) == "Void" for result in results]
+        if None in results or is_void[0] == is_void[1]:
+            return None
+        return 1 if is_void[0] == is_void[2] else -1
+
+
+def _passing(function: Function) -> int:
+    """`M(ref int)` is not `M(int)`, and only its id says so."""
+    spelled = function.declaration.key.rpartition(".")[2]
+    return sum(spelled.count(f"{before}{word} ") for before in "(," for word in ("ref", "out", "in"))
+
+
+def _item(collection: Value) -> Value:
+    atom = only(collection)
+    return atom.arguments[0] if type(atom) is Instance and len(atom.arguments) == 1 else UNKNOWN
+
+
+def _free_in(value: Value) -> bool:
+    return any(type(atom) is TypeParameter and atom.name.startswith(FREE) for atom in value.options)
+
+
+def _tie_breakers(match: _Match) -> tuple[int, ...]:
+    """Lowest first: not generic, not expanded, no default taken, and then the more specific parameters."""
+    atoms = [atom for value in match.declared for atom in parts(value)]
+    return (
+        bool(match.declaration.symbol.type_parameters),
+        match.is_expanded,
+        -len(match.candidate.parameters) if match.is_expanded else 0,
+        match.uses_defaults,
+        -sum(type(atom) is not TypeParameter for atom in atoms),
+    )

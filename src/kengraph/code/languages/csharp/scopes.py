@@ -1,0 +1,173 @@
+"""What a file sees through its namespaces and using directives: types, static members and extension methods."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from kengraph.code.facts import EXPORTS, Op, namespace_key, spelling
+from kengraph.code.languages.csharp.projects import Projects
+from kengraph.code.resolve.memo import memoised
+from kengraph.code.resolve.values import (
+    NOTHING,
+    UNKNOWN,
+    Atom,
+    External,
+    Function,
+    Instance,
+    Namespace,
+    Type,
+    Value,
+    class_of,
+    one,
+    union,
+)
+from kengraph.code.resolve.workspace import Declaration, Unit
+
+if TYPE_CHECKING:
+    from kengraph.code.resolve.resolver import Resolver
+
+# The SDK imports these unasked. They are searched last, so assuming them hides nothing in a project that opts out.
+IMPLICIT = ("System", "System.Collections.Generic", "System.IO", "System.Linq", "System.Threading.Tasks")
+
+
+def outwards(namespace: str) -> list[str]:
+    parts = namespace.split(".") if namespace else []
+    return [".".join(parts[:length]) for length in range(len(parts), -1, -1)]
+
+
+def flagged(declaration: Declaration, start: str) -> str | None:
+    return next((flag for flag in declaration.flags if flag.startswith(start)), None)
+
+
+class Scopes:
+    def __init__(self, resolver: Resolver) -> None:
+        self.memo = resolver.memo
+        self._resolver = resolver
+        self.projects = Projects(resolver.workspace)
+
+    @memoised(())
+    def published(self, key: str) -> tuple[Declaration, ...]:
+        """As they are declared, so the parts of a type stay apart."""
+        found = self._resolver.workspace.published(self._resolver.language.family, key)
+        return tuple(declaration for unit, at in found for declaration in _declarations(unit, at))
+
+    @memoised(())
+    def parts(self, part: Declaration) -> tuple[Declaration, ...]:
+        """Of a partial type. The first stands for the whole: `Cart.cs` before `Cart.Async.cs`."""
+        key, project = flagged(part, "parts "), self.projects.of(part.unit)
+        found = [other for other in (self.published(key) if key else ()) if self.projects.of(other.unit) == project]
+        return tuple(sorted(found, key=lambda other: len(other.unit.path)))
+
+    def nearest(self, unit: Unit, declarations: list[Declaration]) -> list[Declaration]:
+        distances = {d: self.projects.distance(unit, d.unit) for d in declarations if "file" not in d.flags}
+        distances |= {d: -1 for d in declarations if "file" in d.flags and d.unit is unit}
+        least = min((distance for distance in distances.values() if distance is not None), default=None)
+        return [found for found, distance in distances.items() if distance is not None and distance == least]
+
+    def type_in(self, namespace: str, name: str, unit: Unit | None) -> Value | None:
+        """Unknown if several projects declare it, and none is the nearest to `unit`."""
+        declared = list(self.published(namespace_key(namespace, name)))
+        if not declared:
+            return self._resolver.in_prelude(namespace, name) if namespace.startswith("System") else None
+        named = union([self._resolver.named(found) for found in (self.nearest(unit, declared) if unit else declared)])
+        return None if not named.options else named if len(named.options) == 1 else UNKNOWN
+
+    def member_of(self, namespace: str, name: str, unit: Unit | None) -> Value | None:
+        if found := self.type_in(namespace, name, unit):
+            return found
+        inner = f"{namespace}.{name}" if namespace else name
+        is_standard = inner.startswith("System") and self._resolver.prelude(inner) is not None
+        return one(Namespace(inner)) if is_standard or self._resolver.has_namespace(inner) else None
+
+    def imported(self, around: str, written: str) -> Value:
+        """The target of a directive, which sees the namespaces around it but not the other directives."""
+        first, *rest = written.removeprefix("global::").split(".")
+        starts = (self.member_of(outer, first, None) for outer in outwards("" if "::" in written else around))
+        found = next(filter(None, starts), one(External(first)))
+        for part in rest:
+            found = self._resolver.members.of(found, part)
+        return found
+
+    @memoised(NOTHING)
+    def _directives(self, unit: Unit, namespace: str, what: str) -> Value:
+        """`what` is `using`, or `alias` and a name. The root namespace also has the project's global directives."""
+        own = unit.bound(EXPORTS, f"{what} in {namespace}")
+        found = self._each(unit, own) if own is not None else []
+        if not namespace:
+            found += self._global_directives(self.projects.of(unit), what).options
+        return Value(tuple(found))
+
+    @memoised(NOTHING)
+    def _global_directives(self, project: str | None, what: str) -> Value:
+        stated = self._resolver.workspace.published(self._resolver.language.family, f"global {what}")
+        found = [atom for unit, at in stated if self.projects.of(unit) == project for atom in self._each(unit, at)]
+        for name, alias in self.projects.usings(project):
+            if what == (f"alias {alias}" if alias else "using"):
+                found += self.imported("", name).options
+        return Value(tuple(found))
+
+    def _each(self, unit: Unit, expression: int) -> list[Atom]:
+        return [atom for at in _options(unit, expression) for atom in self._resolver.evaluate(unit, at).options]
+
+    @memoised(None)
+    def find(self, unit: Unit, namespace: str, name: str, types_only: bool) -> Value | None:
+        """A plain name at one level: the namespace's own members, its aliases, and then what it imports."""
+        if found := self.member_of(namespace, name, unit):
+            return found
+        if aliased := self._directives(unit, namespace, f"alias {name}").options:
+            return one(aliased[0])
+        statics = []
+        for container in self._directives(unit, namespace, "using").options:
+            if type(container) is Namespace and (found := self.type_in(container.name, name, unit)):
+                return found
+            if type(container) is Type and (found := self._resolver.members.find(container, name)):
+                statics += [atom for atom in found.options if type(atom) is Type or not types_only]
+        return Value(tuple(dict.fromkeys(statics))) if statics else None
+
+    def outside(self, unit: Unit, name: str) -> Value:
+        """A name that the project does not declare: a standard type, or else an external one, named as written."""
+        modules = [path.rpartition("/")[2] for path in self._resolver.language.preludes()] if unit.is_prelude else ()
+        if found := next(filter(None, (self.type_in(module, name, unit) for module in modules or IMPLICIT)), None):
+            return found
+        return one(Type(Instance(External(spelling(name))))) if name[:1].isupper() else UNKNOWN
+
+    @memoised(())
+    def extension_methods(self, unit: Unit, namespace: str, name: str) -> tuple[tuple[Declaration, ...], ...]:
+        """In the order that they are tried. Those of one group compete as overloads."""
+        key = f"extension {name}"
+        declared = [
+            (flagged(method, "namespace "), method)
+            for method in self.published(key)
+            if self.projects.distance(unit, method.unit) is not None
+        ]
+        groups = []
+        for containers in self._levels(unit, namespace):
+            namespaces = [atom.name for atom in containers if type(atom) is Namespace]
+            flags = [f"namespace {inner}" for inner in namespaces]
+            classes = [class_of(atom) for atom in containers if type(atom) is Type]
+            group = [method for flag, method in declared if flag in flags or self._whole(method.owner) in classes]
+            group.sort(key=lambda method: self.projects.distance(unit, method.unit) or 0)
+            for prelude in (self._resolver.prelude(inner) for inner in namespaces if inner.startswith("System")):
+                if prelude and prelude.publishes(key):
+                    group += _declarations(prelude, prelude.published(key))
+            groups += [tuple(group)] * bool(group)
+        return tuple(groups)
+
+    def _levels(self, unit: Unit, namespace: str) -> Iterator[tuple[Atom, ...]]:
+        for outer in outwards(namespace):
+            yield (Namespace(outer),)
+            yield (*self._directives(unit, outer, "using").options, *map(Namespace, () if outer else IMPLICIT))
+
+    def _whole(self, part: Declaration | None) -> Declaration | None:
+        return part and self._resolver.semantics.implementation_of(part)
+
+
+def _options(unit: Unit, expression: int) -> tuple[int, ...]:
+    op, _, operands = unit.expressions[expression]
+    return operands if op == Op.UNION else (expression,)
+
+
+def _declarations(unit: Unit, expression: int) -> list[Declaration]:
+    keys = [unit.expressions[at][1] for at in _options(unit, expression) if unit.expressions[at][0] == Op.DEFINITION]
+    return [found for key in keys if (found := unit.declaration(key))]

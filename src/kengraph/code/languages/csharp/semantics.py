@@ -1,0 +1,149 @@
+"""C#'s answers to the resolver's questions. The longer ones have modules of their own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from os.path import commonprefix
+from typing import TYPE_CHECKING
+
+from kengraph.code.facts import EXPORTS, in_space
+from kengraph.code.languages.csharp.conversions import TUPLE, Conversions, only, standard_name
+from kengraph.code.languages.csharp.inheritance import Inheritance
+from kengraph.code.languages.csharp.overloads import Overloads
+from kengraph.code.languages.csharp.scopes import Scopes
+from kengraph.code.languages.csharp.specials import Specials
+from kengraph.code.resolve.evaluation import Argument
+from kengraph.code.resolve.overloads import Candidate
+from kengraph.code.resolve.semantics import Semantics
+from kengraph.code.resolve.values import (
+    NOTHING,
+    Atom,
+    External,
+    Function,
+    Instance,
+    Namespace,
+    Text,
+    Type,
+    TypeParameter,
+    Value,
+    class_of,
+    one,
+)
+from kengraph.code.resolve.workspace import Declaration, Unit
+
+if TYPE_CHECKING:
+    from kengraph.code.resolve.resolver import Resolver
+
+_TYPE_SPACE = in_space("", "type")
+
+
+class CSharpSemantics(Semantics):
+    main_prelude = "System"
+    constructor_names = ("<init>",)
+    inherits_constructors = False
+    has_overloads = True
+    inherits_overloads = True
+
+    def __init__(self, resolver: Resolver) -> None:
+        super().__init__(resolver)
+        self.scopes = Scopes(resolver)
+        self.conversions = Conversions(resolver)
+        self.overloads = Overloads(resolver, self.conversions)
+        self._inheritance = Inheritance(resolver, self.overloads)
+        self._specials = Specials(self)
+
+    # Files and names
+
+    def module_name(self, unit: Unit) -> str:
+        """The namespace of its types; if they differ, the one around them all."""
+        namespaces = (self.resolver.bound(unit, EXPORTS, "namespace") or NOTHING).of_kind(Namespace)
+        return ".".join(commonprefix([namespace.name.split(".") for namespace in namespaces]))
+
+    def import_module(self, unit: Unit, module: str) -> Value:
+        around, _, written = module.partition(" ")
+        return self.scopes.imported(around, written)
+
+    def global_name(self, unit: Unit, name: str) -> Value:
+        return self.scopes.outside(unit, name.removesuffix(_TYPE_SPACE))
+
+    def namespace_member(self, namespace: Namespace, name: str) -> Value | None:
+        return self.scopes.member_of(namespace.name, name, None)
+
+    def opened_member(self, unit: Unit, container: Value, name: str) -> Value | None:
+        """The container is a namespace or the type around."""
+        plain = name.removesuffix(_TYPE_SPACE)
+        if namespaces := container.of_kind(Namespace):
+            return self.scopes.find(unit, namespaces[0].name, plain, plain != name)
+        own = class_of(only(container))
+        if plain != name:
+            found = self.resolver.hierarchy.member(own, plain, None) if own else None
+            return found if found and found.of_kind(Type) else None
+        found = self.resolver.members.find_in(container, name)
+        return found or (self.resolver.hierarchy.own_member(own, in_space(name, "captured")) if own else None)
+
+    def implementation_of(self, declaration: Declaration) -> Declaration:
+        return self.scopes.parts(declaration)[0] if self._has_parts(declaration) else declaration
+
+    def other_parts(self, declaration: Declaration) -> Iterable[Declaration]:
+        parts = self.scopes.parts(declaration) if self._has_parts(declaration) else ()
+        return [part for part in parts if part is not declaration]
+
+    def _has_parts(self, declaration: Declaration) -> bool:
+        return "partial" in declaration.flags and bool(self.scopes.parts(declaration))
+
+    def special(self, unit: Unit, what: str, detail: str, operands: list[Argument]) -> Value:
+        return self._specials.value(unit, what, detail, operands)
+
+    # What lies outside the project
+
+    def is_type_name(self, name: str) -> bool:
+        """Methods are capitalised too. What `new` names is made a type before anything asks."""
+        return False
+
+    def is_marker(self, name: str) -> bool:
+        return name == "System.Object"
+
+    # Types and members
+
+    def implicit_bases(self, of: Declaration | External) -> Iterable[Instance]:
+        is_delegate = type(of) is Declaration and "delegate" in of.flags
+        name = "Enum" if getattr(of, "kind", "") == "enum" else "Delegate" if is_delegate else ""
+        return self.resolver.builtin(name).of_kind(Instance) if name else ()
+
+    def linearize(self, lines: list[list[Instance]]) -> list[Instance]:
+        """Classes come before interfaces, and everything is an Object."""
+        root = self.resolver.builtin("Object").of_kind(Instance)
+        ancestors = super().linearize([*lines, root])
+        return sorted(ancestors, key=lambda a: (a in root, getattr(a.of, "kind", "") == "interface"))
+
+    def visible_on(self, receiver: Atom, members: Value) -> Value | None:
+        return self._inheritance.visible(receiver, members) if members.of_kind(Function) else members
+
+    def missing_member(self, atom: Atom, name: str) -> Value | None:
+        if type(atom) is TypeParameter and not atom.bounds:
+            return self.resolver.members.find_in(self.resolver.builtin("Object"), name)
+        if type(atom) is not Instance or atom.of != TUPLE or not atom.arguments:
+            return None
+        *items, listed = atom.arguments
+        names = "".join(text.text for text in listed.of_kind(Text)).split(",")
+        pairs = enumerate(zip(names, items, strict=False), 1)
+        return next((item for number, (own, item) in pairs if name in (own, f"Item{number}")), None)
+
+    def index(self, atom: Atom, subscripts: list[Argument], constant: str) -> Value | None:
+        return one(atom) if constant == "method" and type(atom) is not Function else None
+
+    def call_operator(self, atom: Atom) -> Value | None:
+        """A lambda for an `Expression<D>` is typed as for a `D`."""
+        if type(atom) is Instance and standard_name(atom) == "Expression" and atom.arguments:
+            atom = only(atom.arguments[0]) or atom
+        own = class_of(atom)
+        return self.resolver.members.find(atom, "Invoke") if own and "delegate" in own.flags else None
+
+    def overridden(self, method: Declaration) -> Iterable[Declaration]:
+        return self._inheritance.overridden(method)
+
+    def choose(self, functions: list[Function], arguments: list[Argument]) -> list[Candidate]:
+        return self.overloads.choose(functions, arguments)
+
+
+SEMANTICS = CSharpSemantics

@@ -1,0 +1,258 @@
+"""The values of the `(special ...)` terms in the rules."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from kengraph.code.facts import in_space
+from kengraph.code.languages.csharp.conversions import (
+    TUPLE,
+    WIDER,
+    Fit,
+    is_value_type,
+    only,
+    present,
+    standard_name,
+)
+from kengraph.code.resolve.evaluation import Argument, given
+from kengraph.code.resolve.resolver import is_read
+from kengraph.code.resolve.values import (
+    NOTHING,
+    UNKNOWN,
+    Atom,
+    External,
+    Function,
+    Instance,
+    Namespace,
+    Row,
+    Text,
+    Type,
+    TypeParameter,
+    Value,
+    bounded,
+    class_of,
+    one,
+    types_of,
+)
+from kengraph.code.resolve.workspace import Declaration, Unit
+
+if TYPE_CHECKING:
+    from kengraph.code.languages.csharp.semantics import CSharpSemantics
+
+_PREDEFINED = {name.lower(): name for name in ("Byte", "SByte", "Char", "Decimal", "Double", "Object", "String", "Void")}
+_PREDEFINED |= {"bool": "Boolean", "float": "Single", "short": "Int16", "int": "Int32", "long": "Int64"}
+_PREDEFINED |= {"ushort": "UInt16", "uint": "UInt32", "ulong": "UInt64", "nint": "IntPtr", "nuint": "UIntPtr"}
+_PROMOTED = ("Int32", "UInt32", "Int64", "UInt64", "Single", "Double", "Decimal")  # arithmetic gives the first that fits
+_ACCESSIBLE = frozenset({"public", "protected", "internal"})
+
+
+class Specials:
+    def __init__(self, semantics: CSharpSemantics) -> None:
+        self._semantics = semantics
+        self._resolver = semantics.resolver
+        self._conversions = semantics.conversions
+        self._of_values: dict[str, Callable[..., Value]] = {
+            "predefined": lambda keyword: types_of(self._resolver.builtin(_PREDEFINED.get(keyword, keyword))),
+            "present": lambda _, value: present(value),
+            "nullable": self._nullable,
+            "tuple": self._tuple,
+            "part": self._part,
+            "common": self._common,
+            "operator": self._operator,
+            "await": self._awaited,
+            "task": self._task,
+            "element": self._element,
+            "item": self._item,
+            "result": self._result,
+            "new": self._constructed,
+            "constructors": self._constructors,
+            "attribute": self._attribute,
+        }
+
+    def value(self, unit: Unit, what: str, detail: str, operands: list[Argument]) -> Value:
+        if what == "invoked":
+            return self._invoked(unit, (operands[0].meaning or operands[0].value)())
+        values = [operand.value() for operand in operands]
+        return self._method(unit, detail, *values) if what == "method" else self._of_values[what](detail, *values)
+
+    # Callees
+
+    def _invoked(self, unit: Unit, meaning: Value) -> Value:
+        """A type cannot be called, so a name that leads to one is a method of a base outside the project."""
+        found = [atom for atom in meaning.options if is_read(atom) or self._is_accessible(atom, unit)]
+        return Value(tuple(found), meaning.inferred) if found else UNKNOWN
+
+    def _is_accessible(self, atom: Atom, unit: Unit) -> bool:
+        if type(atom) is not Function or is_read(atom):
+            return False
+        method, owner = atom.declaration, atom.declaration.owner
+        if method.unit is unit or method.unit.is_prelude or owner is None or owner.kind == "interface":
+            return True
+        is_shared = not _ACCESSIBLE.isdisjoint(method.flags)
+        return is_shared or any(part.unit is unit for part in self._semantics.scopes.parts(owner))
+
+    def _method(self, unit: Unit, detail: str, owner: Value, around: Value) -> Value:
+        """`owner.Name(...)`: its own methods, and then the extension methods that are in scope."""
+        if len(owner.options) != 1:
+            return UNKNOWN
+        name, _, count = detail.rpartition(" ")
+        (receiver,) = owner.options
+        members = (self._resolver.members.find(receiver, name) or NOTHING).options
+        found = [atom for atom in members if self._is_accessible(atom, unit) or self._may_hold_a_delegate(atom)]
+        if type(receiver) in (Instance, TypeParameter) and not any(map(is_read, found)):
+            namespace = next((atom.name for atom in around.of_kind(Namespace)), "")
+            found += self._extensions(unit, namespace, receiver, name, int(count))
+        if found:
+            return Value(tuple(found), owner.inferred)
+        return self._resolver.members.of(owner, name) if not members and self._may_have_more(receiver) else UNKNOWN
+
+    def _may_hold_a_delegate(self, atom: Atom) -> bool:
+        """A property such as `Count` does not hide the extension method `Count()`."""
+        if not is_read(atom):
+            return False
+        held = only(self._resolver.read(one(atom)))
+        return held is None or class_of(held) is None or self._resolver.calls.as_closure(held) is not None
+
+    def _may_have_more(self, receiver: Atom) -> bool:
+        """An interface from outside gives a class of the project no members."""
+        own = class_of(receiver)
+        if own is None or own.unit.is_prelude or own.kind == "interface":
+            return True
+        return any(_is_outside_class(found.of) for found in self._resolver.hierarchy.ancestors(own))
+
+    def _extensions(self, unit: Unit, namespace: str, receiver: Atom, name: str, count: int) -> list[Function]:
+        """Those of the nearest scope that has one for this receiver and this many arguments."""
+        overloads = self._semantics.overloads
+        for group in self._semantics.scopes.extension_methods(unit, namespace, name):
+            found: list[Function] = []
+            is_certain = False
+            for method in group:
+                function = Function(method, receiver)
+                if not _takes(method, count + 1) or not self._is_accessible(function, unit):
+                    continue
+                wanted = next(iter(overloads.parameters(function)), UNKNOWN)
+                fit, needed = self._conversions.fit(one(receiver), wanted, 1), only(wanted)
+                is_copy = any(f.declaration.key == method.key and f.declaration.unit is not method.unit for f in found)
+                if fit != Fit.NO and not is_copy:
+                    found.append(function)
+                    is_kind = type(needed) is Instance and self._resolver.types.is_a(receiver, needed.of)
+                    is_certain = is_certain or is_kind or fit >= Fit.CONVERTS
+            if found:
+                return found if is_certain else []
+        return []
+
+    def _constructed(self, _: str, type_: Value) -> Value:
+        """Not for `new T()`, which runs the constructor of a type that is not known here."""
+        made = only(self._resolver.types.instances(type_))
+        is_class = type(made) is Instance and made.of != TUPLE
+        return Value((Type(made),), type_.inferred) if made and is_class else UNKNOWN
+
+    def _constructors(self, keyword: str, own_type: Value) -> Value:
+        """For `: this(...)` and `: base(...)`."""
+        own = class_of(own_type.options[0]) if own_type.options else None
+        if own is None:
+            return UNKNOWN
+        hierarchy = self._resolver.hierarchy
+        classes = [base for base in hierarchy.bases(own) if getattr(base.of, "kind", "") != "interface"]
+        made = [Instance(own, tuple(map(one, hierarchy.type_parameters(own))))] if keyword == "this" else classes[:1]
+        types = [Type(instance) for instance in made if instance.of.name]
+        functions = [function for type_ in types for function in self._resolver.calls.constructors(type_)]
+        return Value(tuple(functions or types)) if types else UNKNOWN
+
+    def _attribute(self, _: str, long: Value, short: Value) -> Value:
+        is_declared = any(map(class_of, long.options))
+        return self._constructed("", long if is_declared else short)
+
+    # Values
+
+    def _nullable(self, _: str, value: Value) -> Value:
+        atom = only(value)
+        if not is_value_type(atom) or standard_name(atom) in ("Nullable", "Void"):
+            return value
+        return self._resolver.builtin(in_space("Nullable", "1"), value).marked(value.inferred)
+
+    def _tuple(self, names: str, row: Value) -> Value:
+        rows = row.of_kind(Row)
+        return bounded(one(Instance(TUPLE, (*rows[0].items, one(Text(names)))))) if rows else UNKNOWN
+
+    def _part(self, detail: str, whole: Value) -> Value:
+        """Of a tuple, of what has a `Deconstruct` method, or of a record."""
+        position, count = map(int, detail.split())
+        atom = only(present(whole))
+        if type(atom) is not Instance:
+            return UNKNOWN
+        if atom.of == TUPLE:
+            return atom.arguments[position] if count == len(atom.arguments) - 1 else UNKNOWN
+        functions = (self._resolver.members.find(atom, "Deconstruct") or NOTHING).of_kind(Function)
+        functions += [f for f in self._resolver.calls.constructors(Type(atom)) if "primary" in f.declaration.flags]
+        signatures = map(self._semantics.overloads.parameters, functions)
+        return next((types[position] for types in signatures if len(types) == count), UNKNOWN)
+
+    def _common(self, _: str, row: Value) -> Value:
+        """The type among some values' to which all the others convert."""
+        values = list(dict.fromkeys(item for found in row.of_kind(Row) for item in found.items))
+        for value in filter(only, values):
+            if all(self._conversions.fit(other, value) >= Fit.CONVERTS for other in values if other.options):
+                return value.marked(any(other.inferred for other in values))
+        return UNKNOWN
+
+    def _operator(self, operator: str, left: Value, right: Value) -> Value:
+        if operator == "??":
+            if not right.options or right.is_known:
+                return self._common("", one(Row((present(left), right))))
+            return present(left).marked()
+        sides = [only(left), only(right)]
+        names = [standard_name(side) for side in sides]
+        if operator == "+" and "String" in names:
+            return self._resolver.builtin("String")
+        numbers = names[:1] if operator in ("<<", ">>", ">>>") else names
+        for promoted in _PROMOTED:
+            if all(name == promoted or promoted in WIDER.get(name, ()) for name in numbers):
+                return self._resolver.builtin(promoted)
+        if operator in ("&", "|", "^") and (names[0] == "Boolean" or getattr(class_of(sides[0]), "kind", "") == "enum"):
+            return left
+        found = [self._resolver.members.find(Type(side), f"operator{operator}") for side in sides if side]
+        overloaded = next(filter(None, found), None)
+        return self._resolver.calls.result(overloaded, [given(left), given(right)]) if overloaded else UNKNOWN
+
+    def _awaited(self, _: str, task: Value) -> Value:
+        return self._call(self._call(present(task), "GetAwaiter"), "GetResult")
+
+    def _call(self, owner: Value, method: str) -> Value:
+        found = self._resolver.members.find_in(owner, method)
+        return self._resolver.calls.result(found, []) if found else UNKNOWN
+
+    def _task(self, _: str, result: Value) -> Value:
+        """What an async lambda returns."""
+        if standard_name(only(result)) == "Void":
+            return self._resolver.builtin("System.Threading.Tasks.Task")
+        return self._resolver.builtin(in_space("System.Threading.Tasks.Task", "1"), result) if only(result) else UNKNOWN
+
+    def _element(self, _: str, collection: Value) -> Value:
+        for method in ("GetEnumerator", "GetAsyncEnumerator"):
+            found = self._resolver.members.find_in(self._call(collection, method), "Current")
+            if found:
+                return self._resolver.read(found)
+        return UNKNOWN
+
+    def _item(self, _: str, owner: Value, item: Value, subscript: Value) -> Value:
+        is_slice = standard_name(only(subscript)) == "Range"
+        return (owner if standard_name(only(owner)) else UNKNOWN) if is_slice else item
+
+    def _result(self, _: str, delegate: Value) -> Value:
+        atom = only(delegate)
+        closure = atom and self._resolver.calls.as_closure(atom)
+        return closure.result if closure else UNKNOWN
+
+
+def _takes(method: Declaration, count: int) -> bool:
+    kinds = [parameter.kind for parameter in method.symbol.signatures[0].parameters]
+    return len(kinds) - kinds.count("optional") - kinds.count("rest") <= count and (count <= len(kinds) or "rest" in kinds)
+
+
+def _is_outside_class(of: Declaration | External) -> bool:
+    if isinstance(of, Declaration):
+        return of.unit.is_prelude and of.kind != "interface" and of.key != "Object"
+    name = of.name.rpartition(".")[2]
+    return not (name[:1] == "I" and name[1:2].isupper())
