@@ -69,6 +69,8 @@ def only(value: Value) -> Atom | None:
 
 
 def is_value_type(atom: Atom | None) -> bool:
+    if type(atom) is TypeParameter:
+        return "ValueType" in map(standard_name, atom.bounds)
     return type(atom) is Instance and (atom.of == TUPLE or getattr(atom.of, "kind", "") in ("struct", "enum"))
 
 
@@ -101,9 +103,12 @@ class Conversions:
         return found if found >= Fit.CONVERTS or depth else max(found, self._user_defined(value, wanted))
 
     def identical(self, one: Value, other: Value) -> Fit:
-        """SAME, NO or MAYBE. A free type parameter in `other` is the same as anything."""
+        """SAME, NO or MAYBE. A free type parameter in `other` is the same as anything within its bounds."""
         mine, theirs = only(one), only(other)
-        if _is_free(theirs) or one.of_kind(Text):
+        if type(theirs) is TypeParameter and _is_free(theirs):
+            is_ruled_out = mine and not _is_free(mine) and self._within_bounds(mine, theirs) == Fit.NO
+            return Fit.NO if is_ruled_out else Fit.SAME
+        if one.of_kind(Text):
             return Fit.SAME
         if type(mine) is Instance and type(theirs) is Instance:
             if mine.of != theirs.of:
@@ -124,6 +129,8 @@ class Conversions:
     def _of_callback(self, offered: Closure | Function, needed: Atom, depth: int) -> Fit:
         delegate = self._resolver.calls.as_closure(needed)
         if delegate is None:
+            if type(needed) is TypeParameter:
+                return Fit.MAYBE if all(standard_name(bound) == "Delegate" for bound in needed.bounds) else Fit.NO
             is_open = type(needed) is not Instance or type(needed.of) is External
             return Fit.MAYBE if is_open or standard_name(needed) in ("Object", "Delegate", "Expression") else Fit.NO
         closure = self._resolver.calls.as_closure(offered)
@@ -144,9 +151,7 @@ class Conversions:
     def _standard(self, offered: Atom, needed: Atom, depth: int) -> Fit:
         if type(needed) is TypeParameter:
             if _is_free(needed):
-                bounds = [Instance(bound.of) for bound in needed.bounds if type(bound) is Instance]
-                fits = [self._by_inheritance(offered, bound, depth) for bound in bounds]
-                return min((Fit.SAME if fit >= Fit.CONVERTS else fit for fit in fits), default=Fit.SAME)
+                return self._within_bounds(offered, needed)
             if type(offered) is not TypeParameter:
                 return Fit.NO
             return Fit.SAME if offered.name == needed.name else Fit.MAYBE if offered.bounds else Fit.NO
@@ -156,12 +161,23 @@ class Conversions:
         if want == "Nullable":
             inner = self.fit(present(one(offered)), present(one(needed)), depth + 1)
             return inner if have == want else min(inner, Fit.CONVERTS)
+        if want == "ValueType" and is_value_type(offered):
+            return Fit.CONVERTS
         if have != want and (want == "Object" or want in WIDER.get(have, ()) or (have, want) in _OTHER_STANDARD):
             return Fit.CONVERTS
         is_integral = want in WIDER and want not in ("Char", *_REALS, have)
         if have == "Int32" and (is_integral or getattr(needed.of, "kind", "") == "enum"):
             return Fit.MAYBE  # a constant does, if it is in range
         return self._by_inheritance(offered, needed, depth)
+
+    def _within_bounds(self, offered: Atom, free: TypeParameter) -> Fit:
+        bounds = [Instance(bound.of) for bound in free.bounds if type(bound) is Instance]
+        if bounds and standard_name(offered) == "Nullable":
+            return Fit.NO
+        fits = [self._by_inheritance(offered, b, 1) for b in bounds if standard_name(b) != "ValueType"]
+        if is_value_type(free) and not is_value_type(offered):
+            fits.append(Fit.NO if type(offered) is TypeParameter or class_of(offered) else Fit.MAYBE)
+        return min((Fit.SAME if fit >= Fit.CONVERTS else fit for fit in fits), default=Fit.SAME)
 
     def _by_inheritance(self, offered: Atom, needed: Instance, depth: int) -> Fit:
         instances = self._resolver.members.instances_behind(offered)

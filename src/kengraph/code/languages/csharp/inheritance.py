@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from kengraph.code.facts import EXPORTS
-from kengraph.code.languages.csharp.overloads import Overloads
+from kengraph.code.languages.csharp.overloads import CSharpOverloads
 from kengraph.code.languages.csharp.scopes import flagged
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.values import (
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 
 class Inheritance:
-    def __init__(self, resolver: Resolver, overloads: Overloads) -> None:
+    def __init__(self, resolver: Resolver, overloads: CSharpOverloads) -> None:
         self.memo = resolver.memo
         self._resolver = resolver
         self._overloads = overloads

@@ -8,7 +8,7 @@ from kengraph.code.facts import SELF_TYPE
 from kengraph.code.languages.csharp.conversions import FREE, Conversions, Fit, only, standard_name
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.memo import memoised
-from kengraph.code.resolve.overloads import Candidate, paired
+from kengraph.code.resolve.overloads import Candidate, Overloads, paired
 from kengraph.code.resolve.types import substitute
 from kengraph.code.resolve.values import (
     UNKNOWN,
@@ -40,10 +40,10 @@ class _Match(NamedTuple):
         return self.candidate.function.declaration
 
 
-class Overloads:
+class CSharpOverloads(Overloads):
     def __init__(self, resolver: Resolver, conversions: Conversions) -> None:
+        super().__init__(resolver)
         self.memo = resolver.memo
-        self._resolver = resolver
         self._conversions = conversions
 
     def choose(self, functions: list[Function], arguments: list[Argument]) -> list[Candidate]:

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cached_property
 from os.path import commonprefix
 from typing import TYPE_CHECKING
 
 from kengraph.code.facts import EXPORTS, in_space
 from kengraph.code.languages.csharp.conversions import TUPLE, Conversions, only, standard_name
 from kengraph.code.languages.csharp.inheritance import Inheritance
-from kengraph.code.languages.csharp.overloads import Overloads
+from kengraph.code.languages.csharp.overloads import CSharpOverloads
 from kengraph.code.languages.csharp.scopes import Scopes
 from kengraph.code.languages.csharp.specials import Specials
 from kengraph.code.resolve.evaluation import Argument
-from kengraph.code.resolve.overloads import Candidate
 from kengraph.code.resolve.semantics import Semantics
 from kengraph.code.resolve.values import (
     NOTHING,
@@ -48,9 +48,20 @@ class CSharpSemantics(Semantics):
         super().__init__(resolver)
         self.scopes = Scopes(resolver)
         self.conversions = Conversions(resolver)
-        self.overloads = Overloads(resolver, self.conversions)
-        self._inheritance = Inheritance(resolver, self.overloads)
-        self._specials = Specials(self)
+
+    # These need parts of the resolver that are made after its semantics.
+
+    @cached_property
+    def _overloads(self) -> CSharpOverloads:
+        return CSharpOverloads(self.resolver, self.conversions)
+
+    @cached_property
+    def _inheritance(self) -> Inheritance:
+        return Inheritance(self.resolver, self._overloads)
+
+    @cached_property
+    def _specials(self) -> Specials:
+        return Specials(self)
 
     # Files and names
 
@@ -142,8 +153,8 @@ class CSharpSemantics(Semantics):
     def overridden(self, method: Declaration) -> Iterable[Declaration]:
         return self._inheritance.overridden(method)
 
-    def choose(self, functions: list[Function], arguments: list[Argument]) -> list[Candidate]:
-        return self.overloads.choose(functions, arguments)
+    def overloads(self) -> CSharpOverloads:
+        return self._overloads
 
 
 SEMANTICS = CSharpSemantics

@@ -17,6 +17,7 @@ from kengraph.code.languages.csharp.conversions import (
 )
 from kengraph.code.resolve.evaluation import Argument, given
 from kengraph.code.resolve.resolver import is_read
+from kengraph.code.resolve.types import substitute
 from kengraph.code.resolve.values import (
     NOTHING,
     UNKNOWN,
@@ -52,6 +53,7 @@ class Specials:
         self._semantics = semantics
         self._resolver = semantics.resolver
         self._conversions = semantics.conversions
+        self._overloads = semantics.overloads()
         self._of_values: dict[str, Callable[..., Value]] = {
             "predefined": lambda keyword: types_of(self._resolver.builtin(_PREDEFINED.get(keyword, keyword))),
             "present": lambda _, value: present(value),
@@ -65,6 +67,8 @@ class Specials:
             "element": self._element,
             "item": self._item,
             "result": self._result,
+            "single": self._single,
+            "added": self._added,
             "new": self._constructed,
             "constructors": self._constructors,
             "attribute": self._attribute,
@@ -123,7 +127,6 @@ class Specials:
 
     def _extensions(self, unit: Unit, namespace: str, receiver: Atom, name: str, count: int) -> list[Function]:
         """Those of the nearest scope that has one for this receiver and this many arguments."""
-        overloads = self._semantics.overloads
         for group in self._semantics.scopes.extension_methods(unit, namespace, name):
             found: list[Function] = []
             is_certain = False
@@ -131,7 +134,7 @@ class Specials:
                 function = Function(method, receiver)
                 if not _takes(method, count + 1) or not self._is_accessible(function, unit):
                     continue
-                wanted = next(iter(overloads.parameters(function)), UNKNOWN)
+                wanted = next(iter(self._overloads.parameters(function)), UNKNOWN)
                 fit, needed = self._conversions.fit(one(receiver), wanted, 1), only(wanted)
                 is_copy = any(f.declaration.key == method.key and f.declaration.unit is not method.unit for f in found)
                 if fit != Fit.NO and not is_copy:
@@ -186,7 +189,7 @@ class Specials:
             return atom.arguments[position] if count == len(atom.arguments) - 1 else UNKNOWN
         functions = (self._resolver.members.find(atom, "Deconstruct") or NOTHING).of_kind(Function)
         functions += [f for f in self._resolver.calls.constructors(Type(atom)) if "primary" in f.declaration.flags]
-        signatures = map(self._semantics.overloads.parameters, functions)
+        signatures = map(self._overloads.parameters, functions)
         return next((types[position] for types in signatures if len(types) == count), UNKNOWN)
 
     def _common(self, _: str, row: Value) -> Value:
@@ -239,6 +242,18 @@ class Specials:
     def _item(self, _: str, owner: Value, item: Value, subscript: Value) -> Value:
         is_slice = standard_name(only(subscript)) == "Range"
         return (owner if standard_name(only(owner)) else UNKNOWN) if is_slice else item
+
+    def _single(self, _: str, wanted: Value) -> Value:
+        """A lambda or a `new()` makes no array, so where one is wanted it is an item of `params`."""
+        atom = only(wanted)
+        is_array = type(atom) is Instance and standard_name(atom) == "Array"
+        return atom.arguments[0] if type(atom) is Instance and is_array and atom.arguments else present(wanted)
+
+    def _added(self, _: str, collection: Value) -> Value:
+        """What an item of a collection initialiser is passed as."""
+        methods = (self._resolver.members.find_in(collection, "Add") or NOTHING).of_kind(Function)
+        wanted = {types[0]: None for types in map(self._overloads.parameters, methods) if len(types) == 1}
+        return substitute(next(iter(wanted)), {}) if len(wanted) == 1 else UNKNOWN
 
     def _result(self, _: str, delegate: Value) -> Value:
         atom = only(delegate)
