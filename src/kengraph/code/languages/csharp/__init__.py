@@ -23,6 +23,7 @@ LANGUAGES = (
             "sizeof_expression": "Int32",
             "typeof_expression": "Type",
             "range_expression": "Range",
+            "collection_expression": "CollectionExpression",
             "null_literal": None,
         },
         wrapper_nodes=frozenset(

@@ -74,6 +74,14 @@ def is_value_type(atom: Atom | None) -> bool:
     return type(atom) is Instance and (atom.of == TUPLE or getattr(atom.of, "kind", "") in ("struct", "enum"))
 
 
+def is_outside_class(of: Declaration | External) -> bool:
+    """Other than Object. An interface that no prelude declares is told by its name, such as `IFormattable`."""
+    if isinstance(of, Declaration):
+        return of.unit.is_prelude and of.kind != "interface" and of.key != "Object"
+    name = of.name.rpartition(".")[2]
+    return not (name[:1] == "I" and name[1:2].isupper())
+
+
 def present(value: Value) -> Value:
     """`int` for `int?`."""
     atom = only(value)
@@ -99,6 +107,8 @@ class Conversions:
             return Fit.MAYBE
         if type(offered) is Closure or type(offered) is Function:
             return self._of_callback(offered, needed, depth)
+        if standard_name(offered) == "CollectionExpression":
+            return self._of_collection(needed)
         found = self._standard(offered, needed, depth)
         return found if found >= Fit.CONVERTS or depth else max(found, self._user_defined(value, wanted))
 
@@ -126,6 +136,12 @@ class Conversions:
             return Fit.MAYBE
         return Fit.NO if is_value_type(needed) and standard_name(needed) != "Nullable" else Fit.CONVERTS
 
+    def _of_collection(self, needed: Atom) -> Fit:
+        if type(needed) is not Instance or standard_name(needed) == "String":
+            return Fit.NO
+        enumerable = self._resolver.builtin("System.Collections.IEnumerable")
+        return min(self.fit(one(needed), enumerable, 1), Fit.MAYBE)
+
     def _of_callback(self, offered: Closure | Function, needed: Atom, depth: int) -> Fit:
         delegate = self._resolver.calls.as_closure(needed)
         if delegate is None:
@@ -138,7 +154,9 @@ class Conversions:
         if len(closure.parameters) != len(delegate.parameters):
             return Fit.NO
         if type(offered) is Function:
-            if Fit.NO in [self.fit(*pair, depth + 1) for pair in zip(delegate.parameters, closure.parameters, strict=True)]:
+            if Fit.NO in [
+                self.fit(*pair, depth + 1) for pair in zip(delegate.parameters, closure.parameters, strict=True)
+            ]:
                 return Fit.MAYBE if offered.declaration.symbol.type_parameters else Fit.NO
         elif Fit.NO in map(self.identical, closure.parameters, delegate.parameters):
             return Fit.NO
@@ -194,9 +212,12 @@ class Conversions:
         if type(needed.of) is Declaration and not needed.of.unit.is_prelude:
             return Fit.NO  # nothing outside the project inherits from what is inside
         if type(needed.of) is Declaration:
-            is_final = is_value_type(needed) or standard_name(needed) in ("String", "Array")
-            foreign = [offered] if is_final else line
-            return Fit.MAYBE if any(type(getattr(found, "of", None)) is External for found in foreign) else Fit.NO
+            foreign = [found for found in line if type(found.of) is External and found.of != TUPLE]
+            if is_value_type(needed) or standard_name(needed) in ("String", "Array") or "delegate" in needed.of.flags:
+                foreign = [found for found in foreign if found is offered]  # it may have a conversion operator
+            elif needed.of.kind == "class":
+                foreign = [found for found in foreign if is_outside_class(found.of)]
+            return Fit.MAYBE if foreign else Fit.NO
         is_closed = all(standard_name(found) == "Object" or _is_ours(found) for found in line)
         return Fit.NO if is_closed else Fit.MAYBE
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from kengraph.code.facts import SELF_TYPE
-from kengraph.code.languages.csharp.conversions import FREE, Conversions, Fit, only, standard_name
+from kengraph.code.languages.csharp.conversions import FREE, Conversions, Fit, only, present, standard_name
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.overloads import Candidate, Overloads, paired
@@ -142,14 +142,16 @@ class CSharpOverloads(Overloads):
         argument = only(one.values[position])
         if mine == Fit.MAYBE:
             return None
-        if type(argument) is Closure or type(argument) is Function:
-            if (rank := self._compare_delegates(one.wanted[position], other.wanted[position], argument)) is not None:
-                return rank
+        if (type(argument) is Closure or type(argument) is Function) and (
+            rank := self._compare_delegates(one.wanted[position], other.wanted[position], argument)
+        ):
+            return rank
         if Fit.SAME in (mine, theirs):
             return (mine == Fit.SAME) - (theirs == Fit.SAME)
         narrower = self._conversions.fit(one.wanted[position], other.wanted[position])
-        if narrower >= Fit.CONVERTS:
-            return 1
+        names = [standard_name(only(present(match.wanted[position]))) for match in (one, other)]
+        if narrower >= Fit.CONVERTS or (names[0].startswith("Int") and names[1].startswith("UInt")):
+            return 1  # the narrower type wins, and else the signed one
         if theirs == Fit.MAYBE or narrower == Fit.MAYBE:
             return None
         return -1 if self._conversions.fit(other.wanted[position], one.wanted[position]) >= Fit.CONVERTS else 0
@@ -180,7 +182,7 @@ def _free_in(value: Value) -> bool:
 
 
 def _tie_breakers(match: _Match) -> tuple[int, ...]:
-    """Lowest first: not generic, not expanded, no default taken, and then the more specific parameters."""
+    """Lowest first: not generic, not expanded, no default taken, more specific parameters, and the project's own."""
     atoms = [atom for value in match.declared for atom in parts(value)]
     return (
         bool(match.declaration.symbol.type_parameters),
@@ -188,4 +190,5 @@ def _tie_breakers(match: _Match) -> tuple[int, ...]:
         -len(match.candidate.parameters) if match.is_expanded else 0,
         match.uses_defaults,
         -sum(type(atom) is not TypeParameter for atom in atoms),
+        match.declaration.unit.is_prelude,
     )

@@ -57,7 +57,9 @@ class Projects:
         return by_folder
 
     def _build_files(self, project: str) -> list[tuple[str, str]]:
-        shared = [paths.join(folder, name) for folder in (project, *paths.ancestors(project)) for name in _SHARED_SETTINGS]
+        shared = [
+            paths.join(folder, name) for folder in (project, *paths.ancestors(project)) for name in _SHARED_SETTINGS
+        ]
         texts = {path: self._workspace.text(path) for path in (*self._files()[project], *shared)}
         return [(path, _COMMENT.sub("", text)) for path, text in texts.items() if text]
 

@@ -13,7 +13,6 @@ from kengraph.code.resolve.values import (
     UNKNOWN,
     Atom,
     External,
-    Function,
     Instance,
     Namespace,
     Type,
@@ -28,7 +27,10 @@ if TYPE_CHECKING:
     from kengraph.code.resolve.resolver import Resolver
 
 # The SDK imports these unasked. They are searched last, so assuming them hides nothing in a project that opts out.
-IMPLICIT = ("System", "System.Collections.Generic", "System.IO", "System.Linq", "System.Threading.Tasks")
+IMPLICIT = (
+    "System",
+    *(f"System.{name}" for name in ("Collections.Generic", "IO", "Linq", "Threading", "Threading.Tasks")),
+)
 
 
 def outwards(namespace: str) -> list[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cached_property
-from os.path import commonprefix
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from kengraph.code.facts import EXPORTS, in_space
@@ -68,7 +68,8 @@ class CSharpSemantics(Semantics):
     def module_name(self, unit: Unit) -> str:
         """The namespace of its types; if they differ, the one around them all."""
         namespaces = (self.resolver.bound(unit, EXPORTS, "namespace") or NOTHING).of_kind(Namespace)
-        return ".".join(commonprefix([namespace.name.split(".") for namespace in namespaces]))
+        levels = map(set, zip(*(namespace.name.split(".") for namespace in namespaces), strict=False))
+        return ".".join(names.pop() for names in takewhile(lambda names: len(names) == 1, levels))
 
     def import_module(self, unit: Unit, module: str) -> Value:
         around, _, written = module.partition(" ")

@@ -10,6 +10,7 @@ from kengraph.code.languages.csharp.conversions import (
     TUPLE,
     WIDER,
     Fit,
+    is_outside_class,
     is_value_type,
     only,
     present,
@@ -22,7 +23,6 @@ from kengraph.code.resolve.values import (
     NOTHING,
     UNKNOWN,
     Atom,
-    External,
     Function,
     Instance,
     Namespace,
@@ -41,10 +41,13 @@ from kengraph.code.resolve.workspace import Declaration, Unit
 if TYPE_CHECKING:
     from kengraph.code.languages.csharp.semantics import CSharpSemantics
 
-_PREDEFINED = {name.lower(): name for name in ("Byte", "SByte", "Char", "Decimal", "Double", "Object", "String", "Void")}
+_PREDEFINED = {
+    name.lower(): name for name in ("Byte", "SByte", "Char", "Decimal", "Double", "Object", "String", "Void")
+}
 _PREDEFINED |= {"bool": "Boolean", "float": "Single", "short": "Int16", "int": "Int32", "long": "Int64"}
 _PREDEFINED |= {"ushort": "UInt16", "uint": "UInt32", "ulong": "UInt64", "nint": "IntPtr", "nuint": "UIntPtr"}
-_PROMOTED = ("Int32", "UInt32", "Int64", "UInt64", "Single", "Double", "Decimal")  # arithmetic gives the first that fits
+# Arithmetic yields the first of these that both sides convert to.
+_PROMOTED = ("Int32", "UInt32", "Int64", "UInt64", "Single", "Double", "Decimal")
 _ACCESSIBLE = frozenset({"public", "protected", "internal"})
 
 
@@ -55,7 +58,7 @@ class Specials:
         self._conversions = semantics.conversions
         self._overloads = semantics.overloads()
         self._of_values: dict[str, Callable[..., Value]] = {
-            "predefined": lambda keyword: types_of(self._resolver.builtin(_PREDEFINED.get(keyword, keyword))),
+            "predefined": lambda keyword: types_of(self._resolver.builtin(_PREDEFINED.get(keyword) or keyword)),
             "present": lambda _, value: present(value),
             "nullable": self._nullable,
             "tuple": self._tuple,
@@ -123,7 +126,7 @@ class Specials:
         own = class_of(receiver)
         if own is None or own.unit.is_prelude or own.kind == "interface":
             return True
-        return any(_is_outside_class(found.of) for found in self._resolver.hierarchy.ancestors(own))
+        return any(is_outside_class(found.of) for found in self._resolver.hierarchy.ancestors(own))
 
     def _extensions(self, unit: Unit, namespace: str, receiver: Atom, name: str, count: int) -> list[Function]:
         """Those of the nearest scope that has one for this receiver and this many arguments."""
@@ -213,7 +216,8 @@ class Specials:
         for promoted in _PROMOTED:
             if all(name == promoted or promoted in WIDER.get(name, ()) for name in numbers):
                 return self._resolver.builtin(promoted)
-        if operator in ("&", "|", "^") and (names[0] == "Boolean" or getattr(class_of(sides[0]), "kind", "") == "enum"):
+        is_enum = getattr(class_of(sides[0]), "kind", "") == "enum"
+        if (operator in ("&", "|", "^") and (is_enum or names[0] == "Boolean")) or (is_enum and names[1] in WIDER):
             return left
         found = [self._resolver.members.find(Type(side), f"operator{operator}") for side in sides if side]
         overloaded = next(filter(None, found), None)
@@ -263,11 +267,6 @@ class Specials:
 
 def _takes(method: Declaration, count: int) -> bool:
     kinds = [parameter.kind for parameter in method.symbol.signatures[0].parameters]
-    return len(kinds) - kinds.count("optional") - kinds.count("rest") <= count and (count <= len(kinds) or "rest" in kinds)
-
-
-def _is_outside_class(of: Declaration | External) -> bool:
-    if isinstance(of, Declaration):
-        return of.unit.is_prelude and of.kind != "interface" and of.key != "Object"
-    name = of.name.rpartition(".")[2]
-    return not (name[:1] == "I" and name[1:2].isupper())
+    return len(kinds) - kinds.count("optional") - kinds.count("rest") <= count and (
+        count <= len(kinds) or "rest" in kinds
+    )
