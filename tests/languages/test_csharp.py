@@ -20,6 +20,7 @@ SOURCE = """
         public const int Most = 9, Least = 1;
         public event Action Changed;
         /// <summary>How many.</summary>
+        #pragma warning disable
         public int Count { get; }
         public T this[int at] => default;
         public async Task Add<U>(System.Collections.Generic.Dictionary<string, U> more, ref int n, params T[] rest)

@@ -1,6 +1,17 @@
 """C#."""
 
+from __future__ import annotations
+
+from typing import Any
+
 from kengraph.code.language import Language
+
+
+def _without_directives(source: bytes, parser: Any) -> bytes:
+    from kengraph.code.languages.csharp.directives import without_directives
+
+    return without_directives(source, parser)
+
 
 LANGUAGES = (
     Language(
@@ -30,5 +41,6 @@ LANGUAGES = (
             {"parenthesized_expression", "postfix_unary_expression", "checked_expression", "ref_expression"}
             | {"with_expression", "ref_type", "scoped_type", "expression_element", "collection_element"}
         ),
+        respelled=_without_directives,
     ),
 )

@@ -9,7 +9,7 @@ from kengraph.code.languages.csharp.conversions import FREE, Conversions, Fit, o
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.overloads import Candidate, Overloads, paired
-from kengraph.code.resolve.types import substitute
+from kengraph.code.resolve.types import Known, substitute, type_parameters_in
 from kengraph.code.resolve.values import (
     UNKNOWN,
     Closure,
@@ -98,10 +98,25 @@ class CSharpOverloads(Overloads):
                 for listed in (types, declared)
             )
             fits = list(map(self._conversions.fit, values, wanted))
+            if function.declaration.symbol.type_parameters and Fit.NO not in fits:
+                fits = list(map(min, fits, self._agreement(values, wanted)))
             if Fit.NO not in fits:
                 found.append(_Match(candidate, values, wanted, written, fits, is_expanded, uses_defaults))
                 if not fits or fits[-1] >= Fit.CONVERTS:
                     break
+        return found
+
+    def _agreement(self, values: list[Value], wanted: list[Value]) -> list[Fit]:
+        """How each argument fits what the others make of the type parameters that they share."""
+        shown: list[Known] = [{} for _ in values]
+        for known, value, pattern in zip(shown, values, wanted, strict=True):
+            if type(atom := only(value)) is Instance or type(atom) is TypeParameter:
+                self._resolver.types.unify(pattern, one(atom), known)
+        fit, found = self._conversions.fit, []
+        for known in shown:
+            pairs = [(own, other[name]) for other in shown for name, own in known.items() if name in other]
+            fits = [Fit.SAME if a == b or fit(b, a) >= Fit.CONVERTS else max(fit(a, b), fit(b, a)) for a, b in pairs]
+            found.append(min(fits, default=Fit.SAME))
         return found
 
     def _can_infer(self, function: Function, wanted: list[Value]) -> bool:
@@ -123,9 +138,9 @@ class CSharpOverloads(Overloads):
         if self._is_nearer(other.declaration, one.declaration):
             return False
         ranks = [0 if is_same else self._compare(one, other, n) for n, is_same in enumerate(same)]
-        if None in ranks or -1 in ranks:
-            return False
-        return 1 in ranks or _tie_breakers(one) < _tie_breakers(other)
+        if 1 in ranks:  # `other` cannot win, and code that compiles has no ambiguous call
+            return all(is_same or fit >= Fit.CONVERTS for is_same, fit in zip(same, one.fits, strict=True))
+        return not any(rank != 0 for rank in ranks) and _tie_breakers(one) < _tie_breakers(other)
 
     def _is_nearer(self, one: Declaration, other: Declaration) -> bool:
         """A method of a derived type hides those of its bases. An override counts as its base's."""
@@ -148,13 +163,25 @@ class CSharpOverloads(Overloads):
             return rank
         if Fit.SAME in (mine, theirs):
             return (mine == Fit.SAME) - (theirs == Fit.SAME)
-        narrower = self._conversions.fit(one.wanted[position], other.wanted[position])
-        names = [standard_name(only(present(match.wanted[position]))) for match in (one, other)]
+        first, second = self._inferred(one, position), self._inferred(other, position)
+        if first.is_known and first.options == second.options:
+            return 0
+        narrower = self._conversions.fit(first, second)
+        names = [standard_name(only(present(wanted))) for wanted in (first, second)]
         if narrower >= Fit.CONVERTS or (names[0].startswith("Int") and names[1].startswith("UInt")):
             return 1  # the narrower type wins, and else the signed one
         if theirs == Fit.MAYBE or narrower == Fit.MAYBE:
             return None
-        return -1 if self._conversions.fit(other.wanted[position], one.wanted[position]) >= Fit.CONVERTS else 0
+        return -1 if self._conversions.fit(second, first) >= Fit.CONVERTS else 0
+
+    def _inferred(self, match: _Match, position: int) -> Value:
+        """A parameter's type with what its argument shows of the free type parameters. A bare one is not settled."""
+        wanted = match.wanted[position]
+        if _free_in(wanted):
+            return UNKNOWN
+        known: Known = {p.name: one(p) for p in type_parameters_in(wanted) if not p.name.startswith(FREE)}
+        self._resolver.types.unify(wanted, match.values[position], known)
+        return substitute(wanted, known)
 
     def _compare_delegates(self, mine: Value, theirs: Value, callback: Closure | Function) -> int | None:
         """A callback that yields a value goes to the delegate that returns one."""
