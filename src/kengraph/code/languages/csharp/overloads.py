@@ -164,7 +164,7 @@ class CSharpOverloads(Overloads):
         if Fit.SAME in (mine, theirs):
             return (mine == Fit.SAME) - (theirs == Fit.SAME)
         first, second = self._inferred(one, position), self._inferred(other, position)
-        if first.is_known and first.options == second.options:
+        if first.is_known and self._same(first, second):
             return 0
         narrower = self._conversions.fit(first, second)
         names = [standard_name(only(present(wanted))) for wanted in (first, second)]
