@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
 from typing import Any
 
 from tree_sitter import Node
 
-from kengraph.code.extract.flow import Binding, Block, Choice, propagate_exits
+from kengraph.code.extract.branches import Branches
+from kengraph.code.extract.flow import Binding, Block
 from kengraph.code.extract.outline import Definition, Facts, Outline, Scope
-from kengraph.code.extract.ranges import Nesting
-from kengraph.code.extract.terms import UNKNOWN, Form, Operand, Term, children, node_of, text_of
-from kengraph.code.facts import Op, spelling
+from kengraph.code.extract.signatures import complete_signatures
+from kengraph.code.extract.terms import UNKNOWN, Form, Operand, Term, children, instance, node_of, text_of
+from kengraph.code.facts import Op
 from kengraph.code.language import Language
 from kengraph.tsg import Graph, GraphNode
 
-_MAX_CONDITION_DEPTH = 20
 _MAX_PATH_BYTES = 100  # of a member path such as `self.a.b`, to be followed through assignments and tests
 
 
@@ -25,23 +23,17 @@ def defined(definition: Definition) -> Term:
     return Op.DEFINITION, definition, ()
 
 
-def instance(type_: Operand) -> Term:
-    return Op.INSTANCE, "", ((Form.AS_TYPE, "", (type_,)),)
-
-
 class Bindings:
     def __init__(self, language: Language, outline: Outline, facts: Facts, graph: Graph) -> None:
         self._language = language
         self._outline = outline
         self._terms = graph.scoped["expr"]
-        self._tests = graph.scoped["test"]
-        self._receivers: dict[Scope, str] = {}
         self._variables: dict[tuple[Scope, str], Definition] = {}
         self.bound_at: set[int] = set()  # where a name is given, and so not referred to
         self.matched: dict[int, Operand] = {}  # what each pattern is matched against
         self.tracked_members: set[str] = set()  # the last names of paths such as `self.x` that have bindings
 
-        tested = self._build_blocks(facts)
+        self.branches = Branches(language, outline, facts, graph)
         for fact in facts["redirect"]:
             self._redirect(fact)
         for fact in facts["namespace"]:
@@ -50,60 +42,14 @@ class Bindings:
             outline.binding_scope(fact, fact["at"].start_byte).opened.append(fact["open"])
         for definition in outline.definitions:
             self._bind_definition(definition)
-        self._bind_signatures(facts)
-        self._capture_type_parameters(facts)
+        complete_signatures(outline, facts)
+        names = (node_of(fact["type-parameter"]) for fact in facts["type-parameter"])
+        self.bound_at.update(name.start_byte for name in names if name)
         for fact in facts["alias"]:
             self._bind_alias(fact)
         self._bind_patterns(facts)
-        for block, position, subject, narrowed in tested:
-            self._bind_test(block, position, subject, narrowed)
-
-    def _build_blocks(self, facts: Facts) -> list[tuple[Block, int, Node, Term]]:
-        """Nest the branches, and return what the conditions show in each."""
-        choices = [_choice(fact["branch"], None, None, fact.get("repeats") is True) for fact in facts["branch"]]
-        tested, asserted = [], []
-        for fact in facts["guard"]:
-            then: Any = fact.get("then")
-            otherwise = fact.get("otherwise")
-            shown = [list(self._shown_by(fact["guard"], outcome)) for outcome in (True, False)]
-            if then is None and otherwise is None:
-                asserted += [(fact["guard"], *test) for test in shown[0]]
-            elif "until" in fact or any(shown):
-                if then is None:
-                    then, otherwise, shown = otherwise, None, shown[::-1]
-                choices.append(_choice(then, otherwise, fact.get("until"), fact.get("repeats") is True))
-                for block, tests in zip(choices[-1].branches, shown, strict=True):
-                    tested += [(block, block.start, *test) for test in tests]
-        scopes = self._outline.scopes
-        self.bodies = {
-            scope: Block(scope.start, scope.end) for scope in scopes if scope.kind not in ("block", "generic")
-        }
-        root, *bodies = self.bodies.values()
-        branches = [branch for choice in choices for branch in choice.branches if branch.end > branch.start]
-        self.block_at = Nesting(root, bodies + branches).at
-        for choice in choices:
-            choice.branches[1].parent = choice.branches[0].parent
-        for fact in facts["exit"]:
-            block = self.block_at(fact["exit"].start_byte)
-            block.jumps, block.returns = block.jumps or "jumps" in fact, block.returns or "jumps" not in fact
-        propagate_exits(choices)
-        return tested + [(self.block_at(at.start_byte), at.end_byte, *test) for at, *test in asserted]  # type: ignore[misc]
-
-    def _shown_by(self, condition: Node | Term | None, outcome: bool, depth: int = 0) -> Iterator[tuple[Node, Term]]:
-        """Each subject that a condition tests, with its value given that outcome."""
-        while type(condition) is Node and condition.type in self._language.wrapper_nodes:
-            condition = condition.named_child(0) if condition.named_child_count else None
-        test = self._tests.get(condition.id) if type(condition) is Node else condition
-        if not isinstance(test, tuple) or depth > _MAX_CONDITION_DEPTH:
-            return
-        form, _, operands = test
-        if form == Form.IS:
-            yield operands[0], (Op.NARROW, "" if outcome else "not", operands)
-        elif form == Form.NOT:
-            yield from self._shown_by(operands[0], not outcome, depth + 1)
-        elif outcome == (form == Form.ALL):
-            for operand in operands:
-                yield from self._shown_by(operand, outcome, depth + 1)
+        for narrowing in self.branches.narrowings:
+            self._bind_test(*narrowing)
 
     def _redirect(self, fact: GraphNode) -> None:
         name, scope = fact["redirect"], self._outline.at(fact["redirect"].start_byte)
@@ -131,60 +77,6 @@ class Bindings:
             binding = Binding(definition.span.end_byte, defined(definition), is_declared=True)
             name = definition.fact.get("as") or definition.name
             self._place(definition.home, name, binding, definition.at, self._language.hoists)
-
-    def _bind_signatures(self, facts: Facts) -> None:
-        for fact in facts["type-parameter"]:
-            if (generic := self._outline.stated_by(fact["of"])) and generic.generics:
-                name = fact["type-parameter"]
-                term = (Op.TYPE_PARAMETER, name, tuple(map(instance, fact.get("bounds", ()))))
-                generic.type_parameters.append(term)
-                generic.generics.slot(text_of(name)).hoisted.append(Binding(0, term, is_declared=True))
-                self.bound_at.add((node_of(name) or generic.at).start_byte)
-        for fact in sorted(facts["parameter"], key=lambda fact: fact["parameter"].start_byte):
-            if function := self._outline.stated_by(fact["of"]):
-                self._add_parameter(function, fact)
-        for kind in ("return", "yield"):
-            for fact in facts[kind]:
-                if function := self._outline.function_at(fact["at"].start_byte):
-                    (function.returned if kind == "return" else function.yielded).append(fact[kind])
-
-    def _capture_type_parameters(self, facts: Facts) -> None:
-        """In `Box<T> = {item: T}`, the anonymous type must carry what `T` stands for."""
-        bounds = [bound for fact in facts["type-parameter"] for bound in fact.get("bounds", ()) if type(bound) is Node]
-        for definition in self._outline.definitions if facts["type-parameter"] else ():
-            if not definition.flag("captures"):
-                continue
-            around = [scope for scope in self._outline.at(definition.span.start_byte).outwards() if scope.slots]
-            slots = {name: s.slots[name] for s in reversed(around) if s.kind == "generic" for name in s.slots}
-            if slots and not any(b.start_byte <= definition.span.start_byte < b.end_byte for b in bounds):
-                # A value can depend on one without naming it; a written type cannot.
-                words = (
-                    None if "expression" in definition.fact else set(re.findall(r"[\w$]+", text_of(definition.span)))
-                )
-                terms = [slot.hoisted[0].value for name, slot in slots.items() if not words or spelling(name) in words]
-                definition.type_parameters = [term for term in terms if type(term) is tuple]
-
-    def _add_parameter(self, function: Definition, fact: GraphNode) -> None:
-        """Settle the parameter's kind, its type as callers see it, and the value that it has inside."""
-        pattern, declared = fact["parameter"], fact.get("type")
-        is_receiver = (
-            fact.get("receiver") and not function.parameters and function.owner and not function.flag("static")
-        )
-        if is_receiver:
-            own: Term = (Form.SELF, function.home, ())
-            value: Operand = (Op.TYPE_OF, "", (own,)) if function.flag("class-method") else own
-            fact["kind"] = "receiver"
-            if function.scope:
-                self._receivers[function.scope] = text_of(pattern)
-        else:
-            position = sum(earlier.get("kind") != "receiver" for earlier in function.parameters)
-            context = function.fact.get("context")
-            value = (Op.PARAMETER, str(position), (context,)) if context else UNKNOWN
-            value = fact.get("value") or (instance(declared) if declared else fact.get("untyped") or value)
-        function.parameters.append(fact)
-        if function.scope:
-            binding = {"bind": pattern, "value": value, "position": function.scope.start, "scope": function.scope}
-            fact["binding"] = binding | {"type": None if is_receiver or "value" in fact else declared}
 
     def _bind_alias(self, fact: GraphNode) -> None:
         at = fact.get("at") or node_of(fact["alias"])
@@ -248,7 +140,7 @@ class Bindings:
             is_redirected or bool(fact.get("hoisted")) or (self._language.hoists and home.kind in ("module", "class"))
         )
         if "scope" in fact:
-            scope.slot(name).placed.append((binding, self.bodies[scope]))
+            scope.slot(name).placed.append((binding, self.branches.bodies[scope]))
         else:
             self._place(home, name, binding, at, is_hoisted)
 
@@ -293,7 +185,8 @@ class Bindings:
         for scope in self._outline.at(owner.start_byte).outwards():
             function = scope.definition
             if scope.kind == "function" and function and function.owner and function.owner.kind != "object":
-                return function.home if is_self or self._receivers.get(scope) == name else None
+                receivers = [text_of(p["parameter"]) for p in function.parameters[:1] if p.get("kind") == "receiver"]
+                return function.home if is_self or name in receivers else None
         return None
 
     def _may_be_field(self, holder: Scope, name: str) -> bool:
@@ -337,11 +230,4 @@ class Bindings:
         if is_hoisted:
             scope.slot(name).hoisted.append(binding)
         else:
-            scope.slot(name).placed.append((binding, self.block_at(at.start_byte)))
-
-
-def _choice(first: Node, second: Node | None, until: Node | None, repeats: bool) -> Choice:
-    other = second.byte_range if second else (first.end_byte, (until or first).end_byte)
-    choice = Choice(min(first.start_byte, other[0]), max(first.end_byte, other[1], first.start_byte + 1), repeats)
-    choice.branches = [Block(*first.byte_range, choice), Block(*other, choice)]
-    return choice
+            scope.slot(name).placed.append((binding, self.branches.block_at(at.start_byte)))

@@ -111,7 +111,9 @@ class References:
         if (at := fact.get("at") or self.name_in(callee)) is None or at.end_byte == at.start_byte:
             return
         position, lower = at.start_byte, self._lowering.lower
-        if "unless-variable" in fact and (position in self._taken or self._lowering.is_assigned(text_of(at), position)):
+        if "unless-variable" in fact and (
+            position in self._taken or self._lowering.names.is_assigned(text_of(at), position)
+        ):
             return
         self._taken.add(position)
         listed = fact.get("arguments")
@@ -127,7 +129,7 @@ class References:
         if at is None or ((position := at.start_byte) in self._taken and "even-if-bound" not in fact):
             return
         self._taken.add(position)
-        if at is subject and self._lowering.is_local(text_of(at), position):
+        if at is subject and self._lowering.names.is_local(text_of(at), position):
             return
         target = self._lowering.lower(subject, position)
         op = self._lowering.expressions[target][0]

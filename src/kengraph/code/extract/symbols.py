@@ -6,11 +6,11 @@ from itertools import accumulate
 
 from tree_sitter import Node
 
-from kengraph.code.extract.binding import instance
 from kengraph.code.extract.flow import UNBOUND, Binding, Slot
-from kengraph.code.extract.lowering import Lowering, is_published
+from kengraph.code.extract.lowering import Lowering
+from kengraph.code.extract.names import is_published
 from kengraph.code.extract.outline import Definition, Facts, Outline, Scope
-from kengraph.code.extract.terms import node_of, text_of
+from kengraph.code.extract.terms import instance, node_of, text_of
 from kengraph.code.facts import (
     ANY_TYPE,
     EXPORTS,
@@ -103,11 +103,11 @@ class InterfaceBuilder:
         if definition.slot is None:
             return self._lowering.lower(definition.fact.get("value"), position)
         assigned = [binding for binding in self._final(definition.slot, definition.home) if binding.declaration]
-        return self._lowering.value_of(definition.slot, assigned)
+        return self._lowering.names.value_of(definition.slot, assigned)
 
     def _final(self, slot: Slot, scope: Scope) -> list[Binding]:
         """What a name can be once its scope has run to the end."""
-        reaching = self._lowering.at_end(slot, scope) if slot.placed else []
+        reaching = self._lowering.names.at_end(slot, scope) if slot.placed else []
         if any(binding.is_test for binding in reaching):
             reaching = [binding for binding, _ in slot.placed if not binding.is_test]
         return [binding for binding in reaching if binding is not UNBOUND] + slot.hoisted
@@ -123,7 +123,7 @@ class InterfaceBuilder:
             if not is_path and (bindings := self._final(slot, scope)):
                 names[name] = self._declarations(bindings)
         if scope.opened and scope.kind == "module":
-            names[OPENED] = self._lowering.add(Op.TUPLE, "", tuple(self._lowering.opened(scope)))
+            names[OPENED] = self._lowering.add(Op.TUPLE, "", tuple(self._lowering.names.opened(scope)))
         self._interface.scopes[key] = names
 
     def _add_exports(self, facts: Facts) -> None:

@@ -60,6 +60,10 @@ def node_of(name: Node | str | Term | None) -> Node | None:
     return name if type(name) is Node else None
 
 
+def instance(type_: Operand) -> Term:
+    return Op.INSTANCE, "", ((Form.AS_TYPE, "", (type_,)),)
+
+
 def children(node: Node | None) -> list[Node]:
     return [] if node is None else [child for child in node.named_children if not child.is_extra]
 
@@ -174,7 +178,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "matched": lambda pattern: (Form.MATCHED, pattern, ()),
     "special": lambda what, detail, *operands: (Op.SPECIAL, f"{what} {text_of(detail)}", _flat(operands)),
     # Types
-    "instance": lambda type_: (Op.INSTANCE, "", ((Form.AS_TYPE, "", (type_,)),)) if type_ else UNKNOWN,
+    "instance": lambda type_: instance(type_) if type_ else UNKNOWN,
     "as-type": lambda type_: (Form.AS_TYPE, "", (type_,)),
     "quoted-type": lambda text: (Form.QUOTED, text, ()),
     "type-of": lambda value: (Op.TYPE_OF, "", (value,)),

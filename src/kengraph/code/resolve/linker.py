@@ -9,11 +9,11 @@ from typing import NamedTuple
 from kengraph.code.facts import TOP_LEVEL, Op, Reference
 from kengraph.code.language import Language
 from kengraph.code.resolve import dependencies
+from kengraph.code.resolve.addresses import address_of, declaration_named, module_address, project_address
 from kengraph.code.resolve.calls import dispatches_on
 from kengraph.code.resolve.evaluation import Evaluation
 from kengraph.code.resolve.members import external_name
 from kengraph.code.resolve.memo import TooDeepError
-from kengraph.code.resolve.overloads import Candidate
 from kengraph.code.resolve.resolver import Resolver, is_read
 from kengraph.code.resolve.values import (
     Atom,
@@ -29,7 +29,7 @@ from kengraph.code.resolve.values import (
     class_of,
 )
 from kengraph.code.resolve.workspace import Declaration, Unit, Workspace
-from kengraph.model.graph import CONTRACT_KINDS, TYPE_KINDS, fileless_id
+from kengraph.model.graph import CONTRACT_KINDS, fileless_id
 from kengraph.model.rows import Address, EdgeRow, Linked, UnresolvedRow
 
 _NEVER_OVERRIDES = frozenset({"unbound", "constructor", "private"})
@@ -106,15 +106,15 @@ class _FileLinker:
         else:
             meaning = self._semantics.completed(self._unit, self._evaluation.meaning(reference.target))
             for atom in _preferring_types(meaning) if kind == "type_ref" else meaning.options:
-                if (declaration := _declared(atom)) and not declaration.unit.is_prelude:
+                if (declaration := declaration_named(atom)) and not declaration.unit.is_prelude:
                     receiver = dispatches_on(atom) if type(atom) is Function else None
-                    yield _Target(_address(declaration), kind, meaning.inferred, _inside(receiver))
+                    yield _Target(address_of(declaration), kind, meaning.inferred, project_address(receiver))
 
     def _called(self, reference: Reference) -> Iterator[_Target]:
         meaning, callee = self._evaluation.meaning(reference.target), self._evaluation.value(reference.target)
         holders = [atom for atom in meaning.options if is_read(atom)]
         for holder in holders:
-            if address := _inside(_declared(holder)):
+            if address := project_address(declaration_named(holder)):
                 yield _Target(address, "references", meaning.inferred)
         inferred = callee.inferred or bool(callee.of_kind(Unknown))
         yield from self._chosen(callee.of_kind(Function), reference, inferred)
@@ -122,8 +122,7 @@ class _FileLinker:
             if type(atom) is Type:
                 yield from self._constructed(atom, reference, inferred, is_named=not holders)
             elif type(atom) is External:
-                kind = "class" if self._semantics.is_type_name(atom.name) else "function"
-                yield _Target((None, fileless_id(kind, atom.name)), "calls", inferred)
+                yield _Target(self._outside(atom), "calls", inferred)
             else:
                 yield from self._chosen(self._resolver.calls.call_operators(atom), reference, inferred)
 
@@ -131,30 +130,29 @@ class _FileLinker:
         if functions and reference.arguments is not None:
             chosen = self._resolver.calls.overloads.choose(functions, self._evaluation.arguments(reference.arguments))
             functions = list({candidate.function: None for candidate in chosen})
-            if len({_address(function.declaration) for function in functions}) > 1:
+            if len({address_of(function.declaration) for function in functions}) > 1:
                 return  # overloads that the arguments do not tell apart
         completed = self._semantics.completed(self._unit, Value(tuple(functions), inferred))
         for function in completed.of_kind(Function):
             if "nodeless" not in function.declaration.flags:
-                receiver = _inside(dispatches_on(function))
-                yield _Target(_address(function.declaration), "calls", completed.inferred, receiver)
+                receiver = project_address(dispatches_on(function))
+                yield _Target(address_of(function.declaration), "calls", completed.inferred, receiver)
 
     def _constructed(self, type_: Type, reference: Reference, inferred: bool, is_named: bool) -> Iterator[_Target]:
         own = class_of(type_)
         if own is None or own.unit.is_prelude:
-            for instance in (
-                self._resolver.members.instances_behind(type_) if self._semantics.calling_a_type_constructs else ()
-            ):
-                yield _Target((None, fileless_id("class", external_name(instance.of))), "calls", inferred)
+            if self._semantics.calling_a_type_constructs:
+                for instance in self._resolver.members.instances_behind(type_):
+                    yield _Target((None, fileless_id("class", external_name(instance.of))), "calls", inferred)
             return
         if "nodeless" in own.flags:
             return
         if is_named:
-            yield _Target(_address(own), "references", inferred)
+            yield _Target(address_of(own), "references", inferred)
         if self._semantics.calling_a_type_constructs:
             constructors = [f for f in self._resolver.calls.constructors(type_) if not f.declaration.unit.is_prelude]
             called = [t._replace(receiver=None) for t in self._chosen(constructors, reference, inferred)]
-            yield from called or [_Target(_address(own), "calls", inferred)]
+            yield from called or [_Target(address_of(own), "calls", inferred)]
 
     def _is_no_call(self, reference: Reference) -> bool:
         try:
@@ -170,7 +168,7 @@ class _FileLinker:
             if own and "nodeless" in own.flags:
                 continue
             is_contract = heir is None or (own and own.kind in CONTRACT_KINDS and heir.kind not in CONTRACT_KINDS)
-            address = _inside(own) or (None, fileless_id("class", external_name(base.of)))
+            address = project_address(own) or (None, fileless_id("class", external_name(base.of)))
             yield _Target(address, "implements" if is_contract else "extends", bases.inferred)
 
     def _ends(self, expression: int) -> list[Address]:
@@ -180,15 +178,16 @@ class _FileLinker:
             return [(self._unit.path if op == Op.TEXT else None, text)]
         ends: list[Address] = []
         for atom in self._evaluation.meaning(expression).options:
-            if declaration := _declared(atom):
-                ends.append(_address(declaration))
+            if declaration := declaration_named(atom):
+                ends.append(address_of(declaration))
             elif type(atom) is External:
-                ends.append(
-                    (None, fileless_id("class" if self._semantics.is_type_name(atom.name) else "function", atom.name))
-                )
-            elif type(atom) is Module and (module := _module_address(atom)):
+                ends.append(self._outside(atom))
+            elif type(atom) is Module and (module := module_address(atom)):
                 ends.append(module)
         return ends
+
+    def _outside(self, external: External) -> Address:
+        return None, fileless_id("class" if self._semantics.is_type_name(external.name) else "function", external.name)
 
     def _of_import(self, reference: Reference) -> Iterator[tuple[Address, _Target]]:
         """The file imports a module, and the import's own node refers to what it names."""
@@ -197,19 +196,15 @@ class _FileLinker:
         if not operands:
             return
         module, named = (self._evaluation.meaning(operand) for operand in operands)
-        declarations = [d for atom in named.options if (d := _declared(atom)) and not d.unit.is_prelude]
+        declarations = [d for atom in named.options if (d := declaration_named(atom)) and not d.unit.is_prelude]
         for declaration in declarations:
-            yield (path, str(reference.source)), _Target(_address(declaration), "references", False)
-        modules = [m for m in map(_module_address, named.of_kind(Module)) if m] or map(_module_address, module.options)
+            yield (path, str(reference.source)), _Target(address_of(declaration), "references", False)
+        modules = [m for m in map(module_address, named.of_kind(Module)) if m] or map(module_address, module.options)
         addresses = [address for address in modules if address]
         if not addresses:  # a namespace has no node, so point at the files that declare what was named
             addresses = [(declaration.unit.path, TOP_LEVEL) for declaration in declarations]
-            addresses += [
-                (unit.path, TOP_LEVEL)
-                for n in module.of_kind(Namespace)
-                if named == module
-                for unit in self._semantics.files_of(n)
-            ]
+            for namespace in module.of_kind(Namespace) if named == module else ():
+                addresses += [(unit.path, TOP_LEVEL) for unit in self._semantics.files_of(namespace)]
         for address in dict.fromkeys(addresses):
             if address != (path, TOP_LEVEL):
                 yield (path, TOP_LEVEL), _Target(address, "imports", False)
@@ -217,82 +212,31 @@ class _FileLinker:
     def _of_definition(self, reference: Reference) -> Iterator[tuple[Address, _Target]]:
         declaration = self._unit.declaration(self._unit.expressions[reference.target][1])
         assert declaration is not None
-        own, container = _address(declaration), (self._unit.path, str(reference.source))
+        own, container = address_of(declaration), (self._unit.path, str(reference.source))
         try:
             owner = self._resolver.hierarchy.owner_of(declaration)
-            related = list(self._related(declaration, owner))
+            related = list(self._related(declaration))
         except TooDeepError:
             owner, related = None, []
-        yield _inside(owner) or container, _Target(own, "contains", False)
+        yield project_address(owner) or container, _Target(own, "contains", False)
         yield from related
 
-    def _related(self, declaration: Declaration, owner: Declaration | None) -> Iterator[tuple[Address, _Target]]:
-        own = _address(declaration)
+    def _related(self, declaration: Declaration) -> Iterator[tuple[Address, _Target]]:
+        own = address_of(declaration)
         if declaration.kind == "function" and declaration.symbol.owner is not None:
-            for overridden in self._overridden(declaration, owner):
-                yield own, _Target(_address(overridden), "overrides", False)
+            is_constructor = declaration.name in self._semantics.constructor_names
+            if not is_constructor and _NEVER_OVERRIDES.isdisjoint(declaration.flags):
+                overridden = map(project_address, self._semantics.overridden(declaration))
+                yield from ((own, _Target(end, "overrides", False)) for end in overridden if end and end != own)
         elif declaration.kind == "variable" and "declared" not in declaration.flags:
             for instance in self._resolver.result(declaration, 0).of_kind(Instance):
-                if address := _inside(class_of(instance)):
+                if address := project_address(class_of(instance)):
                     yield own, _Target(address, "type_ref", True)
         for source, kind, target in self._semantics.implied_edges(declaration):
-            if (start := _inside(source)) and (end := _inside(target)):
+            if (start := project_address(source)) and (end := project_address(target)):
                 yield start, _Target(end, kind, False)
-
-    def _overridden(self, method: Declaration, owner: Declaration | None) -> Iterator[Declaration]:
-        """The nearest method of the same name, and the same parameters where that matters, behind each base."""
-        hierarchy, overloads = self._resolver.hierarchy, self._resolver.calls.overloads
-        holder = method.owner
-        if (
-            holder is None
-            or method.name in self._semantics.constructor_names
-            or _NEVER_OVERRIDES.intersection(method.flags)
-        ):
-            return
-        if (stated := self._semantics.overridden(method)) is not None:
-            yield from filter(_inside, stated)
-            return
-        is_for_base = holder.kind == "extension" and holder.symbol.bases
-        bases = hierarchy.written_bases(holder) if is_for_base else hierarchy.bases(owner) if owner else ()
-        for base in bases:
-            found = hierarchy.member(base.of, method.name, None)
-            inherited = [Function(f.declaration, base) for f in found.of_kind(Function)] if found else []
-            inherited = [function for function in inherited if self._semantics.can_override(method, function)]
-            if self._semantics.has_overloads and not is_for_base:
-                shape = overloads.shape(Candidate(Function(method), 0))
-                inherited = [f for f in inherited if overloads.shape(Candidate(f, 0)) == shape][:1]
-            for function in inherited:
-                if function.declaration is not method and _inside(function.declaration):
-                    yield function.declaration
-
-
-def _declared(atom: Atom) -> Declaration | None:
-    """The definition that an atom is, as against being an instance of."""
-    if type(atom) is Function or type(atom) is Variable:
-        return None if "nodeless" in atom.declaration.flags else atom.declaration
-    own = class_of(atom) if type(atom) is Type and type(atom.of) is Instance else None
-    return own if own and "nodeless" not in own.flags else None
 
 
 def _preferring_types(meaning: Value) -> tuple[Atom, ...]:
     aliases = [v for v in meaning.of_kind(Variable) if v.declaration.kind == "type_alias"]
     return (*meaning.of_kind(Type), *aliases) or meaning.options
-
-
-def _address(declaration: Declaration) -> Address:
-    if declaration.unit.is_prelude:
-        kind = "class" if declaration.kind in TYPE_KINDS else "function"
-        return None, fileless_id(kind, external_name(declaration))
-    return declaration.unit.path, declaration.key
-
-
-def _inside(declaration: Declaration | None) -> Address | None:
-    if declaration is None or declaration.unit.is_prelude or "nodeless" in declaration.flags:
-        return None
-    return declaration.unit.path, declaration.key
-
-
-def _module_address(atom: Atom) -> Address | None:
-    if type(atom) is External or (type(atom) is Module and atom.unit and atom.unit.is_prelude):
-        return None, fileless_id("module", atom.name)
-    return (atom.path, atom.scope) if type(atom) is Module and atom.unit else None

@@ -81,8 +81,6 @@ class Overloads:
         """Where functions overload one another: the best, or all that tie. Elsewhere: one signature of each."""
         if not self._semantics.has_overloads:
             return [self._first_that_fits(function, arguments) for function in functions]
-        if (chosen := self._semantics.choose(functions, arguments)) is not None:
-            return chosen
         candidates = [c for function in functions for c in _signatures(function) if paired(c, arguments) is not None]
         if len(candidates) <= 1:
             return candidates

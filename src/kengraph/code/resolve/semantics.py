@@ -40,7 +40,6 @@ class Semantics:
     element_methods: tuple[str, ...] = ("\0element",)  # called in turn, they yield an item of a collection
     has_overloads = False  # functions of one name are told apart by their arguments
     inherits_overloads = False  # and those of a base stay visible
-    overloads_class = Overloads
     has_extensions = False  # members can be declared outside their type
 
     def __init__(self, resolver: Resolver) -> None:
@@ -197,9 +196,20 @@ class Semantics:
         """Whether a method takes the place of one of its name in a base, and does not merely hide it."""
         return True
 
-    def overridden(self, method: Declaration) -> Iterable[Declaration] | None:
-        """None leaves it to the usual rule: the nearest method of that name and shape behind each base."""
-        return None
+    def overridden(self, method: Declaration) -> Iterable[Declaration]:
+        """The nearest method of the same name, and the same parameters where that matters, behind each base."""
+        hierarchy, shape = self.resolver.hierarchy, self.resolver.calls.overloads.shape
+        holder, owner = method.owner, hierarchy.owner_of(method)
+        stated = hierarchy.written_bases(holder) if holder and holder.kind == "extension" else ()
+        for base in stated or (hierarchy.bases(owner) if owner else ()):
+            found = hierarchy.member(base.of, method.name, None)
+            inherited = [Function(f.declaration, base) for f in found.of_kind(Function)] if found else []
+            inherited = [function for function in inherited if self.can_override(method, function)]
+            if self.has_overloads and not stated:
+                inherited = [f for f in inherited if shape(Candidate(f, 0)) == shape(Candidate(Function(method), 0))][
+                    :1
+                ]
+            yield from (function.declaration for function in inherited)
 
     def implied_edges(self, declaration: Declaration) -> Iterable[tuple[Declaration, str, Declaration]]:
         """Edges that nothing in the source spells out, as (source, kind, target), for a definition of the file."""
@@ -209,11 +219,7 @@ class Semantics:
 
     def overloads(self) -> Overloads:
         """A language whose rules are not a matter of costs returns a subclass."""
-        return self.overloads_class(self.resolver)
-
-    def choose(self, functions: list[Function], arguments: list[Argument]) -> list[Candidate] | None:
-        """The best overload, or all that tie. None leaves it to the costs below."""
-        return None
+        return Overloads(self.resolver)
 
     def is_top_type(self, of: Declaration | External) -> bool:
         return False

@@ -7,8 +7,7 @@ from typing import Any
 
 from tree_sitter import Node
 
-from kengraph.code.extract.binding import instance
-from kengraph.code.extract.terms import UNKNOWN, children, text_of
+from kengraph.code.extract.terms import UNKNOWN, children, instance, text_of
 from kengraph.code.facts import Op
 
 POINTER = "pointer"  # the prelude's class for pointers and arrays alike

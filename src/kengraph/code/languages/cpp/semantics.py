@@ -49,13 +49,15 @@ class CppSemantics(Semantics):
     call_method = "operator()"
     index_method = "operator[]"
     has_overloads = True
-    overloads_class = CppOverloads
 
     def __init__(self, resolver: Resolver) -> None:
         super().__init__(resolver)
         self._includes = Includes(resolver)
         self._names = Names(resolver, self._includes)
         self._linkage = Linkage(resolver, self._includes, self._names)
+
+    def overloads(self) -> CppOverloads:
+        return CppOverloads(self.resolver)
 
     # Files and names
 

@@ -60,13 +60,15 @@ class KotlinSemantics(Semantics):
     element_methods = (in_space("iterator", "call"), in_space("next", "call"))
     has_overloads = True
     inherits_overloads = True
-    overloads_class = KotlinOverloads
 
     def __init__(self, resolver: Resolver) -> None:
         super().__init__(resolver)
         self._packages = Packages(resolver)
         self._callees = Callees(resolver, self._packages)
         self._terms = Terms(resolver, self._packages, self._callees)
+
+    def overloads(self) -> KotlinOverloads:
+        return KotlinOverloads(self.resolver)
 
     # Names
 

@@ -1,0 +1,88 @@
+"""Nest a file's bodies and branches, and read what their conditions show about the values that they test."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from tree_sitter import Node
+
+from kengraph.code.extract.flow import Block, Choice, propagate_exits
+from kengraph.code.extract.outline import Facts, Outline
+from kengraph.code.extract.ranges import Nesting
+from kengraph.code.extract.terms import Form, Term
+from kengraph.code.facts import Op
+from kengraph.code.language import Language
+from kengraph.tsg import Graph, GraphNode
+
+_MAX_CONDITION_DEPTH = 20
+
+
+class Narrowing(NamedTuple):
+    """From a position in a block on, a tested subject has this value."""
+
+    block: Block
+    position: int
+    subject: Node
+    value: Term
+
+
+class Branches:
+    def __init__(self, language: Language, outline: Outline, facts: Facts, graph: Graph) -> None:
+        self._language = language
+        self._tests = graph.scoped["test"]
+        self.narrowings: list[Narrowing] = []
+        self.bodies = {s: Block(s.start, s.end) for s in outline.scopes if s.kind not in ("block", "generic")}
+
+        choices = [_choice(fact["branch"], None, None, fact.get("repeats") is True) for fact in facts["branch"]]
+        assertions = [fact for fact in facts["guard"] if fact.get("then") is None and fact.get("otherwise") is None]
+        choices += filter(None, map(self._guarded, facts["guard"]))
+        root, *bodies = self.bodies.values()
+        branches = [branch for choice in choices for branch in choice.branches if branch.end > branch.start]
+        self.block_at = Nesting(root, bodies + branches).at
+        for choice in choices:
+            choice.branches[1].parent = choice.branches[0].parent  # it may be empty, and so not be nested
+        for fact in facts["exit"]:
+            block = self.block_at(fact["exit"].start_byte)
+            block.jumps, block.returns = block.jumps or "jumps" in fact, block.returns or "jumps" not in fact
+        propagate_exits(choices)
+        for condition in (fact["guard"] for fact in assertions):
+            block = self.block_at(condition.start_byte)
+            self.narrowings += [Narrowing(block, condition.end_byte, *test) for test in self._shown_by(condition, True)]
+
+    def _guarded(self, fact: GraphNode) -> Choice | None:
+        """None for an assertion, and for a conditional expression that shows nothing: it could assign little."""
+        then: Any = fact.get("then")
+        otherwise = fact.get("otherwise")
+        shown = [list(self._shown_by(fact["guard"], outcome)) for outcome in (True, False)]
+        if (then is None and otherwise is None) or not ("until" in fact or any(shown)):
+            return None
+        if then is None:
+            then, otherwise, shown = otherwise, None, shown[::-1]
+        choice = _choice(then, otherwise, fact.get("until"), fact.get("repeats") is True)
+        for block, tests in zip(choice.branches, shown, strict=True):
+            self.narrowings += [Narrowing(block, block.start, *test) for test in tests]
+        return choice
+
+    def _shown_by(self, condition: Node | Term | None, outcome: bool, depth: int = 0) -> Iterator[tuple[Node, Term]]:
+        """Each subject that a condition tests, with its value given that outcome."""
+        while type(condition) is Node and condition.type in self._language.wrapper_nodes:
+            condition = condition.named_child(0) if condition.named_child_count else None
+        test = self._tests.get(condition.id) if type(condition) is Node else condition
+        if not isinstance(test, tuple) or depth > _MAX_CONDITION_DEPTH:
+            return
+        form, _, operands = test
+        if form == Form.IS:
+            yield operands[0], (Op.NARROW, "" if outcome else "not", operands)
+        elif form == Form.NOT:
+            yield from self._shown_by(operands[0], not outcome, depth + 1)
+        elif outcome == (form == Form.ALL):
+            for operand in operands:
+                yield from self._shown_by(operand, outcome, depth + 1)
+
+
+def _choice(first: Node, second: Node | None, until: Node | None, repeats: bool) -> Choice:
+    other = second.byte_range if second else (first.end_byte, (until or first).end_byte)
+    choice = Choice(min(first.start_byte, other[0]), max(first.end_byte, other[1], first.start_byte + 1), repeats)
+    choice.branches = [Block(*first.byte_range, choice), Block(*other, choice)]
+    return choice

@@ -1,0 +1,39 @@
+"""A file's table of expressions.
+
+Equal ones share an entry, so the resolver evaluates `self.assertEqual` once for a class, not once for a call.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from kengraph.code.facts import UNKNOWN_EXPR, Expr, Op
+
+MAX_DEPTH = 120  # of one expression, through the locals in it; what lies deeper is unknown
+
+
+class Table:
+    def __init__(self) -> None:
+        self.expressions: list[Expr] = []
+        self._numbers: dict[Expr, int] = {}
+        self._depths: list[int] = []
+        self.add(Op.UNKNOWN)
+        self.nothing = self.add(Op.NOTHING)
+
+    def add(self, op: int, text: str = "", operands: tuple[int, ...] = ()) -> int:
+        expression = op, text, operands
+        number = self._numbers.get(expression)
+        if number is None:
+            depth = 1 + max(map(self._depths.__getitem__, operands)) if operands else 0
+            if depth > MAX_DEPTH:
+                return UNKNOWN_EXPR
+            number = self._numbers[expression] = len(self.expressions)
+            self.expressions.append(expression)
+            self._depths.append(depth)
+        return number
+
+    def union(self, options: Iterable[int]) -> int:
+        distinct = [option for option in dict.fromkeys(options) if option != self.nothing]
+        if len(distinct) == 1:
+            return distinct[0]
+        return self.add(Op.UNION, "", tuple(distinct)) if distinct else self.nothing
