@@ -57,7 +57,7 @@ def test_text_says_what_was_cut_and_claims_no_more_than_is_known(shop):
     assert "Calls (1 of 2; --limit 0 shows all):" in shop.kg("callers", "Disk.save", "--limit", 1).stdout
     assert "No resolved call reaches it" in shop.kg("callers", "unused").stdout
     assert "No path of resolved edges" in shop.kg("path", "unused", "keep").stdout
-    assert "Calls outside the project: os.sync" in shop.kg("callees", "Disk.save").stdout
+    assert "Calls outside the index (1): os.sync" in shop.kg("callees", "Disk.save").stdout
     assert "Base.save is overridden by Disk.save" in shop.kg("path", "keep", "os.sync").stdout
     assert re.search(r"(?s)class Disk\(Base\):.*Bases \(1\):\nshop.py:2  Base", shop.kg("show", "Disk").stdout)
     assert "python  " in shop.kg("status").stdout

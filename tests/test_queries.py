@@ -182,3 +182,32 @@ def test_status_and_stats_agree_with_the_export(project):
     )
     assert (stats.entities_by_type["class"], stats.relationships_by_type["extends"]) == (3, 2)
     assert (status.languages["python"].calls, status.resolved_share) == (12, round(11 / 12, 4))
+
+
+def test_an_answer_names_the_broken_files_that_could_change_it(project, folder):
+    folder.write("broken.py", "from shop import keep\ndef half(:\n    save(")
+    folder.write("unrelated.py", "def other(:")
+    assert project.callers("shop.keep").syntax_errors == ("broken.py",)
+
+
+def test_an_unknown_name_that_is_still_called_says_where(project, folder):
+    folder.write("old.py", "import shop\nshop.vanished()")
+    with pytest.raises(UnknownNameError, match=r"Unresolved calls of that name \(1\): old\.py:2"):
+        project.callers("vanished")
+
+
+def test_a_modules_full_name_wins_over_the_end_of_anothers(project, folder):
+    folder.write("a_tests/shop.py", "")
+    assert project.show("shop").node.id == "shop/__init__.py"
+
+
+def test_a_fault_of_ours_costs_one_reference_and_is_reported(project, folder, monkeypatch):
+    def fail(*_):
+        raise ZeroDivisionError
+
+    monkeypatch.setattr("kengraph.code.languages.python.semantics.find_fixture", fail)
+    folder.write("test_more.py", "import shop\ndef test_it(thing):\n    shop.keep()")
+    assert [(file.path, "line 2: ZeroDivisionError" in file.reason) for file in project.index().skipped] == [
+        ("test_more.py", True)
+    ]
+    assert "test_more.py:3" in places(project.callers("shop.keep").edges)

@@ -75,3 +75,11 @@ def test_a_bad_rule_is_reported_with_its_place_and_the_index_is_kept(folder, rul
 def test_rules_in_the_wrong_folder_are_not_silently_ignored(folder):
     with pytest.raises(RuleError, match=r"Move it to \.kg/rules/LANGUAGE/"):
         folder.write(".kg/rules/py/a.tsg", "").index()
+
+
+def test_rules_see_only_the_projects_files_and_can_name_the_module(folder, capsys):
+    rule = "global FILE_PATH (module) @m { print FILE_PATH attr ((node)) enclosing = @m, seen }"
+    folder.write(".kg/rules/python/all.tsg", rule)
+    folder.write("a.py", "class A: ...")
+    assert [node.id for node in folder.nodes().values() if node.attrs.get("seen")] == ["a.py"]
+    assert capsys.readouterr().err == "a.py\n"

@@ -14,6 +14,7 @@ from kengraph.api import _config, _places
 from kengraph.indexing import pipeline
 from kengraph.model.errors import StorageError, UsageError
 from kengraph.model.results import Calls, Configuration, Details, IndexReport, Stats, Status, Subgraph
+from kengraph.model.settings import MEANINGS
 from kengraph.query import calls, details, overview, routes
 from kengraph.query.lookup import Found, lookup
 from kengraph.sources.worktree import WorkTree
@@ -116,7 +117,7 @@ class Project:
     def set_config(self, key: str, value: Any) -> Configuration:
         """Write a setting to `.kg/config.toml`. None restores its default."""
         _config.change(self._root, key, value)
-        return self.config(None if value is None else key)
+        return self.config(key if key in MEANINGS else None)
 
     def close(self) -> None:
         with self._lock:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
@@ -65,7 +66,7 @@ def status(result: Status, limit: int) -> Iterator[str]:
     if result.skipped:
         yield from skipped_files(result.skipped, limit)
     if result.syntax_errors:
-        yield f"Read only in part, because of syntax that the parser does not accept: {len(result.syntax_errors):,}"
+        yield f"Found syntax errors, or syntax unknown to the parser, in {_count(len(result.syntax_errors), 'file')}:"
         yield from _cut([f"  {path}" for path in result.syntax_errors], limit, _ALL)
     if result.left_out:
         yield "Left out as dependencies or build output (the setting `include` brings one back):"
@@ -97,7 +98,8 @@ def callers(result: Calls) -> Iterator[str]:
     totals = result.totals
     if not totals["edges"] and result.node.kind not in ("module", "variable", "type_alias", "import"):
         yield ""
-        yield "No resolved call reaches it. Code outside the index, a framework or reflection may still call it."
+        yield "No resolved call reaches it. It may still be called by an operator or a statement, by reflection,"
+        yield "by a framework, or from code outside the index."
     elif not any(totals.values()):
         yield ""
         yield "No resolved use of it was found. Code outside the index, or reflection, may still use it."
@@ -110,6 +112,7 @@ def callers(result: Calls) -> Iterator[str]:
         more = f" and {totals['imports'] - len(places):,} more" if totals["imports"] > len(places) else ""
         yield ""
         yield f"Imported at {', '.join(places)}{more}"
+    yield from _syntax_errors(result.syntax_errors)
 
 
 def callees(result: Calls) -> Iterator[str]:
@@ -126,19 +129,18 @@ def callees(result: Calls) -> Iterator[str]:
     if not totals["edges"] and not totals["unresolved"]:
         yield ""
         yield (
-            "No call was found in what could be parsed of it."
-            if result.node.path
-            else "It is outside the project, so its calls are not known."
+            "No call was found in it." if result.node.path else "It is outside the index, so its calls are not known."
         )
-    yield from _section("Calls", len(inside) if outside else totals["edges"], inside, line)
-    if outside:
-        more = f" and {_count(totals['edges'] - len(result.edges), 'more call')} ({_ALL})"
+    yield from _section("Calls", totals["edges"] - totals["external"], inside, line)
+    if totals["external"]:
+        shown = len(result.edges) - len(inside)
         yield ""
-        yield f"Calls outside the project: {', '.join(outside)}{more if totals['edges'] > len(result.edges) else ''}"
+        yield f"Calls outside the index ({_of(shown, totals['external'])}): {', '.join(outside)}".rstrip(": ")
     yield from _section("Uses without calling", totals["references"], result.references, line)
     yield from _section(
         "Unresolved calls", totals["unresolved"], result.unresolved, lambda call: _unresolved(call, call.name)
     )
+    yield from _syntax_errors([path for path in result.syntax_errors if path == result.node.path])
 
 
 def details(result: Details, limit: int) -> Iterator[str]:
@@ -166,8 +168,11 @@ def details(result: Details, limit: int) -> Iterator[str]:
             # An overview: `callers` and `callees` have commands of their own.
             nodes = getattr(result, name)[: limit // 4 + 1 if limit and name != "members" else None]
             yield ""
-            yield f"{title} ({_of(len(nodes), total)}):"
+            yield f"{title}{', with their lines' * (name == 'members')} ({_of(len(nodes), total)}):"
             yield from _members(node, nodes) if name == "members" else map(_mention, nodes)
+    if result.totals["references"]:
+        yield ""
+        yield f"Other uses: {result.totals['references']:,} (`kg callers` lists them)"
     yield from _section("Related", result.totals["related"], result.related, _stated)
 
 
@@ -185,8 +190,16 @@ def route(result: Subgraph, start: str, goal: str) -> Iterator[str]:
         yield f"{edge.path}:{edge.line}  {step}" + (f"  {edge.text}{_marks(edge)}" if isinstance(edge, Site) else "")
 
 
+def _syntax_errors(paths: Sequence[str]) -> Iterator[str]:
+    if paths:
+        more = f" and {len(paths) - 5:,} more" if len(paths) > 5 else ""
+        yield ""
+        yield f"Calls may be missing or misplaced, because of syntax errors in {', '.join(paths[:5])}{more}."
+
+
 def _heading(node: Node, namesakes: int) -> Iterator[str]:
-    yield f"{_place(node)}  {node.kind} {node.fqn}"
+    parameters = re.search(rf"::.*{re.escape(node.name)}(\([^()]*\))$", node.id)
+    yield f"{_place(node)}  {node.kind} {node.fqn}{parameters[1] if parameters else ''}"
     if namesakes:
         yield f"(The name also fits {_count(namesakes, 'other definition')}; a longer name or path:line picks one.)"
 
@@ -206,7 +219,7 @@ def _section(title: str, total: int, items: Sequence[T], line: Callable[[T], str
 def _members(owner: Node, members: Sequence[Node]) -> Iterator[str]:
     for kind in dict.fromkeys(member.kind for member in members):
         listed = (
-            f"{member.name}:{member.line}" if member.path == owner.path else f"{member.name} ({_place(member)})"
+            f"{member.name} ({member.line})" if member.path == owner.path else f"{member.name} ({_place(member)})"
             for member in members
             if member.kind == kind
         )
@@ -238,7 +251,7 @@ def _place(node: Node) -> str:
 def _short(node_id: str) -> str:
     """A node's name within its file."""
     path, separator, local_id = node_id.partition("::")
-    return local_id if separator else path.partition(":")[2] or f"({path.rpartition('/')[2]})"
+    return local_id if separator else path.partition(":")[2] or f"<{path.rpartition('/')[2]}>"
 
 
 def _of(shown: int, total: int) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,7 +13,7 @@ import click
 from kengraph.api import _render as render
 from kengraph.api._project import DEFAULT_LIMIT, Project
 from kengraph.cli.output import json_line, progress_bar, say, warn, write
-from kengraph.model.errors import UsageError
+from kengraph.model.errors import NoProjectError, UsageError
 from kengraph.model.results import Subgraph, as_json
 from kengraph.model.version import VERSION
 
@@ -44,7 +45,7 @@ def _command(
     def register(function: Callable[..., None]) -> click.Command:
         for option in (_debug, *reversed(options)):
             function = option(function)
-        return kg.command(epilog=epilog)(function)
+        return kg.command(epilog=epilog, short_help=function.__doc__)(function)
 
     return register
 
@@ -75,6 +76,8 @@ def _located(name: str) -> str:
 )
 def index(path: str | None, rebuild: bool, jobs: int | None, form: str) -> None:
     """Build or update the index. With PATH, make that folder a project's root."""
+    if path is not None:
+        _warn_of_nesting(path)
     with progress_bar() as progress:
         opened = Project.open(progress=progress) if path is None else Project.create(path, progress=progress)
         with opened as project:
@@ -82,6 +85,12 @@ def index(path: str | None, rebuild: bool, jobs: int | None, form: str) -> None:
     _print(report, form, render.index_report)
     if form == "text" and report.skipped:
         warn("\n".join(render.skipped_files(report.skipped, DEFAULT_LIMIT)))
+
+
+def _warn_of_nesting(path: str) -> None:
+    with suppress(NoProjectError):
+        if (around := Project.open(path).root) != Path(path).resolve():
+            warn(f"kg: {path} becomes a project of its own, inside {around}. To undo that, delete {Path(path, '.kg')}.")
 
 
 @_command(_limit, _format, _no_sync)

@@ -25,6 +25,7 @@ class Language:
 
     hoists: bool = True  # a definition is visible above the place where it is written
     closures_see_later_locals: bool = True  # and not only those declared above the closure
+    later_opens_win: bool = False  # a star import replaces what was bound above it
     class_bodies_run: bool = False  # code directly in a class body sees the members above it as plain names
     locals_hide_members: bool = False  # a local outranks the members of whatever a scope further in has opened
     narrows_on_assignment: bool = False  # a declared variable takes the type of what was last assigned
@@ -38,6 +39,8 @@ class Language:
     respelled: Callable[[bytes, Any], bytes] | None = None
     # Functions of its own for its rules, for syntax that nests too freely for a pattern.
     rule_functions: Callable[[], Mapping[str, Callable[..., Any]]] = dict
+    # A source with syntax errors, mended so that fewer definitions are lost. Lines and columns stay.
+    repaired: Callable[[bytes], bytes] | None = None
     # The term for a literal that stands where a type is expected, from its source text.
     quoted_type: Callable[[str], Any] | None = None
 

@@ -172,7 +172,7 @@ class Update:
         ):
             file = keys[path]
             self._writer.put_edges(file, path, linked)
-            self._files.put_link(file, linked.module_name, linked.resolved_calls, linked.dependencies)
+            self._files.put_link(file, linked)
             self._progress("Linking", done, len(pending))
         return len(pending)
 

@@ -85,8 +85,9 @@ class Calls:
     references: tuple[Site, ...]
     imports: tuple[Site, ...]  # the import statements that name the node
     unresolved: tuple[UnresolvedCall, ...]
-    totals: Mapping[str, int]  # the length of each of those four lists before any cut
+    totals: Mapping[str, int]  # the length of each of those four lists before any cut; `external`, of edges leaving
     namesakes: int  # other definitions that the name given could also have meant
+    syntax_errors: tuple[str, ...]  # files that bear on the answer and could be read only in part
     truncated: bool
 
 

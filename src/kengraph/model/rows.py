@@ -55,3 +55,4 @@ class Linked(NamedTuple):
     unresolved: list[UnresolvedRow]
     resolved_calls: int
     dependencies: bytes  # what linking looked at, found or not
+    fault: str | None  # the first reference that a bug of ours made us give up

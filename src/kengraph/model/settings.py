@@ -28,6 +28,13 @@ def _patterns(value: Any) -> tuple[str, ...]:
     return patterns
 
 
+def _folders(value: Any) -> tuple[str, ...]:
+    folders = _strings(value)
+    if any(folder.startswith("/") or "\\" in folder or ".." in folder.split("/") for folder in folders):
+        raise ValueError('a list of folders inside the project, such as ["services/api"]')
+    return folders
+
+
 def _size(value: Any) -> int:
     size = re.fullmatch(r"(\d+(?:\.\d+)?) ?([a-z]*)", str(value).lower())
     if not size or size[2] not in _UNITS or not (count := int(float(size[1]) * _UNITS[size[2]])):
@@ -53,7 +60,7 @@ class Settings:
     )
     max_file_size: int = field(default=2_000_000, metadata=_about(_size, "Larger files are skipped. In bytes."))
     import_roots: tuple[str, ...] = field(
-        default=(), metadata=_about(_strings, "More folders from which absolute imports start.")
+        default=(), metadata=_about(_folders, "More folders from which absolute imports start.")
     )
     platform: str = field(
         default="linux/amd64",

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from kengraph.model.graph import TYPE_KINDS
+from kengraph.model.graph import TYPE_KINDS, Node
 from kengraph.model.paths import reading_order
 from kengraph.model.results import Calls, UnresolvedCall
 from kengraph.query.dispatch import Dispatch
@@ -13,6 +14,7 @@ from kengraph.query.lookup import Found
 from kengraph.query.sites import as_site, quote
 from kengraph.store.reader import GraphReader, StoredCall, StoredEdge
 
+_MAX_BROKEN_FILES = 200  # searched for a name
 _USES = ("references", "type_ref", "extends", "implements")
 
 
@@ -113,7 +115,7 @@ def _answer(
         "unresolved": len(unresolved),
         "imports": len(imports),
     }
-    room = _shared(limit, totals)
+    room, external = _shared(limit, totals), sum(graph.node(far_end(step.edge)).path is None for step in calls)
     calls, references, imports = (
         sorted(steps, key=rank)[: room[name]]
         for name, steps in (("edges", calls), ("references", references), ("imports", imports))
@@ -130,10 +132,17 @@ def _answer(
             UnresolvedCall(c.path, c.line, quote(graph, c.path, c.line, c.column), c.name, graph.node(c.source).id)
             for c in unresolved
         ),
-        totals=totals,
+        totals=totals | {"external": external},
         namesakes=found.namesakes,
+        syntax_errors=_doubtful_files(graph, graph.node(found.key)),
         truncated=room != totals,
     )
+
+
+def _doubtful_files(graph: GraphReader, node: Node) -> tuple[str, ...]:
+    """Those with syntax errors that define the node or spell its name."""
+    word, broken = re.compile(rf"\b{re.escape(node.name)}\b"), graph.with_syntax_errors()[:_MAX_BROKEN_FILES]
+    return tuple(path for path in broken if path == node.path or word.search("\n".join(graph.lines(path))))
 
 
 def _shared(limit: int, totals: dict[str, int]) -> dict[str, int]:

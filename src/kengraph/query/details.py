@@ -34,6 +34,7 @@ def details(graph: GraphReader, found: Found, limit: int) -> Details:
     }
     related = graph.outgoing(key, *_STATED_KINDS) + graph.incoming(key, *_STATED_KINDS)
     totals = {name: len(listed) for name, listed in lists.items()} | {"related": len(related)}
+    uses = len(graph.incoming(key, "references", "type_ref"))
     first_line = graph.first_line(key) if node.path else None
     return Details(
         node=node,
@@ -43,7 +44,7 @@ def details(graph: GraphReader, found: Found, limit: int) -> Details:
         related=tuple(as_edge(graph, edge) for edge in related[: limit or None]),
         docs=(),
         records=(),
-        totals=totals,
+        totals=totals | {"references": uses},
         namesakes=found.namesakes,
         truncated=0 < limit < max(totals.values()),
     )

@@ -150,7 +150,15 @@ def _rank(graph: GraphReader, key: int, dotted: str) -> tuple[int, ...]:
     nesting = 1 if not containers else {"module": 0, "function": 3}.get(containers[0].kind, 2)
     is_accessor = node.id.endswith(("(setter)", "(deleter)"))
     is_full_name = "." in dotted and node.fqn == dotted
-    return node.path is None, not is_full_name, nesting, is_accessor, bool(node.attrs.get("is_declaration"))
+    is_stub = bool(node.attrs.get("is_declaration"))
+    return (
+        node.path is None,
+        not is_full_name,
+        nesting,
+        node.kind == "module" and node.fqn != dotted,
+        is_accessor,
+        is_stub,
+    )
 
 
 def _unknown(graph: GraphReader, name: str) -> UnknownNameError:
@@ -159,14 +167,23 @@ def _unknown(graph: GraphReader, name: str) -> UnknownNameError:
     skipped = next((reason for path, reason in graph.skipped() if name.startswith(path)), None)
     if skipped:
         return UnknownNameError(f"`{name}` is in a file that was skipped: {skipped}.")
-    last = _dotted(paths.without_suffix(paths.base_name(name)) if "/" in name else name).rpartition(".")[2]
+    if re.fullmatch(r"(?s).+/.+\.\w+(:\d+)?|[^.]+\.\w+:\d+", name):
+        return UnknownNameError(
+            f"`{name}` is no place in an indexed file. It may be past the file's end, or the file may be ignored, "
+            "excluded or left out: see `kg status` and `kg config`."
+        )
+    last = _dotted(paths.base_name(name)).rpartition(".")[2]
     by_folded = {known.casefold(): known for known in graph.names()}
     near = [by_folded[folded] for folded in get_close_matches(last.casefold()[:200], by_folded, n=5, cutoff=0.7)]
     nodes = []
     for known in near:
         nodes += sorted(map(graph.node, graph.named(known)), key=lambda node: paths.reading_order(node.path))[:3]
     cure = f"Did you mean one of these?{_listing(nodes)}" if nodes else "`kg status` shows which files are indexed."
-    return UnknownNameError(f"Nothing is called `{name}`. {cure}", nodes)
+    calls = sorted(graph.unresolved_named(last), key=lambda call: (paths.reading_order(call.path), call.line))
+    if calls:
+        places = ", ".join(f"{call.path}:{call.line}" for call in calls[:_LISTED])
+        cure += f"\nUnresolved calls of that name ({len(calls)}): {places}{', …' * (len(calls) > _LISTED)}"
+    return UnknownNameError(f"Nothing is named `{name}`. {cure}", nodes)
 
 
 def _listing(nodes: list[Node]) -> str:

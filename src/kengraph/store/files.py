@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from kengraph.model.rows import Linked
 from kengraph.store import schema
 from kengraph.store.database import Database
 
@@ -37,7 +38,7 @@ class Files:
         key: int = self._db.value(
             """INSERT INTO files (path, stamp, blob_id, language, skipped) VALUES (?1, ?2, ?3, ?4, ?5)
                ON CONFLICT (path) DO UPDATE SET stamp = ?2, blob_id = ?3, language = ?4, skipped = ?5,
-                   has_syntax_errors = 0, resolved_calls = 0
+                   has_syntax_errors = 0, resolved_calls = 0, fault = NULL
                RETURNING key""",
             (path, stamp, blob_id, language, skipped),
         )
@@ -61,11 +62,12 @@ class Files:
         if errors:
             self._db.execute("UPDATE files SET has_syntax_errors = 1 WHERE key = ?", (file,))
 
-    def put_link(self, file: int, module_name: str, resolved_calls: int, dependencies: bytes) -> None:
+    def put_link(self, file: int, linked: Linked) -> None:
         self._db.execute(
-            "UPDATE files SET module_name = ?, resolved_calls = ? WHERE key = ?", (module_name, resolved_calls, file)
+            "UPDATE files SET module_name = ?, resolved_calls = ?, fault = ? WHERE key = ?",
+            (linked.module_name, linked.resolved_calls, linked.fault, file),
         )
-        self._db.execute("INSERT OR REPLACE INTO dependencies VALUES (?, ?)", (file, dependencies))
+        self._db.execute("INSERT OR REPLACE INTO dependencies VALUES (?, ?)", (file, linked.dependencies))
 
     def put_prelude(self, path: str, interface: bytes) -> None:
         self._db.execute("INSERT INTO preludes VALUES (?, ?)", (path, interface))

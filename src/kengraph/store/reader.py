@@ -125,7 +125,9 @@ class GraphReader:
         )
 
     def skipped(self) -> list[tuple[str, str]]:
-        return list(self._db.execute("SELECT path, skipped FROM files WHERE skipped NOT NULL ORDER BY path"))
+        """Each with its reason: skipped whole, or in part through a fault of ours."""
+        reason = "coalesce(skipped, 'only in part: kg failed on it, which is a bug: ' || fault)"
+        return list(self._db.execute(f"SELECT path, {reason} AS why FROM files WHERE why NOT NULL ORDER BY path"))
 
     def with_syntax_errors(self) -> list[str]:
         return [path for (path,) in self._db.execute("SELECT path FROM files WHERE has_syntax_errors ORDER BY path")]

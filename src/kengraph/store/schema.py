@@ -14,6 +14,7 @@ CREATE TABLE files (
     language TEXT,  -- null for a manifest
     skipped TEXT,  -- the reason
     has_syntax_errors INTEGER NOT NULL DEFAULT 0,
+    fault TEXT,  -- of ours, while linking
     module_name TEXT NOT NULL DEFAULT '',
     resolved_calls INTEGER NOT NULL DEFAULT 0
 );

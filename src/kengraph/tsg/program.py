@@ -40,15 +40,15 @@ class Program:
             for pattern, (number, file, stanza) in enumerate(stanzas)
         ]
 
-    def run(self, root: Node, variables: Mapping[str, Any]) -> list[Graph]:
-        """One graph for each group. Each stanza runs on all its matches before the next one starts."""
+    def run(self, root: Node, variables: Mapping[str, Any], group_limit: int | None = None) -> list[Graph]:
+        """One graph for each group, empty past the limit. A stanza runs on all its matches before the next starts."""
         variables = self._with_defaults(variables)
         matches: list[Matches] = [[] for _ in self._stanzas]
         for pattern, captures in QueryCursor(self._query).matches(root):
             matches[pattern].append(captures)
         graphs = [Graph() for _ in range(self._group_count)]
         for (group, stanza), found in zip(self._stanzas, matches, strict=True):
-            if found:
+            if found and (group_limit is None or group < group_limit):
                 stanza.run(found, graphs[group], variables)
         return graphs
 

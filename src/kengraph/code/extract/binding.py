@@ -38,8 +38,10 @@ class Bindings:
             self._redirect(fact)
         for fact in facts["namespace"]:
             self._share(fact)
-        for fact in facts["open"]:
-            outline.binding_scope(fact, fact["at"].start_byte).opened.append(fact["open"])
+        for fact in reversed(facts["open"]) if language.later_opens_win else facts["open"]:
+            scope = outline.binding_scope(fact, fact["at"].start_byte)
+            scope.opened.append(fact["open"])
+            scope.opened_at += [fact["at"].start_byte] * language.later_opens_win
         for definition in outline.definitions:
             self._bind_definition(definition)
         complete_signatures(outline, facts)

@@ -48,7 +48,12 @@ class Extractor:
         if language.respelled:
             source = language.respelled(source, self._parser)
         root = self._parser.parse(source).root_node
-        graph, users_graph = self._program.run(root, {"FILE_PATH": path, "VOCABULARY_VERSION": VOCABULARY_VERSION})
+        if (has_errors := root.has_error) and language.repaired:
+            source = language.repaired(source)
+            root = self._parser.parse(source).root_node
+        variables = {"FILE_PATH": path, "VOCABULARY_VERSION": VOCABULARY_VERSION}
+        is_prelude = path.startswith("/")  # not the project's, so its rules do not apply
+        graph, users_graph = self._program.run(root, variables, group_limit=1 if is_prelude else 2)
         graph.scoped["expr"].update(graph.scoped["instead"])
         facts: Facts = defaultdict(list)
         for fact in graph.nodes:
@@ -68,4 +73,4 @@ class Extractor:
         common = {"is_declaration": True} if path.endswith(language.declaration_suffixes) else {}
         module = module_row(path, text, language.name, users.attributes.get(TOP_LEVEL, {}) | common | doc)
         nodes = [module, *describe(outline.definitions, positions, users.attributes, common), *references.import_nodes]
-        return FileFacts(nodes + users.nodes, interface, references.found, root.has_error)
+        return FileFacts(nodes + users.nodes, interface, references.found, has_errors)

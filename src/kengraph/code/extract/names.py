@@ -43,6 +43,8 @@ class Names:
             slot = scope.slots.get(name)
             if slot and (scope.kind != "class" or (self._language.class_bodies_run and sees_class and inner is None)):
                 found = self._in_slot(name, slot, scope, position, inner)
+                if found is not None and scope.opened_at:
+                    found = self.unless_replaced(name, found, scope, scope.end if inner else position)
                 is_settled = is_settled and slot.is_the_same_throughout(start.start, inner is not None)
                 if found is not None and self._language.locals_hide_members and _is_local(slot, scope):
                     searched = []
@@ -57,6 +59,15 @@ class Names:
         if is_settled and self.provisional is None:
             start.settled[name] = found
         return found
+
+    def unless_replaced(self, name: str, bound: int, scope: Scope, position: int) -> int:
+        """A name that a scope binds, allowing for the star imports between its last binding and the position."""
+        last = max((b.position for b, _ in scope.slots[name].placed if b.position <= position), default=position)
+        for at, container in reversed(list(zip(scope.opened_at, self.opened(scope), strict=False))):
+            if last < at < position:
+                replaced = self._table.add(Op.SHADOWED, name, (container, bound))
+                bound = self._table.union([replaced, bound]) if self._branches.block_at(at).choice else replaced
+        return bound
 
     def is_local(self, name: str, position: int) -> bool:
         """Whether a name is a parameter or a local variable there, and so leads to no definition."""

@@ -29,6 +29,7 @@ class Scope:
     parent: Scope | None = None
     slots: dict[str, Slot] = field(default_factory=dict)
     opened: list[Operand] = field(default_factory=list)
+    opened_at: list[int] = field(default_factory=list)  # where each of those is written, if the order matters
     settled: dict[str, int] = field(default_factory=dict)  # names that mean one expression throughout
     namespace: str | None = None  # shared with other files
     redirects: dict[str, Scope] | None = None  # names that are assigned here but belong further out

@@ -31,8 +31,10 @@ class _Region:
     end: int
     key: str | None = None  # None: that of the region around it
     is_type: bool = False
+    parent: _Region | None = None
 
     def enter(self, parent: _Region) -> None:
+        self.parent = parent
         if self.key is None:
             self.key = parent.key
 
@@ -65,7 +67,11 @@ class References:
             self._add_mention(fact)
 
     def source_at(self, node: Node) -> str:
-        return self._region_at(node.start_byte).key or TOP_LEVEL
+        """The definition that holds all of a node."""
+        region = self._region_at(node.start_byte)
+        while region.parent and region.end < node.end_byte:
+            region = region.parent
+        return region.key or TOP_LEVEL
 
     def add(self, kind: str, source: str | int, target: int, at: Node) -> None:
         self.found.append(Reference(kind, source, target, *self._positions.of(at)))
@@ -111,9 +117,8 @@ class References:
         if (at := fact.get("at") or self.name_in(callee)) is None or at.end_byte == at.start_byte:
             return
         position, lower = at.start_byte, self._lowering.lower
-        if "unless-variable" in fact and (
-            position in self._taken or self._lowering.names.is_assigned(text_of(at), position)
-        ):
+        is_assigned = self._lowering.names.is_assigned
+        if "unless-variable" in fact and (position in self._taken or is_assigned(text_of(at), position)):
             return
         self._taken.add(position)
         listed = fact.get("arguments")

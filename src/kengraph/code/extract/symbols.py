@@ -122,6 +122,8 @@ class InterfaceBuilder:
             is_path = "." in name and not slot.has_declared  # such as `a.b`, followed through tests and assignments
             if not is_path and (bindings := self._final(slot, scope)):
                 names[name] = self._declarations(bindings)
+                if scope.opened_at:
+                    names[name] = self._lowering.names.unless_replaced(name, names[name], scope, scope.end)
         if scope.opened and scope.kind == "module":
             names[OPENED] = self._lowering.add(Op.TUPLE, "", tuple(self._lowering.names.opened(scope)))
         self._interface.scopes[key] = names

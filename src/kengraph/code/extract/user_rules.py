@@ -56,7 +56,7 @@ class UserFacts:
             term = _dotted(symbol) if isinstance(symbol, str) else _syntax_node(node, "symbol")
             return self._lowering.lower(term, len(self._positions.source))
         place = _syntax_node(node, "enclosing")
-        key = self._references.source_at(place) if place else TOP_LEVEL
+        key = self._references.source_at(place) if place and place.parent else TOP_LEVEL
         self.attributes.setdefault(key, {}).update(_plain_attributes(node, "enclosing"))
         return key
 

@@ -55,6 +55,17 @@ class Calls:
                     return [Function(function.declaration, receiver) for function in functions]
         return []
 
+    def is_constructor_inferred(self, type_: Type) -> bool:
+        """Whether a base outside the project comes before the one that has the constructor."""
+        own, names = class_of(type_), self._semantics.constructor_names
+        found = (
+            own
+            and names
+            and self._semantics.inherits_constructors
+            and self._resolver.hierarchy.member(own, names[0], None)
+        )
+        return isinstance(found, Value) and found.inferred
+
     def call_operators(self, atom: Atom) -> list[Function]:
         """The methods that run when an instance is called."""
         if type(atom) is not Instance and type(atom) is not TypeParameter:

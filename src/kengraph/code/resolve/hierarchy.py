@@ -139,11 +139,13 @@ class Hierarchy:
         """The declarations of a member, without a receiver. With `after`, only in the ancestors that follow it."""
         line = [of, *(ancestor.of for ancestor in self.ancestors(of))]
         found: Value | None = None
+        may_be_hidden = False  # by an earlier base whose members are not known
         for owner in line[line.index(after) + 1 if after in line else 0 :]:
             if (here := self.own_member(owner, name)) is None:
+                may_be_hidden |= type(owner) is External and not self._semantics.is_marker(owner.name)
                 continue
             if found is None:
-                found = here
+                found = here.marked(may_be_hidden)
             elif found.of_kind(Function):
                 found = union([found, Value(tuple(here.of_kind(Function)))])
             elif _outranks(here, found):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from importlib import import_module
 from typing import NamedTuple
 
@@ -29,6 +30,7 @@ from kengraph.code.resolve.values import (
     class_of,
 )
 from kengraph.code.resolve.workspace import Declaration, Unit, Workspace
+from kengraph.model import paths
 from kengraph.model.graph import CONTRACT_KINDS, fileless_id
 from kengraph.model.rows import Address, EdgeRow, Linked, UnresolvedRow
 
@@ -54,11 +56,16 @@ class Linker:
         resolver, unit = self._resolvers[language.package], self._workspace.unit(path)
         assert unit is not None
         file = _FileLinker(resolver, unit)
+        name, fault = paths.without_suffix(paths.base_name(path)), None
+        with suppress(TooDeepError):
+            name = resolver.semantics.module_name(unit)
         for reference in references:
-            file.link(reference)
-        name = resolver.semantics.module_name(unit)
+            try:
+                file.link(reference)
+            except Exception as error:  # one odd reference must not cost the user the whole index
+                fault = fault or f"line {reference.line}: {error!r}"
         looked_at = dependencies.packed(self._workspace.memo.take_dependencies())
-        return Linked(name, file.edges, file.unresolved, file.resolved_calls, looked_at)
+        return Linked(name, file.edges, file.unresolved, file.resolved_calls, looked_at, fault)
 
 
 class _FileLinker:
@@ -151,6 +158,7 @@ class _FileLinker:
             yield _Target(address_of(own), "references", inferred)
         if self._semantics.calling_a_type_constructs:
             constructors = [f for f in self._resolver.calls.constructors(type_) if not f.declaration.unit.is_prelude]
+            inferred = inferred or self._resolver.calls.is_constructor_inferred(type_)
             called = [t._replace(receiver=None) for t in self._chosen(constructors, reference, inferred)]
             yield from called or [_Target(address_of(own), "calls", inferred)]
 

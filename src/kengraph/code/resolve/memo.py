@@ -79,7 +79,7 @@ class Memo:
         self._depth += 1
         try:
             entry.result = key[0](*key[1:])
-        except TooDeepError:
+        except Exception:
             asker.trail.append(entry)
             self._close(opened)
             raise

@@ -20,6 +20,12 @@ def _code_cells(notebook: str) -> str:
     return code_cells(notebook)
 
 
+def _repaired(source: bytes) -> bytes:
+    from kengraph.code.languages.python.repair import with_brackets_closed
+
+    return with_brackets_closed(source)
+
+
 PYTHON = Language(
     name="python",
     package=__name__,
@@ -42,9 +48,11 @@ PYTHON = Language(
     },
     wrapper_nodes=frozenset({"parenthesized_expression", "type", "as_pattern", "unary_operator"}),
     hoists=False,
+    later_opens_win=True,
     class_bodies_run=True,
     narrows_on_assignment=True,
     generator_class="typing.Generator",
+    repaired=_repaired,
     quoted_type=_quoted_type,
 )
 

@@ -33,6 +33,7 @@ _ROOT_SETTINGS = (
     ("pytest", "ini_options", "pythonpath"),
     ("pyright", "extraPaths"),
 )
+AMBIGUOUS = Module("/", None)  # several other projects of the tree have a module of that name
 
 
 class Layout:
@@ -88,7 +89,22 @@ class Layout:
                 (modules if self._workspace.has_file(found.path) else namespaces).append(found)
             if len(modules) == 2:
                 break
+        if len(modules) == 2 and self._are_rivals(folder, modules, len(relative)):
+            return (AMBIGUOUS,)
         return tuple(modules + ([] if top in _STANDARD_LIBRARY else namespaces))
+
+    def _are_rivals(self, folder: str, modules: list[Module], name_length: int) -> bool:
+        """Whether nothing speaks for the first over the second: not nearness, a setting, or being no example."""
+        root = paths.without_suffix(modules[0].path).removesuffix("/__init__")[:-name_length].rstrip("/")
+        project = paths.parent(root) if paths.base_name(root) == "src" else root
+        is_near = f"{folder}/".startswith(f"{project}/") or not project or root in self._declared_around(folder)
+        return not is_near and len({paths.reading_order(module.path)[0] for module in modules}) == 1
+
+    def _declared_around(self, folder: str) -> list[str]:
+        roots = [posixpath.normpath(root) for root in self._workspace.settings.import_roots]
+        for project in (folder, *paths.ancestors(folder)):
+            roots += [posixpath.normpath(paths.join(project, root)) for root in self._declared_roots(project)]
+        return roots
 
     @memoised(())
     def _roots_for(self, folder: str, is_standard: bool) -> tuple[str, ...]:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from kengraph.code.facts import EXPORTS, OPENED, TOP_LEVEL
+from kengraph.code.facts import EXPORTS, OPENED, TOP_LEVEL, in_space
 from kengraph.code.languages.python import standard_library as standard
 from kengraph.code.languages.python.fixtures import find_fixture, fixture_value
-from kengraph.code.languages.python.layout import Layout
+from kengraph.code.languages.python.layout import AMBIGUOUS, Layout
 from kengraph.code.resolve.evaluation import Argument, given
 from kengraph.code.resolve.members import external_name
 from kengraph.code.resolve.overloads import DOUBTFUL
@@ -16,6 +16,7 @@ from kengraph.code.resolve.values import (
     NOTHING,
     UNKNOWN,
     Atom,
+    Closure,
     External,
     Function,
     Instance,
@@ -51,7 +52,7 @@ class PythonSemantics(Semantics):
     def import_module(self, unit: Unit, module: str) -> Value:
         module = "".join(module.replace("\\", "").split())
         if not unit.is_prelude and (found := self._layout.find(unit.path, module)):
-            return one(found)
+            return UNKNOWN if found is AMBIGUOUS else one(found)
         if module.startswith("."):
             return UNKNOWN
         top = self._layout.find(unit.path, module.partition(".")[0]) if "." in module and not unit.is_prelude else None
@@ -79,6 +80,8 @@ class PythonSemantics(Semantics):
 
     def opened_member(self, unit: Unit, container: Value, name: str) -> Value | None:
         for module in container.of_kind(Module):
+            if module.name == "typing" and module.unit and module.unit.is_prelude and name in standard.TYPING_NAMES:
+                return self.resolver.members.of(one(module), name)
             if module.unit and _is_exported(module.unit, name):
                 is_listed = module.unit.bound(EXPORTS, name) is not None
                 find = self.resolver.members.find
@@ -98,6 +101,9 @@ class PythonSemantics(Semantics):
             # In a package's own __init__, `from . import x` is what binds x, so it means the submodule.
             own = [self._layout.submodule(m, detail) for m in subject.of_kind(Module) if m.unit is unit]
             return one(own[0]) if own and own[0] else self.resolver.members.of(subject, detail)
+        if what == "assigned":
+            members = self.resolver.members
+            return members.find_in(subject, in_space(detail, "setter")) or members.of(subject, detail)
         if what == "operator":
             method = self.resolver.members.find_in(subject, f"__{_OPERATORS.get(detail)}__")
             return self.resolver.calls.result(self.resolver.read(method), operands[1:]) if method else UNKNOWN
@@ -186,6 +192,8 @@ class PythonSemantics(Semantics):
     def returned(self, function: Function, value: Value) -> Value:
         declaration, builtin = function.declaration, self.resolver.builtin
         flags = declaration.flags
+        if replacement := self._callable_made_of(declaration):
+            return self.resolver.calls.result(one(replacement), [])
         if "generator" in flags or "context-manager" in flags:
             iterators = [instance for instance in value.of_kind(Instance) if instance.arguments]
             item = iterators[0].arguments[0].marked(value.inferred) if iterators else UNKNOWN
@@ -193,6 +201,13 @@ class PythonSemantics(Semantics):
                 return builtin("typing.AsyncContextManager" if "async" in flags else "typing.ContextManager", item)
             return builtin("typing.AsyncGenerator", item) if "async" in flags else value
         return builtin("typing.Awaitable", value) if "async" in flags else value
+
+    def _callable_made_of(self, function: Declaration) -> Instance | None:
+        """The object that a decorator declares it returns in a function's place, such as a command or a task."""
+        decorated = self.resolver.decorated(function)
+        instances = [] if decorated.inferred or len(decorated.options) != 1 else decorated.of_kind(Instance)
+        is_callable = instances and self.resolver.calls.call_operators(instances[0])
+        return instances[0] if is_callable and not instances[0].arguments else None
 
     def _stub_file(self, unit: Unit) -> Unit | None:
         return self.workspace.unit(unit.path + "i") if unit.path.endswith(".py") else None
@@ -214,7 +229,13 @@ class PythonSemantics(Semantics):
         own = class_of(atom) if type(atom) is Type else None
         if own and own.unit.is_prelude:
             return standard.special_form(self.resolver, external_name(own), subscripts)
-        return one(Instance(own)) if own and self._is_enum(own) else None
+        if own and self._is_enum(own):
+            return one(Instance(own))
+        record = class_of(atom) if constant and type(atom) is not Type else None
+        ancestors = self._external_ancestors(record) if record else []
+        if "typing.TypedDict" in ancestors:
+            return self.resolver.read(self.resolver.members.find(atom, constant[1:-1]) or UNKNOWN)
+        return self.pick(atom, int(constant)) if "typing.NamedTuple" in ancestors and constant.isdecimal() else None
 
     def pick(self, atom: Atom, position: int) -> Value:
         own = class_of(atom) if type(atom) is not Type else None
@@ -246,6 +267,12 @@ class PythonSemantics(Semantics):
             decorated = self.resolver.decorated(atom.declaration)
             return self.resolver.members.find_in(Value(tuple(decorated.of_kind(Instance)), True), name)
         own = class_of(atom)
+        if own and type(atom) is Type:
+            if name == "__iter__" and self._is_enum(own):
+                return one(Closure(self.resolver.builtin("typing.Iterator", one(atom.of))))
+            metaclass = self.resolver.hierarchy.member(own, in_space("metaclass", "hidden"), None)
+            if found := metaclass and self.resolver.members.find_in(self.resolver.types.instances(metaclass), name):
+                return found
         stub = own and self._stub_file(own.unit)
         return self.resolver.bound(stub, own.key, name) if stub and own else None
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import typing
 
 from kengraph.code.facts import SELF_TYPE
 from kengraph.code.resolve.evaluation import Argument
@@ -26,6 +27,7 @@ BUILTIN_NAMES = frozenset(name for name in dir(builtins) if not name.startswith(
     *("copyright", "credits", "exit", "help", "license", "quit", "__import__"),
     *("PythonFinalizationError", "WindowsError"),
 }
+TYPING_NAMES = frozenset({*typing.__all__, "NoDefault", "ReadOnly", "TypeIs", "override"})
 PRELUDE_OF = {"typing_extensions": "typing", "collections.abc": "typing"}
 MARKER_BASES = frozenset({"builtins.object", "typing.Generic", "typing.Protocol", "abc.ABC"})
 
