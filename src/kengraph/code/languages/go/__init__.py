@@ -8,12 +8,13 @@ LANGUAGES = (
         package=__name__,
         suffixes=(".go",),
         grammar="tree_sitter_go:language",
-        manifests=r"go\.mod",
+        manifests=r"go\.(mod|work)",
         name_nodes=frozenset({"identifier", "type_identifier", "field_identifier", "package_identifier"}),
         literal_nodes={"interpreted_string_literal": "string", "raw_string_literal": "string", "nil": None},
         wrapper_nodes=frozenset(
             {"parenthesized_expression", "parenthesized_type", "pointer_type", "type_elem", "type_constraint"}
-            | {"literal_element", "slice_expression"}
+            | {"literal_element", "slice_expression", "negated_type"}
         ),
+        closures_see_later_locals=False,
     ),
 )

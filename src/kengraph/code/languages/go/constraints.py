@@ -1,41 +1,52 @@
-"""Whether a file is built for a platform, by its name and its `//go:build` line."""
+"""Whether a file is built for a platform, by its name and its `//go:build` or `// +build` lines."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from kengraph.model import paths
 
-_UNIX = {
-    "aix",
-    "android",
-    "darwin",
-    "dragonfly",
-    "freebsd",
-    "hurd",
-    "illumos",
-    "ios",
-    "linux",
-    "netbsd",
-    "openbsd",
-    "solaris",
-}
-_SYSTEMS = _UNIX | {"js", "nacl", "plan9", "wasip1", "windows", "zos"}
+_UNIX = (
+    *("linux", "darwin", "freebsd", "netbsd", "openbsd", "dragonfly"),
+    *("solaris", "illumos", "aix", "hurd", "android", "ios"),
+)
+_SYSTEMS = (*_UNIX, "windows", "js", "nacl", "plan9", "wasip1", "zos")
 _PROCESSOR = re.compile(r"386|amd64|arm(64)?|loong64|mips(64)?(le)?|ppc(64(le)?)?|riscv(64)?|s390x?|sparc(64)?|wasm")
 _ALSO_COUNTS_AS = {"android": "linux", "illumos": "solaris", "ios": "darwin"}
 _MAX_TOKENS = 200
 
 
-def is_built(path: str, constraint: str, platform: str) -> bool:
+def is_built(path: str, constraints: Sequence[str], platform: str) -> bool:
     system, _, processor = platform.partition("/")
     tags = {system, processor, _ALSO_COUNTS_AS.get(system, system), "gc", "cgo", *["unix"] * (system in _UNIX)}
-    words = paths.without_suffix(paths.base_name(path)).removesuffix("_test").split("_")[1:]
+    words = _suffixes(path)
     if words and _PROCESSOR.fullmatch(words[-1]) and words.pop() not in tags:
         return False
     if words and words[-1] in _SYSTEMS and words[-1] not in tags:
         return False
-    tokens = re.findall(r"&&|\|\||[!()]|[\w.]+", constraint.removeprefix("//go:build"))
-    return not tokens or _any_of(tokens[:_MAX_TOKENS][::-1], tags)
+    tokens = _tokens(constraints)
+    return not tokens or _any_of(tokens[::-1], tags)
+
+
+def platform_for(path: str, constraints: Sequence[str], preferred: str) -> str | None:
+    """The platform most like the preferred one that builds the file. None if it needs a tag of the project's own."""
+    system, _, processor = preferred.partition("/")
+    named = [word for word in (*_suffixes(path), *_tokens(constraints)) if _PROCESSOR.fullmatch(word)]
+    platforms = (f"{s}/{p}" for p in dict.fromkeys((processor, *named, "arm64", "386")) for s in (system, *_SYSTEMS))
+    return next((platform for platform in platforms if is_built(path, constraints, platform)), None)
+
+
+def _suffixes(path: str) -> list[str]:
+    return paths.base_name(path).partition(".")[0].removesuffix("_test").split("_")[1:]
+
+
+def _tokens(constraints: Sequence[str]) -> list[str]:
+    """The older `+build` lines count only where there is no other: in them, a comma is `&&` and a space `||`."""
+    current = [line.removeprefix("//go:build") for line in constraints if line.startswith("//go:build")]
+    older = ["||".join(line.partition("+build")[2].split()).replace(",", "&&") for line in constraints]
+    expression = current[0] if current else "&&".join(f"({line})" for line in older)
+    return re.findall(r"&&|\|\||[!()]|[\w.]+", expression)[:_MAX_TOKENS]
 
 
 def _any_of(tokens: list[str], tags: set[str]) -> bool:

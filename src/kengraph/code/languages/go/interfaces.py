@@ -3,41 +3,78 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.resolver import Resolver
-from kengraph.code.resolve.values import Atom, Closure, Function, Instance, Row, Text, Type, Value, class_of
+from kengraph.code.resolve.values import (
+    Atom,
+    Closure,
+    External,
+    Function,
+    Instance,
+    Row,
+    Text,
+    Type,
+    Value,
+    class_of,
+    one,
+)
 from kengraph.code.resolve.workspace import Declaration
 from kengraph.model import paths
+
+ANY = External("any")
+
+
+class _Match(NamedTuple):
+    interface: Declaration
+    methods: tuple[tuple[Declaration, Declaration], ...]  # the type's, each with the interface's
 
 
 class Interfaces:
     def __init__(self, resolver: Resolver) -> None:
         self.memo = resolver.memo
         self._resolver = resolver
+        self._hierarchy = resolver.hierarchy
 
-    def edges_of(self, type_: Declaration) -> Iterator[tuple[Declaration, str, Declaration]]:
-        has = self._method_names(type_)
-        embedded = {base.of for base in self._resolver.hierarchy.bases(type_)}
+    def edges_of_type(self, type_: Declaration) -> Iterator[tuple[Declaration, str, Declaration]]:
+        """With `overrides` for the promoted methods that satisfy an interface only as a part of this type."""
+        embedded = {base.of for base in self._hierarchy.bases(type_)}
+        matches = self._matches(type_)
+        yield from ((type_, "implements", match.interface) for match in matches if match.interface not in embedded)
+        for method, wanted in dict.fromkeys(pair for match in matches for pair in match.methods):
+            is_concrete = method.owner is not None and method.owner.kind == "extension"
+            if is_concrete and wanted not in self._satisfied_by(method):
+                yield method, "overrides", wanted
+
+    def edges_of_method(self, method: Declaration) -> Iterator[tuple[Declaration, str, Declaration]]:
+        return ((method, "overrides", wanted) for wanted in self._satisfied_by(method))
+
+    def _satisfied_by(self, method: Declaration) -> list[Declaration]:
+        owner = self._hierarchy.owner_of(method)
+        matches = self._matches(owner) if owner and owner.kind == "struct" else ()
+        return list({wanted: None for match in matches for own, wanted in match.methods if own is method})
+
+    @memoised(())
+    def _matches(self, type_: Declaration) -> tuple[_Match, ...]:
+        has, found = self._method_names(type_), []
         for first in ("", *has) if has else ():
             for interface in map(class_of, self._resolver.published(f"interface with {first}").of_kind(Type)):
-                if interface and (needs := self._method_names(interface)) and set(needs) <= set(has):
+                if interface and (needs := self._method_names(interface)) and set(needs).issubset(has):
                     pairs = [pair for name in needs if (pair := self._matching(type_, interface, name))]
-                    if len(pairs) == len(needs):
-                        yield from [(type_, "implements", interface)] * (interface not in embedded)
-                        yield from ((own, "overrides", wanted) for own, wanted in pairs if own is not wanted)
+                    found += [_Match(interface, tuple(pairs))] * (len(pairs) == len(needs))
+        return tuple(found)
 
     @memoised(())
     def _method_names(self, type_: Declaration) -> tuple[str, ...]:
-        """Its own and those of what it embeds. Empty for an interface that embeds one whose methods are not known."""
+        """Its own and those of what it embeds. Empty for an interface that asks for more than methods we know."""
         names: list[str] = []
-        for of in (type_, *(ancestor.of for ancestor in self._resolver.hierarchy.ancestors(type_))):
-            if not isinstance(of, Declaration):
-                if type_.kind == "interface":
-                    return ()
-            elif of.kind == "interface":
+        for of in (type_, *(ancestor.of for ancestor in self._hierarchy.ancestors(type_))):
+            if isinstance(of, Declaration) and of.kind == "interface" and "lists-types" not in of.flags:
                 names += of.unit.names(of.key)
-            else:
+            elif type_.kind == "interface" and of != ANY:
+                return ()
+            elif isinstance(of, Declaration):
                 published = self._resolver.published(f"methods {paths.parent(of.unit.path)} {of.name}", True)
                 names += [name.text for name in published.of_kind(Text)]
         return tuple(dict.fromkeys(names))
@@ -45,33 +82,45 @@ class Interfaces:
     def _matching(
         self, type_: Declaration, interface: Declaration, name: str
     ) -> tuple[Declaration, Declaration] | None:
-        own, wanted = (
-            self._resolver.members.of(Value((Instance(of),)), name).of_kind(Function) for of in (type_, interface)
-        )
+        own, wanted = (self._resolver.members.of(one(Instance(of)), name).of_kind(Function) for of in (type_, interface))
         if not own or not wanted:
             return None
         methods = own[0].declaration, wanted[0].declaration
         if not name[0].isupper() and len({paths.parent(method.unit.path) for method in methods}) > 1:
             return None
-        offered, needed = map(self._resolver.calls.as_closure, (own[0], wanted[0]))
+        if _is_variadic(methods[0]) != _is_variadic(methods[1]):
+            return None
+        offered, needed = map(self._signature, methods)
         return methods if offered and needed and _agree(offered, needed) else None
 
+    @memoised(None)
+    def _signature(self, method: Declaration) -> Closure:
+        parameters = self._resolver.calls.parameters(method, 0)
+        has_receiver = method.owner is not None and method.owner.kind == "extension"
+        return Closure(self._resolver.result(method, 0), parameters[has_receiver:])
 
-def _agree(one: Atom, other: Atom) -> bool:
+
+def _is_variadic(method: Declaration) -> bool:
+    return any(parameter.kind == "rest" for parameter in method.symbol.signatures[0].parameters)
+
+
+def _agree(mine: Atom, theirs: Atom) -> bool:
     """Whether two types can be the same. What is unknown, or a type parameter, agrees with anything."""
-    match one, other:
+    match mine, theirs:
         case Closure(), Closure():
-            return _all_agree((one.result, *one.parameters), (other.result, *other.parameters))
+            return _all_agree((mine.result, *mine.parameters), (theirs.result, *theirs.parameters))
         case Row(), Row():
-            return _all_agree(one.items, other.items)
+            return _all_agree(mine.items, theirs.items)
         case Instance(), Instance():
-            is_anonymous = any(own and not own.name for own in map(class_of, (one, other)))
-            return is_anonymous or (one.of == other.of and _all_agree(one.arguments, other.arguments))
-    return not all(isinstance(atom, Closure | Row | Instance) for atom in (one, other))
+            are_anonymous = all(own and not own.name for own in map(class_of, (mine, theirs)))
+            return are_anonymous or (mine.of == theirs.of and _all_agree(mine.arguments, theirs.arguments))
+        case (Row(), _) | (_, Row()):
+            return False
+    return not all(isinstance(atom, Closure | Instance) for atom in (mine, theirs))
 
 
-def _all_agree(ones: tuple[Value, ...], others: tuple[Value, ...]) -> bool:
-    return len(ones) == len(others) and all(
-        _agree(one.options[0], other.options[0]) if one.options and other.options else one.options == other.options
-        for one, other in zip(ones, others, strict=True)
+def _all_agree(ours: tuple[Value, ...], others: tuple[Value, ...]) -> bool:
+    return len(ours) == len(others) and all(
+        _agree(mine.options[0], theirs.options[0]) if mine.options and theirs.options else mine.options == theirs.options
+        for mine, theirs in zip(ours, others, strict=True)
     )

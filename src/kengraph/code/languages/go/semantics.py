@@ -1,14 +1,15 @@
-"""Go's packages, embedding and `range`."""
+"""Go's names, platforms, embedding, defined types and `range`."""
 
 from __future__ import annotations
 
-import posixpath
 import re
 from collections.abc import Iterable
+from functools import cached_property
 
-from kengraph.code.facts import EXPORTS, OPENED, TOP_LEVEL, UNKNOWN_EXPR
-from kengraph.code.languages.go.constraints import is_built
-from kengraph.code.languages.go.interfaces import Interfaces
+from kengraph.code.facts import EXPORTS, OPENED, TOP_LEVEL, UNKNOWN_EXPR, extension_key, namespace_key
+from kengraph.code.languages.go.constraints import is_built, platform_for
+from kengraph.code.languages.go.interfaces import ANY, Interfaces
+from kengraph.code.languages.go.packages import Packages
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.resolver import Resolver
@@ -17,23 +18,27 @@ from kengraph.code.resolve.values import (
     UNKNOWN,
     Atom,
     External,
+    Function,
     Instance,
     Module,
     Namespace,
     Row,
+    Super,
     Text,
     Type,
     Value,
+    Variable,
     class_of,
     one,
+    types_of,
     union,
 )
 from kengraph.code.resolve.workspace import Declaration, Unit
 from kengraph.model import paths
 
-_BUILTIN_TYPES = re.compile(r"any|bool|byte|comparable|complex\d+|float\d+|rune|string|u?int\d*|uintptr")
+_BUILTIN_TYPES = re.compile(r"bool|byte|comparable|complex\d+|float\d+|rune|string|u?int\d*|uintptr")
 _BUILTIN_FUNCTIONS = re.compile(
-    r"cap|clear|close|complex|copy|delete|imag|len|make|max|min|new|panic|print(ln)?|real|recover"
+    r"cap|clear|close|complex|copy|delete|imag|len|make|new|panic|print(ln)?|real|recover"
 )
 _SAME_TYPE = {"byte": "uint8", "rune": "int32"}
 _MAX_UNDERLYING = 8
@@ -48,82 +53,63 @@ class GoSemantics(Semantics):
 
     def __init__(self, resolver: Resolver) -> None:
         super().__init__(resolver)
-        self._interfaces = Interfaces(resolver)
+        self._packages = Packages(resolver)
+
+    @cached_property
+    def _interfaces(self) -> Interfaces:
+        return Interfaces(self.resolver)
 
     def module_name(self, unit: Unit) -> str:
-        package = self._package_of(unit)
+        package = self._packages.of(unit)
         return package.name.rpartition(":")[2] if package else super().module_name(unit)
 
     @memoised(True)
     def is_active(self, unit: Unit) -> bool:
-        constraints = self.resolver.bound(unit, EXPORTS, "build")
-        constraint = constraints.of_kind(Text)[0].text if constraints else ""
-        return is_built(unit.path, constraint, self.workspace.settings.platform)
+        return is_built(unit.path, self._constraints(unit), self.workspace.settings.platform)
+
+    def _constraints(self, unit: Unit) -> list[str]:
+        lines = self.resolver.bound(unit, EXPORTS, "build")
+        return [line.text for line in lines.of_kind(Text)] if lines else []
 
     def import_module(self, unit: Unit, module: str) -> Value:
-        for folder in [] if unit.is_prelude else self._folders_for(unit, module):
-            packages = [self._package_of(file) for file in self._files_in(folder)]
-            importable = [package for package in packages if package and not package.name.endswith(":main")]
-            if importable:
-                return one(importable[0])
-        return self.external(module)
-
-    def _folders_for(self, unit: Unit, module: str) -> list[str]:
-        if module.startswith("."):
-            return [posixpath.normpath(paths.join(paths.parent(unit.path), module)).removeprefix(".")]
-        modules = self._modules()
-        for name in sorted((name for name in modules if f"{module}/".startswith(f"{name}/")), key=len, reverse=True):
-            # Of several modules with one name, such as copies among test data, the nearest is meant.
-            nearest = max(modules[name], key=lambda folder: len(posixpath.commonprefix([folder + "/", unit.path])))
-            return [paths.join(nearest, module[len(name) + 1 :])]
-        if any(self.workspace.has_file(paths.join(folder, "go.mod")) for folder in paths.ancestors(unit.path)):
-            return []
-        # With no go.mod the tree is a GOPATH or a part of one. A path of the standard library has no dot.
-        parts = module.split("/")
-        endings = ["/".join(parts[skipped:]) for skipped in range(len(parts) + 1 if "." in parts[0] else 1)]
-        inside = [
-            paths.join(folder, module) for folder in paths.ancestors(unit.path) if paths.base_name(folder) == "src"
-        ]
-        named = [ending for ending in endings if self._is_named_for(ending, parts[-1])]
-        return inside + named
-
-    def _is_named_for(self, folder: str, name: str) -> bool:
-        packages = filter(None, map(self._package_of, self._files_in(folder)))
-        return bool(folder) or any(package.name == f":{name}" for package in packages)
-
-    @memoised({})
-    def _modules(self) -> dict[str, list[str]]:
-        """Every module of the tree can import the others, as in a go.work or through `replace`."""
-        modules: dict[str, list[str]] = {}
-        for path in self.workspace.files_named("go.mod"):
-            if name := re.search(r'(?m)^\s*module\s+"?([^\s"]+)', self.workspace.text(path) or ""):
-                modules.setdefault(name[1], []).append(paths.parent(path))
-        return modules
-
-    def _files_in(self, folder: str) -> list[Unit]:
-        return [file.unit for file in self.resolver.published(f"package {folder}").of_kind(Module) if file.unit]
-
-    def _package_of(self, unit: Unit) -> Namespace | None:
-        package = self.resolver.bound(unit, EXPORTS, "package")
-        return package.of_kind(Namespace)[0] if package else None
+        package = None if unit.is_prelude else self._packages.imported(unit, module)
+        return one(package) if package else self.external(module)
 
     @memoised(())
     def files_of(self, namespace: Namespace) -> Iterable[Unit]:
         """One file stands for the package: the one named for it, or doc.go, or else the first."""
         folder, _, name = namespace.name.rpartition(":")
-        files = [file for file in self._files_in(folder) if self._package_of(file) == namespace]
+        files = [file for file in self._packages.files_in(folder) if self._packages.of(file) == namespace]
         return sorted(files, key=lambda file: [paths.base_name(file.path) != f"{n}.go" for n in (name, "doc")])[:1]
 
     def opened_member(self, unit: Unit, container: Value, name: str) -> Value | None:
-        """A file for another platform uses its own definitions, and not their twins for this one."""
-        own = None if self.is_active(unit) else self.resolver.bound(unit, TOP_LEVEL, name)
-        return own or super().opened_member(unit, container, name)
+        package = self._packages.of(unit)
+        if package is None or package not in container.options:  # a dot import
+            return super().opened_member(unit, container, name) if name[:1].isupper() else None
+        found = None if self.is_active(unit) else self._on_its_own_platform(unit, package, name)
+        return found or super().opened_member(unit, container, name)
+
+    @memoised(None)
+    def _on_its_own_platform(self, unit: Unit, package: Namespace, name: str) -> Value | None:
+        """A file that is not built here uses the definitions that are built with it, and not their twins."""
+        if own := self.resolver.bound(unit, TOP_LEVEL, name):
+            return own
+        twins = self.workspace.published(self.resolver.language.family, namespace_key(package.name, name))
+        if len(twins) > 1 and (platform := self._platform_for(unit)):
+            for file, _ in twins:
+                if is_built(file.path, self._constraints(file), platform):
+                    return self.resolver.bound(file, TOP_LEVEL, name)
+        return None
+
+    @memoised(None)
+    def _platform_for(self, unit: Unit) -> str | None:
+        return platform_for(unit.path, self._constraints(unit), self.workspace.settings.platform)
 
     def global_name(self, unit: Unit, name: str) -> Value:
         if found := self.resolver.in_prelude(self.main_prelude, name):
             return found
-        if _BUILTIN_TYPES.fullmatch(name):
-            return one(Type(UNKNOWN.options[0] if name == "any" else Instance(External(_SAME_TYPE.get(name, name)))))
+        if name == ANY.name or _BUILTIN_TYPES.fullmatch(name):
+            return one(Type(Instance(External(_SAME_TYPE.get(name, name)))))
         if _BUILTIN_FUNCTIONS.fullmatch(name):
             return one(External(f"builtin.{name}"))
         for imported in unit.expressions[unit.bound(EXPORTS, OPENED) or UNKNOWN_EXPR][2]:
@@ -136,9 +122,25 @@ class GoSemantics(Semantics):
         subject = operands[0].value()
         if what == "named":  # the name that an import was expected to have
             is_misnamed = any(not package.name.endswith(f":{detail}") for package in subject.of_kind(Namespace))
-            own = self._package_of(unit) if is_misnamed else None
-            return self.resolver.members.of(one(own), detail) if own else subject
+            return self._in_own_package(unit, detail) if is_misnamed else subject
+        if what == "key":
+            return self._key(unit, detail, subject, operands[1])
+        if what == "bound":  # a method's receiver names the type's parameters again, without their bounds
+            generic = next(filter(None, map(class_of, subject.options)), None)
+            parameters = self.resolver.hierarchy.type_parameters(generic)[int(detail) :] if generic else ()
+            return types_of(Value(parameters[0].bounds)) if parameters else UNKNOWN
         return union([self._ranged(atom) for atom in subject.options], subject.inferred)
+
+    def _in_own_package(self, unit: Unit, name: str) -> Value:
+        package = self._packages.of(unit)
+        return (package and self.opened_member(unit, one(package), name)) or UNKNOWN
+
+    def _key(self, unit: Unit, name: str, literal: Value, key: Argument) -> Value:
+        """In a literal, a key is a struct's field; but for a map or an array it is an expression."""
+        if not self.resolver.members.find_in(literal, self.index_method):
+            return self.resolver.members.of(literal, name)
+        meaning = self._in_own_package(unit, name)
+        return meaning if self.resolver.read(meaning) == key.value() else UNKNOWN  # else a local hides it
 
     def _ranged(self, atom: Atom) -> Value:
         iterator = self.resolver.calls.as_closure(atom)
@@ -154,26 +156,60 @@ class GoSemantics(Semantics):
     def is_type_name(self, name: str) -> bool:
         return False  # a capital only means that it is exported
 
+    def is_marker(self, name: str) -> bool:
+        return name == ANY.name
+
     def missing_member(self, atom: Atom, name: str) -> Value | None:
-        return UNKNOWN if type(atom) is Namespace else None
+        if type(atom) is Namespace:
+            return UNKNOWN
+        return self._method_of_twin(atom, name) or self._of_underlying_struct(atom, name)
+
+    def _method_of_twin(self, atom: Atom, name: str) -> Value | None:
+        """A method of a type for another platform, which the same method of its twin would hide."""
+        own = class_of(atom)
+        if own is None or self.is_active(own.unit):
+            return None
+        for block in self.resolver.published(extension_key(own.name, name), True).of_kind(Variable):
+            extension = block.declaration
+            if own in map(class_of, self.resolver.hierarchy.extended_by(extension).options):
+                methods = self.resolver.bound(extension.unit, extension.key, name) or UNKNOWN
+                return Value(tuple(Function(method.declaration, atom) for method in methods.of_kind(Function)))
+        return None
+
+    def _of_underlying_struct(self, atom: Atom, name: str) -> Value | None:
+        """After `type B A`, a B has the fields of A and what they promote, but none of its methods."""
+        underlying = self._underlying(atom)
+        struct = class_of(underlying)
+        if underlying is None or struct is None or struct.kind != "struct":
+            return None
+        is_field = self.resolver.bound(struct.unit, struct.key, name)
+        return self.resolver.members.find(underlying if is_field else Super(underlying, struct), name)
 
     def linearize(self, lines: list[list[Instance]]) -> list[Instance]:
         """The shallowest embedding wins."""
-        by_depth = [
-            line[depth] for depth in range(max(map(len, lines), default=0)) for line in lines if depth < len(line)
-        ]
-        return list({ancestor.of: ancestor for ancestor in reversed(by_depth)}.values())[::-1]
+        depths: dict[Declaration | External, int] = {}
+        level, depth = [line[0].of for line in lines], 0
+        while level := [of for of in dict.fromkeys(level) if of not in depths]:
+            depths |= dict.fromkeys(level, depth)
+            level, depth = [base.of for of in level for base in self.resolver.hierarchy.bases(of)], depth + 1
+        return sorted(super().linearize(lines), key=lambda ancestor: depths.get(ancestor.of, depth))
 
     def delegates(self, atom: Atom) -> Iterable[Atom]:
-        """The underlying type, through however many definitions."""
+        underlying = self._underlying(atom)
+        own = class_of(underlying)
+        return () if underlying is None or (own and own.kind == "struct") else (underlying,)
+
+    def _underlying(self, atom: Atom) -> Atom | None:
+        """Of a defined type, through however many definitions."""
+        found = None
         for _ in range(_MAX_UNDERLYING):
-            instances = self.resolver.members.instances_behind(atom) if type(atom) is not Type else []
+            instances = self.resolver.members.instances_behind(found or atom)
             own = class_of(instances[0]) if instances else None
             if own is None or "has-underlying" not in own.flags:
-                return
+                return found
             underlying = self.resolver.types.instances(self.resolver.result(own, 0))
-            atom = (self.resolver.types.filled_in(underlying, instances[0]).options or UNKNOWN.options)[0]
-            yield atom
+            found = (self.resolver.types.filled_in(underlying, instances[0]).options or UNKNOWN.options)[0]
+        return None
 
     def index(self, atom: Atom, subscripts: list[Argument], constant: str) -> Value | None:
         return None if type(atom) is not External or subscripts[0].value().of_kind(Type) else UNKNOWN
@@ -182,8 +218,13 @@ class GoSemantics(Semantics):
         """`value, ok := ...`"""
         return UNKNOWN if position else one(atom)
 
+    def can_override(self, method: Declaration, inherited: Function) -> bool:
+        return False  # a method only hides that of an embedded type: calls on the embedded value never reach it
+
     def implied_edges(self, declaration: Declaration) -> Iterable[tuple[Declaration, str, Declaration]]:
-        return self._interfaces.edges_of(declaration) if declaration.kind == "struct" else ()
+        if declaration.kind == "function":
+            return self._interfaces.edges_of_method(declaration)
+        return self._interfaces.edges_of_type(declaration) if declaration.kind == "struct" else ()
 
 
 SEMANTICS = GoSemantics

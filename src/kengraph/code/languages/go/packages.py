@@ -1,0 +1,115 @@
+"""Which package of the tree an import path means: by go.mod and go.work, or else by the tree's layout."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections import Counter
+
+from kengraph.code.facts import EXPORTS
+from kengraph.code.resolve.memo import memoised
+from kengraph.code.resolve.resolver import Resolver
+from kengraph.code.resolve.values import Module, Namespace, Text
+from kengraph.code.resolve.workspace import Unit
+from kengraph.model import paths
+
+_MODULE = re.compile(r'(?m)^\s*module\s+"?([^\s"]+)')
+_LOCAL_REPLACEMENT = re.compile(r'(?m)^\s*(?:replace\s+)?"?([^\s"]+)"?(?:[ \t]+v\S+)?[ \t]*=>[ \t]*"?(\.[^\s"]*)')
+_NOT_IN_A_NAME = re.compile(r"^.*/(?!v\d+$)(go-)?|([-.]go)?([/.]v\d+)?$")
+# The folders of the standard library that have packages below them.
+_STANDARD_PARENTS = re.compile(
+    r"(archive|compress|container|crypto|database|debug|encoding|go|hash|html|image|index|io|log|math|mime|net|os|path"
+    r"|regexp|runtime|sync|testing|text|time|unicode)/"
+)
+
+
+class Packages:
+    """A package is a namespace named `folder:name`, since a folder may also hold tests and generators."""
+
+    def __init__(self, resolver: Resolver) -> None:
+        self.memo = resolver.memo
+        self._resolver = resolver
+        self._workspace = resolver.workspace
+
+    def of(self, unit: Unit) -> Namespace | None:
+        package = self._resolver.bound(unit, EXPORTS, "package")
+        return package.of_kind(Namespace)[0] if package else None
+
+    def files_in(self, folder: str) -> list[Unit]:
+        return [file.unit for file in self._resolver.published(f"package {folder}").of_kind(Module) if file.unit]
+
+    def imported(self, unit: Unit, path: str) -> Namespace | None:
+        return next(filter(None, map(self._importable, self._folders_for(unit, path))), None)
+
+    @memoised(None)
+    def _importable(self, folder: str) -> Namespace | None:
+        packages = filter(None, map(self.of, self.files_in(folder)))
+        return next((package for package in packages if not package.name.endswith(":main")), None)
+
+    def _folders_for(self, unit: Unit, path: str) -> list[str]:
+        folder = paths.parent(unit.path)
+        if path.startswith("."):
+            return [_normal(folder, path)]
+        modules = self._modules_seen_from(folder)
+        if names := [name for name in modules if f"{path}/".startswith(f"{name}/")]:
+            name = max(names, key=len)
+            return [_normal(modules[name], path[len(name) + 1 :])]
+        around = list(paths.ancestors(unit.path))
+        if any(self._workspace.has_file(paths.join(above, "go.mod")) for above in around):
+            return [paths.join(modules["std"], path)] if "std" in modules else []
+        in_gopath = [paths.join(above, path) for above in around if paths.base_name(above) == "src"]
+        root = self._root_path()
+        ours = [
+            ending
+            for start, ending in _splits(path)
+            if start == root or "/" in ending or (not start and "." in ending)  # or too long to be chance
+        ]
+        return in_gopath + ours
+
+    @memoised({})
+    def _modules_seen_from(self, folder: str) -> dict[str, str]:
+        """The folder of each module. All those of the tree count, listed in a go.work or not."""
+        modules = {
+            # Of several with one name, such as copies among test data, the nearest is meant.
+            name: max(folders, key=lambda found: (len(posixpath.commonpath([found, folder])), -found.count("/")))
+            for name, folders in self._modules().items()
+        }
+        for manifest in ("go.mod", "go.work"):
+            for above in sorted(paths.ancestors(paths.join(folder, manifest)), key=len):
+                text = self._workspace.text(paths.join(above, manifest)) or ""
+                modules |= {name: _normal(above, target) for name, target in _LOCAL_REPLACEMENT.findall(text)}
+        return modules
+
+    @memoised({})
+    def _modules(self) -> dict[str, list[str]]:
+        modules: dict[str, list[str]] = {}
+        for path in self._workspace.files_named("go.mod"):
+            if name := _MODULE.search(self._workspace.text(path) or ""):
+                modules.setdefault(name[1], []).append(paths.parent(path))
+        return modules
+
+    @memoised(None)
+    def _root_path(self) -> str | None:
+        """With no go.mod, the root's import path is the one under which most of the tree's packages are imported."""
+        root, votes = self._importable(""), Counter[str]()
+        for imported in self._resolver.published("imports", True).of_kind(Text):
+            votes.update(start for start, ending in _splits(imported.text) if ending and self._importable(ending))
+            if root and root.name == ":" + _NOT_IN_A_NAME.sub("", imported.text) and "." in imported.text:
+                votes[imported.text] += 1
+        best = [start for start, count in votes.items() if count == max(votes.values())]
+        if len(best) > 1 and root:
+            best = [start for start in best if root.name == ":" + _NOT_IN_A_NAME.sub("", start)]
+        return best[0] if len(best) == 1 else None
+
+
+def _splits(path: str) -> list[tuple[str, str]]:
+    """Each way to read an import path as that of the root, then a folder. None for the standard library."""
+    parts = path.split("/")
+    if _STANDARD_PARENTS.match(path) or (len(parts) == 1 and "." not in path):
+        return []
+    return [("/".join(parts[:count]), "/".join(parts[count:])) for count in range(len(parts) + 1)]
+
+
+def _normal(folder: str, relative: str) -> str:
+    joined = posixpath.normpath(posixpath.join(folder, relative))
+    return "" if joined == "." else joined
