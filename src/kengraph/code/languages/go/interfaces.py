@@ -82,7 +82,9 @@ class Interfaces:
     def _matching(
         self, type_: Declaration, interface: Declaration, name: str
     ) -> tuple[Declaration, Declaration] | None:
-        own, wanted = (self._resolver.members.of(one(Instance(of)), name).of_kind(Function) for of in (type_, interface))
+        own, wanted = (
+            self._resolver.members.of(one(Instance(of)), name).of_kind(Function) for of in (type_, interface)
+        )
         if not own or not wanted:
             return None
         methods = own[0].declaration, wanted[0].declaration
@@ -121,6 +123,8 @@ def _agree(mine: Atom, theirs: Atom) -> bool:
 
 def _all_agree(ours: tuple[Value, ...], others: tuple[Value, ...]) -> bool:
     return len(ours) == len(others) and all(
-        _agree(mine.options[0], theirs.options[0]) if mine.options and theirs.options else mine.options == theirs.options
+        _agree(mine.options[0], theirs.options[0])
+        if mine.options and theirs.options
+        else mine.options == theirs.options
         for mine, theirs in zip(ours, others, strict=True)
     )

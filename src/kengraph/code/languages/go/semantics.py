@@ -37,9 +37,7 @@ from kengraph.code.resolve.workspace import Declaration, Unit
 from kengraph.model import paths
 
 _BUILTIN_TYPES = re.compile(r"bool|byte|comparable|complex\d+|float\d+|rune|string|u?int\d*|uintptr")
-_BUILTIN_FUNCTIONS = re.compile(
-    r"cap|clear|close|complex|copy|delete|imag|len|make|new|panic|print(ln)?|real|recover"
-)
+_BUILTIN_FUNCTIONS = re.compile(r"cap|clear|close|complex|copy|delete|imag|len|make|new|panic|print(ln)?|real|recover")
 _SAME_TYPE = {"byte": "uint8", "rune": "int32"}
 _MAX_UNDERLYING = 8
 

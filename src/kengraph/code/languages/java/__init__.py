@@ -19,5 +19,6 @@ LANGUAGES = (
             "void_type": None,
         },
         wrapper_nodes=frozenset({"parenthesized_expression", "update_expression", "superclass"}),
+        closures_see_later_locals=False,
     ),
 )

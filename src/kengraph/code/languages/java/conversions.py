@@ -1,26 +1,133 @@
-"""What it costs to pass a value for a type that is not among its ancestors. Widening comes before boxing, as in javac."""
+"""Subtyping, boxing and promotion. Types outside the project are known only in part, so an answer may be MAYBE."""
 
 from __future__ import annotations
 
-from kengraph.code.resolve.overloads import DOUBTFUL
+from enum import IntEnum
 
+from kengraph.code.resolve.members import external_name
+from kengraph.code.resolve.memo import memoised
+from kengraph.code.resolve.resolver import Resolver
+from kengraph.code.resolve.values import UNKNOWN, Atom, External, Instance, TypeParameter, Value, one
+from kengraph.code.resolve.workspace import Declaration
+
+OBJECT, STRING, ARRAY = "java.lang.Object", "java.lang.String", "java.lang.Array"
+MARKERS = frozenset({OBJECT, "java.lang.Cloneable", "java.io.Serializable"})
 NUMBERS = ("byte", "short", "char", "int", "long", "float", "double")  # narrowest first
 BOXES = {f"java.lang.{name.title()}": name for name in ("boolean", "byte", "short", "long", "float", "double")}
 BOXES |= {"java.lang.Character": "char", "java.lang.Integer": "int"}
-PRIMITIVES = frozenset(BOXES.values())
-# Classes that have no subclass, and whose ancestors the prelude lists in full.
-FINAL = frozenset({*BOXES, "java.lang.String", "java.lang.Array", "java.lang.StringBuilder", "java.lang.Class"})
-_BOXING = 100
+PRIMITIVES = {primitive: box for box, primitive in BOXES.items()}
+_PLATFORM = ("java.", "javax.")
+_MAX_NESTING = 6  # of arrays and of bounds
 
 
-def primitive_cost(offered: str, wanted: str) -> int | None:
-    """Where at least one side is a primitive."""
-    cost = _BOXING if offered in BOXES or wanted not in PRIMITIVES else 0
-    offered = BOXES.get(offered, offered)
-    if BOXES.get(wanted, wanted) == offered:
-        return cost
-    if offered in NUMBERS and wanted in NUMBERS and wanted != "char":
-        steps = NUMBERS.index(wanted) - NUMBERS.index(offered)
-        return cost + steps if steps > 0 else None
-    is_ancestor_of_box = wanted in ("java.lang.Number", "java.lang.Comparable", "java.io.Serializable")
-    return DOUBTFUL if is_ancestor_of_box and offered in PRIMITIVES else None
+class Fit(IntEnum):
+    NO = 0
+    MAYBE = 1
+    YES = 2
+
+
+def outside_name(atom: Atom) -> str:
+    """Of an instance's class, if that lies outside the project."""
+    if type(atom) is not Instance or (isinstance(atom.of, Declaration) and not atom.of.unit.is_prelude):
+        return ""
+    return external_name(atom.of)
+
+
+def only(value: Value) -> Atom:
+    return (value if len(value.options) == 1 else UNKNOWN).options[0]
+
+
+def item_of(array: Instance) -> Atom:
+    return only(array.arguments[0] if array.arguments else UNKNOWN)
+
+
+class Conversions:
+    def __init__(self, resolver: Resolver) -> None:
+        self.memo = resolver.memo
+        self._resolver = resolver
+
+    def builtin(self, name: str, *arguments: Atom) -> Atom:
+        return only(self._resolver.builtin(name, *map(one, arguments)))
+
+    def is_subtype(self, offered: Atom, wanted: Atom, depth: int = 0) -> Fit:
+        """Type arguments are ignored, since overloads cannot differ in them alone. An int counts as a long."""
+        have, need = outside_name(offered), outside_name(wanted)
+        if need == OBJECT:
+            return Fit.NO if have in PRIMITIVES else Fit.YES
+        if type(offered) is TypeParameter and depth < _MAX_NESTING:
+            if type(wanted) is TypeParameter and offered.name == wanted.name:
+                return Fit.YES
+            return max(
+                self.is_subtype(bound, wanted, depth + 1) for bound in offered.bounds or [self.builtin("Object")]
+            )
+        if type(offered) is Instance and type(wanted) is TypeParameter:
+            return Fit.NO
+        if type(offered) is not Instance or type(wanted) is not Instance or depth >= _MAX_NESTING:
+            return Fit.MAYBE
+        if have in PRIMITIVES or need in PRIMITIVES:
+            return Fit.YES if have == need or _widens(have, need) else Fit.NO
+        if have == need == ARRAY:
+            items = item_of(offered), item_of(wanted)
+            if all(outside_name(item) in PRIMITIVES for item in items):
+                return Fit.YES if items[0] == items[1] else Fit.NO
+            return self.is_subtype(*items, depth + 1)
+        if ARRAY in (have, need):
+            return Fit.YES if need in MARKERS else Fit.NO
+        return self._inherits(offered.of, wanted.of)
+
+    @memoised(Fit.MAYBE)
+    def _inherits(self, heir: Declaration | External, base: Declaration | External) -> Fit:
+        lineage = [Instance(heir), *self._resolver.hierarchy.ancestors(heir)]
+        if any(ancestor.of == base for ancestor in lineage):
+            return Fit.YES
+        need = outside_name(Instance(base))
+        if isinstance(base, Declaration) and (not need or "final" in base.flags):
+            return Fit.NO
+        for ancestor in lineage:
+            have = outside_name(ancestor)
+            # A class of the prelude lists every ancestor that the prelude has, bar the markers.
+            is_open = type(ancestor.of) is External or (have and (type(base) is External or need in MARKERS))
+            is_too_old = have.startswith(_PLATFORM) and need and not need.startswith(_PLATFORM)
+            if is_open and have not in MARKERS and not is_too_old:
+                return Fit.MAYBE
+        return Fit.NO
+
+    def with_boxing(self, offered: Atom, wanted: Atom) -> Fit:
+        """Whether a value fits once it is boxed or unboxed."""
+        if box := PRIMITIVES.get(outside_name(offered)):
+            return self.is_subtype(self.builtin(box), wanted)
+        names = map(outside_name, self._resolver.members.instances_behind(offered))
+        primitive = next((BOXES[name] for name in names if name in BOXES), None)
+        return self.is_subtype(self.builtin(primitive), wanted) if primitive else Fit.NO
+
+    def of_operator(self, operator: str, sides: list[Value]) -> Value:
+        names = [BOXES.get(name, name) for name in map(outside_name, map(only, sides))]
+        if operator == "+" and STRING in names:
+            return self._resolver.builtin("String")
+        if "boolean" in names:
+            return self._resolver.builtin("boolean")
+        if operator == "+" and not all(name in NUMBERS for name in names):
+            return UNKNOWN
+        numbers = [name for name in names[: 1 if operator in ("<<", ">>", ">>>") else 2] if name in NUMBERS]
+        return self._resolver.builtin(max(["int", *numbers], key=NUMBERS.index)) if numbers else UNKNOWN
+
+    def common_type(self, atoms: list[Atom]) -> Value:
+        """Of the branches of a conditional, or of the alternatives of a `catch`."""
+        unboxed = {BOXES.get(name, name) for name in map(outside_name, atoms)}
+        if unboxed <= set(NUMBERS) or unboxed == {"boolean"}:
+            return self._resolver.builtin(max(unboxed, key=(*NUMBERS, "boolean").index))
+        atoms = [self.builtin(PRIMITIVES[name]) if (name := outside_name(a)) in PRIMITIVES else a for a in atoms]
+        behind = self._resolver.members.instances_behind(atoms[0])
+        ancestors = [ancestor for instance in behind for ancestor in self._resolver.hierarchy.ancestors_of(instance)]
+        is_certain = True
+        for candidate in (*atoms, *behind, *ancestors):
+            fit = min(self.is_subtype(atom, candidate) for atom in atoms)
+            if fit is Fit.YES:
+                return one(candidate)
+            is_certain &= fit is Fit.NO
+        return self._resolver.builtin("Object") if is_certain else UNKNOWN
+
+
+def _widens(offered: str, wanted: str) -> bool:
+    are_numbers = offered in NUMBERS and wanted in NUMBERS and wanted != "char"
+    return are_numbers and NUMBERS.index(offered) < NUMBERS.index(wanted)

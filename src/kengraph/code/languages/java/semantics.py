@@ -1,39 +1,47 @@
-"""Java's imports, its root classes, its functional interfaces, and the conversions that decide among overloads."""
+"""Java's imports, its root classes, and which members are inherited."""
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Iterable
 
-from kengraph.code.facts import EXPORTS, in_space
-from kengraph.code.languages.java.conversions import BOXES, FINAL, NUMBERS, PRIMITIVES, primitive_cost
-from kengraph.code.resolve.evaluation import Argument
-from kengraph.code.resolve.members import external_name
-from kengraph.code.resolve.memo import memoised
-from kengraph.code.resolve.overloads import DOUBTFUL
+from kengraph.code.facts import EXPORTS, TOP_LEVEL, in_space
+from kengraph.code.languages.java.callbacks import Callbacks
+from kengraph.code.languages.java.conversions import MARKERS, OBJECT, Conversions, only, outside_name
+from kengraph.code.languages.java.overloads import JavaOverloads
+from kengraph.code.resolve.evaluation import Argument, given
+from kengraph.code.resolve.overloads import Overloads
+from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.semantics import Semantics
+from kengraph.code.resolve.types import substitute
 from kengraph.code.resolve.values import (
     NOTHING,
     UNKNOWN,
     Atom,
-    Closure,
     External,
     Function,
     Instance,
     Module,
     Namespace,
+    Row,
+    Super,
     Type,
+    TypeParameter,
     Value,
+    Variable,
+    bounded,
     class_of,
     one,
 )
 from kengraph.code.resolve.workspace import Declaration, Unit
 
 _MORE_OF_JAVA_LANG = re.compile(
-    r"\w+(Exception|Error)|Runtime|Process\w*|Void|Record|Cloneable|AutoCloseable|ClassLoader|StringBuffer|Package"
-    r"|StackTraceElement|Override|Deprecated|SuppressWarnings|FunctionalInterface|SafeVarargs"
+    r"\w+(Exception|Error)|Runtime|Process\w*|Void|Record|Module|StrictMath|SecurityManager|ThreadGroup"
+    r"|Override|Deprecated|SuppressWarnings|FunctionalInterface|SafeVarargs"
 )
-_ROOTS = ("java.lang.Object", "java.lang.Enum")
+_TOP_LEVEL_PACKAGES = ("java", "javax", "jakarta", "jdk", "sun", "android", "org", "com", "net", "io")
+_WILDCARD = Type(Instance(External("?")))
 
 
 class JavaSemantics(Semantics):
@@ -45,6 +53,14 @@ class JavaSemantics(Semantics):
     has_overloads = True
     inherits_overloads = True
 
+    def __init__(self, resolver: Resolver) -> None:
+        super().__init__(resolver)
+        self._conversions = Conversions(resolver)
+        self._callbacks = Callbacks(resolver)
+
+    def overloads(self) -> Overloads:
+        return JavaOverloads(self.resolver, self._conversions)
+
     def module_name(self, unit: Unit) -> str:
         package = self.resolver.bound(unit, EXPORTS, "package")
         return package.of_kind(Namespace)[0].name if package else ""
@@ -54,7 +70,7 @@ class JavaSemantics(Semantics):
             return self.external(module)
         found = one(Namespace(""))
         for part in module.split("."):
-            found = self.resolver.members.of(found, part.strip())
+            found = _nearest(unit, self.resolver.members.of(found, part.strip()))
         return found
 
     def external(self, name: str) -> Value:
@@ -65,58 +81,88 @@ class JavaSemantics(Semantics):
 
     def module_member(self, module: Module, name: str) -> Value | None:
         """What a prelude imports is no member of its package."""
-        found = super().module_member(module, name)
-        return (
-            found if found and all(getattr(class_of(a), "unit", None) is module.unit for a in found.options) else None
-        )
+        found = module.unit and self.resolver.bound(module.unit, module.scope, name)
+        is_own = found and all((own := class_of(atom)) and own.unit is module.unit for atom in found.options)
+        return found if is_own else None
 
     def opened_member(self, unit: Unit, container: Value, name: str) -> Value | None:
-        if unit.is_prelude and container.of_kind(Namespace):
-            return self.resolver.bound(unit, "", name)
-        return super().opened_member(unit, container, name)
+        packages = container.of_kind(Namespace)
+        if unit.is_prelude and packages:
+            return self.resolver.bound(unit, TOP_LEVEL, name)
+        found = super().opened_member(unit, container, name)
+        if found is None:
+            return None
+        if container.of_kind(Type):  # `import static Tool.*`
+            return _keeping(found, [atom for atom in found.options if _has_flag(atom, "static") or type(atom) is Type])
+        if not packages:
+            return found
+        # A subpackage needs its full name, and another package's class must be public.
+        is_own = packages[0].name == self.module_name(unit)
+        visible = [atom for atom in found.of_kind(Type) if is_own or _has_flag(atom, "public")]
+        return _nearest(unit, Value(tuple(visible))) if visible else None
 
     def global_name(self, unit: Unit, name: str) -> Value:
-        if found := self.resolver.in_prelude(self.main_prelude, name):
+        prelude = self.resolver.prelude(self.main_prelude)
+        if prelude and name != "Array" and (found := self.module_member(Module(prelude.path, prelude), name)):
             return found
         if _MORE_OF_JAVA_LANG.fullmatch(name):
             return one(External(f"java.lang.{name}"))
-        if name in ("java", "javax", "org", "com", "net", "io") or self.resolver.has_namespace(name):
+        if name in _TOP_LEVEL_PACKAGES or self.resolver.has_namespace(name):
             return self.resolver.members.of(one(Namespace("")), name)
         return UNKNOWN
 
     def special(self, unit: Unit, what: str, detail: str, operands: list[Argument]) -> Value:
         subject = operands[0].value()
-        if what == "operator":
-            return self._of_operator(detail, [subject, operands[1].value()])
-        if what == "static":  # it imports the field and the methods of that name, whichever there are
-            is_ours = any(own and not own.unit.is_prelude for own in map(class_of, subject.options))
-            return self.resolver.members.find_in(subject, detail) or (
-                NOTHING if is_ours else self.resolver.members.of(subject, detail)
-            )
-        own = next(filter(None, map(class_of, subject.options)), None)
-        bases = self.resolver.hierarchy.bases(own) if own else ()
-        made = subject.of_kind(Type) if detail == "this" else [Type(base) for base in bases[:1]]
-        constructors = [function for type_ in made for function in self.resolver.calls.constructors(type_)]
-        return Value(tuple(constructors)) if constructors else Value(tuple(made))
+        match what:
+            case "operator":
+                return self._conversions.of_operator(detail, [operand.value() for operand in operands])
+            case "static":  # it imports the field and the methods of that name, whichever there are
+                is_ours = any(own and not own.unit.is_prelude for own in map(class_of, subject.options))
+                found = self.resolver.members.find_in(subject, detail)
+                return found or (NOTHING if is_ours else self.resolver.members.of(subject, detail))
+            case "label":
+                is_enum = any(own and own.kind == "enum" for own in map(class_of, subject.options))
+                return self.resolver.members.of(subject, detail) if is_enum else NOTHING
+            case "reference":
+                return self._callbacks.referred_to(subject, operands[1].value())
+            case "result":
+                interface = self.resolver.calls.as_closure(only(subject))
+                return interface.result if interface else UNKNOWN
+            case "aimed":
+                if not any(function.declaration.symbol.type_parameters for function in subject.of_kind(Function)):
+                    return subject
+                return self._callbacks.aimed_at(subject, operands[1].value(), operands[2].value())
+            case "wanted":  # the parameter that follows some arguments, of as many as the detail says
+                earlier = [item for row in operands[1].value().of_kind(Row) for item in row.items]
+                arguments = [given(value) for value in earlier + [UNKNOWN] * (int(detail) - len(earlier))]
+                return self.resolver.calls.expected(subject, arguments, len(earlier))
+        return self._constructors(subject, detail)
 
-    def _of_operator(self, operator: str, sides: list[Value]) -> Value:
-        names = [
-            BOXES.get(name, name) for side in sides for name in [_name_of(side.options[0]) if side.options else ""]
-        ]
-        if operator == "+" and "java.lang.String" in names:
-            return self.resolver.builtin("String")
-        if "boolean" in names:
-            return self.resolver.builtin("boolean")
-        if operator == "+" and not all(name in NUMBERS for name in names):
-            return UNKNOWN
-        numbers = [name for name in names[: 1 if operator in ("<<", ">>", ">>>") else 2] if name in NUMBERS]
-        return self.resolver.builtin(max(["int", *numbers], key=NUMBERS.index)) if numbers else UNKNOWN
+    def _constructors(self, types: Value, whose: str) -> Value:
+        """Those of a class, or with `super` of its superclass. A class that declares none stands for them."""
+        made = types.of_kind(Type)
+        if whose == "super":
+            own = class_of(only(types))
+            made = (
+                [Type(base) for base in self.resolver.hierarchy.bases(own)[:1] if "extends" in own.flags] if own else []
+            )
+            made = made or [Type(self._conversions.builtin("Object"))]
+        constructors = [function for type_ in made for function in self.resolver.calls.constructors(type_)]
+        return Value(tuple(constructors or made)) if made else UNKNOWN
+
+    def returned(self, function: Function, value: Value) -> Value:
+        is_constructor = "constructor" in function.declaration.flags
+        return one(function.receiver) if is_constructor and function.receiver else value
+
+    def merged(self, declarations: Value) -> Value:
+        """An expression has one type, whichever branch is taken."""
+        values = [atom for atom in declarations.options if type(atom) in (Instance, TypeParameter)]
+        if len(values) < 2:
+            return declarations
+        return self._conversions.common_type(values).marked(declarations.inferred)
 
     def is_marker(self, name: str) -> bool:
-        return name in ("java.lang.Object", "java.lang.Cloneable", "java.io.Serializable")
-
-    def is_top_type(self, of: Declaration | External) -> bool:
-        return _name_of(Instance(of)) == "java.lang.Object"
+        return name in MARKERS
 
     def implicit_bases(self, of: Declaration | External) -> Iterable[Instance]:
         is_enum = type(of) is Declaration and of.kind == "enum"
@@ -126,82 +172,73 @@ class JavaSemantics(Semantics):
         """A superclass's method wins over an interface's."""
         return sorted(super().linearize(lines), key=lambda ancestor: getattr(ancestor.of, "kind", "") == "interface")
 
+    def visible_on(self, receiver: Atom, members: Value) -> Value | None:
+        """Private members, and the static methods of interfaces, are not inherited."""
+        own = class_of(receiver)
+
+        def is_visible(member: Atom) -> bool:
+            if (type(member) is not Function and type(member) is not Variable) or type(receiver) is Super:
+                return True
+            flags, owner = member.declaration.flags, member.declaration.owner
+            is_of_interface = type(member) is Function and owner is not None and owner.kind == "interface"
+            return owner is own or not ("private" in flags or ("static" in flags and is_of_interface))
+
+        return _keeping(members, list(filter(is_visible, members.options)))
+
+    def can_override(self, method: Declaration, inherited: Function) -> bool:
+        flags = inherited.declaration.flags
+        return "static" not in method.flags and "static" not in flags and "private" not in flags
+
     def missing_member(self, atom: Atom, name: str) -> Value | None:
         """Every object has Object's methods, and every enum Enum's."""
         own = class_of(atom)
-        if not self.resolver.members.instances_behind(atom) or _name_of(atom) in _ROOTS:
+        is_object = type(atom) is TypeParameter or self.resolver.members.instances_behind(atom)
+        if not is_object or outside_name(atom) == OBJECT:
             return None
-        root = (
-            self.resolver.builtin("Enum", one(Instance(own)))
-            if own and own.kind == "enum"
-            else self.resolver.builtin("Object")
-        )
+        is_enum = own and own.kind == "enum"
+        root = self.resolver.builtin("Enum", one(Instance(own))) if own and is_enum else self.resolver.builtin("Object")
         return self.resolver.members.find_in(root, name)
 
     def call_operator(self, atom: Atom) -> Value | None:
-        own = class_of(atom)
-        name = self._only_abstract_method(own) if own and own.kind == "interface" else None
-        found = self.resolver.members.find(atom, name) if name else None
-        return (
-            Value(tuple(f for f in found.of_kind(Function) if "abstract" in f.declaration.flags)[:1]) if found else None
-        )
-
-    @memoised(None)
-    def _only_abstract_method(self, interface: Declaration) -> str | None:
-        is_abstract: dict[str, bool] = {}
-        for of in (interface, *(ancestor.of for ancestor in self.resolver.hierarchy.ancestors(interface))):
-            for name in of.unit.names(of.key) if isinstance(of, Declaration) else ():
-                functions = (self.resolver.hierarchy.own_member(of, name) or NOTHING).of_kind(Function)
-                is_abstract.setdefault(name, any("abstract" in f.declaration.flags for f in functions))
-        names = [name for name, abstract in is_abstract.items() if abstract and name != in_space("equals", "call")]
-        return names[0] if len(names) == 1 else None
+        return self._callbacks.abstract_method(atom)
 
     def index(self, atom: Atom, subscripts: list[Argument], constant: str) -> Value | None:
-        return None if subscripts else one(atom)
-
-    def is_array(self, value: Value) -> bool:
-        return any(_name_of(atom) == "java.lang.Array" for atom in value.options)
-
-    def conversion(self, atom: Atom, wanted: Atom) -> int | None:
-        instances = self.resolver.members.instances_behind(atom)
-        if not instances:
-            return DOUBTFUL
-        offered, needed = _name_of(instances[0]), _name_of(wanted)
-        if offered in PRIMITIVES or needed in PRIMITIVES:
-            return primitive_cost(offered, needed)
-        if not needed or offered in FINAL or needed in FINAL:
+        """A diamond adds nothing, and `?` stands for the bound of its type parameter."""
+        if not subscripts:
+            return one(atom)
+        given_types = [subscript.value() for subscript in subscripts] if type(atom) in (Type, External) else []
+        if not any(_WILDCARD in types.options for types in given_types):
             return None
-        # It can only be through an ancestor that lies outside the project, of which not all is known.
-        lineage = [
-            found for instance in instances for found in (instance, *self.resolver.hierarchy.ancestors(instance.of))
-        ]
-        is_listed = class_of(wanted) is not None
-        unsure = [a for a in lineage if type(a.of) is External or (_name_of(a) and not is_listed)]
-        return DOUBTFUL if any(not self.is_marker(_name_of(ancestor)) for ancestor in unsure) else None
-
-    def may_be_the_same(self, offered: Instance, wanted: Instance) -> bool:
-        """An array of a primitive is no other array, however its items convert."""
-        if PRIMITIVES.intersection(map(_name_of, (offered, wanted))):
-            return BOXES.get(_name_of(offered), _name_of(offered)) == BOXES.get(_name_of(wanted), _name_of(wanted))
-        return super().may_be_the_same(offered, wanted) or super().may_be_the_same(wanted, offered)
-
-    def null_cost(self, wanted: Value) -> int | None:
-        names = [_name_of(atom) for atom in wanted.options]
-        return None if PRIMITIVES.intersection(names) else int("java.lang.Object" in names)
-
-    def callback_cost(self, offered: Closure, needed: Closure) -> int | None:
-        if offered.parameters and len(offered.parameters) != len(needed.parameters):
-            return None
-        return int(len(offered.parameters) != len(needed.parameters)) * 2 + (
-            bool(offered.result.options) != bool(needed.result.options)
+        own = class_of(atom)
+        parameters = self.resolver.hierarchy.type_parameters(own) if own else ()
+        bounds = [substitute(Value(parameter.bounds[:1]), {}) for parameter in parameters] + [NOTHING] * len(subscripts)
+        arguments = tuple(
+            (bound if bound.options else self.resolver.builtin("Object"))
+            if _WILDCARD in types.options
+            else self.resolver.types.instances(types)
+            for types, bound in zip(given_types, bounds, strict=False)
         )
+        generics = self.resolver.types.instances(one(atom)).of_kind(Instance)
+        return bounded(one(Type(Instance(generics[0].of, arguments)))) if generics else UNKNOWN
 
 
-def _name_of(atom: Atom) -> str:
-    """Of an instance's class, if that lies outside the project."""
-    if type(atom) is not Instance or (isinstance(atom.of, Declaration) and not atom.of.unit.is_prelude):
-        return ""
-    return external_name(atom.of)
+def _has_flag(atom: Atom, flag: str) -> bool:
+    declaration = atom.declaration if type(atom) is Function or type(atom) is Variable else class_of(atom)
+    return declaration is not None and flag in declaration.flags
+
+
+def _keeping(value: Value, atoms: list[Atom]) -> Value | None:
+    return Value(tuple(atoms), value.inferred) if atoms else None
+
+
+def _nearest(unit: Unit, found: Value) -> Value:
+    """Of classes with one full name in several source trees, a file means the one closest to it."""
+    paths = {atom: own.unit.path for atom in found.of_kind(Type) if (own := class_of(atom))}
+    if len(paths) <= 1:
+        return found
+    closeness = {atom: (len(posixpath.commonpath([p, unit.path])), -p.count("/")) for atom, p in paths.items()}
+    best = [atom for atom in paths if closeness[atom] == max(closeness.values())]
+    return one(best[0]) if len(best) == 1 else UNKNOWN
 
 
 SEMANTICS = JavaSemantics

@@ -1,0 +1,81 @@
+"""Functional interfaces, and what lambdas and method references learn from the place where they stand."""
+
+from __future__ import annotations
+
+from kengraph.code.facts import in_space
+from kengraph.code.languages.java.conversions import OBJECT, only, outside_name
+from kengraph.code.languages.java.overloads import needs_receiver
+from kengraph.code.resolve.evaluation import given
+from kengraph.code.resolve.memo import memoised
+from kengraph.code.resolve.overloads import Candidate
+from kengraph.code.resolve.resolver import Resolver
+from kengraph.code.resolve.types import Known
+from kengraph.code.resolve.values import NOTHING, UNKNOWN, Atom, Function, Row, Value, class_of, one
+from kengraph.code.resolve.workspace import Declaration
+
+_OF_OBJECT = frozenset(in_space(name, "call") for name in ("equals", "hashCode", "toString"))
+
+
+class Callbacks:
+    def __init__(self, resolver: Resolver) -> None:
+        self.memo = resolver.memo
+        self._resolver = resolver
+
+    def abstract_method(self, atom: Atom) -> Value | None:
+        """The one that a lambda would implement."""
+        own = class_of(atom)
+        name = self._only_abstract_name(own) if own and own.kind == "interface" else None
+        found = self._resolver.members.find(atom, name) if name else None
+        return Value(tuple(filter(_is_abstract, found.of_kind(Function)))[:1]) if found else None
+
+    @memoised(None)
+    def _only_abstract_name(self, interface: Declaration) -> str | None:
+        hierarchy = self._resolver.hierarchy
+        is_abstract: dict[tuple[str, int], bool] = {}
+        for of in (interface, *(ancestor.of for ancestor in hierarchy.ancestors(interface))):
+            for name in of.unit.names(of.key) if isinstance(of, Declaration) else ():
+                for method in (hierarchy.own_member(of, name) or NOTHING).of_kind(Function):
+                    arity = len(method.declaration.symbol.signatures[0].parameters)
+                    is_abstract.setdefault((name, arity), _is_abstract(method))
+        names = [name for (name, _), abstract in is_abstract.items() if abstract and name not in _OF_OBJECT]
+        return names[0] if len(names) == 1 else None
+
+    def referred_to(self, methods: Value, expected: Value) -> Value:
+        """Of the overloads that a method reference names, the one that takes what the interface passes."""
+        functions, choose = methods.of_kind(Function), self._resolver.calls.overloads.choose
+        if len(functions) <= 1:
+            return methods
+        if interface := self._resolver.calls.as_closure(only(expected)):
+            passed = list(map(given, interface.parameters))
+            chosen = choose([function for function in functions if not needs_receiver(function)], passed)
+            chosen += choose(list(filter(needs_receiver, functions)), passed[1:]) if passed else []
+            functions = [candidate.function for candidate in chosen]
+        else:
+            shape = self._resolver.calls.overloads.shape
+            functions = list({shape(Candidate(function, 0)): function for function in reversed(functions)}.values())
+        return one(functions[0]).marked(methods.inferred) if len(functions) == 1 else UNKNOWN
+
+    def aimed_at(self, callee: Value, expected: Value, leading: Value) -> Value:
+        """A generic method, with the type arguments that make its result what is expected of it.
+
+        `leading` is a tuple of the arguments before its first callback, which have the first say.
+        """
+
+        def aimed(atom: Atom) -> Atom:
+            if type(atom) is not Function or atom.arguments or not atom.declaration.symbol.type_parameters:
+                return atom
+            settled: Known = {}
+            known: Known = {}
+            values = [item for row in leading.of_kind(Row) for item in row.items]
+            for parameter, value in zip(self._resolver.calls.parameters(atom.declaration, 0), values, strict=False):
+                self._resolver.types.unify(parameter, value, settled)
+            self._resolver.types.unify(self._resolver.result(atom.declaration, 0), expected, known)
+            known = {n: v for n, v in known.items() if n not in settled and outside_name(only(v)) != OBJECT}
+            names = self._resolver.hierarchy.type_parameters(atom.declaration)
+            return Function(atom.declaration, atom.receiver, tuple(known.get(name.name, UNKNOWN) for name in names))
+
+        return Value(tuple(map(aimed, callee.options)), callee.inferred)
+
+
+def _is_abstract(method: Function) -> bool:
+    return "abstract" in method.declaration.flags

@@ -1,0 +1,223 @@
+"""Choose an overload as javac does: without boxing, then with it, then with varargs; and of those the most specific.
+
+Where a type is not known, an overload is dropped only if another would win whatever that type is.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kengraph.code.languages.java.conversions import (
+    ARRAY,
+    OBJECT,
+    PRIMITIVES,
+    Conversions,
+    Fit,
+    item_of,
+    only,
+    outside_name,
+)
+from kengraph.code.resolve.evaluation import Argument
+from kengraph.code.resolve.overloads import Candidate, Overloads
+from kengraph.code.resolve.resolver import Resolver
+from kengraph.code.resolve.types import Known
+from kengraph.code.resolve.values import (
+    UNKNOWN,
+    Atom,
+    Closure,
+    External,
+    Function,
+    Instance,
+    Type,
+    TypeParameter,
+    Value,
+    class_of,
+    one,
+)
+
+_STRICT, _BOXING, _VARARGS = range(3)
+_MAX_NESTING = 6
+
+
+class _Attempt(NamedTuple):
+    """One way to pass the arguments to one overload."""
+
+    function: Function
+    phase: int
+    wanted: list[Atom]  # for each argument
+    fits: list[Fit]
+
+
+class JavaOverloads(Overloads):
+    def __init__(self, resolver: Resolver, conversions: Conversions) -> None:
+        super().__init__(resolver)
+        self._conversions = conversions
+
+    def choose(self, functions: list[Function], arguments: list[Argument]) -> list[Candidate]:
+        functions = [function for function in functions if _takes(function, len(arguments))]
+        if arguments and any(len(functions) > 1 or self._may_have_rivals(function) for function in functions):
+            values = [argument.value() for argument in arguments]
+            attempts = [attempt for f in self._distinct(functions) for attempt in self._attempts(f, values)]
+            best = [a for a in attempts if not any(self._beats(other, a) for other in attempts if other is not a)]
+            functions = list({attempt.function: None for attempt in self._by_result(best, values)})
+        elif len(functions) > 1:
+            functions = self._without_arguments(self._distinct(functions))
+        return [Candidate(self._given_an_array(function, arguments), 0) for function in functions]
+
+    def shape(self, candidate: Candidate) -> tuple[object, ...]:
+        """Its parameters as the receiver sees them, erased."""
+        return tuple(map(_erased, self._parameters(candidate.function)))
+
+    def _may_have_rivals(self, function: Function) -> bool:
+        """Whether the call may mean something that is not written down: an outside class's method, or a record's."""
+        declaration, own = function.declaration, class_of(function.receiver)
+        if declaration.unit.is_prelude or own is None:
+            return False
+        if "constructor" in declaration.flags:
+            return "record" in own.flags
+        return declaration.name.startswith("equals\0") or any(
+            (name := outside_name(ancestor)) and not self._semantics.is_marker(name)
+            for ancestor in self._resolver.hierarchy.ancestors(own)
+        )
+
+    def _distinct(self, functions: list[Function]) -> list[Function]:
+        """They come in look-up order, so of two with the same parameters the first overrides the second."""
+        distinct: dict[object, Function] = {}
+        for function in functions:
+            key = function.receiver, self.shape(Candidate(function, 0)), _is_variadic(function)
+            distinct.setdefault(key, function)
+        return list(distinct.values())
+
+    def _without_arguments(self, functions: list[Function]) -> list[Function]:
+        if fixed := [function for function in functions if not _is_variadic(function)]:
+            return fixed
+        attempts = [_Attempt(f, _VARARGS, self._parameters(f), [Fit.YES]) for f in functions]
+        return [a.function for a in attempts if not any(self._beats(other, a) for other in attempts if other is not a)]
+
+    def _parameters(self, function: Function) -> list[Atom]:
+        """With the class's type parameters filled in, and the method's own replaced by their bounds."""
+        known = self._resolver.types.known_from_receiver(function)
+        own = {parameter.name for parameter in self._resolver.hierarchy.type_parameters(function.declaration)}
+
+        def seen(atom: Atom, depth: int = 0) -> Atom:
+            if type(atom) is TypeParameter and depth < _MAX_NESTING:
+                if atom.name not in own and known.get(atom.name, UNKNOWN).is_known:
+                    return only(known[atom.name])
+                return seen(atom.bounds[0], depth + 1) if atom.bounds else self._conversions.builtin("Object")
+            if type(atom) is Instance and outside_name(atom) == ARRAY:
+                return Instance(atom.of, (one(seen(item_of(atom), depth + 1)),))
+            return atom
+
+        return [seen(only(value)) for value in self._resolver.calls.parameters(function.declaration, 0)]
+
+    def _attempts(self, function: Function, values: list[Value]) -> Iterator[_Attempt]:
+        declared = self._parameters(function)
+        forms = [(_STRICT, declared)]
+        if _is_variadic(function):
+            spread = declared + declared[-1:] * (len(values) - len(declared))
+            forms = [(_STRICT, [*declared[:-1], self._conversions.builtin("Array", declared[-1])])]
+            forms = forms * (len(values) == len(declared)) + [(_VARARGS, spread)]
+        for phase, wanted in forms:
+            fits = []
+            for value, parameter in zip(values, wanted, strict=False):
+                fit = self._fit_of(value, parameter)
+                if not fit and (fit := self._conversions.with_boxing(only(value), parameter)):
+                    phase = max(phase, _BOXING)
+                fits.append(fit)
+            if all(fits):
+                yield _Attempt(function, phase, wanted, fits + [Fit.YES] * (len(wanted) - len(fits)))
+
+    def _fit_of(self, value: Value, wanted: Atom) -> Fit:
+        if not value.options:  # null
+            return Fit.NO if outside_name(wanted) in PRIMITIVES else Fit.YES
+        if type(value.options[0]) in (Closure, Function, Type):
+            return self._fit_of_callback(value, wanted)
+        return self._conversions.is_subtype(only(value), wanted)
+
+    def _fit_of_callback(self, value: Value, wanted: Atom) -> Fit:
+        needed = self._resolver.calls.as_closure(wanted)
+        if needed is None:
+            own = class_of(wanted)
+            lineage = (
+                [wanted, *self._resolver.hierarchy.ancestors(own)] if own and own.kind == "interface" else [wanted]
+            )
+            is_opaque = any(type(atom) is not Instance or type(atom.of) is External for atom in lineage)
+            return Fit.MAYBE if is_opaque and outside_name(wanted) not in PRIMITIVES else Fit.NO
+        count = len(needed.parameters)
+        for atom in value.options:
+            if type(atom) is Closure and len(atom.parameters) == count:
+                return Fit.YES if atom.result.options or not needed.result.options else Fit.MAYBE
+            if type(atom) is Function and _takes(atom, count - needs_receiver(atom)):
+                return Fit.YES
+            if type(atom) is Type:  # `Item::new`, of a class that declares no constructor
+                return Fit.MAYBE
+        return Fit.NO
+
+    def _beats(self, winner: _Attempt, loser: _Attempt) -> bool:
+        pairs = list(zip(winner.wanted, loser.wanted, winner.fits, strict=False))
+        # Where the winner may not fit, it must at least fit whenever the loser does.
+        if not all(fit is Fit.YES or _erased(mine) == _erased(theirs) for mine, theirs, fit in pairs):
+            return False
+        if winner.phase != loser.phase:
+            return winner.phase < loser.phase
+        is_subtype = self._conversions.is_subtype
+        forth = min(is_subtype(mine, theirs) for mine, theirs, _ in pairs)
+        back = min(is_subtype(theirs, mine) for mine, theirs, _ in pairs)
+        if forth is Fit.YES:
+            return back is not Fit.YES or len(winner.wanted) < len(loser.wanted)
+        # The call compiles, so if both fit then one of them is the more specific.
+        return forth is Fit.MAYBE and back is Fit.NO
+
+    def _by_result(self, tied: list[_Attempt], values: list[Value]) -> list[_Attempt]:
+        """Interfaces that take the same number of parameters are told apart by what the callback returns."""
+        for position, value in enumerate(values):
+            offered = self._resolver.calls.as_closure(only(value)) if len(tied) > 1 else None
+            if offered and type(only(value)) is not Instance and offered.result != UNKNOWN:
+                scores = [self._agreement(offered.result, attempt.wanted[position]) for attempt in tied]
+                tied = [attempt for attempt, score in zip(tied, scores, strict=True) if score == max(scores)]
+        return tied
+
+    def _agreement(self, result: Value, wanted: Atom) -> int:
+        needed = self._resolver.calls.as_closure(wanted)
+        if needed is None or not result.options or not needed.result.options:
+            return int(needed is None or bool(result.options) == bool(needed.result.options))
+        have, need = outside_name(only(result)), outside_name(only(needed.result))
+        return 1 + (have == need if need in PRIMITIVES else have not in PRIMITIVES and result.is_known)
+
+    def _given_an_array(self, function: Function, arguments: list[Argument]) -> Function:
+        """An array that is passed whole for `T...` makes T its item's type."""
+        declaration = function.declaration
+        if not declaration.symbol.type_parameters or function.arguments or not _is_variadic(function):
+            return function
+        wanted = self._resolver.calls.parameters(declaration, 0)
+        last = only(arguments[-1].value()) if len(arguments) == len(wanted) else None
+        if type(last) is not Instance or outside_name(last) != ARRAY or outside_name(item_of(last)) in PRIMITIVES:
+            return function
+        known: Known = {}
+        self._resolver.types.unify(wanted[-1], one(item_of(last)), known)
+        names = self._resolver.hierarchy.type_parameters(declaration)
+        return Function(declaration, function.receiver, tuple(known.get(name.name, UNKNOWN) for name in names))
+
+
+def needs_receiver(reference: Function) -> bool:
+    """Whether, as in `Item::save`, a method reference takes its receiver from its first argument."""
+    return type(reference.receiver) is Type and not {"static", "constructor"}.intersection(reference.declaration.flags)
+
+
+def _is_variadic(function: Function) -> bool:
+    parameters = function.declaration.symbol.signatures[0].parameters
+    return bool(parameters) and parameters[-1].kind == "rest"
+
+
+def _takes(function: Function, count: int) -> bool:
+    declared = len(function.declaration.symbol.signatures[0].parameters)
+    return count >= declared - 1 if _is_variadic(function) else count == declared
+
+
+def _erased(atom: Atom) -> object:
+    if type(atom) is TypeParameter:
+        return _erased(atom.bounds[0]) if atom.bounds else OBJECT
+    if type(atom) is not Instance:
+        return None
+    return (_erased(item_of(atom)),) if outside_name(atom) == ARRAY else outside_name(atom) or atom.of
