@@ -121,8 +121,11 @@ class GoSemantics(Semantics):
         if what == "named":  # the name that an import was expected to have
             is_misnamed = any(not package.name.endswith(f":{detail}") for package in subject.of_kind(Namespace))
             return self._in_own_package(unit, detail) if is_misnamed else subject
-        if what == "key":
-            return self._key(unit, detail, subject, operands[1])
+        if what == "key":  # in a literal it is a struct's field, but for a map or an array an expression
+            is_expression = self.resolver.members.find_in(subject, self.index_method)
+            return (
+                key() if is_expression and (key := operands[1].meaning) else self.resolver.members.of(subject, detail)
+            )
         if what == "bound":  # a method's receiver names the type's parameters again, without their bounds
             generic = next(filter(None, map(class_of, subject.options)), None)
             parameters = self.resolver.hierarchy.type_parameters(generic)[int(detail) :] if generic else ()
@@ -132,13 +135,6 @@ class GoSemantics(Semantics):
     def _in_own_package(self, unit: Unit, name: str) -> Value:
         package = self._packages.of(unit)
         return (package and self.opened_member(unit, one(package), name)) or UNKNOWN
-
-    def _key(self, unit: Unit, name: str, literal: Value, key: Argument) -> Value:
-        """In a literal, a key is a struct's field; but for a map or an array it is an expression."""
-        if not self.resolver.members.find_in(literal, self.index_method):
-            return self.resolver.members.of(literal, name)
-        meaning = self._in_own_package(unit, name)
-        return meaning if self.resolver.read(meaning) == key.value() else UNKNOWN  # else a local hides it
 
     def _ranged(self, atom: Atom) -> Value:
         iterator = self.resolver.calls.as_closure(atom)

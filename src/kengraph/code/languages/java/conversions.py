@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from enum import IntEnum
 
 from kengraph.code.resolve.members import external_name
@@ -16,6 +17,11 @@ NUMBERS = ("byte", "short", "char", "int", "long", "float", "double")  # narrowe
 BOXES = {f"java.lang.{name.title()}": name for name in ("boolean", "byte", "short", "long", "float", "double")}
 BOXES |= {"java.lang.Character": "char", "java.lang.Integer": "int"}
 PRIMITIVES = {primitive: box for box, primitive in BOXES.items()}
+# The classes of the prelude list all their public ancestors but these.
+_UNLISTED_ANCESTORS = re.compile(
+    r"java\..*\.(Serializable|Cloneable|RandomAccess|Constable|ConstantDesc|Temporal\w*|Watchable|Sequenced\w+"
+    r"|Dictionary|BaseStream|Object(In|Out)put|RunnableFuture|RandomGenerator|MatchResult|TypeDescriptor.*)"
+)
 _PLATFORM = ("java.", "javax.")
 _MAX_NESTING = 6  # of arrays and of bounds
 
@@ -31,6 +37,14 @@ def outside_name(atom: Atom) -> str:
     if type(atom) is not Instance or (isinstance(atom.of, Declaration) and not atom.of.unit.is_prelude):
         return ""
     return external_name(atom.of)
+
+
+def is_same_class(mine: Declaration | External, theirs: Declaration | External) -> bool:
+    """An outside class may be known without its package, from a wildcard import."""
+    if type(mine) is not External or type(theirs) is not External:
+        return mine is theirs
+    short, full = sorted((mine.name, theirs.name), key=len)
+    return bool(short) and (short == full or (short[0].isupper() and full.endswith(f".{short}")))
 
 
 def only(value: Value) -> Atom:
@@ -78,16 +92,15 @@ class Conversions:
     @memoised(Fit.MAYBE)
     def _inherits(self, heir: Declaration | External, base: Declaration | External) -> Fit:
         lineage = [Instance(heir), *self._resolver.hierarchy.ancestors(heir)]
-        if any(ancestor.of == base for ancestor in lineage):
+        if any(is_same_class(ancestor.of, base) for ancestor in lineage):
             return Fit.YES
         need = outside_name(Instance(base))
         if isinstance(base, Declaration) and (not need or "final" in base.flags):
             return Fit.NO
         for ancestor in lineage:
             have = outside_name(ancestor)
-            # A class of the prelude lists every ancestor that the prelude has, bar the markers.
-            is_open = type(ancestor.of) is External or (have and (type(base) is External or need in MARKERS))
-            is_too_old = have.startswith(_PLATFORM) and need and not need.startswith(_PLATFORM)
+            is_open = type(ancestor.of) is External or (have and _UNLISTED_ANCESTORS.fullmatch(need))
+            is_too_old = have.startswith(_PLATFORM) and need[:1].islower() and not need.startswith(_PLATFORM)
             if is_open and have not in MARKERS and not is_too_old:
                 return Fit.MAYBE
         return Fit.NO

@@ -5,6 +5,7 @@ Where a type is not known, an overload is dropped only if another would win what
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from kengraph.code.languages.java.conversions import (
     PRIMITIVES,
     Conversions,
     Fit,
+    is_same_class,
     item_of,
     only,
     outside_name,
@@ -38,6 +40,7 @@ from kengraph.code.resolve.values import (
 
 _STRICT, _BOXING, _VARARGS = range(3)
 _MAX_NESTING = 6
+_PACKAGE = re.compile(r"^([a-z]\w*\.)+")
 
 
 class _Attempt(NamedTuple):
@@ -47,6 +50,7 @@ class _Attempt(NamedTuple):
     phase: int
     wanted: list[Atom]  # for each argument
     fits: list[Fit]
+    is_exact: list[bool]  # whether the argument has that very type
 
 
 class JavaOverloads(Overloads):
@@ -67,7 +71,8 @@ class JavaOverloads(Overloads):
 
     def shape(self, candidate: Candidate) -> tuple[object, ...]:
         """Its parameters as the receiver sees them, erased."""
-        return tuple(map(_erased, self._parameters(candidate.function)))
+        erased = list(map(_erased, self._parameters(candidate.function)))
+        return (*erased[:-1], (erased[-1],)) if _is_variadic(candidate.function) else tuple(erased)
 
     def _may_have_rivals(self, function: Function) -> bool:
         """Whether the call may mean something that is not written down: an outside class's method, or a record's."""
@@ -83,16 +88,17 @@ class JavaOverloads(Overloads):
 
     def _distinct(self, functions: list[Function]) -> list[Function]:
         """They come in look-up order, so of two with the same parameters the first overrides the second."""
-        distinct: dict[object, Function] = {}
+        owners: dict[object, object] = {}
+        distinct = []
         for function in functions:
-            key = function.receiver, self.shape(Candidate(function, 0)), _is_variadic(function)
-            distinct.setdefault(key, function)
-        return list(distinct.values())
+            key, owner = (function.receiver, self.shape(Candidate(function, 0))), function.declaration.owner
+            distinct += [function] * (owners.setdefault(key, owner) is owner)
+        return distinct
 
     def _without_arguments(self, functions: list[Function]) -> list[Function]:
         if fixed := [function for function in functions if not _is_variadic(function)]:
             return fixed
-        attempts = [_Attempt(f, _VARARGS, self._parameters(f), [Fit.YES]) for f in functions]
+        attempts = [_Attempt(f, _VARARGS, self._parameters(f), [Fit.YES], [False]) for f in functions]
         return [a.function for a in attempts if not any(self._beats(other, a) for other in attempts if other is not a)]
 
     def _parameters(self, function: Function) -> list[Atom]:
@@ -126,7 +132,9 @@ class JavaOverloads(Overloads):
                     phase = max(phase, _BOXING)
                 fits.append(fit)
             if all(fits):
-                yield _Attempt(function, phase, wanted, fits + [Fit.YES] * (len(wanted) - len(fits)))
+                is_exact = list(map(_is_same, map(only, values), wanted))
+                unfilled = len(wanted) - len(fits)
+                yield _Attempt(function, phase, wanted, fits + [Fit.YES] * unfilled, is_exact + [False] * unfilled)
 
     def _fit_of(self, value: Value, wanted: Atom) -> Fit:
         if not value.options:  # null
@@ -157,12 +165,16 @@ class JavaOverloads(Overloads):
     def _beats(self, winner: _Attempt, loser: _Attempt) -> bool:
         pairs = list(zip(winner.wanted, loser.wanted, winner.fits, strict=False))
         # Where the winner may not fit, it must at least fit whenever the loser does.
-        if not all(fit is Fit.YES or _erased(mine) == _erased(theirs) for mine, theirs, fit in pairs):
+        if not all(fit is Fit.YES or _is_same(mine, theirs) for mine, theirs, fit in pairs):
             return False
         if winner.phase != loser.phase:
             return winner.phase < loser.phase
         is_subtype = self._conversions.is_subtype
-        forth = min(is_subtype(mine, theirs) for mine, theirs, _ in pairs)
+        # If an argument of the winner's very type fits the loser, that type is a subtype of the loser's.
+        forth = min(
+            Fit.YES if is_exact and winner.phase == _STRICT else is_subtype(mine, theirs)
+            for (mine, theirs, _), is_exact in zip(pairs, winner.is_exact, strict=False)
+        )
         back = min(is_subtype(theirs, mine) for mine, theirs, _ in pairs)
         if forth is Fit.YES:
             return back is not Fit.YES or len(winner.wanted) < len(loser.wanted)
@@ -220,4 +232,12 @@ def _erased(atom: Atom) -> object:
         return _erased(atom.bounds[0]) if atom.bounds else OBJECT
     if type(atom) is not Instance:
         return None
+    if type(atom.of) is External:  # without its package, which a wildcard import leaves unknown
+        return _PACKAGE.sub("", atom.of.name)
     return (_erased(item_of(atom)),) if outside_name(atom) == ARRAY else outside_name(atom) or atom.of
+
+
+def _is_same(mine: Atom, theirs: Atom) -> bool:
+    if type(mine) is not Instance or type(theirs) is not Instance:
+        return type(mine) is TypeParameter and mine == theirs
+    return is_same_class(mine.of, theirs.of) and _erased(mine) == _erased(theirs)

@@ -109,7 +109,8 @@ class JavaSemantics(Semantics):
             return one(External(f"java.lang.{name}"))
         if name in _TOP_LEVEL_PACKAGES or self.resolver.has_namespace(name):
             return self.resolver.members.of(one(Namespace("")), name)
-        return UNKNOWN
+        # A class that a wildcard brings in from outside: its name is all that is known, but that tells overloads apart.
+        return one(External(name)) if "\0" not in name and self.is_type_name(name) else UNKNOWN
 
     def special(self, unit: Unit, what: str, detail: str, operands: list[Argument]) -> Value:
         subject = operands[0].value()
@@ -132,7 +133,7 @@ class JavaSemantics(Semantics):
                 if not any(function.declaration.symbol.type_parameters for function in subject.of_kind(Function)):
                     return subject
                 return self._callbacks.aimed_at(subject, operands[1].value(), operands[2].value())
-            case "wanted":  # the parameter that follows some arguments, of as many as the detail says
+            case "parameter":  # the one that follows some arguments, of as many as the detail says
                 earlier = [item for row in operands[1].value().of_kind(Row) for item in row.items]
                 arguments = [given(value) for value in earlier + [UNKNOWN] * (int(detail) - len(earlier))]
                 return self.resolver.calls.expected(subject, arguments, len(earlier))
@@ -169,17 +170,24 @@ class JavaSemantics(Semantics):
         return self.resolver.builtin("Enum", one(Instance(of))).of_kind(Instance) if is_enum else ()
 
     def linearize(self, lines: list[list[Instance]]) -> list[Instance]:
-        """A superclass's method wins over an interface's."""
-        return sorted(super().linearize(lines), key=lambda ancestor: getattr(ancestor.of, "kind", "") == "interface")
+        """A superclass's method wins over an interface's. Among interfaces, the project's own come first."""
+
+        def rank(ancestor: Instance) -> int:
+            own = class_of(ancestor)
+            return 1 + own.unit.is_prelude if own and own.kind == "interface" else 0
+
+        return sorted(super().linearize(lines), key=rank)
 
     def visible_on(self, receiver: Atom, members: Value) -> Value | None:
-        """Private members, and the static methods of interfaces, are not inherited."""
+        """Private members and the static methods of interfaces are not inherited. `super.f()` is never abstract."""
         own = class_of(receiver)
 
         def is_visible(member: Atom) -> bool:
-            if (type(member) is not Function and type(member) is not Variable) or type(receiver) is Super:
+            if type(member) is not Function and type(member) is not Variable:
                 return True
             flags, owner = member.declaration.flags, member.declaration.owner
+            if type(receiver) is Super:
+                return "abstract" not in flags or member.declaration.unit.is_prelude
             is_of_interface = type(member) is Function and owner is not None and owner.kind == "interface"
             return owner is own or not ("private" in flags or ("static" in flags and is_of_interface))
 
