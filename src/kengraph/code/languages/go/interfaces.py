@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from kengraph.code.languages.go.published import all_published
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import (
@@ -59,11 +60,16 @@ class Interfaces:
     def _matches(self, type_: Declaration) -> tuple[_Match, ...]:
         has, found = self._method_names(type_), []
         for first in ("", *has) if has else ():
-            for interface in map(class_of, self._resolver.published(f"interface with {first}").of_kind(Type)):
-                if interface and (needs := self._method_names(interface)) and set(needs).issubset(has):
+            for interface in self._starting_with(first):
+                if (needs := self._method_names(interface)) and set(needs).issubset(has):
                     pairs = [pair for name in needs if (pair := self._matching(type_, interface, name))]
                     found += [_Match(interface, tuple(pairs))] * (len(pairs) == len(needs))
         return tuple(found)
+
+    @memoised(())
+    def _starting_with(self, method: str) -> tuple[Declaration, ...]:
+        published = all_published(self._resolver, f"interface with {method}").of_kind(Type)
+        return tuple(filter(None, map(class_of, published)))
 
     @memoised(())
     def _method_names(self, type_: Declaration) -> tuple[str, ...]:
@@ -75,7 +81,7 @@ class Interfaces:
             elif type_.kind == "interface" and of != ANY:
                 return ()
             elif isinstance(of, Declaration):
-                published = self._resolver.published(f"methods {paths.parent(of.unit.path)} {of.name}", True)
+                published = all_published(self._resolver, f"methods {paths.parent(of.unit.path)} {of.name}")
                 names += [name.text for name in published.of_kind(Text)]
         return tuple(dict.fromkeys(names))
 

@@ -81,7 +81,7 @@ class JavaSemantics(Semantics):
 
     def module_member(self, module: Module, name: str) -> Value | None:
         """What a prelude imports is no member of its package."""
-        found = module.unit and self.resolver.bound(module.unit, module.scope, name)
+        found = self.resolver.bound(module.unit, module.scope, name) if module.unit else None
         is_own = found and all((own := class_of(atom)) and own.unit is module.unit for atom in found.options)
         return found if is_own else None
 
