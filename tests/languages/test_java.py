@@ -96,3 +96,9 @@ def test_cycles_of_inheritance_and_of_bounds_end(folder):
     """
     assert folder.write("A.java", source).index().skipped == ()
     assert ("A.java::C.g(T,B)", "calls", "A.java::A.f(A)") in folder.edges("calls")
+
+
+def test_an_undeclared_class_is_external_only_where_a_wildcard_can_bring_it_in(folder):
+    folder.write("A.java", "class A { void f() { new Gone(); } }")
+    folder.write("B.java", "import elsewhere.*; class B { void f() { new Parser(); } }")
+    assert folder.edges("calls") == {("B.java::B.f()", "calls", "class:Parser")}

@@ -6,7 +6,7 @@ import posixpath
 import re
 from collections.abc import Iterable
 
-from kengraph.code.facts import EXPORTS, TOP_LEVEL, in_space
+from kengraph.code.facts import EXPORTS, OPENED, TOP_LEVEL, UNKNOWN_EXPR, in_space, spelling
 from kengraph.code.languages.java.callbacks import Callbacks
 from kengraph.code.languages.java.conversions import MARKERS, OBJECT, Conversions, only, outside_name
 from kengraph.code.languages.java.overloads import JavaOverloads
@@ -110,7 +110,13 @@ class JavaSemantics(Semantics):
         if name in _TOP_LEVEL_PACKAGES or self.resolver.has_namespace(name):
             return self.resolver.members.of(one(Namespace("")), name)
         # A class that a wildcard brings in from outside: its name is all that is known, but that tells overloads apart.
-        return one(External(name)) if "\0" not in name and self.is_type_name(name) else UNKNOWN
+        is_class = name == spelling(name) and self.is_type_name(name)
+        return one(External(name)) if is_class and self._has_outside_wildcard(unit) else UNKNOWN
+
+    def _has_outside_wildcard(self, unit: Unit) -> bool:
+        opened = unit.expressions[unit.bound(TOP_LEVEL, OPENED) or UNKNOWN_EXPR][2]
+        containers = (atom for at in opened for atom in self.resolver.evaluate(unit, at).options)
+        return any(type(atom) in (External, Module) for atom in containers)
 
     def special(self, unit: Unit, what: str, detail: str, operands: list[Argument]) -> Value:
         subject = operands[0].value()
