@@ -9,6 +9,9 @@ import re
 from dataclasses import replace
 
 from kengraph.code.language import Language
+from kengraph.code.languages.typescript.respelling import respelled
+
+_COMMON_RULES = ("expressions.tsg", "types.tsg", "definitions.tsg", "modules.tsg", "names.tsg", "context.tsg")
 
 
 def _script_blocks(component: str) -> str:
@@ -29,10 +32,10 @@ TYPESCRIPT = Language(
     package=__name__,
     suffixes=(".ts", ".mts", ".cts"),
     grammar="tree_sitter_typescript:language_typescript",
-    rule_files=("expressions.tsg", "types.tsg", "definitions.tsg", "modules.tsg"),
+    rule_files=(*_COMMON_RULES, "casts.tsg"),
     manifests=r"package\.json|[tj]sconfig[\w.-]*\.json",
     name_nodes=frozenset(
-        {"identifier", "type_identifier", "property_identifier", "private_property_identifier"}
+        {"identifier", "property_identifier", "private_property_identifier"}
         | {"shorthand_property_identifier", "shorthand_property_identifier_pattern"}
     ),
     literal_nodes={
@@ -48,15 +51,16 @@ TYPESCRIPT = Language(
     wrapper_nodes=frozenset(
         {"parenthesized_expression", "non_null_expression", "satisfies_expression", "instantiation_expression"}
         | {"type_annotation", "type_predicate_annotation", "parenthesized_type", "readonly_type", "optional_type"}
-        | {"constraint"}
+        | {"constraint", "asserts_annotation", "asserts"}
     ),
     generator_class="Generator",
+    respelled=respelled,
 )
 TSX = replace(
     TYPESCRIPT,
     suffixes=(".tsx",),
     grammar="tree_sitter_typescript:language_tsx",
-    rule_files=(*TYPESCRIPT.rule_files, "jsx.tsg"),
+    rule_files=(*_COMMON_RULES, "jsx.tsg"),
 )
 
 LANGUAGES = (

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
-from kengraph.code.facts import EXPORTS, TOP_LEVEL, in_space
+from kengraph.code.facts import EXPORTS, TOP_LEVEL, in_space, spelling
+from kengraph.code.languages.typescript import merging
+from kengraph.code.languages.typescript.operators import Operators
 from kengraph.code.languages.typescript.packages import Packages
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.overloads import DOUBTFUL
@@ -13,16 +16,17 @@ from kengraph.code.resolve.semantics import Semantics
 from kengraph.code.resolve.values import (
     UNKNOWN,
     Atom,
+    Closure,
     External,
     Function,
     Instance,
     Module,
+    Super,
     Type,
     Value,
     Variable,
     class_of,
     one,
-    types_of,
     union,
 )
 from kengraph.code.resolve.workspace import Declaration, Unit
@@ -38,6 +42,8 @@ _GLOBALS = re.compile(
     r"|ArrayBuffer|DataView|(Big)?(Uint|Int|Float)\d+\w*Array"
     r"|describe|it|test|expect|jest|(before|after)(Each|All)?"
 )
+# What every object has, and what we look for on our own account: an index signature says nothing of these.
+_NEVER_ENTRIES = frozenset({"awaited", "element", "[Symbol.iterator]", "constructor", "hasOwnProperty", "toString"})
 _SUFFIX = re.compile(r"(\.d)?\.\w+$")
 _DECLARATION_FILE = re.compile(r"\.d\.([cm]?)ts$")
 
@@ -54,6 +60,7 @@ class TypeScriptSemantics(Semantics):
     def __init__(self, resolver: Resolver) -> None:
         super().__init__(resolver)
         self._packages = Packages(self.workspace)
+        self._operators = Operators(resolver)
 
     def module_name(self, unit: Unit) -> str:
         return _SUFFIX.sub("", unit.path).replace("/", ".")
@@ -61,64 +68,86 @@ class TypeScriptSemantics(Semantics):
     def import_module(self, unit: Unit, module: str) -> Value:
         if path := self._packages.find(paths.parent(unit.path), module):
             return one(Module(path, self.workspace.unit(path)))
-        return (
-            UNKNOWN if module.startswith((".", "/", "@/", "~/", "#")) else self.external(module.removeprefix("node:"))
-        )
+        if module.startswith((".", "/", "@/", "~/", "#")):
+            return UNKNOWN
+        if (described := self.resolver.published(f"module {module}")).options:
+            return described
+        if module != self.main_prelude and (prelude := self.resolver.prelude(module)):
+            return one(Module(prelude.path, prelude, name=module))
+        return self.external(module.removeprefix("node:"))
 
     def global_name(self, unit: Unit, name: str) -> Value:
         if found := self.resolver.in_prelude(self.main_prelude, name):
             return found
-        if _GLOBALS.fullmatch(name):
-            return self.external(f"{self.main_prelude}.{name}")
         declared = self.resolver.published(f"global {name}")
-        return declared if declared.options else UNKNOWN
+        if not _GLOBALS.fullmatch(spelling(name)):
+            return declared if declared.options else UNKNOWN
+        if name == "window":  # a project adds its own globals to `interface Window`
+            declared = self.resolver.types.instances(self.resolver.published(f"global {in_space('Window', 'type')}"))
+        return union([declared, self.external(f"{self.main_prelude}.{spelling(name)}")])
 
     def module_member(self, module: Module, name: str) -> Value | None:
         unit = module.unit
-        if unit is None or module.scope != TOP_LEVEL:
+        if unit is None or module.scope != TOP_LEVEL or unit.is_prelude:
             return super().module_member(module, name)
-        if found := self.resolver.bound(unit, EXPORTS, name):
+        found = self.resolver.bound(unit, EXPORTS, name)
+        if found and found.is_known:
             return found
+        if spelling(name) == "default":
+            return found or self.resolver.bound(unit, EXPORTS, name.replace("default", "="))
         whole = self.resolver.bound(unit, EXPORTS, "=")
-        if name == "default":
-            return whole
-        found = whole and self.resolver.members.find_in(self.resolver.read(whole), name)
-        found = found or self.taken_in(unit, EXPORTS, name)
+        other = whole and self.resolver.members.find_in(self.resolver.read(whole), name)
+        # `export { a }` lists both a value and a type, of which the file may have only one.
+        found = other or self.taken_in(unit, EXPORTS, name) or found
         # A declaration file exports all that it declares, said or not.
-        return found or (self.resolver.bound(unit, TOP_LEVEL, name) if _DECLARATION_FILE.search(unit.path) else None)
+        if found or _DECLARATION_FILE.search(unit.path):
+            return found or self.resolver.bound(unit, TOP_LEVEL, name)
+        # A class of JavaScript is a type too, however it is exported.
+        value = self.resolver.members.find(module, spelling(name)) if name != spelling(name) else None
+        return value if value and value.of_kind(Type) else None
+
+    def merged(self, declarations: Value) -> Value:
+        return merging.without_twins(declarations)
+
+    def further_bases(self, of: Declaration) -> Iterable[Instance]:
+        return (*merging.rest_of_intersections(self.resolver, of), *merging.twins_as_bases(self.resolver, of))
 
     def special(self, unit: Unit, what: str, detail: str, operands: list[Argument]) -> Value:
-        subject = operands[0].value()
+        subject, operators = operands[0].value(), self._operators
+        if what == "lookup":
+            return operators.looked_up(subject, operands[1].value())
+        if what == "guards":  # one that is no type guard lets anything through
+            tested = [operand.value() for operand in operands]
+            return operators.widest(union(tested)) if all(value.of_kind(Type) for value in tested) else UNKNOWN
         handle = {
-            "await": self._awaited,
-            "constructor": self._constructor,
-            "default": self._default_export,
+            "await": operators.awaited,
+            "class": operators.class_behind,
+            "constructor": operators.constructor,
+            "default": self._default_type if detail else self._default_export,
             "extended": self._extended,
+            "props": operators.props,
             "require": self._required,
         }[what]
         return union([handle(atom) for atom in subject.options], subject.inferred) if subject.options else UNKNOWN
 
-    def _awaited(self, atom: Atom) -> Value:
-        result = self.resolver.members.find(atom, "awaited") if type(atom) is Instance else None
-        is_promise = result and all(variable.declaration.unit.is_prelude for variable in result.of_kind(Variable))
-        return self.resolver.read(result) if result and is_promise and result.of_kind(Variable) else one(atom)
-
-    def _constructor(self, atom: Atom) -> Value:
-        """What `new` calls."""
-        if type(atom) is Function:
-            return one(Type(Instance(atom.declaration)))
-        if type(atom) is Instance:
-            return self.resolver.members.find(atom, in_space("construct_signature", "operator")) or UNKNOWN
-        return one(Type(Instance(atom))) if type(atom) is External else one(atom)
-
     def _extended(self, atom: Atom) -> Value:
-        if type(atom) is Instance and (own := class_of(atom)) and own.kind == "object":
+        if type(atom) is Instance and (own := class_of(atom)) and "literal" in own.flags:
             return one(Type(atom))
-        return self._constructor(atom) if type(atom) in (Function, Type) else UNKNOWN
+        return self._operators.constructor(atom) if type(atom) in (Function, Type) else UNKNOWN
 
     def _default_export(self, atom: Atom) -> Value:
         found = self.resolver.members.find(atom, "default") if type(atom) is Module else None
         return found or one(atom)
+
+    def _default_type(self, atom: Atom) -> Value:
+        if type(atom) is not Module:
+            return one(atom)
+        found = self.resolver.members.find(atom, in_space("default", "type"))
+        return (
+            found
+            if found and found.is_known
+            else Value(tuple(self._default_export(atom).of_kind(Type)) or UNKNOWN.options)
+        )
 
     def _required(self, atom: Atom) -> Value:
         if type(atom) is not Module or atom.unit is None:
@@ -141,33 +170,51 @@ class TypeScriptSemantics(Semantics):
 
     def visible_on(self, receiver: Atom, members: Value) -> Value | None:
         """A class may have a static member and an instance member of one name."""
-        wanted = [
-            atom
-            for atom in members.options
-            if (type(atom) is Function or type(atom) is Variable)
-            and ("static" in atom.declaration.flags) == (type(receiver) is Type)
-        ]
-        return Value(tuple(wanted), members.inferred) if wanted else members
+        if type(receiver) is Instance and receiver.arguments:  # a literal's fields are values, not variables to read
+            members = self.resolver.types.filled_in(members, receiver)
+        if fitting := _on_side_of(receiver, members):
+            return fitting
+        hierarchy, name = self.resolver.hierarchy, members.options[0].declaration.name  # type: ignore[union-attr]
+        for instance in self.resolver.members.instances_behind(receiver):
+            for ancestor in hierarchy.ancestors(instance.of):
+                if (found := hierarchy.own_member(ancestor.of, name)) and (fitting := _on_side_of(receiver, found)):
+                    return fitting
+        return None
+
+    def delegates(self, atom: Atom) -> Iterable[Atom]:
+        return self._operators.settled(atom)
+
+    def is_marker(self, name: str) -> bool:
+        return name == f"{self.main_prelude}.Lookup"
 
     def missing_member(self, atom: Atom, name: str) -> Value | None:
-        if type(atom) is not Function:
-            return None
-        if name in ("call", "apply"):
-            return one(atom)
-        return self.resolver.hierarchy.own_member(atom.declaration, name)
+        if type(atom) is Function or type(atom) is Closure:
+            if name in ("call", "apply"):
+                return one(atom)
+            if name == "bind":
+                return one(Closure(one(atom)))
+            return self.resolver.hierarchy.own_member(atom.declaration, name) if type(atom) is Function else None
+        return self._operators.entry(atom) if name == spelling(name) and name not in _NEVER_ENTRIES else None
+
+    def structural_arguments(self, pattern: Instance, atom: Atom) -> tuple[Value, ...] | None:
+        return self._operators.arguments_by_shape(pattern, atom)
 
     def returned(self, function: Function, value: Value) -> Value:
         flags = function.declaration.flags
         if "async" in flags and "declared" not in flags and "generator" not in flags:
-            return self.resolver.builtin("Promise", union(map(self._awaited, value.options), value.inferred))
+            return self.resolver.builtin("Promise", union(map(self._operators.awaited, value.options), value.inferred))
         return value
 
     def index(self, atom: Atom, subscripts: list[Argument], constant: str) -> Value | None:
+        if constant == "extends" and type(atom) is not Type and type(atom) is not External:
+            return self._operators.class_behind(atom)
         if not subscripts:
             return one(atom)
+        if constant.startswith("[") and type(atom) is not Module and (found := self._operators.keyed(atom, constant)):
+            return found
         own = class_of(atom) if type(atom) is Type else None
-        if own and own.unit.is_prelude and own.name in ("ReturnType", "InstanceType"):
-            return types_of(self.resolver.calls.result(self.resolver.types.instances(subscripts[0].value()), []))
+        if own and own.unit.is_prelude and (applied := self._operators.applied(own.name, subscripts[0])):
+            return applied
         return UNKNOWN if type(atom) is External and not self.is_type_name(atom.name) else None
 
     def conversion(self, atom: Atom, wanted: Atom) -> int | None:
@@ -177,7 +224,23 @@ class TypeScriptSemantics(Semantics):
             bool(own and own.unit.is_prelude and own.name in ("String", "Number", "Boolean", "Array"))
             for own in classes
         ]
+        if any(own and own.unit.is_prelude and own.name == "Lookup" for own in classes):
+            return DOUBTFUL
         return None if all(classes) and any(is_simple) else DOUBTFUL
+
+
+def _on_side_of(receiver: Atom, members: Value) -> Value | None:
+    """Those of a class that are static if the receiver is the class, and the others if it is an instance."""
+    is_static = type(receiver.receiver if type(receiver) is Super else receiver) is Type
+
+    def fits(atom: Atom) -> bool:
+        if type(atom) is not Function and type(atom) is not Variable:
+            return True
+        owner = atom.declaration.owner
+        return owner is None or owner.kind != "class" or ("static" in atom.declaration.flags) == is_static
+
+    fitting = tuple(filter(fits, members.options))
+    return Value(fitting, members.inferred) if fitting or not members.options else None
 
 
 SEMANTICS = TypeScriptSemantics

@@ -1,0 +1,47 @@
+"""Types that are made of several: declarations of one name, and bases that are intersections."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import count
+
+from kengraph.code.resolve.resolver import Resolver
+from kengraph.code.resolve.values import Instance, Type, Value, class_of, one
+from kengraph.code.resolve.workspace import Declaration
+
+
+def without_twins(declarations: Value) -> Value:
+    """The first of the declarations that merge stands for them all, since it has the others as its bases."""
+    if len(types := declarations.of_kind(Type)) < 2:
+        return declarations
+    owners = {atom: own for atom in types if (own := class_of(atom))}
+    hidden = [atom for atom, own in owners.items() if (main := _merging(own)[0]) is not own and main in owners.values()]
+    return Value(tuple(atom for atom in declarations.options if atom not in hidden), declarations.inferred)
+
+
+def twins_as_bases(resolver: Resolver, of: Declaration) -> list[Instance]:
+    main, *twins = _merging(of)
+    if main is not of or not twins:
+        return []
+    arguments = tuple(map(one, resolver.hierarchy.type_parameters(of)))
+    return [Instance(twin, arguments) for twin in twins]
+
+
+def rest_of_intersections(resolver: Resolver, of: Declaration) -> Iterator[Instance]:
+    """A base that is `A & B` is two, of which shared code takes the first."""
+    for base in of.symbol.bases:
+        yield from resolver.types.instances(resolver.evaluate(of.unit, base)).of_kind(Instance)[1:]
+
+
+def _merging(declaration: Declaration) -> list[Declaration]:
+    """The class and the interfaces of its name, the class first. Their ids differ only in the number of the repeat."""
+    if declaration.kind not in ("class", "interface") or declaration.unit.is_prelude:
+        return [declaration]
+    stem, _, number = declaration.key.rpartition("~")
+    stem, repeats = stem if number.isdecimal() else declaration.key, []
+    for repeat in count(1):
+        if (found := declaration.unit.declaration(stem if repeat == 1 else f"{stem}~{repeat}")) is None:
+            break
+        repeats.append(found)
+    merging = [d for d in repeats if d.kind == "class"][:1] + [d for d in repeats if d.kind == "interface"]
+    return merging if declaration in merging else [declaration]

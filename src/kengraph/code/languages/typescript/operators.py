@@ -1,0 +1,145 @@
+"""What the language's operators make of a value or a type: `await`, `new`, `T[K]`, `ReturnType<F>` and the like."""
+
+from __future__ import annotations
+
+from kengraph.code.facts import in_space, spelling
+from kengraph.code.resolve.evaluation import Argument, given
+from kengraph.code.resolve.memo import memoised
+from kengraph.code.resolve.resolver import Resolver
+from kengraph.code.resolve.types import Known, type_parameters_in
+from kengraph.code.resolve.values import (
+    UNKNOWN,
+    Atom,
+    Closure,
+    External,
+    Function,
+    Instance,
+    Module,
+    Row,
+    Text,
+    Type,
+    TypeParameter,
+    Value,
+    Variable,
+    class_of,
+    one,
+    types_of,
+    union,
+)
+
+_CONSTRUCT = in_space("construct_signature", "operator")
+
+
+class Operators:
+    def __init__(self, resolver: Resolver) -> None:
+        self.memo = resolver.memo
+        self._resolver = resolver
+
+    def awaited(self, atom: Atom) -> Value:
+        result = self._resolver.members.find(atom, "awaited") if type(atom) is Instance else None
+        variables = result.of_kind(Variable) if result else []
+        is_promise = variables and all(variable.declaration.unit.is_prelude for variable in variables)
+        return self._resolver.read(result) if result and is_promise else one(atom)
+
+    def constructor(self, atom: Atom) -> Value:
+        """What `new` calls."""
+        if type(atom) is Function:
+            return one(Type(Instance(atom.declaration)))
+        if type(atom) is Instance or type(atom) is TypeParameter:
+            closure = self._resolver.calls.as_closure(atom)
+            return self._resolver.members.find(atom, _CONSTRUCT) or (one(closure) if closure else UNKNOWN)
+        return one(Type(Instance(atom))) if type(atom) is External else one(atom)
+
+    def class_behind(self, atom: Atom) -> Value:
+        """The type that a value makes, where it stands after `extends` or `instanceof`."""
+        if type(atom) is Module:  # a namespace that shares the class's name
+            return Value(())
+        constructor = self.constructor(atom)
+        return constructor if constructor.of_kind(Type) else types_of(self._resolver.calls.result(constructor, []))
+
+    def widest(self, types: Value) -> Value:
+        """A union without the types that inherit from another of it."""
+        classes = {own for atom in types.options if (own := class_of(atom))}
+        is_a = self._resolver.types.is_a
+        kept = [t for t in types.of_kind(Type) if not any(is_a(t.of, other) for other in classes - {class_of(t)})]
+        return Value(tuple(kept), types.inferred)
+
+    def props(self, component: Atom) -> Value:
+        if type(component) is Type:
+            return self._resolver.read(self._resolver.members.of(one(component.of), "props"))
+        closure = self._resolver.calls.as_closure(component)
+        return closure.parameters[0] if closure and closure.parameters else UNKNOWN
+
+    def applied(self, utility: str, argument: Argument) -> Value | None:
+        """One of the standard library's types that need `infer`."""
+        name, calls = spelling(utility), self._resolver.calls
+        if name not in ("Awaited", "InstanceType", "Parameters", "ReturnType"):
+            return None
+        subject = self._resolver.types.instances(argument.value())
+        if name == "Parameters":
+            closures = filter(None, map(calls.as_closure, subject.options))
+            return next((one(Type(Row(closure.parameters))) for closure in closures), UNKNOWN)
+        if name == "InstanceType":
+            return union(map(self.class_behind, subject.options))
+        return types_of(union(map(self.awaited, subject.options)) if name == "Awaited" else calls.result(subject, []))
+
+    def keyed(self, atom: Atom, key: str) -> Value | None:
+        """The member that is declared as `[symbol]`."""
+        if (own := class_of(atom)) and own.unit.is_prelude and not key.startswith("[Symbol."):
+            return None
+        found = self._resolver.members.find(atom, key)
+        return self._resolver.read(found) if found else None
+
+    def entry(self, atom: Atom) -> Value | None:
+        """What an index signature says of a member with any name."""
+        if type(atom) is not Instance and type(atom) is not TypeParameter:
+            return None
+        found = self._resolver.members.find(atom, self._resolver.semantics.index_method)
+        if found and any("by-name" in function.declaration.flags for function in found.of_kind(Function)):
+            return self._resolver.calls.result(found, [])
+        return None
+
+    def looked_up(self, table: Value, key: Value) -> Value:
+        """A value of the type `Table[Key]`. That waits for type parameters to be filled in, if it is made of any."""
+        is_waiting = table.of_kind(TypeParameter) or key.of_kind(TypeParameter) or any(map(_lookup_in, table.options))
+        return self._resolver.builtin("Lookup", table, key) if is_waiting else self._item(table, key)
+
+    def settled(self, atom: Atom) -> tuple[Atom, ...]:
+        """What a type `Table[Key]` that has waited comes to."""
+        lookup = _lookup_in(atom)
+        return self._settled(lookup) if lookup else ()
+
+    @memoised(())
+    def _settled(self, lookup: Instance) -> tuple[Atom, ...]:
+        table, key = lookup.arguments
+        tables = [inner for atom in table.options for inner in self.settled(atom) or (atom,)]
+        return self._item(Value(tuple(tables)), key).options
+
+    def _item(self, table: Value, key: Value) -> Value:
+        names = [text.text for atom in key.of_kind(Instance) for v in atom.arguments for text in v.of_kind(Text)]
+        if names and not names[0].isdecimal():
+            return union([self._resolver.read(self._resolver.members.of(table, name)) for name in names])
+        return self._resolver.index(table, table, [given(UNKNOWN)], names[0] if names else "")
+
+    @memoised(None)
+    def arguments_by_shape(self, pattern: Instance, atom: Atom) -> tuple[Value, ...] | None:
+        """An object literal or a module fits a generic type by its fields, and they tell the type's arguments."""
+        resolver, wanted, offered = self._resolver, class_of(pattern), class_of(atom)
+        is_literal = type(atom) is Module or (type(atom) is Instance and offered and "literal" in offered.flags)
+        if not (wanted and is_literal and type_parameters_in(one(pattern))):
+            return None
+        parameters = resolver.hierarchy.type_parameters(wanted)
+        generic = Instance(wanted, tuple(map(one, parameters)))
+        known: Known = {}
+        for name in wanted.unit.names(wanted.key):
+            field = resolver.read(resolver.members.of(one(generic), name))
+            # A callback gets its own types from these, so it is not asked.
+            is_data = not field.of_kind(Closure) and not field.of_kind(Function)
+            if is_data and type_parameters_in(field) and (found := resolver.members.find(atom, name)):
+                resolver.types.unify(field, resolver.read(found), known)
+        return tuple(known.get(parameter.name, UNKNOWN) for parameter in parameters) if known else None
+
+
+def _lookup_in(atom: Atom) -> Instance | None:
+    own = class_of(atom) if type(atom) is Instance else None
+    return atom if type(atom) is Instance and own and own.name == "Lookup" and own.unit.is_prelude else None

@@ -1,0 +1,40 @@
+"""Spell the valid TypeScript that the grammar stumbles over so that it can read it. Lines and columns stay.
+
+One such construct can turn all the rest of a file into a syntax error.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+_LOOKS_BACK = 4_000  # bytes, for the end of the line of code before a signature
+_NOT_CODE = frozenset({"comment", "string_fragment", "jsx_text", "regex_pattern"})
+# Each with what its first group becomes, repeated to the same length.
+_STUMBLES = (
+    (rb"[<,](?:\s|/\*[^\n]*?\*/|//[^\n]*\n)*(in out|in|out) +[\w$]+\s*(?:[=>]|(?=,)|extends\b)", b" "),  # variance
+    (rb"\bexport (type) +\*", b" "),
+    (rb"""\b(import\(["'][^"'\n]*["']\))(?:(?:\.[\w$]+)+<|>\()""", b"_"),
+    # A generic call signature after a member with no semicolon is taken for that member's type arguments.
+    (rb"(?m)^[ \t]*([ \t])<\s*(?:const )?[A-Z][\w$]*\s*(?:>\(|[,=]|extends\b)", b";"),
+)
+
+
+def respelled(source: bytes, parser: Any) -> bytes:
+    found = [(match.span(1), filler) for pattern, filler in _STUMBLES for match in re.finditer(pattern, source)]
+    if not found or not (root := parser.parse(source).root_node).has_error:
+        return source
+    changed = bytearray(source)
+    for (start, end), filler in found:
+        is_code = root.descendant_for_byte_range(start, end).type not in _NOT_CODE
+        if is_code and (filler != b";" or _follows_open_member(source, start)):
+            changed[start:end] = filler * (end - start)
+    return bytes(changed)
+
+
+def _follows_open_member(source: bytes, position: int) -> bool:
+    for line in reversed(source[max(0, position - _LOOKS_BACK) : position].splitlines()):
+        code = line.partition(b"//")[0].strip()
+        if code and not code.startswith((b"/*", b"*")):
+            return not code.endswith((b";", b",", b"{", b"(", b"[", b"=", b":", b"?", b"|", b"&", b"=>"))
+    return False
