@@ -11,7 +11,9 @@ from dataclasses import replace
 from kengraph.code.language import Language
 from kengraph.code.languages.typescript.respelling import respelled
 
-_COMMON_RULES = ("expressions.tsg", "types.tsg", "definitions.tsg", "modules.tsg", "names.tsg", "context.tsg")
+_COMMON_RULES = tuple(
+    f"{name}.tsg" for name in ("expressions", "types", "definitions", "modules", "names", "context", "documentation")
+)
 
 
 def _script_blocks(component: str) -> str:
@@ -67,6 +69,6 @@ LANGUAGES = (
     TYPESCRIPT,
     TSX,
     replace(TSX, name="javascript", suffixes=(".js", ".jsx", ".mjs", ".cjs")),
-    replace(TYPESCRIPT, name="vue", suffixes=(".vue",), embedded_code=_script_blocks),
+    replace(TSX, name="vue", suffixes=(".vue",), embedded_code=_script_blocks),
     replace(TYPESCRIPT, name="svelte", suffixes=(".svelte",), embedded_code=_script_blocks),
 )

@@ -192,7 +192,7 @@ class TypeScriptSemantics(Semantics):
             if name in ("call", "apply"):
                 return one(atom)
             if name == "bind":
-                return one(Closure(one(atom)))
+                return Value((Closure(one(atom)), External(f"{self.main_prelude}.Function.bind")))
             return self.resolver.hierarchy.own_member(atom.declaration, name) if type(atom) is Function else None
         return self._operators.entry(atom) if name == spelling(name) and name not in _NEVER_ENTRIES else None
 
