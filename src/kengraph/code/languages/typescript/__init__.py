@@ -12,7 +12,8 @@ from kengraph.code.language import Language
 from kengraph.code.languages.typescript.respelling import respelled
 
 _COMMON_RULES = tuple(
-    f"{name}.tsg" for name in ("expressions", "types", "definitions", "modules", "names", "context", "documentation")
+    f"{name}.tsg"
+    for name in ("expressions", "flow", "types", "definitions", "modules", "names", "context", "documentation")
 )
 
 

@@ -23,6 +23,7 @@ from kengraph.code.resolve.values import (
     Variable,
     class_of,
     one,
+    parts,
     types_of,
     union,
 )
@@ -63,6 +64,18 @@ class Operators:
         is_a = self._resolver.types.is_a
         kept = [t for t in types.of_kind(Type) if not any(is_a(t.of, other) for other in classes - {class_of(t)})]
         return Value(tuple(kept), types.inferred)
+
+    def tagged(self, subject: Value, field: str, tags: Value) -> Value:
+        """The types of a union whose field is one of some strings. Unknown unless each has a string of its own."""
+        if len(subject.options) < 2:
+            return UNKNOWN
+        wanted, found = _texts_in(tags), []
+        for atom in subject.options:
+            own = self._resolver.read(self._resolver.members.of(one(atom), field))
+            if type(atom) is not Instance or len(own.options) != 1 or not _texts_in(own):
+                return UNKNOWN
+            found += [Type(atom)] * (_texts_in(own)[0] in wanted)
+        return Value(tuple(found)) if found else UNKNOWN
 
     def props(self, component: Atom) -> Value:
         if type(component) is Type:
@@ -113,10 +126,10 @@ class Operators:
     def _settled(self, lookup: Instance) -> tuple[Atom, ...]:
         table, key = lookup.arguments
         tables = [inner for atom in table.options for inner in self.settled(atom) or (atom,)]
-        return self._item(Value(tuple(tables)), key).options
+        return self._item(Value(tuple(tables)), key).options if key.options else tuple(tables)
 
     def _item(self, table: Value, key: Value) -> Value:
-        names = [text.text for atom in key.of_kind(Instance) for v in atom.arguments for text in v.of_kind(Text)]
+        names = _texts_in(key)
         if names and not names[0].isdecimal():
             return union([self._resolver.read(self._resolver.members.of(table, name)) for name in names])
         return self._resolver.index(table, table, [given(UNKNOWN)], names[0] if names else "")
@@ -125,6 +138,10 @@ class Operators:
     def arguments_by_shape(self, pattern: Instance, atom: Atom) -> tuple[Value, ...] | None:
         """An object literal or a module fits a generic type by its fields, and they tell the type's arguments."""
         resolver, wanted, offered = self._resolver, class_of(pattern), class_of(atom)
+        if wanted and wanted.unit.is_prelude and wanted.name == "Record":
+            return UNKNOWN, self.entry(atom) or self._any_field(atom)
+        if wanted and wanted.unit.is_prelude and wanted.name == "Iterable":
+            return (item,) if (item := resolver.element(one(atom))).is_known else None
         is_literal = type(atom) is Module or (type(atom) is Instance and offered and "literal" in offered.flags)
         if not (wanted and is_literal and type_parameters_in(one(pattern))):
             return None
@@ -138,6 +155,16 @@ class Operators:
             if is_data and type_parameters_in(field) and (found := resolver.members.find(atom, name)):
                 resolver.types.unify(field, resolver.read(found), known)
         return tuple(known.get(parameter.name, UNKNOWN) for parameter in parameters) if known else None
+
+    def _any_field(self, atom: Atom) -> Value:
+        own = class_of(atom) if type(atom) is Instance else None
+        names = own.unit.names(own.key) if own and own.kind == "object" else ()
+        fields = [self._resolver.read(self._resolver.members.of(one(atom), name)) for name in names]
+        return union(fields, inferred=True) if fields else UNKNOWN
+
+
+def _texts_in(value: Value) -> list[str]:
+    return [atom.text for atom in parts(value) if type(atom) is Text]
 
 
 def _lookup_in(atom: Atom) -> Instance | None:

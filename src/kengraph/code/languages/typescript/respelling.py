@@ -13,8 +13,11 @@ _NOT_CODE = frozenset({"comment", "string_fragment", "jsx_text", "regex_pattern"
 # Each with what its first group becomes, repeated to the same length.
 _STUMBLES = (
     (rb"[<,](?:\s|/\*[^\n]*?\*/|//[^\n]*\n)*(in out|in|out) +[\w$]+\s*(?:[=>]|(?=,)|extends\b)", b" "),  # variance
+    (rb"\bfor (?:await )?\((?:await )?(using) ", b"const"),
+    (rb"\bfor (?:await )?\((await) using ", b" "),
+    (rb"\((type) extends\b", b"_"),  # a type parameter of that name
     (rb"\bexport (type) +\*", b" "),
-    (rb"""\b(import\(["'][^"'\n]*["']\))(?:(?:\.[\w$]+)+<|>\()""", b"_"),
+    (rb"""\b(import\(["'][^"'\n]*["']\))(?:(?:\.[\w$]+)+(?:[<\[>]| [|&])|>\()""", b"_"),
     # A generic call signature after a member with no semicolon is taken for that member's type arguments.
     (rb"(?m)^[ \t]*([ \t])<\s*(?:const )?[A-Z][\w$]*\s*(?:>\(|[,=]|extends\b)", b";"),
 )
@@ -28,7 +31,7 @@ def respelled(source: bytes, parser: Any) -> bytes:
     for (start, end), filler in found:
         is_code = root.descendant_for_byte_range(start, end).type not in _NOT_CODE
         if is_code and (filler != b";" or _follows_open_member(source, start)):
-            changed[start:end] = filler * (end - start)
+            changed[start:end] = filler * ((end - start) // len(filler))
     return bytes(changed)
 
 
@@ -36,5 +39,5 @@ def _follows_open_member(source: bytes, position: int) -> bool:
     for line in reversed(source[max(0, position - _LOOKS_BACK) : position].splitlines()):
         code = line.partition(b"//")[0].strip()
         if code and not code.startswith((b"/*", b"*")):
-            return not code.endswith((b";", b",", b"{", b"(", b"[", b"=", b":", b"?", b"|", b"&", b"=>"))
+            return not code.endswith((b";", b",", b"{", b"(", b"<", b"[", b"=", b":", b"?", b"|", b"&", b"=>"))
     return False

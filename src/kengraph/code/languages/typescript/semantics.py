@@ -116,6 +116,8 @@ class TypeScriptSemantics(Semantics):
         subject, operators = operands[0].value(), self._operators
         if what == "lookup":
             return operators.looked_up(subject, operands[1].value())
+        if what == "tagged":
+            return operators.tagged(subject, detail, operands[1].value())
         if what == "guards":  # one that is no type guard lets anything through
             tested = [operand.value() for operand in operands]
             return operators.widest(union(tested)) if all(value.of_kind(Type) for value in tested) else UNKNOWN
