@@ -21,6 +21,7 @@ from kengraph.code.resolve.values import (
     Function,
     Instance,
     Module,
+    Row,
     Super,
     Type,
     Value,
@@ -119,8 +120,9 @@ class TypeScriptSemantics(Semantics):
         if what == "tagged":
             return operators.tagged(subject, detail, operands[1].value())
         if what == "guards":  # one that is no type guard lets anything through
-            tested = [operand.value() for operand in operands]
-            return operators.widest(union(tested)) if all(value.of_kind(Type) for value in tested) else UNKNOWN
+            tested = [item for row in subject.of_kind(Row) for item in row.items]
+            are_guards = tested and all(value.of_kind(Type) for value in tested)
+            return operators.widest(union(tested)) if are_guards else UNKNOWN
         handle = {
             "await": operators.awaited,
             "class": operators.class_behind,
