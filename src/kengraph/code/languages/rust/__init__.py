@@ -13,13 +13,21 @@ def _with_macros_opened(source: bytes, parser: Any) -> bytes:
     return with_macros_opened(source, parser)
 
 
+def _rule_functions() -> dict[str, Any]:
+    from kengraph.code.languages.rust.syntax import FUNCTIONS
+
+    return FUNCTIONS
+
+
 LANGUAGES = (
     Language(
         name="rust",
         package=__name__,
         suffixes=(".rs",),
         grammar="tree_sitter_rust:language",
-        rule_files=("paths.tsg", "items.tsg", "expressions.tsg"),
+        rule_files=("modules.tsg", "items.tsg", "paths.tsg", "expressions.tsg", "patterns.tsg"),
+        rule_functions=_rule_functions,
+        closures_see_later_locals=False,
         manifests=r"Cargo\.toml",
         name_nodes=frozenset({"identifier", "type_identifier", "shorthand_field_identifier", "self"}),
         literal_nodes={

@@ -1,16 +1,17 @@
-"""Whether `#[cfg(...)]` attributes hold on a platform."""
+"""Whether `#[cfg(...)]` attributes hold on a platform and with some features."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 
 _SYSTEMS = {"darwin": "macos", "js": "unknown", "wasip1": "wasi"}
 _PROCESSORS = {"amd64": "x86_64", "arm64": "aarch64", "386": "x86", "wasm": "wasm32", "ppc64le": "powerpc64"}
 _MAX_TOKENS = 300
 
 
-def holds(attributes: str, platform: str) -> bool:
-    """What the platform does not decide, such as a feature or `test`, is taken to be on."""
+def holds(attributes: str, platform: str, features: Collection[str]) -> bool:
+    """In a debug build of the tests. A flag that only a build script could set is taken to be off."""
     system, _, processor = platform.partition("/")
     family = "windows" if system == "windows" else "wasm" if processor == "wasm" else "unix"
     facts = {
@@ -18,27 +19,28 @@ def holds(attributes: str, platform: str) -> bool:
         "target_arch": _PROCESSORS.get(processor, processor),
         "target_family": family,
         "target_pointer_width": "32" if processor in ("386", "arm", "wasm") else "64",
+        "panic": "unwind",
         "target_endian": "little",
         "target_env": {"linux": "gnu", "windows": "msvc"}.get(system, ""),
         "target_vendor": {"darwin": "apple", "ios": "apple", "windows": "pc"}.get(system, "unknown"),
     }
     conditions = re.findall(r"(?s)#\[cfg\((.*?)\)\]", attributes)
     tokens = (re.findall(r'"[^"]*"|\w+|[()=]', condition)[:_MAX_TOKENS][::-1] for condition in conditions)
-    return all(_predicate(pending, facts) for pending in tokens)
+    return all(_predicate(pending, facts, features) for pending in tokens)
 
 
-def _predicate(tokens: list[str], facts: dict[str, str]) -> bool:
+def _predicate(tokens: list[str], facts: dict[str, str], features: Collection[str]) -> bool:
     """Takes its tokens from the end of the list."""
     name = tokens.pop() if tokens else ""
     if tokens[-1:] == ["("]:
         tokens.pop()
         inner = []
         while tokens and tokens[-1] != ")":
-            inner.append(_predicate(tokens, facts))
+            inner.append(_predicate(tokens, facts, features))
         del tokens[-1:]
         return any(inner) if name == "any" else all(inner) != (name == "not")
     if tokens[-1:] == ["="]:
         value = tokens[-2].strip('"') if len(tokens) > 1 else ""
         del tokens[-2:]
-        return facts.get(name, value) == value
+        return value in features if name == "feature" else facts.get(name, value) == value
     return name in (facts["target_family"], "test", "debug_assertions")

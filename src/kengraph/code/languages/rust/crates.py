@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import tomllib
-from typing import Any
+from typing import Any, NamedTuple
 
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.resolver import Resolver
@@ -12,6 +12,13 @@ from kengraph.code.resolve.values import Module, Row, Text
 from kengraph.model import paths
 
 _ROOT_FOLDERS = ("bin", "tests", "examples", "benches")  # each file directly in one is a crate
+_DEPENDENCY_TABLES = ("dependencies", "dev-dependencies", "build-dependencies")
+
+
+class Parent(NamedTuple):
+    module: Module
+    name: str  # that it gives its child
+    conditions: str  # the `cfg` attributes on the child
 
 
 class Crates:
@@ -34,71 +41,107 @@ class Crates:
         return self._file(path) if path else None
 
     @memoised(None)
-    def parent(self, module: Module) -> tuple[Module, str] | None:
-        """The module around one, and the name that it has there. None for a crate's root."""
+    def parent(self, module: Module) -> Parent | None:
+        """None for a crate's root."""
         if module.scope:
             outer, _, name = module.scope.rpartition(".")
-            return Module(module.path, module.unit, outer), name
+            own = module.unit and module.unit.declaration(module.scope)
+            return Parent(Module(module.path, module.unit, outer), name, "".join(own.flags) if own else "")
         stem = paths.without_suffix(module.path).removesuffix("/mod")
         found = []
         for declaration in self._resolver.published(f"mod {paths.base_name(stem)}").of_kind(Row):
-            outer, inner, name = declaration.items
+            outer, inner, *texts = declaration.items
             if module in inner.options:
-                found.append((outer.of_kind(Module)[0], name.of_kind(Text)[0].text))
+                found.append(Parent(outer.of_kind(Module)[0], *(text.of_kind(Text)[0].text for text in texts)))
         # A file that a library and its binary both declare is counted as the library's.
         return min(
-            found, key=lambda declared: (not declared[0].path.endswith("lib.rs"), declared[0].path), default=None
+            found,
+            key=lambda parent: (
+                "src/" not in parent.module.path,
+                not parent.module.path.endswith("lib.rs"),
+                parent.module.path,
+            ),
+            default=None,
         )
 
-    def lineage(self, module: Module) -> tuple[Module, list[str]]:
-        """Its crate's root, and the names that lead from there to it."""
-        names, seen = [], {module}
-        while (around := self.parent(module)) and around[0] not in seen:
-            module = around[0]
+    @memoised(())
+    def lineage(self, module: Module) -> tuple[Parent, ...]:
+        """The modules around one, from the inside out."""
+        found, seen = [], {module}
+        while (parent := self.parent(module)) and parent.module not in seen:
+            module = parent.module
             seen.add(module)
-            names.append(around[1])
-        return module, names[::-1]
+            found.append(parent)
+        return tuple(found)
+
+    def root(self, module: Module) -> Module:
+        lineage = self.lineage(module)
+        return lineage[-1].module if lineage else module
 
     def name_of(self, root: Module) -> str:
-        libraries = {path: name for name, path in self._libraries().items()}
-        stem = paths.without_suffix(root.path)
-        package = self._package_around(root.path)
-        if (
-            stem.endswith("src/main")
-            and package
-            and isinstance(name := _at(self._manifest(package), "package", "name"), str)
-        ):
-            return name.replace("-", "_")
-        return libraries.get(root.path) or paths.base_name(stem.removesuffix("/main").removesuffix("/mod"))
+        package, stem = self._package_around(root.path), paths.without_suffix(root.path)
+        if package and self._library_root(package) == root.path:
+            return self._library_name(package)
+        name = _at(self._manifest(package), "package", "name") if package and stem.endswith("src/main") else None
+        return _as_identifier(name) or paths.base_name(stem.removesuffix("/main").removesuffix("/mod"))
 
     @memoised(None)
     def library(self, importer_folder: str, name: str) -> Module | None:
-        """The crate of the workspace that goes by a name, or is renamed to it by the importer's manifest."""
+        """The crate of the project that a package knows by a name: its own library, or one that it depends on."""
         package = self._package_around(paths.join(importer_folder, "any"))
-        manifest = self._manifest(package) if package else {}
-        for table in ("dependencies", "dev-dependencies", "build-dependencies"):
-            listed = manifest.get(table)
-            for alias in listed if isinstance(listed, dict) else ():
-                if alias.replace("-", "_") == name and isinstance(real := _at(listed, alias, "package"), str):
-                    name = real.replace("-", "_")
-        path = self._libraries().get(name)
-        return self._file(path) if path else None
+        if package is None:
+            return None
+        found = package if self._library_name(package) == name else self._dependencies(package).get(name)
+        return self._file(path) if found and self._workspace.has_file(path := self._library_root(found)) else None
 
     @memoised({})
-    def _libraries(self) -> dict[str, str]:
-        found = {}
-        for path in sorted(self._workspace.files_named("Cargo.toml"), key=lambda path: -path.count("/")):
-            manifest = self._manifest(path)
-            name, root = _at(manifest, "lib", "name") or _at(manifest, "package", "name"), _at(manifest, "lib", "path")
-            root = posixpath.normpath(paths.join(paths.parent(path), root if isinstance(root, str) else "src/lib.rs"))
-            if isinstance(name, str) and self._workspace.has_file(root):
-                found[name.replace("-", "_")] = root
+    def _dependencies(self, package: str) -> dict[str, str]:
+        """The manifests of those that lie in the project, by the names that code uses for them."""
+        manifest, found = self._manifest(package), {}
+        for section in (manifest, *_table(manifest, "target").values()):
+            for kind in _DEPENDENCY_TABLES:
+                for key, listed in _table(section, kind).items():
+                    if located := self._located(package, key, listed):
+                        path, is_renamed = located
+                        found[_as_identifier(key) if is_renamed else self._library_name(path)] = path
         return found
 
+    def _located(self, package: str, key: str, listed: Any) -> tuple[str, bool] | None:
+        """A dependency's manifest, by its own `path`, the workspace's or a patch's; and whether it is renamed."""
+        around = [paths.join(folder, "Cargo.toml") for folder in paths.ancestors(package)]
+        places = [(package, listed)]
+        if _at(listed, "workspace"):
+            places += [(path, _at(self._manifest(path), "workspace", "dependencies", key)) for path in around]
+        real = next((name for _, entry in places if isinstance(name := _at(entry, "package"), str)), key)
+        places += [(p, _at(patch, real)) for p in around for patch in _table(self._manifest(p), "patch").values()]
+        for path, entry in places:
+            if isinstance(folder := _at(entry, "path"), str):
+                return posixpath.normpath(posixpath.join(paths.parent(path), folder, "Cargo.toml")), real != key
+        return None
+
+    def _library_name(self, package: str) -> str:
+        manifest = self._manifest(package)
+        return _as_identifier(_at(manifest, "lib", "name") or _at(manifest, "package", "name"))
+
+    def _library_root(self, package: str) -> str:
+        root = _at(self._manifest(package), "lib", "path")
+        return posixpath.normpath(paths.join(paths.parent(package), root if isinstance(root, str) else "src/lib.rs"))
+
+    @memoised(frozenset())
+    def default_features(self, folder: str) -> frozenset[str]:
+        package = self._package_around(paths.join(folder, "any"))
+        table = _table(self._manifest(package), "features") if package else {}
+        found, pending = set(), ["default"]
+        while pending:
+            if (feature := pending.pop()) not in found:
+                found.add(feature)
+                enabled = table.get(feature)
+                pending += [str(name).partition("/")[0] for name in enabled] if isinstance(enabled, list) else []
+        return frozenset(found)
+
     def _package_around(self, path: str) -> str | None:
-        return next(
-            filter(self._workspace.has_file, (paths.join(f, "Cargo.toml") for f in paths.ancestors(path))), None
-        )
+        manifests = (paths.join(folder, "Cargo.toml") for folder in paths.ancestors(path))
+        return next(filter(self._workspace.has_file, manifests), None)
 
     @memoised({})
     def _manifest(self, path: str) -> dict[str, Any]:
@@ -115,3 +158,12 @@ def _at(table: Any, *keys: str) -> Any:
     for key in keys:
         table = table.get(key) if isinstance(table, dict) else None
     return table
+
+
+def _table(table: Any, key: str) -> dict[str, Any]:
+    found = _at(table, key)
+    return found if isinstance(found, dict) else {}
+
+
+def _as_identifier(name: Any) -> str:
+    return name.replace("-", "_") if isinstance(name, str) else ""

@@ -1,7 +1,14 @@
 """Let the grammar see into macro invocations, which it otherwise reads as bare tokens.
 
-Nothing is expanded. `m!(a, b)` is respelled `m?(a, b)`, which parses as a call that the rules know for a macro's, with
-any argument that is no expression blanked. A macro around whole items is blanked itself. No byte moves.
+Nothing is expanded. An invocation is respelled as code that parses, and that the rules know for a macro's. No name
+moves, so lines and columns hold.
+
+    m!(a, b)                    m?(a, b)                  what is no expression is blanked
+    m! { a; b }                 m; { a; b }               or `m^ { a; b }` inside an expression
+    matches!(a, P if b)         matches?(a,|P|   b)       so that the guard sees what the pattern binds
+    m! { fn f() {} }                 fn f() {}            among items
+        m!(f(a));               let m=(f(a));             among the items of a block, which allows no expression
+    if #[cfg(a)] { ... }        #[c(a)]extern{ ... }      a branch of `cfg_if!`
 """
 
 from __future__ import annotations
@@ -12,27 +19,30 @@ from functools import cache
 
 from tree_sitter import Language, Node, Parser, Query, QueryCursor
 
-_MAX_NESTING = 4
-_ITEM = re.compile(rb"\b(?:fn|mod|use|impl|struct|enum|trait|static|const|type|macro_rules)\b")
-_QUOTING = re.compile(rb"(?:.*::)?(?:quote\w*|parse_quote\w*|stringify|cfg)")  # their arguments are not code to run
+_MAX_NESTING = 6  # of macros in macros, and of brackets that are searched for expressions
+_ITEM = re.compile(rb"\b(?:fn|mod|use|impl|struct|enum|trait|static|const|type|macro_rules|crate)\b|\w!")
+_CALL = re.compile(rb"\b[a-z_]\w*\(")
+_QUOTING = re.compile(rb"quote\w*|parse_quote\w*|stringify|cfg")  # their arguments are not code to run
+_MATCHING = re.compile(rb"(?:debug_)?(?:assert_)?matches")
+_BRANCH_HEAD = re.compile(rb"\s*(?:else\s*)?(?:if\s*#\[cfg(\(.*\))\]\s*)?", re.DOTALL)
 _SEPARATORS = (",", ";", "=>")
+_BEFORE_EXPRESSION = (":", "=", "if", "%", "?")  # as in `key: value`, `name = %value` or `pattern if guard`
 
 
 def with_macros_opened(source: bytes, parser: Parser) -> bytes:
     if b"!" not in source or parser.language is None:
         return source
-    text, done = bytearray(source), set()
+    respelling, seen = _Respelling(source, parser), set()
     for _ in range(_MAX_NESTING):
-        found = (
-            QueryCursor(_invocations(parser.language)).captures(parser.parse(bytes(text)).root_node).get("macro", [])
-        )
-        fresh = [node for node in found if node.start_byte not in done and not node.has_error]
-        done.update(node.start_byte for node in fresh)
+        root = parser.parse(bytes(respelling.text)).root_node
+        found = QueryCursor(_invocations(parser.language)).captures(root).get("macro", [])
+        fresh = [node for node in found if node.start_byte not in seen and not node.has_error]
+        seen.update(node.start_byte for node in fresh)
         for invocation in fresh:
-            _open(invocation, text, parser)
-        if not any(text.find(b"!", node.start_byte, node.end_byte) >= 0 for node in fresh):
+            respelling.open(invocation)
+        if not any(b"!" in _inside(node.children[-1]) for node in fresh):
             break
-    return bytes(text)
+    return bytes(respelling.text)
 
 
 @cache
@@ -40,58 +50,162 @@ def _invocations(grammar: Language) -> Query:
     return Query(grammar, "(macro_invocation) @macro")
 
 
-def _open(invocation: Node, text: bytearray, parser: Parser) -> None:
-    name, bang, tokens = invocation.children[0], invocation.children[1], invocation.children[-1]
-    start, end = tokens.start_byte + 1, tokens.end_byte - 1
-    if bang.type != "!" or _QUOTING.fullmatch(name.text or b""):
-        return
-    around = invocation.parent
-    around = around.parent if around and around.type == "expression_statement" else around
-    place = around.type if around else ""
-    if place in ("source_file", "declaration_list"):
-        items = re.sub(rb"\bstatic ref\b", b"static    ", text[start:end])  # as in lazy_static
-        if _ITEM.search(items) and _parses(items, parser):
-            text[start:end] = items
-            _blank(text, invocation.start_byte, start)
-            _blank(text, end, end + 1)
-        return
-    is_value = place == "block" or bool(around and around.child_by_field_name("type") != invocation)
-    if not is_value or "pattern" in place or "type" in place:
-        return
-    is_unended = place == "block" and text[start - 1] == ord("{") and invocation.next_named_sibling is not None
-    is_unended = is_unended and invocation.parent == around
-    if is_unended and text[end + 1 : end + 2] == b"\n" and text[end - 1] != ord(" "):
-        return  # a call needs a semicolon here, and there is no room for one
-    _keep_expressions(tokens, text, parser)
-    text[bang.start_byte], text[start - 1], text[end] = b"?()"
-    if is_unended:
-        place_for_both = end - 1 if text[end - 1] == ord(" ") else end
-        text[place_for_both : place_for_both + 2] = b");"
+class _Respelling:
+    def __init__(self, source: bytes, parser: Parser) -> None:
+        self.text = bytearray(source)
+        self._parser = parser
+
+    def open(self, invocation: Node) -> None:
+        name = (invocation.children[0].text or b"").rpartition(b":")[2]
+        around = invocation.parent
+        if around is None or invocation.children[1].type != "!" or _QUOTING.fullmatch(name):
+            return
+        if around.type == "expression_statement":
+            around = around.parent or around
+        if name == b"cfg_if" and self._open_branches(invocation):
+            return
+        if around.type in ("source_file", "declaration_list"):
+            self._open_among_items(invocation, around)
+        elif around.type == "block" and name in (b"thread_local", b"lazy_static"):
+            self._open_items(invocation)
+        elif _is_expression(invocation, around):
+            self._open_expression(invocation, name, around)
+
+    def _open_among_items(self, invocation: Node, around: Node) -> None:
+        bang, tokens, start = invocation.children[1], invocation.children[-1], invocation.start_byte
+        if _ITEM.search(_inside(tokens)) and self._open_items(invocation):
+            return
+        is_ended = self.text[tokens.end_byte : tokens.end_byte + 1] == b";"
+        if not is_ended or not _CALL.search(_inside(tokens)) or re.search(rb"\bfn\b", _inside(tokens)):
+            return
+        if around.type == "source_file":
+            self._put(bang.start_byte, b"?")
+        elif self.text[start - 4 : start] == b"    " and invocation.children[0].type == "identifier":
+            self._put(start - 4, b"let ")
+            self._put(bang.start_byte, b"=")
+        else:
+            return
+        self._keep_expressions(tokens)
+
+    def _open_items(self, invocation: Node) -> bool:
+        tokens = invocation.children[-1]
+        items = re.sub(rb"\bstatic ref\b", b"static    ", _inside(tokens))  # as in lazy_static
+        if (invocation.children[0].text or b"").endswith(b"thread_local"):
+            items = re.sub(rb"\bstatic\b(?= \w+:)", b"const ", items)
+        closing = next((end for end in (b" ", b";") if self._parses(items + end)), None)
+        if closing:
+            self._blank(invocation.start_byte, tokens.start_byte + 1)
+            self._put(tokens.start_byte + 1, items + closing)
+        return bool(closing)
+
+    def _open_branches(self, invocation: Node) -> bool:
+        tokens = invocation.children[-1]
+        respelled, start = b"", tokens.start_byte + 1
+        for branch in tokens.children[1:-1]:
+            if branch.type == "token_tree" and self.text[branch.start_byte] == ord("{"):
+                written = bytes(self.text[start : branch.start_byte])
+                if (head := _BRANCH_HEAD.fullmatch(written)) is None:
+                    return False
+                opening = (b"#[c%b]" % head[1] if head[1] else b"") + b"extern"
+                line_ends = b"\n" * (written.count(b"\n") - opening.count(b"\n"))
+                respelled += line_ends + opening.rjust(len(written) - len(line_ends)) + (branch.text or b"")
+                start = branch.end_byte
+        if len(respelled) != start - tokens.start_byte - 1 or not self._parses(respelled):
+            return False
+        self._blank(invocation.start_byte, tokens.end_byte)
+        self._put(tokens.start_byte + 1, respelled)
+        return True
+
+    def _open_expression(self, invocation: Node, name: bytes, around: Node) -> None:
+        bang, tokens = invocation.children[1], invocation.children[-1]
+        inside, is_statement = _inside(tokens), around.type == "block"
+        is_braced = self.text[tokens.start_byte] == ord("{")
+        if is_braced and b";" in inside and self._parses(b"fn f(){%b}" % inside):
+            self._put(bang.start_byte, b";" if is_statement else b"^")
+            return
+        # Braces end a statement, but a call needs a semicolon, which takes the place of a space.
+        needs_semicolon = is_statement and is_braced and invocation.parent == around and invocation.next_named_sibling
+        closing = tokens.end_byte - 1
+        if needs_semicolon and self.text[closing + 1] != ord(" ") and not inside.endswith(b" "):
+            return
+        self._put(bang.start_byte, b"?")
+        if not (_MATCHING.fullmatch(name) and self._keep_guard(tokens)):
+            self._keep_expressions(tokens)
+        if needs_semicolon:
+            self._put(closing - inside.endswith(b" "), b");")
+
+    def _keep_guard(self, tokens: Node) -> bool:
+        comma, keyword = (next((t for t in tokens.children if t.text == text), None) for text in (b",", b"if"))
+        if comma is None or keyword is None or keyword.start_byte < comma.end_byte:
+            return False
+        gap = re.match(rb"\s*", self.text[comma.end_byte : keyword.start_byte])
+        if gap is None or not gap[0].endswith(b" "):
+            return False
+        closure = bytearray(b"(%b)" % _inside(tokens))
+        closure[comma.end_byte + gap.end() - 1 - tokens.start_byte] = ord("|")
+        closure[keyword.start_byte - tokens.start_byte : keyword.end_byte - tokens.start_byte] = b"| "
+        if is_whole := self._parses(b"fn f(){m%b;}" % closure):
+            self._put(tokens.start_byte, closure)
+        return is_whole
+
+    def _keep_expressions(self, tokens: Node, depth: int = 0) -> None:
+        """Make a bracket a list of arguments."""
+        self._put(tokens.start_byte, b"(")
+        self._put(tokens.end_byte - 1, b")")
+        if self._parses(b"fn f(){m(%b);}" % _inside(tokens)):
+            return
+        for argument, separator in _arguments(tokens):
+            is_kept = bool(argument) and self._keep_expression(argument, depth)
+            if separator:
+                self._put(separator.start_byte, (b"," if is_kept else b"").ljust(len(separator.type)))
+
+    def _keep_expression(self, argument: list[Node], depth: int) -> bool:
+        """Keep all of an argument, or else the expression that ends it, or else those in the bracket that ends it."""
+        first, last = argument[0], argument[-1]
+        starts = [
+            first.start_byte,
+            *[token.end_byte for token in argument[:-1] if token.type in _BEFORE_EXPRESSION][:3],
+        ]
+        for start in starts:
+            if self._parses(b"fn f(){m(%b\n,);}" % self.text[start : last.end_byte]):
+                self._blank(first.start_byte, start)
+                return True
+        is_searched = last.type == "token_tree" and depth < _MAX_NESTING and bool(_CALL.search(_inside(last)))
+        self._blank(first.start_byte, last.start_byte if is_searched else last.end_byte)
+        if is_searched:
+            self._keep_expressions(last, depth + 1)
+        return is_searched
+
+    def _parses(self, code: bytes) -> bool:
+        return not self._parser.parse(code).root_node.has_error
+
+    def _put(self, start: int, text: bytes | bytearray) -> None:
+        self.text[start : start + len(text)] = text
+
+    def _blank(self, start: int, end: int) -> None:
+        self._put(start, re.sub(rb"[^\n]", b" ", self.text[start:end]))
 
 
-def _keep_expressions(tokens: Node, text: bytearray, parser: Parser) -> None:
-    if _parses(b"fn f(){m(%b);}" % text[tokens.start_byte + 1 : tokens.end_byte - 1], parser):
-        return
-    for start, end, separator_end in _arguments(tokens):
-        is_expression = text[start:end].strip() and _parses(b"fn f(){m(%b\n);}" % text[start:end], parser)
-        _blank(text, end if is_expression else start, separator_end)
-        if is_expression and separator_end > end:
-            text[end] = ord(",")
+def _inside(tokens: Node) -> bytes:
+    return (tokens.text or b"")[1:-1]
 
 
-def _arguments(tokens: Node) -> Iterator[tuple[int, int, int]]:
-    """Where each starts and ends, and where its separator ends."""
-    start = tokens.start_byte + 1
+def _is_expression(invocation: Node, around: Node) -> bool:
+    """As against a type or a pattern."""
+    if any(around.child_by_field_name(field) == invocation for field in ("type", "return_type", "pattern")):
+        return False
+    is_guard = around.child_by_field_name("condition") == invocation
+    is_in_type = "type" in around.type and around.type != "type_cast_expression"
+    return is_guard or not (is_in_type or "pattern" in around.type or around.type in ("ERROR", "parameters"))
+
+
+def _arguments(tokens: Node) -> Iterator[tuple[list[Node], Node | None]]:
+    """The tokens of each, and the separator after it."""
+    argument: list[Node] = []
     for token in tokens.children[1:-1]:
         if token.type in _SEPARATORS:
-            yield start, token.start_byte, token.end_byte
-            start = token.end_byte
-    yield start, tokens.end_byte - 1, tokens.end_byte - 1
-
-
-def _parses(code: bytes, parser: Parser) -> bool:
-    return not parser.parse(code).root_node.has_error
-
-
-def _blank(text: bytearray, start: int, end: int) -> None:
-    text[start:end] = re.sub(rb"[^\n]", b" ", text[start:end])
+            yield argument, token
+            argument = []
+        elif not token.is_extra:
+            argument.append(token)
+    yield argument, None

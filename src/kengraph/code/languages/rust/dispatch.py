@@ -1,0 +1,266 @@
+"""Which impl a call reaches, where a type has several methods of one name or the call names only the trait."""
+
+from __future__ import annotations
+
+from kengraph.code.facts import extension_key, in_space, spelling
+from kengraph.code.languages.rust.names import ALWAYS_IN_SCOPE
+from kengraph.code.resolve.evaluation import Argument
+from kengraph.code.resolve.hierarchy import UNKNOWN_BASE
+from kengraph.code.resolve.memo import memoised
+from kengraph.code.resolve.resolver import Resolver
+from kengraph.code.resolve.values import (
+    UNKNOWN,
+    Atom,
+    External,
+    Function,
+    Instance,
+    Module,
+    Row,
+    Text,
+    Type,
+    TypeParameter,
+    Value,
+    Variable,
+    class_of,
+    one,
+    union,
+)
+from kengraph.code.resolve.workspace import Declaration
+
+Named = Declaration | External  # a type or a trait, inside the project or outside
+
+
+class Dispatch:
+    def __init__(self, resolver: Resolver) -> None:
+        self.memo = resolver.memo
+        self._resolver = resolver
+
+    # receiver.method()
+
+    def method(self, detail: str, operands: list[Argument]) -> Value:
+        """`detail` is the name, and then how the receiver is written: `self`, `forwarded`, `&` or `&mut`."""
+        name, _, written = detail.partition(" ")
+        callee, receiver, around, module = operands
+        found = callee.value()
+        functions = found.of_kind(Function)
+        if not functions:
+            return self._outside(receiver.value(), name) if found.of_kind(External) else found
+        if not any(map(self._trait_of, functions)):
+            return Value(tuple(functions), found.inferred or len(functions) < len(found.options))
+        own_trait, own_borrow = self._impl_around(around.value())
+        is_foreign = not any(_is_own(class_of(function.receiver)) for function in functions)
+        if written == "forwarded":
+            functions = [function for function in functions if self._trait_of(function) != own_trait]
+        if is_foreign or name == "fmt" or len(set(map(self._trait_of, functions))) > 1:
+            place = module.value().of_kind(Module)[0]
+            traits = {trait for trait in map(self._trait_of, functions) if trait and trait != own_trait}
+            hidden = {trait for trait in traits if not self._is_in_scope(trait, place)}
+            functions = [function for function in functions if self._trait_of(function) not in hidden]
+        functions = _for_borrow(functions, own_borrow if written == "self" else written)
+        return self._settled(functions, found.inferred or len(found.options) > len(found.of_kind(Function)))
+
+    def _impl_around(self, around: Value) -> tuple[Named | None, str]:
+        """The trait whose impl a call stands in, and whether that impl is for a reference."""
+        for impl in around.of_kind(Row):
+            trait, borrow = impl.items
+            return self._named(trait), borrow.of_kind(Text)[0].text
+        return None, ""
+
+    def _outside(self, receiver: Value, name: str) -> Value:
+        """A project's type does not have a method just because it implements some trait from outside."""
+        found = []
+        for atom in receiver.options:
+            own = class_of(atom)
+            if own and own.unit.is_prelude and own.name != "String":
+                inner = Value(tuple(self._resolver.semantics.delegates(atom)), receiver.inferred)
+                found.append(
+                    self._outside(inner, name) if inner.options else self._resolver.members.of(one(atom), name)
+                )
+            else:
+                is_own_type = _is_own(own) and own is not None and own.kind != "trait"
+                found.append(UNKNOWN if is_own_type else self._resolver.members.of(one(atom), name))
+        return union(found, receiver.inferred)
+
+    @memoised(True)
+    def _is_in_scope(self, trait: Named, module: Module) -> bool:
+        name = spelling(trait.name).rpartition(".")[2]
+        if not _is_own(trait) and ALWAYS_IN_SCOPE.fullmatch(name):
+            return True
+        if any(self._resolver.published(f"local use {module.path} {used}").options for used in (name, "*")):
+            return True
+        found = (self._resolver.members.find(module, key) for key in (name, in_space(name, "imported")))
+        return any(self._named(one(atom)) == trait for value in found if value for atom in value.options)
+
+    def _settled(self, functions: list[Function], inferred: bool) -> Value:
+        """No answer where one receiver is left with methods that their parameters cannot tell apart."""
+        calls = self._resolver.calls
+        kinds = {(f.receiver, calls.parameters(f.declaration, 0)) for f in functions}
+        return Value(tuple(functions), inferred) if functions and len(kinds) == len(functions) else UNKNOWN
+
+    # Type::method(), Trait::method() and <Type as Trait>::method()
+
+    def path(self, name: str, operands: list[Argument]) -> Value:
+        owner, first_argument, wanted = operands
+        found, trait = self._resolver.members.of(owner.value(), name), self._named(owner.value())
+        if type(trait) is External or (trait and trait.kind == "trait"):
+            chosen = self._implementations(trait, name, first_argument.value(), with_receiver=True)
+            chosen = chosen or self._returning(trait, name, wanted.value())
+            found = Value(tuple(chosen)) if chosen else found
+        elif found.of_kind(External) and any(_is_own(class_of(atom)) for atom in owner.value().options):
+            return UNKNOWN
+        functions = found.of_kind(Function)
+        if name in ("from", "try_from") and any(map(self._trait_of, functions)):
+            return self._conversions(functions, first_argument.value())
+        return Value(tuple(_for_borrow(functions, "")), found.inferred) if len(functions) > 1 else found
+
+    def qualified(self, name: str, operands: list[Argument]) -> Value:
+        trait, subject = self._named(operands[0].value()), operands[1].value()
+        if chosen := trait and self._implementations(trait, name, subject):
+            return Value(tuple(_for_borrow(chosen, "")))
+        declared = self._resolver.members.of(operands[0].value(), name)
+        methods = [Function(f.declaration, Type(atom)) for f in declared.of_kind(Function) for atom in subject.options]
+        return Value(tuple(methods)) if methods else declared
+
+    def _implementations(self, trait: Named, name: str, subject: Value, with_receiver: bool = False) -> list[Function]:
+        hierarchy, found = self._resolver.hierarchy, []
+        for atom in subject.options:
+            for instance in self._resolver.members.instances_behind(atom):
+                for block in hierarchy.extensions(instance.of, name):
+                    is_meant = any(base.of == trait for base in hierarchy.written_bases(block))
+                    members = (
+                        is_meant and self.is_for(block, atom) and self._resolver.bound(block.unit, block.key, name)
+                    )
+                    found += [Function(f.declaration, Type(atom)) for f in members.of_kind(Function)] if members else []
+        found = self._resolver.semantics.merged(Value(tuple(found))).of_kind(Function)
+        return [function for function in found if not with_receiver or _has_receiver(function)]
+
+    def _returning(self, trait: Named, name: str, wanted: Value) -> list[Function]:
+        """The impl whose function returns what is wanted, as it is or inside a `Result` or an `Option`."""
+        classes = {class_of(atom) for atom in wanted.options}
+        held = [i.arguments[0] for i in wanted.of_kind(Instance) if i.arguments and i.of.name in ("Result", "Option")]
+        for subject in (wanted, *held):
+            found = [
+                function
+                for function in self._implementations(trait, name, subject)
+                if not _has_receiver(function)
+                and classes.intersection(map(class_of, self._resolver.result(function.declaration, 0).options))
+            ]
+            if found:
+                return found
+        return []
+
+    def _conversions(self, functions: list[Function], argument: Value) -> Value:
+        """Even a lone `From` may not be the one: every type converts from itself, and others may be derived."""
+        calls, atoms = self._resolver.calls, argument.of_kind(Instance)
+        fitting = [
+            function
+            for function in functions
+            for wanted in calls.parameters(function.declaration, 0)[:1]
+            if not atoms or any(calls.overloads.conversion(a, w) is not None for a in atoms for w in wanted.options)
+        ]
+        receiver = functions[0].receiver
+        if fitting or receiver is None:
+            return Value(tuple(fitting)) if fitting else UNKNOWN
+        return self.standard(receiver, functions[0].declaration.name) or UNKNOWN
+
+    # The members of a type
+
+    def applicable(self, receiver: Atom, members: Value) -> Value | None:
+        """Without those of impls for other type arguments, and without what a standard type's own method hides."""
+        if not any(type(atom) is Function and not atom.declaration.unit.is_prelude for atom in members.options):
+            return members
+        functions = members.of_kind(Function)
+        kept = [function for function in functions if function.declaration.unit.is_prelude] or [
+            function
+            for function in functions
+            if (block := function.declaration.owner) is None
+            or block.kind != "extension"
+            or self.is_for(block, receiver)
+        ]
+        return Value(tuple(kept), members.inferred) if kept else None
+
+    def is_for(self, block: Declaration, receiver: Atom) -> bool:
+        for pattern in self._resolver.hierarchy.extended_by(block).of_kind(Instance):
+            for instance in self._resolver.members.instances_behind(receiver) if pattern.arguments else ():
+                if instance.of == pattern.of and not self._may_be(instance, pattern):
+                    return False
+        return True
+
+    def _may_be(self, instance: Instance, pattern: Instance) -> bool:
+        for given, wanted in zip(instance.arguments, pattern.arguments, strict=False):
+            atom, other = (value.options[0] if len(value.options) == 1 else None for value in (given, wanted))
+            if type(atom) is Instance and type(other) is Instance:
+                is_comparable = type(atom.of) is Declaration or type(other.of) is Declaration or "." not in atom.of.name
+                if (atom.of != other.of and is_comparable) or not self._may_be(atom, other):
+                    return False
+        return True
+
+    def through_alias(self, atom: Atom, name: str) -> Value | None:
+        """From an impl that names the type by an alias."""
+        resolver, own = self._resolver, class_of(atom)
+        for alias in resolver.published(f"alias {own.name}").of_kind(Text) if own else ():
+            for variable in resolver.published(extension_key(alias.text, name)).of_kind(Variable):
+                block = variable.declaration
+                if own in map(class_of, resolver.hierarchy.extended_by(block).options) and self.is_for(block, atom):
+                    return _on(atom, resolver.bound(block.unit, block.key, name))
+        return None
+
+    def through_blanket(self, atom: Atom, name: str) -> Value | None:
+        """A default method of a trait that is implemented for every type within some bounds."""
+        hierarchy, owned = self._resolver.hierarchy, self._resolver.members.instances_behind(atom)
+        for trait, bounds in self._blankets_with(name) if owned else ():
+            if all(any(hierarchy.distance(own.of, bound) is not None for own in owned) for bound in bounds):
+                return _on(atom, hierarchy.own_member(trait, name))
+        return None
+
+    @memoised(())
+    def _blankets_with(self, name: str) -> tuple[tuple[Named, tuple[Named, ...]], ...]:
+        hierarchy = self._resolver.hierarchy
+        return tuple(
+            (base.of, tuple(bound.of for bound in parameter.bounds if type(bound) is Instance))
+            for block in hierarchy.blanket_extensions("")
+            for base in hierarchy.written_bases(block)
+            if _is_own(base.of) and hierarchy.own_member(base.of, name)
+            for parameter in hierarchy.extended_by(block).of_kind(TypeParameter)
+            if all(type(bound) is Instance for bound in parameter.bounds)
+        )
+
+    def standard(self, atom: Atom, name: str) -> Value | None:
+        """What is usually derived, or given to every type by the standard library."""
+        everything = class_of(self._resolver.builtin("Everything").options[0])
+        return _on(atom, everything and self._resolver.hierarchy.member(everything, name, None))
+
+    def _trait_of(self, function: Function) -> Named | None:
+        """The trait in whose impl a function stands."""
+        block = function.declaration.owner
+        bases = self._resolver.hierarchy.written_bases(block) if block and block.kind == "extension" else ()
+        return bases[0].of if bases and bases[0].of != UNKNOWN_BASE else None
+
+    def _named(self, written: Value) -> Named | None:
+        for atom in written.options:
+            if type(atom) is External:
+                return atom
+            if type(atom) is Type and type(atom.of) is Instance:
+                return atom.of.of
+        return None
+
+
+def _for_borrow(functions: list[Function], borrow: str) -> list[Function]:
+    """One trait can be implemented for `T`, `&T` and `&mut T`. They are tried in the order that rustc has."""
+    for tried in (borrow, "", "&", "&mut") if len(functions) > 1 else ():
+        if kept := [f for f in functions if f.declaration.owner and f"for {tried}" in f.declaration.owner.flags]:
+            return kept if len({function.receiver for function in functions}) == 1 else functions
+    return functions
+
+
+def _has_receiver(function: Function) -> bool:
+    return any(parameter.kind == "receiver" for parameter in function.declaration.symbol.signatures[0].parameters)
+
+
+def _is_own(named: Named | None) -> bool:
+    return type(named) is Declaration and not named.unit.is_prelude
+
+
+def _on(receiver: Atom, members: Value | None) -> Value | None:
+    functions = members.of_kind(Function) if members else []
+    return Value(tuple(Function(function.declaration, receiver) for function in functions)) if functions else None
