@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from kengraph.code.facts import extension_key, in_space, spelling
 from kengraph.code.languages.rust.names import ALWAYS_IN_SCOPE
 from kengraph.code.resolve.evaluation import Argument
@@ -19,15 +21,23 @@ from kengraph.code.resolve.values import (
     Text,
     Type,
     TypeParameter,
+    Unknown,
     Value,
     Variable,
     class_of,
     one,
+    parts,
     union,
 )
 from kengraph.code.resolve.workspace import Declaration
 
 Named = Declaration | External  # a type or a trait, inside the project or outside
+_PRIMITIVE = re.compile(r"[iu](8|16|32|64|128|size)|f32|f64|char")
+_OF_PRIMITIVES = re.compile(  # their own methods, which a trait often has under the same names
+    r"(wrapping|checked|saturating|overflowing|leading|trailing|rotate)_\w+|count_(ones|zeros)|swap_bytes|reverse_bits"
+    r"|(to|from)_(bits|[bln]e(_bytes)?|str_radix|digit)|is_(sign_\w+|nan|(in)?finite|ascii\w*|whitespace|alpha\w+)"
+    r"|pow[if]?|abs|signum|sqrt|floor|ceil|round|trunc|exp|ln|log(2|10)?|a?(sin|cos|tan)h?|len_utf8|(min|max)_value"
+)
 
 
 class Dispatch:
@@ -38,13 +48,15 @@ class Dispatch:
     # receiver.method()
 
     def method(self, detail: str, operands: list[Argument]) -> Value:
-        """`detail` is the name, and then how the receiver is written: `self`, `forwarded`, `&` or `&mut`."""
-        name, _, written = detail.partition(" ")
-        callee, receiver, around, module = operands
+        """`detail` is the name, the number of arguments, and `self`, `forwarded`, `&` or `&mut` for the receiver."""
+        name, count, written = detail.split(" ")
+        callee, receiver, around, module, argument = operands
         found = callee.value()
         functions = found.of_kind(Function)
         if not functions:
             return self._outside(receiver.value(), name) if found.of_kind(External) else found
+        if not any(_takes(function, int(count)) for function in functions):
+            functions = self._hidden(functions[0], int(count)) or functions
         if not any(map(self._trait_of, functions)):
             return Value(tuple(functions), found.inferred or len(functions) < len(found.options))
         own_trait, own_borrow = self._impl_around(around.value())
@@ -56,8 +68,27 @@ class Dispatch:
             traits = {trait for trait in map(self._trait_of, functions) if trait and trait != own_trait}
             hidden = {trait for trait in traits if not self._is_in_scope(trait, place)}
             functions = [function for function in functions if self._trait_of(function) not in hidden]
+        functions = self._without_orphans(functions, [argument])
         functions = _for_borrow(functions, own_borrow if written == "self" else written)
         return self._settled(functions, found.inferred or len(found.options) > len(found.of_kind(Function)))
+
+    def _hidden(self, inherent: Function, count: int) -> list[Function]:
+        """An inherent method that wants `&mut self` does not hide a trait's from `&self`. The arguments show it."""
+        own, name = class_of(inherent.receiver), inherent.declaration.name
+        blocks = self._resolver.hierarchy.extensions(own, name) if own else ()
+        found = [f for b in blocks for f in (self._resolver.bound(b.unit, b.key, name) or UNKNOWN).of_kind(Function)]
+        return [Function(f.declaration, inherent.receiver) for f in found if _takes(f, count)]
+
+    def _without_orphans(self, functions: list[Function], arguments: list[Argument]) -> list[Function]:
+        """An impl of a foreign trait for a foreign type is one of many, and ours only if an argument is."""
+
+        def is_orphan(function: Function) -> bool:
+            trait = self._trait_of(function)
+            return trait is not None and not _is_own(trait) and not _mentions_own(one(function.receiver or Unknown()))
+
+        if any(map(is_orphan, functions)) and not any(_mentions_own(argument.value()) for argument in arguments):
+            return [function for function in functions if not is_orphan(function)]
+        return functions
 
     def _impl_around(self, around: Value) -> tuple[Named | None, str]:
         """The trait whose impl a call stands in, and whether that impl is for a reference."""
@@ -99,23 +130,34 @@ class Dispatch:
 
     # Type::method(), Trait::method() and <Type as Trait>::method()
 
-    def path(self, name: str, operands: list[Argument]) -> Value:
-        owner, first_argument, wanted = operands
+    def path(self, name: str, operands: list[Argument], is_forwarded: bool) -> Value:
+        owner, first_argument, second_argument, wanted = operands
         found, trait = self._resolver.members.of(owner.value(), name), self._named(owner.value())
-        if type(trait) is External or (trait and trait.kind == "trait"):
+        is_trait = type(trait) is External or (trait is not None and trait.kind == "trait")
+        if trait and is_trait:
             chosen = self._implementations(trait, name, first_argument.value(), with_receiver=True)
             chosen = chosen or self._returning(trait, name, wanted.value())
-            found = Value(tuple(chosen)) if chosen else found
-        elif found.of_kind(External) and any(_is_own(class_of(atom)) for atom in owner.value().options):
+            if chosen := self._without_orphans(chosen, [first_argument, second_argument]):
+                return Value(tuple(_for_borrow(chosen, "")))
+        elif found.of_kind(External) and _mentions_own(owner.value()):
             return UNKNOWN
         functions = found.of_kind(Function)
-        if name in ("from", "try_from") and any(map(self._trait_of, functions)):
-            return self._conversions(functions, first_argument.value())
-        return Value(tuple(_for_borrow(functions, "")), found.inferred) if len(functions) > 1 else found
+        if not any(map(self._trait_of, functions)):
+            return found
+        is_inherent = is_forwarded and not _mentions_own(owner.value())
+        kept = [] if is_inherent else self._without_orphans(functions, [first_argument, second_argument])
+        if name in ("from", "try_from"):
+            kept = self._converting(kept, first_argument.value())
+        if kept:
+            return Value(tuple(_for_borrow(kept, "")), found.inferred)
+        return self.standard(functions[0].receiver or Unknown(), name) or UNKNOWN
 
     def qualified(self, name: str, operands: list[Argument]) -> Value:
         trait, subject = self._named(operands[0].value()), operands[1].value()
-        if chosen := trait and self._implementations(trait, name, subject):
+        chosen = self._implementations(trait, name, subject) if trait else []
+        for written in self._resolver.types.instances(operands[0].value()).of_kind(Instance):
+            chosen = [function for function in chosen if self._may_be(written, self._base_of(function) or written)]
+        if chosen:
             return Value(tuple(_for_borrow(chosen, "")))
         declared = self._resolver.members.of(operands[0].value(), name)
         methods = [Function(f.declaration, Type(atom)) for f in declared.of_kind(Function) for atom in subject.options]
@@ -149,19 +191,15 @@ class Dispatch:
                 return found
         return []
 
-    def _conversions(self, functions: list[Function], argument: Value) -> Value:
+    def _converting(self, functions: list[Function], argument: Value) -> list[Function]:
         """Even a lone `From` may not be the one: every type converts from itself, and others may be derived."""
         calls, atoms = self._resolver.calls, argument.of_kind(Instance)
-        fitting = [
+        return [
             function
             for function in functions
             for wanted in calls.parameters(function.declaration, 0)[:1]
             if not atoms or any(calls.overloads.conversion(a, w) is not None for a in atoms for w in wanted.options)
         ]
-        receiver = functions[0].receiver
-        if fitting or receiver is None:
-            return Value(tuple(fitting)) if fitting else UNKNOWN
-        return self.standard(receiver, functions[0].declaration.name) or UNKNOWN
 
     # The members of a type
 
@@ -169,7 +207,10 @@ class Dispatch:
         """Without those of impls for other type arguments, and without what a standard type's own method hides."""
         if not any(type(atom) is Function and not atom.declaration.unit.is_prelude for atom in members.options):
             return members
-        functions = members.of_kind(Function)
+        functions, instance = members.of_kind(Function), receiver.of if type(receiver) is Type else receiver
+        is_primitive = type(instance) is Instance and _PRIMITIVE.fullmatch(instance.of.name)
+        if is_primitive and _OF_PRIMITIVES.fullmatch(functions[0].declaration.name):
+            return None
         kept = [function for function in functions if function.declaration.unit.is_prelude] or [
             function
             for function in functions
@@ -230,11 +271,14 @@ class Dispatch:
         everything = class_of(self._resolver.builtin("Everything").options[0])
         return _on(atom, everything and self._resolver.hierarchy.member(everything, name, None))
 
-    def _trait_of(self, function: Function) -> Named | None:
+    def _base_of(self, function: Function) -> Instance | None:
         """The trait in whose impl a function stands."""
         block = function.declaration.owner
         bases = self._resolver.hierarchy.written_bases(block) if block and block.kind == "extension" else ()
-        return bases[0].of if bases and bases[0].of != UNKNOWN_BASE else None
+        return bases[0] if bases and bases[0].of != UNKNOWN_BASE else None
+
+    def _trait_of(self, function: Function) -> Named | None:
+        return base.of if (base := self._base_of(function)) else None
 
     def _named(self, written: Value) -> Named | None:
         for atom in written.options:
@@ -251,6 +295,14 @@ def _for_borrow(functions: list[Function], borrow: str) -> list[Function]:
         if kept := [f for f in functions if f.declaration.owner and f"for {tried}" in f.declaration.owner.flags]:
             return kept if len({function.receiver for function in functions}) == 1 else functions
     return functions
+
+
+def _takes(method: Function, count: int) -> bool:
+    return len(method.declaration.symbol.signatures[0].parameters) == count + 1
+
+
+def _mentions_own(value: Value) -> bool:
+    return any(_is_own(class_of(atom)) for atom in parts(value))
 
 
 def _has_receiver(function: Function) -> bool:

@@ -1,4 +1,4 @@
-"""The types of patterns, operators and macro invocations, and of what is written with holes."""
+"""The types of patterns and operators, and of what is written with holes."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ from kengraph.code.facts import in_space
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import (
-    NOTHING,
     UNKNOWN,
     Function,
     Instance,
@@ -18,8 +17,6 @@ from kengraph.code.resolve.values import (
     union,
 )
 
-_DIVERGING_MACROS = ("panic", "todo", "unimplemented", "unreachable", "bail")
-_UNWRAPPING_MACROS = ("try", "r#try", "ready")
 _OPERATORS = {"+": "add", "-": "sub", "*": "mul", "/": "div", "%": "rem", "<<": "shl", ">>": "shr"}
 _OPERATORS |= {"&": "bitand", "|": "bitor", "^": "bitxor"}
 
@@ -29,6 +26,10 @@ class Inference:
 
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
+
+    def fragment(self, _: str) -> Value:
+        """A macro's `$name` has a value only in an invocation."""
+        return UNKNOWN
 
     def unit(self, _: str, named: Argument) -> Value:
         value = named.value()
@@ -75,18 +76,6 @@ class Inference:
         overloads = tuple(f for f in functions if f.declaration.owner and f.declaration.owner.symbol.bases)
         result = self._resolver.calls.result(Value(overloads, left.value().inferred), [right])
         return result if result.is_known else left.value()
-
-    def expansion(self, name: str, macro: Argument, first_argument: Argument) -> Value:
-        own = macro.value().of_kind(Function)
-        if name in _UNWRAPPING_MACROS or any("unwraps" in function.declaration.flags for function in own):
-            return self.unwrapped("", first_argument)
-        if name in _DIVERGING_MACROS:
-            return NOTHING
-        if name == "vec":
-            return self._resolver.builtin("Vec", first_argument.value())
-        if name == "pin":
-            return self._resolver.builtin("Pin", first_argument.value())
-        return self._resolver.builtin("String") if name == "format" else UNKNOWN
 
     def filled(self, _: str, empty: Argument, *inserted: Argument) -> Value:
         """A collection, by the arguments of the first `push` or `insert`."""

@@ -9,6 +9,9 @@ moves, so lines and columns hold.
     m! { fn f() {} }                 fn f() {}            among items
         m!(f(a));               let m=(f(a));             among the items of a block, which allows no expression
     if #[cfg(a)] { ... }        #[c(a)]extern{ ... }      a branch of `cfg_if!`
+    try!(a)                     TRY?(a)                   since `try` has become a keyword
+
+Definitions are respelled by templates.py.
 """
 
 from __future__ import annotations
@@ -18,6 +21,8 @@ from collections.abc import Iterator
 from functools import cache
 
 from tree_sitter import Language, Node, Parser, Query, QueryCursor
+
+from kengraph.code.languages.rust.templates import as_template, blanked
 
 _MAX_NESTING = 6  # of macros in macros, and of brackets that are searched for expressions
 _ITEM = re.compile(rb"\b(?:fn|mod|use|impl|struct|enum|trait|static|const|type|macro_rules|crate)\b|\w!")
@@ -35,19 +40,21 @@ def with_macros_opened(source: bytes, parser: Parser) -> bytes:
     respelling, seen = _Respelling(source, parser), set()
     for _ in range(_MAX_NESTING):
         root = parser.parse(bytes(respelling.text)).root_node
-        found = QueryCursor(_invocations(parser.language)).captures(root).get("macro", [])
+        if root.has_error and respelling.rename_try(root):
+            continue
+        found = QueryCursor(_macros(parser.language)).captures(root).get("macro", [])
         fresh = [node for node in found if node.start_byte not in seen and not node.has_error]
         seen.update(node.start_byte for node in fresh)
-        for invocation in fresh:
-            respelling.open(invocation)
-        if not any(b"!" in _inside(node.children[-1]) for node in fresh):
+        for macro in fresh:
+            respelling.open(macro)
+        if not any((node.text or b"").count(b"!") > 1 for node in fresh):
             break
     return bytes(respelling.text)
 
 
 @cache
-def _invocations(grammar: Language) -> Query:
-    return Query(grammar, "(macro_invocation) @macro")
+def _macros(grammar: Language) -> Query:
+    return Query(grammar, "[(macro_invocation) (macro_definition)] @macro")
 
 
 class _Respelling:
@@ -55,7 +62,22 @@ class _Respelling:
         self.text = bytearray(source)
         self._parser = parser
 
-    def open(self, invocation: Node) -> None:
+    def rename_try(self, root: Node) -> bool:
+        uses = [use.span() for use in re.finditer(rb"(?<![\w#])try(?=!)", self.text)]
+        in_code = [
+            start for start, end in uses if (node := root.descendant_for_byte_range(start, end)) and node.type == "try"
+        ]
+        for start in in_code:
+            self._put(start, b"TRY")
+        return bool(in_code)
+
+    def open(self, macro: Node) -> None:
+        if macro.type == "macro_invocation":
+            self._open_invocation(macro)
+        elif template := as_template(macro, self._parses):
+            self._put(macro.start_byte, template)
+
+    def _open_invocation(self, invocation: Node) -> None:
         name = (invocation.children[0].text or b"").rpartition(b":")[2]
         around = invocation.parent
         if around is None or invocation.children[1].type != "!" or _QUOTING.fullmatch(name):
@@ -90,8 +112,11 @@ class _Respelling:
     def _open_items(self, invocation: Node) -> bool:
         tokens = invocation.children[-1]
         items = re.sub(rb"\bstatic ref\b", b"static    ", _inside(tokens))  # as in lazy_static
-        if (invocation.children[0].text or b"").endswith(b"thread_local"):
-            items = re.sub(rb"\bstatic\b(?= \w+:)", b"const ", items)
+        name = invocation.children[0].text or b""
+        if name.endswith(b"thread_local"):
+            items = re.sub(rb"\bstatic\b(?= \w+:)", b"const ", items)  # the rules know it by its two spaces
+        elif name.endswith(b"bitflags"):
+            items = re.sub(rb"(?<=\w):\s*\w+\s*\{[^{}]*\}", lambda flags: b";" + blanked(flags[0][1:]), items)
         closing = next((end for end in (b" ", b";") if self._parses(items + end)), None)
         if closing:
             self._blank(invocation.start_byte, tokens.start_byte + 1)
@@ -183,7 +208,7 @@ class _Respelling:
         self.text[start : start + len(text)] = text
 
     def _blank(self, start: int, end: int) -> None:
-        self._put(start, re.sub(rb"[^\n]", b" ", self.text[start:end]))
+        self._put(start, blanked(bytes(self.text[start:end])))
 
 
 def _inside(tokens: Node) -> bytes:

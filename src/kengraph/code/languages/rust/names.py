@@ -39,7 +39,7 @@ _STANDARD_CRATES = ("std", "core", "alloc")
 _PRIMITIVE = re.compile(r"[iu](8|16|32|64|128|size)|f32|f64|bool|char|str")
 _STANDARD_MACRO = re.compile(
     r"(debug_)?assert(_eq|_ne)?|e?print(ln)?|write(ln)?|format(_args)?|vec|matches|dbg|cfg|concat|(option_)?env"
-    r"|include\w*|stringify|thread_local|file|line|column|(r#)?try|panic|todo|unimplemented|unreachable|compile_error"
+    r"|include\w*|stringify|thread_local|file|line|column|(r#)?try|TRY|panic|todo|unimplemented|unreachable|compile_error"
 )
 
 
@@ -134,7 +134,7 @@ class Names:
         root = self.crates.root(module)
         crates = [root, *self._resolver.published(f"macro_use {root.path}").of_kind(Module)]
         if _STANDARD_MACRO.fullmatch(name):
-            return one(External(f"std.{name.removeprefix('r#')}!"))
+            return one(External(f"std.{name.removeprefix('r#').lower()}!"))
         return next((found for crate in crates if (found := self._macros_of(crate, name)).options), UNKNOWN)
 
     @memoised(NOTHING)
@@ -152,25 +152,33 @@ class Names:
         return holds(conditions, self._resolver.workspace.settings.platform, features)
 
     def compiled(self, declarations: Value) -> Value:
-        """Of twins, those whose conditions hold; or all of them, if none does. Impls of two traits are no twins."""
+        """Of twins, those whose conditions hold best. The methods of two traits' impls are no twins."""
         if len(declarations.options) < 2:
             return declarations
-        judged = [(atom, _twin_key(atom), self.is_compiled(atom)) for atom in declarations.options]
-        settled = {key for _, key, is_compiled in judged if is_compiled}
-        kept = tuple(atom for atom, key, is_compiled in judged if is_compiled or key not in settled)
-        return Value(kept, declarations.inferred)
+        ranked: dict[str, list[tuple[tuple[bool, bool], Atom]]] = {}
+        for atom in declarations.options:
+            ranked.setdefault(_twin_key(atom), []).append((self._rank(atom), atom))
+        kept: list[Atom] = []
+        for twins in ranked.values():
+            best = max(rank for rank, _ in twins)
+            chosen = [atom for rank, atom in twins if rank == best]
+            is_open = len(chosen) > 1 and not best[0] and all(type(atom) is Function for atom in chosen)
+            kept += UNKNOWN.options if is_open else chosen  # as when a build script decides
+        return Value(tuple(kept), declarations.inferred)
 
-    def is_compiled(self, atom: Atom) -> bool:
+    def _rank(self, atom: Atom) -> tuple[bool, bool]:
+        """Whether its own conditions hold, and whether those of the modules around it do."""
         if type(atom) is Module:
-            return self._is_module_compiled(atom)
+            parent = self.crates.parent(atom)
+            return not parent or self.holds(parent.conditions, parent.module), self._is_module_compiled(atom)
         own = atom.declaration if type(atom) is Function or type(atom) is Variable else None
         own = class_of(atom) if type(atom) is Type else own
         if own is None or own.unit.is_prelude:
-            return True
+            return True, True
         file, flags = _file_of(own.unit), (*own.flags, *(own.owner.flags if own.owner else ()))
         outermost = own.unit.declaration(own.key.partition(".")[0])
         module = Module(file.path, own.unit, outermost.key) if outermost and outermost.kind == "module" else file
-        return self.holds("".join(flags), file) and self._is_module_compiled(module)
+        return self.holds("".join(flags), file), self._is_module_compiled(module)
 
     def _is_module_compiled(self, module: Module) -> bool:
         return all(self.holds(parent.conditions, parent.module) for parent in self.crates.lineage(module))

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 
 from kengraph.code.facts import in_space, spelling
 from kengraph.code.languages.rust.dispatch import Dispatch
+from kengraph.code.languages.rust.expansion import Expansion
 from kengraph.code.languages.rust.inference import Inference
 from kengraph.code.languages.rust.names import Names
 from kengraph.code.resolve.evaluation import Argument
@@ -55,6 +56,7 @@ class RustSemantics(Semantics):
         super().__init__(resolver)
         self._names = Names(resolver)
         self._dispatch = Dispatch(resolver)
+        self._expansion = Expansion(resolver)
         self._inference = Inference(resolver)
 
     # Names
@@ -81,10 +83,12 @@ class RustSemantics(Semantics):
         return self._names.in_root(unit, name) or NOTHING
 
     def external(self, name: str) -> Value:
-        """The prelude is flat, so `std::collections::HashMap` is found by its last name."""
+        """Each prelude is flat, so `std::collections::HashMap` is found by its last name."""
         *outer, last = name.split(".")
         if last == "Result" and outer:  # by convention an alias of the standard one
             return self.resolver.in_prelude("std", last) or UNKNOWN
+        if outer and outer[0] != "std" and (listed := self.resolver.in_prelude(outer[0], last)):
+            return listed
         if outer[:1] != ["std"] or last in _NOT_FOUND_BY_NAME or not (last[:1].isupper() or outer[-1] == "mem"):
             return one(External(name))
         last = "Iterator" if last in _ITERATORS and outer[-1] in _ITERATOR_MODULES else last
@@ -104,8 +108,10 @@ class RustSemantics(Semantics):
         match what:
             case "method":
                 return self._dispatch.method(detail, operands)
-            case "dispatch":
-                return self._dispatch.path(detail, operands)
+            case "dispatch" | "forwarded":
+                return self._dispatch.path(detail, operands, is_forwarded=what == "forwarded")
+            case "expansion":
+                return self._expansion.of(detail, operands)
             case "qualified":
                 return self._dispatch.qualified(detail, operands)
             case "use":

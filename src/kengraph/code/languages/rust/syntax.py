@@ -18,6 +18,7 @@ _PASS_THEIR_VALUE_ON = frozenset(
 )
 _LOOPS = ("loop_expression", "while_expression", "for_expression", "closure_expression")
 _EMPTY = re.compile(r"None|vec\?\(\)|(?:\w+::)*(?:Vec|VecDeque|BinaryHeap|(?:Hash|BTree)(?:Map|Set))::\w+\(.*\)")
+_MAX_WRAPPERS = 6  # such as `Ok(...)` or a tuple, between an expression and what says its type
 _MAX_FILLING_DISTANCE = 4_000  # bytes after a `let` that are searched for what it comes to hold
 
 
@@ -104,6 +105,22 @@ def method_names(item: Node) -> str:
     return f"^(?:{'|'.join(names)})$"
 
 
+def is_generated(impl: Node) -> bool:
+    """Whether a macro beside an impl must have defined its type: it names the type, and nothing else there can."""
+    siblings = children(impl.parent)
+    macros = [s for s in siblings if "macro_invocation" in (s.type, s.named_child_count and s.named_children[0].type)]
+    if not macros or (written := _field(impl, "type")) is None or "::" in text_of(written):
+        return False
+    name = type_name(written)
+    word = re.compile(rf"\b{re.escape(name)}\b")
+    first = next(
+        s for s in siblings if s.type == "impl_item" and not _field(s, "trait") and type_name(_field(s, "type")) == name
+    )
+    imports = "".join(text_of(sibling) for sibling in siblings if sibling.type == "use_declaration")
+    is_bound = "*" in imports or word.search(imports) or any(_text(_field(s, "name")) == name for s in siblings)
+    return first == impl and not is_bound and any(word.search(text_of(macro)) for macro in macros)
+
+
 def type_name(written: Node | None) -> str:
     """The last name of a type, without references and arguments."""
     while written and written.type in ("reference_type", "pointer_type", "generic_type", "dynamic_type"):
@@ -152,17 +169,18 @@ def traits_in(bounds: Node | None) -> list[Node]:
 
 
 def type_parameters(item: Node) -> list[list[Any]]:
-    """Each as its name and its bounds. An impl's also get the bounds that its methods' `where` clauses add."""
+    """Each as its name and its bounds. Those of an impl or a trait get the bounds that its methods add."""
     found: dict[str, list[Any]] = {}
     for parameter in children(_field(item, "type_parameters")):
         if parameter.type == "type_parameter" and (name := _field(parameter, "name")):
             # A type's parameter that is left out is its default, as any other that is not known is its bounds.
             default = item.type != "trait_item" and _field(parameter, "default_type")
             found[text_of(name)] = [name, [default] if default else traits_in(_field(parameter, "bounds"))]
-    is_widened = found and item.type == "impl_item" and type_name(_field(item, "type")) not in found
+    is_widened = found and item.type in ("impl_item", "trait_item") and type_name(_field(item, "type")) not in found
     for holder in [item, *children(_field(item, "body") if is_widened else None)] if found else ():
         for predicate in (p for clause in holder.children if clause.type == "where_clause" for p in children(clause)):
-            if (bounded := _text(_field(predicate, "left"))) in found:
+            left = _field(predicate, "left")
+            if (bounded := _text(_field(left, "type") if _text(left).startswith("for") else left)) in found:
                 bounds = found[bounded][1]
                 bounds += [b for b in traits_in(_field(predicate, "bounds")) if b.text not in [o.text for o in bounds]]
     return list(found.values())
@@ -177,11 +195,11 @@ def own_associated_type(name: Node) -> Node | None:
 # Expressions
 
 
-def wanted(expression: Node) -> Operand:
+def wanted(expression: Node, depth: int = 0) -> Operand:
     """A value of the type that the code around an expression needs it to have."""
-    for outer in _outwards(expression):
+    for outer in _outwards(expression) if depth < _MAX_WRAPPERS else ():
         if outer.type not in _PASS_THEIR_VALUE_ON:
-            return _wanted_by(outer, expression)
+            return _wanted_by(outer, expression, depth)
         is_tested = expression in (_field(outer, "condition"), outer.type == "match_expression" and outer.child(1))
         if is_tested or outer.children[-1].type == ";" or (outer.type == "block" and children(outer)[-1] != expression):
             break
@@ -189,7 +207,7 @@ def wanted(expression: Node) -> Operand:
     return UNKNOWN
 
 
-def _wanted_by(outer: Node, inner: Node) -> Operand:
+def _wanted_by(outer: Node, inner: Node, depth: int) -> Operand:
     found: Operand = UNKNOWN
     parent = outer.parent
     if outer.type in ("let_declaration", "const_item", "static_item"):
@@ -205,19 +223,24 @@ def _wanted_by(outer: Node, inner: Node) -> Operand:
         if name := _field(outer, "field"):
             found = TERMS["member"](found, TERMS["in-space"](name, "field"))
     elif outer.type == "try_expression":
-        found = TERMS["builtin"]("Result", _wanted_nearby(outer))
+        found = TERMS["builtin"]("Result", wanted(outer, depth + 1))
+    elif outer.type == "tuple_expression":
+        found = TERMS["pick"](wanted(outer, depth + 1), children(outer).index(inner))
+    elif outer.type == "array_expression":
+        found = TERMS["spread"](wanted(outer, depth + 1))
+    elif outer.type == "type_cast_expression":
+        found = TERMS["instance"](_field(outer, "type"))
     elif outer.type == "arguments" and parent:
         variant = _text(_field(parent, "function"))
         if variant in ("Ok", "Some", "Err"):
-            found = TERMS["invoke"](_wanted_nearby(parent), "unwrap_err" if variant == "Err" else "unwrap")
+            found = TERMS["invoke"](wanted(parent, depth + 1), "unwrap_err" if variant == "Err" else "unwrap")
+        elif variant in ("Box::new", "Rc::new", "Arc::new"):
+            found = TERMS["special"]("deref", "", wanted(parent, depth + 1))
+        elif variant.endswith("matches?"):  # the guard, which macros.py has made a closure
+            found = TERMS["callable"](UNKNOWN, children(outer)[:1])
         else:
             found = TERMS["argument-of"](parent, inner)
     return found
-
-
-def _wanted_nearby(expression: Node) -> Operand:
-    """Gives up deep inside nested code, where each step would be one more level of recursion."""
-    return wanted(expression) if expression.descendant_count < 400 else UNKNOWN
 
 
 def receiver_borrow(receiver: Node) -> str:
@@ -246,6 +269,11 @@ def macro_named(written: Node) -> Term:
     spaced = TERMS["in-space"](name, "macro")
     found: Term = TERMS["special"]("use", spaced, path) if path else TERMS["name"](spaced)
     return found if path else TERMS["special"]("macro", name, TERMS["own-module"](), found)
+
+
+def expansion(name: Node, macro: Term, arguments: Node) -> Term:
+    found: Term = TERMS["special"]("expansion", name, macro, *children(arguments))
+    return found
 
 
 def is_macro_pattern(expression: Node, name: Node) -> bool:
@@ -301,6 +329,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "parameters": parameters,
     "derived": derived,
     "method-names": method_names,
+    "is-generated": is_generated,
     "type-name": type_name,
     "impl-label": impl_label,
     "borrow": borrow,
@@ -312,6 +341,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "is-callee": is_callee,
     "is-forwarding": is_forwarding,
     "macro-named": macro_named,
+    "expansion": expansion,
     "is-macro-pattern": is_macro_pattern,
     "break-values": break_values,
     "filled-in": filled_in,
