@@ -50,9 +50,9 @@ class Crates:
         stem = paths.without_suffix(module.path).removesuffix("/mod")
         found = []
         for declaration in self._resolver.published(f"mod {paths.base_name(stem)}").of_kind(Row):
-            outer, inner, *texts = declaration.items
+            declarer, inner, *texts = declaration.items
             if module in inner.options:
-                found.append(Parent(outer.of_kind(Module)[0], *(text.of_kind(Text)[0].text for text in texts)))
+                found.append(Parent(declarer.of_kind(Module)[0], *(text.of_kind(Text)[0].text for text in texts)))
         # A file that a library and its binary both declare is counted as the library's.
         return min(
             found,

@@ -55,6 +55,8 @@ class Dispatch:
         functions = found.of_kind(Function)
         if not functions:
             return self._outside(receiver.value(), name) if found.of_kind(External) else found
+        if functions[0].declaration.key.startswith("Reference.") and functions[0].declaration.unit.is_prelude:
+            return UNKNOWN  # its result is known, but not whose method it is
         if not any(_takes(function, int(count)) for function in functions):
             functions = self._hidden(functions[0], int(count)) or functions
         if not any(map(self._trait_of, functions)):
@@ -133,7 +135,7 @@ class Dispatch:
     def path(self, name: str, operands: list[Argument], is_forwarded: bool) -> Value:
         owner, first_argument, second_argument, wanted = operands
         found, trait = self._resolver.members.of(owner.value(), name), self._named(owner.value())
-        is_trait = type(trait) is External or (trait is not None and trait.kind == "trait")
+        is_trait = not isinstance(trait, Declaration) or trait.kind == "trait"
         if trait and is_trait:
             chosen = self._implementations(trait, name, first_argument.value(), with_receiver=True)
             chosen = chosen or self._returning(trait, name, wanted.value())
@@ -269,7 +271,7 @@ class Dispatch:
     def standard(self, atom: Atom, name: str) -> Value | None:
         """What is usually derived, or given to every type by the standard library."""
         everything = class_of(self._resolver.builtin("Everything").options[0])
-        return _on(atom, everything and self._resolver.hierarchy.member(everything, name, None))
+        return _on(atom, self._resolver.hierarchy.member(everything, name, None)) if everything else None
 
     def _base_of(self, function: Function) -> Instance | None:
         """The trait in whose impl a function stands."""

@@ -30,6 +30,7 @@ _CALL = re.compile(rb"\b[a-z_]\w*\(")
 _QUOTING = re.compile(rb"quote\w*|parse_quote\w*|stringify|cfg")  # their arguments are not code to run
 _MATCHING = re.compile(rb"(?:debug_)?(?:assert_)?matches")
 _BRANCH_HEAD = re.compile(rb"\s*(?:else\s*)?(?:if\s*#\[cfg(\(.*\))\]\s*)?", re.DOTALL)
+_NO_EXPRESSIONS = ("ERROR", "parameters", "closure_parameters", "ordered_field_declaration_list")
 _SEPARATORS = (",", ";", "=>")
 _BEFORE_EXPRESSION = (":", "=", "if", "%", "?")  # as in `key: value`, `name = %value` or `pattern if guard`
 
@@ -37,18 +38,17 @@ _BEFORE_EXPRESSION = (":", "=", "if", "%", "?")  # as in `key: value`, `name = %
 def with_macros_opened(source: bytes, parser: Parser) -> bytes:
     if b"!" not in source or parser.language is None:
         return source
-    respelling, seen = _Respelling(source, parser), set()
+    respelling, seen = _Respelling(source, parser), set[int]()
+    root = respelling.parsed()
+    if root.has_error and respelling.rename_try(root):
+        root = respelling.parsed()
     for _ in range(_MAX_NESTING):
-        root = parser.parse(bytes(respelling.text)).root_node
-        if root.has_error and respelling.rename_try(root):
-            continue
         found = QueryCursor(_macros(parser.language)).captures(root).get("macro", [])
         fresh = [node for node in found if node.start_byte not in seen and not node.has_error]
         seen.update(node.start_byte for node in fresh)
-        for macro in fresh:
-            respelling.open(macro)
-        if not any((node.text or b"").count(b"!") > 1 for node in fresh):
+        if not fresh:
             break
+        root = respelling.open_all(fresh, root)
     return bytes(respelling.text)
 
 
@@ -62,6 +62,25 @@ class _Respelling:
         self.text = bytearray(source)
         self._parser = parser
 
+    def parsed(self) -> Node:
+        return self._parser.parse(bytes(self.text)).root_node
+
+    def open_all(self, macros: list[Node], root: Node) -> Node:
+        """The new tree. A macro where the grammar allows no call is left as it was, so that no file gains an error."""
+        before = bytes(self.text)
+        for macro in macros:
+            self._open(macro)
+        opened = root if self.text == before else self.parsed()
+        if opened.has_error and not root.has_error:
+            faulty = {row for error in _errors(opened) for row in range(error.start_point[0], error.end_point[0] + 1)}
+            self.text[:] = before
+            for macro in macros:
+                if faulty.isdisjoint(range(macro.start_point[0], macro.end_point[0] + 1)):
+                    self._open(macro)
+            if (opened := self.parsed()).has_error:
+                self.text[:], opened = before, root
+        return opened
+
     def rename_try(self, root: Node) -> bool:
         uses = [use.span() for use in re.finditer(rb"(?<![\w#])try(?=!)", self.text)]
         in_code = [
@@ -71,7 +90,7 @@ class _Respelling:
             self._put(start, b"TRY")
         return bool(in_code)
 
-    def open(self, macro: Node) -> None:
+    def _open(self, macro: Node) -> None:
         if macro.type == "macro_invocation":
             self._open_invocation(macro)
         elif template := as_template(macro, self._parses):
@@ -169,7 +188,7 @@ class _Respelling:
         closure = bytearray(b"(%b)" % _inside(tokens))
         closure[comma.end_byte + gap.end() - 1 - tokens.start_byte] = ord("|")
         closure[keyword.start_byte - tokens.start_byte : keyword.end_byte - tokens.start_byte] = b"| "
-        if is_whole := self._parses(b"fn f(){m%b;}" % closure):
+        if is_whole := self._parses(b"fn f(){m%b;}" % bytes(closure)):
             self._put(tokens.start_byte, closure)
         return is_whole
 
@@ -192,7 +211,7 @@ class _Respelling:
             *[token.end_byte for token in argument[:-1] if token.type in _BEFORE_EXPRESSION][:3],
         ]
         for start in starts:
-            if self._parses(b"fn f(){m(%b\n,);}" % self.text[start : last.end_byte]):
+            if self._parses(b"fn f(){m(%b\n,);}" % bytes(self.text[start : last.end_byte])):
                 self._blank(first.start_byte, start)
                 return True
         is_searched = last.type == "token_tree" and depth < _MAX_NESTING and bool(_CALL.search(_inside(last)))
@@ -211,6 +230,16 @@ class _Respelling:
         self._put(start, blanked(bytes(self.text[start:end])))
 
 
+def _errors(root: Node) -> Iterator[Node]:
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if node.is_error or node.is_missing:
+            yield node
+        else:
+            pending += [child for child in node.children if child.has_error]
+
+
 def _inside(tokens: Node) -> bytes:
     return (tokens.text or b"")[1:-1]
 
@@ -221,7 +250,7 @@ def _is_expression(invocation: Node, around: Node) -> bool:
         return False
     is_guard = around.child_by_field_name("condition") == invocation
     is_in_type = "type" in around.type and around.type != "type_cast_expression"
-    return is_guard or not (is_in_type or "pattern" in around.type or around.type in ("ERROR", "parameters"))
+    return is_guard or not (is_in_type or "pattern" in around.type or around.type in _NO_EXPRESSIONS)
 
 
 def _arguments(tokens: Node) -> Iterator[tuple[list[Node], Node | None]]:

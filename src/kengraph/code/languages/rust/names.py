@@ -112,6 +112,8 @@ class Names:
     def _public(self, module: Module, name: str) -> Value | None:
         if module.unit is None:
             return None
+        if name == in_space(spelling(name), "macro") and not self.crates.parent(module):
+            return self._macros_of(module, spelling(name))
         if own := self._resolver.bound(module.unit, module.scope, name):
             return None if module.unit.bound(module.scope, in_space(spelling(name), "public")) is None else own
         public = [glob for glob in self._globs(module) if _text(glob.items[3]) == "public"]
@@ -162,8 +164,7 @@ class Names:
         for twins in ranked.values():
             best = max(rank for rank, _ in twins)
             chosen = [atom for rank, atom in twins if rank == best]
-            is_open = len(chosen) > 1 and not best[0] and all(type(atom) is Function for atom in chosen)
-            kept += UNKNOWN.options if is_open else chosen  # as when a build script decides
+            kept += UNKNOWN.options if _are_twin_functions(chosen) else chosen  # a build script or a macro decides
         return Value(tuple(kept), declarations.inferred)
 
     def _rank(self, atom: Atom) -> tuple[bool, bool]:
@@ -188,6 +189,12 @@ def _twin_key(atom: Atom) -> str:
     """The `<Type as Trait>` of a member; nothing for anything else."""
     key = atom.declaration.key if type(atom) is Function or type(atom) is Variable else ""
     return key[key.find("<") : key.rfind(">") + 1]
+
+
+def _are_twin_functions(atoms: list[Atom]) -> bool:
+    functions = [atom.declaration for atom in atoms if type(atom) is Function]
+    places = {(function.unit, function.name, function.symbol.owner) for function in functions}
+    return len(set(functions)) == len(atoms) > 1 and len(places) == 1
 
 
 def _if_single(macros: Value) -> Value:

@@ -89,7 +89,11 @@ class RustSemantics(Semantics):
             return self.resolver.in_prelude("std", last) or UNKNOWN
         if outer and outer[0] != "std" and (listed := self.resolver.in_prelude(outer[0], last)):
             return listed
-        if outer[:1] != ["std"] or last in _NOT_FOUND_BY_NAME or not (last[:1].isupper() or outer[-1] == "mem"):
+        if (
+            outer[:1] != ["std"]
+            or last in _NOT_FOUND_BY_NAME
+            or not (last[:1].isupper() or outer[-1] in ("mem", "thread"))
+        ):
             return one(External(name))
         last = "Iterator" if last in _ITERATORS and outer[-1] in _ITERATOR_MODULES else last
         return self.resolver.in_prelude("std", last) or one(External(name))
@@ -118,6 +122,10 @@ class RustSemantics(Semantics):
                 return self._names.used(operands[0].value(), detail)
             case "if":
                 return operands[0].value() if self._names.holds(detail, Module(unit.path, unit)) else NOTHING
+            case "where":  # a `let` that is not compiled leaves the variable as it was
+                own, earlier = operands
+                is_left = not self._names.holds(detail, Module(unit.path, unit)) and earlier.value().is_known
+                return earlier.value() if is_left else own.value()
             case "twin":  # the import itself stands only where no twin of it is compiled
                 compiled, own = operands[0].value(), operands[1]
                 return (
@@ -151,13 +159,20 @@ class RustSemantics(Semantics):
 
     def delegates(self, atom: Atom) -> Iterable[Atom]:
         """Through `Deref`."""
+        hierarchy, deref = self.resolver.hierarchy, class_of(self.resolver.builtin("Deref").options[0])
         for instance in () if type(atom) is Type else self.resolver.members.instances_behind(atom):
-            target = self.resolver.hierarchy.member(instance.of, "Target", None)
-            for alias in target.of_kind(Variable) if target else ():
-                return self.resolver.types.instances(self.resolver.read(one(Variable(alias.declaration, atom)))).options
+            if deref and (view := hierarchy.view(instance, deref)) and view.arguments:
+                return view.arguments[0].options
         return ()
 
+    def linearize(self, lines: list[list[Instance]]) -> list[Instance]:
+        """`impl DerefMut` says nothing of the target, so the arguments of a trait come from its own impl."""
+        direct = {line[0].of: line[0] for line in reversed(lines)}
+        return [direct.get(ancestor.of, ancestor) for ancestor in super().linearize(lines)]
+
     def missing_member(self, atom: Atom, name: str) -> Value | None:
+        if name == in_space(spelling(name), "field"):
+            return UNKNOWN  # and not some name outside the project
         if name != spelling(name) or not (type(atom) is Closure or self.resolver.members.instances_behind(atom)):
             return None
         dispatch = self._dispatch
