@@ -185,3 +185,11 @@ def test_respelling_moves_nothing_and_adds_no_error(source):
     respelled = with_macros_opened(source.encode(), parser)
     assert list(map(len, respelled.split(b"\n"))) == list(map(len, source.encode().split(b"\n")))
     assert not parser.parse(respelled).root_node.has_error
+
+
+@pytest.mark.parametrize(
+    "unfinished", ["use a::{b::{c}, ", "fn g() { h(|a| ); }", "fn g(a, 1) { a.into_iter() }", "} impl {"]
+)
+def test_a_file_that_is_being_typed_is_still_read(folder, unfinished):
+    assert folder.write("src/lib.rs", f"fn whole() {{}}\n{unfinished}").index().skipped == ()
+    assert "src/lib.rs::whole" in folder.nodes()

@@ -85,6 +85,12 @@ def inner_doc(body: Node) -> str:
     return "\n" + "".join(_text(_field(child, "doc")) for child in body.named_children if _field(child, "inner"))
 
 
+def use_prefix(clause: Node) -> str:
+    """The paths before the braces that a clause of `use` stands in."""
+    lists = [outer for outer in _outwards(clause) if outer.type == "scoped_use_list"]
+    return "".join(f"{_text(_field(outer, 'path'))}::" for outer in reversed(lists))
+
+
 def derived(item: Node) -> list[Node]:
     """The traits in its `derive` attributes that are not written as paths."""
     lists = [
@@ -201,7 +207,11 @@ def wanted(expression: Node, depth: int = 0) -> Operand:
         if outer.type not in _PASS_THEIR_VALUE_ON:
             return _wanted_by(outer, expression, depth)
         is_tested = expression in (_field(outer, "condition"), outer.type == "match_expression" and outer.child(1))
-        if is_tested or outer.children[-1].type == ";" or (outer.type == "block" and children(outer)[-1] != expression):
+        if (
+            is_tested
+            or outer.children[-1].type == ";"
+            or (outer.type == "block" and children(outer)[-1:] != [expression])
+        ):
             break
         expression = outer
     return UNKNOWN
@@ -224,7 +234,7 @@ def _wanted_by(outer: Node, inner: Node, depth: int) -> Operand:
             found = TERMS["member"](found, TERMS["in-space"](name, "field"))
     elif outer.type == "try_expression":
         found = TERMS["builtin"]("Result", wanted(outer, depth + 1))
-    elif outer.type == "tuple_expression":
+    elif outer.type == "tuple_expression" and inner in children(outer):
         found = TERMS["pick"](wanted(outer, depth + 1), children(outer).index(inner))
     elif outer.type == "array_expression":
         found = TERMS["spread"](wanted(outer, depth + 1))
@@ -248,7 +258,7 @@ def receiver_borrow(receiver: Node) -> str:
     if receiver.type not in ("identifier", "self"):
         return borrow(receiver)
     for parameter in children(_field(_around(receiver, "function_item"), "parameters")):
-        if _text(_field(parameter, "pattern") or parameter.children[-1]) == text_of(receiver):
+        if receiver.text in [part.text for part in parameter.children]:
             return borrow(_field(parameter, "type") or parameter)
     return ""
 
@@ -327,6 +337,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "conditions": conditions,
     "inner-doc": inner_doc,
     "parameters": parameters,
+    "use-prefix": use_prefix,
     "derived": derived,
     "method-names": method_names,
     "is-generated": is_generated,
