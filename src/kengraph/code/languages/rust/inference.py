@@ -60,6 +60,12 @@ class Inference:
         value = Value(tuple(same), value.inferred) if same else one(Instance(own))
         return self._read(value, in_space(constructors[0].name if constructors else own.name, "payload"))
 
+    def item(self, _: str, iterable: Argument) -> Value:
+        """The `Item` that a type's `IntoIterator` declares, for when its iterator is written by a macro."""
+        trait, value = class_of(self._resolver.builtin("IntoIterator").options[0]), iterable.value()
+        views = [self._resolver.hierarchy.view(instance, trait) for instance in value.of_kind(Instance) if trait]
+        return union([view.arguments[0] for view in views if view and view.arguments] or [UNKNOWN], value.inferred)
+
     def unwrapped(self, _: str, wrapped: Argument) -> Value:
         """`wrapped?`"""
         return self._resolver.invoke(wrapped.value(), "unwrap", [])

@@ -7,6 +7,7 @@ import re
 from kengraph.code.facts import OPENED, UNKNOWN_EXPR, in_space, spelling
 from kengraph.code.languages.rust.conditions import holds
 from kengraph.code.languages.rust.crates import Crates
+from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import (
@@ -152,6 +153,14 @@ class Names:
             return True
         features = self.crates.default_features(paths.parent(module.path))
         return holds(conditions, self._resolver.workspace.settings.platform, features)
+
+    def twin(self, name: str, compiled: Argument, own: Argument, module: Argument) -> Value:
+        """A conditional import stands only if nothing else that is compiled gives its name: a twin, or a glob."""
+        if compiled.value().is_known:  # a text stands for a definition, which the scope has already
+            return Value(tuple(atom for atom in compiled.value().options if type(atom) is not Text))
+        importer = module.value().of_kind(Module)[0]
+        globs = [glob for glob in self._globs(importer) if self.holds(_text(glob.items[2]), importer)]
+        return next(filter(None, (self.through_glob(glob, name) for glob in globs)), None) or own.value()
 
     def compiled(self, declarations: Value) -> Value:
         """Of twins, those whose conditions hold best. The methods of two traits' impls are no twins."""

@@ -25,7 +25,6 @@ from kengraph.code.resolve.values import (
     Module,
     Namespace,
     Row,
-    Text,
     Type,
     Value,
     Variable,
@@ -126,13 +125,8 @@ class RustSemantics(Semantics):
                 own, earlier = operands
                 is_left = not self._names.holds(detail, Module(unit.path, unit)) and earlier.value().is_known
                 return earlier.value() if is_left else own.value()
-            case "twin":  # the import itself stands only where no twin of it is compiled
-                compiled, own = operands[0].value(), operands[1]
-                return (
-                    Value(tuple(a for a in compiled.options if type(a) is not Text))
-                    if compiled.is_known
-                    else own.value()
-                )
+            case "twin":
+                return self._names.twin(detail, *operands)
             case "crate" | "super" | "mod" | "outside" | "macro":
                 modules = operands[0].value().of_kind(Module)
                 return union([self._from_module(what, detail, module, operands) for module in modules] or [UNKNOWN])
