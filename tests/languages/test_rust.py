@@ -193,3 +193,10 @@ def test_respelling_moves_nothing_and_adds_no_error(source):
 def test_a_file_that_is_being_typed_is_still_read(folder, unfinished):
     assert folder.write("src/lib.rs", f"fn whole() {{}}\n{unfinished}").index().skipped == ()
     assert "src/lib.rs::whole" in folder.nodes()
+
+
+def test_a_type_keeps_its_traits_however_many_it_has(folder):
+    impls = "".join(f"impl From<[u8; {size}]> for Buffer {{}}\n" for size in range(30))
+    source = "struct Buffer;\ntrait Put { fn put(&self) {} }\nimpl Put for Buffer {}\nfn run() { Buffer.put() }\n"
+    folder.write("src/lib.rs", source + impls)
+    assert folder.edges("calls") == {("src/lib.rs::run", "calls", "src/lib.rs::Put.put")}
