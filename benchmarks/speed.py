@@ -16,7 +16,7 @@ SETTLE_SECONDS = 2.1  # a file younger than this is hashed again by every update
 
 def kg(root, *arguments):
     started = time.perf_counter()
-    subprocess.run([sys.executable, "-m", "kengraph", *arguments], cwd=root, check=True, stdout=subprocess.DEVNULL)
+    subprocess.run([sys.executable, "-m", "kengraph", *arguments], cwd=root, check=True, capture_output=True)
     return time.perf_counter() - started
 
 

@@ -211,3 +211,15 @@ def test_a_fault_of_ours_costs_one_reference_and_is_reported(project, folder, mo
         ("test_more.py", True)
     ]
     assert "test_more.py:3" in places(project.callers("shop.keep").edges)
+
+
+def test_an_edge_to_no_node_is_left_out_and_reported(project, monkeypatch):
+    monkeypatch.setattr("kengraph.code.resolve.linker.module_address", lambda _: ("z.py", "ghost"))
+    assert "there is no node 'ghost'" in project.index().skipped[0].reason
+    assert len(project.callers("shop.keep").edges) == 2
+
+
+def test_a_definition_wins_over_a_test_that_is_named_for_it(folder):
+    folder.write("cart.ts", "export class Cart {}")
+    folder.write("cart.test.ts", 'describe("Cart", () => {});')
+    assert folder.project.show("Cart").node.id == "cart.ts::Cart"

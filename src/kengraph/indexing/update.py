@@ -171,8 +171,7 @@ class Update:
             link(keys, self._files, self._stamps, self._survey.settings, self._jobs), 1
         ):
             file = keys[path]
-            self._writer.put_edges(file, path, linked)
-            self._files.put_link(file, linked)
+            self._files.put_link(file, self._writer.put_edges(file, path, linked))
             self._progress("Linking", done, len(pending))
         return len(pending)
 

@@ -151,8 +151,10 @@ def _rank(graph: GraphReader, key: int, dotted: str) -> tuple[int, ...]:
     is_accessor = node.id.endswith(("(setter)", "(deleter)"))
     is_full_name = "." in dotted and node.fqn == dotted
     is_stub = bool(node.attrs.get("is_declaration"))
+    is_test = bool(node.attrs.get("is_test"))  # a test is often named for what it tests
     return (
         node.path is None,
+        is_test,
         not is_full_name,
         nesting,
         node.kind == "module" and node.fqn != dotted,

@@ -38,7 +38,21 @@ class GraphWriter:
                 self._perhaps_unused.update(ends)
             self._db.execute("DELETE FROM unresolved WHERE file = ?", (file,))
 
-    def put_edges(self, file: int, path: str, linked: Linked) -> None:
+    def put_edges(self, file: int, path: str, linked: Linked) -> Linked:
+        """Returns what was stored: an edge to a node that does not exist is a fault of ours, and is left out."""
+        try:
+            self._put_edges(file, path, linked)
+        except KeyError as error:
+            edges = [edge for edge in linked.edges if all(map(self._exists, (edge[0], edge[1], edge[-1])))]
+            unresolved = [call for call in linked.unresolved if self._exists((path, call[0]))]
+            linked = linked._replace(edges=edges, unresolved=unresolved, fault=f"there is no node {error}")
+            self._put_edges(file, path, linked)
+        return linked
+
+    def _exists(self, address: Address | None) -> bool:
+        return address is None or address[0] is None or address[1] in self._keys_in(address[0])
+
+    def _put_edges(self, file: int, path: str, linked: Linked) -> None:
         self.clear_edges(file)
         key, codes, own = self._key, schema.EDGE_CODES, self._keys_in(path)
         self._db.execute_many(

@@ -166,10 +166,12 @@ class References:
 def _region_of(definition: Definition) -> _Region | None:
     """A field owns only its declared type: the rest of `self.x: T = f()` is its method's doing."""
     definition, span = definition.merged_into or definition, definition.span
+    if not definition.has_node:
+        return None
     if definition.flag("field"):
         declared = definition.fact.get("type")
         return _Region(*declared.byte_range, definition.key) if type(declared) is Node else None
-    return _Region(*span.byte_range, definition.key) if definition.has_node else None
+    return _Region(*span.byte_range, definition.key)
 
 
 def _names_in(term: Any) -> list[Any]:

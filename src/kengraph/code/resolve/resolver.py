@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from kengraph.code.facts import TOP_LEVEL, namespace_key
+from kengraph.code.facts import TOP_LEVEL, Op, namespace_key
 from kengraph.code.language import Language
 from kengraph.code.resolve.calls import Calls
 from kengraph.code.resolve.evaluation import Argument, Evaluation
@@ -76,7 +76,9 @@ class Resolver:
         if (prelude := self.prelude(self.semantics.main_prelude)) and prelude.publishes(key):
             found = [(prelude, prelude.published(key)), *found]
         found = [(unit, at) for unit, at in found if on_any_platform or self.semantics.is_active(unit)] or found
-        meanings = [Evaluation(self, unit).meaning(at) for unit, at in found]
+        # Entry by entry: they all hold at once, so the limit on a union's alternatives does not apply.
+        entries = [(unit, entry) for unit, at in found for entry in _alternatives(unit, at)]
+        meanings = [Evaluation(self, unit).meaning(entry) for unit, entry in entries]
         return Value(tuple({atom: None for meaning in meanings for atom in meaning.options}))
 
     @memoised(False)
@@ -178,6 +180,11 @@ class Resolver:
             return self.semantics.pick(atom, position)
 
         return union([item(atom) for atom in whole.options], whole.inferred)
+
+
+def _alternatives(unit: Unit, expression: int) -> tuple[int, ...]:
+    op, _, operands = unit.expressions[expression]
+    return operands if op == Op.UNION else (expression,)
 
 
 def is_read(atom: Atom) -> bool:

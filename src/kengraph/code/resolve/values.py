@@ -140,14 +140,9 @@ def union(values: Iterable[Value], inferred: bool = False) -> Value:
     if len(found) == 1:
         return found[0].marked(inferred)
     options = tuple({atom: None for value in found for atom in value.options})
-    if len(options) > MAX_ALTERNATIVES and not all(map(_is_part_of_a_whole, options)):
+    if len(options) > MAX_ALTERNATIVES and not all(type(atom) is Function for atom in options):  # overloads are one
         return UNKNOWN
     return Value(options, inferred or any(value.inferred for value in found))
-
-
-def _is_part_of_a_whole(atom: Atom) -> bool:
-    """The overloads of a function and the extensions of a type all hold at once, so their number is no doubt."""
-    return type(atom) is Function or (type(atom) is Variable and atom.declaration.kind == "extension")
 
 
 def types_of(value: Value) -> Value:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kengraph.code.languages.go.published import all_published
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import (
@@ -68,7 +67,7 @@ class Interfaces:
 
     @memoised(())
     def _starting_with(self, method: str) -> tuple[Declaration, ...]:
-        published = all_published(self._resolver, f"interface with {method}").of_kind(Type)
+        published = self._resolver.published(f"interface with {method}", True).of_kind(Type)
         return tuple(filter(None, map(class_of, published)))
 
     @memoised(())
@@ -81,7 +80,7 @@ class Interfaces:
             elif type_.kind == "interface" and of != ANY:
                 return ()
             elif isinstance(of, Declaration):
-                published = all_published(self._resolver, f"methods {paths.parent(of.unit.path)} {of.name}")
+                published = self._resolver.published(f"methods {paths.parent(of.unit.path)} {of.name}", True)
                 names += [name.text for name in published.of_kind(Text)]
         return tuple(dict.fromkeys(names))
 

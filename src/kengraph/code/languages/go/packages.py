@@ -7,7 +7,6 @@ import re
 from collections import Counter
 
 from kengraph.code.facts import EXPORTS
-from kengraph.code.languages.go.published import all_published
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import Module, Namespace, Text
@@ -93,7 +92,7 @@ class Packages:
     def _root_path(self) -> str | None:
         """With no go.mod, the root's import path is the one under which most of the tree's packages are imported."""
         root, votes = self._importable(""), Counter[str]()
-        for imported in all_published(self._resolver, "imports").of_kind(Text):
+        for imported in self._resolver.published("imports", True).of_kind(Text):
             votes.update(start for start, ending in _splits(imported.text) if ending and self._importable(ending))
             if root and root.name == ":" + _NOT_IN_A_NAME.sub("", imported.text) and "." in imported.text:
                 votes[imported.text] += 1
