@@ -156,7 +156,7 @@ class Bindings:
                     binding = Binding(after.end_byte, value, defined(variable) if variable else None)
                     self._place(scope, name, binding, at, not is_same_body or variable is not None)
                 return
-            if scope.definition and scope.definition.flag("sealed"):
+            if scope.is_sealed:
                 return
             is_same_body = is_same_body and scope.kind == "block"
 

@@ -69,6 +69,7 @@ class Extractor:
         users = UserFacts(users_graph, references, lowering, positions)
         interface = InterfaceBuilder(outline, lowering).build(facts)
 
+        del lowering.names  # without this cycle, most of the file's objects are freed at once, not by the collector
         doc = documentation(facts["doc"][0]["doc"] if facts["doc"] else None)
         common = {"is_declaration": True} if path.endswith(language.declaration_suffixes) else {}
         module = module_row(path, text, language.name, users.attributes.get(TOP_LEVEL, {}) | common | doc)

@@ -28,6 +28,8 @@ class Lowering(Table):
         self._language = language
         self._outline = outline
         self._bindings = bindings
+        self._name_nodes = language.name_nodes
+        self._scope_at = outline.at
         self._terms: dict[int, Any] = graph.scoped["expr"]
         self._wanted: dict[int, Any] = graph.scoped["wanted"]
         self._closures = {d.fact["expression"].id: d for d in outline.definitions if "expression" in d.fact}
@@ -43,26 +45,37 @@ class Lowering(Table):
         key = operand.id
         term = self._terms.get(key)
         if term is None:
-            return self._leaf(operand, as_type)
+            if operand.type not in self._name_nodes:
+                return self._leaf(operand, as_type)
+            position = operand.start_byte
+            scope, name = self._scope_at(position), text_of(operand)
+            return scope.settled.get(name) or self.names.meaning(name, position, scope)
         if not as_type and key in self._lowered:
             return self._lowered[key]
         if type(term) is not tuple:
             return self.lower(term, 0, as_type)
-        number = self._term(term, operand.start_byte, as_type)
-        if term[0] == Op.MEMBER and (self.expressions[number][1] or text_of(term[1])) in self._bindings.tracked_members:
-            number = self.names.as_last_seen(operand, number)
+        if term[0] == Op.MEMBER:
+            number = self._member(operand, term)
+        else:
+            number = self._term(term, operand.start_byte, as_type)
         if not as_type:
             self._lowered[key] = number
             if self.names.provisional is not None:
                 self.names.provisional.append((self._lowered, key))
         return number
 
+    def _member(self, node: Node, term: Term) -> int:
+        """The commonest expression by far, and one that an assignment or a test may have narrowed."""
+        if self._depth > MAX_DEPTH:
+            return UNKNOWN_EXPR
+        self._depth += 1
+        owner, name = self.lower(term[2][0], node.start_byte), text_of(term[1])
+        self._depth -= 1
+        number = self.add(Op.MEMBER, name, (owner,)) if owner > self.nothing else UNKNOWN_EXPR
+        return self.names.as_last_seen(node, number) if name in self._bindings.tracked_members else number
+
     def _leaf(self, node: Node, as_type: bool) -> int:
         kind, language = node.type, self._language
-        if kind in language.name_nodes:
-            position = node.start_byte
-            scope, name = self._outline.at(position), text_of(node)
-            return scope.settled.get(name) or self.names.meaning(name, position, scope)
         if kind in language.wrapper_nodes:
             return self._term((Op.UNION, "", tuple(children(node)[:1]) or (None,)), 0, as_type)
         if kind not in language.literal_nodes:

@@ -52,7 +52,7 @@ class Names:
                 searched += self.opened(scope)
             if scope.kind not in ("block", "generic"):
                 inner = scope
-            scope = None if scope.definition and scope.definition.flag("sealed") else scope.parent
+            scope = None if scope.is_sealed else scope.parent
         if found is None or searched:
             operands = tuple(searched) if found is None else (*searched, found)
             found = self._table.add(Op.LOOKUP if found is None else Op.SHADOWED, name, operands)
@@ -85,7 +85,7 @@ class Names:
             slot = scope.slots.get(name)
             if slot and any(binding.position <= position and not binding.is_test for binding, _ in slot.placed):
                 return True
-            if scope.definition and scope.definition.flag("sealed"):
+            if scope.is_sealed:
                 break
         return False
 
@@ -102,6 +102,10 @@ class Names:
         return self._opened[scope]
 
     def _in_slot(self, name: str, slot: Slot, scope: Scope, position: int, inner: Scope | None) -> int | None:
+        if len(slot.placed) == 1 and not slot.hoisted:  # most names are bound once, above all their uses
+            only, block = slot.placed[0]
+            if block.choice is None and only.position <= position and not only.is_test and not slot.declared_type:
+                return self._lower(only.declaration) if only.declaration else self._bound_value(only)
         found = self._reaching(slot, scope, position, inner) if slot.placed else []
         bindings = [binding for binding in found if binding is not UNBOUND]
         is_only_tested = all(binding.is_test for binding in bindings)

@@ -26,6 +26,7 @@ class Scope:
     end: int
     kind: str  # module, class, function, block or generic (which holds only type parameters)
     definition: Definition | None = None
+    is_sealed: bool = False  # names inside it do not see the scopes around it
     parent: Scope | None = None
     slots: dict[str, Slot] = field(default_factory=dict)
     opened: list[Operand] = field(default_factory=list)
@@ -69,8 +70,8 @@ class Definition:
 
     @property
     def has_node(self) -> bool:
-        is_shown = self.kind not in ("extension", "object") and not self.flag("nodeless")
-        return is_shown and bool(self.name) and self.merged_into is None
+        is_shown = self.kind not in ("extension", "object") and self.fact.get("nodeless") is not True
+        return is_shown and self.name != "" and self.merged_into is None
 
     @property
     def owner(self) -> Definition | None:
@@ -96,10 +97,10 @@ class Outline:
         for fact in facts["unless-named"]:
             if "name" not in fact["unless-named"]:
                 fact["unless-named"].update(list(fact.items())[1:])
-        self._by_fact = {fact: self._definition(fact) for fact in facts["define"] if _is_whole(fact)}
-        self.definitions = list(self._by_fact.values())
         for fact in facts["flag"]:
             fact["of"][fact["flag"]] = True
+        self._by_fact = {fact: self._definition(fact) for fact in facts["define"] if _is_whole(fact)}
+        self.definitions = list(self._by_fact.values())
         bodies = {d.fact["body"].id: d.scope for d in self.definitions if d.scope} | {root.id: self.root}
         self._by_node = {f["scope"].id: _plain_scope(f) for f in facts["scope"] if f["scope"].id not in bodies}
         for fact in facts["type-parameter"]:
@@ -147,7 +148,11 @@ class Outline:
         if (body := fact.get("body")) and body.end_byte > body.start_byte:
             start = fact.get("from") or body
             definition.scope = Scope(
-                start.start_byte, (fact.get("until") or body).end_byte, _SCOPE_KINDS[kind], definition
+                start.start_byte,
+                (fact.get("until") or body).end_byte,
+                _SCOPE_KINDS[kind],
+                definition,
+                definition.flag("sealed"),
             )
         return definition
 

@@ -63,8 +63,7 @@ class References:
             self._add_import(fact)
         for fact in facts["call"]:
             self._add_call(fact)
-        for fact in facts["mention"]:
-            self._add_mention(fact)
+        self._add_mentions(facts["mention"])
 
     def source_at(self, node: Node) -> str:
         """The definition that holds all of a node."""
@@ -114,11 +113,12 @@ class References:
 
     def _add_call(self, fact: GraphNode) -> None:
         callee = fact["call"]
-        if (at := fact.get("at") or self.name_in(callee)) is None or at.end_byte == at.start_byte:
+        if (at := fact.get("at") or self.name_in(callee)) is None:
             return
-        position, lower = at.start_byte, self._lowering.lower
-        is_assigned = self._lowering.names.is_assigned
-        if "unless-variable" in fact and (position in self._taken or is_assigned(text_of(at), position)):
+        position, name, lower = at.start_byte, text_of(at), self._lowering.lower
+        if not name:  # made up by the parser, recovering from an error
+            return
+        if "unless-variable" in fact and (position in self._taken or self._lowering.names.is_assigned(name, position)):
             return
         self._taken.add(position)
         listed = fact.get("arguments")
@@ -126,16 +126,20 @@ class References:
         arguments = None if listed is None else tuple([lower(argument, position) for argument in listed])
         line, column = self._positions.of(at)
         source = self._region_at(position).key or TOP_LEVEL
-        self.found.append(Reference("calls", source, lower(callee, position), line, column, text_of(at), arguments))
+        self.found.append(Reference("calls", source, lower(callee, position), line, column, name, arguments))
 
-    def _add_mention(self, fact: GraphNode) -> None:
-        subject = fact["mention"]
-        at = fact.get("at") or self.name_in(subject)
-        if at is None or ((position := at.start_byte) in self._taken and "even-if-bound" not in fact):
-            return
-        self._taken.add(position)
-        if at is subject and self._lowering.names.is_local(text_of(at), position):
-            return
+    def _add_mentions(self, mentions: list[GraphNode]) -> None:
+        """Most are callees, which are taken already, or local variables. Those get no further than this loop."""
+        taken, is_local = self._taken, self._lowering.names.is_local
+        for fact in mentions:
+            subject = fact["mention"]
+            at = fact.get("at") or self.name_in(subject)
+            if at is not None and ((position := at.start_byte) not in taken or "even-if-bound" in fact):
+                taken.add(position)
+                if at is not subject or not is_local(text_of(at), position):
+                    self._add_mention(fact, subject, at, position)
+
+    def _add_mention(self, fact: GraphNode, subject: Operand, at: Node, position: int) -> None:
         target = self._lowering.lower(subject, position)
         op = self._lowering.expressions[target][0]
         if op in _NAMING:

@@ -24,7 +24,10 @@ class Table:
         expression = op, text, operands
         number = self._numbers.get(expression)
         if number is None:
-            depth = 1 + max(map(self._depths.__getitem__, operands)) if operands else 0
+            depth = 0
+            for operand in operands:
+                if self._depths[operand] >= depth:
+                    depth = self._depths[operand] + 1
             if depth > MAX_DEPTH:
                 return UNKNOWN_EXPR
             number = self._numbers[expression] = len(self.expressions)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from kengraph.code.facts import SELF_TYPE, TOP_LEVEL, Op
@@ -42,7 +41,7 @@ class Argument(NamedTuple):
     value: Callable[[], Value]
     keyword: str | None = None
     is_spread: bool = False
-    meaning: Callable[[], Value] | None = None  # for an operand of a special term: with its variables still unread
+    meaning: Callable[[], Value] | None = None  # with its variables still unread
 
 
 def given(value: Value) -> Argument:
@@ -87,7 +86,8 @@ class Evaluation:
 
     def _argument(self, expression: int) -> Argument:
         op, text, _ = self._expressions[expression]
-        return Argument(lambda: self.value(expression), text if op == Op.KEYWORD else None, op == Op.SPREAD)
+        value, meaning = (lambda: self.value(expression)), (lambda: self.meaning(expression))
+        return Argument(value, text if op == Op.KEYWORD else None, op == Op.SPREAD, meaning)
 
     def _narrowed_value(self, declaration: int, last_seen: int) -> Value:
         value, named = self.value(last_seen), self.meaning(declaration)
@@ -177,8 +177,7 @@ class Evaluation:
 
     def _special(self, text: str, operands: Operands) -> Value:
         what, _, detail = text.partition(" ")
-        arguments = [self._argument(operand)._replace(meaning=partial(self.meaning, operand)) for operand in operands]
-        return self.resolver.semantics.special(self.unit, what, detail, arguments)
+        return self.resolver.semantics.special(self.unit, what, detail, self.arguments(operands))
 
 
 _OPERATIONS: dict[int, Callable[[Evaluation, str, Operands], Value]] = {

@@ -72,6 +72,9 @@ class Hierarchy:
         lines = [[base, *self.ancestors_of(base)] for base in self.bases(of)]
         return tuple(ancestor for ancestor in self._semantics.linearize(lines) if ancestor.of != of)
 
+    def _line(self, of: Declaration | External) -> list[Declaration | External]:
+        return [of, *[ancestor.of for ancestor in self.ancestors(of)]]
+
     def ancestors_of(self, instance: Instance) -> list[Instance]:
         ancestors = self.ancestors(instance.of)
         if not any(ancestor.arguments for ancestor in ancestors):
@@ -93,7 +96,7 @@ class Hierarchy:
 
     def distance(self, of: Declaration | External, ancestor: Declaration | External) -> int | None:
         """0 for the type itself, more the later the ancestor comes; None if it is no ancestor."""
-        line = [of, *(found.of for found in self.ancestors(of))]
+        line = self._line(of)
         return line.index(ancestor) if ancestor in line else None
 
     @memoised(())
@@ -137,7 +140,7 @@ class Hierarchy:
     @memoised(None)
     def member(self, of: Declaration | External, name: str, after: Declaration | None) -> Value | None:
         """The declarations of a member, without a receiver. With `after`, only in the ancestors that follow it."""
-        line = [of, *(ancestor.of for ancestor in self.ancestors(of))]
+        line = self._line(of)
         found: Value | None = None
         may_be_hidden = False  # by an earlier base whose members are not known
         for owner in line[line.index(after) + 1 if after in line else 0 :]:

@@ -93,11 +93,13 @@ class _FileLinker:
             sources = [(self._unit.path, source)] if isinstance(source, str) else self._ends(source)
         except TooDeepError:
             sources, targets = [], []
+        is_resolved = False
         for start in sources:
             for address, edge_kind, inferred, receiver in targets:
                 self.edges.append((start, address, edge_kind, line, column, inferred, receiver))
+                is_resolved = is_resolved or edge_kind == "calls"
         if kind == "calls" and isinstance(source, str):
-            if any(target.kind == "calls" for target in targets):
+            if is_resolved:
                 self.resolved_calls += 1
             elif not self._is_no_call(reference):
                 self.unresolved.append((source, reference.name, line, column))

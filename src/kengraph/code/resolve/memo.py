@@ -12,6 +12,7 @@ from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, cast
 
 MAX_DEPTH = 400  # of definitions that need one another, as in a chain of re-exports or of bases
 _NO_CYCLE: frozenset[Hashable] = frozenset()
+_UNFINISHED = object()
 _NOT_CUT = MAX_DEPTH + 1
 
 
@@ -20,14 +21,23 @@ class TooDeepError(Exception):
 
 
 class _Entry:
-    __slots__ = ("cut_at", "cyclic", "height", "result", "trail")
+    __slots__ = ("asked", "cut_at", "cyclic", "depth", "height", "looked_at", "result")
 
-    def __init__(self) -> None:
-        self.result: Any = None
-        self.trail: list[int | _Entry] = []  # dependencies, and other entries that stand for theirs
+    def __init__(self, depth: int = 0) -> None:
+        self.depth = depth
+        self.result: Any = _UNFINISHED
+        self.looked_at: list[int] = []
+        self.asked: list[_Entry] = []  # whose dependencies are this one's too
         self.height = 0
         self.cut_at = _NOT_CUT  # the depth of the outermost unfinished question that this one ran into
         self.cyclic = _NO_CYCLE  # the questions below this one that are part of a cycle
+
+
+def _cut_short(key: Hashable, unfinished: _Entry, result: Any) -> _Entry:
+    entry = _Entry()
+    entry.result, entry.cut_at, entry.cyclic = result, unfinished.depth, frozenset([key])
+    entry.asked.append(unfinished)
+    return entry
 
 
 class Memo:
@@ -38,28 +48,29 @@ class Memo:
         self._depth = 0
 
     def depend(self, dependency: int) -> None:
-        self._current.trail.append(dependency)
+        self._current.looked_at.append(dependency)
 
     def take_dependencies(self) -> set[int]:
         """All that was looked at since the last call."""
-        found: set[int | _Entry] = set()
-        pending, self._current = [self._current], _Entry()
-        while pending:
-            new = set(pending.pop().trail) - found
-            found |= new
-            pending += [item for item in new if type(item) is _Entry]
-        return {item for item in found if type(item) is int}
+        found: set[int] = set()
+        level, self._current = {self._current}, _Entry()
+        seen = set(level)
+        while level:
+            found.update(*[entry.looked_at for entry in level])
+            level = set().union(*[entry.asked for entry in level]) - seen
+            seen |= level
+        return found
 
     def answer(self, key: tuple[Any, ...], when_cut: Any) -> Any:
         """The result of `key[0](*key[1:])`, or `when_cut` if that is what is being worked out."""
-        entry = self._open.get(key)
-        if entry is None:
-            entry = self._settled.get(key)
-            # A cycle gives different results from different starting points, so one entered elsewhere is redone.
-            if entry is None or (entry.cyclic and not entry.cyclic.isdisjoint(self._open)):
-                entry = self._work_out(key, when_cut)
+        entry = self._settled.get(key)
+        # A cycle gives different results from different starting points, so one entered elsewhere is redone.
+        if entry is None or (entry.cyclic and not entry.cyclic.isdisjoint(self._open)):
+            entry = self._open.get(key) or self._work_out(key)
+            if entry.result is _UNFINISHED:
+                entry = _cut_short(key, entry, when_cut)
         current = self._current
-        current.trail.append(entry)
+        current.asked.append(entry)
         if entry.cyclic:
             current.cyclic |= entry.cyclic
             current.cut_at = min(current.cut_at, entry.cut_at)
@@ -69,28 +80,24 @@ class Memo:
             raise TooDeepError
         return entry.result
 
-    def _work_out(self, key: tuple[Any, ...], when_cut: Any) -> _Entry:
+    def _work_out(self, key: tuple[Any, ...]) -> _Entry:
         if self._depth > MAX_DEPTH:
             raise TooDeepError
-        asker, entry, cut, opened = self._current, _Entry(), _Entry(), len(self._open)
-        cut.result, cut.cut_at, cut.cyclic = when_cut, self._depth, frozenset([key])
-        cut.trail.append(entry)
-        self._open[key], self._current = cut, entry
+        asker, opened = self._current, len(self._open)
+        entry = self._open[key] = self._current = _Entry(self._depth)
         self._depth += 1
         try:
             entry.result = key[0](*key[1:])
         except Exception:
-            asker.trail.append(entry)
+            asker.asked.append(entry)
             self._close(opened)
             raise
         finally:
             self._current = asker
             self._depth -= 1
         if entry.cut_at != _NOT_CUT:
-            entry.cyclic |= cut.cyclic
-        if entry.cut_at < self._depth:
-            self._open[key] = entry  # good only until the cycle's first question is answered
-        else:
+            entry.cyclic |= {key}
+        if entry.cut_at >= self._depth:  # or else it stays open, good until the cycle's first question is answered
             entry.cut_at = _NOT_CUT
             self._close(opened)
             self._settled[key] = entry

@@ -22,6 +22,7 @@ from kengraph.code.resolve.values import (
     Instance,
     Module,
     Type,
+    TypeParameter,
     Value,
     Variable,
     class_of,
@@ -263,6 +264,8 @@ class PythonSemantics(Semantics):
         return super().conversion(atom, wanted)
 
     def missing_member(self, atom: Atom, name: str) -> Value | None:
+        if name == "__class__" and type(atom) in (Instance, TypeParameter):
+            return one(Type(atom))
         if type(atom) is Function:
             decorated = self.resolver.decorated(atom.declaration)
             return self.resolver.members.find_in(Value(tuple(decorated.of_kind(Instance)), True), name)
