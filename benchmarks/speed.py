@@ -1,6 +1,7 @@
 """Time whole `kg` processes on Django, in a git repository: `python -m benchmarks.speed`."""
 
 import argparse
+import compileall
 import os
 import platform
 import resource
@@ -8,7 +9,12 @@ import statistics
 import subprocess
 import sys
 import time
+from pathlib import Path
 
+import tree_sitter
+import tree_sitter_python
+
+import kengraph
 from benchmarks.corpora import DJANGO, copy_of
 
 SETTLE_SECONDS = 2.1  # a file younger than this is hashed again by every update
@@ -17,6 +23,16 @@ SETTLE_SECONDS = 2.1  # a file younger than this is hashed again by every update
 def kg(root, *arguments):
     started = time.perf_counter()
     subprocess.run([sys.executable, "-m", "kengraph", *arguments], cwd=root, check=True, capture_output=True)
+    return time.perf_counter() - started
+
+
+def bare_parse(root):
+    """A yardstick for the machine, whose speed can vary from hour to hour."""
+    parser = tree_sitter.Parser(tree_sitter.Language(tree_sitter_python.language()))
+    sources = [file.read_bytes() for file in root.rglob("*.py")]
+    started = time.perf_counter()
+    for source in sources:
+        parser.parse(source)
     return time.perf_counter() - started
 
 
@@ -32,12 +48,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=5)
     runs = range(parser.parse_args().runs)
+    compileall.compile_dir(Path(kengraph.__file__).parent, quiet=2)  # as installing it does
     with copy_of(DJANGO) as root:
         for command in (["init", "-q"], ["add", "."]):
             subprocess.run(["git", *command], cwd=root, check=True, capture_output=True)
         time.sleep(SETTLE_SECONDS)
         query, in_body = "django/db/models/query.py", "        clone = self._chain()\n"
         times = {
+            "Only parsing its Python files, in one process": [bare_parse(root) for _ in runs],
             "Cold index": [kg(root, "index", "--rebuild") for _ in runs],
             "Update with nothing changed": [kg(root, "index") for _ in runs],
             "`kg callers`, with its update": [kg(root, "callers", "QuerySet.filter") for _ in runs],

@@ -200,11 +200,11 @@ def test_a_file_that_crashes_the_parser_costs_only_itself(real_folder):
 
 
 def test_a_file_that_hangs_a_rule_costs_only_itself(real_folder, monkeypatch):
-    monkeypatch.setattr(protocol, "SECONDS_PER_FILE", 3)
+    monkeypatch.setattr(protocol, "SECONDS_PER_FILE", 2)
     real_folder.write(".kg/rules/python/slow.tsg", '(string) @s { scan (source-text @s) { "(a+)+b" {} } }')
     real_folder.write("hang.py", f"'{'a' * 80}'")
     fill(real_folder, "z.py")
-    assert reasons(real_folder) == {"hang.py": "parsing it took over 3 seconds"}
+    assert reasons(real_folder) == {"hang.py": "parsing it took over 2 seconds"}
     assert real_folder.paths() == {"z.py"}
 
 

@@ -6,17 +6,19 @@ import faulthandler
 import gc
 import os
 import sys
+import time
+from collections.abc import Iterator
 
 from kengraph.code.extract.extractor import Extractor
 from kengraph.code.language import Language
 from kengraph.code.languages import language_of
 from kengraph.indexing import protocol
-from kengraph.indexing.protocol import Briefing, Reply
+from kengraph.indexing.protocol import Briefing, Job, Reply
 from kengraph.model.rows import Extracted
 from kengraph.sources.decoding import decode, is_binary, is_minified
-from kengraph.store.files import compressed
 from kengraph.tsg import TsgError
 
+_REARM_SECONDS = 0.5  # setting the timer starts a thread, which costs too much to do for every file
 _RECURSION_LIMIT = 5_000  # lowering has a depth limit of its own, which should be the one to apply
 
 
@@ -31,13 +33,18 @@ class _Worker:
         self._extractors: dict[Language, Extractor] = {}
         self._nowhere = os.open(os.devnull, os.O_WRONLY)
 
-    def __call__(self, path: str, content: bytes) -> Reply:
-        # This timer ends the process even from inside the parser or a regular expression.
-        faulthandler.dump_traceback_later(self._seconds_per_file, exit=True, file=self._nowhere)
-        reply = self._reply(path, content)
+    def __call__(self, batch: list[Job]) -> Iterator[Reply]:
+        armed_at = -_REARM_SECONDS
+        for path, content in batch:
+            # This timer ends the process even from inside the parser or a regular expression.
+            if time.monotonic() - armed_at >= _REARM_SECONDS:
+                armed_at = time.monotonic()
+                faulthandler.dump_traceback_later(
+                    self._seconds_per_file + _REARM_SECONDS, exit=True, file=self._nowhere
+                )
+            yield self._reply(path, content)
+            gc.collect(0)  # all of this file's garbage is young, and reusing its memory is faster than getting more
         faulthandler.cancel_dump_traceback_later()
-        gc.collect(0)  # all of this file's garbage is young, and reusing its memory is faster than getting more
-        return reply
 
     def _reply(self, path: str, content: bytes) -> Reply:
         language = language_of(path)
@@ -62,7 +69,7 @@ class _Worker:
             return Reply(skipped=f"kg failed on it, which is a bug: {error!r}")
         encoded = protocol.encode_facts(facts.interface), protocol.encode_facts(facts.references)
         published = [f"{language.family} {key}" for key in facts.interface.published]
-        return Reply(Extracted(compressed(text), facts.nodes, *encoded, published, facts.has_syntax_errors))
+        return Reply(Extracted(protocol.encode_text(text), facts.nodes, *encoded, published, facts.has_syntax_errors))
 
     def _extractor(self, language: Language) -> Extractor:
         if language not in self._extractors:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 
 import msgspec
@@ -30,8 +30,7 @@ def link(
     work = ((path, files.references(file)) for path, file in pending.items())
     if len(pending) < _WORTH_WORKERS or worker_count(jobs) == 1:
         with _deep_recursion():
-            link_one = _linker(_StoredFacts(files, paths), settings)
-            yield from ((path, link_one(path, references)) for path, references in work)
+            yield from zip(pending, _linker(_StoredFacts(files, paths), settings)(work), strict=True)
         return
     texts = {path: text for path in paths if is_manifest(path) and (text := files.text(path)) is not None}
     copy = _CopiedFacts(set(paths), files.all_interfaces(), texts, files.all_publishers(), settings)
@@ -46,15 +45,16 @@ def serve() -> None:
         protocol.serve(_CopiedFacts, lambda copy: _linker(copy, copy.settings))
 
 
-def _linker(facts: FactSource, settings: Settings) -> Callable[[str, bytes], Linked]:
+def _linker(facts: FactSource, settings: Settings) -> Callable[[Iterable[protocol.Job]], Iterator[Linked]]:
     linker = Linker(Workspace(facts, settings))
 
-    def link_one(path: str, references: bytes) -> Linked:
-        language = language_of(path)
-        assert language is not None
-        return linker.link(path, language, protocol.decode_references(references))
+    def link_each(jobs: Iterable[protocol.Job]) -> Iterator[Linked]:
+        for path, references in jobs:
+            language = language_of(path)
+            assert language is not None
+            yield linker.link(path, language, protocol.decode_references(references))
 
-    return link_one
+    return link_each
 
 
 class _StoredFacts:

@@ -91,6 +91,7 @@ class _Worker(Generic[R]):
 
     def answer(self, batch: list[Job]) -> list[tuple[str, R | Death]]:
         replies: list[tuple[str, R | Death]] = []
+        died_on = None
         while len(replies) < len(batch) and not self._is_retired:
             process = self._process or self._start()
             assert process.stdin and process.stdout
@@ -100,10 +101,15 @@ class _Worker(Generic[R]):
             for path, _ in rest:
                 started = time.monotonic()
                 reply = protocol.receive(process.stdout, self._reply_shape)
-                replies.append((path, reply or Death(time.monotonic() - started)))
-                if reply is None:
-                    self.stop()
-                    break
+                if reply is not None:
+                    replies.append((path, reply))
+                    continue
+                self.stop()
+                # Once may be chance: the process was suspended past its time limit, or killed for its memory.
+                if died_on == path:
+                    replies.append((path, Death(time.monotonic() - started)))
+                died_on = path
+                break
         return replies
 
     def retire(self) -> None:

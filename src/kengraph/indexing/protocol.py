@@ -7,7 +7,7 @@ import os
 import signal
 import sys
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import IO, Any, NamedTuple, TypeAlias
 
@@ -39,6 +39,10 @@ _interface_decoder = msgspec.msgpack.Decoder(Interface)
 _references_decoder = msgspec.msgpack.Decoder(list[Reference])
 
 
+def encode_text(text: str) -> bytes:
+    return zlib.compress(text.encode(), 2)
+
+
 def encode_facts(facts: Interface | list[Reference]) -> bytes:
     return zlib.compress(msgspec.msgpack.encode(facts), 1)
 
@@ -64,7 +68,7 @@ def receive(stream: IO[bytes], shape: Any) -> Any:
     return msgspec.msgpack.decode(body, type=shape) if size and len(body) == size else None
 
 
-def serve(briefing_shape: Any, start: Callable[[Any], Callable[[str, bytes], object]]) -> None:
+def serve(briefing_shape: Any, start: Callable[[Any], Callable[[list[Job]], Iterator[object]]]) -> None:
     """A worker's life: read a briefing, then answer each job of each batch, until the parent's pipe closes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
     gc.disable()
@@ -74,6 +78,6 @@ def serve(briefing_shape: Any, start: Callable[[Any], Callable[[str, bytes], obj
             answer = start(briefing)
             send(replies, True)
             while batch := receive(requests, list[Job]):
-                for job in batch:
-                    send(replies, answer(*job))
+                for reply in answer(batch):
+                    send(replies, reply)
     os._exit(0)  # freeing everything in an orderly way would take a while, and serve nobody

@@ -18,7 +18,7 @@ from kengraph.model.rows import Extracted, module_row
 from kengraph.sources.decoding import decode, is_binary
 from kengraph.sources.source import Source, UnreadableError, blob_id
 from kengraph.store.database import Database
-from kengraph.store.files import Files, FileState, compressed
+from kengraph.store.files import Files, FileState
 from kengraph.store.writer import GraphWriter
 
 _BATCH_BYTES = 150_000  # enough to keep a worker busy between visits of its thread, and to be worth starting one for
@@ -107,7 +107,7 @@ class Update:
             return
         file, text = self._put(path, None), decode(content)
         self._changed.add(dependencies.on_text(path))
-        self._files.put_text(file, compressed(text))
+        self._files.put_text(file, protocol.encode_text(text))
         if language := language_name(path):
             self._writer.put_nodes(file, path, [module_row(path, text, language, {})._replace(qualified_name=path)])
 

@@ -115,7 +115,3 @@ class Files:
 
     def is_published(self, name: str) -> bool:
         return bool(self._db.value("SELECT 1 FROM published WHERE name = ? LIMIT 1", (name,)))
-
-
-def compressed(text: str) -> bytes:
-    return zlib.compress(text.encode(), 3)

@@ -10,7 +10,6 @@ import re
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from difflib import get_close_matches
 from inspect import CO_VARARGS
 from types import TracebackType
 from typing import Any, NamedTuple
@@ -281,4 +280,6 @@ def _takes(function: Callable[..., Any], count: int) -> bool:
 
 
 def _hint(name: str, known: list[str]) -> str:
+    from difflib import get_close_matches
+
     return "".join(f" Did you mean `{near}`?" for near in get_close_matches(name, known, n=1))

@@ -54,10 +54,7 @@ class Lowering(Table):
             return self._lowered[key]
         if type(term) is not tuple:
             return self.lower(term, 0, as_type)
-        if term[0] == Op.MEMBER:
-            number = self._member(operand, term)
-        else:
-            number = self._term(term, operand.start_byte, as_type)
+        number = self._member(operand, term) if term[0] == Op.MEMBER else self._term(term, operand.start_byte, as_type)
         if not as_type:
             self._lowered[key] = number
             if self.names.provisional is not None:
