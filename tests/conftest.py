@@ -19,7 +19,7 @@ class InProcessPool:
         rules = briefing.user_rules
         self.worker = _worker(tuple((language, tuple(files.items())) for language, files in rules.items()))
 
-    def run(self, jobs, batch_bytes):
+    def run(self, jobs, batch_bytes, meanwhile):
         return ((path, self.worker._reply(path, content)) for path, content in jobs)
 
 

@@ -17,7 +17,11 @@ _BAD_INPUT, _OUR_FAULT, _INTERRUPTED = 2, 70, 130
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+            stream.reconfigure(
+                encoding=None if stream.isatty() else "utf-8",
+                errors="backslashreplace",
+                write_through=stream is sys.stderr,
+            )
     sys.exit(_run())
 
 

@@ -10,7 +10,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from queue import SimpleQueue
 from threading import Thread
@@ -44,8 +44,13 @@ class WorkerPool(Generic[R]):
         self._batches: SimpleQueue[list[Job] | None] = SimpleQueue()
         self._results: SimpleQueue[list[tuple[str, R | Death]] | Exception] = SimpleQueue()
 
-    def run(self, jobs: Iterator[Job], batch_bytes: int) -> Generator[tuple[str, R | Death]]:
-        """Each job's path with its reply, in no particular order. A worker is started only once it has a batch."""
+    def run(
+        self, jobs: Iterator[Job], batch_bytes: int, meanwhile: Callable[[], None] = lambda: None
+    ) -> Generator[tuple[str, R | Death]]:
+        """Each job's path with its reply, in no particular order. A worker is started only once it has a batch.
+
+        `meanwhile` is called when all jobs are handed out, before the wait for the last of them.
+        """
         workers: list[_Worker[R]] = []
         waiting = 0
         try:
@@ -58,6 +63,7 @@ class WorkerPool(Generic[R]):
                 if waiting > 3 * self._size:
                     waiting -= 1
                     yield from self._next_results()
+            meanwhile()
             for _ in range(waiting):
                 yield from self._next_results()
         finally:

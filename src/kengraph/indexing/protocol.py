@@ -72,7 +72,7 @@ def serve(briefing_shape: Any, start: Callable[[Any], Callable[[list[Job]], Iter
     """A worker's life: read a briefing, then answer each job of each batch, until the parent's pipe closes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
     gc.disable()
-    requests, replies = sys.stdin.buffer, sys.stdout.buffer
+    requests, replies = sys.stdin.buffer, os.fdopen(sys.stdout.fileno(), "wb")  # buffered, whatever the environment
     with suppress(BrokenPipeError):
         if (briefing := receive(requests, briefing_shape)) is not None:
             answer = start(briefing)

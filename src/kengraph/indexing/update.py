@@ -5,11 +5,12 @@ from __future__ import annotations
 import gc
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from importlib import import_module
 
+from kengraph.code.language import Language
 from kengraph.code.languages import language_name, language_of
 from kengraph.code.resolve import dependencies
 from kengraph.indexing import protocol
-from kengraph.indexing.linking import link
 from kengraph.indexing.pipeline import Counts, Progress, Survey
 from kengraph.indexing.pool import Death, WorkerPool
 from kengraph.indexing.rules import user_rules
@@ -39,6 +40,7 @@ class Update:
         self._changed: set[int] = set()  # dependencies
         self._was_published: dict[str, bool] = {}
         self._extracted: set[str] = set()
+        self._languages: set[Language] = set()  # of the files being extracted
         self._done = 0  # of the files that may differ
 
     def run(self, rebuild: bool) -> Counts:
@@ -67,7 +69,7 @@ class Update:
         )
         briefing = protocol.Briefing(user_rules(self._survey.rules), protocol.SECONDS_PER_FILE)
         pool = WorkerPool("kengraph.indexing.extracting", briefing, protocol.Reply, self._jobs)
-        with closing(pool.run(self._jobs_for(suspects), _BATCH_BYTES)) as replies:
+        with closing(pool.run(self._jobs_for(suspects), _BATCH_BYTES, self._load_resolvers)) as replies:
             for path, reply in replies:
                 outcome = _outcome(reply)
                 if path.startswith("/"):
@@ -81,11 +83,17 @@ class Update:
                 self._done += 1
                 self._progress("Reading", self._done, len(suspects))
 
+    def _load_resolvers(self) -> None:
+        """After one edit, most of the time goes on waiting for a worker. Use it to import what linking needs."""
+        for language in self._languages:
+            import_module("kengraph.indexing.linking")
+            import_module(f"{language.package}.semantics")
+
     def _may_differ(self, known: FileState | None, stamp: str | None) -> bool:
         return known is None or stamp is None or stamp != known.stamp or self._has_new_settings
 
     def _jobs_for(self, suspects: list[str]) -> Iterator[protocol.Job]:
-        languages, preludes = set(), self._files.preludes()
+        languages, preludes = self._languages, self._files.preludes()
         for path in suspects:
             content, language = self._read_if_changed(path), language_of(path)
             if content is not None and language is not None:
@@ -163,6 +171,8 @@ class Update:
                 self._was_published[name] = self._files.is_published(name)
 
     def _link(self) -> int:
+        from kengraph.indexing.linking import link
+
         self._files.index_published()
         parsed = self._files.parsed()
         pending = sorted(parsed if self._has_new_settings else self._extracted | self._affected())

@@ -89,6 +89,7 @@ class Database:
             connection.set_busy_handler(_wait_a_moment)
             _use_write_ahead_log(connection)
             connection.execute("PRAGMA synchronous = NORMAL; PRAGMA trusted_schema = OFF; PRAGMA cache_size = -65536")
+            list(connection.execute("PRAGMA threads = 2"))  # for sorting, when indexes are built
             self._connection = connection
         return self._connection
 
