@@ -62,11 +62,14 @@ class Resolver:
                 return one(Instance(declaration, tuple(map(one, captured))))
         return one(Type(Instance(declaration)))
 
-    @memoised(None)
     def bound(self, unit: Unit, scope: str, name: str) -> Value | None:
-        """What a scope itself binds a name to."""
+        """What a scope itself binds a name to. Most look-ups miss, and a miss is not worth remembering."""
         expression = unit.bound(scope, name)
-        meaning = NOTHING if expression is None else Evaluation(self, unit).meaning(expression)
+        return None if expression is None else self._meaning(unit, expression)
+
+    @memoised(None)
+    def _meaning(self, unit: Unit, expression: int) -> Value | None:
+        meaning = Evaluation(self, unit).meaning(expression)
         return meaning if meaning.options else None
 
     @memoised(NOTHING)
