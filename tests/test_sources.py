@@ -1,6 +1,7 @@
 """Which files belong to a project, and what becomes of those that cannot be read."""
 
 import os
+import subprocess
 import sys
 
 import pytest
@@ -227,3 +228,13 @@ def test_a_language_that_we_do_not_parse_still_has_its_files_counted(folder):
     ]
     swift = folder.project.status().languages["swift"]
     assert (swift.files, swift.is_parsed) == (1, False)
+
+
+def test_a_grammar_is_loaded_only_when_a_file_needs_it():
+    script = """
+import sys
+from kengraph.indexing.extracting import _Worker
+list(_Worker(({}, 60))([("a.go", b"package a")]))
+print(*(name for name in sys.modules if name.startswith("tree_sitter_") and "." not in name))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["tree_sitter_go"]
