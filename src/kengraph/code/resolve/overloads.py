@@ -124,18 +124,13 @@ class Overloads:
             parameter = wanted[position]
             if [p for p in parameter.of_kind(TypeParameter) if p.name in known and known[p.name].is_known]:
                 parameter = known[parameter.of_kind(TypeParameter)[0].name]
-            value = argument.value()
-            cost = self._fit(value, parameter)
-            if cost is None and candidate.parameters[position].kind == "rest":
-                cost = self._fit(self._resolver.element(value), parameter) if self._semantics.is_array(value) else None
+            cost = self._fit(argument.value(), parameter)
             if cost is None:
                 return None
             total += cost
         return total
 
     def _fit(self, value: Value, wanted: Value) -> int | None:
-        if not value.options:
-            return self._semantics.null_cost(wanted)
         if not value.is_known:
             return 0
         if not wanted.options:

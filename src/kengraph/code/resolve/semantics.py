@@ -224,10 +224,6 @@ class Semantics:
     def is_top_type(self, of: Declaration | External) -> bool:
         return False
 
-    def is_array(self, value: Value) -> bool:
-        """Whether it can be passed whole for a variadic parameter."""
-        return False
-
     def conversion(self, atom: Atom, wanted: Atom) -> int | None:
         """The cost of passing a value for a type that it is not known to inherit from; None if it cannot be."""
         if type(wanted) is Instance and type(wanted.of) is Declaration:
@@ -237,9 +233,6 @@ class Semantics:
     def may_be_the_same(self, offered: Instance, wanted: Instance) -> bool:
         """As type arguments."""
         return self.resolver.calls.overloads.conversion(offered, wanted) is not None
-
-    def null_cost(self, wanted: Value) -> int | None:
-        return 0
 
     def callback_cost(self, offered: Closure, needed: Closure) -> int | None:
         return 0

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 CONSTRUCTOR = "<init>"
-TAG = "tag"  # the space of a name that follows `struct`, `union` or `enum`
 
 
 def outside_key(owner: str, name: str) -> str:
