@@ -46,8 +46,8 @@ def test_callers_reads_as_places_first_and_builds_the_index_unasked(shop):
     assert done.stdout == (
         "shop.py:5  function shop.Disk.save\n"
         "\nCalls (2):\n"
-        "tests/test_shop.py:4  test_save  disk.save()  [inferred]\n"
         "shop.py:8  keep  store.save()  [through Base.save]\n"
+        "tests/test_shop.py:4  test_save  disk.save()  [inferred]\n"
         "\nUnresolved calls of the same name, which may or may not reach it (1):\n"
         "shop.py:9  keep  other.save()\n"
     )

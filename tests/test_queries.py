@@ -118,9 +118,9 @@ def test_calls_through_a_base_count_only_where_the_receiver_could_be_the_subclas
     answer = project.callers("Disk.save")
     base = "shop/base.py::Base.save"
     assert [(place, edge.via) for place, edge in zip(places(answer.edges), answer.edges, strict=True)] == [
-        ("a_tests/test_store.py:4", None),
         ("shop/base.py:5", base),
         ("shop/store.py:11", base),
+        ("a_tests/test_store.py:4", None),
     ]
     assert [(call.line, call.text) for call in answer.unresolved] == [(13, "unknown.save()")]
 
@@ -135,7 +135,8 @@ def test_depth_and_limit(project):
     answer = project.callers("Disk.save", depth=2, limit=0)
     assert [edge.depth for edge in answer.edges] == [1, 1, 1, 2, 2]
     cut = project.callers("Disk.save", depth=2, limit=2)
-    assert (cut.edges, cut.truncated, cut.totals["edges"], len(cut.unresolved)) == (answer.edges[:2], True, 5, 1)
+    assert places(cut.edges) == ["shop/base.py:5", "a_tests/test_store.py:4"]  # the direct call is never the one cut
+    assert (cut.truncated, cut.totals["edges"], len(cut.unresolved)) == (True, 5, 1)
 
 
 def test_callees_put_the_project_first_and_list_what_is_unresolved(project):

@@ -104,10 +104,14 @@ def _answer(
     unresolved: list[StoredCall],
     far_end: Callable[[StoredEdge], int],
 ) -> Calls:
-    def rank(step: Step) -> tuple[object, ...]:
+    def order(step: Step) -> tuple[object, ...]:
         edge, target = step.edge, graph.node(step.edge.target)
-        place = reading_order(edge.path), edge.line, edge.column
-        return target.path is None, step.depth, step.via is not None, *place, edge.kind, target.id
+        return target.path is None, step.depth, reading_order(edge.path), edge.line, edge.column, edge.kind, target.id
+
+    def kept(steps: list[Step], count: int) -> list[Step]:
+        """Calls through a base are the first of their depth to be cut. What is left reads file by file."""
+        ranked = sorted(steps, key=lambda step: (order(step)[:2], step.via is not None, order(step)))
+        return sorted(ranked[:count], key=order)
 
     totals = {
         "edges": len(calls),
@@ -117,8 +121,7 @@ def _answer(
     }
     room, external = _shared(limit, totals), sum(graph.node(far_end(step.edge)).path is None for step in calls)
     calls, references, imports = (
-        sorted(steps, key=rank)[: room[name]]
-        for name, steps in (("edges", calls), ("references", references), ("imports", imports))
+        kept(steps, room[name]) for name, steps in (("edges", calls), ("references", references), ("imports", imports))
     )
     unresolved = sorted(unresolved, key=lambda c: (reading_order(c.path), c.line, c.column))[: room["unresolved"]]
     ends = [key for step in calls + references for key in (far_end(step.edge), step.via) if key is not None]
