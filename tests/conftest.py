@@ -4,12 +4,13 @@ from functools import cache
 import pytest
 from support import Folder
 
-from kengraph.indexing import extracting, update
+from kengraph.indexing import extracting, reading
+from kengraph.notes.vaults import Vaults
 
 
 @cache
 def _worker(rules):
-    return extracting._Worker(({language: dict(files) for language, files in rules}, 0))
+    return extracting._Worker(({language: dict(files) for language, files in rules}, 0, []))
 
 
 class InProcessPool:
@@ -18,6 +19,7 @@ class InProcessPool:
     def __init__(self, module, briefing, reply_shape, jobs):
         rules = briefing.user_rules
         self.worker = _worker(tuple((language, tuple(files.items())) for language, files in rules.items()))
+        self.worker._vaults = Vaults(briefing.vaults)
 
     def run(self, jobs, batch_bytes, meanwhile):
         return ((path, self.worker._reply(path, content)) for path, content in jobs)
@@ -42,6 +44,6 @@ def real_folder(tmp_path):
 @pytest.fixture
 def folder(real_folder, monkeypatch):
     """An empty project, with extraction done in this process."""
-    monkeypatch.setattr(update, "WorkerPool", InProcessPool)
+    monkeypatch.setattr(reading, "WorkerPool", InProcessPool)
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 5_000))
     return real_folder

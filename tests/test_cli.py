@@ -185,10 +185,9 @@ def test_several_processes_can_start_on_one_project_at_once(shop):
 
 
 def test_the_manual_has_every_command_option_setting_and_public_name(shop):
-    manual = (DOCS / "commands.md").read_text(encoding="utf-8")
-    options = {p.opts[-1] for c in (kg, *kg.commands.values()) for p in c.params if isinstance(p, click.Option)}
-    wanted = [*(f"kg {name}" for name in kg.commands), *options, *shop.project.config().settings]
-    assert [text for text in wanted if text not in manual] == []
-    api = (DOCS / "python.md").read_text(encoding="utf-8")
-    methods = [name for name in vars(kengraph.Project) if not name.startswith("_")]
-    assert [name for name in (*kengraph.__all__, *methods) if name not in api] == []
+    manual = "".join(page.read_text(encoding="utf-8") for page in DOCS.glob("*.md"))
+    commands = [kg.get_command(None, name) for name in kg.list_commands(None)]
+    options = {p.opts[-1] for c in (kg, *commands) for p in c.params if isinstance(p, click.Option)}
+    methods = [name for name in dir(kengraph.Project) if not name.startswith("_")]
+    wanted = [*(f"kg {c.name}" for c in commands), *options, *shop.project.config().settings]
+    assert [text for text in (*wanted, *kengraph.__all__, *methods) if text not in manual] == []

@@ -234,7 +234,7 @@ def test_a_grammar_is_loaded_only_when_a_file_needs_it():
     script = """
 import sys
 from kengraph.indexing.extracting import _Worker
-list(_Worker(({}, 60))([("a.go", b"package a")]))
+list(_Worker(({}, 60, []))([("a.go", b"package a")]))
 print(*(name for name in sys.modules if name.startswith("tree_sitter_") and "." not in name))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["tree_sitter_go"]

@@ -47,6 +47,10 @@ def warn(text: str) -> None:
     print(harmless(text), file=sys.stderr)
 
 
+def warn_of(warning: str) -> None:
+    warn(f"kg: warning: {warning}")
+
+
 def json_line(value: Any) -> str:
     text = _encoder.encode(value)
     return (text if text.isascii() else _JSON_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)) + "\n"

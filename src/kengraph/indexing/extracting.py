@@ -8,15 +8,18 @@ import os
 import sys
 import time
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from kengraph.code.extract.extractor import Extractor
 from kengraph.code.language import Language
 from kengraph.code.languages import language_of
 from kengraph.indexing import protocol
 from kengraph.indexing.protocol import Briefing, Job, Reply
 from kengraph.model.rows import Extracted
+from kengraph.notes.vaults import Vaults
 from kengraph.sources.decoding import decode, is_binary, is_minified
-from kengraph.tsg import TsgError
+
+if TYPE_CHECKING:
+    from kengraph.code.extract.extractor import Extractor
 
 _REARM_SECONDS = 0.5  # setting the timer starts a thread, which costs too much to do for every file
 _RECURSION_LIMIT = 5_000  # lowering has a depth limit of its own, which should be the one to apply
@@ -29,7 +32,8 @@ def serve() -> None:
 
 class _Worker:
     def __init__(self, briefing: Briefing) -> None:
-        self._user_rules, self._seconds_per_file = briefing
+        self._user_rules, self._seconds_per_file, vaults = briefing
+        self._vaults = Vaults(vaults)
         self._extractors: dict[Language, Extractor] = {}
         self._nowhere = os.open(os.devnull, os.O_WRONLY)
 
@@ -47,12 +51,30 @@ class _Worker:
         faulthandler.cancel_dump_traceback_later()
 
     def _reply(self, path: str, content: bytes) -> Reply:
-        language = language_of(path)
-        assert language is not None
+        """A project may have only code or only notes, so what reads either is loaded on first use."""
         if is_binary(content):
             return Reply(skipped="binary")
         try:
-            text = language.converted(decode(content)) if language.converted else decode(content)
+            language = language_of(path)
+            return self._code(path, decode(content), language) if language else self._note(path, decode(content))
+        except (RecursionError, MemoryError):
+            return Reply(skipped="too deeply nested or too complex to read")
+        except Exception as error:  # one odd file must not cost the user the whole index
+            return Reply(skipped=f"kg failed on it, which is a bug: {error!r}")
+
+    def _note(self, path: str, text: str) -> Reply:
+        from kengraph.notes.extract import extract
+        from kengraph.notes.facts import encode
+
+        note = extract(path, text, self._vaults)
+        encoded = protocol.encode_text(note.text), note.nodes, encode(note.interface), encode(note.references)
+        return Reply(Extracted(*encoded, list(note.interface.published), warning=note.warning))
+
+    def _code(self, path: str, text: str, language: Language) -> Reply:
+        from kengraph.tsg import TsgError
+
+        try:
+            text = language.converted(text) if language.converted else text
         except ValueError as reason:
             return Reply(skipped=str(reason))
         if is_minified(language.embedded_code(text) if language.embedded_code else text):
@@ -63,15 +85,13 @@ class _Worker:
             if error.at.file not in self._user_rules.get(language.name, ()):
                 return Reply(skipped=f"kg's own rules failed on it, which is a bug: {error}")
             return Reply(rule_error=f"{error} (While reading {path}.)" if language in self._extractors else str(error))
-        except (RecursionError, MemoryError):
-            return Reply(skipped="too deeply nested or too complex to read")
-        except Exception as error:  # one odd file must not cost the user the whole index
-            return Reply(skipped=f"kg failed on it, which is a bug: {error!r}")
         encoded = protocol.encode_facts(facts.interface), protocol.encode_facts(facts.references)
         published = [f"{language.family} {key}" for key in facts.interface.published]
         return Reply(Extracted(protocol.encode_text(text), facts.nodes, *encoded, published, facts.has_syntax_errors))
 
     def _extractor(self, language: Language) -> Extractor:
         if language not in self._extractors:
+            from kengraph.code.extract.extractor import Extractor
+
             self._extractors[language] = Extractor(language, self._user_rules.get(language.name, {}))
         return self._extractors[language]

@@ -5,14 +5,15 @@ from __future__ import annotations
 import json
 import os
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from kengraph.code.languages import is_wanted
+from kengraph.code import languages
 from kengraph.model.settings import SETTINGS_PATH, Settings
 from kengraph.model.version import VERSION
+from kengraph.notes import suffixes
 from kengraph.sources.source import Listing, Source, settings_in
 from kengraph.store.database import Database
 from kengraph.store.files import Files
@@ -20,10 +21,11 @@ from kengraph.store.files import Files
 Progress: TypeAlias = Callable[[str, int, int], None]  # a stage's name, how many files are done, of how many
 
 
-class Counts(NamedTuple):
+class Done(NamedTuple):
     extracted: int = 0
     relinked: int = 0
     removed: int = 0
+    warnings: Sequence[str] = ()  # about the files that were read
 
 
 class Survey(NamedTuple):
@@ -46,11 +48,11 @@ class Survey(NamedTuple):
 
 def update(
     source: Source, database: Database, rebuild: bool = False, jobs: int | None = None, progress: Progress | None = None
-) -> Counts:
+) -> Done:
     with database.transaction():
         change_count, survey = database.change_count(), _survey(source)
         if not rebuild and _is_current(database, survey):
-            return Counts()
+            return Done()
 
     from kengraph.indexing.update import Update
 
@@ -64,6 +66,11 @@ def update(
 def is_built(database: Database) -> bool:
     with database.transaction():
         return database.meta("extractor") is not None
+
+
+def is_wanted(path: str) -> bool:
+    """Whether a file's content may matter. Of any other file, only the name does."""
+    return languages.is_wanted(path) or suffixes.is_wanted(path)
 
 
 def _survey(source: Source) -> Survey:
@@ -84,7 +91,7 @@ def _is_current(database: Database, survey: Survey) -> bool:
 def _own_version() -> str:
     """A checksum of the code and rules that shape an index, so that no change to them can leave a stale one."""
     checksum = 0
-    for package in ("code", "indexing", "store", "tsg"):
+    for package in ("code", "indexing", "model", "notes", "query", "store", "tsg"):
         for folder, inner, names in os.walk(Path(__file__).parent.parent / package):
             inner[:] = sorted(name for name in inner if name != "__pycache__")
             for name in sorted(names):

@@ -15,6 +15,7 @@ import msgspec
 
 from kengraph.code.facts import Interface, Reference
 from kengraph.model.rows import Extracted
+from kengraph.notes.vaults import Vault
 
 Job: TypeAlias = tuple[str, bytes]  # a path, and what is to be done for it
 SECONDS_PER_FILE = 60  # for extraction; the largest files allowed by default take a few
@@ -25,6 +26,7 @@ class Briefing(NamedTuple):
 
     user_rules: dict[str, dict[str, str]]  # by language, then by path
     seconds_per_file: int
+    vaults: list[Vault]
 
 
 class Reply(NamedTuple):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 # A folder called `test` deep in a package is usually a library for tests, so it counts only near the top.
 _TEST = re.compile(
@@ -46,3 +46,8 @@ def ancestors(path: str) -> Iterator[str]:
     while path:
         path = parent(path)
         yield path
+
+
+def folders_of(files: Iterable[str]) -> set[str]:
+    folders = {parent(path) for path in files}
+    return folders.union(*map(ancestors, folders))

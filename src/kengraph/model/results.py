@@ -22,6 +22,7 @@ class IndexReport:
     relinked: int
     removed: int
     skipped: tuple[SkippedFile, ...]
+    warnings: tuple[str, ...]  # about files of which a part could not be used
     nodes: int
     edges: int
     seconds: float
@@ -45,6 +46,7 @@ class Status:
     languages: Mapping[str, LanguageStatus]
     resolved_share: float | None  # of calls; None if there are none
     skipped: tuple[SkippedFile, ...]
+    warnings: tuple[str, ...]
     syntax_errors: tuple[str, ...]  # files of which only a part could be read
     left_out: tuple[str, ...]  # folders of dependencies and build output
 

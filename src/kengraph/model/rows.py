@@ -9,21 +9,35 @@ from kengraph.model import paths
 
 
 class NodeRow(NamedTuple):
-    local_id: str  # the part of the id after `path::`; empty for the file itself
+    local_id: str  # the part of the id after the path and `::`; empty for the file itself
     kind: str
     name: str
     qualified_name: str  # within the file. The module's name depends on other files, so linking supplies it.
-    first_line: int  # decorators included
-    line: int
-    column: int
-    end_line: int
+    first_line: int | None  # decorators included
+    line: int | None
+    column: int | None
+    end_line: int | None
     attrs: str  # JSON
+    fingerprint: int | None = None
 
 
 def module_row(path: str, text: str, language: str, more: dict[str, Any]) -> NodeRow:
     attrs = json.dumps(more | {"path": path, "is_external": False, "language": language})
     lines = max(1, text.count("\n") + (not text.endswith("\n")))
     return NodeRow("", "module", paths.base_name(path), "", 1, 1, 1, lines, attrs)
+
+
+def attachment_row(path: str) -> NodeRow:
+    """For a file that a note links to and that is not read."""
+    return NodeRow("", "attachment", paths.base_name(path), path, None, None, None, None, "{}")
+
+
+def fileless_row(node_id: str) -> NodeRow:
+    kind, _, name = node_id.partition(":")
+    if kind not in ("module", "class", "function"):
+        return NodeRow(node_id, kind, name, name, None, None, None, None, "{}")
+    attrs = '{"path":null,"is_external":true}' if kind == "module" else '{"is_external":true}'
+    return NodeRow(node_id, kind, name.rpartition(".")[2], name, None, None, None, None, attrs)
 
 
 # A node's path and local id. With no path, the local id is the whole `kind:name`.
@@ -44,7 +58,8 @@ class Extracted(NamedTuple):
     interface: bytes  # what other files can read
     references: bytes  # what only this file's linking reads
     published: list[str]  # the keys under which other files can find it
-    has_syntax_errors: bool
+    has_syntax_errors: bool = False
+    warning: str | None = None
 
 
 class Linked(NamedTuple):
@@ -56,3 +71,23 @@ class Linked(NamedTuple):
     resolved_calls: int
     dependencies: bytes  # what linking looked at, found or not
     fault: str | None  # the first reference that a bug of ours made us give up
+
+
+# The source's local id, target, kind, line, column, whether inferred, and the text shown.
+LinkRow: TypeAlias = tuple[str, Address, str, int, int, bool, str | None]
+
+
+class LinkProblem(NamedTuple):
+    line: int
+    column: int
+    problem: str  # `ambiguous`; `unwritten`, for a name with no note yet; `no file`; or `no anchor`
+    written: str  # the target
+    candidates: str = ""  # their paths, one a line
+
+
+class LinkedNote(NamedTuple):
+    """All that one note asserts once its links are resolved."""
+
+    links: list[LinkRow]
+    problems: list[LinkProblem]
+    dependencies: bytes

@@ -5,12 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import Any, TypeVar
 
 from kengraph.model.errors import SettingsError
 
+T = TypeVar("T")
 SETTINGS_PATH = ".kg/config.toml"
 FORMAT_VERSION = 1
+LAYOUTS = ("force-directed", "radial", "hierarchical")
+_GRAPH = "knowledgebase.graph."
 _UNITS = {"": 1, "b": 1, "kb": 10**3, "mb": 10**6, "gb": 10**9, "kib": 2**10, "mib": 2**20, "gib": 2**30}
 
 
@@ -48,8 +51,40 @@ def _platform(value: Any) -> str:
     return value
 
 
+def _switch(value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError("true or false")
+    return value
+
+
+def _whole(value: Any) -> int:
+    if type(value) is not int or value < 0:
+        raise ValueError("a whole number, 0 or more")
+    return value
+
+
+def _number(value: Any) -> float:
+    if type(value) not in (int, float) or not abs(value) < 1e9:
+        raise ValueError("a number")
+    return float(value)
+
+
+def _one_of(*choices: str) -> Callable[[Any], str]:
+    def check(value: Any) -> str:
+        if value not in choices:
+            raise ValueError(f"one of: {', '.join(choices)}")
+        return str(value)
+
+    return check
+
+
 def _about(check: Callable[[Any], Any], meaning: str) -> dict[str, Any]:
     return {"check": check, "meaning": meaning}
+
+
+def _for_queries(key: str, default: T, check: Callable[[Any], T], meaning: str) -> T:
+    """A setting that the index does not depend on. It is left out of the `repr`, which the index compares."""
+    return field(default=default, repr=False, metadata=_about(check, meaning) | {"key": key})
 
 
 @dataclass(frozen=True)
@@ -67,24 +102,39 @@ class Settings:
         metadata=_about(_platform, "Code for this system and processor is preferred to its twins."),
     )
 
+    min_refs: int = _for_queries(_GRAPH + "min_refs", 0, _whole, "Hide notes with fewer incoming links.")
+    show_daily_notes: bool = _for_queries(_GRAPH + "show_daily_notes", True, _switch, "Show daily notes.")
+    show_tag_nodes: bool = _for_queries(_GRAPH + "show_tag_nodes", True, _switch, "Show tags.")
+    show_orphans: bool = _for_queries(_GRAPH + "show_orphans", True, _switch, "Show notes with no link either way.")
+    local_depth: int = _for_queries(_GRAPH + "local_depth", 3, _whole, "How many links a local graph reaches out.")
+    force_strength: float = _for_queries(_GRAPH + "force_strength", -300.0, _number, "Below 0, nodes repel.")
+    link_distance: float = _for_queries(_GRAPH + "link_distance", 100.0, _number, "A link's length, in pixels.")
+    layout_algorithm: str = _for_queries(
+        _GRAPH + "layout_algorithm", LAYOUTS[0], _one_of(*LAYOUTS), f"One of: {', '.join(LAYOUTS)}."
+    )
 
-MEANINGS = {setting.name: str(setting.metadata["meaning"]) for setting in fields(Settings)}
-_CHECKS = {setting.name: setting.metadata["check"] for setting in fields(Settings)}
+    def value(self, key: str) -> Any:
+        return getattr(self, _FIELDS[key].name)
+
+
+_FIELDS = {setting.metadata.get("key", setting.name): setting for setting in fields(Settings)}
+MEANINGS = {key: str(setting.metadata["meaning"]) for key, setting in _FIELDS.items()}
 
 
 def check_key(key: str) -> None:
-    if key not in _CHECKS:
+    if key not in _FIELDS:
         from difflib import get_close_matches
 
-        near = get_close_matches(key.rpartition(".")[2], _CHECKS, n=1)
-        cure = f"Did you mean `{near[0]}`?" if near else f"The settings are: {', '.join(_CHECKS)}."
+        by_last_part = {known.rpartition(".")[2]: known for known in _FIELDS}
+        near = get_close_matches(key.rpartition(".")[2], by_last_part, n=1)
+        cure = f"Did you mean `{by_last_part[near[0]]}`?" if near else f"The settings are: {', '.join(_FIELDS)}."
         raise SettingsError(f"there is no setting `{key}`. {cure}")
 
 
 def checked(key: str, value: Any) -> Any:
     check_key(key)
     try:
-        return _CHECKS[key](value)
+        return _FIELDS[key].metadata["check"](value)
     except ValueError as wanted:
         raise SettingsError(f"`{key}` cannot be {value!r}. Make it {wanted}.") from None
 
@@ -110,7 +160,7 @@ def parse_settings(text: str) -> Settings:
             values[key] = checked(key, value)
         except SettingsError as error:
             raise SettingsError(f"{SETTINGS_PATH}:{_line_of(key, text)}: {error}") from None
-    return Settings(**values)
+    return Settings(**{_FIELDS[key].name: value for key, value in values.items()})
 
 
 def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from kengraph.model.graph import TYPE_KINDS
-from kengraph.query.lookup import lineage
+from kengraph.query.names import lineage
 from kengraph.store.reader import GraphReader, StoredEdge
 
 

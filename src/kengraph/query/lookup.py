@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from kengraph.model import paths
 from kengraph.model.errors import AmbiguousNameError, UnknownNameError, UsageError
-from kengraph.model.graph import INHERITANCE, TYPE_KINDS, Node
+from kengraph.model.graph import Node
+from kengraph.query import names
 from kengraph.store.reader import GraphReader
 
 _LISTED = 15  # candidates named in a message
@@ -28,7 +28,7 @@ def lookup(graph: GraphReader, text: str) -> Found:
     matches = _by_id(graph, name) or _by_place(graph, name) or _by_name(graph, name)
     if not matches:
         raise _unknown(graph, name)
-    best = _best(graph, matches, _dotted(name))
+    best = _best(graph, matches, names.dotted(name))
     if len(best) > 1:
         nodes = sorted(map(graph.node, best), key=lambda node: (paths.reading_order(node.path), node.line))
         raise AmbiguousNameError(
@@ -52,87 +52,30 @@ def _by_place(graph: GraphReader, name: str) -> list[int]:
         return []
     files = [path] if graph.find(path, "") else [known for known in graph.paths() if known.endswith("/" + path)]
     if place[2]:
-        return [key for file in files for key in _innermost(graph, graph.around(file, int(place[2])), int(place[2]))]
+        return [key for file in files if (key := names.innermost(graph, file, int(place[2])))]
     if place[3]:
         exact = [key for file in files if (key := graph.find(file, place[3]))]
         return exact or [key for key in _by_suffix(graph, place[3]) if graph.node(key).path in files]
     return [key for file in files if (key := graph.find(file, ""))]
 
 
-def _innermost(graph: GraphReader, keys: list[int], line: int) -> list[int]:
-    """A line in a method that assigns a field is still the method's."""
-
-    def extent(key: int) -> tuple[bool, bool, int, int]:
-        node = graph.node(key)
-        is_field = node.kind == "variable" and any(graph.node(other).kind == "function" for other in keys)
-        return node.id == node.path, is_field, (node.end_line or line) - graph.first_line(key), node.column or 0
-
-    return [min(keys, key=extent)] if keys else []
-
-
-def _dotted(name: str) -> str:
-    return re.sub(r"::|#|\\|->", ".", name.partition("(")[0])
-
-
 def _by_name(graph: GraphReader, name: str, depth: int = 0) -> list[int]:
     matches = _by_suffix(graph, name)
-    owner, _, member = _dotted(name).rpartition(".")
+    owner, _, member = names.dotted(name).rpartition(".")
     if owner and depth < _MAX_PARTS and not any(graph.node(key).path for key in matches):
         owners = _by_name(graph, owner, depth + 1)
         for candidates in (_best(graph, owners, owner), owners):
-            if found := {key: None for candidate in candidates for key in _member(graph, candidate, member, set())}:
+            if found := {key: None for candidate in candidates for key in names.member(graph, candidate, member)}:
                 return list(found)
     return matches
 
 
 def _by_suffix(graph: GraphReader, name: str) -> list[int]:
-    dotted = _dotted(name)
+    dotted = names.dotted(name)
     parameters = name[len(name.partition("(")[0]) :].replace(" ", "")
     keys = [key for key in graph.named(dotted.rpartition(".")[2]) if f".{graph.node(key).fqn}".endswith(f".{dotted}")]
     with_parameters = [key for key in keys if parameters and graph.node(key).id.replace(" ", "").endswith(parameters)]
     return with_parameters or (keys if parameters in ("", "()") else []) or graph.named(name)
-
-
-def _member(graph: GraphReader, owner: int, name: str, seen: set[int]) -> list[int]:
-    """What a module or a type has under a name: its own, imported or inherited."""
-    if owner in seen:
-        return []
-    seen.add(owner)
-    if graph.node(owner).kind in TYPE_KINDS:
-        return next(filter(None, (_contained(graph, type_, name) for type_ in lineage(graph, owner))), [])
-    found = []
-    for key in _contained(graph, owner, name):
-        found += _imported(graph, key) if graph.node(key).kind == "import" else [key]
-    stars = (edge.target for edge in graph.outgoing(owner, "contains") if graph.node(edge.target).name.endswith("*"))
-    through_stars = (_member(graph, module, name, seen) for star in stars for module in _imported(graph, star))
-    return found or next(filter(None, through_stars), [])
-
-
-def _contained(graph: GraphReader, owner: int, name: str) -> list[int]:
-    return [edge.target for edge in graph.outgoing(owner, "contains") if graph.node(edge.target).name == name]
-
-
-def _imported(graph: GraphReader, import_key: int) -> list[int]:
-    node = graph.node(import_key)
-    edges = graph.at(node.path or "", node.line or 0, node.column or 0)
-    return [e.target for e in edges if e.source == import_key] or [e.target for e in edges if e.kind == "imports"]
-
-
-def lineage(graph: GraphReader, type_: int) -> list[int]:
-    """A type and its ancestors: left to right, and a shared ancestor after all its heirs."""
-
-    def bases(key: int) -> Iterator[int]:
-        return (edge.target for edge in reversed(graph.outgoing(key, *INHERITANCE)))
-
-    finished, seen, trail = [], {type_}, [(type_, bases(type_))]
-    while trail:
-        base = next((found for found in trail[-1][1] if found not in seen), None)
-        if base is None:
-            finished.append(trail.pop()[0])
-        else:
-            seen.add(base)
-            trail.append((base, bases(base)))
-    return finished[::-1]
 
 
 def _best(graph: GraphReader, keys: list[int], dotted: str) -> list[int]:
@@ -174,7 +117,7 @@ def _unknown(graph: GraphReader, name: str) -> UnknownNameError:
             f"`{name}` is no place in an indexed file. It may be past the file's end, or the file may be ignored, "
             "excluded or left out: see `kg status` and `kg config`."
         )
-    last = _dotted(paths.base_name(name)).rpartition(".")[2]
+    last = names.dotted(paths.base_name(name)).rpartition(".")[2]
     by_folded = {known.casefold(): known for known in graph.names()}
     near = [by_folded[folded] for folded in get_close_matches(last.casefold()[:200], by_folded, n=5, cutoff=0.7)]
     nodes = []

@@ -27,6 +27,7 @@ def status(graph: GraphReader, root: str) -> Status:
         languages=languages,
         resolved_share=round(resolved / calls, 4) if calls else None,
         skipped=skipped_files(graph),
+        warnings=tuple(graph.warnings()),
         syntax_errors=tuple(graph.with_syntax_errors()),
         left_out=tuple(graph.left_out()),
     )

@@ -17,7 +17,11 @@ if TYPE_CHECKING:
 NEVER_READ = frozenset({".git", ".hg", ".svn", ".jj", ".kg", "__pycache__"})
 _FOREIGN_NAMES = frozenset(
     {"node_modules", "bower_components", "site-packages", "__pypackages__", ".eggs", ".tox", ".nox", ".gradle"}
-    | {".next", ".nuxt", ".svelte-kit", ".yarn", ".ipynb_checkpoints"}
+    | {".next", ".nuxt", ".svelte-kit", ".yarn", ".ipynb_checkpoints", ".docusaurus", ".trash"}
+)
+_FOREIGN_PATHS = (
+    *("/vendor/bundle", "/.obsidian/plugins", "/.obsidian/themes"),
+    *("/logseq/bak", "/logseq/.recycle", "/logseq/version-files"),
 )
 _FOREIGN_MARKERS = ("pyvenv.cfg", "conda-meta/history", "CACHEDIR.TAG", "CMakeCache.txt")
 _MARKERS_BY_NAME = {
@@ -33,6 +37,7 @@ _OUTPUT_OF = {
     "_build": ("conf.py",),
     "dist": (*_PYTHON, "package.json"),
     "out": ("tsconfig.json",),
+    "site": ("mkdocs.yml",),
     "coverage": ("package.json",),
     "target": ("Cargo.toml", "pom.xml", "build.sbt"),
 }
@@ -57,7 +62,7 @@ def matcher(patterns: Iterable[str]) -> GitIgnoreSpec:
 def is_foreign(folder: str, exists: Callable[[str], bool]) -> bool:
     """Whether a folder is surely not the project's own, even if it was committed."""
     name = paths.base_name(folder)
-    if name in _FOREIGN_NAMES or f"/{folder}".endswith("/vendor/bundle"):
+    if name in _FOREIGN_NAMES or f"/{folder}".endswith(_FOREIGN_PATHS):
         return True
     return any(exists(f"{folder}/{marker}") for marker in _FOREIGN_MARKERS + _MARKERS_BY_NAME.get(name, ()))
 

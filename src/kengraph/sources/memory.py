@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 
 from kengraph.model.settings import Settings
-from kengraph.sources.source import Listing, check_size
+from kengraph.sources.source import PRESENT, Listing, check_size
 
 
 class MemorySource:
@@ -16,7 +16,7 @@ class MemorySource:
         return {}
 
     def listing(self, settings: Settings, wanted: Callable[[str], object]) -> Listing:
-        return Listing(dict.fromkeys(filter(wanted, self._files)), [])
+        return Listing({path: None if wanted(path) else PRESENT for path in self._files}, [])
 
     def read(self, path: str, max_size: int) -> bytes:
         content = self._files[path].encode(errors="replace")

@@ -9,6 +9,7 @@ from kengraph.model.settings import SETTINGS_PATH, Settings, parse_settings
 from kengraph.sources.decoding import decode
 
 RULES_FOLDER = ".kg/rules"
+PRESENT = "present"  # the stamp of a file that is listed only by name
 
 
 class UnreadableError(Exception):
@@ -26,7 +27,7 @@ class Source(Protocol):
         """The settings and the rule files under `.kg/`, by path."""
 
     def listing(self, settings: Settings, wanted: Callable[[str], object]) -> Listing:
-        """The wanted files that belong to the project."""
+        """The files that belong to the project. Those that are not wanted have the stamp PRESENT."""
 
     def read(self, path: str, max_size: int) -> bytes:
         """Raises UnreadableError."""

@@ -13,7 +13,7 @@ from kengraph.model.errors import SettingsError
 from kengraph.model.settings import SETTINGS_PATH, Settings
 from kengraph.sources import exclusion, git
 from kengraph.sources.decoding import decode
-from kengraph.sources.source import RULES_FOLDER, Listing, UnreadableError, check_size
+from kengraph.sources.source import PRESENT, RULES_FOLDER, Listing, UnreadableError, check_size
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -47,20 +47,25 @@ class WorkTree:
         trusted_before = time.time_ns() - _CLOCK_TICK_NS
         stamps: dict[str, str | None] = {}
         for path in found.files:
-            if wanted(path) and rules.keeps(path):
-                if not path.isascii() and (shown := os.fsencode(path).decode(errors="backslashreplace")) != path:
-                    self._misnamed.add(shown)
-                    stamps[shown] = "misnamed"
-                    continue
-                try:
-                    status = os.lstat(self._prefix + path)
-                except (FileNotFoundError, NotADirectoryError):  # git still lists a file that was deleted
-                    continue
-                except OSError:
-                    stamps[path] = None
-                    continue
-                stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-                stamps[path] = stamp if max(status.st_mtime_ns, status.st_ctime_ns) < trusted_before else None
+            if not rules.keeps(path):
+                continue
+            if not path.isascii() and (shown := os.fsencode(path).decode(errors="backslashreplace")) != path:
+                self._misnamed.add(shown)
+                stamps[shown] = "misnamed"
+                continue
+            try:
+                status = os.lstat(self._prefix + path)
+            except (FileNotFoundError, NotADirectoryError):  # git still lists a file that was deleted
+                continue
+            except OSError:
+                stamps[path] = None
+                continue
+            if not wanted(path):
+                stamps[path] = PRESENT
+            elif max(status.st_mtime_ns, status.st_ctime_ns) < trusted_before:
+                stamps[path] = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+            else:
+                stamps[path] = None
         return Listing(stamps, sorted(found.passed_over + rules.left_out))
 
     def read(self, path: str, max_size: int) -> bytes:

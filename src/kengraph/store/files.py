@@ -15,6 +15,20 @@ class FileState(NamedTuple):
     key: int
     stamp: str | None
     blob_id: str | None
+    vault: str | None
+
+
+class FileRow(NamedTuple):
+    path: str
+    stamp: str | None
+    blob_id: str | None  # None if it was not read
+    language: str | None
+    vault: str | None
+    skipped: str | None
+    warning: str | None
+
+
+_COLUMNS = ", ".join(FileRow._fields)
 
 
 class Files:
@@ -22,7 +36,8 @@ class Files:
         self._db = database
 
     def states(self) -> dict[str, FileState]:
-        return {row[0]: FileState(*row[1:]) for row in self._db.execute("SELECT path, key, stamp, blob_id FROM files")}
+        rows = self._db.execute("SELECT path, key, stamp, blob_id, vault FROM files")
+        return {row[0]: FileState(*row[1:]) for row in rows}
 
     def stamps(self) -> dict[str, str | None]:
         return dict(self._db.execute("SELECT path, stamp FROM files"))
@@ -33,17 +48,19 @@ class Files:
     def set_stamp(self, file: int, stamp: str | None) -> None:
         self._db.execute("UPDATE files SET stamp = ? WHERE key = ?", (stamp, file))
 
-    def put(self, path: str, stamp: str | None, blob_id: str | None, language: str | None, skipped: str | None) -> int:
-        """Record a file's new state and forget its old content. Returns its key, which it keeps for life."""
-        key: int = self._db.value(
-            """INSERT INTO files (path, stamp, blob_id, language, skipped) VALUES (?1, ?2, ?3, ?4, ?5)
-               ON CONFLICT (path) DO UPDATE SET stamp = ?2, blob_id = ?3, language = ?4, skipped = ?5,
-                   has_syntax_errors = 0, resolved_calls = 0, fault = NULL
-               RETURNING key""",
-            (path, stamp, blob_id, language, skipped),
+    def add(self, row: FileRow) -> int:
+        """Returns the file's key, which it keeps for life."""
+        return int(self._db.value(f"INSERT INTO files ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING key", row))
+
+    def replace(self, file: int, row: FileRow) -> int:
+        """Record a file's new state and forget its old content."""
+        self._db.execute(
+            f"""UPDATE files SET ({_COLUMNS}) = (?, ?, ?, ?, ?, ?, ?),
+                has_syntax_errors = 0, resolved_calls = 0, fault = NULL WHERE key = ?""",
+            (*row, file),
         )
-        self._forget_content(key)
-        return key
+        self._forget_content(file)
+        return file
 
     def remove(self, file: int) -> None:
         self._forget_content(file)
@@ -67,7 +84,10 @@ class Files:
             "UPDATE files SET module_name = ?, resolved_calls = ?, fault = ? WHERE key = ?",
             (linked.module_name, linked.resolved_calls, linked.fault, file),
         )
-        self._db.execute("INSERT OR REPLACE INTO dependencies VALUES (?, ?)", (file, linked.dependencies))
+        self.put_dependencies(file, linked.dependencies)
+
+    def put_dependencies(self, file: int, hashes: bytes) -> None:
+        self._db.execute("INSERT OR REPLACE INTO dependencies VALUES (?, ?)", (file, hashes))
 
     def put_prelude(self, path: str, interface: bytes) -> None:
         self._db.execute("INSERT INTO preludes VALUES (?, ?)", (path, interface))
@@ -75,14 +95,19 @@ class Files:
     def index_published(self) -> None:
         self._db.execute(schema.PUBLISHED_INDEX)
 
+    def has_code(self) -> bool:
+        return bool(self._db.value("SELECT 1 FROM files WHERE language NOT NULL AND vault IS NULL LIMIT 1"))
+
     def preludes(self) -> set[str]:
         return {path for (path,) in self._db.execute("SELECT path FROM preludes")}
 
     def parsed(self) -> dict[str, int]:
         return dict(self._db.execute("SELECT path, key FROM files JOIN facts ON file = key"))
 
-    def dependencies(self) -> Iterator[tuple[str, bytes]]:
-        return self._db.execute("SELECT path, hashes FROM dependencies JOIN files ON key = file")
+    def dependencies(self, files: Iterable[int]) -> Iterator[tuple[str, bytes]]:
+        among = "file IN (SELECT value FROM json_each(?))"
+        sql = f"SELECT path, hashes FROM dependencies JOIN files ON key = file WHERE {among}"
+        return self._db.execute(sql, (str(list(files)),))
 
     def interface(self, path: str) -> bytes | None:
         in_file = "SELECT interface FROM files JOIN facts ON file = key WHERE path = ?"
@@ -104,12 +129,15 @@ class Files:
         return [path for (path,) in self._db.execute(sql, (name,))]
 
     def all_interfaces(self) -> dict[str, bytes]:
-        in_files = "SELECT path, interface FROM files JOIN facts ON file = key"
+        """Of code."""
+        in_files = "SELECT path, interface FROM files JOIN facts ON file = key WHERE vault IS NULL"
         return dict(self._db.execute(f"{in_files} UNION ALL SELECT path, interface FROM preludes"))
 
     def all_publishers(self) -> dict[str, list[str]]:
+        """Of code."""
         found: dict[str, list[str]] = {}
-        for name, path in self._db.execute("SELECT name, path FROM published JOIN files ON key = file ORDER BY path"):
+        sql = "SELECT name, path FROM published JOIN files ON key = file WHERE vault IS NULL ORDER BY path"
+        for name, path in self._db.execute(sql):
             found.setdefault(name, []).append(path)
         return found
 

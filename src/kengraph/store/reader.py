@@ -6,7 +6,8 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from kengraph.model.graph import Node, node_id
+from kengraph.model.graph import STAR_IMPORT, TYPE_KINDS, Node, node_id
+from kengraph.model.rows import Address
 from kengraph.store.database import Database
 from kengraph.store.files import Files
 from kengraph.store.schema import EDGE_CODES, EDGE_KINDS, NO_FILE
@@ -15,6 +16,7 @@ _NODES = """
     SELECT n.key, path, local_id, kind, name, module_name, qualified_name, line, col, end_line, attrs
     FROM nodes n LEFT JOIN files f ON f.key = n.file"""
 _EDGES = "SELECT source, target, kind, path, line, col, inferred, receiver FROM edges JOIN files ON key = file"
+_DEFINITION_KINDS = ("module", "function", "variable", "type_alias", *sorted(TYPE_KINDS))
 _UNRESOLVED = "SELECT source, name, path, line, col FROM unresolved JOIN files ON key = file"
 
 
@@ -59,6 +61,19 @@ class GraphReader:
     def named(self, name: str) -> list[int]:
         return self._load("WHERE name = ? AND kind != 'import'", name)
 
+    def definitions_named(self, name: str) -> list[int]:
+        """Of code, in the project."""
+        return self._load(f"WHERE name = ? AND kind IN {_DEFINITION_KINDS} AND n.file != {NO_FILE}", name)
+
+    def members_named(self, owner: int, name: str) -> list[int]:
+        """STAR_IMPORT finds every import of that kind."""
+        members = f"SELECT target FROM edges WHERE source = ?1 AND kind = {EDGE_CODES['contains']}"
+        is_named = "substr(name, -1) = ?2" if name == STAR_IMPORT else "+name = ?2"
+        return self._load(f"WHERE n.key IN ({members}) AND {is_named}", owner, name)
+
+    def address(self, key: int) -> Address:
+        return self.node(key).path, self._db.value("SELECT local_id FROM nodes WHERE key = ?", (key,))
+
     def around(self, path: str, line: int) -> list[int]:
         """The nodes whose text, decorators included, takes in a line."""
         return self._load("WHERE path = ? AND first_line <= ?2 AND ?2 <= end_line AND kind != 'import'", path, line)
@@ -101,7 +116,8 @@ class GraphReader:
         return self._lines[path]
 
     def first_line(self, key: int) -> int:
-        return int(self._db.value("SELECT first_line FROM nodes WHERE key = ?", (key,)))
+        """0 for a node with no text."""
+        return int(self._db.value("SELECT coalesce(first_line, 0) FROM nodes WHERE key = ?", (key,)))
 
     def node_counts(self) -> dict[str, int]:
         return dict(self._db.execute("SELECT kind, count(*) FROM nodes GROUP BY kind ORDER BY kind"))
@@ -128,6 +144,9 @@ class GraphReader:
         """Each with its reason: skipped whole, or in part through a fault of ours."""
         reason = "coalesce(skipped, 'only in part: kg failed on it, which is a bug: ' || fault)"
         return list(self._db.execute(f"SELECT path, {reason} AS why FROM files WHERE why NOT NULL ORDER BY path"))
+
+    def warnings(self) -> list[str]:
+        return [text for (text,) in self._db.execute("SELECT warning FROM files WHERE warning NOT NULL ORDER BY path")]
 
     def with_syntax_errors(self) -> list[str]:
         return [path for (path,) in self._db.execute("SELECT path FROM files WHERE has_syntax_errors ORDER BY path")]

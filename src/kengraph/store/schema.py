@@ -1,7 +1,7 @@
-"""The tables. Every row has an owning file, except nodes with no file, which last while an edge touches them."""
+"""The tables. Every row has an owning file. Attachments and nodes with no file last while an edge touches them."""
 
 # Raise it with any change below: an index of another version is emptied before anything reads it.
-VERSION = 1
+VERSION = 2
 
 TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
@@ -11,8 +11,10 @@ CREATE TABLE files (
     path TEXT NOT NULL UNIQUE,
     stamp TEXT,
     blob_id TEXT,
-    language TEXT,  -- null for a manifest
+    language TEXT,  -- or a note's format; null for a manifest, and for a file that is never read
+    vault TEXT,  -- of a note: how the folder around it is written
     skipped TEXT,  -- the reason
+    warning TEXT,
     has_syntax_errors INTEGER NOT NULL DEFAULT 0,
     fault TEXT,  -- of ours, while linking
     module_name TEXT NOT NULL DEFAULT '',
@@ -38,6 +40,7 @@ CREATE TABLE nodes (
     col INTEGER,
     end_line INTEGER,
     attrs TEXT NOT NULL,
+    fingerprint INTEGER,
     UNIQUE (file, local_id)
 );
 
@@ -50,6 +53,7 @@ CREATE TABLE edges (
     target INTEGER,
     inferred INTEGER NOT NULL,
     receiver INTEGER,  -- the class that a method is looked up on, if an override could run in its place
+    label TEXT,  -- the text that a link shows, or the name that a note gives the code
     PRIMARY KEY (file, line, col, kind, source, target)
 ) WITHOUT ROWID;
 
@@ -59,6 +63,16 @@ CREATE TABLE unresolved (
     col INTEGER,
     name TEXT NOT NULL,
     source INTEGER NOT NULL,
+    PRIMARY KEY (file, line, col)
+) WITHOUT ROWID;
+
+CREATE TABLE link_problems (
+    file INTEGER,
+    line INTEGER,
+    col INTEGER,
+    problem TEXT NOT NULL,
+    written TEXT NOT NULL,
+    candidates TEXT NOT NULL,
     PRIMARY KEY (file, line, col)
 ) WITHOUT ROWID;
 """
@@ -76,5 +90,6 @@ NO_FILE = 0
 EDGE_KINDS = (
     *("calls", "references", "contains", "imports", "extends", "implements", "overrides", "type_ref"),
     *("depends_on", "configures", "produces", "consumes", "relates_to"),
+    *("block_ref", "doc_link", "embed", "tag", "documents"),
 )
 EDGE_CODES = {kind: code for code, kind in enumerate(EDGE_KINDS)}

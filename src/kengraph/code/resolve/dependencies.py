@@ -1,83 +1,58 @@
-"""Name the things that linking can depend on, and work out which of them an edit changed.
-
-A dependency is a 32-bit hash. A collision costs one needless relink and nothing else.
-"""
+"""Name the things that linking code can depend on, and work out which of them an edit changed."""
 
 from __future__ import annotations
 
-from array import array
 from collections.abc import Iterable, Iterator
-from zlib import crc32
 
 from kengraph.code.facts import Expr, Interface
 from kengraph.model import paths
-
-
-def _hashed(description: str) -> int:
-    return crc32(description.encode())
+from kengraph.model.dependencies import hashed
 
 
 def on_path(path: str) -> int:
     """That a file or folder exists. The suffix is left out, so trying `a.ts`, `a.js` and `a/` is one dependency."""
     folder, _, name = path.rpartition("/")
-    return _hashed(f"path {folder}/{name.partition('.')[0]}")
+    return hashed(f"path {folder}/{name.partition('.')[0]}")
 
 
 def on_base_name(name: str) -> int:
-    return _hashed(f"named {name}")
+    return hashed(f"named {name}")
 
 
 def any_name_like(path: str) -> str:
     return f"*.{path.rpartition('.')[2]}"
 
 
-def on_text(path: str) -> int:
-    return _hashed(f"text {path}")
-
-
 def on_symbol(path: str, key: str) -> int:
-    return _hashed(f"symbol {path} {key}")
+    return hashed(f"symbol {path} {key}")
 
 
 def on_result(path: str, key: str) -> int:
     """What a function returns or a variable holds: apart from the symbol, because editing a body often changes it."""
-    return _hashed(f"result {path} {key}")
+    return hashed(f"result {path} {key}")
 
 
 def on_name(path: str, scope: str, name: str) -> int:
-    return _hashed(f"name {path} {scope} {name}")
+    return hashed(f"name {path} {scope} {name}")
 
 
 def on_scope(path: str, scope: str) -> int:
     """Which names a scope has, and in what order."""
-    return _hashed(f"scope {path} {scope}")
+    return hashed(f"scope {path} {scope}")
 
 
 def on_published(key: str) -> int:
-    return _hashed(f"published {key}")
+    return hashed(f"published {key}")
 
 
 def on_any_published(key: str) -> int:
-    return _hashed(f"any {key}")
-
-
-def packed(dependencies: Iterable[int]) -> bytes:
-    return array("I", dependencies).tobytes()
-
-
-def touches(changed: set[int], packed_dependencies: bytes) -> bool:
-    return not changed.isdisjoint(memoryview(packed_dependencies).cast("I"))
-
-
-def folders_of(files: Iterable[str]) -> set[str]:
-    folders = {paths.parent(path) for path in files}
-    return folders.union(*map(paths.ancestors, folders))
+    return hashed(f"any {key}")
 
 
 def changed_paths(before: Iterable[str], after: Iterable[str]) -> Iterator[int]:
     old, new = set(before), set(after)
     if old != new:
-        for path in (old ^ new) | (folders_of(old) ^ folders_of(new)):
+        for path in (old ^ new) | (paths.folders_of(old) ^ paths.folders_of(new)):
             yield on_path(path)
             yield on_base_name(paths.base_name(path))
             yield on_base_name(any_name_like(path))

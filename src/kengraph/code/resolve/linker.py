@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from kengraph.code.facts import TOP_LEVEL, Op, Reference
 from kengraph.code.language import Language
-from kengraph.code.resolve import dependencies
 from kengraph.code.resolve.addresses import address_of, declaration_named, module_address, project_address
 from kengraph.code.resolve.calls import dispatches_on
 from kengraph.code.resolve.evaluation import Evaluation
@@ -31,6 +30,7 @@ from kengraph.code.resolve.values import (
 )
 from kengraph.code.resolve.workspace import Declaration, Unit, Workspace
 from kengraph.model import paths
+from kengraph.model.dependencies import packed
 from kengraph.model.graph import CONTRACT_KINDS, fileless_id
 from kengraph.model.rows import Address, EdgeRow, Linked, UnresolvedRow
 
@@ -64,7 +64,7 @@ class Linker:
                 file.link(reference)
             except Exception as error:  # one odd reference must not cost the user the whole index
                 fault = fault or f"line {reference.line}: {error!r}"
-        looked_at = dependencies.packed(self._workspace.memo.take_dependencies())
+        looked_at = packed(self._workspace.memo.take_dependencies())
         return Linked(name, file.edges, file.unresolved, file.resolved_calls, looked_at, fault)
 
 

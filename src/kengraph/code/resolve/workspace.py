@@ -11,6 +11,7 @@ from kengraph.code.facts import Interface, Symbol
 from kengraph.code.resolve import dependencies
 from kengraph.code.resolve.memo import Memo
 from kengraph.model import paths
+from kengraph.model.dependencies import on_text
 from kengraph.model.settings import Settings
 
 
@@ -128,7 +129,7 @@ class Workspace:
 
     def text(self, path: str) -> str | None:
         """Of a manifest."""
-        self.memo.depend(dependencies.on_text(path))
+        self.memo.depend(on_text(path))
         return self._source.text(path) if path in self._paths else None
 
     def published(self, family: str, key: str) -> list[tuple[Unit, int]]:
@@ -142,7 +143,7 @@ class Workspace:
 
     @cached_property
     def _folders(self) -> set[str]:
-        return dependencies.folders_of(self._paths)
+        return paths.folders_of(self._paths)
 
     @cached_property
     def _by_base_name(self) -> dict[str, list[str]]:

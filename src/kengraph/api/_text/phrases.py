@@ -1,0 +1,56 @@
+"""The phrases that all results share."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import TypeVar
+
+from kengraph.model.graph import Node
+
+T = TypeVar("T")
+ALL = "--limit 0 shows all"
+
+
+def section(title: str, total: int, items: Sequence[T], line: Callable[[T], str]) -> Iterator[str]:
+    if total:
+        yield ""
+        yield f"{title} ({out_of(len(items), total)}):"
+    depth = 1
+    for level, group in groupby(items, lambda item: getattr(item, "depth", 1)):
+        if level != depth:
+            yield f"At depth {level}:"
+        depth = level
+        yield from dict.fromkeys(map(line, group))  # two calls on one line would read the same
+
+
+def place(node: Node) -> str:
+    return f"{node.path}:{node.line}" if node.path else "(external)" if node.attrs.get("is_external") else "(shared)"
+
+
+def short(node_id: str) -> str:
+    """A node's name within its file."""
+    path, separator, local_id = node_id.partition("::")
+    return local_id if separator else path.partition(":")[2] or f"<{path.rpartition('/')[2]}>"
+
+
+def out_of(shown: int, total: int) -> str:
+    return f"{total:,}" if shown == total else f"{shown:,} of {total:,}; {ALL}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def cut(lines: list[str], limit: int, cure: str) -> Iterable[str]:
+    return (
+        lines if not limit or len(lines) <= limit else [*lines[:limit], f"  and {len(lines) - limit:,} more ({cure})"]
+    )
+
+
+def heading(node: Node, namesakes: int) -> Iterator[str]:
+    parameters = re.search(rf"::.*{re.escape(node.name)}(\([^()]*\))$", node.id)
+    yield f"{place(node)}  {node.kind} {node.fqn}{parameters[1] if parameters else ''}"
+    if namesakes:
+        yield f"(The name also fits {counted(namesakes, 'other definition')}; a longer name or path:line picks one.)"

@@ -1,0 +1,57 @@
+"""The project as a whole: its index and its settings."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Sequence
+
+from kengraph.api._text.phrases import ALL, counted, cut
+from kengraph.model.results import Configuration, IndexReport, SkippedFile, Stats, Status
+
+
+def index_report(report: IndexReport) -> Iterator[str]:
+    changes = {"read": report.extracted, "linked": report.relinked, "removed": report.removed}
+    done = ", ".join(f"{count:,} {verb}" for verb, count in changes.items() if count) or "nothing changed"
+    sizes = f"{counted(report.files, 'file')}, {counted(report.nodes, 'node')}, {counted(report.edges, 'edge')}"
+    yield f"{sizes} ({done}) in {report.seconds:.1f} s"
+
+
+def skipped_files(skipped: Sequence[SkippedFile], limit: int) -> Iterator[str]:
+    yield f"Skipped {counted(len(skipped), 'file')}:"
+    yield from cut([f"  {file.path}: {file.reason}" for file in skipped], limit, "kg status " + ALL)
+
+
+def status(result: Status, limit: int) -> Iterator[str]:
+    yield f"{result.root}  (kg {result.versions['kengraph']}, index format {result.versions['index']})"
+    yield f"{counted(result.files, 'file')}, {counted(result.nodes, 'node')}, {counted(result.edges, 'edge')}"
+    width = max(map(len, result.languages), default=0)
+    for name, language in result.languages.items():
+        share = f"{language.resolved_calls / language.calls:.0%} of " if language.calls else ""
+        calls = f"{share}{counted(language.calls, 'call')} resolved" if language.is_parsed else "not parsed"
+        yield f"  {name:{width}}  {counted(language.files, 'file'):>12}  {calls}"
+    if result.skipped:
+        yield from skipped_files(result.skipped, limit)
+    if result.warnings:
+        yield f"{counted(len(result.warnings), 'warning')}:"
+        yield from cut([f"  {warning}" for warning in result.warnings], limit, ALL)
+    if result.syntax_errors:
+        yield f"Found syntax errors, or syntax unknown to the parser, in {counted(len(result.syntax_errors), 'file')}:"
+        yield from cut([f"  {path}" for path in result.syntax_errors], limit, ALL)
+    if result.left_out:
+        yield "Left out as dependencies or build output (the setting `include` brings one back):"
+        yield from cut([f"  {folder}/" for folder in result.left_out], limit, ALL)
+
+
+def stats(result: Stats) -> Iterator[str]:
+    for title, total, counts in (
+        ("Nodes", result.total_entities, result.entities_by_type),
+        ("Edges", result.total_relationships, result.relationships_by_type),
+    ):
+        yield f"{title:<16}{total:>10,}"
+        yield from (f"  {kind:<14}{count:>10,}" for kind, count in sorted(counts.items(), key=lambda item: -item[1]))
+
+
+def configuration(result: Configuration) -> Iterator[str]:
+    for key, setting in result.settings.items():
+        yield f"# {setting.meaning}{' (default)' if setting.value == setting.default else ''}"
+        yield f"{key} = {json.dumps(setting.value, ensure_ascii=False)}"

@@ -1,0 +1,47 @@
+"""Collect what an update changes, as dependencies, to find the files that must be linked again."""
+
+from __future__ import annotations
+
+from kengraph.code.languages import language_of
+from kengraph.code.resolve import dependencies as on_code
+from kengraph.indexing import protocol
+from kengraph.model import dependencies
+from kengraph.store.files import Files
+
+
+class Changes:
+    def __init__(self, files: Files, is_first_build: bool) -> None:
+        self.dependencies: set[int] = set()
+        self._files = files
+        self._is_first_build = is_first_build
+        self._was_published: dict[str, bool] = {}
+
+    def replacing(self, path: str, interface: bytes | None) -> None:
+        """Call it before the file's old facts go. `interface` is None if it is left with none."""
+        if self._is_first_build:
+            return
+        self.dependencies.add(dependencies.on_text(path))
+        language, before = language_of(path), self._files.interface(path)
+        if before == interface:
+            return
+        if language is None:
+            from kengraph.notes.dependencies import changed_facts
+
+            self.dependencies |= changed_facts(path, before, interface)
+            return
+        old, new = (protocol.decode_interface(side) if side else None for side in (before, interface))
+        self.dependencies |= on_code.changed_facts(path, language.family, old, new)
+        for key in set(old.published if old else ()) ^ set(new.published if new else ()):
+            name = f"{language.family} {key}"
+            if name not in self._was_published:
+                self._was_published[name] = self._files.is_published(name)
+
+    def affected(self, candidates: dict[str, int]) -> set[str]:
+        """Those of some files, given with their keys, that looked at anything that has changed so far."""
+        for name, was_published in self._was_published.items():
+            if self._files.is_published(name) != was_published:
+                self.dependencies.add(on_code.on_any_published(name))
+        if self._is_first_build or not self.dependencies:
+            return set()
+        used = self._files.dependencies(candidates.values())
+        return {path for path, looked_at in used if dependencies.touches(self.dependencies, looked_at)}

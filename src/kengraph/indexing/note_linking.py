@@ -1,0 +1,93 @@
+"""Link notes: to one another through their facts, and to code through its finished graph."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Iterator
+
+from kengraph.model.dependencies import on_node_name, on_text
+from kengraph.model.graph import INHERITANCE
+from kengraph.model.rows import Address, LinkedNote
+from kengraph.notes.facts import decode_references
+from kengraph.notes.library import Library
+from kengraph.notes.linker import link_note
+from kengraph.notes.vaults import Vaults
+from kengraph.query import citations, names
+from kengraph.store.database import Database
+from kengraph.store.files import Files
+from kengraph.store.reader import GraphReader, StoredEdge
+
+
+def link(
+    pending: dict[str, int], database: Database, paths: Collection[str], vaults: Vaults
+) -> Iterator[tuple[str, LinkedNote]]:
+    """`pending` has the key of each note to link."""
+    files = Files(database)
+    library = Library(files, paths, vaults)
+    code = _IndexedCode(database, library.looked_at) if files.has_code() else None
+    for path, file in pending.items():
+        yield path, link_note(path, decode_references(files.references(file)), library, code)
+
+
+class _NotingReader(GraphReader):
+    """Notes the names that each answer rests on. `store.outlines` tells when one of them changes its meaning."""
+
+    def __init__(self, database: Database) -> None:
+        super().__init__(database)
+        self.noted: set[str] = set()
+        self._definitions: dict[str, list[int]] = {}
+
+    def definitions_named(self, name: str) -> list[int]:
+        self.noted.add(name)
+        if name not in self._definitions:
+            self._definitions[name] = super().definitions_named(name)
+        return self._definitions[name]
+
+    def members_named(self, owner: int, name: str) -> list[int]:
+        self.noted.add(name)
+        return super().members_named(owner, name)
+
+    def outgoing(self, source: int, *kinds: str) -> list[StoredEdge]:
+        assert kinds == INHERITANCE, "the outlines cover no other edges"
+        self.noted.add(self.node(source).name)
+        return super().outgoing(source, *kinds)
+
+
+class _IndexedCode:
+    def __init__(self, database: Database, looked_at: set[int]) -> None:
+        self._graph = _NotingReader(database)
+        self._looked_at = looked_at
+        self._answers: dict[tuple[object, str], tuple[list[Address], list[int]]] = {}
+
+    def has_module(self, path: str) -> bool:
+        key = self._graph.find(path, "")
+        return key is not None and self._graph.node(key).kind == "module"
+
+    def inside(self, path: str, anchor: str) -> str | None:
+        self._looked_at.add(on_text(path))
+        if line := re.match(r"L(\d{1,9})", anchor):
+            key = names.innermost(self._graph, path, int(line[1]))
+        else:
+            key = self._graph.find(path, anchor.removeprefix("::").replace("::", "."))
+        return None if key is None else self._graph.address(key)[1]
+
+    def cited(self, name: str, scopes: tuple[str, ...]) -> tuple[list[Address], bool]:
+        for full_name in (*(f"{scope}.{name}" for scope in scopes), name):
+            if keys := self._remembered(citations.by_full_name, full_name):
+                return keys, False
+        for suffix in (*(f"{scope}.{name}" for scope in scopes), name):
+            if keys := self._remembered(citations.by_ending, suffix):
+                return keys, True
+        return [], True
+
+    def mentioned(self, text: str) -> list[Address]:
+        return self._remembered(citations.in_backticks, text)
+
+    def _remembered(self, find: Callable[[GraphReader, str], list[int]], name: str) -> list[Address]:
+        if (find, name) not in self._answers:
+            self._graph.noted.clear()
+            addresses = [self._graph.address(key) for key in find(self._graph, name)]
+            self._answers[find, name] = addresses, list(map(on_node_name, self._graph.noted))
+        addresses, dependencies = self._answers[find, name]
+        self._looked_at.update(dependencies)
+        return addresses

@@ -1,0 +1,171 @@
+"""The first half of an update: read the files that changed, have workers extract them, and store what they yield."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import closing
+from importlib import import_module
+
+from kengraph.code.language import Language
+from kengraph.code.languages import is_wanted, language_name, language_of
+from kengraph.indexing import protocol
+from kengraph.indexing.changes import Changes
+from kengraph.indexing.pipeline import Progress, Survey
+from kengraph.indexing.pool import Death, WorkerPool
+from kengraph.indexing.rules import user_rules
+from kengraph.model.errors import RuleError
+from kengraph.model.rows import Extracted, module_row
+from kengraph.notes.suffixes import is_read_marker
+from kengraph.notes.vaults import Vaults, find_vaults
+from kengraph.sources.decoding import decode, is_binary
+from kengraph.sources.source import Source, UnreadableError, blob_id
+from kengraph.store.files import FileRow, Files
+from kengraph.store.writer import GraphWriter
+
+_BATCH_BYTES = 150_000  # enough to keep a worker busy between visits of its thread, and to be worth starting one for
+
+
+class Reading:
+    def __init__(self, source: Source, survey: Survey, files: Files, writer: GraphWriter, changes: Changes) -> None:
+        self._source = source
+        self._survey = survey
+        self._stamps = survey.listing.stamps
+        self._files = files
+        self._writer = writer
+        self._changes = changes
+        self._blob_ids: dict[str, str] = {}
+        self._languages: set[Language] = set()  # of the files being extracted
+        self._done = 0  # of the files that may differ
+        self.known = files.states()  # as they were before
+        self.vaults = Vaults(find_vaults(self._stamps, self._text_of))
+        self.extracted: set[str] = set()
+        self.removed = 0
+        self.warnings: list[str] = []
+
+    def run(self, doubt_all: bool, jobs: int | None, progress: Progress) -> None:
+        for path in self.known.keys() - self._stamps.keys():
+            self._clear(path)
+            self._files.remove(self.known[path].key)
+            self.removed += self.known[path].blob_id is not None
+        suspects = []
+        for path in sorted(self._stamps if doubt_all else filter(self._may_differ, self._stamps)):
+            if is_wanted(path) or self.vaults.format_of(path) or is_read_marker(path):
+                suspects.append(path)
+            else:
+                self._store_name(path)
+        briefing = protocol.Briefing(user_rules(self._survey.rules), protocol.SECONDS_PER_FILE, self.vaults.marked)
+        pool = WorkerPool("kengraph.indexing.extracting", briefing, protocol.Reply, jobs)
+        with closing(pool.run(self._jobs_for(suspects), _BATCH_BYTES, self._load_resolvers)) as replies:
+            for path, reply in replies:
+                outcome = _outcome(reply)
+                if path.startswith("/"):
+                    assert not isinstance(outcome, str), f"the prelude {path} was skipped: {outcome}"
+                    self._files.put_prelude(path, outcome.interface)
+                    continue
+                if isinstance(outcome, str):
+                    self._skip(path, outcome)
+                else:
+                    self._store(path, outcome)
+                self._done += 1
+                progress("Reading", self._done, len(suspects))
+        self.warnings.sort()
+
+    def _text_of(self, path: str) -> str:
+        try:
+            return decode(self._source.read(path, self._survey.settings.max_file_size))
+        except UnreadableError:
+            return ""
+
+    def _load_resolvers(self) -> None:
+        """After one edit, most of the time goes on waiting for a worker. Use it to import what linking needs."""
+        for language in self._languages:
+            import_module("kengraph.indexing.linking")
+            import_module(f"{language.package}.semantics")
+
+    def _may_differ(self, path: str) -> bool:
+        known, stamp = self.known.get(path), self._stamps[path]
+        return known is None or stamp is None or stamp != known.stamp or known.vault != self.vaults.key_of(path)
+
+    def _jobs_for(self, suspects: list[str]) -> Iterator[protocol.Job]:
+        preludes = self._files.preludes()
+        for path in suspects:
+            content, language = self._read_if_changed(path), language_of(path)
+            if content is not None and (language or self.vaults.format_of(path)):
+                if language and language not in self._languages:
+                    self._languages.add(language)
+                    missing = {name: file for name, file in language.preludes().items() if name not in preludes}
+                    preludes.update(missing)
+                    yield from ((name, file.read_bytes()) for name, file in missing.items())
+                yield path, content
+                continue
+            self._done += 1
+            if content is not None:
+                self._store_unparsed(path, content)
+
+    def _read_if_changed(self, path: str) -> bytes | None:
+        try:
+            content = self._source.read(path, self._survey.settings.max_file_size)
+        except UnreadableError as reason:
+            self._skip(path, str(reason))
+            return None
+        known = self.known.get(path)
+        self._blob_ids[path] = blob_id(content)
+        if known is None or known.blob_id != self._blob_ids[path] or known.vault != self.vaults.key_of(path):
+            return content
+        self._files.set_stamp(known.key, self._stamps[path])
+        return None
+
+    def _store_name(self, path: str) -> None:
+        """A file that is never read. Notes can still link to it."""
+        if path in self.known and self.known[path].vault:  # it was a note until its vault's marker changed
+            self._clear(path)
+        self._put(path)
+
+    def _store_unparsed(self, path: str, content: bytes) -> None:
+        """A manifest, or a file of a language that we do not parse."""
+        if is_binary(content):
+            self._skip(path, "binary")
+            return
+        self._changes.replacing(path, None)
+        file, text, language = self._put(path), decode(content), language_name(path)
+        self._files.put_text(file, protocol.encode_text(text))
+        nodes = [module_row(path, text, language, {})._replace(qualified_name=path)] if language else []
+        self._writer.put_nodes(file, path, nodes)
+
+    def _store(self, path: str, extracted: Extracted) -> None:
+        self._changes.replacing(path, extracted.interface)
+        file = self._put(path, warning=extracted.warning)
+        self._files.put_text(file, extracted.text)
+        self._writer.put_nodes(file, path, extracted.nodes)
+        self._files.put_facts(
+            file, extracted.interface, extracted.references, extracted.published, extracted.has_syntax_errors
+        )
+        self.extracted.add(path)
+        if extracted.warning:
+            self.warnings.append(extracted.warning)
+
+    def _skip(self, path: str, reason: str) -> None:
+        self._clear(path)
+        self._put(path, skipped=reason)
+
+    def _clear(self, path: str) -> None:
+        self._changes.replacing(path, None)
+        if known := self.known.get(path):
+            self._writer.put_nodes(known.key, path, [])
+            self._writer.clear_edges(known.key)
+
+    def _put(self, path: str, skipped: str | None = None, warning: str | None = None) -> int:
+        language = language_name(path) or self.vaults.format_of(path)
+        vault = self.vaults.key_of(path)
+        row = FileRow(path, self._stamps[path], self._blob_ids.get(path), language, vault, skipped, warning)
+        return self._files.replace(self.known[path].key, row) if path in self.known else self._files.add(row)
+
+
+def _outcome(reply: protocol.Reply | Death) -> Extracted | str:
+    """What a file yielded, or the reason to skip it."""
+    if isinstance(reply, Death):
+        is_late = reply.after_seconds > protocol.SECONDS_PER_FILE - 1
+        return f"parsing it took over {protocol.SECONDS_PER_FILE} seconds" if is_late else "it crashed the parser"
+    if reply.rule_error:
+        raise RuleError(reply.rule_error)
+    return reply.extracted or str(reply.skipped)

@@ -1,0 +1,149 @@
+"""Turn one note into its nodes and its still-unresolved links.
+
+Invariant: the result depends only on the note's path, its text and its vault.
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from typing import Any, NamedTuple
+from urllib.parse import unquote
+
+import msgspec
+
+from kengraph.model import paths
+from kengraph.model.fingerprints import fingerprint
+from kengraph.model.graph import IN_NOTE
+from kengraph.model.rows import NodeRow
+from kengraph.notes import dates, facts
+from kengraph.notes.facts import NoteInterface, NoteReferences, PlacedLink, folded
+from kengraph.notes.parsed import Form, Link, Parsed
+from kengraph.notes.places import Part, Places, loose
+from kengraph.notes.readers import read
+from kengraph.notes.readers.front_matter import strings
+from kengraph.notes.vaults import Vault, Vaults
+
+_MAX_LABEL = 80  # characters of a block's text that stand for it
+_BLOCK_MARKUP = re.compile(r"\{: [^{}]*\}|\^[\w-]+\s*$|^\s*[\w-]+::.*|^\s*(?:[-*+>]|\d+\.|```.*|\$\$)", re.MULTILINE)
+_MAY_NAME_CODE = re.compile(r"[\w$@./:#\\>-]*[A-Z_./:][\w$./:#\\>-]*(?:\(.*\))?|[\w$]+\(.*\)")
+
+
+class NoteFacts(NamedTuple):
+    text: str  # as people see it
+    nodes: list[NodeRow]
+    interface: NoteInterface
+    references: NoteReferences
+    warning: str | None
+
+
+def extract(path: str, text: str, vaults: Vaults) -> NoteFacts:
+    form, vault = vaults.format_of(path) or "", vaults.around(path)
+    text, parsed = read(path, text, form, vault.dialect)
+    places = Places(parsed)
+    name, attrs, titles = _describe(path, parsed, vault)
+    lines = max(1, text.count("\n") + (not text.endswith("\n")))
+    stem = unicodedata.normalize("NFC", paths.without_suffix(path))
+    document = NodeRow("", "document", name, stem, 1, 1, 1, lines, _json(attrs | {"language": form}), _summed(text))
+    nodes = [document, *(_row(part, stem, parsed.text, places) for part in places.parts)]
+    references = NoteReferences(
+        [
+            _placed(link, places)
+            for link in parsed.links
+            if link.form != Form.SPAN or _MAY_NAME_CODE.fullmatch(link.target)
+        ],
+        [(places.containers[node.local_id], node.local_id, node.line or 1, node.column or 1) for node in nodes[1:]],
+    )
+    published = dict.fromkeys(map(facts.title_key, titles), "") | _published(path, parsed, places)
+    warning = f"{path}:{parsed.problem[0]}: {parsed.problem[1]}." if parsed.problem else None
+    return NoteFacts(text, nodes, NoteInterface(_anchors(parsed, places), published), references, warning)
+
+
+def _placed(link: Link, places: Places) -> PlacedLink:
+    line, column = places.position(link.at)
+    return PlacedLink(places.owner(link.at), line, column, *link[1:])
+
+
+def _describe(path: str, parsed: Parsed, vault: Vault) -> tuple[str, dict[str, Any], list[str]]:
+    """A note's name, its attributes, and the titles by which a wikilink can find it."""
+    dialect, properties = vault.dialect, parsed.properties
+    name = unicodedata.normalize("NFC", paths.without_suffix(paths.base_name(path)))
+    titles = strings(properties, "title")[:1]
+    if dialect.file_names_are_encoded:
+        name = unquote(name.replace("___", "/"))
+        day = dates.day_of(path, vault)
+        titles += [dates.titled(day, vault.daily_title_format), day.isoformat()] if day else [name]
+    heading = [heading.title for heading in parsed.headings[:1] if heading.title]
+    title = unicodedata.normalize("NFC", (titles + heading + [name])[0])
+    aliases = strings(properties, "aliases", "alias", separators=",")
+    attrs = {
+        "title": title,
+        "dialect": dialect.name,
+        "aliases": aliases,
+        "icon": "".join(strings(properties, "icon")[:1]),
+        "is_daily_note": dates.is_daily(path, vault) or any(key.startswith("custom-dailynote-") for key in properties),
+    }
+    titles += aliases + strings(properties, "permalink", "slug") + (heading if dialect.headings_name_notes else [])
+    return title if path.endswith(".sy") else name, {key: value for key, value in attrs.items() if value}, titles
+
+
+def _row(part: Part, stem: str, text: str, places: Places) -> NodeRow:
+    content = text[part.start : part.end].rstrip()
+    line, column = places.position(part.at)
+    first_line, end_line = places.position(part.start)[0], places.position(part.start + max(0, len(content) - 1))[0]
+    if part.level:
+        attrs = f'{{"level":{part.level}}}'
+        content = content[part.at - part.start :].partition("\n")[2].lstrip("=-~^*#+\"'`")
+    else:
+        content = _BLOCK_MARKUP.sub("", content)
+        label = " ".join(content[: 4 * _MAX_LABEL].split())
+        attrs = _json({"text": label if len(label) <= _MAX_LABEL else label[: _MAX_LABEL - 1] + "…"})
+    qualified = stem + part.local_id.replace(IN_NOTE, "#")
+    place = first_line, line, column, max(line, end_line)
+    return NodeRow(part.local_id, part.kind, part.name, qualified, *place, attrs, _summed(content))
+
+
+def _anchors(parsed: Parsed, places: Places) -> dict[str, str]:
+    anchors = {facts.ANY_ANCHOR: ""} if parsed.has_generated_anchors else {}
+
+    def add(name: str, local_id: str) -> None:
+        """Under its loose key; if another place has that, as it is."""
+        if anchors.setdefault(loose(name), local_id) != local_id:
+            anchors.setdefault(folded(name), local_id)
+
+    sections = {part.local_id: part for part in places.parts if part.level}
+    for local_id, part in sections.items():
+        add(part.anchor, local_id)
+        anchors.setdefault(loose(part.name), local_id)
+        if "~" in local_id and (outer := sections.get(places.containers[local_id])):
+            anchors.setdefault(f"{loose(outer.name)}#{loose(part.name)}", local_id)
+    for anchor in parsed.anchors:
+        add(anchor.name, places.owner(anchor.at))
+    for block in parsed.blocks:
+        anchors.setdefault("^" + folded(block.id), _node_of(block.id, block.kind, block.start, places))
+    return anchors
+
+
+def _published(path: str, parsed: Parsed, places: Places) -> dict[str, str]:
+    own_ids = [paths.without_suffix(paths.base_name(path))] if path.endswith(".sy") else []
+    published = dict.fromkeys(map(facts.block_key, own_ids + strings(parsed.properties, "id")[:1]), "")
+    for block in parsed.blocks:
+        if block.is_global:
+            published.setdefault(facts.block_key(block.id), _node_of(block.id, block.kind, block.start, places))
+    for anchor in parsed.anchors:
+        if anchor.is_global:
+            published.setdefault(facts.label_key(anchor.name), places.owner(anchor.at))
+    return published
+
+
+def _node_of(block_id: str, kind: str, start: int, places: Places) -> str:
+    return "" if kind == "document" else places.owner(start) if kind == "heading" else f"{IN_NOTE}^{block_id}"
+
+
+def _summed(text: str) -> int:
+    """Wrapping lines differently changes nothing."""
+    return fingerprint(text.encode().translate(None, b" \t\n"))
+
+
+def _json(attrs: dict[str, Any]) -> str:
+    return msgspec.json.encode(attrs).decode()

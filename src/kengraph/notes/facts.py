@@ -1,0 +1,59 @@
+"""What the index keeps of a note for linking."""
+
+from __future__ import annotations
+
+import unicodedata
+
+import msgspec
+from msgspec import Struct
+
+ANY_ANCHOR = "*"
+
+
+class NoteInterface(Struct, array_like=True, gc=False):
+    """Every fact that another note can read. It has no positions, so most edits leave it as it was."""
+
+    anchors: dict[str, str]  # each way to name a place in the note, and the local id of its node
+    published: dict[str, str]  # what finds the note, or a place in it, without knowing its path; and the local id
+
+
+class PlacedLink(Struct, array_like=True, gc=False):
+    """A `Link`, at its line and in its section or block."""
+
+    source: str
+    line: int
+    column: int
+    form: int
+    target: str
+    anchor: str
+    label: str
+    is_embed: bool
+    scopes: tuple[str, ...]
+    is_optional: bool
+
+
+class NoteReferences(Struct, array_like=True, gc=False):
+    links: list[PlacedLink]
+    contents: list[tuple[str, str, int, int]]  # a container's local id, a member's, and the member's line and column
+
+
+encode = msgspec.msgpack.encode
+decode_interface = msgspec.msgpack.Decoder(NoteInterface).decode
+decode_references = msgspec.msgpack.Decoder(NoteReferences).decode
+
+
+def folded(name: str) -> str:
+    """Names are compared in this form."""
+    return name.lower() if name.isascii() else unicodedata.normalize("NFC", name.casefold())
+
+
+def title_key(title: str) -> str:
+    return f"note title {folded(title)}"
+
+
+def block_key(block_id: str) -> str:
+    return f"note block {folded(block_id)}"
+
+
+def label_key(label: str) -> str:
+    return f"note label {folded(' '.join(label.split()))}"

@@ -1,0 +1,140 @@
+"""The project as a note's links see it. Every question asked here is noted as a dependency, failed ones too."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection
+from fnmatch import fnmatchcase
+from functools import cached_property
+from typing import Protocol
+
+from kengraph.model import paths
+from kengraph.notes import dependencies
+from kengraph.notes.facts import NoteInterface, decode_interface, folded
+from kengraph.notes.vaults import Vault, Vaults
+
+
+class StoredNotes(Protocol):
+    def interface(self, path: str) -> bytes | None: ...
+
+    def publishers(self, name: str) -> list[str]:
+        """In the order of their paths."""
+
+
+class Namesakes:
+    """The files that one name could mean, in the order of their depth and then of their paths."""
+
+    def __init__(self, files: list[str]) -> None:
+        self.files = sorted(files, key=lambda path: (path.count("/"), path))
+
+    def nearest(self, path: str) -> str:
+        """The first of those that share the most folders with a file."""
+        if len(self.files) == 1:
+            return self.files[0]
+        return next(self._first_below[folder] for folder in paths.ancestors(path) if folder in self._first_below)
+
+    @cached_property
+    def _first_below(self) -> dict[str, str]:
+        return {folder: file for file in reversed(self.files) for folder in paths.ancestors(file)}
+
+
+class Library:
+    def __init__(self, stored: StoredNotes, files: Collection[str], vaults: Vaults) -> None:
+        self.vaults = vaults
+        self.looked_at: set[int] = set()
+        self._stored = stored
+        self._files = files
+        self._interfaces: dict[str, NoteInterface | None] = {}
+        self._endings: dict[str, dict[str, list[str]]] = {}
+        self._namesakes: dict[tuple[str, str], tuple[int, Namesakes]] = {}
+
+    def file(self, path: str) -> str | None:
+        """As it is spelled on disk, which may be in another case or with its accents apart."""
+        self.looked_at.add(dependencies.on_file_name(path))
+        if path in self._files:
+            return path
+        wanted = folded(path)
+        return next(iter(sorted(file for file in self._ending_in(wanted) if folded(file) == wanted)), None)
+
+    def has_folder(self, path: str) -> bool:
+        self.looked_at.add(dependencies.on_file_name(path))
+        return path in self._folders
+
+    def notes_like(self, pattern: str) -> list[str]:
+        """Whose paths, without their suffixes, fit a pattern in which `*` stays within a folder."""
+        folder = paths.parent(pattern.partition("*")[0])
+        self.looked_at.add(dependencies.on_contents(folder))
+        notes = (file for file in self._files if file.startswith(folder) and self.vaults.format_of(file))
+        at_depth = (note for note in notes if "**" in pattern or note.count("/") == pattern.count("/"))
+        return sorted(note for note in at_depth if fnmatchcase(paths.without_suffix(note), pattern))
+
+    def named(self, name: str, vault: Vault) -> Namesakes:
+        """The vault's files whose paths end in a name. A note's suffix can be left out, and then notes come first."""
+        key = name, vault.root
+        if key not in self._namesakes:
+            files = [file for file in self._ending_in(folded(name)) if _is_in(file, vault)]
+            self._namesakes[key] = dependencies.on_file_name(name), Namesakes([*filter(self.is_note, files)] or files)
+        return self._recalled(key)
+
+    def publishers(self, published: str, vault: Vault | None) -> Namesakes:
+        key = "\0" + published, vault.root if vault else ""
+        if key not in self._namesakes:
+            files = [file for file in self._stored.publishers(published) if vault is None or _is_in(file, vault)]
+            self._namesakes[key] = dependencies.on_published(published), Namesakes(files)
+        return self._recalled(key)
+
+    def published(self, path: str, key: str) -> str:
+        """Only for a key that this note was said to publish."""
+        interface = self._interface(path)
+        assert interface is not None
+        return interface.published[key]
+
+    def anchors(self, path: str) -> dict[str, str]:
+        self.looked_at.add(dependencies.on_anchors(path))
+        interface = self._interface(path)
+        return interface.anchors if interface else {}
+
+    def is_note(self, path: str) -> bool:
+        return self.vaults.format_of(path) is not None
+
+    def _recalled(self, key: tuple[str, str]) -> Namesakes:
+        dependency, namesakes = self._namesakes[key]
+        self.looked_at.add(dependency)
+        return namesakes
+
+    def _interface(self, path: str) -> NoteInterface | None:
+        if path not in self._interfaces:
+            stored = self._stored.interface(path)
+            self._interfaces[path] = decode_interface(stored) if stored else None
+        return self._interfaces[path]
+
+    def _ending_in(self, name: str) -> list[str]:
+        """Thousands of files can be called `index`, so those of one name are sorted by their endings just once."""
+        last = paths.base_name(name)
+        if last == name:
+            return self._by_name.get(name, [])
+        if last not in self._endings:
+            endings = self._endings[last] = defaultdict(list)
+            for file in self._by_name.get(last, ()):
+                folders = folded(file).split("/")[:-1]
+                for start in range(len(folders)):
+                    endings["/".join([*folders[start:], last])].append(file)
+        return self._endings[last].get(name, [])
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in self._files:
+            name = folded(paths.base_name(path))
+            found[name].append(path)
+            if self.is_note(path):
+                found[paths.without_suffix(name)].append(path)
+        return found
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        return paths.folders_of(self._files)
+
+
+def _is_in(path: str, vault: Vault) -> bool:
+    return not vault.root or path.startswith(vault.root + "/")

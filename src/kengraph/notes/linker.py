@@ -1,0 +1,241 @@
+"""Turn one note's links into edges. A link is resolved, ambiguous, or leads to a placeholder."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import NamedTuple, Protocol
+
+from kengraph.model import paths
+from kengraph.model.dependencies import packed
+from kengraph.model.graph import fileless_id
+from kengraph.model.rows import Address, LinkedNote, LinkProblem, LinkRow
+from kengraph.notes import facts
+from kengraph.notes.facts import NoteReferences, PlacedLink, folded
+from kengraph.notes.library import Library, Namesakes
+from kengraph.notes.parsed import Form
+from kengraph.notes.places import loose
+
+_NOTE_SUFFIXES = (".md", ".mdx", ".rst", ".txt", ".markdown", ".sy")
+_FOLDER_PAGES = (
+    "index.md",
+    "README.md",
+    "index.mdx",
+    "README.mdx",
+    "index.rst",
+    "README.rst",
+    "index.txt",
+    "_index.md",
+)
+_PAGE_ADDRESS = re.compile(r"(?:^|/)[^./]*/?$|\.html?$|\.\d+/?$")
+_NEEDS_NO_HEADING = re.compile(r"(?i)top|readme|L\d+.*|:~:.*")  # GitHub and browsers supply these
+_MAX_CANDIDATES = 20
+
+
+class Code(Protocol):
+    """Each method adds what it looked at to the library's notes."""
+
+    def has_module(self, path: str) -> bool: ...
+
+    def inside(self, path: str, anchor: str) -> str | None:
+        """The local id of the definition at a line, or of that name."""
+
+    def cited(self, name: str, scopes: tuple[str, ...]) -> tuple[list[Address], bool]:
+        """What markup for code names, and whether that had to be inferred."""
+
+    def mentioned(self, text: str) -> list[Address]:
+        """What some text in backticks denotes, if there is no doubt."""
+
+
+class _Choice(NamedTuple):
+    path: str
+    rivals: tuple[str, ...] = ()
+
+
+def link_note(path: str, references: NoteReferences, library: Library, code: Code | None) -> LinkedNote:
+    library.looked_at.clear()
+    linker = _NoteLinker(path, library, code)
+    for link in references.links:
+        linker.link(link)
+    contents: list[LinkRow] = [
+        (container, (path, member), "contains", line, column, False, None)
+        for container, member, line, column in references.contents
+    ]
+    return LinkedNote(linker.rows + contents, linker.problems, packed(library.looked_at))
+
+
+class _NoteLinker:
+    def __init__(self, path: str, library: Library, code: Code | None) -> None:
+        self._path = path
+        self._library = library
+        self._code = code
+        self._vault = library.vaults.around(path)
+        self._dialect = self._vault.dialect
+        self.rows: list[LinkRow] = []
+        self.problems: list[LinkProblem] = []
+
+    def link(self, link: PlacedLink) -> None:
+        if link.form == Form.TAG:
+            self._add(link, (None, fileless_id("tag", folded(link.target))), "tag")
+        elif link.form in (Form.NAME, Form.PATH):
+            self._to_file(link)
+        elif link.form == Form.BLOCK:
+            self._to_published(link, facts.block_key(link.target), within_vault=False)
+        elif link.form == Form.LABEL:
+            self._to_published(link, facts.label_key(link.target), within_vault=True)
+        elif self._code:
+            self._to_code(link, self._code)
+
+    def _to_file(self, link: PlacedLink) -> None:
+        target = link.target.replace("\\", "/")
+        if "*" in target and link.form == Form.PATH:  # a toctree's glob, or an image in several formats
+            for note in self._library.notes_like(next(self._starts(target))):
+                self._arrive(link, _Choice(note))
+            return
+        choice = _Choice(self._path) if not target else self._choose(target, link.form == Form.NAME)
+        if choice:
+            self._arrive(link, choice)
+        elif link.form == Form.NAME:
+            self._leave_open(link, target.removesuffix(".md"), "unwritten")
+        else:
+            tried = list(self._starts(target))
+            # Above the root lie a forge's own pages, as in `../../issues`.
+            if not tried[0].startswith("..") and not any(map(self._library.has_folder, tried)):
+                may_be_generated = self._dialect.is_site and _PAGE_ADDRESS.search(target) and self._is_markdown
+                self._leave_open(link, tried[0], "unwritten" if may_be_generated else "no file")
+
+    def _choose(self, target: str, is_name: bool) -> _Choice | None:
+        is_relative = target.startswith(("./", "../", "/"))
+        if is_name and not is_relative:
+            return self._by_name(target) or self._by_title(target)
+        for start in self._starts(target):
+            if found := self._file_at(start):
+                return _Choice(found)
+        if self._dialect.paths_may_be_names and not is_relative:
+            return self._by_name(target)
+        return self._by_address(target) if self._dialect.is_site and _PAGE_ADDRESS.search(target) else None
+
+    def _starts(self, target: str) -> Iterator[str]:
+        """The paths that a target may stand for, likeliest first."""
+        roots = (self._vault.root, *self._vault.content_roots)
+        if target.startswith("/"):
+            folders = [*roots, ""]
+        else:
+            may_start_at_roots = self._dialect.paths_start_at_roots and not target.startswith(("./", "../"))
+            folders = [paths.parent(self._path), *(roots if may_start_at_roots else ())]
+        for folder in folders:
+            path = posixpath.normpath(paths.join(folder, target.lstrip("/")) or ".")
+            yield "" if path == "." else path
+
+    def _file_at(self, path: str) -> str | None:
+        stem = path.removesuffix(".html")
+        tried = (
+            path,
+            *(stem + suffix for suffix in _NOTE_SUFFIXES),
+            *(paths.join(stem, page) for page in _FOLDER_PAGES),
+        )
+        for candidate in tried:
+            found = self._library.file(candidate)
+            if found and (candidate is path or self._library.is_note(found)):
+                return found
+        return None
+
+    def _by_name(self, name: str) -> _Choice | None:
+        namesakes = self._library.named(name, self._vault)
+        for page in () if namesakes.files else _FOLDER_PAGES[:2]:
+            if (namesakes := self._library.named(f"{name.rstrip('/')}/{page}", self._vault)).files:
+                break
+        if len(namesakes.files) < 2:
+            return self._nearest(namesakes)
+        from_root, first = folded(paths.join(self._vault.root, name)), namesakes.files[0]
+        if from_root not in (folded(first), folded(paths.without_suffix(first))):
+            return self._nearest(namesakes)
+        return _Choice(first, () if "/" in name else tuple(namesakes.files[:_MAX_CANDIDATES]))
+
+    def _by_title(self, title: str) -> _Choice | None:
+        return self._nearest(self._library.publishers(facts.title_key(title), self._vault))
+
+    def _by_address(self, target: str) -> _Choice | None:
+        """A site serves `a.md` as the folder `a/`, and a page can choose its own address."""
+        as_folder = posixpath.normpath(f"{paths.without_suffix(self._path)}/{target}")
+        if not target.startswith("/") and self._is_markdown and (found := self._file_at(as_folder)):
+            return _Choice(found)
+        address = next(self._starts(target)).removeprefix(self._vault.root + "/")
+        return self._by_title("/" + address) or self._by_title("/" + address.partition("/")[2])
+
+    @property
+    def _is_markdown(self) -> bool:
+        return self._library.vaults.format_of(self._path) == "markdown"
+
+    def _nearest(self, namesakes: Namesakes) -> _Choice | None:
+        if not namesakes.files:
+            return None
+        rivals = namesakes.files[:_MAX_CANDIDATES] if len(namesakes.files) > 1 else ()
+        return _Choice(namesakes.nearest(self._path), tuple(rivals))
+
+    def _arrive(self, link: PlacedLink, choice: _Choice) -> None:
+        path, kind, local_id = choice.path, _kind_of(link), None
+        if self._library.is_note(path):
+            local_id = self._anchored(path, link.anchor) if link.anchor else ""
+        elif self._code and self._code.has_module(path):
+            kind, local_id = "documents", self._code.inside(path, link.anchor) if link.anchor else ""
+        else:
+            local_id = ""
+        self._add(link, (path, local_id or ""), kind, bool(choice.rivals))
+        if choice.rivals:
+            self._report(link, "ambiguous", "\n".join(choice.rivals))
+        elif local_id is None:
+            self._report(link, "no anchor")
+
+    def _anchored(self, path: str, anchor: str) -> str | None:
+        anchors, steps = self._library.anchors(path), anchor.split("#")
+        if anchor.startswith("^"):
+            return anchors.get(folded(anchor))
+        keys = (folded(anchor), "#".join(map(loose, steps[-2:])), loose(steps[-1].removeprefix("user-content-")))
+        found = next((anchors[key] for key in (*keys, facts.ANY_ANCHOR) if key in anchors), None)
+        return "" if found is None and _NEEDS_NO_HEADING.fullmatch(anchor) else found
+
+    def _to_published(self, link: PlacedLink, key: str, within_vault: bool) -> None:
+        publishers = self._library.publishers(key, self._vault if within_vault else None)
+        choice = _Choice(self._path) if self._path in publishers.files else self._nearest(publishers)
+        if choice:
+            self._add(
+                link, (choice.path, self._library.published(choice.path, key)), _kind_of(link), bool(choice.rivals)
+            )
+            if choice.rivals:
+                self._report(link, "ambiguous", "\n".join(choice.rivals))
+        elif not link.is_optional:
+            self._leave_open(link, "^" * (link.form == Form.BLOCK) + link.target, "unwritten")
+
+    def _to_code(self, link: PlacedLink, code: Code) -> None:
+        if link.form == Form.CODE:
+            targets, inferred = code.cited(link.target, link.scopes)
+        else:
+            targets, inferred = self._source_file(link.target, code) or code.mentioned(link.target), True
+        self.rows += [(link.source, end, "documents", link.line, link.column, inferred, link.target) for end in targets]
+
+    def _source_file(self, text: str, code: Code) -> list[Address]:
+        """A path from the root. A bare `app.py` is more often the reader's own file."""
+        place = re.fullmatch(r"(?:\./)?([^:#]+/[^:#]+\.\w+)(?::(\d+)|(::.+))?", text)
+        if not place or self._library.file(place[1]) != place[1] or not code.has_module(place[1]):
+            return []
+        anchor = f"L{place[2]}" if place[2] else place[3]
+        return [(place[1], (anchor and code.inside(place[1], anchor)) or "")]
+
+    def _leave_open(self, link: PlacedLink, name: str, problem: str) -> None:
+        self._add(link, (None, fileless_id("placeholder", folded(name))), _kind_of(link))
+        self._report(link, problem)
+
+    def _add(self, link: PlacedLink, target: Address, kind: str, inferred: bool = False) -> None:
+        self.rows.append((link.source, target, kind, link.line, link.column, inferred, link.label or None))
+
+    def _report(self, link: PlacedLink, problem: str, candidates: str = "") -> None:
+        written = f"{link.target}#{link.anchor}" if link.anchor else link.target
+        self.problems.append(LinkProblem(link.line, link.column, problem, written, candidates))
+
+
+def _kind_of(link: PlacedLink) -> str:
+    return (
+        "embed" if link.is_embed else "block_ref" if link.form == Form.BLOCK or link.anchor[:1] == "^" else "doc_link"
+    )

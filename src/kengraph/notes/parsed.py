@@ -1,0 +1,80 @@
+"""What the reader of any format finds in one note. Places are offsets, in characters, into `Parsed.text`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any, Final, NamedTuple
+
+HIDDEN: Final = "\0"
+
+
+class Form:
+    """How a link names its target."""
+
+    PATH: Final = 0  # `[text](../a.md#part)`: from the note's folder, or from a root if it starts with a slash
+    NAME: Final = 1  # `[[a#part]]`: a note's name, title or alias, or the end of its path
+    BLOCK: Final = 2  # `((id))`: an id that any note may declare
+    LABEL: Final = 3  # :ref:`label`: a label that any note of the vault may declare
+    TAG: Final = 4
+    CODE: Final = 5  # a dotted name that the markup itself says is code, as in :func:`a.b`
+    SPAN: Final = 6  # whatever stands in backticks
+
+
+class Link(NamedTuple):
+    at: int
+    form: int
+    target: str  # decoded. Empty for the note itself.
+    anchor: str = ""  # a heading, `^block`, `L10` for a line, or `::name` for a definition in a source file
+    label: str = ""  # the text shown, if it is not the target
+    is_embed: bool = False
+    scopes: tuple[str, ...] = ()  # for code: the dotted names under which to try the target first, innermost first
+    is_optional: bool = False  # it may well lead outside the project, so it leaves no placeholder if unresolved
+
+
+class Heading(NamedTuple):
+    start: int  # of its first line, such as an overline
+    at: int  # of its text
+    level: int
+    title: str  # without markup
+    slug: str = ""  # if the writer chose one
+
+
+class Block(NamedTuple):
+    """One with an id."""
+
+    start: int
+    end: int
+    kind: str  # a node kind; `heading` and `document` give the id to the node that is already there
+    id: str
+    is_global: bool  # or else the id holds only within its note
+
+
+class Anchor(NamedTuple):
+    """A named place. It stands for the section that it is in."""
+
+    at: int
+    name: str
+    is_global: bool = False  # a label, which Form.LABEL can reach from any note
+
+
+@dataclass
+class Parsed:
+    text: str  # line for line the note's text, though a line may have lost its start
+    hidden: list[tuple[int, int]] = field(default_factory=list)  # what is no prose: code, math, comments, links, tags
+    lost_columns: dict[int, int] = field(default_factory=dict)  # by line, from 1
+    properties: dict[str, Any] = field(default_factory=dict)  # front matter, with keys in lower case
+    headings: list[Heading] = field(default_factory=list)  # in order
+    blocks: list[Block] = field(default_factory=list)
+    anchors: list[Anchor] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+    has_generated_anchors: bool = False  # its page has anchors that its text does not show
+    problem: tuple[int, str] | None = None  # a line, and what was wrong there with the cure
+
+    def prose(self) -> str:
+        """The text with HIDDEN in place of all that is hidden so far."""
+        text, parts, position = self.text, [], 0
+        for start, end in sorted(self.hidden):
+            if end > position:
+                parts += [text[position:start], HIDDEN * (end - max(start, position))]
+                position = end
+        return "".join(parts) + text[position:]

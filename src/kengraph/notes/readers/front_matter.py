@@ -1,0 +1,89 @@
+"""The properties at the top of a Markdown note. People get them wrong often, so what can be saved is saved."""
+
+from __future__ import annotations
+
+import re
+from typing import Any, NamedTuple
+
+_FENCED = re.compile(r"(?s)(---|\+\+\+)[ \t]*\n((?:.*?\n)??)(?:\1|\.\.\.)[ \t]*(?:\n|$)")
+_STARTS_WITH_KEY = re.compile(r"""(?:[ \t]*(?:#.*)?\n)*+[ \t]*["']?[\w-]+(?: [\w-]+)?["']?[ \t]*[:=](?:\s|$)""")
+_PROPERTY = re.compile(r"(?m)^([\w-]+)[ \t]*[:=][ \t]*(.*)((?:\n[ \t]*- .*)*)")
+_MAX_BRACKETS = 2_000  # the YAML parser recurses in C, with no limit of its own
+_NOTHING = frozenset({"", "~", "null"})
+
+
+class FrontMatter(NamedTuple):
+    end: int
+    properties: dict[str, Any]
+    problem: tuple[int, str] | None = None
+
+
+def read_front_matter(text: str) -> FrontMatter:
+    if not text.startswith(("---", "+++")):
+        return FrontMatter(0, {})
+    fenced = _FENCED.match(text)
+    if fenced is None:
+        is_unclosed = text[3:4] == "\n" and _STARTS_WITH_KEY.match(text, 4)
+        return FrontMatter(
+            0, {}, (1, f"the front matter has no end. Close it with {text[:3]}") if is_unclosed else None
+        )
+    try:
+        loaded = _yaml(fenced[2]) if fenced[1] == "---" else _toml(fenced[2])
+    except _InvalidError as error:
+        if not _STARTS_WITH_KEY.match(fenced[2]):
+            return FrontMatter(0, {})  # prose between two rules
+        return FrontMatter(fenced.end(), _salvaged(fenced[2]), (error.line + 1, str(error)))
+    if not isinstance(loaded, dict):
+        return FrontMatter(0 if loaded else fenced.end(), {})
+    return FrontMatter(fenced.end(), {str(key).lower(): value for key, value in loaded.items()})
+
+
+def strings(properties: dict[str, Any], *keys: str, separators: str = "") -> list[str]:
+    """The texts under some keys, whether each has one or a list. Only a lone text is split."""
+    found: list[Any] = []
+    for value in filter(None, map(properties.get, keys)):
+        if isinstance(value, str):
+            found += re.split(f"[{separators}]", value) if separators else [value]
+        elif isinstance(value, list):
+            found += [item.get("label") if isinstance(item, dict) else item for item in value]
+    return [item.strip() for item in found if isinstance(item, str) and item.strip() not in _NOTHING]
+
+
+class _InvalidError(Exception):
+    def __init__(self, language: str, reason: str, line: int) -> None:
+        super().__init__(f"the front matter is not valid {language} ({reason}), so some properties may be lost")
+        self.line = line
+
+
+def _yaml(text: str) -> Any:
+    """Every scalar stays a string, so that `2024`, `no` and `1.10` are what they look like."""
+    import yaml
+
+    if text.count("[") + text.count("{") + text.count("- -") > _MAX_BRACKETS:
+        raise _InvalidError("YAML", "it has too many brackets", 1)
+    try:
+        return yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+    except (yaml.YAMLError, RecursionError) as error:
+        mark = getattr(error, "context_mark", None) or getattr(error, "problem_mark", None)
+        reason = getattr(error, "problem", None) or "it cannot be read"
+        raise _InvalidError("YAML", reason, mark.line + 1 if mark else 1) from None
+
+
+def _toml(text: str) -> Any:
+    import tomllib
+
+    try:
+        return tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        line = re.search(r" \(at line (\d+).*", str(error))
+        raise _InvalidError("TOML", str(error).partition(" (at ")[0], int(line[1]) if line else 1) from None
+
+
+def _salvaged(text: str) -> dict[str, Any]:
+    """Read line by line: a text, a list in brackets, or a list of dashes."""
+    properties: dict[str, Any] = {}
+    for key, value, dashes in _PROPERTY.findall(text):
+        is_list = value.startswith("[") and not value.startswith("[[")
+        items = value.strip("[] ").split(",") if is_list else re.findall(r"- (.*)", dashes)
+        properties[key.lower()] = [item.strip(" \"'") for item in items] or value.strip(" \"'")
+    return properties

@@ -1,0 +1,35 @@
+"""Respell what a dialect lays out differently, so that a CommonMark parser sees prose where there is prose."""
+
+from __future__ import annotations
+
+import re
+
+_ADMONITION = re.compile(r"(?m)^([ \t]*)(?:!!! |\?\?\? |\?\?\?\+|=== (?=\")|===[!+](?= \"))")
+_LINE_START = re.compile(r"([ \t]*)([-*+] +)?(`{3,}(?!.*`)|~{3,})?")
+
+
+def with_admonitions_as_lists(text: str) -> str:
+    """A list item's body is indented just as an admonition's is. Every character keeps its place."""
+    return _ADMONITION.sub(r"\1-   ", text)
+
+
+def flattened(text: str, has_jsx: bool) -> tuple[str, dict[int, int]]:
+    """The text with no indentation and with its fenced code blanked; and the columns that each line lost."""
+    lines, lost_columns = text.split("\n"), {}
+    fence, fence_column = "", 0
+    for index, line in enumerate(lines):
+        start = _LINE_START.match(line)
+        assert start is not None
+        indent, bullet, opening = len(start[1]), start[2] or "", start[3]
+        if fence and not (bullet and indent < fence_column):  # in an outline, the next bullet ends any fence
+            is_closing = opening and not bullet and opening.startswith(fence) and not line[start.end() :].strip()
+            lines[index], fence = "", "" if is_closing else fence
+            continue
+        fence, fence_column = opening or "", indent + len(bullet)
+        line = bullet if opening else line[indent:]
+        if has_jsx and line.startswith("<") and not line.startswith("<!--"):
+            line, indent = f"_{line}", indent - 1  # or all up to the next blank line would be raw HTML
+        lines[index] = "*" if line.rstrip() == "-" else line  # a lone dash would underline the line above
+        if indent:
+            lost_columns[index + 1] = indent
+    return "\n".join(lines), lost_columns

@@ -1,0 +1,153 @@
+"""Tell by marker files which dialect each folder tree is written in. Markers are read as text, and never run."""
+
+from __future__ import annotations
+
+import json
+import posixpath
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import NamedTuple, TypeAlias
+
+from kengraph.model import paths
+from kengraph.notes import dialects
+from kengraph.notes.dialects import DIALECTS, Dialect
+from kengraph.notes.suffixes import FORMATS, PLAIN_TEXT, suffix_of
+
+
+class Vault(NamedTuple):
+    """A folder tree of one dialect. All of it goes into its notes' cache key."""
+
+    dialect_name: str = dialects.PLAIN.name
+    root: str = ""
+    content_roots: tuple[str, ...] = ()  # where else a link's path may start
+    reads_plain_text: bool = False
+    daily_folder: str = ""
+    daily_file_format: str = ""  # of the path below that folder
+    daily_title_format: str = ""  # under which a daily note can be linked to
+
+    @property
+    def dialect(self) -> Dialect:
+        return DIALECTS[self.dialect_name]
+
+
+class Vaults:
+    def __init__(self, marked: list[Vault]) -> None:
+        self.marked = marked
+        self._by_folder = {"": Vault()} | {vault.root: vault for vault in marked}
+        self._keys = {vault: json.dumps(vault) for vault in self._by_folder.values()}
+
+    def around(self, path: str) -> Vault:
+        """The innermost."""
+        folder = paths.parent(path)
+        if folder not in self._by_folder:
+            known = (self._by_folder.get(outer) for outer in paths.ancestors(folder))
+            self._by_folder[folder] = next(filter(None, known))
+        return self._by_folder[folder]
+
+    def format_of(self, path: str) -> str | None:
+        """None for a file that is no note."""
+        suffix = suffix_of(path)
+        if suffix == PLAIN_TEXT and self.around(path).reads_plain_text and not _NO_PROSE.search(path):
+            return FORMATS[".rst"]
+        return FORMATS.get(suffix)
+
+    def key_of(self, path: str) -> str | None:
+        return self._keys[self.around(path)] if self.format_of(path) else None
+
+
+class _Marker(NamedTuple):
+    folder: str
+    files: Collection[str]
+    read: Callable[[str], str]
+
+    def text(self, name: str) -> str:
+        path = paths.join(self.folder, name)
+        return self.read(path) if path in self.files else ""
+
+    def has(self, name: str) -> bool:
+        return paths.join(self.folder, name) in self.files
+
+    def below(self, name: str) -> str:
+        """A folder that a marker names. One outside the project holds none of its files, so it does no harm."""
+        return posixpath.normpath(paths.join(self.folder, name.strip("/")) or ".").removeprefix("./").rstrip(".")
+
+
+def _obsidian(marker: _Marker) -> Vault:
+    settings = marker.text(".obsidian/daily-notes.json")
+    folder, form = (_quoted_after(f'"{key}"\\s*:', settings) for key in ("folder", "format"))
+    return Vault(dialects.OBSIDIAN.name, marker.folder, daily_folder=marker.below(folder), daily_file_format=form)
+
+
+def _logseq(marker: _Marker) -> Vault:
+    def setting(key: str, default: str) -> str:
+        return _quoted_after(f"(?m)^[^;\\n]*:{key}", marker.text("logseq/config.edn")) or default
+
+    return Vault(
+        dialects.LOGSEQ.name,
+        marker.folder,
+        daily_folder=marker.below(setting("journals-directory", "journals")),
+        daily_file_format=setting("journal/file-name-format", "yyyy_MM_dd"),
+        daily_title_format=setting("journal/page-title-format", "MMM do, yyyy"),
+    )
+
+
+def _mkdocs(marker: _Marker) -> Vault:
+    settings = marker.text("mkdocs.yml") or marker.text("mkdocs.yaml")
+    chosen = re.search(r"""(?m)^docs_dir:[ \t]*["']?([^"'#\n]*[^"'#\s])""", settings)
+    return Vault(dialects.MKDOCS.name, marker.below(chosen[1] if chosen else "docs"), (marker.folder,))
+
+
+def _docusaurus(marker: _Marker) -> Vault:
+    return Vault(dialects.DOCUSAURUS.name, marker.folder, tuple(map(marker.below, ("docs", "blog", "static"))))
+
+
+def _sphinx(marker: _Marker) -> Vault | None:
+    """Any package can have a module called `conf`, so there must be some other sign."""
+    settings = marker.text("conf.py")
+    is_sphinx = re.search(r"(?m)^(?:project|extensions|master_doc|root_doc|source_suffix|html_theme)\s*=", settings)
+    if not (is_sphinx or marker.has("index.rst")):
+        return None
+    suffixes = re.search(r"(?m)^source_suffix\s*=\s*([\[{(][^\]})]*|.*)", settings)
+    starts_in_plain_text = (marker.has("index.txt") or marker.has("contents.txt")) and not marker.has("index.rst")
+    reads_plain_text = PLAIN_TEXT in suffixes[1] if suffixes else starts_in_plain_text
+    return Vault(dialects.SPHINX.name, marker.folder, reads_plain_text=reads_plain_text)
+
+
+def _plainly(dialect: Dialect) -> _Finder:
+    return lambda marker: Vault(dialect.name, marker.folder)
+
+
+_Finder: TypeAlias = Callable[[_Marker], Vault | None]
+# Where one folder has several markers, the later wins: the tool that notes are written in, over one that prints them.
+_FINDERS: dict[str, _Finder] = {
+    r"conf\.py$": _sphinx,
+    r"docusaurus\.config\.\w+$": _docusaurus,
+    r"mkdocs\.ya?ml$": _mkdocs,
+    r"\.foam/": _plainly(dialects.FOAM),
+    r"\.obsidian/": _obsidian,
+    r"\.siyuan/": _plainly(dialects.SIYUAN),
+    r"dendron\.yml$": _plainly(dialects.DENDRON),
+    r"logseq/config\.edn$": _logseq,
+}
+_MARKER = re.compile("(?m)/(?:" + "|".join(f"({pattern})" for pattern in _FINDERS) + ")")
+_NO_PROSE = re.compile(r"(?:^|/)(?:[^/]*requirements[^/]*|constraints|robots|CMakeLists)\.txt$")
+
+
+def find_vaults(files: Collection[str], read: Callable[[str], str]) -> list[Vault]:
+    finders, by_root = list(_FINDERS.values()), {}
+    for position, folder in sorted(set(_markers(files))):
+        if vault := finders[position](_Marker(folder, files, read)):
+            by_root[vault.root] = vault
+    return list(by_root.values())
+
+
+def _markers(files: Iterable[str]) -> Iterator[tuple[int, str]]:
+    listing = "/" + "\n/".join(files)  # one search of all paths costs a tenth of one search for each
+    for found in _MARKER.finditer(listing):
+        start = listing.rfind("\n", 0, found.start()) + 2
+        yield (found.lastindex or 1) - 1, listing[start : found.start()]
+
+
+def _quoted_after(pattern: str, text: str) -> str:
+    found = re.search(pattern + r'\s*"([^"\n]*)"', text)
+    return found[1] if found else ""

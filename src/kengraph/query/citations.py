@@ -1,0 +1,83 @@
+"""Which definition a note means by a name. Nobody is there to be asked, so in doubt the answer is none."""
+
+from __future__ import annotations
+
+import re
+
+from kengraph.model import paths
+from kengraph.model.graph import TYPE_KINDS, Node
+from kengraph.query import names
+from kengraph.store.reader import GraphReader
+
+_NAME = re.compile(r"@?((?:[\w$]+(?:\.|::|#|->|\\))*[\w$]+)(\(.*\))?")
+_SHAPED_LIKE_CODE = re.compile(r".*(?:\w\.\w|[^\W_]_|_[^\W_]|[a-z][A-Z]|[A-Z]{2}[a-z])")
+_MAX_PARTS = 12
+
+
+def by_full_name(graph: GraphReader, name: str) -> list[int]:
+    """A module's name, then members, which may be imported or inherited."""
+    parts = name.split(".")
+    if len(parts) > _MAX_PARTS:
+        return []
+    for count in range(len(parts), 0, -1):
+        prefix = ".".join(parts[:count])
+        starts = [key for key in graph.definitions_named(parts[count - 1]) if graph.node(key).fqn == prefix]
+        if found := _one(graph, _followed(graph, starts, parts[count:])):
+            return found
+    return []
+
+
+def by_ending(graph: GraphReader, name: str) -> list[int]:
+    """For a name that markup says is code, but that is not spelled out in full."""
+    return _by_ending(graph, name, may_be_word=False) or in_backticks(graph, name)
+
+
+def in_backticks(graph: GraphReader, text: str) -> list[int]:
+    written = _NAME.fullmatch(text)
+    if written is None:
+        return []
+    name = names.dotted(written[1])
+    if "." in name:
+        return by_full_name(graph, name) or _by_ending(graph, name, may_be_word=False)
+    is_code = written[2] or _SHAPED_LIKE_CODE.match(name)
+    if not (is_code or name[0].isupper()):
+        return []
+    found = _by_ending(graph, name, may_be_word=True)
+    # One capitalised word can be anything, so it is taken only for a type.
+    return [
+        key for key in found if _is_told_by_name_alone(graph, key) and (is_code or graph.node(key).kind in TYPE_KINDS)
+    ]
+
+
+def _by_ending(graph: GraphReader, name: str, may_be_word: bool) -> list[int]:
+    """`Owner.member`, where only one definition is called `Owner`; or one word, that only one is called."""
+    first, *members = name.split(".")
+    if (not members and not may_be_word) or len(members) >= _MAX_PARTS:
+        return []
+    owners = [key for key in graph.definitions_named(first) if _is_for_readers(graph.node(key))]
+    return _one(graph, _followed(graph, owners, members))
+
+
+def _followed(graph: GraphReader, keys: list[int], members: list[str]) -> list[int]:
+    for member in members:
+        keys = list({found: None for key in keys for found in names.member(graph, key, member)})
+    return keys
+
+
+def _one(graph: GraphReader, keys: list[int]) -> list[int]:
+    """The keys if they are of one definition, with its overloads and accessors. A body wins over its declaration."""
+    nodes = {key: node for key in keys if (node := graph.node(key)).path}
+    nodes = {key: node for key, node in nodes.items() if not node.attrs.get("is_declaration")} or nodes
+    nodes = {key: node for key, node in nodes.items() if node.kind != "module"} or nodes
+    return list(nodes) if len({(node.path, node.fqn) for node in nodes.values()}) == 1 else []
+
+
+def _is_for_readers(node: Node) -> bool:
+    """Tests are full of the made-up names that examples in docs use too."""
+    return not paths.is_test(node.path or "") or node.name.lower().startswith("test_")
+
+
+def _is_told_by_name_alone(graph: GraphReader, key: int) -> bool:
+    """A field's name is as likely a parameter's, a module's a folder's, and a local one is seen by nobody."""
+    kind, containers = graph.node(key).kind, [graph.node(edge.source).kind for edge in graph.incoming(key, "contains")]
+    return kind != "module" and "function" not in containers and (kind != "variable" or containers == ["module"])

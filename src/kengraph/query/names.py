@@ -1,0 +1,65 @@
+"""Follow a dotted name through the graph: into members, through imports, and up to bases."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from kengraph.model.graph import INHERITANCE, STAR_IMPORT, TYPE_KINDS
+from kengraph.store.reader import GraphReader
+
+
+def dotted(name: str) -> str:
+    return re.sub(r"::|#|\\|->", ".", name.partition("(")[0])
+
+
+def innermost(graph: GraphReader, path: str, line: int) -> int | None:
+    """The node at a line. A line in a method that assigns a field is still the method's."""
+    keys = graph.around(path, line)
+
+    def extent(key: int) -> tuple[bool, bool, int, int]:
+        node = graph.node(key)
+        is_field = node.kind == "variable" and any(graph.node(other).kind == "function" for other in keys)
+        return node.id == node.path, is_field, (node.end_line or line) - graph.first_line(key), node.column or 0
+
+    return min(keys, key=extent, default=None)
+
+
+def member(graph: GraphReader, owner: int, name: str, seen: set[int] | None = None) -> list[int]:
+    """What a module or a type has under a name: its own, imported or inherited."""
+    seen = seen or set()
+    if owner in seen:
+        return []
+    seen.add(owner)
+    if graph.node(owner).kind in TYPE_KINDS:
+        inherited = (graph.members_named(type_, name) for type_ in lineage(graph, owner))
+        return graph.members_named(owner, name) or next(filter(None, inherited), [])
+    found = []
+    for key in graph.members_named(owner, name):
+        found += _imported(graph, key) if graph.node(key).kind == "import" else [key]
+    stars = () if found else graph.members_named(owner, STAR_IMPORT)
+    through_stars = (member(graph, module, name, seen) for star in stars for module in _imported(graph, star))
+    return found or next(filter(None, through_stars), [])
+
+
+def _imported(graph: GraphReader, import_key: int) -> list[int]:
+    node = graph.node(import_key)
+    edges = graph.at(node.path or "", node.line or 0, node.column or 0)
+    return [e.target for e in edges if e.source == import_key] or [e.target for e in edges if e.kind == "imports"]
+
+
+def lineage(graph: GraphReader, type_: int) -> list[int]:
+    """A type and its ancestors: left to right, and a shared ancestor after all its heirs."""
+
+    def bases(key: int) -> Iterator[int]:
+        return (edge.target for edge in reversed(graph.outgoing(key, *INHERITANCE)))
+
+    finished, seen, trail = [], {type_}, [(type_, bases(type_))]
+    while trail:
+        base = next((found for found in trail[-1][1] if found not in seen), None)
+        if base is None:
+            finished.append(trail.pop()[0])
+        else:
+            seen.add(base)
+            trail.append((base, bases(base)))
+    return finished[::-1]
