@@ -23,6 +23,7 @@ class Language:
     literal_nodes: Mapping[str, str | None] = field(default_factory=dict)  # to a prelude class; None for null
     wrapper_nodes: frozenset[str] = frozenset({"parenthesized_expression"})  # mean what their first child means
 
+    indents_blocks: bool = False
     hoists: bool = True  # a definition is visible above the place where it is written
     closures_see_later_locals: bool = True  # and not only those declared above the closure
     later_opens_win: bool = False  # a star import replaces what was bound above it

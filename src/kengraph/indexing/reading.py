@@ -14,6 +14,7 @@ from kengraph.indexing.pipeline import Progress, Survey
 from kengraph.indexing.pool import Death, WorkerPool
 from kengraph.indexing.rules import user_rules
 from kengraph.model.errors import RuleError
+from kengraph.model.fingerprints import of_words
 from kengraph.model.rows import Extracted, module_row
 from kengraph.notes.suffixes import is_read_marker
 from kengraph.notes.vaults import Vaults, find_vaults
@@ -129,7 +130,7 @@ class Reading:
         self._changes.replacing(path, None)
         file, text, language = self._put(path), decode(content), language_name(path)
         self._files.put_text(file, protocol.encode_text(text))
-        nodes = [module_row(path, text, language, {})._replace(qualified_name=path)] if language else []
+        nodes = [module_row(path, text, language, {}, of_words(text))._replace(qualified_name=path)] if language else []
         self._writer.put_nodes(file, path, nodes)
 
     def _store(self, path: str, extracted: Extracted) -> None:

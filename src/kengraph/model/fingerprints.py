@@ -8,6 +8,11 @@ from hashlib import blake2b
 VERSION = 1
 
 
-def fingerprint(content: bytes) -> int:
+def fingerprint(content: bytes | bytearray) -> int:
     """64 bits, signed, as SQLite stores them."""
     return int.from_bytes(blake2b(content, digest_size=8).digest(), signed=True)
+
+
+def of_words(text: str) -> int:
+    """For prose, and for files that we do not parse: wrapping lines differently changes nothing."""
+    return fingerprint(text.encode().translate(None, b" \t\n"))

@@ -21,10 +21,10 @@ class NodeRow(NamedTuple):
     fingerprint: int | None = None
 
 
-def module_row(path: str, text: str, language: str, more: dict[str, Any]) -> NodeRow:
+def module_row(path: str, text: str, language: str, more: dict[str, Any], fingerprint: int) -> NodeRow:
     attrs = json.dumps(more | {"path": path, "is_external": False, "language": language})
     lines = max(1, text.count("\n") + (not text.endswith("\n")))
-    return NodeRow("", "module", paths.base_name(path), "", 1, 1, 1, lines, attrs)
+    return NodeRow("", "module", paths.base_name(path), "", 1, 1, 1, lines, attrs, fingerprint)
 
 
 def attachment_row(path: str) -> NodeRow:

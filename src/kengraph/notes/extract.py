@@ -13,7 +13,7 @@ from urllib.parse import unquote
 import msgspec
 
 from kengraph.model import paths
-from kengraph.model.fingerprints import fingerprint
+from kengraph.model.fingerprints import of_words
 from kengraph.model.graph import IN_NOTE
 from kengraph.model.rows import NodeRow
 from kengraph.notes import dates, facts
@@ -44,7 +44,7 @@ def extract(path: str, text: str, vaults: Vaults) -> NoteFacts:
     name, attrs, titles = _describe(path, parsed, vault)
     lines = max(1, text.count("\n") + (not text.endswith("\n")))
     stem = unicodedata.normalize("NFC", paths.without_suffix(path))
-    document = NodeRow("", "document", name, stem, 1, 1, 1, lines, _json(attrs | {"language": form}), _summed(text))
+    document = NodeRow("", "document", name, stem, 1, 1, 1, lines, _json(attrs | {"language": form}), of_words(text))
     nodes = [document, *(_row(part, stem, parsed.text, places) for part in places.parts)]
     references = NoteReferences(
         [
@@ -100,7 +100,7 @@ def _row(part: Part, stem: str, text: str, places: Places) -> NodeRow:
         attrs = _json({"text": label if len(label) <= _MAX_LABEL else label[: _MAX_LABEL - 1] + "…"})
     qualified = stem + part.local_id.replace(IN_NOTE, "#")
     place = first_line, line, column, max(line, end_line)
-    return NodeRow(part.local_id, part.kind, part.name, qualified, *place, attrs, _summed(content))
+    return NodeRow(part.local_id, part.kind, part.name, qualified, *place, attrs, of_words(content))
 
 
 def _anchors(parsed: Parsed, places: Places) -> dict[str, str]:
@@ -138,11 +138,6 @@ def _published(path: str, parsed: Parsed, places: Places) -> dict[str, str]:
 
 def _node_of(block_id: str, kind: str, start: int, places: Places) -> str:
     return "" if kind == "document" else places.owner(start) if kind == "heading" else f"{IN_NOTE}^{block_id}"
-
-
-def _summed(text: str) -> int:
-    """Wrapping lines differently changes nothing."""
-    return fingerprint(text.encode().translate(None, b" \t\n"))
 
 
 def _json(attrs: dict[str, Any]) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 from tree_sitter import Node
 
+from kengraph.code.extract.fingerprints import Fingerprints
 from kengraph.code.extract.outline import Definition
 from kengraph.code.extract.terms import text_of
 from kengraph.code.facts import spelling
@@ -36,12 +37,20 @@ class Positions:
         return row + 1, column + 1
 
     def row(
-        self, key: str, kind: str, name: str, qualified: str, at: Node, span: Node, attrs: dict[str, Any]
+        self,
+        key: str,
+        kind: str,
+        name: str,
+        qualified: str,
+        at: Node,
+        span: Node,
+        attrs: dict[str, Any],
+        fingerprint: int | None = None,
     ) -> NodeRow:
         line, column = self.of(at)
         end_row, end_column = span.end_point
         first, last = min(span.start_point[0] + 1, line), max(end_row + bool(end_column), line)
-        return NodeRow(key, kind, name, qualified, first, line, column, last, encoded(attrs))
+        return NodeRow(key, kind, name, qualified, first, line, column, last, encoded(attrs), fingerprint)
 
 
 def encoded(attrs: dict[str, Any]) -> str:
@@ -54,7 +63,11 @@ def documentation(text: str | None) -> dict[str, str]:
 
 
 def describe(
-    definitions: list[Definition], positions: Positions, added: dict[str, dict[str, Any]], common: dict[str, Any]
+    definitions: list[Definition],
+    positions: Positions,
+    prints: Fingerprints,
+    added: dict[str, dict[str, Any]],
+    common: dict[str, Any],
 ) -> list[NodeRow]:
     """`added` holds the attributes that users' rules gave, by key; `common`, those that all definitions have."""
     members: defaultdict[str, list[Definition]] = defaultdict(list)
@@ -71,6 +84,7 @@ def describe(
             d.at,
             d.span,
             added.get(d.key, {}) | common | _attributes(d, members.get(d.qualified_name, []), positions.source),
+            prints.of(d.span, d.at, d.kind in TYPE_KINDS),
         )
         for d in named
     ]

@@ -11,6 +11,7 @@ import tree_sitter
 
 from kengraph.code.extract.binding import Bindings
 from kengraph.code.extract.describe import Positions, describe, documentation
+from kengraph.code.extract.fingerprints import Fingerprints
 from kengraph.code.extract.lowering import Lowering
 from kengraph.code.extract.outline import Facts, Outline
 from kengraph.code.extract.references import References
@@ -19,6 +20,7 @@ from kengraph.code.extract.terms import FUNCTIONS
 from kengraph.code.extract.user_rules import VOCABULARY_VERSION, UserFacts
 from kengraph.code.facts import TOP_LEVEL, Interface, Reference
 from kengraph.code.language import Language
+from kengraph.model.fingerprints import of_words
 from kengraph.model.rows import NodeRow, module_row
 from kengraph.tsg import Program, RuleGroup
 
@@ -44,7 +46,7 @@ class Extractor:
 
     def extract(self, path: str, text: str) -> FileFacts:
         language = self._language
-        source = (language.embedded_code(text) if language.embedded_code else text).encode()
+        source = written = (language.embedded_code(text) if language.embedded_code else text).encode()
         if language.respelled:
             source = language.respelled(source, self._parser)
         root = self._parser.parse(source).root_node
@@ -72,6 +74,11 @@ class Extractor:
         del lowering.names  # without this cycle, most of the file's objects are freed at once, not by the collector
         doc = documentation(facts["doc"][0]["doc"] if facts["doc"] else None)
         common = {"is_declaration": True} if path.endswith(language.declaration_suffixes) else {}
-        module = module_row(path, text, language.name, users.attributes.get(TOP_LEVEL, {}) | common | doc)
-        nodes = [module, *describe(outline.definitions, positions, users.attributes, common), *references.import_nodes]
+        prints = Fingerprints(written if len(written) == len(source) else source, root, language.indents_blocks)
+        attrs = users.attributes.get(TOP_LEVEL, {}) | common | doc
+        module = module_row(
+            path, text, language.name, attrs, of_words(text) if language.embedded_code else prints.of_file()
+        )
+        definitions = describe(outline.definitions, positions, prints, users.attributes, common)
+        nodes = [module, *definitions, *references.import_nodes]
         return FileFacts(nodes + users.nodes, interface, references.found, has_errors)

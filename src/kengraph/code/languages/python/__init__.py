@@ -47,6 +47,7 @@ PYTHON = Language(
         "none": None,
     },
     wrapper_nodes=frozenset({"parenthesized_expression", "type", "as_pattern", "unary_operator"}),
+    indents_blocks=True,
     hoists=False,
     later_opens_win=True,
     class_bodies_run=True,
