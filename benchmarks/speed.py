@@ -1,29 +1,16 @@
 """Time whole `kg` processes on Django, in a git repository: `python -m benchmarks.speed`."""
 
 import argparse
-import compileall
-import os
-import platform
 import resource
 import statistics
 import subprocess
-import sys
 import time
-from pathlib import Path
 
 import tree_sitter
 import tree_sitter_python
 
-import kengraph
 from benchmarks.corpora import DJANGO, copy_of
-
-SETTLE_SECONDS = 2.1  # a file younger than this is hashed again by every update
-
-
-def kg(root, *arguments):
-    started = time.perf_counter()
-    subprocess.run([sys.executable, "-m", "kengraph", *arguments], cwd=root, check=True, capture_output=True)
-    return time.perf_counter() - started
+from benchmarks.timing import SETTLE_SECONDS, kg, machine, prepare
 
 
 def bare_parse(root):
@@ -48,7 +35,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=5)
     runs = range(parser.parse_args().runs)
-    compileall.compile_dir(Path(kengraph.__file__).parent, quiet=2)  # as installing it does
+    prepare()
     with copy_of(DJANGO) as root:
         for command in (["init", "-q"], ["add", "."]):
             subprocess.run(["git", *command], cwd=root, check=True, capture_output=True)
@@ -68,7 +55,7 @@ def main():
             ],
         }
         size = (root / ".kg/local/index.db").stat().st_size
-    print(f"Python {platform.python_version()}, {os.cpu_count()} cores, {platform.machine()}\n")
+    print(machine(), end="\n\n")
     print("| Django 5.2.7 | Median | Range |\n| --- | --: | --: |")
     for name, seconds in times.items():
         print(f"| {name} | {statistics.median(seconds):.2f} s | {min(seconds):.2f} to {max(seconds):.2f} |")

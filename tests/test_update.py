@@ -94,8 +94,9 @@ def write_changes(root, before, after):
 
 def dump(project):
     """The bytes of the export, and the answers that draw on what an export leaves out."""
-    graph, status = project.export(), project.status()
+    graph, status = project.export(mentions=True), project.status()
     answers = [project.callers(node.id, limit=0) for node in graph.nodes[::25]]
+    answers += [status.links, status.warnings, project.note_graph()]
     return [json_line(item) for item in (*graph.nodes, *graph.edges, status.languages, status.skipped, *answers)]
 
 
@@ -189,3 +190,28 @@ def test_workers_and_their_number_make_no_difference(real_folder, monkeypatch):
     monkeypatch.setenv("PYTHONHASHSEED", "7")
     real_folder.project.index(rebuild=True, jobs=3)
     assert dump(real_folder.project) == alone
+
+
+@pytest.fixture
+def notes(folder):
+    write_changes(folder.root, {}, PROJECTS["notes"])
+    folder.project.index()
+    return folder
+
+
+def test_a_new_note_changes_where_anothers_link_points(notes):
+    def budget():
+        return {edge.target for edge in notes.project.show("README.md").links if "Budget" in edge.target}
+
+    assert budget() == {"vault/money/Budget.md", "vault/money/Budget.md#totals"}
+    report = notes.write("Budget.md", "# Totals").index()
+    assert (report.extracted, report.relinked) == (1, 3)
+    assert budget() == {"Budget.md", "Budget.md#totals", "vault/money/Budget.md"}  # the last by its alias
+    assert dump(notes.project) == rebuilt(notes.root)
+
+
+def test_an_edit_relinks_only_the_notes_that_it_can_affect(notes):
+    assert edit(notes, "docs/guide.md", "Back to", "Go\nback to") == (1, 1)
+    assert edit(notes, "docs/guide.md", "## First run", "## Second run") == (1, 2)
+    assert edit(notes, "shop/prices.py", "def add_tax(): ...", "\ndef add_tax():\n    return 1") == (1, 1)
+    assert edit(notes, "shop/prices.py", "add_tax", "add_vat")[1] == 3

@@ -13,11 +13,14 @@ from kengraph.model.errors import (
 )
 from kengraph.model.graph import Edge, Node
 from kengraph.model.results import (
+    Backlinks,
     Calls,
     Configuration,
     Details,
     IndexReport,
     LanguageStatus,
+    Link,
+    LinkStatus,
     Setting,
     Site,
     SkippedFile,
@@ -31,6 +34,7 @@ from kengraph.model.version import VERSION
 __version__ = VERSION
 __all__ = [
     "AmbiguousNameError",
+    "Backlinks",
     "Calls",
     "Configuration",
     "Details",
@@ -38,6 +42,8 @@ __all__ = [
     "IndexReport",
     "KenGraphError",
     "LanguageStatus",
+    "Link",
+    "LinkStatus",
     "NoProjectError",
     "Node",
     "Project",

@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from kengraph.api import _config, _places
 from kengraph.api._code_questions import CodeQuestions
+from kengraph.api._note_questions import NoteQuestions
 from kengraph.api._session import Session, Warn, at_least
 from kengraph.indexing import pipeline
 from kengraph.indexing.pipeline import Progress
@@ -19,7 +20,7 @@ from kengraph.query import overview
 from kengraph.store.reader import GraphReader
 
 
-class Project(CodeQuestions):
+class Project(CodeQuestions, NoteQuestions):
     """One folder's graph. Each question first brings the index up to date. Safe to share between threads.
 
     Get one from `Project.open` or `Project.create`. A `limit` of 0 means no limit.
@@ -92,9 +93,9 @@ class Project(CodeQuestions):
         """Counts of nodes and edges by kind."""
         return self._session.ask(overview.stats)
 
-    def export(self) -> Subgraph:
-        """Every node and edge, sorted."""
-        return self._session.ask(overview.everything)
+    def export(self, *, mentions: bool = False) -> Subgraph:
+        """Every node and edge, sorted; on request, with notes' unlinked mentions."""
+        return self._session.ask(lambda graph: overview.everything(graph, mentions))
 
     def config(self, key: str | None = None) -> Configuration:
         """The settings in force: all, or one."""

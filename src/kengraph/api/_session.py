@@ -69,8 +69,8 @@ class Session:
                     raise StorageError(f"Cannot replace the damaged index: {error}. Delete that file.") from None
                 return run()
 
-    def find(self, graph: GraphReader, name: str) -> Found:
-        return lookup(graph, name.removeprefix(os.path.join(self.root, "")))
+    def find(self, graph: GraphReader, name: str, prefers_notes: bool = False) -> Found:
+        return lookup(graph, name.removeprefix(os.path.join(self.root, "")), prefers_notes)
 
     def close(self) -> None:
         with self._lock:

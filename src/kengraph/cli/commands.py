@@ -14,6 +14,7 @@ from kengraph.model.version import VERSION
 _COMMANDS = {
     "project": "index status stats config",
     "code": "show callers callees path",
+    "notes": "notes backlinks",
     "export": "export",
 }
 _MODULES = {name: module for module, names in _COMMANDS.items() for name in names.split()}

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import click
 
-from kengraph.api._project import Project
 from kengraph.cli.options import Ask, command, reading
 from kengraph.cli.output import json_line, write
 from kengraph.model.errors import UsageError
@@ -17,11 +16,12 @@ from kengraph.model.results import Subgraph, as_json
 @command(
     click.option("--format", type=click.Choice(["jsonl"]), default="jsonl", expose_value=False, help="Of the export."),
     click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file."),
+    click.option("--mentions", is_flag=True, help="Add the unlinked mentions of notes."),
     reading,
 )
-def export(output: Path | None, ask: Ask) -> None:
+def export(output: Path | None, mentions: bool, ask: Ask) -> None:
     """The whole graph: a line of JSON for each node, then for each edge."""
-    graph = ask(Project.export)
+    graph = ask(lambda project: project.export(mentions=mentions))
     if output is None:
         write(_json_lines(graph))
         return

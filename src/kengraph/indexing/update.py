@@ -5,16 +5,13 @@ Code is linked first, because notes are linked against the finished graph of the
 
 from __future__ import annotations
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from kengraph.code.languages import is_wanted, language_of
 from kengraph.code.resolve.dependencies import changed_paths
 from kengraph.indexing.changes import Changes
 from kengraph.indexing.pipeline import Done, Progress, Survey
 from kengraph.indexing.reading import Reading
 from kengraph.model.dependencies import on_node_name
+from kengraph.model.memory import collector_paused
 from kengraph.notes import dependencies as on_notes
 from kengraph.sources.source import Source
 from kengraph.store.database import Database
@@ -42,7 +39,7 @@ class Update:
         self._writer = GraphWriter(self._database, is_first_build)
         self._changes = Changes(self._files, is_first_build)
         self._reading = Reading(self._source, self._survey, self._files, self._writer, self._changes)
-        with _collector_paused():
+        with collector_paused():
             self._reading.run(self._has_new_settings, self._jobs, self._progress)
             self._files.index_published()
             parsed = self._files.parsed()
@@ -94,15 +91,3 @@ class Update:
             return dict(sorted(candidates.items()))
         due = self._changes.affected(candidates) | (self._reading.extracted & candidates.keys())
         return {path: candidates[path] for path in sorted(due)}
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Millions of small objects are made and few form cycles, so it would only cost time."""
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_collecting:
-            gc.enable()

@@ -36,6 +36,32 @@ class LanguageStatus:
     resolved_calls: int
 
 
+@dataclass(frozen=True, slots=True)
+class Link(Edge):
+    """An edge from a note, with its line."""
+
+    text: str
+    status: str  # resolved, ambiguous or unresolved
+    candidates: tuple[str, ...]  # of an ambiguous one: the paths that it could mean
+
+
+@dataclass(frozen=True)
+class LinkStatus:
+    """Of all links in notes, tags aside."""
+
+    resolved: int
+    unresolved: int
+    ambiguous: tuple[Link, ...]
+
+
+@dataclass(frozen=True)
+class Backlinks:
+    node: Node
+    edges: tuple[Link, ...]
+    totals: Mapping[str, int]  # of `links` and of `mentions`, before any cut
+    truncated: bool
+
+
 @dataclass(frozen=True)
 class Status:
     root: str
@@ -45,6 +71,7 @@ class Status:
     edges: int
     languages: Mapping[str, LanguageStatus]
     resolved_share: float | None  # of calls; None if there are none
+    links: LinkStatus
     skipped: tuple[SkippedFile, ...]
     warnings: tuple[str, ...]
     syntax_errors: tuple[str, ...]  # files of which only a part could be read
@@ -104,7 +131,8 @@ class Details:
     bases: tuple[Node, ...]  # of a method: those that it overrides
     subtypes: tuple[Node, ...]  # of a method: those that override it
     related: tuple[Edge, ...]  # stated by the project's own rules
-    docs: tuple[Node, ...]
+    links: tuple[Link, ...]  # of a note or a part of one: those that lead from it
+    docs: tuple[Node, ...]  # the sections that cite it
     records: tuple[Node, ...]
     totals: Mapping[str, int]
     namesakes: int

@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterable, Iterator
 
 from kengraph.model import paths
 from kengraph.model.dependencies import hashed
-from kengraph.notes.facts import decode_interface, folded
+from kengraph.notes.facts import decode_interface
+from kengraph.notes.names import folded
 
 
 def on_file_name(path: str) -> int:

@@ -14,6 +14,7 @@ class Dialect(NamedTuple):
     has_jsx: bool = False
     has_page_properties: bool = False  # `key:: value` lines at the top
     label_comes_first: bool = False  # `[[label|target]]`
+    embeds_ranges: bool = False  # `![[note#first,1:#last]]`
     has_autorefs: bool = False  # `[label][package.name]` links to code
 
     # Tags
@@ -40,12 +41,18 @@ LOGSEQ = Dialect(
     colours_are_tags=True,
     numbers_are_tags=True,
     has_bracketed_tags=True,
+    paths_start_at_roots=True,
     file_names_are_encoded=True,
 )
 SIYUAN = Dialect("siyuan", colours_are_tags=True, numbers_are_tags=True, tags_are_closed=True)
 FOAM = Dialect("foam", colours_are_tags=True, headings_name_notes=True)
 DENDRON = Dialect(
-    "dendron", label_comes_first=True, colours_are_tags=True, tags_hold_dots=True, paths_start_at_roots=True
+    "dendron",
+    label_comes_first=True,
+    embeds_ranges=True,
+    colours_are_tags=True,
+    tags_hold_dots=True,
+    paths_start_at_roots=True,
 )
 MKDOCS = Dialect("mkdocs", has_admonitions=True, has_autorefs=True, is_site=True)
 DOCUSAURUS = Dialect("docusaurus", has_indented_code=False, has_jsx=True, paths_start_at_roots=True, is_site=True)

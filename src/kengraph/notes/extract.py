@@ -16,10 +16,11 @@ from kengraph.model import paths
 from kengraph.model.fingerprints import of_words
 from kengraph.model.graph import IN_NOTE
 from kengraph.model.rows import NodeRow
-from kengraph.notes import dates, facts
-from kengraph.notes.facts import NoteInterface, NoteReferences, PlacedLink, folded
-from kengraph.notes.parsed import Form, Link, Parsed
-from kengraph.notes.places import Part, Places, loose
+from kengraph.notes import dates, decisions, facts
+from kengraph.notes.facts import NoteInterface, NoteReferences, PlacedLink
+from kengraph.notes.names import folded, loose
+from kengraph.notes.parsed import HIDDEN, Form, Heading, Link, Parsed
+from kengraph.notes.places import Part, Places
 from kengraph.notes.readers import read
 from kengraph.notes.readers.front_matter import strings
 from kengraph.notes.vaults import Vault, Vaults
@@ -44,24 +45,30 @@ def extract(path: str, text: str, vaults: Vaults) -> NoteFacts:
     name, attrs, titles = _describe(path, parsed, vault)
     lines = max(1, text.count("\n") + (not text.endswith("\n")))
     stem = unicodedata.normalize("NFC", paths.without_suffix(path))
-    document = NodeRow("", "document", name, stem, 1, 1, 1, lines, _json(attrs | {"language": form}), of_words(text))
+    subject = decisions.subject_of(path, parsed)
+    status = {"status": subject.status} if subject and subject.status else {}
+    attrs |= status | {"language": form}
+    document = NodeRow("", "document", name, stem, 1, 1, 1, lines, _json(attrs), of_words(text))
     nodes = [document, *(_row(part, stem, parsed.text, places) for part in places.parts)]
-    references = NoteReferences(
-        [
-            _placed(link, places)
-            for link in parsed.links
-            if link.form != Form.SPAN or _MAY_NAME_CODE.fullmatch(link.target)
-        ],
-        [(places.containers[node.local_id], node.local_id, node.line or 1, node.column or 1) for node in nodes[1:]],
-    )
-    published = dict.fromkeys(map(facts.title_key, titles), "") | _published(path, parsed, places)
+    interface = NoteInterface(_anchors(parsed, places), _published(path, titles, parsed, places))
+    links = [link for link in parsed.links if link.form != Form.SPAN or _MAY_NAME_CODE.fullmatch(link.target)]
+    references = NoteReferences([_placed(link, places.owner(link.at), places) for link in links], [], [])
+    if subject:
+        kind, title = subject.kind, attrs.get("title", name)
+        nodes.append(document._replace(local_id=kind, kind=kind, name=title, qualified_name=title, attrs=_json(status)))
+        interface.anchors[decisions.SUBJECT] = kind
+        interface.published |= {facts.label_key(subject.label): kind} if subject.label else {}
+        references.supersessions += [_placed(link, kind, places) for link in subject.supersessions]
+    for node in nodes[1:]:
+        container = places.containers.get(node.local_id, "")
+        references.contents.append((container, node.local_id, node.line or 1, node.column or 1))
     warning = f"{path}:{parsed.problem[0]}: {parsed.problem[1]}." if parsed.problem else None
-    return NoteFacts(text, nodes, NoteInterface(_anchors(parsed, places), published), references, warning)
+    return NoteFacts(text, nodes, interface, references, warning)
 
 
-def _placed(link: Link, places: Places) -> PlacedLink:
+def _placed(link: Link, source: str, places: Places) -> PlacedLink:
     line, column = places.position(link.at)
-    return PlacedLink(places.owner(link.at), line, column, *link[1:])
+    return PlacedLink(source, line, column, *link[1:])
 
 
 def _describe(path: str, parsed: Parsed, vault: Vault) -> tuple[str, dict[str, Any], list[str]]:
@@ -73,7 +80,7 @@ def _describe(path: str, parsed: Parsed, vault: Vault) -> tuple[str, dict[str, A
         name = unquote(name.replace("___", "/"))
         day = dates.day_of(path, vault)
         titles += [dates.titled(day, vault.daily_title_format), day.isoformat()] if day else [name]
-    heading = [heading.title for heading in parsed.headings[:1] if heading.title]
+    heading = [first.title for first in parsed.headings[:1] if first.title and _is_title(first, parsed)]
     title = unicodedata.normalize("NFC", (titles + heading + [name])[0])
     aliases = strings(properties, "aliases", "alias", separators=",")
     attrs = {
@@ -85,6 +92,11 @@ def _describe(path: str, parsed: Parsed, vault: Vault) -> tuple[str, dict[str, A
     }
     titles += aliases + strings(properties, "permalink", "slug") + (heading if dialect.headings_name_notes else [])
     return title if path.endswith(".sy") else name, {key: value for key, value in attrs.items() if value}, titles
+
+
+def _is_title(heading: Heading, parsed: Parsed) -> bool:
+    """Where the file's name is the title, the first heading is some section well into the note."""
+    return heading.level == 1 or not parsed.prose()[: heading.start].strip(HIDDEN + " \t\n")
 
 
 def _row(part: Part, stem: str, text: str, places: Places) -> NodeRow:
@@ -124,9 +136,10 @@ def _anchors(parsed: Parsed, places: Places) -> dict[str, str]:
     return anchors
 
 
-def _published(path: str, parsed: Parsed, places: Places) -> dict[str, str]:
+def _published(path: str, titles: list[str], parsed: Parsed, places: Places) -> dict[str, str]:
     own_ids = [paths.without_suffix(paths.base_name(path))] if path.endswith(".sy") else []
-    published = dict.fromkeys(map(facts.block_key, own_ids + strings(parsed.properties, "id")[:1]), "")
+    own_ids += strings(parsed.properties, "id")[:1]
+    published = dict.fromkeys([*map(facts.title_key, titles), *map(facts.block_key, own_ids)], "")
     for block in parsed.blocks:
         if block.is_global:
             published.setdefault(facts.block_key(block.id), _node_of(block.id, block.kind, block.start, places))

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import unicodedata
-
 import msgspec
 from msgspec import Struct
+
+from kengraph.notes.names import folded
 
 ANY_ANCHOR = "*"
 
@@ -34,17 +34,13 @@ class PlacedLink(Struct, array_like=True, gc=False):
 
 class NoteReferences(Struct, array_like=True, gc=False):
     links: list[PlacedLink]
+    supersessions: list[PlacedLink]  # from the note's decision
     contents: list[tuple[str, str, int, int]]  # a container's local id, a member's, and the member's line and column
 
 
 encode = msgspec.msgpack.encode
 decode_interface = msgspec.msgpack.Decoder(NoteInterface).decode
 decode_references = msgspec.msgpack.Decoder(NoteReferences).decode
-
-
-def folded(name: str) -> str:
-    """Names are compared in this form."""
-    return name.lower() if name.isascii() else unicodedata.normalize("NFC", name.casefold())
 
 
 def title_key(title: str) -> str:

@@ -10,7 +10,8 @@ from typing import Protocol
 
 from kengraph.model import paths
 from kengraph.notes import dependencies
-from kengraph.notes.facts import NoteInterface, decode_interface, folded
+from kengraph.notes.facts import NoteInterface, decode_interface
+from kengraph.notes.names import folded
 from kengraph.notes.vaults import Vault, Vaults
 
 

@@ -12,10 +12,11 @@ from kengraph.model.dependencies import packed
 from kengraph.model.graph import fileless_id
 from kengraph.model.rows import Address, LinkedNote, LinkProblem, LinkRow
 from kengraph.notes import facts
-from kengraph.notes.facts import NoteReferences, PlacedLink, folded
+from kengraph.notes.facts import NoteReferences, PlacedLink
 from kengraph.notes.library import Library, Namesakes
-from kengraph.notes.parsed import Form
-from kengraph.notes.places import loose
+from kengraph.notes.names import folded, loose
+from kengraph.notes.parsed import Form, edge_kind
+from kengraph.notes.vaults import Vault
 
 _NOTE_SUFFIXES = (".md", ".mdx", ".rst", ".txt", ".markdown", ".sy")
 _FOLDER_PAGES = (
@@ -55,9 +56,11 @@ class _Choice(NamedTuple):
 
 def link_note(path: str, references: NoteReferences, library: Library, code: Code | None) -> LinkedNote:
     library.looked_at.clear()
-    linker = _NoteLinker(path, library, code)
+    linker = _NoteLinker(path, library, code, any(link.form == Form.NAME for link in references.links))
     for link in references.links:
         linker.link(link)
+    for link in references.supersessions:
+        linker.link_decision(link)
     contents: list[LinkRow] = [
         (container, (path, member), "contains", line, column, False, None)
         for container, member, line, column in references.contents
@@ -66,12 +69,14 @@ def link_note(path: str, references: NoteReferences, library: Library, code: Cod
 
 
 class _NoteLinker:
-    def __init__(self, path: str, library: Library, code: Code | None) -> None:
+    def __init__(self, path: str, library: Library, code: Code | None, has_wikilinks: bool) -> None:
         self._path = path
         self._library = library
         self._code = code
         self._vault = library.vaults.around(path)
         self._dialect = self._vault.dialect
+        # Git is often told to ignore a vault's marker, and then only the wikilinks tell of it.
+        self._paths_may_be_names = self._dialect.paths_may_be_names or (has_wikilinks and self._vault == Vault())
         self.rows: list[LinkRow] = []
         self.problems: list[LinkProblem] = []
 
@@ -86,6 +91,15 @@ class _NoteLinker:
             self._to_published(link, facts.label_key(link.target), within_vault=True)
         elif self._code:
             self._to_code(link, self._code)
+
+    def link_decision(self, link: PlacedLink) -> None:
+        if link.form == Form.LABEL:
+            choice = self._nearest(self._library.publishers(facts.label_key(link.target), None))
+        else:
+            choice = self._choose(link.target, link.form == Form.NAME)
+        if choice and choice.path != self._path and self._library.is_note(choice.path):
+            subject = self._library.anchors(choice.path).get(link.anchor)
+            self._add(link, (choice.path, subject or ""), "relates_to")
 
     def _to_file(self, link: PlacedLink) -> None:
         target = link.target.replace("\\", "/")
@@ -108,11 +122,12 @@ class _NoteLinker:
     def _choose(self, target: str, is_name: bool) -> _Choice | None:
         is_relative = target.startswith(("./", "../", "/"))
         if is_name and not is_relative:
-            return self._by_name(target) or self._by_title(target)
+            named = self._by_name(target)
+            return named if named and self._library.is_note(named.path) else self._by_title(target) or named
         for start in self._starts(target):
             if found := self._file_at(start):
                 return _Choice(found)
-        if self._dialect.paths_may_be_names and not is_relative:
+        if self._paths_may_be_names and not is_relative:
             return self._by_name(target)
         return self._by_address(target) if self._dialect.is_site and _PAGE_ADDRESS.search(target) else None
 
@@ -120,7 +135,8 @@ class _NoteLinker:
         """The paths that a target may stand for, likeliest first."""
         roots = (self._vault.root, *self._vault.content_roots)
         if target.startswith("/"):
-            folders = [*roots, ""]
+            # Last, any folder around the note: a site may have its root there without a marker that we know.
+            folders = list(dict.fromkeys([*roots, "", *paths.ancestors(self._path)]))
         else:
             may_start_at_roots = self._dialect.paths_start_at_roots and not target.startswith(("./", "../"))
             folders = [paths.parent(self._path), *(roots if may_start_at_roots else ())]
@@ -236,6 +252,4 @@ class _NoteLinker:
 
 
 def _kind_of(link: PlacedLink) -> str:
-    return (
-        "embed" if link.is_embed else "block_ref" if link.form == Form.BLOCK or link.anchor[:1] == "^" else "doc_link"
-    )
+    return edge_kind(link.form, link.anchor, link.is_embed)

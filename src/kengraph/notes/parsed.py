@@ -20,6 +20,12 @@ class Form:
     SPAN: Final = 6  # whatever stands in backticks
 
 
+def edge_kind(form: int, anchor: str, is_embed: bool) -> str:
+    if form == Form.TAG:
+        return "tag"
+    return "embed" if is_embed else "block_ref" if form == Form.BLOCK or anchor.startswith("^") else "doc_link"
+
+
 class Link(NamedTuple):
     at: int
     form: int

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import unicodedata
 from bisect import bisect_right
 from collections import Counter
@@ -10,11 +9,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from kengraph.model.graph import IN_NOTE
-from kengraph.notes.facts import folded
+from kengraph.notes.names import slug_of
 from kengraph.notes.parsed import Parsed
-
-_NOT_IN_ASCII_SLUG = re.compile(r"[^\w\- ]")
-_NOT_IN_LOOSE_KEY = re.compile(r"[\W_]+")
 
 
 class Part(NamedTuple):
@@ -28,19 +24,6 @@ class Part(NamedTuple):
     end: int
     level: int = 0  # of a heading
     anchor: str = ""  # of a heading: its slug, numbered as GitHub does if it repeats
-
-
-def slug_of(title: str) -> str:
-    """As GitHub makes it."""
-    title = unicodedata.normalize("NFC", title).lower()
-    if title.isascii():
-        return _NOT_IN_ASCII_SLUG.sub("", title).replace(" ", "-")
-    return "".join(c for c in title if c in "-_ " or unicodedata.category(c)[0] in "LMN").replace(" ", "-")
-
-
-def loose(anchor: str) -> str:
-    """What is the same in a heading's text and in every tool's slug for it."""
-    return _NOT_IN_LOOSE_KEY.sub("", unicodedata.normalize("NFKD", folded(anchor))) or anchor.strip()
 
 
 class Places:

@@ -72,17 +72,17 @@ class _Marker(NamedTuple):
         return posixpath.normpath(paths.join(self.folder, name.strip("/")) or ".").removeprefix("./").rstrip(".")
 
 
-def _obsidian(marker: _Marker) -> Vault:
+def _obsidian(marker: _Marker) -> Iterator[Vault]:
     settings = marker.text(".obsidian/daily-notes.json")
     folder, form = (_quoted_after(f'"{key}"\\s*:', settings) for key in ("folder", "format"))
-    return Vault(dialects.OBSIDIAN.name, marker.folder, daily_folder=marker.below(folder), daily_file_format=form)
+    yield Vault(dialects.OBSIDIAN.name, marker.folder, daily_folder=marker.below(folder), daily_file_format=form)
 
 
-def _logseq(marker: _Marker) -> Vault:
+def _logseq(marker: _Marker) -> Iterator[Vault]:
     def setting(key: str, default: str) -> str:
         return _quoted_after(f"(?m)^[^;\\n]*:{key}", marker.text("logseq/config.edn")) or default
 
-    return Vault(
+    yield Vault(
         dialects.LOGSEQ.name,
         marker.folder,
         daily_folder=marker.below(setting("journals-directory", "journals")),
@@ -91,33 +91,36 @@ def _logseq(marker: _Marker) -> Vault:
     )
 
 
-def _mkdocs(marker: _Marker) -> Vault:
+def _mkdocs(marker: _Marker) -> Iterator[Vault]:
     settings = marker.text("mkdocs.yml") or marker.text("mkdocs.yaml")
     chosen = re.search(r"""(?m)^docs_dir:[ \t]*["']?([^"'#\n]*[^"'#\s])""", settings)
-    return Vault(dialects.MKDOCS.name, marker.below(chosen[1] if chosen else "docs"), (marker.folder,))
+    yield Vault(dialects.MKDOCS.name, marker.below(chosen[1] if chosen else "docs"), (marker.folder,))
 
 
-def _docusaurus(marker: _Marker) -> Vault:
-    return Vault(dialects.DOCUSAURUS.name, marker.folder, tuple(map(marker.below, ("docs", "blog", "static"))))
+def _docusaurus(marker: _Marker) -> Iterator[Vault]:
+    yield Vault(dialects.DOCUSAURUS.name, marker.folder, tuple(map(marker.below, ("docs", "blog", "static"))))
+    settings = "".join(marker.text(f"docusaurus.config.{suffix}") for suffix in ("js", "mjs", "cjs", "ts"))
+    for outside in re.findall(r"""\bpath: *["'](\.\./[^"']+)""", settings):
+        yield Vault(dialects.DOCUSAURUS.name, marker.below(outside), (marker.below("static"),))
 
 
-def _sphinx(marker: _Marker) -> Vault | None:
+def _sphinx(marker: _Marker) -> Iterator[Vault]:
     """Any package can have a module called `conf`, so there must be some other sign."""
     settings = marker.text("conf.py")
     is_sphinx = re.search(r"(?m)^(?:project|extensions|master_doc|root_doc|source_suffix|html_theme)\s*=", settings)
     if not (is_sphinx or marker.has("index.rst")):
-        return None
+        return
     suffixes = re.search(r"(?m)^source_suffix\s*=\s*([\[{(][^\]})]*|.*)", settings)
     starts_in_plain_text = (marker.has("index.txt") or marker.has("contents.txt")) and not marker.has("index.rst")
     reads_plain_text = PLAIN_TEXT in suffixes[1] if suffixes else starts_in_plain_text
-    return Vault(dialects.SPHINX.name, marker.folder, reads_plain_text=reads_plain_text)
+    yield Vault(dialects.SPHINX.name, marker.folder, reads_plain_text=reads_plain_text)
 
 
 def _plainly(dialect: Dialect) -> _Finder:
-    return lambda marker: Vault(dialect.name, marker.folder)
+    return lambda marker: [Vault(dialect.name, marker.folder)]
 
 
-_Finder: TypeAlias = Callable[[_Marker], Vault | None]
+_Finder: TypeAlias = Callable[[_Marker], Iterable[Vault]]
 # Where one folder has several markers, the later wins: the tool that notes are written in, over one that prints them.
 _FINDERS: dict[str, _Finder] = {
     r"conf\.py$": _sphinx,
@@ -134,10 +137,9 @@ _NO_PROSE = re.compile(r"(?:^|/)(?:[^/]*requirements[^/]*|constraints|robots|CMa
 
 
 def find_vaults(files: Collection[str], read: Callable[[str], str]) -> list[Vault]:
-    finders, by_root = list(_FINDERS.values()), {}
+    finders, by_root = list(_FINDERS.values()), dict[str, Vault]()
     for position, folder in sorted(set(_markers(files))):
-        if vault := finders[position](_Marker(folder, files, read)):
-            by_root[vault.root] = vault
+        by_root.update({vault.root: vault for vault in finders[position](_Marker(folder, files, read))})
     return list(by_root.values())
 
 

@@ -9,6 +9,7 @@ from kengraph.model.paths import reading_order
 from kengraph.model.results import Details
 from kengraph.query.calls import calls_from, calls_to
 from kengraph.query.dispatch import Dispatch
+from kengraph.query.links import as_links, links_from, sections_about
 from kengraph.query.lookup import Found
 from kengraph.query.sites import as_edge
 from kengraph.store.reader import GraphReader
@@ -30,19 +31,21 @@ def details(graph: GraphReader, found: Found, limit: int) -> Details:
         "callees": by_place(step.edge.target for step in calls_from(graph, key)),
         "members": [m for m in nodes(edge.target for edge in graph.outgoing(key, "contains")) if m.kind != "import"],
         "bases": nodes(edge.target for edge in graph.outgoing(key, *INHERITANCE, "overrides")),
+        "docs": nodes(sections_about(graph, key)),
         "subtypes": by_place(edge.source for edge in graph.incoming(key, *INHERITANCE, "overrides")),
     }
     related = graph.outgoing(key, *_STATED_KINDS) + graph.incoming(key, *_STATED_KINDS)
-    totals = {name: len(listed) for name, listed in lists.items()} | {"related": len(related)}
+    links = links_from(graph, key)
+    totals = {name: len(listed) for name, listed in lists.items()} | {"related": len(related), "links": len(links)}
     uses = len(graph.incoming(key, "references", "type_ref"))
-    first_line = graph.first_line(key) if node.path else None
+    first_line = graph.first_line(key) or None
     return Details(
         node=node,
         source="\n".join(graph.lines(node.path)[first_line - 1 : node.end_line]) if node.path and first_line else None,
         source_line=first_line,
         **{name: tuple(listed[: limit or None]) for name, listed in lists.items()},
         related=tuple(as_edge(graph, edge) for edge in related[: limit or None]),
-        docs=(),
+        links=as_links(graph, links[: limit or None]),
         records=(),
         totals=totals | {"references": uses},
         namesakes=found.namesakes,

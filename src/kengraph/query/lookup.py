@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 from kengraph.model import paths
 from kengraph.model.errors import AmbiguousNameError, UnknownNameError, UsageError
-from kengraph.model.graph import Node
+from kengraph.model.graph import NOTE_KINDS, Node
 from kengraph.query import names
+from kengraph.query.note_names import notes_named, part_by_id
 from kengraph.store.reader import GraphReader
 
 _LISTED = 15  # candidates named in a message
+_OF_NOTES = NOTE_KINDS | {"tag", "placeholder", "attachment"}
 _MAX_PARTS = 12  # of a dotted name that is followed through re-exports and bases
 
 
@@ -21,16 +23,16 @@ class Found(NamedTuple):
     namesakes: int = 0  # other matches, which ranked lower
 
 
-def lookup(graph: GraphReader, text: str) -> Found:
+def lookup(graph: GraphReader, text: str, prefers_notes: bool = False) -> Found:
     name = text.strip().encode(errors="replace").decode()
     if not name:
         raise UsageError("The name is empty. Give one such as `Flask.run`, a path, or `path:line`.")
-    matches = _by_id(graph, name) or _by_place(graph, name) or _by_name(graph, name)
+    matches = _by_id(graph, name) or _by_place(graph, name) or _by_any_name(graph, name, prefers_notes)
     if not matches:
         raise _unknown(graph, name)
     best = _best(graph, matches, names.dotted(name))
     if len(best) > 1:
-        nodes = sorted(map(graph.node, best), key=lambda node: (paths.reading_order(node.path), node.line))
+        nodes = sorted(map(graph.node, best), key=lambda node: (paths.reading_order(node.path), node.line or 0))
         raise AmbiguousNameError(
             f"`{name}` could mean {len(nodes)} things. Name one by its id:{_listing(nodes)}", nodes
         )
@@ -40,7 +42,19 @@ def lookup(graph: GraphReader, text: str) -> Found:
 def _by_id(graph: GraphReader, name: str) -> list[int]:
     path, _, local_id = name.partition("::")
     key = graph.find(path, local_id) or graph.find(None, name)
-    return [key] if key else []
+    return [key] if key else part_by_id(graph, name)
+
+
+def _by_any_name(graph: GraphReader, name: str, prefers_notes: bool) -> list[int]:
+    """Definitions win over notes, notes over headings, and all of them over what is outside the project."""
+    if prefers_notes and (notes := notes_named(graph, name)):
+        return notes
+    matches = _by_name(graph, name)
+    in_project = [key for key in matches if not graph.node(key).attrs.get("is_external")]
+    if any(graph.node(key).kind not in _OF_NOTES for key in in_project):
+        return [key for key in matches if graph.node(key).kind not in _OF_NOTES]
+    headings = [key for key in graph.named(name) if graph.node(key).kind in _OF_NOTES]
+    return notes_named(graph, name) or headings or matches
 
 
 def _by_place(graph: GraphReader, name: str) -> list[int]:

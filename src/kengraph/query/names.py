@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from kengraph.model.graph import INHERITANCE, STAR_IMPORT, TYPE_KINDS
+from kengraph.model.graph import ENTITY_KINDS, INHERITANCE, STAR_IMPORT, TYPE_KINDS
 from kengraph.store.reader import GraphReader
 
 
@@ -20,7 +20,13 @@ def innermost(graph: GraphReader, path: str, line: int) -> int | None:
     def extent(key: int) -> tuple[bool, bool, int, int]:
         node = graph.node(key)
         is_field = node.kind == "variable" and any(graph.node(other).kind == "function" for other in keys)
-        return node.id == node.path, is_field, (node.end_line or line) - graph.first_line(key), node.column or 0
+        is_subject = node.kind in ENTITY_KINDS  # of a note: it spans the whole
+        return (
+            node.id == node.path,
+            is_field or is_subject,
+            (node.end_line or line) - graph.first_line(key),
+            node.column or 0,
+        )
 
     return min(keys, key=extent, default=None)
 

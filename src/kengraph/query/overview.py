@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from kengraph.model.results import LanguageStatus, SkippedFile, Stats, Status, Subgraph
 from kengraph.model.version import VERSION
+from kengraph.query.links import link_status
 from kengraph.query.sites import as_edge
 from kengraph.store import schema
 from kengraph.store.reader import GraphReader
@@ -26,6 +27,7 @@ def status(graph: GraphReader, root: str) -> Status:
         edges=edges,
         languages=languages,
         resolved_share=round(resolved / calls, 4) if calls else None,
+        links=link_status(graph),
         skipped=skipped_files(graph),
         warnings=tuple(graph.warnings()),
         syntax_errors=tuple(graph.with_syntax_errors()),
@@ -42,8 +44,12 @@ def stats(graph: GraphReader) -> Stats:
     return Stats(sum(nodes.values()), sum(edges.values()), nodes, edges)
 
 
-def everything(graph: GraphReader) -> Subgraph:
+def everything(graph: GraphReader, with_mentions: bool = False) -> Subgraph:
     nodes = tuple(map(graph.node, graph.all_nodes()))
     edges = [as_edge(graph, edge) for edge in graph.all_edges()]
+    if with_mentions:
+        from kengraph.query.mentions import mention_edges
+
+        edges += [as_edge(graph, edge) for edge in mention_edges(graph)]
     edges.sort(key=lambda edge: (edge.source, edge.target, edge.kind, edge.path, edge.line, edge.column))
     return Subgraph(nodes, tuple(edges))

@@ -10,12 +10,12 @@ _MAX_LINE = 120  # characters of a source line that are quoted
 
 
 def as_edge(graph: GraphReader, stored: StoredEdge) -> Edge:
-    return Edge(*_fields(graph, stored))
+    return Edge(*edge_fields(graph, stored))
 
 
 def as_site(graph: GraphReader, stored: StoredEdge, depth: int = 1, via: int | None = None) -> Site:
     text = quote(graph, stored.path, stored.line, stored.column)
-    return Site(*_fields(graph, stored), text, depth, None if via is None else graph.node(via).id)
+    return Site(*edge_fields(graph, stored), text, depth, None if via is None else graph.node(via).id)
 
 
 def quote(graph: GraphReader, path: str, line: int, column: int) -> str:
@@ -29,6 +29,6 @@ def quote(graph: GraphReader, path: str, line: int, column: int) -> str:
     return before + text[start : start + _MAX_LINE].strip() + after
 
 
-def _fields(graph: GraphReader, edge: StoredEdge) -> tuple[str, str, str, str, int, int, str]:
+def edge_fields(graph: GraphReader, edge: StoredEdge) -> tuple[str, str, str, str, int, int, str]:
     source, target = graph.node(edge.source).id, graph.node(edge.target).id
     return source, target, edge.kind, edge.path, edge.line, edge.column, "inferred" if edge.inferred else "exact"

@@ -47,6 +47,10 @@ class Database:
         """Differs from the last time if another connection has committed since."""
         return int(self.value("PRAGMA data_version"))
 
+    def version(self) -> object:
+        """Differs from the last time if anybody has written since."""
+        return self._connected(), self._connected().total_changes(), self.change_count()
+
     @contextmanager
     def transaction(self, write: bool = False) -> Iterator[None]:
         try:

@@ -60,6 +60,8 @@ class Files:
             (*row, file),
         )
         self._forget_content(file)
+        if row.skipped:  # or else linking will set it, and until then it tells what the old names were
+            self._db.execute("UPDATE files SET module_name = '' WHERE key = ?", (file,))
         return file
 
     def remove(self, file: int) -> None:

@@ -10,6 +10,7 @@ from kengraph.model.graph import STAR_IMPORT, TYPE_KINDS, Node, node_id
 from kengraph.model.rows import Address
 from kengraph.store.database import Database
 from kengraph.store.files import Files
+from kengraph.store.notes import NoteReader
 from kengraph.store.schema import EDGE_CODES, EDGE_KINDS, NO_FILE
 
 _NODES = """
@@ -48,6 +49,11 @@ class GraphReader:
         self._db = database
         self._nodes: dict[int, Node] = {}
         self._lines: dict[str, list[str]] = {}
+        self.notes = NoteReader(database)
+
+    def version(self) -> object:
+        """Equal for two readers of one database only if they see the same graph."""
+        return self._db.version()
 
     def node(self, key: int) -> Node:
         if key not in self._nodes:
@@ -76,7 +82,7 @@ class GraphReader:
 
     def around(self, path: str, line: int) -> list[int]:
         """The nodes whose text, decorators included, takes in a line."""
-        return self._load("WHERE path = ? AND first_line <= ?2 AND ?2 <= end_line AND kind != 'import'", path, line)
+        return self._load("WHERE path = ? AND ?2 BETWEEN first_line AND end_line AND kind != 'import'", path, line)
 
     def all_nodes(self) -> list[int]:
         return self._load("")
@@ -98,6 +104,10 @@ class GraphReader:
 
     def at(self, path: str, line: int, column: int) -> list[StoredEdge]:
         return sorted(self._edges("WHERE path = ? AND line = ? AND col = ?", path, line, column), key=self._place)
+
+    def in_order(self, edges: Iterable[StoredEdge]) -> list[StoredEdge]:
+        """As they are written."""
+        return sorted(edges, key=self._place)
 
     def all_edges(self) -> Iterator[StoredEdge]:
         return self._edges("")

@@ -5,8 +5,9 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Iterator, Sequence
 
+from kengraph.api._text.notes import outgoing
 from kengraph.api._text.phrases import ALL, counted, heading, out_of, place, section, short
-from kengraph.model.graph import Edge, Node
+from kengraph.model.graph import NOTE_KINDS, Edge, Node
 from kengraph.model.results import (
     Calls,
     Details,
@@ -29,6 +30,9 @@ _SHOWN_OTHERWISE = frozenset(
         "is_external",
         "source",
         "alias",
+        "level",
+        "text",
+        "dialect",
     }
 )
 
@@ -108,8 +112,9 @@ def details(result: Details, limit: int) -> Iterator[str]:
         ("members", "Members"),
         ("callers", "Callers"),
         ("callees", "Callees"),
+        ("docs", "Docs"),
     ):
-        if total := result.totals[name]:
+        if (total := result.totals[name]) and not (name == "members" and node.kind in NOTE_KINDS):
             # An overview: `callers` and `callees` have commands of their own.
             nodes = getattr(result, name)[: limit // 4 + 1 if limit and name != "members" else None]
             yield ""
@@ -118,6 +123,7 @@ def details(result: Details, limit: int) -> Iterator[str]:
     if result.totals["references"]:
         yield ""
         yield f"Other uses: {result.totals['references']:,} (`kg callers` lists them)"
+    yield from section("Links", result.totals["links"], result.links, outgoing)
     yield from section("Related", result.totals["related"], result.related, _stated)
 
 
@@ -161,6 +167,8 @@ def _stated(edge: Edge) -> str:
 
 
 def _mention(node: Node) -> str:
+    if node.kind in NOTE_KINDS:
+        return f"{place(node)}  {node.attrs.get('title') or node.attrs.get('text') or node.name}"
     return f"{place(node)}  {short(node.id) if node.path else node.fqn}"
 
 

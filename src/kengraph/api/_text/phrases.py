@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import TypeVar
 
-from kengraph.model.graph import Node
+from kengraph.model.graph import NOTE_KINDS, Node
 
 T = TypeVar("T")
 ALL = "--limit 0 shows all"
@@ -26,7 +26,9 @@ def section(title: str, total: int, items: Sequence[T], line: Callable[[T], str]
 
 
 def place(node: Node) -> str:
-    return f"{node.path}:{node.line}" if node.path else "(external)" if node.attrs.get("is_external") else "(shared)"
+    if node.path:
+        return f"{node.path}:{node.line}" if node.line else node.path
+    return "(external)" if node.attrs.get("is_external") else "(no file)"
 
 
 def short(node_id: str) -> str:
@@ -51,6 +53,7 @@ def cut(lines: list[str], limit: int, cure: str) -> Iterable[str]:
 
 def heading(node: Node, namesakes: int) -> Iterator[str]:
     parameters = re.search(rf"::.*{re.escape(node.name)}(\([^()]*\))$", node.id)
-    yield f"{place(node)}  {node.kind} {node.fqn}{parameters[1] if parameters else ''}"
+    name = node.name if node.kind in NOTE_KINDS else node.fqn
+    yield f"{place(node)}  {node.kind} {name}{parameters[1] if parameters else ''}"
     if namesakes:
         yield f"(The name also fits {counted(namesakes, 'other definition')}; a longer name or path:line picks one.)"

@@ -5,8 +5,10 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator, Sequence
 
+from kengraph.api._text.notes import outgoing
 from kengraph.api._text.phrases import ALL, counted, cut
 from kengraph.model.results import Configuration, IndexReport, SkippedFile, Stats, Status
+from kengraph.notes.suffixes import FORMATS
 
 
 def index_report(report: IndexReport) -> Iterator[str]:
@@ -28,7 +30,12 @@ def status(result: Status, limit: int) -> Iterator[str]:
     for name, language in result.languages.items():
         share = f"{language.resolved_calls / language.calls:.0%} of " if language.calls else ""
         calls = f"{share}{counted(language.calls, 'call')} resolved" if language.is_parsed else "not parsed"
-        yield f"  {name:{width}}  {counted(language.files, 'file'):>12}  {calls}"
+        line = f"  {name:{width}}  {counted(language.files, 'file'):>12}"
+        yield line if name in FORMATS.values() else f"{line}  {calls}"
+    links = result.links
+    if links.resolved or links.unresolved or links.ambiguous:
+        yield f"Notes' links: {links.resolved:,} resolved, {links.unresolved:,} not, {len(links.ambiguous):,} ambiguous"
+        yield from cut([f"  {outgoing(link)}" for link in links.ambiguous], limit and limit // 4 + 1, ALL)
     if result.skipped:
         yield from skipped_files(result.skipped, limit)
     if result.warnings:

@@ -75,7 +75,8 @@ class Fingerprints:
             if text.endswith(_BEFORE_A_VALUE, 0, at) and _STATEMENT_END.match(text, node.end_byte):
                 is_optional = node.type in ("parenthesized_expression", "tuple")
             else:
-                is_optional = is_broken and anywhere and node.type in _ONLY_WRAPS
+                is_operand = node.parent is not None and node.parent.type.endswith("operator")
+                is_optional = is_broken and anywhere and node.type in _ONLY_WRAPS and not is_operand
             if is_optional:
                 last = self._before_blanks(at, node.end_byte - 1) - 1
                 text[at] = text[node.end_byte - 1] = _BLANK[0]

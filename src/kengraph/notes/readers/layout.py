@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import re
 
-_ADMONITION = re.compile(r"(?m)^([ \t]*)(?:!!! |\?\?\? |\?\?\?\+|=== (?=\")|===[!+](?= \"))")
+_ADMONITION = re.compile(r'(?m)^([ \t]*)(?:!!!|\?\?\?|===(?=[!+]? "))([!+]?) ')
 _LINE_START = re.compile(r"([ \t]*)([-*+] +)?(`{3,}(?!.*`)|~{3,})?")
 
 
 def with_admonitions_as_lists(text: str) -> str:
     """A list item's body is indented just as an admonition's is. Every character keeps its place."""
-    return _ADMONITION.sub(r"\1-   ", text)
+    return _ADMONITION.sub(lambda found: f"{found[1]}-   {'_' * len(found[2])}", text)
 
 
 def flattened(text: str, has_jsx: bool) -> tuple[str, dict[int, int]]:
-    """The text with no indentation and with its fenced code blanked; and the columns that each line lost."""
+    """The text with no nesting by indentation and with its fenced code blanked; and the columns that each line lost."""
     lines, lost_columns = text.split("\n"), {}
     fence, fence_column = "", 0
     for index, line in enumerate(lines):
@@ -26,7 +26,8 @@ def flattened(text: str, has_jsx: bool) -> tuple[str, dict[int, int]]:
             lines[index], fence = "", "" if is_closing else fence
             continue
         fence, fence_column = opening or "", indent + len(bullet)
-        line = bullet if opening else line[indent:]
+        indent -= 0 if bullet or has_jsx else min(2, indent)  # what continues an item stays in it
+        line = bullet if opening else "  "[: len(start[1]) - indent] + line[len(start[1]) :]
         if has_jsx and line.startswith("<") and not line.startswith("<!--"):
             line, indent = f"_{line}", indent - 1  # or all up to the next blank line would be raw HTML
         lines[index] = "*" if line.rstrip() == "-" else line  # a lone dash would underline the line above

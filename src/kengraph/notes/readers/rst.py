@@ -19,7 +19,10 @@ _MARKER = re.compile(r"[ \t]*(?:(?:[-*+]|\#\.|\d+[.)]) +)*")  # a line's indenta
 _DIRECTIVE = re.compile(r"\.\. +(?:\|[^|]+\| +)?([\w:+.-]+?) ?::(?: +(.*)|$)")
 _TARGET = re.compile(r"\.\. +_(?:`([^`]+)`|((?:[^:]|:(?=\S))+)):[ \t]*(.*)")
 _OPTION = re.compile(r":([\w-]+):(?: +(.*)|$)")
-_INLINE = re.compile(r"`(?<![\w\\]`)(?:`(?=\S)((?:[^\n]|\n(?!\n)){1,2000}?)``|([^`\s](?:[^`\n]|\n(?!\n)){0,500})`(_)?)")
+_INLINE = re.compile(
+    r"""(?x) `(?<![\w\\]`) (?: `(?=\S) ((?:[^\n\0]|\n(?!\n)){1,2000}?) ``(?!`)  # a literal
+                             | ([^`\s](?:[^`\n\0]|\n(?!\n)){0,500}) `(_)? )"""
+)
 _ROLE = re.compile(r":([\w+.:-]+):$")
 
 _LITERAL = frozenset(
@@ -100,7 +103,6 @@ class _Reader:
         if text == ".." and not "".join(self._lines[index + 1 : index + 2]).strip():
             return index + 1
         if directive := _DIRECTIVE.match(text):
-            self._place_labels(self._starts[index])
             at = self._starts[index] + column + max(0, directive.start(2))
             return self._directive(directive[1].rpartition(":")[2].lower(), directive[2] or "", at, index, column)
         end = self._block_end(index, column)
@@ -115,6 +117,8 @@ class _Reader:
         links, kind = self._parsed.links, name.removeprefix("auto")
         if name in _LITERAL:
             return self._hide(index, self._block_end(index, column))
+        if self._block_end(index, column) > index + 2 or name in _FILES:  # with no body, it labels what follows too
+            self._place_labels(at)
         options, body = self._options(index + 1, column)
         self._parsed.anchors += [Anchor(at, options["name"], True)] if options.get("name") else []
         if name in ("toctree", "autosummary", "glossary"):
@@ -127,7 +131,7 @@ class _Reader:
         elif kind in _CLASSES or kind in _MEMBERS:
             self._describe(kind, code_name(argument).rpartition(" ")[2], options, at)
         elif argument and name not in _NO_NAMES:
-            self._parsed.anchors.append(Anchor(at, custom_label(name, argument.split()[0]), True))
+            self._labels.append(custom_label(name, argument.split()[0]))
             return index + 1  # the argument may be prose
         else:
             return index + 1

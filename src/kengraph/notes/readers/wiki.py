@@ -24,6 +24,7 @@ _API_BLOCK = re.compile(r"(?m)^[ \t]*::: ([\w.]+)[ \t]*$")
 _AUTOREF = re.compile(r"\[([^\[\]\n]*)\]\[([\w.]*)\]")
 _SNIPPET = re.compile(r"""--8<-- +["']([^"':\n]+)""")
 _MDX_IMPORT = re.compile(r"""(?m)^import .*? from ["'](.+\.mdx?)["']""")
+_RANGE = re.compile(r"^(?:\^begin|\*|>.*)(?=:#|$)|(?:,\d+)?(?::#.*)?$")  # all but the heading at which it starts
 _DENDRON_VAULT = re.compile(r"dendron://[^/]*/")
 
 # Emoji and combining marks belong to a tag, and `\w` has neither, so this lists what ends one.
@@ -110,7 +111,7 @@ class WikiSyntax:
             name, anchor = (target, "") if self._dialect.file_names_are_encoded else target.partition("#")[::2]
             if "://" in name:
                 name = _DENDRON_VAULT.sub("", name)
-            anchor = anchor.partition(":#")[0].strip()  # the start of a range
+            anchor = (_RANGE.sub("", anchor) if self._dialect.embeds_ranges else anchor).strip()
             if link or ((name.strip() or anchor) and "://" not in name):
                 self._parsed.links.append(link or Link(at, Form.NAME, name.strip(), anchor, label.strip(), is_embed))
 

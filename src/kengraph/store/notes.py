@@ -1,0 +1,90 @@
+"""Read the notes and their links in bulk."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kengraph.model.graph import BLOCK_KINDS, LINK_KINDS
+from kengraph.store.database import Database
+from kengraph.store.files import Files
+from kengraph.store.schema import EDGE_CODES, NO_FILE
+
+_IS_LINK = f"e.kind IN {tuple(EDGE_CODES[kind] for kind in LINK_KINDS)}"
+_DOCUMENTS = "FROM files f JOIN nodes n ON n.file = f.key AND local_id = '' WHERE vault NOT NULL AND kind = 'document'"
+
+
+class Document(NamedTuple):
+    key: int
+    path: str
+    name: str
+    title: str
+    aliases: list[str]
+    form: str
+    dialect: str
+
+
+class StoredProblem(NamedTuple):
+    path: str
+    line: int
+    column: int
+    problem: str
+    written: str
+    candidates: str
+
+
+class NoteReader:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def documents(self) -> list[Document]:
+        """In the order of their paths."""
+        columns = "n.key, path, name, attrs ->> 'title', attrs ->> 'aliases', language, attrs ->> 'dialect'"
+        return [
+            Document(key, path, name, title or name, json.loads(aliases) if aliases else [], form, dialect)
+            for key, path, name, title, aliases, form, dialect in self._db.execute(
+                f"SELECT {columns} {_DOCUMENTS} ORDER BY path"
+            )
+        ]
+
+    def text(self, path: str) -> str:
+        return Files(self._db).text(path) or ""
+
+    def document_looks(self) -> Iterator[tuple[int, int, str, str, int, str]]:
+        """For each: its file's key, its own, its path, its title, whether it is a daily note, and its icon."""
+        looks = (
+            "coalesce(attrs ->> 'title', name), coalesce(attrs ->> 'is_daily_note', 0), coalesce(attrs ->> 'icon', '')"
+        )
+        return self._db.execute(f"SELECT f.key, n.key, path, {looks} {_DOCUMENTS} ORDER BY path")
+
+    def parts(self, keys: list[int]) -> Iterator[tuple[int, int, str, str, str]]:
+        """Those of some nodes that are headings, blocks or tags: file, key, local id, kind and label."""
+        kinds = ("heading", "tag", *sorted(BLOCK_KINDS))
+        return self._db.execute(
+            f"""SELECT nullif(file, {NO_FILE}), key, local_id, kind, coalesce(attrs ->> 'text', name) FROM nodes
+                WHERE key IN (SELECT value FROM json_each(?)) AND kind IN {kinds}""",
+            (str(keys),),
+        )
+
+    def links(self, file: int) -> Iterator[tuple[int, int, int, str | None]]:
+        """In the order that they are written: source, target, the code of the kind, and label."""
+        return self._db.execute(
+            f"SELECT source, target, kind, label FROM edges e WHERE file = ? AND {_IS_LINK}", (file,)
+        )
+
+    def parts_of(self, path: str) -> list[int]:
+        sql = "SELECT n.key FROM files f JOIN nodes n ON n.file = f.key WHERE path = ?"
+        return [key for (key,) in self._db.execute(sql, (path,))]
+
+    def problems(self, path: str | None = None) -> list[StoredProblem]:
+        """Of one note, or of all."""
+        sql = f"""SELECT path, line, col, problem, written, candidates FROM link_problems JOIN files ON key = file
+                  {"WHERE path = ?1" if path else ""} ORDER BY path, line, col"""
+        return [StoredProblem(*row) for row in self._db.execute(sql, (path,) if path else ())]
+
+    def link_count(self) -> int:
+        """Tags aside."""
+        of_notes = "file IN (SELECT key FROM files WHERE vault NOT NULL)"
+        sql = f"SELECT count(*) FROM edges e WHERE {of_notes} AND {_IS_LINK} AND kind != {EDGE_CODES['tag']}"
+        return int(self._db.value(sql))
