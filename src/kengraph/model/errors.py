@@ -28,7 +28,11 @@ class RuleError(KenGraphError):
 
 
 class StorageError(KenGraphError):
-    """The index cannot be read or written."""
+    """The index or the snapshots cannot be read or written."""
+
+
+class RevisionError(KenGraphError):
+    """A snapshot or a git revision is not there to be read."""
 
 
 class NameLookupError(KenGraphError):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, is_dataclass
+from datetime import datetime
 from typing import Any
 
 from kengraph.model.graph import Edge, Node
@@ -162,4 +163,4 @@ def as_json(value: Any) -> Any:
     """For the `default` argument of `json.dumps`."""
     if is_dataclass(value):
         return {field.name: getattr(value, field.name) for field in fields(value)}
-    return dict(value)
+    return value.isoformat() if isinstance(value, datetime) else dict(value)

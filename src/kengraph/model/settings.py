@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, fields
 from typing import Any, TypeVar
 
+from kengraph.model.durations import duration
 from kengraph.model.errors import SettingsError
 
 T = TypeVar("T")
@@ -100,6 +101,11 @@ class Settings:
     platform: str = field(
         default="linux/amd64",
         metadata=_about(_platform, "Code for this system and processor is preferred to its twins."),
+    )
+
+    snapshot_ttl: str = _for_queries("snapshots.ttl", "30d", duration, "How long a snapshot with no label is kept.")
+    past_cache_size: int = _for_queries(
+        "snapshots.cache_size", 10**9, _size, "The most that cached past graphs may take up. In bytes."
     )
 
     min_refs: int = _for_queries(_GRAPH + "min_refs", 0, _whole, "Hide notes with fewer incoming links.")
