@@ -40,7 +40,7 @@ class Survey(NamedTuple):
         """What the index must record to be this source's."""
         rules = sum(zlib.crc32(path.encode(errors="replace") + text) for path, text in self.rules.items())
         return {
-            "extractor": f"{_own_version()} {rules}",
+            "extractor": f"{own_version()} {rules}",
             "settings": repr(self.settings),
             "left_out": json.dumps(self.listing.left_out),
         }
@@ -88,7 +88,7 @@ def _is_current(database: Database, survey: Survey) -> bool:
 
 
 @cache
-def _own_version() -> str:
+def own_version() -> str:
     """A checksum of the code and rules that shape an index, so that no change to them can leave a stale one."""
     checksum = 0
     for package in ("code", "indexing", "model", "notes", "query", "store", "tsg"):

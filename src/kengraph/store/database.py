@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -76,6 +76,13 @@ class Database:
         for (table,) in list(self.execute("SELECT name FROM sqlite_schema WHERE type = 'table'")):
             self.execute('DROP TABLE IF EXISTS "{}"'.format(table.replace('"', '""')))
         self.execute(f"{schema.TABLES} PRAGMA user_version = {schema.VERSION};")
+
+    def copy_to(self, path: Path) -> None:
+        """Into a new file. Inside a transaction, the copy is of the state that it sees."""
+        with closing(apsw.Connection(str(path))) as copy:
+            list(copy.execute("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF"))  # nobody reads it until whole
+            with copy.backup("main", self._connected(), "main") as backup:
+                backup.step()
 
     def discard(self) -> None:
         self.close()
