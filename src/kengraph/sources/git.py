@@ -8,12 +8,20 @@ from __future__ import annotations
 
 import os
 import subprocess
+import weakref
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 # A hook inherits these, and they would point us at another repository or index.
 _REDIRECTIONS = ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_PREFIX")
 _TIMEOUT_SECONDS = 60
+
+LINK_MODE, SUBMODULE_MODE = "120000", "160000"
+# For a git folder whose work tree is gone. Its configuration still names that, and git would fail to enter it.
+WITHOUT_WORK_TREE = ("--git-dir=.", "--work-tree=.")
+TreeEntry: TypeAlias = tuple[str, str, str]  # a path, its mode, and the id of its blob or of a submodule's commit
 
 
 class GitFiles(NamedTuple):
@@ -24,11 +32,10 @@ class GitFiles(NamedTuple):
 
 def run(folder: Path, *arguments: str) -> bytes | None:
     """What git printed, or None if it is not installed or refuses."""
-    environment = {name: value for name, value in os.environ.items() if name not in _REDIRECTIONS}
     try:
         done = subprocess.run(
-            ["git", "--no-optional-locks", "-c", "core.fsmonitor=", "-C", folder, *arguments],
-            env={**environment, "GIT_NO_LAZY_FETCH": "1"},
+            _command(folder, *arguments),
+            env=_environment(),
             stdin=subprocess.DEVNULL,
             capture_output=True,
             timeout=_TIMEOUT_SECONDS,
@@ -38,9 +45,38 @@ def run(folder: Path, *arguments: str) -> bytes | None:
     return None if done.returncode else done.stdout
 
 
+def line(folder: Path, *arguments: str) -> str | None:
+    """For a command that prints one value."""
+    output = run(folder, *arguments)
+    return os.fsdecode(output).removesuffix("\n") if output else None
+
+
+def top_level(folder: Path) -> Path | None:
+    """The top of the work tree around a folder."""
+    return next((place for place in (folder, *folder.parents) if (place / ".git").exists()), None)
+
+
+def commit_of(folder: Path, revision: str) -> str | None:
+    """The full id of the commit that a revision names."""
+    if revision.startswith(("-", "^")) or not revision.isprintable():  # git would take it for an option or a range
+        return None
+    # After `:/`, all the rest is a pattern for the commit's message.
+    return line(folder, "rev-parse", "--quiet", "--verify", revision + ("" if revision[:2] == ":/" else "^{commit}"))
+
+
+def list_tree(folder: Path, commit: str, *options: str) -> list[TreeEntry] | None:
+    """What a commit has below `folder`; None if the repository lacks the commit or a part of it."""
+    output = run(folder, *options, "ls-tree", "-r", "-z", commit)
+    if output is None:
+        return None
+    entries = (entry.partition("\t") for entry in os.fsdecode(output).split("\0")[:-1])
+    # `./` is `folder` itself, where the commit has it as a submodule.
+    return [(path, about[:6], about.rpartition(" ")[2]) for about, _, path in entries if path != "./"]
+
+
 def list_files(folder: Path) -> GitFiles | None:
     """What git sees below `folder`; None outside a repository, and in a folder that its repository ignores."""
-    if not any((place / ".git").exists() for place in (folder, *folder.parents)):
+    if top_level(folder) is None:
         return None
     output = run(folder, "ls-files", "-z", "-t", "--stage", "--cached", "--others", "--exclude-standard")
     if not output:
@@ -48,9 +84,69 @@ def list_files(folder: Path) -> GitFiles | None:
     files = GitFiles([], [], [])
     for entry in os.fsdecode(output).split("\0")[:-1]:
         if entry[0] != "?":
-            (files.repositories if entry.startswith("160000", 2) else files.tracked).append(entry.partition("\t")[2])
+            kind = files.repositories if entry.startswith(SUBMODULE_MODE, 2) else files.tracked
+            kind.append(entry.partition("\t")[2])
         elif entry.endswith("/"):
             files.repositories.append(entry[2:-1])
         else:
             files.untracked.append(entry[2:])
     return files
+
+
+class Blobs:
+    """A repository's blobs as they are stored, with no filter applied. One process serves them all."""
+
+    def __init__(self, folder: Path, *options: str) -> None:
+        self._command = _command(folder, *options, "cat-file", "--batch")
+        self._process: subprocess.Popen[bytes] | None = None
+        self._stop: Callable[[], object] = lambda: None
+
+    def read(self, blob: str, check_size: Callable[[int], None]) -> bytes | None:
+        """None if the repository lacks it. `check_size` may raise, and then the content is never loaded."""
+        content = None
+        try:
+            with suppress(OSError):
+                content = self._request(blob, check_size)
+        finally:
+            if content is None:  # the pipe may still hold a part of the answer
+                self.close()
+        return content
+
+    def close(self) -> None:
+        self._stop()
+        self._process = None
+
+    def _request(self, blob: str, check_size: Callable[[int], None]) -> bytes | None:
+        if self._process is None:
+            self._process = subprocess.Popen(
+                self._command,
+                env=_environment(),
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+            )
+            self._stop = weakref.finalize(self, _end, self._process)
+        requests, answers = self._process.stdin, self._process.stdout
+        assert requests and answers
+        requests.write(f"{blob}\n".encode())
+        requests.flush()
+        header = answers.readline().split()
+        if header[1:2] != [b"blob"]:
+            return None
+        check_size(size := int(header[2]))
+        content = answers.read(size)
+        return content if answers.read(1) else None
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    process.kill()
+    with suppress(OSError):
+        process.__exit__(None, None, None)
+
+
+def _command(folder: Path, *arguments: str) -> list[str]:
+    return ["git", "--no-optional-locks", "-c", "core.fsmonitor=", "-C", str(folder), *arguments]
+
+
+def _environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name not in _REDIRECTIONS} | {"GIT_NO_LAZY_FETCH": "1"}

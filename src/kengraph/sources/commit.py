@@ -1,0 +1,139 @@
+"""The files of a git commit, with no checkout.
+
+Invariant: it lists and skips what `WorkTree` would in a fresh checkout, for the same reasons.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from kengraph.model.errors import RevisionError, SettingsError
+from kengraph.model.settings import SETTINGS_PATH, Settings
+from kengraph.sources import git
+from kengraph.sources.exclusion import Exclusion
+from kengraph.sources.head import git_folders
+from kengraph.sources.past import PastSource
+from kengraph.sources.source import PRESENT, RULES_FOLDER, Listing, UnreadableError, blob_id, check_size
+
+_RECORDS_PATH = ".kg/graph.json"
+_MAX_OWN_FILE_SIZE = 1_000_000
+_LINK, _MISNAMED = "a symbolic link", "its name is not UTF-8"
+
+
+class _Repository(NamedTuple):
+    folder: Path
+    options: tuple[str, ...] = ()
+
+
+class CommitSource(PastSource):
+    def __init__(self, root: Path, commit: str) -> None:
+        self._root = root
+        self._commit = commit
+        self._stamps: dict[str, str] = {}  # a blob's id, or the reason why there is none to read
+        self._holders: dict[str, git.Blobs] = {}
+        self._opened: list[git.Blobs] = []
+        self._misnamed: set[str] = set()
+        self.missing_submodules: list[str] = []
+        if not self._add_tree(_Repository(root), commit, ""):
+            raise self._lacking("the list of files")
+
+    def is_empty(self) -> bool:
+        return not self._stamps
+
+    def key(self) -> str:
+        # Not the commit's id, which says nothing of the submodules that were at hand.
+        return "commit-" + blob_id(os.fsencode("\0".join((*self._stamps, *self._stamps.values()))))
+
+    def own_files(self) -> dict[str, bytes]:
+        return dict(self._own_files)
+
+    def listing(self, settings: Settings, wanted: Callable[[str], object]) -> Listing:
+        rules = Exclusion(self._stamps, self._stamps, settings)
+        stamps: dict[str, str | None] = {}
+        for path, stamp in self._stamps.items():
+            if path != _RECORDS_PATH and not rules.keeps(path):
+                continue
+            if not path.isascii() and (shown := os.fsencode(path).decode(errors="backslashreplace")) != path:
+                self._misnamed.add(shown)
+                stamps[shown] = _MISNAMED
+            else:
+                stamps[path] = stamp if path == _RECORDS_PATH or wanted(path) else PRESENT
+        return Listing(stamps, sorted(rules.left_out))
+
+    def close(self) -> None:
+        for blobs in self._opened:
+            blobs.close()
+
+    def _stored(self, path: str, max_size: int) -> bytes:
+        if path in self._misnamed:
+            raise UnreadableError(_MISNAMED)
+        if path not in self._stamps:
+            raise UnreadableError("not in the commit")
+        if self._stamps[path] == _LINK:
+            raise UnreadableError(_LINK)
+        content = self._holders[path].read(self._stamps[path], lambda size: check_size(size, max_size))
+        if content is None:
+            raise self._lacking(path)
+        return content
+
+    @cached_property
+    def _own_files(self) -> dict[str, bytes]:
+        found = {}
+        for path in self._stamps:
+            if path == SETTINGS_PATH or (path.startswith(RULES_FOLDER + "/") and path.endswith(".tsg")):
+                try:
+                    found[path] = self.read(path, _MAX_OWN_FILE_SIZE)
+                except UnreadableError as reason:
+                    raise SettingsError(f"{path} cannot be used: {reason}.") from None
+        return found
+
+    def _add_tree(self, repository: _Repository, commit: str, prefix: str) -> bool:
+        entries = git.list_tree(repository.folder, commit, *repository.options)
+        if entries is None:
+            return False
+        self._opened.append(blobs := git.Blobs(repository.folder, *repository.options))
+        for path, mode, target in entries:
+            if mode == git.SUBMODULE_MODE:
+                self._add_submodule(repository, commit, prefix, path, target)
+            else:
+                self._stamps[prefix + path] = _LINK if mode == git.LINK_MODE else target
+                self._holders[prefix + path] = blobs
+        return True
+
+    def _add_submodule(self, outer: _Repository, commit: str, prefix: str, path: str, pinned: str) -> None:
+        folder = self._root / (prefix + path)
+        if folder.resolve() != folder:  # a link, or a path that climbs out
+            inner = None
+        elif (folder / ".git").exists():
+            inner = _Repository(folder)
+        elif folder.is_dir() and not any(folder.iterdir()):
+            return  # it is not checked out, so the present lacks it too
+        else:
+            inner = _former_submodule(outer, commit, path)
+        if inner is None or not self._add_tree(inner, pinned, f"{prefix}{path}/"):
+            self.missing_submodules.append(prefix + path)
+
+    def _lacking(self, what: str) -> RevisionError:
+        return RevisionError(
+            f"The repository lacks {what} of commit {self._commit[:8]}, and kg never fetches. In a partial clone, "
+            "run `git fetch --refetch --no-filter`; otherwise look for damage with `git fsck`."
+        )
+
+
+def _former_submodule(outer: _Repository, commit: str, path: str) -> _Repository | None:
+    """Git keeps the repository of one that was removed or moved, under the name that .gitmodules gave it."""
+    top = outer.folder if outer.options else git.top_level(outer.folder) or outer.folder
+    wanted = (outer.folder / path).relative_to(top).as_posix()
+    declared = git.run(outer.folder, *outer.options, "config", "-z", "--blob", f"{commit}:.gitmodules", "--list")
+    for entry in os.fsdecode(declared or b"").split("\0"):
+        key, _, value = entry.partition("\n")
+        if value == wanted and key.startswith("submodule.") and key.endswith(".path"):
+            name = key.removeprefix("submodule.").removesuffix(".path")
+            folder = Path(f"{top if outer.options else git_folders(top)[0]}/modules/{name}")
+            if ".." not in Path(name).parts and folder.is_dir():
+                return _Repository(folder, git.WITHOUT_WORK_TREE)
+    return None

@@ -1,0 +1,64 @@
+"""Where git's HEAD stands. Every reading command asks, so it comes from git's files and not from a process."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from kengraph.sources import git
+
+_COMMIT = re.compile(r"[0-9a-f]{40}(?:[0-9a-f]{24})?")
+_BRANCH = "ref: refs/heads/"
+
+
+class Head(NamedTuple):
+    branch: str | None  # None if it is detached
+    commit: str | None  # None on a branch with no commit yet
+
+
+def read_head(folder: Path) -> Head | None:
+    """None outside a repository."""
+    top = git.top_level(folder)
+    if top is None:
+        return None
+    own, common = git_folders(top)
+    pointer = _text(own / "HEAD")
+    if pointer is None:
+        return None
+    if _COMMIT.fullmatch(pointer):
+        return Head(None, pointer)
+    if pointer.startswith(_BRANCH) and not (common / "reftable").exists():
+        branch = pointer.removeprefix(_BRANCH)
+        commit = _text(common / "refs/heads" / branch) or _packed(common, f"refs/heads/{branch}")
+        if commit is None or _COMMIT.fullmatch(commit):
+            return Head(_shown(branch), commit)
+    # Refs in a table, or a ref that names another.
+    ref = git.line(top, "symbolic-ref", "--quiet", "HEAD")
+    return Head(ref and _shown(ref.removeprefix("refs/heads/")), git.commit_of(top, "HEAD"))
+
+
+def git_folders(top: Path) -> tuple[Path, Path]:
+    """The work tree's own, and the one that it shares with linked work trees."""
+    own = top / ".git"
+    if link := _text(own):
+        own = top / link.removeprefix("gitdir: ")
+    return own, own / (_text(own / "commondir") or "")
+
+
+def _packed(common: Path, ref: str) -> str | None:
+    refs = (_text(common / "packed-refs") or "") + "\n"
+    end = refs.find(f" {ref}\n")
+    return refs[refs.rfind("\n", 0, end) + 1 : end] if end >= 0 else None
+
+
+def _text(path: Path) -> str | None:
+    try:
+        return os.fsdecode(path.read_bytes()).strip() if path.is_file() else None
+    except OSError:
+        return None
+
+
+def _shown(name: str) -> str:
+    return os.fsencode(name).decode(errors="backslashreplace")

@@ -1,0 +1,67 @@
+"""A project's files as one tree for each folder, so that two snapshots share every folder that is the same in both.
+
+This is a stored format: a tree is its sorted entries, each a name, a kind and a value, with a NUL between any two
+parts. A content goes by the id that git gives it, and a tree by one that no content can have.
+"""
+
+from __future__ import annotations
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple, TypeAlias
+
+# The kinds. The value of the first three is an id.
+FOLDER = "folder"
+FILE = "file"
+OWN_FILE = "own"  # the settings or a rule file
+SKIPPED = "skipped"  # it could not be read; the value is the reason
+NAME = "name"  # its content does not matter
+LEFT_OUT = "left out"  # a folder of dependencies or build output. These stand in the top tree, by their whole path.
+
+Entry: TypeAlias = tuple[str, str, str]  # a name or a path, a kind, a value
+Load: TypeAlias = Callable[[str], bytes]
+
+
+class Trees(NamedTuple):
+    top: str
+    by_id: dict[str, bytes]
+
+
+def build(entries: Iterable[Entry]) -> Trees:
+    folders: defaultdict[str, list[str]] = defaultdict(list, {"": []})
+    for path, kind, value in entries:
+        folder, _, name = ("", "", path) if kind == LEFT_OUT else path.rpartition("/")
+        folders[folder].append(f"{name}\0{kind}\0{value}")
+    for folder in list(folders):
+        while (folder := folder.rpartition("/")[0]) not in folders:
+            folders[folder] = []
+    by_id = {}
+    for folder in sorted(folders, key=len, reverse=True):  # each after those inside it, so the top is the last
+        tree = "\0".join(sorted(folders[folder])).encode(errors="surrogateescape")
+        by_id[last := tree_id(tree)] = tree
+        around, _, name = folder.rpartition("/")
+        folders[around].append(f"{name}\0{FOLDER}\0{last}")
+    return Trees(last, by_id)
+
+
+def tree_id(tree: bytes) -> str:
+    return hashlib.sha1(b"folder\0" + tree, usedforsecurity=False).hexdigest()
+
+
+def entries_of(tree: bytes) -> list[Entry]:
+    parts = tree.decode(errors="surrogateescape").split("\0")
+    return list(zip(parts[::3], parts[1::3], parts[2::3], strict=False))
+
+
+def walk(top: str, load: Load, enters: Callable[[str, str], object]) -> Iterator[Entry]:
+    """By path, all entries but the folders. `enters` is given each folder's path and id, the top's too."""
+    pending = [("", top)]
+    while pending:
+        folder, tree = pending.pop()
+        for name, kind, value in entries_of(load(tree)) if enters(folder, tree) else ():
+            path = f"{folder}/{name}" if folder else name
+            if kind == FOLDER:
+                pending.append((path, value))
+            else:
+                yield path, kind, value
