@@ -1,0 +1,97 @@
+"""Compare the project's files as they are indexed now with those of a commit or of a snapshot."""
+
+from __future__ import annotations
+
+from contextlib import closing
+from pathlib import Path
+
+from kengraph.model.errors import RevisionError, SettingsError
+from kengraph.model.snapshots import ContextFreshness
+from kengraph.sources import trees
+from kengraph.sources.commit import CommitSource
+from kengraph.sources.source import Source, UnreadableError, blob_id, settings_in
+from kengraph.sources.worktree import WorkTree
+
+ANY_SIZE = 10**9  # for reading again what an update has read
+_WORST_LAST = list(ContextFreshness)
+
+
+class Likeness:
+    """Tells which indexed files say the same in a past, whatever git did to their line ends on checkout."""
+
+    def __init__(self, root: Path, past: Source) -> None:
+        settings = settings_in(past.own_files())
+        self._tree = WorkTree(root)
+        self._past = past
+        self._max_size = settings.max_file_size
+        self.stamps = past.listing(settings, bool).stamps
+
+    def is_same(self, path: str, indexed_id: str) -> bool:
+        if path not in self.stamps or self.stamps[path] == indexed_id:
+            return path in self.stamps
+        try:
+            content = self._tree.read(path, ANY_SIZE)
+            plain = _plain(content)
+            return blob_id(content) == indexed_id and (
+                blob_id(plain) == self.stamps[path] or plain == _plain(self._past.read(path, self._max_size))
+            )
+        except UnreadableError:
+            return False
+
+
+def is_dirty(root: Path, commit: str, entries: list[trees.Entry], own_files: dict[str, bytes]) -> bool:
+    """`git status` would be simpler, but it runs the filters that a repository configures."""
+    files = {path: (kind, value) for path, kind, value in entries if kind not in (trees.OWN_FILE, trees.LEFT_OUT)}
+    try:
+        with closing(CommitSource(root, commit)) as committed:
+            ours, theirs = ({p: _plain(text) for p, text in own.items()} for own in (own_files, committed.own_files()))
+            if ours != theirs:
+                return True
+            likeness = Likeness(root, committed)
+            return likeness.stamps.keys() != files.keys() or not all(
+                likeness.is_same(path, value) for path, (kind, value) in files.items() if kind == trees.FILE
+            )
+    except (RevisionError, SettingsError):
+        return True
+
+
+class Freshness:
+    """Judges snapshots against the present. Folders that are the same in both are not entered."""
+
+    def __init__(self, now: list[trees.Entry], load: trees.Load) -> None:
+        self._now = trees.build(now)
+        self._load = load
+        self._verdicts: dict[tuple[str, str | None], ContextFreshness] = {}
+
+    def of(self, top: str) -> ContextFreshness:
+        return self._folder(top, self._now.top)
+
+    def _folder(self, old: str, new: str | None) -> ContextFreshness:
+        if old == new:
+            return ContextFreshness.FRESH
+        if (old, new) not in self._verdicts:
+            before, after = _by_name(self._load(old)), _by_name(self._now.by_id[new]) if new else {}
+            verdicts = [self._entry(*entry, after.get(name)) for name, entry in before.items()]
+            verdicts.append(ContextFreshness.ACCEPTABLE if after.keys() - before.keys() else ContextFreshness.FRESH)
+            self._verdicts[old, new] = max(verdicts, key=_WORST_LAST.index)
+        return self._verdicts[old, new]
+
+    def _entry(self, kind: str, value: str, now: tuple[str, str] | None) -> ContextFreshness:
+        if kind == trees.FOLDER:
+            return self._folder(value, now[1] if now else None)
+        if now is None and kind == trees.FILE:
+            return ContextFreshness.STALE_WITH_RISK
+        return ContextFreshness.FRESH if now == (kind, value) else ContextFreshness.STALE
+
+
+def _by_name(tree: bytes) -> dict[str, tuple[str, str]]:
+    return {
+        name + "/" * (kind == trees.FOLDER): (kind, value)
+        for name, kind, value in trees.entries_of(tree)
+        if kind != trees.LEFT_OUT
+    }
+
+
+def _plain(content: bytes) -> bytes:
+    """With the line ends that decoding gives. Git converts no file that has a NUL, as UTF-16 does."""
+    return content if b"\0" in content else content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")

@@ -1,0 +1,99 @@
+"""Git's post-commit hook, of which one marked block is ours.
+
+Invariant: every other byte of the hook stays as it is, and removing the block gives the old file back.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+from kengraph.model.errors import UsageError
+from kengraph.model.snapshots import Setup
+from kengraph.sources import git
+
+_NEW_HOOK = "#!/bin/sh\n"
+_SHELL = re.compile(r"#!.*[/ ](?:a|ba|da|k|mk|z)?sh(?:\s.*)?\n")
+# Linked work trees share their hooks, and `core.hooksPath` can share them among repositories: hence the test for `.kg`.
+# A rebase commits many times over, and the next update takes one snapshot of its result.
+_BODY = """\
+# Takes a snapshot in the background. `kg setup git --remove` takes these lines out.
+if [ -d {marker} ] && [ ! -d "$(git rev-parse --git-path rebase-merge)" ]; then
+  ({command} </dev/null >/dev/null 2>&1 &)
+fi
+"""
+
+
+def set_up(root: Path, remove: bool, dry_run: bool) -> Setup:
+    top = git.top_level(root)
+    hooks = top and git.line(top, "rev-parse", "--git-path", "hooks")
+    if top is None or hooks is None:
+        raise UsageError(f"{root} is in no repository that git can read. Run `git init`, or `git status` to see why.")
+    path, folder = Path(os.path.abspath(top / hooks / "post-commit")), os.path.join(".", *root.relative_to(top).parts)
+    start, end = (f"# {arrows} kengraph {folder!a} {arrows}\n" for arrows in (">>>", "<<<"))
+    try:
+        old = os.fsdecode(path.read_bytes()) if path.exists() else ""
+        ours = _block_in(old, start, end, path)
+        block = "" if remove else start + _body(folder) + end
+        new = old.replace(ours, block) if ours else _with_block(old, block, path) if block else old
+        if block and old and not os.access(path, os.X_OK):
+            raise UsageError(f"{path} is switched off, as it is not executable. Run `chmod +x` on it, or delete it.")
+        if not dry_run:
+            if block:
+                (root / ".kg").mkdir(exist_ok=True)
+            if new != old:
+                _write(path, new)
+    except OSError as error:
+        raise UsageError(f"Cannot change {error.filename or path}: {error.strerror}. Check its permissions.") from None
+    action = "unchanged" if new == old else "removed" if remove else "updated" if ours else "installed"
+    return Setup("git", str(path), action, block or ours, dry_run)
+
+
+def _body(folder: str) -> str:
+    # A graphical client runs hooks with a bare PATH. With -P, no module is taken from the repository.
+    command = [sys.executable, "-P", "-m", "kengraph", "-C", folder, "snapshot", "create", "--if-changed"]
+    return _BODY.format(marker=shlex.quote(f"{folder}/.kg"), command=shlex.join(command))
+
+
+def _block_in(hook: str, start: str, end: str, path: Path) -> str:
+    first, last = hook.find(start), hook.find(end)
+    if first == last == -1:
+        return ""
+    if not 0 <= first < last:
+        raise UsageError(f"In {path}, a line that marks our block is gone. Delete the rest of that block by hand.")
+    return hook[first : last + len(end)]
+
+
+def _with_block(hook: str, block: str, path: Path) -> str:
+    """It goes first, because many hooks end with `exit` or `exec`."""
+    shebang = _SHELL.match(hook + "\n")
+    if path.is_symlink() or "\0" in hook or (hook.startswith("#!") and not shebang):
+        kind = "a link, and other hooks may share its target" if path.is_symlink() else "no shell script"
+        raise UsageError(
+            f"{path} is {kind}, so kg leaves it as it is. "
+            "Have it run `kg snapshot create --if-changed` in the background."
+        )
+    first_line = hook.partition("\n")[0] + "\n" if shebang else "" if hook else _NEW_HOOK
+    return first_line + block + hook[len(first_line) :]
+
+
+def _write(path: Path, hook: str) -> None:
+    if hook == _NEW_HOOK:
+        path.unlink()
+        return
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f"{path.name}.{os.getpid()}.tmp")  # a shell may be reading the old one
+    try:
+        draft.write_bytes(os.fsencode(hook))
+        if path.exists() and path.stat().st_size:
+            shutil.copymode(path, draft)
+        else:
+            draft.chmod(0o755)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

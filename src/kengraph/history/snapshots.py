@@ -1,0 +1,182 @@
+"""Take, find and delete a project's snapshots.
+
+Invariant: a snapshot holds the content of no file but those that the index has read, the settings and the rules.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import time
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from kengraph.history import cache, position
+from kengraph.history.archive import Archive, Row
+from kengraph.history.comparing import ANY_SIZE, is_dirty
+from kengraph.model.durations import NEVER, seconds_in
+from kengraph.model.errors import KenGraphError, RevisionError, StorageError, UsageError
+from kengraph.sources import trees
+from kengraph.sources.head import Head
+from kengraph.sources.source import UnreadableError, blob_id, settings_in
+from kengraph.sources.worktree import WorkTree
+from kengraph.store.database import Database
+from kengraph.store.files import Files
+from kengraph.store.reader import GraphReader
+
+ID_PATTERN = re.compile(r"snap-[0-9a-f]{8}")
+_LONGEST_LABEL = 200
+_PRUNING_DELAY_SECONDS = 86_400  # pruning reads every tree, so unasked it is done once a day at most
+
+
+class FileChangedError(StorageError):
+    """A file is no longer as the index has it."""
+
+
+class Indexed(NamedTuple):
+    """The project as one state of the index has it."""
+
+    entries: list[trees.Entry]
+    own_files: dict[str, bytes]
+
+
+def indexed(root: Path, database: Database) -> Indexed:
+    """Call it inside a transaction."""
+    graph, own_files = GraphReader(database), WorkTree(root).own_files()
+    reasons = dict(graph.skipped())
+    entries = [(path, trees.OWN_FILE, blob_id(content)) for path, content in own_files.items()]
+    entries += [(folder, trees.LEFT_OUT, "") for folder in graph.left_out()]
+    for path, state in Files(database).states().items():
+        kind = trees.FILE if state.blob_id else trees.SKIPPED if path in reasons else trees.NAME
+        entries.append((path, kind, state.blob_id or reasons.get(path, "")))
+    return Indexed(entries, own_files)
+
+
+def check_request(label: str | None, ttl: str | None, if_changed: bool) -> None:
+    if if_changed and (label is not None or ttl is not None):
+        raise UsageError("--if-changed may give an older snapshot, so it goes with no label or ttl. Leave one out.")
+    if label is not None and not (
+        0 < len(label) <= _LONGEST_LABEL and label.isprintable() and label == label.strip() and label[0] != "-"
+    ):
+        raise UsageError(
+            f"{label!r} cannot be a label. Use 1 to {_LONGEST_LABEL} printable characters, "
+            "with no `-` at the start and no space at either end."
+        )
+    if label is not None and ID_PATTERN.fullmatch(label):
+        raise UsageError(f"`{label}` would be taken for a snapshot's id. Choose another label.")
+    try:
+        seconds_in(NEVER if ttl is None else ttl)
+    except ValueError as wanted:
+        raise UsageError(f"`ttl` cannot be {ttl!r}. Make it {wanted}.") from None
+
+
+def kept(archive: Archive) -> list[Row]:
+    """Newest first. One that has expired counts as gone, whether or not it is pruned yet."""
+    now = time.time()
+    return [row for row in archive.rows() if not row.has_expired(now)]
+
+
+def named(rows: Sequence[Row], name: str) -> Row | None:
+    return next((row for row in rows if name in (row.id, row.label)), None)
+
+
+def unknown(name: str) -> RevisionError:
+    return RevisionError(
+        f"There is no snapshot `{name}`: it may have expired or been deleted. "
+        "`kg snapshot list` shows those that are kept."
+    )
+
+
+def as_time(seconds: int) -> datetime:
+    return datetime.fromtimestamp(seconds, UTC)
+
+
+def take_automatic(root: Path, local: Path, database: Database, head: Head | None, warn: Callable[[str], None]) -> None:
+    """Nobody asked for it, so its failure must not cost them their answer."""
+    with database.transaction():
+        now = indexed(root, database)
+    try:
+        with closing(Keeper(root, local)) as keeper:
+            keeper.take(now, head, unless_same=True)
+    except FileChangedError:
+        return  # the next update tries again
+    except KenGraphError as error:
+        warn(f"no automatic snapshot was taken. {error}")
+    position.remember(local, head)
+
+
+class Keeper:
+    """All that changes the snapshots of one project."""
+
+    def __init__(self, root: Path, local: Path) -> None:
+        self._root = root
+        self._local = local
+        self.archive = Archive(local)
+
+    def take(
+        self,
+        now: Indexed,
+        head: Head | None,
+        label: str | None = None,
+        ttl: str | None = None,
+        unless_same: bool = False,
+    ) -> Row:
+        """With `unless_same`, the newest snapshot stands in for it if that has the same files, branch and commit."""
+        files, (branch, commit) = trees.build(now.entries), head or (None, None)
+        dirty = is_dirty(self._root, commit, now.entries, now.own_files) if commit else head is not None
+        seconds = seconds_in(ttl or (NEVER if label else settings_in(now.own_files).snapshot_ttl))
+        with self.archive.transaction(write=True):
+            rows, taken = self.archive.rows(), int(time.time())
+            live = [row for row in rows if not row.has_expired(taken)]
+            if label and (holder := named(live, label)):
+                raise UsageError(
+                    f"Snapshot {holder.id} already has the label `{label}`. "
+                    f"Choose another, or first run `kg snapshot delete {holder.id}`."
+                )
+            if (
+                unless_same
+                and live
+                and (live[0].tree, live[0].branch, live[0].git_commit) == (files.top, branch, commit)
+            ):
+                return live[0]
+            is_due = any(
+                row.has_expired(taken - _PRUNING_DELAY_SECONDS) or (label and row.label == label) for row in rows
+            )
+            if is_due:
+                self.archive.delete(row for row in rows if row not in live)
+            expires = None if seconds is None else taken + seconds
+            row = Row(0, f"snap-{os.urandom(4).hex()}", label, taken, expires, branch, commit, dirty, files.top)
+            row = self.archive.add(row, files, self._reader(now))
+        if is_due:
+            self._tidy()
+        return row
+
+    def delete(self, rows: Sequence[Row]) -> int:
+        """Returns the bytes freed, those of their cached graphs included."""
+        before = self.archive.size()
+        if rows:
+            self.archive.delete(rows)
+        return max(0, before - self.archive.size()) + self._tidy()
+
+    def close(self) -> None:
+        self.archive.close()
+
+    def _tidy(self) -> int:
+        return cache.drop_snapshots_but(self._local, [row.tree for row in self.archive.rows()])
+
+    def _reader(self, now: Indexed) -> Callable[[str, str], bytes]:
+        tree = WorkTree(self._root)
+
+        def read(path: str, indexed_id: str) -> bytes:
+            try:
+                content = now.own_files[path] if path in now.own_files else tree.read(path, ANY_SIZE)
+                if blob_id(content) == indexed_id:
+                    return content
+            except UnreadableError:
+                pass
+            raise FileChangedError(f"{path} keeps changing, so no snapshot was taken. Try again when it is at rest.")
+
+        return read
