@@ -4,20 +4,26 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from contextlib import closing, suppress
 from pathlib import Path
 from threading import RLock
-from typing import TypeAlias, TypeVar
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from kengraph.api import _places
+from kengraph.history import position
 from kengraph.indexing import pipeline
-from kengraph.indexing.pipeline import Progress
-from kengraph.model.errors import StorageError, UsageError
+from kengraph.indexing.pipeline import Done, Progress
+from kengraph.model.errors import RevisionError, RuleError, SettingsError, StorageError, UsageError
 from kengraph.model.settings import Settings
 from kengraph.query.lookup import Found, lookup
+from kengraph.sources.head import read_head
 from kengraph.sources.source import Source, settings_in
 from kengraph.sources.worktree import WorkTree
 from kengraph.store.database import DamagedIndexError, Database
 from kengraph.store.reader import GraphReader
+
+if TYPE_CHECKING:
+    from kengraph.history.revisions import Past, Revisions
 
 T = TypeVar("T")
 Warn: TypeAlias = Callable[[str], None]
@@ -25,6 +31,9 @@ DEFAULT_LIMIT = 40  # lines, which come to about 2,000 tokens
 
 
 class Session:
+    revision: str | None = None  # in the past: the id of the snapshot or of the commit
+    description = "the work tree"
+
     def __init__(self, root: Path, sync: bool, progress: Progress | None, warn: Warn | None) -> None:
         self.root = root
         self.sync = sync
@@ -40,9 +49,17 @@ class Session:
         return settings_in(self.source().own_files())
 
     @property
+    def present(self) -> Session:
+        return self
+
+    @property
+    def local(self) -> Path:
+        return _places.local_folder(self.root)
+
+    @property
     def database(self) -> Database:
         if self._opened is None:
-            self._opened = Database(_places.local_folder(self.root) / "index.db")
+            self._opened = Database(self.local / "index.db")
         return self._opened
 
     def ask(self, question: Callable[[GraphReader], T], sync: bool = True) -> T:
@@ -50,12 +67,40 @@ class Session:
 
         def run() -> T:
             if (sync and self.sync) or not pipeline.is_built(self.database):
-                for warning in pipeline.update(self.source(), self.database, progress=self.progress).warnings:
+                for warning in self._refresh().warnings:
                     self.warn(warning)
             with self.database.transaction():
                 return question(GraphReader(self.database))
 
         return self.mending(run)
+
+    def update(self, rebuild: bool = False, jobs: int | None = None) -> Done:
+        """Bring the index up to date, and take a snapshot if HEAD or the branch has changed. Call it in `mending`."""
+        self.require_present()
+        done = pipeline.update(self.source(), self.database, rebuild, jobs, self.progress)
+        head, local = read_head(self.root), self.local
+        if position.has_moved(local, head):
+            from kengraph.history.snapshots import take_automatic
+
+            take_automatic(self.root, local, self.database, head, self.warn)
+        return done
+
+    def at(self, revision: str) -> Session:
+        """The project as of a snapshot or a git revision. Call it outside `ask`, and close the result."""
+        return self._open(self._revisions().resolve(revision))
+
+    def default_base(self) -> Session:
+        """What to compare with when nothing is named: the merge base with the default branch, or the last snapshot."""
+        return self._open(self._revisions().default_base(None))
+
+    def require_present(self) -> None:
+        """For whatever writes."""
+
+    def past_cache_size(self) -> int:
+        try:
+            return self.settings().past_cache_size
+        except SettingsError:  # a mistake made today must not lock the past
+            return Settings().past_cache_size
 
     def mending(self, run: Callable[[], T]) -> T:
         """Run something that uses the database, and once more on a new one if that turns out to be damaged."""
@@ -77,11 +122,78 @@ class Session:
             if self._opened is not None:
                 self._opened.close()
 
+    def _refresh(self) -> Done:
+        return self.update()
+
+    def _revisions(self) -> Revisions:
+        from kengraph.history.revisions import Revisions
+
+        return Revisions(self.root, self.local, self.warn)
+
+    def _open(self, past: Past) -> Session:
+        from kengraph.history import cache
+
+        with closing(past.source), self._lock:  # threads that want the same past wait for one copy of it
+            path = cache.find(self.local, past.source)
+            if path is None:
+                try:
+                    path = cache.build(self.root, self.local, past.source, self._copy_index, self.progress)
+                except (SettingsError, RuleError) as error:
+                    raise RevisionError(
+                        f"The settings or rules of {past.description} cannot be used, so name a revision "
+                        f"in which they are mended. {error}"
+                    ) from None
+                cache.trim(self.local, self.past_cache_size(), in_use=path)
+            return _PastSession(self, past, path)
+
+    def _copy_index(self, target: Path) -> None:
+        # A past graph can be built from nothing, only more slowly.
+        with suppress(SettingsError, RuleError):
+            self.ask(lambda _: self.database.copy_to(target))
+
+
+class _PastSession(Session):
+    """Its files cannot change, so it is never updated: only built again, if its cached graph is damaged or lost."""
+
+    def __init__(self, present: Session, past: Past, path: Path) -> None:
+        super().__init__(present.root, False, present.progress, present.warn)
+        self.revision, self.description = past.revision, past.description
+        self._present, self._past = present, past
+        self._opened = Database(path)
+        self.mending(lambda: pipeline.is_built(self.database))  # once open, it outlasts its removal from the cache
+
+    @property
+    def present(self) -> Session:
+        return self._present
+
+    def source(self) -> Source:
+        return self._past.source
+
+    def default_base(self) -> Session:
+        return self._open(self._revisions().default_base(self._past.commit))
+
+    def require_present(self) -> None:
+        raise UsageError(f"The past cannot be changed, and this is {self.description}. Do that in the present.")
+
+    def close(self) -> None:
+        with self._lock:
+            super().close()
+            self._past.source.close()
+
+    def _refresh(self) -> Done:
+        with closing(self._past.source):
+            pipeline.update(self.source(), self.database, progress=self.progress)
+        return Done()  # nobody can act on a warning about the past
+
+    def _open(self, past: Past) -> Session:
+        return self._present._open(past)
+
 
 class Questions:
     """The base of each group of `Project`'s methods."""
 
-    _session: Session
+    def __init__(self, session: Session) -> None:
+        self._session = session
 
 
 def at_least(lowest: int, **arguments: int) -> None:

@@ -1,4 +1,4 @@
-"""Extract symbols and relationships from a string of code, with no project."""
+"""Extract symbols and relationships from a string of code, with no project. Also names the types of a snapshot."""
 
 from __future__ import annotations
 
@@ -12,12 +12,23 @@ from kengraph.code.languages import all_languages
 from kengraph.indexing import pipeline
 from kengraph.model.errors import UsageError
 from kengraph.model.results import Subgraph
+from kengraph.model.snapshots import ContextFreshness, ContextSnapshot, VcsSnapshot
 from kengraph.query.overview import everything
 from kengraph.sources.memory import MemorySource
 from kengraph.store.database import Database
 from kengraph.store.reader import GraphReader
 
-__all__ = ["CodeNodeKind", "Relationship", "RelationshipType", "SemanticExtractor", "Symbol", "TextRange"]
+__all__ = [
+    "CodeNodeKind",
+    "ContextFreshness",
+    "ContextSnapshot",
+    "Relationship",
+    "RelationshipType",
+    "SemanticExtractor",
+    "Symbol",
+    "TextRange",
+    "VcsSnapshot",
+]
 
 
 class CodeNodeKind(StrEnum):

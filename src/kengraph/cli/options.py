@@ -27,19 +27,24 @@ class Ask(NamedTuple):
     """Opens the project around the current folder, and puts one question to it."""
 
     sync: bool = True
+    at: str | None = None
 
     def __call__(self, question: Callable[[Project], T]) -> T:
         with progress_bar() as progress, Project.open(sync=self.sync, progress=progress, warn=warn_of) as project:
-            return question(project)
+            if self.at is None:
+                return question(project)
+            with project.at(self.at) as past:
+                return question(past)
 
 
 def reading(function: Callable[..., None]) -> Callable[..., None]:
     """The options of every command that reads the graph. They reach it as one argument, `ask`."""
 
+    @click.option("--at", metavar="REV", help="Answer as of a snapshot (its id or label) or a git revision.")
     @click.option("--no-sync", is_flag=True, help="Answer from the index as it stands, without updating it.")
     @wraps(function)
-    def with_ask(no_sync: bool, **arguments: Any) -> None:
-        function(ask=Ask(sync=not no_sync), **arguments)
+    def with_ask(at: str | None, no_sync: bool, **arguments: Any) -> None:
+        function(ask=Ask(sync=not no_sync, at=at), **arguments)
 
     return with_ask
 
