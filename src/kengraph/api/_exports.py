@@ -5,6 +5,7 @@ from kengraph.model.errors import (
     AmbiguousNameError,
     KenGraphError,
     NoProjectError,
+    RevisionError,
     RuleError,
     SettingsError,
     StorageError,
@@ -29,6 +30,7 @@ from kengraph.model.results import (
     Subgraph,
     UnresolvedCall,
 )
+from kengraph.model.snapshots import ContextFreshness, ContextSnapshot, Pruned, Setup, Snapshots, VcsSnapshot
 from kengraph.model.version import VERSION
 
 __version__ = VERSION
@@ -37,6 +39,8 @@ __all__ = [
     "Backlinks",
     "Calls",
     "Configuration",
+    "ContextFreshness",
+    "ContextSnapshot",
     "Details",
     "Edge",
     "IndexReport",
@@ -47,11 +51,15 @@ __all__ = [
     "NoProjectError",
     "Node",
     "Project",
+    "Pruned",
+    "RevisionError",
     "RuleError",
     "Setting",
     "SettingsError",
+    "Setup",
     "Site",
     "SkippedFile",
+    "Snapshots",
     "Stats",
     "Status",
     "StorageError",
@@ -59,5 +67,6 @@ __all__ = [
     "UnknownNameError",
     "UnresolvedCall",
     "UsageError",
+    "VcsSnapshot",
     "__version__",
 ]

@@ -10,9 +10,9 @@ from typing import Any, Self
 
 from kengraph.api import _config, _places
 from kengraph.api._code_questions import CodeQuestions
+from kengraph.api._history_questions import HistoryQuestions
 from kengraph.api._note_questions import NoteQuestions
 from kengraph.api._session import Session, Warn, at_least
-from kengraph.indexing import pipeline
 from kengraph.indexing.pipeline import Progress
 from kengraph.model.results import Configuration, IndexReport, Stats, Status, Subgraph
 from kengraph.model.settings import MEANINGS
@@ -20,14 +20,11 @@ from kengraph.query import overview
 from kengraph.store.reader import GraphReader
 
 
-class Project(CodeQuestions, NoteQuestions):
+class Project(CodeQuestions, NoteQuestions, HistoryQuestions):
     """One folder's graph. Each question first brings the index up to date. Safe to share between threads.
 
     Get one from `Project.open` or `Project.create`. A `limit` of 0 means no limit.
     """
-
-    def __init__(self, session: Session) -> None:
-        self._session = session
 
     @classmethod
     def open(
@@ -67,7 +64,7 @@ class Project(CodeQuestions, NoteQuestions):
         session, started = self._session, time.perf_counter()
 
         def run() -> IndexReport:
-            done = pipeline.update(session.source(), session.database, rebuild, jobs, session.progress)
+            done = session.update(rebuild, jobs)
             with session.database.transaction():
                 graph = GraphReader(session.database)
                 nodes, edges = graph.totals()
@@ -103,6 +100,7 @@ class Project(CodeQuestions, NoteQuestions):
 
     def set_config(self, key: str, value: Any) -> Configuration:
         """Write a setting to `.kg/config.toml`. None restores its default."""
+        self._session.require_present()
         _config.change(self.root, key, value)
         return self.config(key if key in MEANINGS else None)
 

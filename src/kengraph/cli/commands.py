@@ -15,7 +15,9 @@ _COMMANDS = {
     "project": "index status stats config",
     "code": "show callers callees path",
     "notes": "notes backlinks",
+    "history": "snapshot",
     "export": "export",
+    "setup": "setup",
 }
 _MODULES = {name: module for module, names in _COMMANDS.items() for name in names.split()}
 
