@@ -1,0 +1,111 @@
+"""The past equals a fresh index of its files, whatever happened since."""
+
+import os
+import random
+import shutil
+
+import pytest
+from history_support import commit, dump, dump_at, dump_of_checkout, git
+from test_update import PROJECTS, SEEDS, Editor, write_changes
+
+from kengraph import Project
+
+FILES = {
+    **PROJECTS["python"],
+    **{f"web/{path}": text for path, text in PROJECTS["typescript"].items()},
+    "README.md": "# Shop\n\nSee [the guide](docs/guide.txt), [[plan]], ![logo](logo.png) and `open_till`.\n",
+    "notes/plan.md": "# Plan\n\n[Back](../README.md#shop) #todo\n",
+    "docs/conf.py": "project = 'shop'\nsource_suffix = '.txt'\n",
+    "docs/guide.txt": "Guide\n=====\n\n:func:`shop.till.open_till`\n",
+    "logo.png": "picture",
+    "web/node_modules/left/index.js": "export function pad() {}\n",
+}
+OWN_FILES = [
+    {},
+    {".kg/config.toml": 'exclude = ["tests/"]\n'},
+    {".kg/config.toml": "max_file_size = 300\n"},
+    {".kg/config.toml": 'include = ["node_modules/"]\n'},
+]
+
+
+def states(folder, seed, count):
+    """Puts one random state of the project after another on disk."""
+    editor, on_disk, chance = Editor(FILES, seed), {}, random.Random(seed)
+    for _ in range(count):
+        files = editor.files | chance.choice(OWN_FILES + [{}] * 3)
+        write_changes(folder.root, on_disk, files)
+        on_disk = files
+        yield chance
+        for _ in range(3):
+            editor.step()
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_export_at_a_commit_equals_that_of_a_checkout(folder, seed):
+    commits = []
+    for chance in states(folder, f"commits {seed}", 5):
+        commits.append(commit(folder.root))
+        if chance.random() < 0.5:
+            folder.project.index()
+    folder.write("uncommitted.py", "from shop import till\ntill.open_till()")
+    present, seen = dump(folder.project), set()
+    for revision in commits:
+        expected = dump_of_checkout(folder.root, revision)
+        assert dump_at(folder.project, revision) == expected
+        assert dump_at(folder.project, revision) == expected, "from the cache"
+        seen.add(tuple(expected))
+    assert len(seen) > 2
+    assert dump(folder.project) == present
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("in_git", [True, False])
+def test_a_snapshots_export_outlasts_edits_rebuilds_and_rewritten_history(folder, seed, in_git):
+    taken = {}
+    for chance in states(folder, f"snapshots {seed} {in_git}", 4):
+        if in_git and chance.random() < 0.5:
+            commit(folder.root)
+        taken[folder.project.create_snapshot().id] = dump(folder.project)
+        folder.project.index(rebuild=chance.random() < 0.3)
+    folder.project.delete_snapshot(list(taken)[1])
+    del taken[list(taken)[1]]
+    assert len(set(map(tuple, taken.values()))) > 1
+    for snapshot, expected in taken.items():
+        assert dump_at(folder.project, snapshot) == expected
+
+    folder.project.close()
+    shutil.rmtree(folder.root / "lib")
+    shutil.rmtree(folder.root / ".git", ignore_errors=True)
+    commit(folder.root, "Another history")
+    shutil.rmtree(folder.root / ".kg/local/past")
+    (folder.root / ".kg/local/index.db").unlink()
+    with Project.open(folder.root) as project:
+        for snapshot, expected in taken.items():
+            assert dump_at(project, snapshot) == expected
+
+
+def test_odd_files_come_back_as_they_were_and_skipped_for_the_same_reasons(folder):
+    folder.write(".kg/config.toml", "max_file_size = 5000")
+    folder.write("a large.py", "x = 1\n" * 100_000)  # more than a pipe holds
+    folder.write("binary.py", b"\0")
+    folder.write("empty.py", "")
+    folder.write("min.js", "f();" * 1000)
+    folder.write("tab\tand\nline/é.py", "def odd(): ...")
+    folder.write(os.fsdecode(b"caf\xe9.py"), "def latin(): ...")
+    folder.write("wide.py", "def wide(): ...\r\n".encode("utf-16"))
+    (folder.root / "link.py").symlink_to("wide.py")
+    revision, snapshot, expected = commit(folder.root), folder.project.create_snapshot(), dump(folder.project)
+    assert len(folder.project.status().skipped) == 5
+    assert not snapshot.vcs_state.dirty
+    git(folder.root, "rm", "-r", ".")
+    assert dump_at(folder.project, revision) == dump_at(folder.project, snapshot.id) == expected
+
+
+def test_the_past_has_its_own_rules(folder):
+    rule = '(identifier) @n { node e attr (e) entity = "service", name = (source-text @n), at = @n }'
+    folder.write("a.py", "class Mailer: ...")
+    folder.write(".kg/rules/python/services.tsg", rule)
+    revision, snapshot, expected = commit(folder.root), folder.project.create_snapshot(), dump(folder.project)
+    shutil.rmtree(folder.root / ".kg/rules")
+    assert dump(folder.project) != expected
+    assert dump_at(folder.project, revision) == dump_at(folder.project, snapshot.id) == expected
