@@ -157,10 +157,9 @@ def test_all_node_types_and_link_types(folder):
     )
     graph = notes.get_global_graph(GraphConfig(show_mentions=True))
     by_id = {node.id: node.type for node in graph.nodes}
-    assert [by_id[link.target_id] for link in graph.links if link.ref_type in ("block_ref", "embed")] == list(
-        GraphNodeType
-    )[1:8]
-    assert set(by_id.values()) == set(GraphNodeType)
+    assert by_id.pop("Blocks.md#h") == "heading"
+    assert [by_id[f"Blocks.md#^b{n}"] for n in range(1, 7)] == list(GraphNodeType)[2:8]
+    assert {node.type for node in graph.nodes} == set(GraphNodeType)
     assert {link.ref_type for link in graph.links} == set(GraphRefType)
     assert {link.ref_type for link in graph.links if link.is_bidirectional} == {"tag", "mention"}
     assert (graph.node_count, graph.find_node("Blocks.md#^b1").label) == (10, "Text")
