@@ -24,7 +24,7 @@ def link(
     """`pending` has the key of each note to link."""
     files = Files(database)
     library = Library(files, paths, vaults)
-    code = _IndexedCode(database, library.looked_at) if files.has_code() else None
+    code = _IndexedCode(database, library) if files.has_code() else None
     for path, file in pending.items():
         yield path, link_note(path, decode_references(files.references(file)), library, code)
 
@@ -54,9 +54,9 @@ class _NotingReader(GraphReader):
 
 
 class _IndexedCode:
-    def __init__(self, database: Database, looked_at: set[int]) -> None:
+    def __init__(self, database: Database, library: Library) -> None:
         self._graph = _NotingReader(database)
-        self._looked_at = looked_at
+        self._library = library
         self._answers: dict[tuple[object, str], tuple[list[Address], list[int]]] = {}
 
     def has_module(self, path: str) -> bool:
@@ -64,7 +64,7 @@ class _IndexedCode:
         return key is not None and self._graph.node(key).kind == "module"
 
     def inside(self, path: str, anchor: str) -> str | None:
-        self._looked_at.add(on_text(path))
+        self._library.looked_at.add(on_text(path))
         if line := re.match(r"L(\d{1,9})", anchor):
             key = names.innermost(self._graph, path, int(line[1]))
         else:
@@ -89,5 +89,5 @@ class _IndexedCode:
             addresses = [self._graph.address(key) for key in find(self._graph, name)]
             self._answers[find, name] = addresses, list(map(on_node_name, self._graph.noted))
         addresses, dependencies = self._answers[find, name]
-        self._looked_at.update(dependencies)
+        self._library.looked_at.update(dependencies)
         return addresses

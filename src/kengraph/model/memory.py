@@ -3,8 +3,13 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import repeat
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
 @contextmanager
@@ -17,3 +22,11 @@ def collector_paused() -> Iterator[None]:
     finally:
         if was_collecting:
             gc.enable()
+
+
+def from_columns(kind: type[T], *columns: Sequence[object]) -> list[T]:
+    """Instances of a dataclass with slots, from the values of each field. Much faster than calling a frozen one."""
+    made = list(map(object.__new__, repeat(kind, len(columns[0]))))
+    for name, column in zip(kind.__slots__, columns, strict=True):  # type: ignore[attr-defined]
+        deque(map(getattr(kind, name).__set__, made, column), maxlen=0)
+    return made

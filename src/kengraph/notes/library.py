@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Protocol
 
 from kengraph.model import paths
+from kengraph.model.rows import Address
 from kengraph.notes import dependencies
 from kengraph.notes.facts import NoteInterface, decode_interface
 from kengraph.notes.names import folded
@@ -43,11 +45,22 @@ class Library:
     def __init__(self, stored: StoredNotes, files: Collection[str], vaults: Vaults) -> None:
         self.vaults = vaults
         self.looked_at: set[int] = set()
+        self.settled: dict[tuple[object, ...], tuple[Address, str, set[int]]] = {}  # an end, a kind, and dependencies
         self._stored = stored
         self._files = files
         self._interfaces: dict[str, NoteInterface | None] = {}
         self._endings: dict[str, dict[str, list[str]]] = {}
         self._namesakes: dict[tuple[str, str], tuple[int, Namesakes]] = {}
+
+    @contextmanager
+    def noting(self) -> Iterator[set[int]]:
+        """What is looked at inside the block, apart from all that was before."""
+        before, self.looked_at = self.looked_at, set()
+        try:
+            yield self.looked_at
+        finally:
+            before |= self.looked_at
+            self.looked_at = before
 
     def file(self, path: str) -> str | None:
         """As it is spelled on disk, which may be in another case or with its accents apart."""

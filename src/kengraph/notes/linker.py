@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
+from msgspec.structs import replace
+
 from kengraph.model import paths
 from kengraph.model.dependencies import packed
 from kengraph.model.graph import fileless_id
@@ -81,7 +83,9 @@ class _NoteLinker:
         self.problems: list[LinkProblem] = []
 
     def link(self, link: PlacedLink) -> None:
-        if link.form == Form.TAG:
+        if link.form == Form.NAME and link.target and link.target[0] not in "./\\":
+            self._to_name(link)
+        elif link.form == Form.TAG:
             self._add(link, (None, fileless_id("tag", folded(link.target))), "tag")
         elif link.form in (Form.NAME, Form.PATH):
             self._to_file(link)
@@ -101,11 +105,25 @@ class _NoteLinker:
             subject = self._library.anchors(choice.path).get(link.anchor)
             self._add(link, (choice.path, subject or ""), "relates_to")
 
+    def _to_name(self, link: PlacedLink) -> None:
+        """Most names mean the same from anywhere in a vault, and most links repeat one, so the answer is kept."""
+        library, question = self._library, (self._vault.root, link.target, link.anchor, link.is_embed)
+        if known := library.settled.get(question):
+            self.rows.append((link.source, known[0], known[1], link.line, link.column, False, link.label or None))
+            library.looked_at.update(known[2])
+            return
+        problems = len(self.problems)
+        with library.noting() as looked_at:
+            self._to_file(link)
+        if len(self.problems) == problems:
+            library.settled[question] = self.rows[-1][1], self.rows[-1][2], looked_at
+
     def _to_file(self, link: PlacedLink) -> None:
         target = link.target.replace("\\", "/")
         if "*" in target and link.form == Form.PATH:  # a toctree's glob, or an image in several formats
-            for note in self._library.notes_like(next(self._starts(target))):
-                self._arrive(link, _Choice(note))
+            # Each gets a column of its own, or only keys, which differ between builds, could put them in order.
+            for offset, note in enumerate(self._library.notes_like(next(self._starts(target)))):
+                self._arrive(replace(link, column=link.column + offset), _Choice(note))
             return
         choice = _Choice(self._path) if not target else self._choose(target, link.form == Form.NAME)
         if choice:

@@ -10,10 +10,12 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import cached_property
-from operator import attrgetter
+from itertools import chain, compress, count
+from operator import and_, attrgetter, eq, ne
+from typing import TypeAlias
 
 from kengraph.model.graph import node_id
-from kengraph.model.memory import collector_paused
+from kengraph.model.memory import collector_paused, from_columns
 from kengraph.model.note_graph import (
     AdjacencyList,
     GraphConfig,
@@ -23,10 +25,13 @@ from kengraph.model.note_graph import (
     GraphNodeType,
     GraphRefType,
 )
+from kengraph.store.notes import LinkColumns
 from kengraph.store.reader import GraphReader
 from kengraph.store.schema import EDGE_CODES
 
 _REF_TYPES = {EDGE_CODES[kind]: kind for kind in GraphRefType if kind in EDGE_CODES}
+_TARGET = attrgetter("target_id")
+_Look: TypeAlias = tuple[str, str, GraphNodeType, bool, str]  # notebook, label, type, whether daily, icon
 _DOC_LINK = EDGE_CODES[GraphRefType.DOC_LINK]
 
 
@@ -35,26 +40,29 @@ class NoteGraph:
 
     def __init__(self, graph: GraphReader, with_mentions: bool) -> None:
         self._documents: dict[str, str] = {}  # by the id of a heading or a block
-        self._links: list[GraphLink] = []
         with collector_paused():
-            looks = self._read(graph)
+            stored = graph.notes.links()
+            looks, ids, paths = self._read_nodes(graph, set(stored.targets))
+            self._links = self._as_links(stored, ids, paths)
             if with_mentions:
                 self._add_mentions(graph)
-            counts = Counter([link.target_id for link in self._links])
+            counts = Counter(map(_TARGET, self._links))
             self.nodes = {
                 id_: GraphNode(id_, notebook, label, type_, counts.get(id_, 0), is_daily, icon)
                 for id_, (notebook, label, type_, is_daily, icon) in sorted(looks.items())
                 if type_ is GraphNodeType.DOCUMENT or id_ in counts
             }
 
-    def _read(self, graph: GraphReader) -> dict[str, tuple[str, str, GraphNodeType, bool, str]]:
-        looks, ids, paths = {}, {}, {}
+    def _read_nodes(
+        self, graph: GraphReader, targets: set[int]
+    ) -> tuple[dict[str, _Look], dict[int, str], dict[int, str]]:
+        """Looks by id, ids by node key, and paths by file key."""
+        looks: dict[str, _Look] = {}
+        ids, paths = {}, {}
         for file, key, path, title, is_daily, icon in graph.notes.document_looks():
             notebook = path.partition("/")[0] if "/" in path else ""
             looks[path] = notebook, title, GraphNodeType.DOCUMENT, bool(is_daily), icon
             ids[key] = paths[file] = path
-        stored = {path: list(graph.notes.links(file)) for file, path in paths.items()}
-        targets = {link[1] for links in stored.values() for link in links}
         for file, key, local_id, kind, label in graph.notes.parts(list(targets - ids.keys())):
             holder = paths.get(file)
             id_ = ids[key] = node_id(holder, local_id)
@@ -62,23 +70,19 @@ class NoteGraph:
             looks[id_] = notebook, label, GraphNodeType(kind), is_daily, ""
             if holder:
                 self._documents[id_] = holder
-        # A table of contents leads nowhere, so it makes no nodes.
-        documents = self._documents
-        for path, links in stored.items():
-            stored[path] = [
-                link
-                for link in links
-                if (target := ids.get(link[1])) and (link[2] != _DOC_LINK or documents.get(target) != path)
-            ]
-        referenced = {link[1]: ids[link[1]] for links in stored.values() for link in links}
-        for path, links in stored.items():
-            of_note = [
-                GraphLink(source_id, ids[target], _REF_TYPES[code], label or "")
-                for source, target, code, label in links
-                if (source_id := referenced.get(source, path)) != ids[target]
-            ]
-            self._links += sorted(of_note, key=attrgetter("target_id"))  # keys, which break ties, vary between builds
-        return looks
+        return looks, ids, paths
+
+    def _as_links(self, stored: LinkColumns, ids: dict[int, str], paths: dict[int, str]) -> list[GraphLink]:
+        """A vault has 100,000, so each step takes a whole column."""
+        holders, targets = list(map(paths.get, stored.files)), list(map(ids.get, stored.targets))
+        is_kept = list(map(bool, targets))
+        for index in compress(count(), map(eq, holders, map(self._documents.get, targets))):  # type: ignore[arg-type]
+            is_kept[index] = stored.kinds[index] != _DOC_LINK  # a table of contents leads nowhere
+        referenced = {key: ids[key] for key in set(compress(stored.targets, is_kept))}
+        sources = list(map(referenced.get, stored.sources, holders))
+        is_kept = list(map(and_, is_kept, map(ne, sources, targets)))
+        columns = sources, targets, map(_REF_TYPES.get, stored.kinds), stored.labels
+        return from_columns(GraphLink, *(list(compress(column, is_kept)) for column in columns))
 
     def _add_mentions(self, graph: GraphReader) -> None:
         from kengraph.query.mentions import mentions
@@ -141,8 +145,7 @@ class NoteGraph:
         return [GraphLink(source, target, x.ref_type, x.label) for source, target, x in ends if source != target]
 
     def _links_from(self, ids: Iterable[str]) -> list[GraphLink]:
-        by_source = self._by_source
-        return [link for id_ in ids if id_ in by_source for link in by_source[id_]]
+        return list(chain.from_iterable(filter(None, map(self._by_source.get, ids))))
 
     @cached_property
     def _by_source(self) -> dict[str, list[GraphLink]]:

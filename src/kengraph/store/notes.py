@@ -25,6 +25,14 @@ class Document(NamedTuple):
     dialect: str
 
 
+class LinkColumns(NamedTuple):
+    files: list[int]
+    sources: list[int]
+    targets: list[int]
+    kinds: list[int]
+    labels: list[str]
+
+
 class StoredProblem(NamedTuple):
     path: str
     line: int
@@ -67,11 +75,14 @@ class NoteReader:
             (str(keys),),
         )
 
-    def links(self, file: int) -> Iterator[tuple[int, int, int, str | None]]:
-        """In the order that they are written: source, target, the code of the kind, and label."""
-        return self._db.execute(
-            f"SELECT source, target, kind, label FROM edges e WHERE file = ? AND {_IS_LINK}", (file,)
+    def links(self) -> LinkColumns:
+        """In the order that they are written. JSON carries a column out of SQLite much faster than rows do."""
+        columns = ", ".join(
+            f"json_group_array({c})" for c in ("file", "source", "target", "kind", "coalesce(label, '')")
         )
+        notes = "files f INDEXED BY sqlite_autoindex_files_1 CROSS JOIN edges e ON e.file = f.key"  # by path
+        (row,) = self._db.execute(f"SELECT {columns} FROM {notes} WHERE vault NOT NULL AND {_IS_LINK}")
+        return LinkColumns(*map(json.loads, row))
 
     def parts_of(self, path: str) -> list[int]:
         sql = "SELECT n.key FROM files f JOIN nodes n ON n.file = f.key WHERE path = ?"

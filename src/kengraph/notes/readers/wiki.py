@@ -17,6 +17,7 @@ _BLOCK_REFERENCE = re.compile(r"""\(\(([A-Za-z0-9][\w-]*+)(?: (["'])(.{0,500}?)\
 EMBEDDING_QUERY = re.compile(r"""(?i)\s*select \* from blocks where id ?= ?['"]([\w-]+)['"][\s;]*""")
 _MACRO = re.compile(r"\{\{([^{}\n]*)\}\}")
 _PROPERTY = re.compile(r"(?m)^[ \t]*(?:[-*] )?(tags|alias|title|icon|type|status):: +(.*)")
+_VALUE = re.compile(r"\[\[(.{1,200}?)\]\]|([^,#\s][^,]*)")
 _PAGE_PROPERTIES = re.compile(r"\n*(?:- )?(?:[ \t]*[\w.-]+::.*(?:\n|$))+")
 _CHOSEN_ANCHOR = re.compile(r"\{:? ?(?:[^{}#\n]* )?#([^\s{}]+)[^{}\n]*\}")
 _MYST_LABEL = re.compile(r"(?m)^\(([^()\n]+)\)=[ \t]*\n+")
@@ -73,8 +74,10 @@ class WikiSyntax:
     def _front_matter(self, end: int) -> None:
         head = self._prose[:end]
         separators = "," if self._dialect.has_bracketed_tags else r",\s"
+        at = max(0, head.lower().find("\ntag"))
         for tag in strings(self._parsed.properties, "tags", "tag", separators=separators):
-            self._add_tag(tag.strip("#[] "), max(0, head.find(tag, head.lower().find("\ntag"))))
+            at = max(at + 1, head.find(tag, at + 1))
+            self._add_tag(tag.strip("#[] "), at)
         if "#" in head:
             self._prose = re.sub(r"(?m)^[ \t]*#.*", lambda comment: HIDDEN * len(comment[0]), head) + self._prose[end:]
 
@@ -84,14 +87,14 @@ class WikiSyntax:
         of_page = _PAGE_PROPERTIES.match(self._prose, body_start)
         for match in _PROPERTY.finditer(self._prose):
             key, text, at = match[1], self._parsed.text[match.start(2) : match.end()].strip(), match.start(2)
-            values = [a or b for a, b in re.findall(r"\[\[(.+?)\]\]|([^,#\s][^,]*)", text)]
+            values = {found.start(): (found[1] or found[2]).strip() for found in _VALUE.finditer(text)}
             if of_page and match.start() < of_page.end() and key != "tags":
-                self._parsed.properties[key] = text if key == "title" else values
-            for value in values if key == "tags" else ():
-                self._add_tag(value.strip(), at + text.find(value))
+                self._parsed.properties[key] = text if key == "title" else list(values.values())
+            for offset, value in values.items() if key == "tags" else ():
+                self._add_tag(value, at + offset)
             if key in ("tags", "alias", "title"):
                 self._parsed.hidden.append(match.span())
-                self._prose = self._prose[: match.start()] + HIDDEN * len(match[0]) + self._prose[match.end() :]
+        self._prose = self._prose[:body_start] + self._parsed.prose()[body_start:]
 
     def _wikilinks(self) -> None:
         text = self._parsed.text
