@@ -1,0 +1,123 @@
+"""The records of one file, in memory.
+
+Invariant: a record is replaced, never changed in place, so a shallow copy keeps an earlier state.
+"""
+
+from __future__ import annotations
+
+from typing import Any, TypeAlias
+
+from kengraph.records.fields import Record, entity_key, now, relationship_id, relationship_key
+
+Place: TypeAlias = tuple[int, int]  # a line and a column
+
+
+class Records:
+    def __init__(self) -> None:
+        self.entities: dict[str, Record] = {}
+        self.relationships: dict[str, Record] = {}
+        self.unknown_fields: dict[str, Any] = {}  # of the file as a whole
+        # As last read or written.
+        self.entity_places: dict[str, Place] = {}
+        self.relationship_places: dict[str, Place] = {}
+        # Another program's ids do not derive from the keys. Built on first use, since reading needs neither.
+        self._entity_ids: dict[tuple[str, ...], str] | None = None
+        self._relationship_ids: dict[tuple[str, ...], str] | None = None
+
+    def copy(self) -> Records:
+        copy = Records()
+        copy.entities, copy.relationships = dict(self.entities), dict(self.relationships)
+        copy.unknown_fields = dict(self.unknown_fields)
+        copy.entity_places, copy.relationship_places = self.entity_places, self.relationship_places
+        return copy
+
+    def has_same_content(self, other: Records) -> bool:
+        return all(
+            getattr(self, part) == getattr(other, part) for part in ("entities", "relationships", "unknown_fields")
+        )
+
+    def twin_of(self, entity: Record) -> Record | None:
+        """The entity that has the same name, project and namespace."""
+        if self._entity_ids is None:
+            self._entity_ids = {entity_key(known): id_ for id_, known in reversed(self.entities.items())}
+        return self.entities.get(self._entity_ids.get(entity_key(entity), ""))
+
+    def add_entity(self, entity: Record) -> Record:
+        """Returns the entity that stands for it. A first one that has no text takes this one's."""
+        first = self.twin_of(entity)
+        if first is None:
+            entity = entity | {"id": _unused(entity["id"], self.entities)}
+            assert self._entity_ids is not None
+            self._entity_ids[entity_key(entity)] = entity["id"]
+        elif entity["text"] and not first["text"]:
+            entity = first | {"text": entity["text"], "updated_at": now()}
+        else:
+            return first
+        self.entities[entity["id"]] = entity
+        return entity
+
+    def add_relationship(self, link: Record) -> Record:
+        """Returns the relationship that stands for it. One with evidence takes the place of one with none."""
+        if twin := self._with_key(link):
+            return twin
+        if not link["evidence"]:
+            if twin := self._with_key(link, whatever_evidence=True):
+                return twin
+        elif bare := self._with_key(link | {"evidence": ""}):
+            del self.relationships[bare["id"]]
+            link = link | bare | {"id": link["id"], "evidence": link["evidence"]}
+        link = link | {"id": _unused(link["id"], self.relationships)}
+        self.relationships[link["id"]] = link
+        self._remember(link)
+        return link
+
+    def replace_relationship(self, link: Record) -> Record:
+        """Its id changes if its key has."""
+        old = self.relationships.pop(link["id"])
+        if relationship_key(old) != relationship_key(link):
+            if twin := self._with_key(link):
+                link = twin | link | {"id": twin["id"]}
+            else:
+                link = link | {"id": _unused(relationship_id(link), self.relationships)}
+        self.relationships[link["id"]] = link
+        self._remember(link)
+        return link
+
+    def remove_entity(self, entity_id: str) -> None:
+        self.entities.pop(entity_id, None)
+        self._entity_ids = None
+        for link in self.touching({entity_id}):
+            self.remove_relationship(link["id"])
+
+    def remove_relationship(self, link_id: str) -> None:
+        del self.relationships[link_id]
+        self._relationship_ids = None
+
+    def touching(self, ids: set[str]) -> list[Record]:
+        return [link for link in self.relationships.values() if link["from_id"] in ids or link["to_id"] in ids]
+
+    def _with_key(self, link: Record, whatever_evidence: bool = False) -> Record | None:
+        if self._relationship_ids is None:
+            self._relationship_ids = {}
+            for known in self.relationships.values():
+                self._remember(known)
+        key = _key_without_evidence(link) if whatever_evidence else relationship_key(link)
+        return self.relationships.get(self._relationship_ids.get(key, ""))
+
+    def _remember(self, link: Record) -> None:
+        if self._relationship_ids is not None:
+            self._relationship_ids[relationship_key(link)] = link["id"]
+            self._relationship_ids[_key_without_evidence(link)] = link["id"]
+
+
+def _key_without_evidence(link: Record) -> tuple[str, ...]:
+    return link["from_id"], link["rel_type"], link["to_id"], link.get("original_type") or ""
+
+
+def _unused(wanted: str, taken: dict[str, Record]) -> str:
+    """A record that was renamed by hand still holds the id of its old name."""
+    found, repeat = wanted, 1
+    while found in taken:
+        repeat += 1
+        found = f"{wanted}~{repeat}"
+    return found
