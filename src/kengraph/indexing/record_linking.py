@@ -1,0 +1,124 @@
+"""Mirror the records into the index, as nodes and edges. Their file is only read.
+
+It is read only when it has changed. After any other edit, the work is that of the anchors whose targets differ.
+This is the last stage to add nodes, since an anchor may lead to any.
+"""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections import defaultdict
+
+from kengraph.model.errors import RecordsError
+from kengraph.model.fingerprints import fingerprint
+from kengraph.model.graph import RECORDS_PATH
+from kengraph.model.records import Anchor, normal
+from kengraph.model.rows import NodeRow
+from kengraph.query.anchors import follow
+from kengraph.query.records import stale_reason
+from kengraph.records.collection import Records
+from kengraph.records.fields import anchor_of, evidence_anchor_of, node_id_of
+from kengraph.records.parsing import parse, text_of
+from kengraph.records.views import attrs_of
+from kengraph.sources.source import Source, UnreadableError, blob_id
+from kengraph.store.database import Database
+from kengraph.store.files import FileRow, Files, FileState
+from kengraph.store.reader import GraphReader
+from kengraph.store.record_writer import AnchorState, RecordWriter, RelationshipRow, file_state
+from kengraph.store.schema import EDGE_CODES
+
+
+def link_records(source: Source, database: Database, stamps: dict[str, str | None]) -> bool:
+    """Returns whether the records themselves may have changed. The graph's indexes must be built."""
+    files, known = Files(database), file_state(database)
+    if RECORDS_PATH not in stamps:
+        if known:
+            _mirror(Records(), RecordWriter(database, known.key))
+            files.remove(known.key)
+        return known is not None
+    file, records = _read_if_changed(source, files, known, stamps[RECORDS_PATH])
+    writer = RecordWriter(database, file)
+    if records is not None:
+        _mirror(records, writer)
+    _follow_anchors(GraphReader(database), writer)
+    return records is not None
+
+
+def _read_if_changed(
+    source: Source, files: Files, known: FileState | None, stamp: str | None
+) -> tuple[int, Records | None]:
+    """The file's key, and its records. A damaged file has none, as a rebuild would find."""
+    if known and stamp is not None and stamp == known.stamp:
+        return known.key, None
+    records, content_id, problem = Records(), None, None
+    try:
+        content = source.read(RECORDS_PATH, sys.maxsize)
+        content_id = blob_id(content)
+        if known and content_id == known.blob_id:
+            files.set_stamp(known.key, stamp)
+            return known.key, None
+        records = parse(text_of(content, RECORDS_PATH), RECORDS_PATH)
+    except UnreadableError as reason:
+        problem = f"{RECORDS_PATH} cannot be used: {reason}. Make it a readable text file."
+    except RecordsError as error:
+        problem = str(error)
+    row = FileRow(RECORDS_PATH, stamp, content_id, None, None, None, problem)
+    return files.replace(known.key, row) if known else files.add(row), records
+
+
+def _mirror(records: Records, writer: RecordWriter) -> None:
+    node_keys = writer.put_nodes([_node_row(records, id_) for id_ in records.entities])
+    keys = {id_: node_keys[node_id_of(id_)] for id_ in records.entities}
+    anchors: dict[Anchor, int] = {}
+
+    def numbered(anchor: Anchor | None) -> int | None:
+        return anchors.setdefault(anchor, len(anchors) + 1) if anchor else None
+
+    rows = []
+    for id_, link in records.relationships.items():
+        source, target, cited = keys.get(link["from_id"]), keys.get(link["to_id"]), evidence_anchor_of(link)
+        rows.append(
+            RelationshipRow(
+                id_,
+                *records.relationship_places[id_],
+                EDGE_CODES[link["rel_type"]],
+                link["evidence"],
+                link["evidence_anchor"].get("offset", 0) if cited else 0,
+                source or target,
+                source,
+                target,
+                None if source else numbered(anchor_of(link, "from_id")),
+                None if target else numbered(anchor_of(link, "to_id")),
+                numbered(cited),
+            )
+        )
+    writer.put_relationships(rows, anchors)
+
+
+def _node_row(records: Records, id_: str) -> NodeRow:
+    entity, (line, column) = records.entities[id_], records.entity_places[id_]
+    kind, name = entity["type"], normal(entity["canonical_name"])
+    content = fingerprint(f"{kind}\0{name}\0{entity['text']}".encode())
+    return NodeRow(node_id_of(id_), kind, name, name, None, line, column, line, json.dumps(attrs_of(entity)), content)
+
+
+def _follow_anchors(graph: GraphReader, writer: RecordWriter) -> None:
+    doubtful = writer.doubtful_anchors()
+    followed = follow(graph, [anchor for _, anchor, _ in doubtful])
+    changed = {}
+    for key, anchor, before in doubtful:
+        target, has_moved, reason = followed[anchor]
+        if target is None:
+            state = AnchorState(None, None, False, reason)
+        else:
+            state = AnchorState(target.key, target.fingerprint, target.is_defined and not has_moved, reason)
+        if state != before:
+            changed[key] = state
+    if not changed:
+        return
+    owners = writer.put_anchors(changed)
+    stale = defaultdict(list)
+    for link in graph.records.stale_links_of(owners):
+        stale[link.owner or 0].append(link)
+    writer.mark(owners, {owner: stale_reason(links) or "" for owner, links in stale.items()})

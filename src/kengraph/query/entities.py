@@ -1,0 +1,73 @@
+"""List, match and count entities, extracted and recorded alike."""
+
+from __future__ import annotations
+
+import re
+
+from kengraph.model.errors import RecordsError
+from kengraph.model.graph import NOTE_KINDS, RECORDS_PATH, TYPE_KINDS
+from kengraph.model.records import ENTITY_TYPES, NodeList, QueryResult, normal, one_of
+from kengraph.model.results import Stats
+from kengraph.query import lookup
+from kengraph.query.sites import as_edge
+from kengraph.store.reader import GraphReader
+
+_OTHER_KINDS = (
+    TYPE_KINDS | NOTE_KINDS | {"module", "type_alias", "import", "variable", "tag", "attachment", "placeholder"}
+)
+_LISTABLE = (*ENTITY_TYPES, *sorted(_OTHER_KINDS.difference(ENTITY_TYPES)))
+_MORE_THAN_A_NAME = re.compile(r"\S*[.:/#]\S*|\S+::.*")
+
+
+def listed(graph: GraphReader, type: str | None, project: str | None, recorded: bool, limit: int) -> NodeList:
+    _check_records(graph, recorded)
+    if type is not None:
+        one_of(_LISTABLE, "type", type)
+    keys, total = graph.entities.listed(type, project and _storable(project), recorded, limit)
+    graph.with_keys(keys)
+    return NodeList(tuple(map(graph.node, keys)), total, len(keys) < total)
+
+
+def query(graph: GraphReader, text: str, depth: int, max_nodes: int, recorded: bool) -> QueryResult:
+    """Breadth first from every match, along edges in both directions."""
+    _check_records(graph, recorded)
+    keys: list[int] = []
+    level, truncated = _matches(graph, _storable(text), recorded, max_nodes and max_nodes + 1), False
+    matches = min(len(level), max_nodes or len(level))
+    for distance in range(depth + 1):
+        room = max_nodes - len(keys) if max_nodes else len(level)
+        keys += level[:room]
+        truncated = len(level) > room
+        if truncated or not level or distance == depth:
+            break
+        # One more than fits is asked for, to learn whether anything is cut.
+        level = graph.entities.neighbours(level, keys, recorded, max_nodes and max_nodes - len(keys) + 1)
+    graph.with_keys(keys)
+    ranks = {key: rank for rank, key in enumerate(keys)}
+    edges = sorted(
+        graph.among(keys), key=lambda e: (ranks[e.source], ranks[e.target], e.kind, e.path, e.line, e.column)
+    )
+    return QueryResult(tuple(map(graph.node, keys)), tuple(as_edge(graph, edge) for edge in edges), matches, truncated)
+
+
+def recorded_stats(graph: GraphReader) -> Stats:
+    _check_records(graph, True)
+    entities, links = graph.records.counts()
+    return Stats(sum(entities.values()), sum(links.values()), entities, links)
+
+
+def _matches(graph: GraphReader, text: str, recorded: bool, limit: int) -> list[int]:
+    """A dotted name, a path or an id is in no node's name, and is looked up as in any other command."""
+    named = lookup.matches(graph, text) if _MORE_THAN_A_NAME.fullmatch(text) else []
+    named = [key for key in named if not recorded or graph.node(key).path == RECORDS_PATH]
+    return list(dict.fromkeys(named + graph.entities.matching(text.lower(), recorded, limit)))
+
+
+def _storable(text: str) -> str:
+    return normal(text.encode(errors="replace").decode())
+
+
+def _check_records(graph: GraphReader, are_all_that_is_asked: bool) -> None:
+    """An empty answer would say that there are none."""
+    if are_all_that_is_asked and (problem := graph.records.problem()):
+        raise RecordsError(problem)

@@ -1,0 +1,126 @@
+"""Keep the index's copy of the records, inside one update's transaction. The records' file owns all of it."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from kengraph.model.graph import RECORDS_PATH
+from kengraph.model.records import Anchor
+from kengraph.model.rows import NodeRow
+from kengraph.store.database import Database
+from kengraph.store.files import FileState
+
+_GIVEN = "(SELECT value FROM json_each(?1))"
+_UPSERT_NODE = """
+    INSERT INTO nodes (file, local_id, kind, name, qualified_name, first_line, line, col, end_line, attrs, fingerprint)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (file, local_id) DO UPDATE
+    SET (kind, name, qualified_name, line, col, end_line, attrs, fingerprint) = (?3, ?4, ?5, ?7, ?8, ?9, ?10, ?11)"""
+_ANCHORED_ENDS = {"source": "from_anchor", "target": "to_anchor", "cited": "evidence_anchor"}
+
+
+class RelationshipRow(NamedTuple):
+    id: str
+    line: int
+    col: int
+    kind: int
+    evidence: str
+    evidence_offset: int
+    owner: int | None
+    source: int | None
+    target: int | None
+    from_anchor: int | None
+    to_anchor: int | None
+    evidence_anchor: int | None
+
+
+class AnchorState(NamedTuple):
+    node: int | None
+    seen: int | None
+    is_settled: bool
+    reason: str | None
+
+
+def file_state(database: Database) -> FileState | None:
+    rows = list(database.execute("SELECT key, stamp, blob_id, vault FROM files WHERE path = ?", (RECORDS_PATH,)))
+    return FileState(*rows[0]) if rows else None
+
+
+class RecordWriter:
+    def __init__(self, database: Database, file: int) -> None:
+        self._db = database
+        self._file = file
+
+    def put_nodes(self, nodes: Sequence[NodeRow]) -> dict[str, int]:
+        """Returns their keys by id. A node that keeps its id keeps its key."""
+        old = self._keys()
+        gone = old.keys() - {node.local_id for node in nodes}
+        self._db.execute_many(_UPSERT_NODE, [(self._file, *node) for node in nodes])
+        # Deleted last, so that no new node takes over the key of an old one.
+        self._db.execute_many("DELETE FROM nodes WHERE key = ?", [(old[id_],) for id_ in gone])
+        return self._keys()
+
+    def _keys(self) -> dict[str, int]:
+        return dict(self._db.execute("SELECT local_id, key FROM nodes WHERE file = ?", (self._file,)))
+
+    def put_relationships(self, rows: Sequence[RelationshipRow], anchors: dict[Anchor, int]) -> None:
+        """Those between two records get their edges now, and the rest once their anchors are followed."""
+        self._db.execute(
+            "DELETE FROM edges WHERE file = ?; DELETE FROM relationships; DELETE FROM anchors", [self._file]
+        )
+        self._db.execute_many(
+            "INSERT INTO anchors (key, id, fingerprint) VALUES (?, ?, ?)",
+            [(key, *anchor) for anchor, key in anchors.items()],
+        )
+        columns, marks = ", ".join(RelationshipRow._fields), ", ".join("?" * len(RelationshipRow._fields))
+        self._db.execute_many(f"INSERT INTO relationships ({columns}) VALUES ({marks})", rows)
+        self._add_edges("true")
+
+    def doubtful_anchors(self) -> list[tuple[int, Anchor, AnchorState | None]]:
+        """All but those that are on their node as it was last seen. One that is new has no state."""
+        rows = self._db.execute(
+            """SELECT key, id, fingerprint, node, seen, is_settled, reason FROM anchors
+               WHERE is_settled IS NOT 1 OR NOT EXISTS (
+                   SELECT 1 FROM nodes n WHERE n.key = node AND n.fingerprint IS seen AND kind != 'attachment')"""
+        )
+        return [(row[0], Anchor(*row[1:3]), None if row[5] is None else AnchorState(*row[3:])) for row in rows]
+
+    def put_anchors(self, states: dict[int, AnchorState]) -> set[int]:
+        """Moves the edges that rest on them. Returns the records whose staleness may have changed."""
+        self._db.execute_many(
+            "UPDATE anchors SET (node, seen, is_settled, reason) = (?, ?, ?, ?) WHERE key = ?",
+            [(*state, key) for key, state in states.items()],
+        )
+        keys = (str(list(states)),)
+        uses_one = " OR ".join(f"{anchor} IN {_GIVEN}" for anchor in _ANCHORED_ENDS.values())
+        ends = ", ".join(
+            f"{end} = iif({anchor} IS NULL, {end}, (SELECT node FROM anchors WHERE key = {anchor}))"
+            for end, anchor in _ANCHORED_ENDS.items()
+        )
+        moved = list(
+            self._db.execute(f"UPDATE relationships SET {ends} WHERE {uses_one} RETURNING line, col, owner", keys)
+        )
+        self._db.execute_many(
+            "DELETE FROM edges WHERE file = ? AND line = ? AND col = ?", [(self._file, *row[:2]) for row in moved]
+        )
+        self._add_edges(uses_one, keys)
+        return {owner for _, _, owner in moved if owner}
+
+    def _add_edges(self, where: str, values: object = None) -> None:
+        self._db.execute(
+            f"""INSERT INTO edges (file, line, col, kind, source, target, inferred, label)
+                SELECT {self._file}, line, col, kind, source, target, 0, nullif(evidence, '') FROM relationships
+                WHERE source NOT NULL AND target NOT NULL AND ({where})""",
+            values,
+        )
+
+    def mark(self, records: Iterable[int], reasons: dict[int, str]) -> None:
+        """Those that have no reason are no longer stale."""
+        changed = []
+        for key, text in self._db.execute(f"SELECT key, attrs FROM nodes WHERE key IN {_GIVEN}", (str(list(records)),)):
+            if key in reasons or '"stale"' in text:
+                attrs = {name: value for name, value in json.loads(text).items() if not name.startswith("stale")}
+                marks = {"stale": True, "stale_reason": reasons[key]} if key in reasons else {}
+                changed.append((json.dumps(attrs | marks), key))
+        self._db.execute_many("UPDATE nodes SET attrs = ? WHERE key = ?", changed)

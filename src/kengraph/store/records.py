@@ -1,0 +1,108 @@
+"""Read the index's copy of the records, and find the nodes that their anchors may lead to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from kengraph.model.graph import IN_NOTE, RECORDS_PATH
+from kengraph.model.rows import Address
+from kengraph.store.database import Database
+from kengraph.store.schema import EDGE_KINDS, NO_FILE, RECORDS_FILE
+
+_GIVEN = "(SELECT value FROM json_each(?1))"
+_LINKS = """
+    SELECT r.id, line, col, kind, owner, source, target, cited, evidence, evidence_offset,
+        f.id, t.id, e.id, f.reason, t.reason, e.reason
+    FROM relationships r LEFT JOIN anchors f ON f.key = from_anchor LEFT JOIN anchors t ON t.key = to_anchor
+        LEFT JOIN anchors e ON e.key = evidence_anchor"""
+_IS_STALE = "coalesce(f.reason, t.reason, e.reason) NOT NULL"
+_IS_KEPT_BY_EDGES = f"(file = {NO_FILE} OR kind = 'attachment')"
+# A recorded edge keeps no node alive: a rebuild would not make the node.
+_TARGETS = f"""
+    SELECT key, fingerprint, NOT {_IS_KEPT_BY_EDGES} FROM nodes n WHERE file IS NOT {RECORDS_FILE} AND (
+        NOT {_IS_KEPT_BY_EDGES}
+        OR EXISTS (SELECT 1 FROM edges e WHERE target = n.key AND e.file IS NOT {RECORDS_FILE})
+        OR EXISTS (SELECT 1 FROM edges e WHERE source = n.key AND e.file IS NOT {RECORDS_FILE}))"""
+
+
+class StoredLink(NamedTuple):
+    id: str
+    line: int
+    column: int
+    kind: str
+    owner: int | None  # the record that is stale if this is
+    source: int | None  # None if it is gone
+    target: int | None
+    cited: int | None  # the node around the evidence
+    evidence: str
+    evidence_offset: int
+    anchor_ids: tuple[str | None, ...]  # of those three, as recorded
+    reasons: tuple[str | None, ...]  # why each is stale
+
+
+class Target(NamedTuple):
+    """An extracted node."""
+
+    key: int
+    fingerprint: int | None
+    is_defined: bool  # by a file, rather than by the edges that touch it
+
+
+class RecordReader:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def problem(self) -> str | None:
+        """Why the file could not be read."""
+        found: str | None = self._db.value("SELECT warning FROM files WHERE path = ?", (RECORDS_PATH,))
+        return found
+
+    def links_touching(self, keys: Iterable[int]) -> list[StoredLink]:
+        """At either end, or by their evidence."""
+        return self._links(f"source IN {_GIVEN} OR target IN {_GIVEN} OR cited IN {_GIVEN}", str(list(keys)))
+
+    def stale_links(self) -> list[StoredLink]:
+        return self._links(_IS_STALE)
+
+    def stale_links_of(self, owners: Iterable[int]) -> list[StoredLink]:
+        is_owned = f"(source IN {_GIVEN} OR target IN {_GIVEN}) AND owner IN {_GIVEN}"
+        return self._links(f"{is_owned} AND {_IS_STALE}", str(list(owners)))
+
+    def _links(self, where: str, *values: object) -> list[StoredLink]:
+        rows = self._db.execute(f"{_LINKS} WHERE {where} ORDER BY line, col", values)
+        return [StoredLink._make((*row[:3], EDGE_KINDS[row[3]], *row[4:10], row[10:13], row[13:])) for row in rows]
+
+    def anchored_ids(self, node: int | None) -> set[str]:
+        """The recorded ids that now lead to a node; with None, to none."""
+        return {id_ for (id_,) in self._db.execute("SELECT id FROM anchors WHERE node IS ?", (node,))}
+
+    def counts(self) -> tuple[dict[str, int], dict[str, int]]:
+        """Of entities and of relationships, by type."""
+        entities = self._db.execute(f"SELECT kind, count(*) FROM nodes WHERE file = {RECORDS_FILE} GROUP BY kind")
+        by_type = dict(sorted(entities))
+        links = self._db.execute("SELECT kind, count(*) FROM relationships GROUP BY kind")
+        return by_type, dict(sorted((EDGE_KINDS[code], count) for code, count in links))
+
+    def target_with_id(self, id_: str) -> Target | None:
+        in_file = f"file = iif(?1 IS NULL, {NO_FILE}, (SELECT key FROM files WHERE path = ?1))"
+        for address in _addresses(id_):
+            for row in list(self._db.execute(f"{_TARGETS} AND {in_file} AND local_id = ?2", address)):
+                return Target(*row)
+        return None
+
+    def targets_with_fingerprints(self, fingerprints: Iterable[int]) -> list[Target]:
+        """One pass over all nodes. An index would cost every project more than this costs the few that need it."""
+        rows = self._db.execute(f"{_TARGETS} AND fingerprint IN {_GIVEN}", (str(list(fingerprints)),))
+        return list(map(Target._make, rows))
+
+
+def _addresses(id_: str) -> Iterator[Address]:
+    """Every way to read an id, since a path can hold `::` and `#` too."""
+    for separator, start in (("::", ""), ("#", IN_NOTE)):
+        at = id_.find(separator)
+        while at >= 0:
+            yield id_[:at], start + id_[at + len(separator) :]
+            at = id_.find(separator, at + 1)
+    yield id_, ""
+    yield None, id_
