@@ -15,6 +15,7 @@ from kengraph.indexing.pool import Death, WorkerPool
 from kengraph.indexing.rules import user_rules
 from kengraph.model.errors import RuleError
 from kengraph.model.fingerprints import of_words
+from kengraph.model.graph import RECORDS_PATH
 from kengraph.model.rows import Extracted, module_row
 from kengraph.notes.suffixes import is_read_marker
 from kengraph.notes.vaults import Vaults, find_vaults
@@ -38,6 +39,7 @@ class Reading:
         self._languages: set[Language] = set()  # of the files being extracted
         self._done = 0  # of the files that may differ
         self.known = files.states()  # as they were before
+        self.known.pop(RECORDS_PATH, None)  # it has a stage of its own
         self.vaults = Vaults(find_vaults(self._stamps, self._text_of))
         self.extracted: set[str] = set()
         self.removed = 0

@@ -1,6 +1,6 @@
 """One update, inside one transaction: read the files that changed, then link whoever that can affect.
 
-Code is linked first, because notes are linked against the finished graph of the code.
+Code is linked first, because notes are linked against the finished graph of the code, and records against both.
 """
 
 from __future__ import annotations
@@ -11,11 +11,13 @@ from kengraph.indexing.changes import Changes
 from kengraph.indexing.pipeline import Done, Progress, Survey
 from kengraph.indexing.reading import Reading
 from kengraph.model.dependencies import on_node_name
+from kengraph.model.graph import RECORDS_PATH
 from kengraph.model.memory import collector_paused
 from kengraph.notes import dependencies as on_notes
 from kengraph.sources.source import Source
 from kengraph.store.database import Database
 from kengraph.store.files import Files
+from kengraph.store.record_writer import file_state
 from kengraph.store.writer import GraphWriter
 
 
@@ -26,7 +28,9 @@ class Update:
         self._source = source
         self._database = database
         self._files = Files(database)
-        self._survey = survey
+        self._all_stamps = survey.listing.stamps
+        stamps = {path: stamp for path, stamp in self._all_stamps.items() if path != RECORDS_PATH}
+        self._survey = survey._replace(listing=survey.listing._replace(stamps=stamps))
         self._jobs = jobs
         self._progress = progress
 
@@ -46,6 +50,7 @@ class Update:
             code = {path: file for path, file in parsed.items() if language_of(path)}
             relinked = self._link_code(code)
             relinked += self._link_notes({path: file for path, file in parsed.items() if path not in code})
+            self._link_records()
         self._writer.finish()
         for key, value in meta.items():
             self._files.set_meta(key, value)
@@ -85,6 +90,13 @@ class Update:
                 self._files.put_dependencies(pending[path], linked.dependencies)
                 self._progress("Linking notes", done, len(pending))
         return len(pending)
+
+    def _link_records(self) -> None:
+        if RECORDS_PATH in self._all_stamps or file_state(self._database):
+            from kengraph.indexing.record_linking import link_records
+
+            self._writer.build_indexes()
+            link_records(self._source, self._database, self._all_stamps)
 
     def _pending(self, candidates: dict[str, int]) -> dict[str, int]:
         if self._has_new_settings:

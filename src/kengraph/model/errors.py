@@ -35,6 +35,10 @@ class RevisionError(KenGraphError):
     """A snapshot or a git revision is not there to be read."""
 
 
+class RecordsError(KenGraphError):
+    """A file of records cannot be read or written. It has been left as it was."""
+
+
 class NameLookupError(KenGraphError):
     """A name does not lead to one node. `candidates` holds what might have been meant."""
 

@@ -24,6 +24,8 @@ STAR_IMPORT = "*"  # ends the name of an import that takes in all of a module
 BLOCK_KINDS = frozenset({"paragraph", "list", "code_block", "table", "blockquote", "math_block"})
 NOTE_KINDS = BLOCK_KINDS | {"document", "heading"}
 LINK_KINDS = ("block_ref", "doc_link", "embed", "tag")  # and `mention`, which is never stored
+RECORDS_PATH = ".kg/graph.json"
+RECORD_PREFIX = "record:"
 IN_NOTE = "§"  # starts the local id of a heading or a block. `#` could not, since private members start with it.
 
 
@@ -57,7 +59,7 @@ class Edge:
 
 def node_id(path: str | None, local_id: str) -> str:
     """A file is its path, a definition `path::name`, a part of a note `path#slug`, and the rest `kind:name`."""
-    if path is None:
+    if path is None or path == RECORDS_PATH:
         return local_id
     return f"{path}::{local_id}" if local_id and local_id[0] != IN_NOTE else path + local_id.replace(IN_NOTE, "#")
 

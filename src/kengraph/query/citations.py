@@ -79,5 +79,5 @@ def _is_for_readers(node: Node) -> bool:
 
 def _is_told_by_name_alone(graph: GraphReader, key: int) -> bool:
     """A field's name is as likely a parameter's, a module's a folder's, and a local one is seen by nobody."""
-    kind, containers = graph.node(key).kind, [graph.node(edge.source).kind for edge in graph.incoming(key, "contains")]
+    kind, containers = graph.node(key).kind, [graph.node(outer).kind for outer in graph.containers(key)]
     return kind != "module" and "function" not in containers and (kind != "variable" or containers == ["module"])

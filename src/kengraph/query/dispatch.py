@@ -27,7 +27,7 @@ class Dispatch:
     def _may_run(self, call: StoredEdge, method: int) -> bool:
         if call.receiver is None:  # `super().f()` and `Base.f(self)` run what they name
             return False
-        owners = [edge.source for edge in self._graph.incoming(method, "contains")]
+        owners = self._graph.containers(method)
         return any(self._graph.node(o).kind not in TYPE_KINDS or call.receiver in self._lineage(o) for o in owners)
 
     def _reachable(self, method: int, upwards: bool) -> list[int]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from kengraph.model import paths
 from kengraph.model.errors import AmbiguousNameError, UnknownNameError, UsageError
-from kengraph.model.graph import NOTE_KINDS, Node
+from kengraph.model.graph import NOTE_KINDS, RECORDS_PATH, Node
 from kengraph.query import names
 from kengraph.query.note_names import notes_named, part_by_id
 from kengraph.store.reader import GraphReader
@@ -27,21 +27,25 @@ def lookup(graph: GraphReader, text: str, prefers_notes: bool = False) -> Found:
     name = text.strip().encode(errors="replace").decode()
     if not name:
         raise UsageError("The name is empty. Give one such as `Flask.run`, a path, or `path:line`.")
-    matches = _by_id(graph, name) or _by_place(graph, name) or _by_any_name(graph, name, prefers_notes)
-    if not matches:
+    found = matches(graph, name, prefers_notes)
+    if not found:
         raise _unknown(graph, name)
-    best = _best(graph, matches, names.dotted(name))
+    best = _best(graph, found, names.dotted(name))
     if len(best) > 1:
         nodes = sorted(map(graph.node, best), key=lambda node: (paths.reading_order(node.path), node.line or 0))
         raise AmbiguousNameError(
             f"`{name}` could mean {len(nodes)} things. Name one by its id:{_listing(nodes)}", nodes
         )
-    return Found(best[0], sum(graph.node(key).path is not None and key != best[0] for key in matches))
+    return Found(best[0], sum(graph.node(key).path is not None and key != best[0] for key in found))
+
+
+def matches(graph: GraphReader, name: str, prefers_notes: bool = False) -> list[int]:
+    return _by_id(graph, name) or _by_place(graph, name) or _by_any_name(graph, name, prefers_notes)
 
 
 def _by_id(graph: GraphReader, name: str) -> list[int]:
     path, _, local_id = name.partition("::")
-    key = graph.find(path, local_id) or graph.find(None, name)
+    key = graph.find(path, local_id) or graph.find(None, name) or graph.find(RECORDS_PATH, name)
     return [key] if key else part_by_id(graph, name)
 
 
@@ -103,7 +107,7 @@ def _best(graph: GraphReader, keys: list[int], dotted: str) -> list[int]:
 def _rank(graph: GraphReader, key: int, dotted: str) -> tuple[int, ...]:
     """The project before what is external, a full name before a suffix, top-level before nested, code before stubs."""
     node = graph.node(key)
-    containers = [graph.node(edge.source) for edge in graph.incoming(key, "contains")]
+    containers = list(map(graph.node, graph.containers(key)))
     nesting = 1 if not containers else {"module": 0, "function": 3}.get(containers[0].kind, 2)
     is_accessor = node.id.endswith(("(setter)", "(deleter)"))
     is_full_name = "." in dotted and node.fqn == dotted
@@ -111,6 +115,7 @@ def _rank(graph: GraphReader, key: int, dotted: str) -> tuple[int, ...]:
     is_test = bool(node.attrs.get("is_test"))  # a test is often named for what it tests
     return (
         node.path is None,
+        node.path == RECORDS_PATH,
         is_test,
         not is_full_name,
         nesting,

@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Iterable
 from typing import TYPE_CHECKING
 
 from kengraph.model import paths
+from kengraph.model.graph import RECORDS_PATH
 from kengraph.model.settings import Settings
 
 if TYPE_CHECKING:
@@ -77,6 +78,8 @@ class Exclusion:
         self.left_out: list[str] = []
 
     def keeps(self, path: str) -> bool:
+        if path == RECORDS_PATH:
+            return True
         if self._excluded and self._excluded.match_file(path):
             return False
         if not self._is_left_out(paths.parent(path)):

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kengraph.model.errors import SettingsError
+from kengraph.model.graph import RECORDS_PATH
 from kengraph.model.settings import SETTINGS_PATH, Settings
 from kengraph.sources import exclusion, git
 from kengraph.sources.decoding import decode
@@ -43,6 +44,7 @@ class WorkTree:
     def listing(self, settings: Settings, wanted: Callable[[str], object]) -> Listing:
         found = _Finder(self, self._root, settings)
         found.add_repository("")
+        found.files.add(RECORDS_PATH)  # even if git ignores it
         rules = exclusion.Exclusion(found.files, found.tracked, settings)
         trusted_before = time.time_ns() - _CLOCK_TICK_NS
         stamps: dict[str, str | None] = {}

@@ -6,12 +6,14 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from kengraph.model.graph import STAR_IMPORT, TYPE_KINDS, Node, node_id
+from kengraph.model.graph import RECORDS_PATH, STAR_IMPORT, TYPE_KINDS, Node, node_id
 from kengraph.model.rows import Address
 from kengraph.store.database import Database
+from kengraph.store.entities import EntityReader
 from kengraph.store.files import Files
 from kengraph.store.notes import NoteReader
-from kengraph.store.schema import EDGE_CODES, EDGE_KINDS, NO_FILE
+from kengraph.store.records import RecordReader
+from kengraph.store.schema import EDGE_CODES, EDGE_KINDS, NO_FILE, RECORDS_FILE
 
 _NODES = """
     SELECT n.key, path, local_id, kind, name, module_name, qualified_name, line, col, end_line, attrs
@@ -50,6 +52,8 @@ class GraphReader:
         self._nodes: dict[int, Node] = {}
         self._lines: dict[str, list[str]] = {}
         self.notes = NoteReader(database)
+        self.records = RecordReader(database)
+        self.entities = EntityReader(database)
 
     def version(self) -> object:
         """Equal for two readers of one database only if they see the same graph."""
@@ -60,6 +64,10 @@ class GraphReader:
             self._load("WHERE n.key = ?", key)
         return self._nodes[key]
 
+    def with_keys(self, keys: Iterable[int]) -> list[int]:
+        """Reads many nodes at once."""
+        return self._load("WHERE n.key IN (SELECT value FROM json_each(?))", str(list(keys)))
+
     def find(self, path: str | None, local_id: str) -> int | None:
         file = NO_FILE if path is None else self._db.value("SELECT key FROM files WHERE path = ?", (path,))
         return next(iter(self._load("WHERE n.file = ? AND local_id = ?", file, local_id)), None)
@@ -69,13 +77,19 @@ class GraphReader:
 
     def definitions_named(self, name: str) -> list[int]:
         """Of code, in the project."""
-        return self._load(f"WHERE name = ? AND kind IN {_DEFINITION_KINDS} AND n.file != {NO_FILE}", name)
+        in_project = f"n.file != {NO_FILE} AND n.file IS NOT {RECORDS_FILE}"
+        return self._load(f"WHERE name = ? AND kind IN {_DEFINITION_KINDS} AND {in_project}", name)
 
     def members_named(self, owner: int, name: str) -> list[int]:
         """STAR_IMPORT finds every import of that kind."""
         members = f"SELECT target FROM edges WHERE source = ?1 AND kind = {EDGE_CODES['contains']}"
+        members += f" AND file IS NOT {RECORDS_FILE}"
         is_named = "substr(name, -1) = ?2" if name == STAR_IMPORT else "+name = ?2"
         return self._load(f"WHERE n.key IN ({members}) AND {is_named}", owner, name)
+
+    def containers(self, key: int) -> list[int]:
+        """In the source. That somebody recorded `contains` changes no name's meaning."""
+        return [edge.source for edge in self.incoming(key, "contains") if edge.path != RECORDS_PATH]
 
     def address(self, key: int) -> Address:
         return self.node(key).path, self._db.value("SELECT local_id FROM nodes WHERE key = ?", (key,))
@@ -108,6 +122,10 @@ class GraphReader:
     def in_order(self, edges: Iterable[StoredEdge]) -> list[StoredEdge]:
         """As they are written."""
         return sorted(edges, key=self._place)
+
+    def among(self, keys: Iterable[int]) -> list[StoredEdge]:
+        given = "(SELECT value FROM json_each(?1))"
+        return list(self._edges(f"WHERE source IN {given} AND +target IN {given}", str(list(keys))))
 
     def all_edges(self) -> Iterator[StoredEdge]:
         return self._edges("")

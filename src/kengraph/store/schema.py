@@ -1,7 +1,9 @@
 """The tables. Every row has an owning file. Attachments and nodes with no file last while an edge touches them."""
 
+from kengraph.model.graph import RECORDS_PATH
+
 # Raise it with any change below: an index of another version is emptied before anything reads it.
-VERSION = 2
+VERSION = 3
 
 TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
@@ -75,6 +77,33 @@ CREATE TABLE link_problems (
     candidates TEXT NOT NULL,
     PRIMARY KEY (file, line, col)
 ) WITHOUT ROWID;
+
+-- The records' file owns these two. A relationship is here even if an end is gone, and it therefore has no edge.
+CREATE TABLE relationships (
+    id TEXT NOT NULL,
+    line INTEGER NOT NULL,
+    col INTEGER NOT NULL,
+    kind INTEGER NOT NULL,
+    evidence TEXT NOT NULL,
+    evidence_offset INTEGER NOT NULL,
+    owner INTEGER,  -- the record that is stale if this is
+    source INTEGER,
+    target INTEGER,
+    cited INTEGER,  -- the node around the evidence
+    from_anchor INTEGER,
+    to_anchor INTEGER,
+    evidence_anchor INTEGER
+);
+
+CREATE TABLE anchors (
+    key INTEGER PRIMARY KEY,
+    id TEXT NOT NULL,
+    fingerprint TEXT,  -- as recorded
+    node INTEGER,
+    seen INTEGER,  -- that node's fingerprint
+    is_settled INTEGER,  -- whether only a change to that node can change the outcome
+    reason TEXT  -- why it is stale
+);
 """
 
 # Made after a first build's rows are in, which is much faster than keeping them up.
@@ -84,9 +113,13 @@ CREATE INDEX IF NOT EXISTS nodes_by_name ON nodes (name);
 CREATE INDEX IF NOT EXISTS edges_by_source ON edges (source, kind);
 CREATE INDEX IF NOT EXISTS edges_by_target ON edges (target, kind);
 CREATE INDEX IF NOT EXISTS unresolved_by_name ON unresolved (name);
+CREATE INDEX IF NOT EXISTS relationships_by_source ON relationships (source);
+CREATE INDEX IF NOT EXISTS relationships_by_target ON relationships (target);
+CREATE INDEX IF NOT EXISTS relationships_by_cited ON relationships (cited) WHERE cited NOT NULL;
 """
 
 NO_FILE = 0
+RECORDS_FILE = f"(SELECT key FROM files WHERE path = '{RECORDS_PATH}')"
 EDGE_KINDS = (
     *("calls", "references", "contains", "imports", "extends", "implements", "overrides", "type_ref"),
     *("depends_on", "configures", "produces", "consumes", "relates_to"),
