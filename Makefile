@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint accuracy speed
+.PHONY: demo test lint accuracy speed records
 
 demo: .venv/installed
 	$(BIN)/kg index .
@@ -16,7 +16,7 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-accuracy speed: .venv/installed
+accuracy speed records: .venv/installed
 	$(BIN)/python -m benchmarks.$@
 
 .venv/installed: pyproject.toml

@@ -3,7 +3,7 @@
 >>> with Project.open(".") as project:
 ...     project.callers("Flask.make_response")
 
-Public are the names below and those of `kengraph.api.code`. All other modules are private.
+Public are the names below and those of `kengraph.api.code` and `kengraph.api.entities`. All other modules are private.
 """
 
 from __future__ import annotations

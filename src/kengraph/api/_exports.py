@@ -5,6 +5,7 @@ from kengraph.model.errors import (
     AmbiguousNameError,
     KenGraphError,
     NoProjectError,
+    RecordsError,
     RevisionError,
     RuleError,
     SettingsError,
@@ -13,6 +14,7 @@ from kengraph.model.errors import (
     UsageError,
 )
 from kengraph.model.graph import Edge, Node
+from kengraph.model.records import Added, NodeList, QueryResult, RecordChanges, RecordedLink
 from kengraph.model.results import (
     Backlinks,
     Calls,
@@ -35,6 +37,7 @@ from kengraph.model.version import VERSION
 
 __version__ = VERSION
 __all__ = [
+    "Added",
     "AmbiguousNameError",
     "Backlinks",
     "Calls",
@@ -50,8 +53,13 @@ __all__ = [
     "LinkStatus",
     "NoProjectError",
     "Node",
+    "NodeList",
     "Project",
     "Pruned",
+    "QueryResult",
+    "RecordChanges",
+    "RecordedLink",
+    "RecordsError",
     "RevisionError",
     "RuleError",
     "Setting",

@@ -10,17 +10,18 @@ from typing import Any, Self
 
 from kengraph.api import _config, _places
 from kengraph.api._code_questions import CodeQuestions
+from kengraph.api._entity_questions import EntityQuestions
 from kengraph.api._history_questions import HistoryQuestions
 from kengraph.api._note_questions import NoteQuestions
 from kengraph.api._session import Session, Warn, at_least
 from kengraph.indexing.pipeline import Progress
-from kengraph.model.results import Configuration, IndexReport, Stats, Status, Subgraph
+from kengraph.model.results import Configuration, IndexReport, Status, Subgraph
 from kengraph.model.settings import MEANINGS
 from kengraph.query import overview
 from kengraph.store.reader import GraphReader
 
 
-class Project(CodeQuestions, NoteQuestions, HistoryQuestions):
+class Project(CodeQuestions, NoteQuestions, EntityQuestions, HistoryQuestions):
     """One folder's graph. Each question first brings the index up to date. Safe to share between threads.
 
     Get one from `Project.open` or `Project.create`. A `limit` of 0 means no limit.
@@ -85,10 +86,6 @@ class Project(CodeQuestions, NoteQuestions, HistoryQuestions):
     def status(self) -> Status:
         """What is indexed, what is not, and how many calls are resolved."""
         return self._session.ask(lambda graph: overview.status(graph, str(self.root)))
-
-    def stats(self) -> Stats:
-        """Counts of nodes and edges by kind."""
-        return self._session.ask(overview.stats)
 
     def export(self, *, mentions: bool = False) -> Subgraph:
         """Every node and edge, sorted; on request, with notes' unlinked mentions."""

@@ -70,7 +70,10 @@ class Session:
                 for warning in self._refresh().warnings:
                     self.warn(warning)
             with self.database.transaction():
-                return question(GraphReader(self.database))
+                graph = GraphReader(self.database)
+                if problem := graph.records.problem():
+                    self.warn(f"{problem} Until then, answers leave out the records.")
+                return question(graph)
 
         return self.mending(run)
 

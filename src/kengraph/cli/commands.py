@@ -12,10 +12,11 @@ from kengraph.model.version import VERSION
 
 # Each command's module is loaded only when it is run, because starting up is most of a quick answer's time.
 _COMMANDS = {
-    "project": "index status stats config",
+    "project": "index status config",
     "code": "show callers callees path",
     "notes": "notes backlinks",
     "history": "snapshot",
+    "entities": "list query stats add link unlink remove confirm import merge",
     "export": "export",
     "setup": "setup",
 }

@@ -51,12 +51,6 @@ def status(limit: int, form: str, ask: Ask) -> None:
     print_result(ask(Project.status), form, lambda result: text.status(result, limit))
 
 
-@command(formats, reading)
-def stats(form: str, ask: Ask) -> None:
-    """Counts of nodes and edges by kind."""
-    print_result(ask(Project.stats), form, text.stats)
-
-
 @command(
     click.argument("key", required=False),
     click.argument("value", required=False),

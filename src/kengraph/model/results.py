@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import Any
 
 from kengraph.model.graph import Edge, Node
+from kengraph.model.records import RecordedLink
 
 
 @dataclass(frozen=True)
@@ -115,7 +116,8 @@ class Calls:
     references: tuple[Site, ...]
     imports: tuple[Site, ...]  # the import statements that name the node
     unresolved: tuple[UnresolvedCall, ...]
-    totals: Mapping[str, int]  # the length of each of those four lists before any cut; `external`, of edges leaving
+    records: tuple[Node, ...]  # about the node
+    totals: Mapping[str, int]  # the length of each of those five lists before any cut; `external`, of edges leaving
     namesakes: int  # other definitions that the name given could also have meant
     syntax_errors: tuple[str, ...]  # files that bear on the answer and could be read only in part
     truncated: bool
@@ -135,6 +137,7 @@ class Details:
     links: tuple[Link, ...]  # of a note or a part of one: those that lead from it
     docs: tuple[Node, ...]  # the sections that cite it
     records: tuple[Node, ...]
+    recorded_links: tuple[RecordedLink, ...]  # those that end on it or cite it
     totals: Mapping[str, int]
     namesakes: int
     truncated: bool

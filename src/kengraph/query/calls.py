@@ -11,6 +11,7 @@ from kengraph.model.paths import reading_order
 from kengraph.model.results import Calls, UnresolvedCall
 from kengraph.query.dispatch import Dispatch
 from kengraph.query.lookup import Found
+from kengraph.query.records import records_about
 from kengraph.query.sites import as_site, quote
 from kengraph.store.reader import GraphReader, StoredCall, StoredEdge
 
@@ -113,11 +114,13 @@ def _answer(
         ranked = sorted(steps, key=lambda step: (order(step)[:2], step.via is not None, order(step)))
         return sorted(ranked[:count], key=order)
 
+    records = records_about(graph, [found.key])
     totals = {
         "edges": len(calls),
         "references": len(references),
         "unresolved": len(unresolved),
         "imports": len(imports),
+        "records": len(records),
     }
     room, external = _shared(limit, totals), sum(graph.node(far_end(step.edge)).path is None for step in calls)
     calls, references, imports = (
@@ -135,6 +138,7 @@ def _answer(
             UnresolvedCall(c.path, c.line, quote(graph, c.path, c.line, c.column), c.name, graph.node(c.source).id)
             for c in unresolved
         ),
+        records=tuple(map(graph.node, records[: room["records"]])),
         totals=totals | {"external": external},
         namesakes=found.namesakes,
         syntax_errors=_doubtful_files(graph, graph.node(found.key)),

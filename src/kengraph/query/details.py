@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from kengraph.model.graph import INHERITANCE, RELATIONSHIP_KINDS, Node
+from kengraph.model.graph import INHERITANCE, RECORDS_PATH, RELATIONSHIP_KINDS, Node
 from kengraph.model.paths import reading_order
 from kengraph.model.results import Details
 from kengraph.query.calls import calls_from, calls_to
 from kengraph.query.dispatch import Dispatch
 from kengraph.query.links import as_links, links_from, sections_about
 from kengraph.query.lookup import Found
+from kengraph.query.records import links_of, records_about
 from kengraph.query.sites import as_edge
 from kengraph.store.reader import GraphReader
 
@@ -33,10 +34,13 @@ def details(graph: GraphReader, found: Found, limit: int) -> Details:
         "bases": nodes(edge.target for edge in graph.outgoing(key, *INHERITANCE, "overrides")),
         "docs": nodes(sections_about(graph, key)),
         "subtypes": by_place(edge.source for edge in graph.incoming(key, *INHERITANCE, "overrides")),
+        "records": nodes(records_about(graph, [key])),
     }
     related = graph.outgoing(key, *_STATED_KINDS) + graph.incoming(key, *_STATED_KINDS)
     links = links_from(graph, key)
+    related, recorded = [edge for edge in related if edge.path != RECORDS_PATH], links_of(graph, key)
     totals = {name: len(listed) for name, listed in lists.items()} | {"related": len(related), "links": len(links)}
+    totals["recorded_links"] = len(recorded)
     uses = len(graph.incoming(key, "references", "type_ref"))
     first_line = graph.first_line(key) or None
     return Details(
@@ -46,7 +50,7 @@ def details(graph: GraphReader, found: Found, limit: int) -> Details:
         **{name: tuple(listed[: limit or None]) for name, listed in lists.items()},
         related=tuple(as_edge(graph, edge) for edge in related[: limit or None]),
         links=as_links(graph, links[: limit or None]),
-        records=(),
+        recorded_links=tuple(recorded[: limit or None]),
         totals=totals | {"references": uses},
         namesakes=found.namesakes,
         truncated=0 < limit < max(totals.values()),

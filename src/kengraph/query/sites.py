@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from kengraph.model.graph import Edge
+from kengraph.model.graph import RECORDS_PATH, Edge
 from kengraph.model.results import Site
 from kengraph.store.reader import GraphReader, StoredEdge
 
@@ -20,6 +20,8 @@ def as_site(graph: GraphReader, stored: StoredEdge, depth: int = 1, via: int | N
 
 def quote(graph: GraphReader, path: str, line: int, column: int) -> str:
     """A source line; of a long one, the part around the column."""
+    if path == RECORDS_PATH:
+        return "(recorded)"
     lines = graph.lines(path)
     text = lines[line - 1] if line <= len(lines) else ""
     if len(text.strip()) <= _MAX_LINE:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Iterator, Sequence
 
+from kengraph.api._text import entities
 from kengraph.api._text.notes import outgoing
 from kengraph.api._text.phrases import ALL, counted, heading, out_of, place, section, short
 from kengraph.model.graph import NOTE_KINDS, Edge, Node
@@ -49,7 +50,7 @@ def callers(result: Calls) -> Iterator[str]:
         yield ""
         yield "No resolved call reaches it. It may still be called by an operator or a statement, by reflection,"
         yield "by a framework, or from code outside the index."
-    elif not any(totals.values()):
+    elif not any(count for name, count in totals.items() if name != "records"):
         yield ""
         yield "No resolved use of it was found. Code outside the index, or reflection, may still use it."
     yield from section("Calls", totals["edges"], result.edges, line)
@@ -61,6 +62,7 @@ def callers(result: Calls) -> Iterator[str]:
         more = f" and {totals['imports'] - len(places):,} more" if totals["imports"] > len(places) else ""
         yield ""
         yield f"Imported at {', '.join(places)}{more}"
+    yield from entities.records(result.records, totals["records"])
     yield from _syntax_errors(result.syntax_errors)
 
 
@@ -89,15 +91,18 @@ def callees(result: Calls) -> Iterator[str]:
     yield from section(
         "Unresolved calls", totals["unresolved"], result.unresolved, lambda call: _unresolved(call, call.name)
     )
+    yield from entities.records(result.records, totals["records"])
     yield from _syntax_errors([path for path in result.syntax_errors if path == result.node.path])
 
 
 def details(result: Details, limit: int) -> Iterator[str]:
     node = result.node
     yield from heading(node, result.namesakes)
-    yield from (
+    attributes = (
         f"{name}: {value}" for name, value in node.attrs.items() if name not in _SHOWN_OTHERWISE and value is not True
     )
+    yield from entities.own_record(node) if node.attrs.get("recorded") else attributes
+    yield from entities.recorded(result)
     if result.source is not None:
         lines = textwrap.dedent(result.source).split("\n")
         shown = lines[: limit or None]
