@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from kengraph import Project, UnknownNameError
+from kengraph import Project, UnknownNameError, UsageError
 from kengraph.indexing import record_linking
 from kengraph.query.records import records_about, stale_anchors
 
@@ -169,6 +169,21 @@ def test_a_code_edit_neither_parses_the_records_nor_follows_other_anchors(folder
     monkeypatch.setattr(record_linking, "follow", lambda g, anchors: followed.extend(anchors) or follow(g, anchors))
     folder.write("sessions.py", SESSIONS.replace('"."', '":"')).index()
     assert [anchor.id for anchor in followed] == ["sessions.py::load"]
+
+
+def test_a_commit_and_a_snapshot_have_the_records_as_they_stood(folder, project):
+    folder.git("init")
+    folder.git("add", ".")
+    folder.git("commit", "-m", "Fresh")
+    folder.write("sessions.py", SESSIONS.replace("key", "salt"))
+    project.create_snapshot(label="edited")
+    project.remove("Sign cookies")
+    for revision, expected in (("HEAD", None), ("edited", "sessions.py::Signer has changed")):
+        with project.at(revision) as past:
+            assert (about(past, "Signer"), reason(past)) == (["Sign cookies"], expected)
+            with pytest.raises(UsageError, match="The past cannot be changed"):
+                past.add("incident", "Late")
+    assert about(project, "Signer") == []
 
 
 def test_records_change_no_names_meaning_in_notes(folder, project):

@@ -14,7 +14,6 @@ from kengraph.model.graph import RECORDS_PATH
 from kengraph.model.records import DEFAULT_DEPTH, DEFAULT_MAX_NODES, Added, NodeList, QueryResult, RecordChanges
 from kengraph.model.results import Stats
 from kengraph.query import entities, overview
-from kengraph.sources.worktree import WorkTree
 
 if TYPE_CHECKING:
     from kengraph.api._recorder import Recorder
@@ -94,8 +93,7 @@ class EntityQuestions(RecordCommands, Questions):
         from kengraph.records.file import RecordFile
 
         session = self._session
-        if not isinstance(session.source(), WorkTree):
-            raise UsageError("The past cannot be changed. Record it in the project as it is now.")
+        session.require_present()
         file = RecordFile((session.root / RECORDS_PATH).parent, RECORDS_PATH)
         return Recorder(file, RECORDS_PATH, Targets(session), session.warn)
 

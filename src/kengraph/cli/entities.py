@@ -43,7 +43,7 @@ _triple = (
 def _put(store: Path | None, question: Callable[[Project | RecordStore], T], ask: Ask | None = None) -> T:
     if store is None:
         return (ask or Ask())(question)
-    if ask is not None and ask._replace(sync=True) != Ask():
+    if ask is not None and ask.at is not None:
         raise click.UsageError("A store has only its present state. Leave out --store to ask about the project.")
     from kengraph.api._record_store import RecordStore
 
