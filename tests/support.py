@@ -44,6 +44,10 @@ class Folder:
         identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
         subprocess.run(["git", *identity, *arguments], cwd=self.root, check=True, capture_output=True)
 
+    def commit(self):
+        self.git("add", "--all")
+        self.git("commit", "-m", "Edit")
+
     def kg(self, *arguments, **options):
         """Run the real command."""
         command = [sys.executable, "-m", "kengraph", *map(str, arguments)]

@@ -1,9 +1,9 @@
-"""KenGraph: a local knowledge graph of a project's code.
+"""KenGraph: a local knowledge graph of a project's code, its notes and its recorded decisions.
 
 >>> with Project.open(".") as project:
 ...     project.callers("Flask.make_response")
 
-Public are the names below and those of `kengraph.api.code` and `kengraph.api.entities`. All other modules are private.
+Public are the names below, and the modules `code`, `notes` and `entities` of `kengraph.api`. All else is private.
 """
 
 from __future__ import annotations

@@ -1,6 +1,7 @@
 """The names of the `kengraph` package. Each is a promise to the programs that use it."""
 
 from kengraph.api._project import Project
+from kengraph.model.changes import CheckReport, Diff, Finding, Impact, Route, Transition
 from kengraph.model.errors import (
     AmbiguousNameError,
     KenGraphError,
@@ -41,11 +42,15 @@ __all__ = [
     "AmbiguousNameError",
     "Backlinks",
     "Calls",
+    "CheckReport",
     "Configuration",
     "ContextFreshness",
     "ContextSnapshot",
     "Details",
+    "Diff",
     "Edge",
+    "Finding",
+    "Impact",
     "IndexReport",
     "KenGraphError",
     "LanguageStatus",
@@ -61,6 +66,7 @@ __all__ = [
     "RecordedLink",
     "RecordsError",
     "RevisionError",
+    "Route",
     "RuleError",
     "Setting",
     "SettingsError",
@@ -72,6 +78,7 @@ __all__ = [
     "Status",
     "StorageError",
     "Subgraph",
+    "Transition",
     "UnknownNameError",
     "UnresolvedCall",
     "UsageError",

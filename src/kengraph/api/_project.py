@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from kengraph.api import _config, _places
+from kengraph.api._change_questions import ChangeQuestions
 from kengraph.api._code_questions import CodeQuestions
 from kengraph.api._entity_questions import EntityQuestions
 from kengraph.api._history_questions import HistoryQuestions
@@ -21,7 +22,7 @@ from kengraph.query import overview
 from kengraph.store.reader import GraphReader
 
 
-class Project(CodeQuestions, NoteQuestions, EntityQuestions, HistoryQuestions):
+class Project(CodeQuestions, NoteQuestions, EntityQuestions, HistoryQuestions, ChangeQuestions):
     """One folder's graph. Each question first brings the index up to date. Safe to share between threads.
 
     Get one from `Project.open` or `Project.create`. A `limit` of 0 means no limit.

@@ -27,7 +27,7 @@ def main() -> None:
 
 def _run() -> int:
     try:
-        kg.main(prog_name="kg", standalone_mode=False)
+        return kg.main(prog_name="kg", standalone_mode=False) or 0
     except click.ClickException as error:
         error.show()
         return _BAD_INPUT
@@ -41,4 +41,3 @@ def _run() -> int:
             return _BAD_INPUT
         warn(f"kg: internal error: {error!r}. Run again with --debug to see where.")
         return _OUR_FAULT
-    return 0

@@ -17,6 +17,7 @@ _COMMANDS = {
     "notes": "notes backlinks",
     "history": "snapshot",
     "entities": "list query stats add link unlink remove confirm import merge",
+    "changes": "diff impact check",
     "export": "export",
     "setup": "setup",
 }

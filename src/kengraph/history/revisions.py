@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from kengraph.history import snapshots
 from kengraph.history.archive import Archive, Row
-from kengraph.model.errors import RevisionError, StorageError
+from kengraph.model.errors import NoHistoryError, RevisionError, StorageError
 from kengraph.sources import git
 from kengraph.sources.commit import CommitSource
 from kengraph.sources.head import git_folders, read_head
@@ -97,7 +97,7 @@ class Revisions:
         with closing(Archive(self._local)) as archive:
             rows = snapshots.kept(archive)
         if not rows:
-            raise RevisionError(
+            raise (RevisionError if read_head(self._root) else NoHistoryError)(
                 f"There is nothing to compare with: the project {why} and has no snapshot. "
                 "Run `kg snapshot create` before you change it."
             )

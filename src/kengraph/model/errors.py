@@ -35,6 +35,10 @@ class RevisionError(KenGraphError):
     """A snapshot or a git revision is not there to be read."""
 
 
+class NoHistoryError(RevisionError):
+    """Neither git nor a snapshot gives anything to compare with. A plain folder of notes is like that."""
+
+
 class RecordsError(KenGraphError):
     """A file of records cannot be read or written. It has been left as it was."""
 

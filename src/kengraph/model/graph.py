@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 TYPE_KINDS = frozenset({"class", "struct", "interface", "trait", "enum"})
+CODE_KINDS = TYPE_KINDS | {"module", "function", "variable", "type_alias", "import"}
 CONTRACT_KINDS = frozenset({"interface", "trait"})
 ENTITY_KINDS = ("api_endpoint", "config_key", "service", "package", "decision", "pattern", "incident")
 RELATIONSHIP_KINDS = (

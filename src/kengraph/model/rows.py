@@ -82,7 +82,7 @@ class LinkProblem(NamedTuple):
     column: int
     problem: str  # `ambiguous`; `unwritten`, for a name with no note yet; `no file`; or `no anchor`
     written: str  # the target
-    candidates: str = ""  # their paths, one a line
+    detail: str  # the candidates' paths, one a line; or the path that was tried first
 
 
 class LinkedNote(NamedTuple):

@@ -259,14 +259,14 @@ class _NoteLinker:
 
     def _leave_open(self, link: PlacedLink, name: str, problem: str) -> None:
         self._add(link, (None, fileless_id("placeholder", folded(name))), _kind_of(link))
-        self._report(link, problem)
+        self._report(link, problem, name)
 
     def _add(self, link: PlacedLink, target: Address, kind: str, inferred: bool = False) -> None:
         self.rows.append((link.source, target, kind, link.line, link.column, inferred, link.label or None))
 
-    def _report(self, link: PlacedLink, problem: str, candidates: str = "") -> None:
+    def _report(self, link: PlacedLink, problem: str, detail: str = "") -> None:
         written = f"{link.target}#{link.anchor}" if link.anchor else link.target
-        self.problems.append(LinkProblem(link.line, link.column, problem, written, candidates))
+        self.problems.append(LinkProblem(link.line, link.column, problem, written, detail))
 
 
 def _kind_of(link: PlacedLink) -> str:

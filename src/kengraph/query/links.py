@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from functools import cache
 
 from kengraph.model.graph import LINK_KINDS, NOTE_KINDS
+from kengraph.model.paths import is_changelog
 from kengraph.model.results import Backlinks, Link, LinkStatus
 from kengraph.query.sites import edge_fields, quote
 from kengraph.store.notes import StoredProblem
 from kengraph.store.reader import GraphReader, StoredEdge
-
-_CHANGELOG = re.compile(r"(?i)(?:^|/)(?:change(?:s|log)|history|news|release(?:s|[-_]?notes))[./]")
 
 
 def backlinks(graph: GraphReader, key: int, limit: int) -> Backlinks:
@@ -49,7 +47,7 @@ def sections_about(graph: GraphReader, key: int) -> list[int]:
 
     def rank(section: int) -> tuple[bool, bool, int]:
         edges = citations[section]
-        return bool(_CHANGELOG.search(edges[0].path)), all(edge.inferred for edge in edges), -len(edges)
+        return is_changelog(edges[0].path), all(edge.inferred for edge in edges), -len(edges)
 
     return sorted(citations, key=rank)
 
@@ -69,8 +67,8 @@ def as_links(graph: GraphReader, edges: Iterable[StoredEdge]) -> tuple[Link, ...
 
     def as_link(edge: StoredEdge) -> Link:
         problem = problems_in(edge.path).get((edge.line, edge.column))
-        status = "resolved" if problem is None else "ambiguous" if problem.candidates else "unresolved"
-        candidates = tuple(problem.candidates.split("\n")) if problem and problem.candidates else ()
+        status = "resolved" if problem is None else "ambiguous" if problem.problem == "ambiguous" else "unresolved"
+        candidates = tuple(problem.detail.split("\n")) if problem and status == "ambiguous" else ()
         return Link(*edge_fields(graph, edge), quote(graph, edge.path, edge.line, edge.column), status, candidates)
 
     return tuple(map(as_link, edges))

@@ -19,7 +19,6 @@ from kengraph.sources.head import git_folders
 from kengraph.sources.past import PastSource
 from kengraph.sources.source import PRESENT, RULES_FOLDER, Listing, UnreadableError, blob_id, check_size
 
-_RECORDS_PATH = ".kg/graph.json"
 _MAX_OWN_FILE_SIZE = 1_000_000
 _LINK, _MISNAMED = "a symbolic link", "its name is not UTF-8"
 
@@ -55,13 +54,13 @@ class CommitSource(PastSource):
         rules = Exclusion(self._stamps, self._stamps, settings)
         stamps: dict[str, str | None] = {}
         for path, stamp in self._stamps.items():
-            if path != _RECORDS_PATH and not rules.keeps(path):
+            if not rules.keeps(path):
                 continue
             if not path.isascii() and (shown := os.fsencode(path).decode(errors="backslashreplace")) != path:
                 self._misnamed.add(shown)
                 stamps[shown] = _MISNAMED
             else:
-                stamps[path] = stamp if path == _RECORDS_PATH or wanted(path) else PRESENT
+                stamps[path] = stamp if wanted(path) else PRESENT
         return Listing(stamps, sorted(rules.left_out))
 
     def close(self) -> None:

@@ -93,6 +93,11 @@ def list_files(folder: Path) -> GitFiles | None:
     return files
 
 
+def is_ignored(folder: Path, path: str) -> bool:
+    """Whether or not there is such a file."""
+    return run(folder, "check-ignore", "--quiet", "--", f"./{path}") is not None
+
+
 class Blobs:
     """A repository's blobs as they are stored, with no filter applied. One process serves them all."""
 

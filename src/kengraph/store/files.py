@@ -56,7 +56,7 @@ class Files:
         """Record a file's new state and forget its old content."""
         self._db.execute(
             f"""UPDATE files SET ({_COLUMNS}) = (?, ?, ?, ?, ?, ?, ?),
-                has_syntax_errors = 0, resolved_calls = 0, fault = NULL WHERE key = ?""",
+                has_syntax_errors = 0, resolved_calls = 0, edge_sum = NULL, fault = NULL WHERE key = ?""",
             (*row, file),
         )
         self._forget_content(file)

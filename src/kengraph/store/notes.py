@@ -39,7 +39,7 @@ class StoredProblem(NamedTuple):
     column: int
     problem: str
     written: str
-    candidates: str
+    detail: str
 
 
 class NoteReader:
@@ -90,7 +90,7 @@ class NoteReader:
 
     def problems(self, path: str | None = None) -> list[StoredProblem]:
         """Of one note, or of all."""
-        sql = f"""SELECT path, line, col, problem, written, candidates FROM link_problems JOIN files ON key = file
+        sql = f"""SELECT path, line, col, problem, written, detail FROM link_problems JOIN files ON key = file
                   {"WHERE path = ?1" if path else ""} ORDER BY path, line, col"""
         return [StoredProblem(*row) for row in self._db.execute(sql, (path,) if path else ())]
 

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from kengraph.model.graph import RECORDS_PATH, STAR_IMPORT, TYPE_KINDS, Node, node_id
+from kengraph.model.graph import CODE_KINDS, RECORDS_PATH, STAR_IMPORT, Node, node_id
 from kengraph.model.rows import Address
 from kengraph.store.database import Database
 from kengraph.store.entities import EntityReader
@@ -19,7 +19,7 @@ _NODES = """
     SELECT n.key, path, local_id, kind, name, module_name, qualified_name, line, col, end_line, attrs
     FROM nodes n LEFT JOIN files f ON f.key = n.file"""
 _EDGES = "SELECT source, target, kind, path, line, col, inferred, receiver FROM edges JOIN files ON key = file"
-_DEFINITION_KINDS = ("module", "function", "variable", "type_alias", *sorted(TYPE_KINDS))
+_DEFINITION_KINDS = tuple(sorted(CODE_KINDS - {"import"}))
 _UNRESOLVED = "SELECT source, name, path, line, col FROM unresolved JOIN files ON key = file"
 
 
@@ -42,6 +42,11 @@ class StoredCall(NamedTuple):
     path: str
     line: int
     column: int
+
+
+class FileSums(NamedTuple):
+    blob_id: str  # empty if it was not read
+    edge_sum: int | None
 
 
 class GraphReader:
@@ -101,6 +106,25 @@ class GraphReader:
     def all_nodes(self) -> list[int]:
         return self._load("")
 
+    def nodes_in(self, path: str) -> list[int]:
+        return self._load("WHERE path = ?", path)
+
+    def fileless(self, kinds: Iterable[str]) -> list[int]:
+        prefixed = f"WHERE n.file = {NO_FILE} AND local_id > ?1 || ':' AND local_id < ?1 || ';'"
+        return [key for kind in kinds for key in self._load(prefixed, kind)]
+
+    def fingerprint(self, key: int) -> int | None:
+        found: int | None = self._db.value("SELECT fingerprint FROM nodes WHERE key = ?", (key,))
+        return found
+
+    def file_sums(self) -> dict[str, FileSums]:
+        """Where both are equal in two graphs, so are the file's nodes and edges."""
+        sql = "SELECT path, coalesce(blob_id, ''), iif(blob_id IS NULL, 0, edge_sum) FROM files"
+        return {path: FileSums(blob_id, edge_sum) for path, blob_id, edge_sum in self._db.execute(sql)}
+
+    def is_parsed(self, path: str) -> bool:
+        return Files(self._db).interface(path) is not None
+
     def names(self) -> list[str]:
         return [name for (name,) in self._db.execute("SELECT DISTINCT name FROM nodes WHERE kind != 'import'")]
 
@@ -118,6 +142,9 @@ class GraphReader:
 
     def at(self, path: str, line: int, column: int) -> list[StoredEdge]:
         return sorted(self._edges("WHERE path = ? AND line = ? AND col = ?", path, line, column), key=self._place)
+
+    def edges_in(self, path: str) -> list[StoredEdge]:
+        return self.in_order(self._edges("WHERE path = ?", path))
 
     def in_order(self, edges: Iterable[StoredEdge]) -> list[StoredEdge]:
         """As they are written."""

@@ -18,6 +18,7 @@ CREATE TABLE files (
     skipped TEXT,  -- the reason
     warning TEXT,
     has_syntax_errors INTEGER NOT NULL DEFAULT 0,
+    edge_sum INTEGER,  -- a checksum of its edges, if its linker gives one
     fault TEXT,  -- of ours, while linking
     module_name TEXT NOT NULL DEFAULT '',
     resolved_calls INTEGER NOT NULL DEFAULT 0
@@ -74,7 +75,7 @@ CREATE TABLE link_problems (
     col INTEGER,
     problem TEXT NOT NULL,
     written TEXT NOT NULL,
-    candidates TEXT NOT NULL,
+    detail TEXT NOT NULL,
     PRIMARY KEY (file, line, col)
 ) WITHOUT ROWID;
 

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import marshal
+import zlib
 from collections.abc import Sequence
+from typing import Any
 
 from kengraph.model.rows import Address, Linked, LinkedNote, NodeRow, attachment_row, fileless_row
 from kengraph.store import schema
@@ -82,6 +85,7 @@ class GraphWriter:
             "INSERT OR IGNORE INTO unresolved VALUES (?, ?, ?, ?, ?)",
             [(file, line, column, name, own[source]) for source, name, line, column in linked.unresolved],
         )
+        self._put_sum(file, linked.edges)
         self._db.execute("UPDATE nodes SET name = ? WHERE key = ?", (linked.module_name.rpartition(".")[2], own[""]))
 
     def put_links(self, file: int, path: str, linked: LinkedNote) -> None:
@@ -94,9 +98,14 @@ class GraphWriter:
                 for source, target, kind, line, column, inferred, label in linked.links
             ],
         )
+        self._put_sum(file, linked.links)
         if linked.problems:
             sql = "INSERT OR IGNORE INTO link_problems VALUES (?, ?, ?, ?, ?, ?)"
             self._db.execute_many(sql, [(file, *problem) for problem in linked.problems])
+
+    def _put_sum(self, file: int, rows: list[Any]) -> None:
+        """By their ends' addresses, since keys differ between indexes. Version 2 writes equal values alike."""
+        self._db.execute("UPDATE files SET edge_sum = ? WHERE key = ?", (zlib.crc32(marshal.dumps(rows, 2)), file))
 
     def build_indexes(self) -> None:
         """A first build goes without them until something needs to read the graph."""

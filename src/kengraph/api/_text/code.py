@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from kengraph.api._text import entities
 from kengraph.api._text.notes import outgoing
-from kengraph.api._text.phrases import ALL, counted, heading, out_of, place, section, short
+from kengraph.api._text.phrases import ALL, counted, heading, out_of, place, section, short, titled
 from kengraph.model.graph import NOTE_KINDS, Edge, Node
 from kengraph.model.results import (
     Calls,
@@ -172,9 +172,7 @@ def _stated(edge: Edge) -> str:
 
 
 def _mention(node: Node) -> str:
-    if node.kind in NOTE_KINDS:
-        return f"{place(node)}  {node.attrs.get('title') or node.attrs.get('text') or node.name}"
-    return f"{place(node)}  {short(node.id) if node.path else node.fqn}"
+    return f"{place(node)}  {titled(node)}"
 
 
 def _marks(site: Site) -> str:

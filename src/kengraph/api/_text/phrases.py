@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import TypeVar
 
-from kengraph.model.graph import NOTE_KINDS, Node
+from kengraph.model.graph import CODE_KINDS, NOTE_KINDS, Node
 
 T = TypeVar("T")
 ALL = "--limit 0 shows all"
@@ -37,6 +37,13 @@ def short(node_id: str) -> str:
         return record[1]
     path, separator, local_id = node_id.partition("::")
     return local_id if separator else path.partition(":")[2] or f"<{path.rpartition('/')[2]}>"
+
+
+def titled(node: Node) -> str:
+    """What to call a node after its place."""
+    if node.kind in NOTE_KINDS:
+        return str(node.attrs.get("title") or node.attrs.get("text") or node.name)
+    return short(node.id) if node.path and node.kind in CODE_KINDS and not node.attrs.get("recorded") else node.fqn
 
 
 def out_of(shown: int, total: int) -> str:

@@ -1,0 +1,95 @@
+"""`Project`'s questions that compare two states."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from contextlib import closing
+from typing import TYPE_CHECKING, TypeVar
+
+from kengraph.api._session import DEFAULT_LIMIT, Questions, Session, at_least
+from kengraph.model.errors import NoHistoryError, UsageError
+from kengraph.sources import git
+
+if TYPE_CHECKING:
+    from kengraph.model.changes import CheckReport, Diff, Impact
+    from kengraph.query.comparison import Comparison
+    from kengraph.query.impact import Change
+
+T = TypeVar("T")
+
+
+class ChangeQuestions(Questions):
+    """Each revision is a snapshot's id or label, or else a git revision."""
+
+    def diff(self, base: str, target: str | None = None, *, limit: int = DEFAULT_LIMIT) -> Diff:
+        """What differs between two revisions, or between one and this state."""
+        from kengraph.query.diff import diff
+
+        def up_to(new: Session) -> Diff:
+            return _compare(new.at(base), new, lambda both, old: diff(both, old, new.description, limit))
+
+        at_least(0, limit=limit)
+        if target is None:
+            return up_to(self._session)
+        with closing(self._session.at(target)) as past:
+            return up_to(past)
+
+    def impact(self, name: str | None = None, *, since: str | None = None, limit: int = DEFAULT_LIMIT) -> Impact:
+        """What depends on a definition, or on all that has changed since a revision."""
+        from kengraph.query.check import left_behind
+        from kengraph.query.impact import impact
+
+        def answer(change: Change, both: Comparison | None, base: str | None) -> Impact:
+            return impact(change, base, left_behind(both, self._is_unlisted) if both else (), limit)
+
+        at_least(0, limit=limit)
+        return self._about_change(name, since, answer)
+
+    def test_arguments(self, runner: str, name: str | None = None, *, since: str | None = None) -> tuple[str, ...]:
+        """All the tests of `impact`, best first, as arguments for pytest, unittest, go, cargo or maven, or as files."""
+        from kengraph.query.runners import runner_arguments
+
+        return self._about_change(name, since, lambda change, *_: tuple(runner_arguments(change, runner)))
+
+    def check(self, since: str | None = None, *, limit: int = 0) -> CheckReport:
+        """What is broken or stale. By default since the merge base with the default branch, or the last snapshot."""
+        from kengraph.model.changes import CheckReport
+        from kengraph.query.check import check
+
+        at_least(0, limit=limit)
+        try:
+            old = self._base(since)
+        except NoHistoryError:
+            base, findings = None, self._session.ask(lambda graph: check(graph, None, self._is_unlisted))
+        else:
+            base, findings = _compare(old, self._session, lambda b, at: (at, check(b.new, b, self._is_unlisted)))
+        return CheckReport(base, tuple(findings[: limit or None]), len(findings), 0 < limit < len(findings))
+
+    def _about_change(
+        self, name: str | None, since: str | None, answer: Callable[[Change, Comparison | None, str | None], T]
+    ) -> T:
+        from kengraph.query.impact import between, of_node
+
+        session = self._session
+        if name is None:
+            return _compare(self._base(since), session, lambda both, base: answer(between(both), both, base))
+        if since is not None:
+            raise UsageError("Give either a name or a revision to compare with, not both.")
+        return session.ask(lambda graph: answer(of_node(graph, session.find(graph, name).key), None, None))
+
+    def _base(self, since: str | None) -> Session:
+        return self._session.default_base() if since is None else self._session.at(since)
+
+    def _is_unlisted(self, path: str) -> bool:
+        """A link may lead to what is excluded, or to what a build will write."""
+        root = self._session.root
+        return os.path.lexists(root / path) or git.is_ignored(root, path)
+
+
+def _compare(old: Session, new: Session, question: Callable[[Comparison, str], T]) -> T:
+    """Closes `old`. The question is also given that state in words."""
+    from kengraph.query.comparison import Comparison
+
+    with closing(old):
+        return new.ask(lambda after: old.ask(lambda before: question(Comparison(before, after), old.description)))

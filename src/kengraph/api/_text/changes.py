@@ -1,0 +1,114 @@
+"""Differences, their impact, and findings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from kengraph.api._text.phrases import ALL, counted, out_of, place, section, short, titled
+from kengraph.model.changes import CheckReport, Diff, Finding, Impact, Route, Transition
+from kengraph.model.graph import Edge, Node
+
+_MAX_STEPS = 5  # of a route that are named
+
+
+def diff(result: Diff, limit: int) -> Iterator[str]:
+    totals, renamed = result.totals, {pair.before.id: pair.after for pair in result.renamed}
+    yield f"From {result.base} to {result.target}" + (
+        ":" if any(totals.values()) else ": nothing in the graph differs."
+    )
+    signatures = {pair.after.id: pair for pair in result.signatures}
+
+    def removed(node: Node) -> str:
+        return _described(node) + (f"  [seems renamed to {titled(renamed[node.id])}]" if node.id in renamed else "")
+
+    def changed(node: Node) -> str:
+        pair = signatures.get(node.id)
+        return _described(node) + (f"\n  - {_signature(pair.before)}\n  + {_signature(pair.after)}" if pair else "")
+
+    def moved(pair: Transition) -> str:
+        return f"{_described(pair.after)}  [from {pair.before.id}]"
+
+    def edge(edge: Edge) -> str:
+        return f"{edge.path}:{edge.line}  {short(edge.source)} {edge.kind} {short(edge.target)}"
+
+    few = limit // 4 + 1 if limit else None
+    yield from section("Removed", totals["removed"], result.removed, removed)
+    yield from section("Changed", totals["changed"], result.changed, changed)
+    yield from section("Added", totals["added"], result.added, _described)
+    yield from section("Moved", totals["moved"], result.moved[:few], moved)
+    yield from section("Edges removed", totals["edges_removed"], result.edges_removed[:few], edge)
+    yield from section("Edges added", totals["edges_added"], result.edges_added[:few], edge)
+
+
+def impact(result: Impact, limit: int) -> Iterator[str]:
+    totals, few, some = result.totals, limit // 4 + 1 if limit else None, limit // 2 + 1 if limit else None
+
+    def reached(node: Node) -> str:
+        return f"{place(node)}  {titled(node)}{_through(result.routes[node.id])}"
+
+    if result.base is None:
+        yield _described(result.changed[0])
+    else:
+        yield f"Since {result.base}" + (":" if totals["changed"] else ": no definition or note has changed.")
+        yield from section("Changed", totals["changed"], result.changed[:few], _described)
+    yield from section("Left behind", totals["broken"], result.broken, _finding)
+    yield from section("Dependents, nearest first", totals["dependents"], result.dependents[:some], reached)
+    yield from section("Endpoints", totals["endpoints"], result.endpoints[:few], reached)
+    title = f"Tests, best first; {totals['certain_tests']:,} reach it by resolved edges alone"
+    yield from section(title, totals["tests"], result.tests[:some], reached)
+    yield from section("Docs", totals["docs"], result.docs[:few], lambda node: f"{place(node)}  {titled(node)}")
+    yield from section("Records", totals["records"], result.records[:few], _record)
+    if totals["changed"] and not totals["tests"]:
+        yield ""
+        yield "No test was found to reach it. One still may: by reflection, a subprocess or an unresolved call."
+    if totals["unfollowed"]:
+        yield ""
+        shown = result.unfollowed[:few]
+        yield f"Changed, but not followed ({out_of(len(shown), totals['unfollowed'])}): {', '.join(shown)}"
+
+
+def check(result: CheckReport) -> Iterator[str]:
+    yield from map(_finding, result.findings)
+    if result.truncated:
+        yield f"and {result.total - len(result.findings):,} more ({ALL})"
+    yield check_summary(result)
+
+
+def check_summary(result: CheckReport) -> str:
+    found = counted(result.total, "finding") if result.total else "No findings"
+    if result.base is None:
+        return f"{found} in links and records. To check code and docs too, first run `kg snapshot create`."
+    return f"{found}, against {result.base}."
+
+
+def for_github(result: CheckReport, prefix: str) -> Iterator[str]:
+    """GitHub's workflow commands. `prefix` leads from the top of the repository to the root."""
+    for finding in result.findings:
+        file = _escaped(prefix + finding.path).replace(":", "%3A").replace(",", "%2C")
+        yield f"::error file={file},line={finding.line},title={finding.code}::{_escaped(finding.message)}"
+
+
+def _escaped(text: str) -> str:
+    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+
+
+def _finding(finding: Finding) -> str:
+    return f"{finding.path}:{finding.line}  {finding.code}  {finding.message}"
+
+
+def _described(node: Node) -> str:
+    return f"{place(node)}  {node.kind} {titled(node)}"
+
+
+def _record(node: Node) -> str:
+    return _described(node) + "  [stale]" * bool(node.attrs.get("stale"))
+
+
+def _signature(node: Node) -> str:
+    return str(node.attrs.get("signature") or node.attrs.get("type_ref") or "(no type)")
+
+
+def _through(route: Route) -> str:
+    steps = [short(id_) for id_ in route.ids[1:]]
+    steps = steps if len(steps) <= _MAX_STEPS else [*steps[:2], f"({len(steps) - 4} more)", *steps[-2:]]
+    return "".join(f" -> {step}" for step in steps) + ("" if route.is_certain else "  [possibly]")

@@ -1,0 +1,125 @@
+"""What a change has left behind, and what is broken whatever the change."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+from kengraph.model.changes import Finding
+from kengraph.model.graph import LINK_KINDS, RECORDS_PATH
+from kengraph.model.paths import is_changelog, reading_order
+from kengraph.query.broken import broken_references, fate_of
+from kengraph.query.comparison import Comparison
+from kengraph.query.records import stale_anchors
+from kengraph.store.notes import StoredProblem
+from kengraph.store.reader import GraphReader, StoredEdge
+
+IsUnlisted = Callable[[str], bool]  # whether a path exists although the index leaves it out, or is meant to
+
+
+def check(graph: GraphReader, both: Comparison | None, is_unlisted: IsUnlisted) -> list[Finding]:
+    return _sorted(
+        [*(_since(both, is_unlisted) if both else ()), *_broken_links(graph, is_unlisted), *_stale_records(graph)]
+    )
+
+
+def left_behind(both: Comparison, is_unlisted: IsUnlisted) -> list[Finding]:
+    """Only what is new since the old graph."""
+
+    def standing(graph: GraphReader) -> list[Finding]:
+        return [*_broken_links(graph, is_unlisted), *_stale_records(graph)]
+
+    known = {(finding.path, finding.target, finding.message) for finding in standing(both.old)}
+    return _sorted(
+        [*_since(both, is_unlisted), *(f for f in standing(both.new) if (f.path, f.target, f.message) not in known)]
+    )
+
+
+def _sorted(findings: Iterable[Finding]) -> list[Finding]:
+    once = {(finding.path, finding.line, finding.target): finding for finding in findings}
+    return sorted(once.values(), key=lambda f: (f.code != "broken-reference", reading_order(f.path), f.line, f.target))
+
+
+def _since(both: Comparison, is_unlisted: IsUnlisted) -> Iterator[Finding]:
+    """A file that has only been excluded since is not gone."""
+    excluded = {path for path in both.edited if path not in both.listed_now and is_unlisted(path)}
+    return (
+        f for f in _differences(both) if f.target not in both.before or both.old_node(f.target).path not in excluded
+    )
+
+
+def _differences(both: Comparison) -> Iterator[Finding]:
+    yield from broken_references(both)
+    for path in both.relinked:
+        note = both.new.find(both.path_now(path), "")
+        if note and both.new.node(note).kind == "document":
+            edges = both.old.edges_in(path)
+            yield from _lost_links(both, path, [edge for edge in edges if edge.kind in LINK_KINDS])
+            # What tells of the past rightly names what has gone.
+            if not is_changelog(path) and both.new.node(note).attrs.get("status") != "superseded":
+                yield from _stale_docs(both, path, [edge for edge in edges if edge.kind == "documents"])
+
+
+def _broken_links(graph: GraphReader, is_unlisted: IsUnlisted) -> Iterator[Finding]:
+    for problem in graph.notes.problems():
+        if problem.problem == "no anchor":
+            target = _target_at(graph, problem)
+            message = f"`{problem.written}` leads to {target}, which has no such heading, block or line."
+        elif problem.problem == "no file" and not is_unlisted(problem.detail):
+            target, message = problem.detail, f"`{problem.written}` leads to no file."
+        else:
+            continue
+        yield Finding("broken-link", problem.path, problem.line, target, message)
+
+
+def _lost_links(both: Comparison, path: str, old_links: list[StoredEdge]) -> Iterator[Finding]:
+    """A name with no note may be one still to be written, unless it had a note before."""
+    was_unwritten = {problem.written for problem in both.old.notes.problems(path) if problem.problem == "unwritten"}
+    lost = [link for link in old_links if both.old.node(link.target).path]
+    for problem in both.new.notes.problems(both.path_now(path)):
+        if problem.problem == "unwritten" and problem.written not in was_unwritten:
+            name = problem.written.partition("#")[0]
+            for link in lost:
+                if name in both.old.lines(path)[link.line - 1][link.column - 1 :].partition("]]")[0]:
+                    target = both.old.node(link.target).id
+                    fate = fate_of(both, link.target) if target not in both.after else "no longer goes by that name"
+                    message = f"`{problem.written}` led to {target}, which {fate}."
+                    yield Finding("broken-link", problem.path, problem.line, target, message)
+                    break
+
+
+def _stale_docs(both: Comparison, path: str, citations: list[StoredEdge]) -> Iterator[Finding]:
+    now = both.path_now(path)
+    explained = {edge.line for edge in both.new.edges_in(now) if edge.kind in LINK_KINDS}
+    for edge in citations:
+        target = both.old.node(edge.target)
+        if target.id not in both.before or target.id in both.after:
+            continue
+        if edge.inferred and both.new.definitions_named(target.name):
+            continue  # the name may be right, and only no longer beyond doubt
+        for line in _lines_citing(both, edge, target.name):
+            still_cited = (both.new.node(e.target).name for e in both.new.edges_in(now) if e.line == line)
+            if target.name not in still_cited and not (target.kind == "module" and line in explained):
+                message = f"It names {target.id}, which {fate_of(both, edge.target)}."
+                yield Finding("stale-doc", now, line, target.id, message)
+
+
+def _lines_citing(both: Comparison, edge: StoredEdge, name: str) -> list[int]:
+    """Its own line if that is unchanged; or else the edited lines that still have the name as code."""
+    if line := both.line_now(edge.path, edge.line):
+        is_by_line_number = name not in "".join(both.old.lines(edge.path)[edge.line - 1 : edge.line + 3])
+        return [] if is_by_line_number else [line]
+    kept = {both.line_now(edge.path, number) for number in range(1, len(both.old.lines(edge.path)) + 1)}
+    cited = re.compile(rf"`[\w.~:]*\b{re.escape(name)}(?:\(\))?`")
+    return [n for n, text in enumerate(both.lines_now(edge.path), 1) if n not in kept and cited.search(text)]
+
+
+def _stale_records(graph: GraphReader) -> Iterator[Finding]:
+    for stale in stale_anchors(graph):
+        message = f"“{stale.name}” is stale: {stale.reason}. If it still holds, run `kg confirm {stale.record}`."
+        yield Finding("stale-record", RECORDS_PATH, stale.line, stale.target, message)
+
+
+def _target_at(graph: GraphReader, problem: StoredProblem) -> str:
+    edges = graph.at(problem.path, problem.line, problem.column)
+    return next((graph.node(edge.target).id for edge in edges if edge.kind != "contains"), problem.written)

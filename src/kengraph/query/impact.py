@@ -1,0 +1,110 @@
+"""What a definition, or a change, bears on."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from kengraph.model import paths
+from kengraph.model.changes import Finding, Impact, Route
+from kengraph.model.graph import CODE_KINDS, NOTE_KINDS, RECORDS_PATH, Node
+from kengraph.query.comparison import Comparison
+from kengraph.query.diff import in_order
+from kengraph.query.links import sections_about
+from kengraph.query.reach import Reach, Reached
+from kengraph.query.records import records_about
+from kengraph.store.reader import GraphReader
+
+
+class Change:
+    """The nodes from which to start, all in one graph."""
+
+    def __init__(self, graph: GraphReader, changed: list[Node], keys: list[int]) -> None:
+        self.graph = graph
+        self.changed = changed
+        self.keys = keys
+        self.bereft: dict[int, str] = {}  # what used something that is removed, and the id of that
+        self.docs: list[int] = []  # about what is removed
+        self.unfollowed: list[str] = []
+
+
+def of_node(graph: GraphReader, key: int) -> Change:
+    """With all that it contains."""
+    keys, seen = [key], {key}
+    for outer in keys:
+        members = {edge.target for edge in graph.outgoing(outer, "contains")} - seen
+        keys += [member for member in graph.with_keys(members) if graph.node(member).kind != "import"]
+        seen |= members
+    return Change(graph, [graph.node(key)], keys)
+
+
+def between(both: Comparison) -> Change:
+    old, new = both.old, both.new
+    keys = [both.after[id_] for id_ in dict.fromkeys([*both.changed.values(), *both.added, *both.moved.values()])]
+    keys = [key for key in keys if new.node(key).path != RECORDS_PATH]
+    removed = [both.before[id_] for id_ in both.removed if old.node(both.before[id_]).path != RECORDS_PATH]
+    nodes = in_order([*map(new.node, keys), *map(old.node, removed)])
+    change = Change(new, sorted(nodes, key=lambda node: node.kind in NOTE_KINDS), keys)
+    reach = Reach(old)
+    for key in removed + [both.before[id_] for id_ in both.moved]:
+        for user in filter(None, map(both.now, reach.users(key))):
+            change.bereft.setdefault(user, old.node(key).id)
+        change.docs += filter(None, map(both.now, sections_about(old, key)))
+    change.unfollowed = [path for path in both.edited if path != RECORDS_PATH and not _is_seen_into(both, path)]
+    return change
+
+
+def reached_by(change: Change) -> tuple[Reach, dict[int, Reached]]:
+    reach = Reach(change.graph)
+    return reach, reach.from_(change.keys, change.bereft.keys() - set(change.keys))
+
+
+def impact(change: Change, base: str | None, broken: Sequence[Finding], limit: int) -> Impact:
+    graph, (reach, reached) = change.graph, reached_by(change)
+    others = [key for key, how in reached.items() if how.steps]
+    certain = [key for key in others if not reached[key].loose_steps]
+    about = list(dict.fromkeys(outer for key in change.keys for outer in (key, *reach.containers(key))))
+    docs = [section for key in change.keys for section in sections_about(graph, key)] + change.docs
+    keys = {
+        "dependents": _source_first(graph, reached, [key for key in certain if _is_dependent(graph, reach, key)]),
+        "tests": [key for key in reached if reach.is_test(key)],
+        "endpoints": [
+            key for key in reached if graph.node(key).kind == "api_endpoint" and not reached[key].loose_steps
+        ],
+        "docs": sorted(dict.fromkeys(docs), key=lambda key: paths.is_changelog(graph.node(key).path or "")),
+        "records": records_about(graph, about),
+    }
+    lists: dict[str, list[Any]] = {name: list(map(graph.node, listed)) for name, listed in keys.items()}
+    lists |= {"changed": change.changed, "broken": list(broken), "unfollowed": change.unfollowed}
+    totals = {name: len(items) for name, items in lists.items()}
+    shown = [key for name in ("dependents", "tests", "endpoints") for key in keys[name][: limit or None]]
+    return Impact(
+        base,
+        **{name: tuple(items[: limit or None]) for name, items in lists.items()},
+        routes={graph.node(key).id: _route(change, reached, key) for key in shown},
+        totals=totals | {"certain_tests": sum(not reached[key].loose_steps for key in keys["tests"])},
+        truncated=0 < limit < max(totals.values()),
+    )
+
+
+def _is_dependent(graph: GraphReader, reach: Reach, key: int) -> bool:
+    """Tests have a list of their own, and what is inside one is part of it."""
+    return graph.node(key).kind in CODE_KINDS and not any(map(reach.is_test, (key, *reach.containers(key))))
+
+
+def _source_first(graph: GraphReader, reached: dict[int, Reached], keys: list[int]) -> list[int]:
+    return sorted(keys, key=lambda key: (reached[key].steps, paths.reading_order(graph.node(key).path)[0]))
+
+
+def _route(change: Change, reached: dict[int, Reached], key: int) -> Route:
+    keys = [key]
+    while (previous := reached[keys[-1]].previous) is not None:
+        keys.append(previous)
+    removed = [change.bereft[keys[-1]]] if reached[keys[-1]].steps else []
+    return Route((*(change.graph.node(step).id for step in keys), *removed), not reached[key].loose_steps)
+
+
+def _is_seen_into(both: Comparison, path: str) -> bool:
+    graph = both.new if both.new.find(path, "") else both.old
+    key = graph.find(path, "")
+    return bool(key and (graph.node(key).kind == "document" or graph.is_parsed(path)))

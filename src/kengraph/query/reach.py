@@ -1,0 +1,123 @@
+"""Walk from changed definitions to all that can run them, nearest first.
+
+Resolved edges alone miss what a library calls back: a web test reaches a view through the server's `__call__`. So there
+are looser steps too, which cost more and mark the route as uncertain.
+"""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from kengraph.model import paths
+from kengraph.model.graph import CODE_KINDS, INHERITANCE, RECORDS_PATH, TYPE_KINDS
+from kengraph.query.calls import calls_to
+from kengraph.query.dispatch import Dispatch
+from kengraph.query.names import lineage
+from kengraph.store.reader import GraphReader
+
+_CAN_DEPEND = CODE_KINDS - {"import"} | {"api_endpoint"}
+_MAX_NAMESAKES = 3  # an unresolved call may mean a definition, if the project has no more of that name
+
+
+class Reached(NamedTuple):
+    loose_steps: int
+    steps: int
+    previous: int | None  # one step nearer to the change
+
+
+class Reach:
+    def __init__(self, graph: GraphReader) -> None:
+        self._graph = graph
+        self._dispatch = Dispatch(graph)
+        self.container = cache(self._container)
+        self._has_outside_base = cache(self._has_base_outside)
+
+    def from_(self, changed: Iterable[int], next_to_change: Iterable[int] = ()) -> dict[int, Reached]:
+        """In the order of their distance, and then of their ids."""
+        found: dict[int, Reached] = {}
+        node = self._graph.node
+        queue: list[tuple[int, int, str, str, int, int | None]] = [
+            (0, steps, node(key).id, "", key, None)
+            for steps, keys in enumerate((changed, next_to_change))
+            for key in keys
+        ]
+        heapq.heapify(queue)
+        while queue:
+            loose_steps, steps, id_, _, key, previous = heapq.heappop(queue)
+            if key not in found:
+                found[key] = Reached(loose_steps, steps, previous)
+                for is_loose, others in enumerate((self.users(key), self._possible_users(key))):
+                    for other in set(others).difference(found):
+                        heapq.heappush(queue, (loose_steps + is_loose, steps + 1, node(other).id, id_, other, key))
+        return found
+
+    def is_test(self, key: int) -> bool:
+        node = self._graph.node(key)
+        if node.attrs.get("is_test"):
+            return node.kind == "function"
+        is_named_so = node.kind == "function" and node.name.startswith("test") and paths.is_test(node.path or "")
+        return is_named_so and all(self._graph.node(outer).kind != "function" for outer in self.containers(key))
+
+    def users(self, key: int) -> Iterator[int]:
+        graph, node, outer = self._graph, self._graph.node(key), self.container(key)
+        edges = [step.edge for step in calls_to(graph, self._dispatch, key)]
+        edges += graph.incoming(key, "references", "type_ref", *INHERITANCE, "overrides")
+        edges += self._dispatch.through_bases(key, "references")
+        edges += graph.outgoing(key, "configures") if node.kind == "config_key" else []
+        sources = (edge.target if edge.source == key else edge.source for edge in edges)
+        yield from (s for s in sources if graph.node(s).kind in _CAN_DEPEND and graph.node(s).path != RECORDS_PATH)
+        if outer and graph.node(outer).kind == "function":
+            yield outer  # what is defined inside a function is part of it
+
+    def _possible_users(self, key: int) -> Iterator[int]:
+        graph, node, outer = self._graph, self._graph.node(key), self.container(key)
+        if self.is_test(key) or node.path is None:
+            return
+        is_in_tests = paths.is_test(node.path)
+        if node.kind == "module":  # its top level runs when it is imported
+            yield from (edge.source for edge in graph.incoming(key, "imports"))
+        if is_in_tests and (node.kind == "module" or node.kind in TYPE_KINDS):
+            yield from self._tests_in(key)
+        if node.kind == "function" and len(graph.definitions_named(node.name)) <= _MAX_NAMESAKES:
+            yield from (call.source for call in graph.unresolved_named(node.name))
+        if outer and node.kind in ("function", "variable") and self._is_used_unseen(key, outer, is_in_tests):
+            yield outer
+
+    def _is_used_unseen(self, key: int, outer: int, is_in_tests: bool) -> bool:
+        """By the language, by a library's base class, or by a test runner; or else it would not be there."""
+        graph, name = self._graph, self._graph.node(key).name
+        if graph.node(outer).kind not in TYPE_KINDS:
+            return is_in_tests and not graph.incoming(key, "calls", "references")
+        if name.startswith("__") and name.endswith("__"):
+            return True
+        users = (edge.path for edge in graph.incoming(key, "calls", "references"))
+        is_unused = not any(is_in_tests or not paths.is_test(path) for path in users)
+        return is_unused and (is_in_tests or self._has_outside_base(outer) or not graph.incoming(key, "calls"))
+
+    def _tests_in(self, key: int) -> Iterator[int]:
+        """Of a class, with those that it inherits. A module that sets tests up may do so for its whole folder."""
+        graph, node = self._graph, self._graph.node(key)
+        for holder in lineage(graph, key) if node.kind in TYPE_KINDS else [key]:
+            members = (edge.target for edge in graph.outgoing(holder, "contains"))
+            yield from (m for m in members if self.is_test(m) or graph.node(m).kind in TYPE_KINDS)
+        if node.kind == "module" and paths.base_name(node.id).startswith("conftest."):
+            folder = paths.join(paths.parent(node.id), "")
+            below = (path for path in graph.paths() if paths.is_test(path) and path.startswith(folder))
+            yield from filter(None, (graph.find(path, "") for path in below))
+
+    def _has_base_outside(self, type_: int) -> bool:
+        return any(self._graph.node(base).path is None for base in lineage(self._graph, type_))
+
+    def _container(self, key: int) -> int | None:
+        return next(
+            (outer for outer in self._graph.containers(key) if self._graph.node(outer).kind in CODE_KINDS), None
+        )
+
+    def containers(self, key: int) -> Iterator[int]:
+        seen = {key}
+        while (outer := self.container(key)) and outer not in seen:
+            seen.add(outer)
+            yield (key := outer)

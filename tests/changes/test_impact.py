@@ -1,0 +1,157 @@
+"""What `impact` reaches, and in what order."""
+
+import subprocess
+import sys
+
+import pytest
+
+from kengraph import UsageError
+
+SHOP = """
+    --- shop/__init__.py
+    --- shop/prices.py
+    def rate(): return 1.2
+    def add_tax(net): return net * rate()
+    def unrelated(): ...
+    --- shop/cart.py
+    from shop.prices import add_tax
+    class Priced:
+        def total(self): return 0
+    class Cart(Priced):
+        def total(self): return add_tax(1)
+    class Gift(Priced):
+        def total(self): return 0
+    class Server:
+        def __call__(self): return add_tax(2)
+    def checkout(thing: Priced): return thing.total()
+    def wrap(gift: Gift): return gift.total()
+    --- tests/conftest.py
+    import pytest
+    from shop.cart import Cart
+    @pytest.fixture
+    def paid(): return Cart().total()
+    --- tests/test_shop.py
+    from shop import cart, prices
+    def test_rate(): assert prices.rate()
+    def test_checkout(): cart.checkout(cart.Cart())
+    def test_fixture(paid): assert paid
+    def test_served(): list(iter(cart.Server(), 2.4))
+    def test_other(): prices.unrelated()
+    class TestSetUp:
+        def setup_method(self): prices.add_tax(1)
+        def test_after(self): ...
+    --- README.md
+    # Tax
+    See `prices.rate`.
+"""
+
+
+@pytest.fixture
+def shop(folder):
+    folder.fill(SHOP)
+    return folder
+
+
+def names(nodes):
+    return [node.id.partition("::")[2] or node.id for node in nodes]
+
+
+def test_dependents_come_by_distance_and_through_overrides(shop):
+    dependents = names(shop.project.impact("rate").dependents)
+    assert dependents[:3] == ["add_tax", "Cart.total", "Server.__call__"]
+    assert "checkout" in dependents and "wrap" not in dependents
+    assert {"Cart.total", "Gift.total"} <= set(names(shop.project.impact("Priced.total").dependents))
+
+
+def test_tests_come_best_first_each_with_its_route(shop):
+    result = shop.project.impact("rate")
+    assert names(result.tests) == ["test_rate", "test_checkout", "test_fixture", "test_served", "TestSetUp.test_after"]
+    routes = [result.routes[test.id] for test in result.tests]
+    assert [route.is_certain for route in routes] == [True, True, True, False, False]
+    assert [id_.partition("::")[2] for id_ in routes[1].ids] == [
+        "test_checkout",
+        "checkout",
+        "Cart.total",
+        "add_tax",
+        "rate",
+    ]
+
+
+def test_docs_and_records_are_touched(shop):
+    shop.project.add("decision", "Flat tax", about=["rate"])
+    result = shop.project.impact("rate", limit=1)
+    assert (names(result.docs), [node.name for node in result.records]) == (["README.md#tax"], ["Flat tax"])
+    assert (len(result.tests), result.totals["tests"], result.truncated) == (1, 5, True)
+
+
+def test_endpoints_are_reached_through_their_handlers(folder):
+    project = folder.fill("""
+        --- app.py
+        from flask import Flask
+        app = Flask(__name__)
+        def load(): ...
+        @app.get("/items")
+        def items(): return load()
+    """)
+    assert names(project.impact("load").endpoints) == ["api_endpoint:GET /items"]
+
+
+def test_a_removal_is_judged_on_the_old_graph(shop):
+    shop.project.create_snapshot(label="before")
+    shop.write("shop/prices.py", "def add_tax(net): return net * rate()\ndef unrelated(): ...\n")
+    shop.write("shop/data.sql", "select 1")
+    result = shop.project.impact(since="before")
+    assert names(result.changed) == ["shop/data.sql", "rate"]
+    assert names(result.dependents)[0] == "add_tax"
+    assert result.routes["tests/test_shop.py::test_rate"].ids == (
+        "tests/test_shop.py::test_rate",
+        "shop/prices.py::rate",
+    )
+    assert [(f.code, f.path) for f in result.broken] == [
+        ("broken-reference", "shop/prices.py"),
+        ("broken-reference", "tests/test_shop.py"),
+        ("stale-doc", "README.md"),
+    ]
+    assert (names(result.docs), result.unfollowed) == (["README.md#tax"], ("shop/data.sql",))
+
+
+def test_finding_no_test_is_not_called_untested(shop):
+    shown = shop.kg("impact", "wrap").stdout
+    assert "One still may" in shown and "untested" not in shown and "safe" not in shown
+    with pytest.raises(UsageError, match="not both"):
+        shop.project.impact("wrap", since="HEAD")
+
+
+def test_pytest_runs_the_printed_arguments(shop):
+    shop.write("tests/mixins.py", "from shop import prices\nclass Rated:\n    def test_it(self): prices.rate()\n")
+    shop.write("tests/test_mixed.py", "from mixins import Rated\nclass TestMixed(Rated): ...\n")
+    arguments = shop.kg("impact", "rate", "--tests-for", "pytest").stdout.split()
+    done = subprocess.run([sys.executable, "-m", "pytest", "-q", *arguments], cwd=shop.root, capture_output=True)
+    assert b"6 passed" in done.stdout
+
+
+def test_arguments_for_other_runners(folder):
+    project = folder.fill("""
+        --- go.mod
+        module example.com/shop
+        --- cart/cart.go
+        package cart
+        func Total() int { return 1 }
+        --- cart/cart_test.go
+        package cart
+        import "testing"
+        func TestTotal(t *testing.T) { Total() }
+        --- src/test/java/shop/CartTest.java
+        package shop;
+        class CartTest { void fill() {} @Test void adds() { fill(); } }
+        --- src/lib.rs
+        fn double() {}
+        mod tests { #[test] fn doubles() { super::double() } }
+    """)
+    assert project.test_arguments("go", "Total") == ("-run=^(TestTotal)$", "./cart")
+    assert project.test_arguments("maven", "fill") == ("-Dtest=shop.CartTest#adds",)
+    assert project.test_arguments("cargo", "double") == ("tests::doubles",)
+    assert project.test_arguments("files", "Total") == ("cart/cart_test.go",)
+    assert project.test_arguments("pytest", "Total") == ()
+    with pytest.raises(UsageError, match="pytest"):
+        project.test_arguments("jest", "Total")
