@@ -77,6 +77,29 @@ def test_tests_come_best_first_each_with_its_route(shop):
     ]
 
 
+def test_a_mark_in_a_class_body_or_an_override_in_a_test_does_not_spread_a_change(folder):
+    project = folder.fill("""
+        --- shop.py
+        def load(): ...
+        class Case:
+            def prepare(self): ...
+            def run(self): self.prepare()
+        class Cart:
+            def save(self): load()
+            save.alters_data = True
+        --- tests/test_shop.py
+        from shop import Cart, Case, load
+        class TestLoaded(Case):
+            def prepare(self): load()
+            def test_it(self): ...
+        def test_running(): Case().run()
+        def test_saving(): Cart().save()
+        def test_making(): Cart()
+    """)
+    assert names(project.impact("load").tests) == ["test_saving", "TestLoaded.test_it"]
+    assert project.test_arguments("pytest", "load", limit=1) == ("tests/test_shop.py::test_saving",)
+
+
 def test_docs_and_records_are_touched(shop):
     shop.project.add("decision", "Flat tax", about=["rate"])
     result = shop.project.impact("rate", limit=1)

@@ -46,11 +46,14 @@ class ChangeQuestions(Questions):
         at_least(0, limit=limit)
         return self._about_change(name, since, answer)
 
-    def test_arguments(self, runner: str, name: str | None = None, *, since: str | None = None) -> tuple[str, ...]:
-        """All the tests of `impact`, best first, as arguments for pytest, unittest, go, cargo or maven, or as files."""
+    def test_arguments(
+        self, runner: str, name: str | None = None, *, since: str | None = None, limit: int = 0
+    ) -> tuple[str, ...]:
+        """The tests of `impact`, best first, as arguments for pytest, unittest, go, cargo or maven, or as files."""
         from kengraph.query.runners import runner_arguments
 
-        return self._about_change(name, since, lambda change, *_: tuple(runner_arguments(change, runner)))
+        at_least(0, limit=limit)
+        return self._about_change(name, since, lambda change, *_: tuple(runner_arguments(change, runner, limit)))
 
     def check(self, since: str | None = None, *, limit: int = 0) -> CheckReport:
         """What is broken or stale. By default since the merge base with the default branch, or the last snapshot."""

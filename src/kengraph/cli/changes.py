@@ -50,7 +50,8 @@ def impact(name: str | None, since: str | None, runner: str | None, limit: int, 
         result = ask(lambda project: project.impact(name, since=since, limit=limit))
         print_result(result, form, lambda found: text.impact(found, limit))
         return
-    arguments = ask(lambda project: project.test_arguments(runner, name, since=since))
+    is_limited = click.get_current_context().get_parameter_source("limit") is not click.core.ParameterSource.DEFAULT
+    arguments = ask(lambda project: project.test_arguments(runner, name, since=since, limit=limit * is_limited))
     if not arguments:
         warn("kg: no test was found to reach it. That does not show that none does.")
     if arguments or form == "json":

@@ -47,8 +47,9 @@ class Vaults:
     def format_of(self, path: str) -> str | None:
         """None for a file that is no note."""
         suffix = suffix_of(path)
-        if suffix == PLAIN_TEXT and self.around(path).reads_plain_text and not _NO_PROSE.search(path):
-            return FORMATS[".rst"]
+        if suffix == PLAIN_TEXT and (vault := self.around(path)).reads_plain_text:
+            is_for_tools = paths.parent(path) == vault.root and _NO_PROSE.search(paths.base_name(path))
+            return None if is_for_tools else FORMATS[".rst"]
         return FORMATS.get(suffix)
 
     def key_of(self, path: str) -> str | None:
@@ -133,7 +134,7 @@ _FINDERS: dict[str, _Finder] = {
     r"logseq/config\.edn$": _logseq,
 }
 _MARKER = re.compile("(?m)/(?:" + "|".join(f"({pattern})" for pattern in _FINDERS) + ")")
-_NO_PROSE = re.compile(r"(?:^|/)(?:[^/]*requirements[^/]*|constraints|robots|CMakeLists)\.txt$")
+_NO_PROSE = re.compile(r"requirements|^(?:constraints|robots|CMakeLists)\.")
 
 
 def find_vaults(files: Collection[str], read: Callable[[str], str]) -> list[Vault]:

@@ -8,17 +8,17 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from kengraph.model import paths
 from kengraph.model.graph import CODE_KINDS, INHERITANCE, RECORDS_PATH, TYPE_KINDS
-from kengraph.query.calls import calls_to
 from kengraph.query.dispatch import Dispatch
 from kengraph.query.names import lineage
 from kengraph.store.reader import GraphReader
 
 _CAN_DEPEND = CODE_KINDS - {"import"} | {"api_endpoint"}
+_is_test_path = lru_cache(maxsize=10_000)(paths.is_test)
 _MAX_NAMESAKES = 3  # an unresolved call may mean a definition, if the project has no more of that name
 
 
@@ -33,6 +33,9 @@ class Reach:
         self._graph = graph
         self._dispatch = Dispatch(graph)
         self.container = cache(self._container)
+        self.is_test = cache(self._is_test)
+        self._is_rare_name = cache(lambda name: len(graph.definitions_named(name)) <= _MAX_NAMESAKES)
+        self._own_tests = cache(self._tests_and_types_in)
         self._has_outside_base = cache(self._has_base_outside)
 
     def from_(self, changed: Iterable[int], next_to_change: Iterable[int] = ()) -> dict[int, Reached]:
@@ -54,34 +57,37 @@ class Reach:
                         heapq.heappush(queue, (loose_steps + is_loose, steps + 1, node(other).id, id_, other, key))
         return found
 
-    def is_test(self, key: int) -> bool:
+    def _is_test(self, key: int) -> bool:
         node = self._graph.node(key)
         if node.attrs.get("is_test"):
             return node.kind == "function"
-        is_named_so = node.kind == "function" and node.name.startswith("test") and paths.is_test(node.path or "")
+        is_named_so = node.kind == "function" and node.name.startswith("test") and _is_test_path(node.path or "")
         return is_named_so and all(self._graph.node(outer).kind != "function" for outer in self.containers(key))
 
     def users(self, key: int) -> Iterator[int]:
         graph, node, outer = self._graph, self._graph.node(key), self.container(key)
-        edges = [step.edge for step in calls_to(graph, self._dispatch, key)]
-        edges += graph.incoming(key, "references", "type_ref", *INHERITANCE, "overrides")
-        edges += self._dispatch.through_bases(key, "references")
+        edges = graph.incoming(key, "calls", "references", "type_ref", *INHERITANCE, "overrides")
+        # What overrides a method for a test is run by that test, not by all that call the method.
+        if node.kind == "function" and outer and not _is_test_path(node.path or ""):
+            edges += self._dispatch.through_bases(key, "calls", "references")
         edges += graph.outgoing(key, "configures") if node.kind == "config_key" else []
-        sources = (edge.target if edge.source == key else edge.source for edge in edges)
-        yield from (s for s in sources if graph.node(s).kind in _CAN_DEPEND and graph.node(s).path != RECORDS_PATH)
+        sources = {edge.target if edge.source == key else edge.source for edge in edges if edge.path != RECORDS_PATH}
         if outer and graph.node(outer).kind == "function":
-            yield outer  # what is defined inside a function is part of it
+            sources.add(outer)  # what is defined inside a function is part of it
+        elif outer and graph.node(outer).kind in TYPE_KINDS:
+            sources.discard(outer)  # its body only marks the member, as in `save.alters_data = True`
+        return (source for source in sources if graph.node(source).kind in _CAN_DEPEND)
 
     def _possible_users(self, key: int) -> Iterator[int]:
         graph, node, outer = self._graph, self._graph.node(key), self.container(key)
         if self.is_test(key) or node.path is None:
             return
-        is_in_tests = paths.is_test(node.path)
+        is_in_tests = _is_test_path(node.path)
         if node.kind == "module":  # its top level runs when it is imported
             yield from (edge.source for edge in graph.incoming(key, "imports"))
         if is_in_tests and (node.kind == "module" or node.kind in TYPE_KINDS):
             yield from self._tests_in(key)
-        if node.kind == "function" and len(graph.definitions_named(node.name)) <= _MAX_NAMESAKES:
+        if node.kind == "function" and self._is_rare_name(node.name):
             yield from (call.source for call in graph.unresolved_named(node.name))
         if outer and node.kind in ("function", "variable") and self._is_used_unseen(key, outer, is_in_tests):
             yield outer
@@ -93,20 +99,24 @@ class Reach:
             return is_in_tests and not graph.incoming(key, "calls", "references")
         if name.startswith("__") and name.endswith("__"):
             return True
-        users = (edge.path for edge in graph.incoming(key, "calls", "references"))
-        is_unused = not any(is_in_tests or not paths.is_test(path) for path in users)
-        return is_unused and (is_in_tests or self._has_outside_base(outer) or not graph.incoming(key, "calls"))
+        users = [edge.path for edge in graph.incoming(key, "calls", "references")]
+        if is_in_tests:
+            return not users or bool(graph.outgoing(key, "overrides"))
+        return all(map(_is_test_path, users)) and (self._has_outside_base(outer) or not users)
 
     def _tests_in(self, key: int) -> Iterator[int]:
         """Of a class, with those that it inherits. A module that sets tests up may do so for its whole folder."""
         graph, node = self._graph, self._graph.node(key)
         for holder in lineage(graph, key) if node.kind in TYPE_KINDS else [key]:
-            members = (edge.target for edge in graph.outgoing(holder, "contains"))
-            yield from (m for m in members if self.is_test(m) or graph.node(m).kind in TYPE_KINDS)
+            yield from self._own_tests(holder)
         if node.kind == "module" and paths.base_name(node.id).startswith("conftest."):
             folder = paths.join(paths.parent(node.id), "")
-            below = (path for path in graph.paths() if paths.is_test(path) and path.startswith(folder))
+            below = (path for path in graph.paths() if _is_test_path(path) and path.startswith(folder))
             yield from filter(None, (graph.find(path, "") for path in below))
+
+    def _tests_and_types_in(self, key: int) -> list[int]:
+        members = self._graph.with_keys(edge.target for edge in self._graph.outgoing(key, "contains"))
+        return [member for member in members if self.is_test(member) or self._graph.node(member).kind in TYPE_KINDS]
 
     def _has_base_outside(self, type_: int) -> bool:
         return any(self._graph.node(base).path is None for base in lineage(self._graph, type_))

@@ -45,13 +45,13 @@ RUNNERS: dict[str, tuple[tuple[str, ...], Callable[[list[_Test]], list[str]]]] =
 }
 
 
-def runner_arguments(change: Change, runner: str) -> list[str]:
+def runner_arguments(change: Change, runner: str, limit: int) -> list[str]:
     if runner not in RUNNERS:
         raise UsageError(f"`{runner}` is no test runner that kg knows. Use one of: {', '.join(RUNNERS)}.")
     (suffixes, spell), graph = RUNNERS[runner], change.graph
     reach, reached = reached_by(change)
     keys = [key for key in reached if reach.is_test(key) and (graph.node(key).path or "").endswith(suffixes)]
-    tests = [test for key in keys for test in _runnable(graph, key, reach.container(key))]
+    tests = [test for key in keys[: limit or None] for test in _runnable(graph, key, reach.container(key))]
     return list(dict.fromkeys(spell(tests))) if tests else []
 
 

@@ -216,9 +216,11 @@ class GraphReader:
         for key, path, local_id, kind, name, module, qualified, *place, attrs in self._db.execute(
             f"{_NODES} {where}", values
         ):
+            keys.append(key)
+            if key in self._nodes:
+                continue
             fqn = f"{module}.{qualified}" if module and qualified else module or qualified
             self._nodes[key] = Node(node_id(path, local_id), kind, name, fqn, path, *place, json.loads(attrs))  # type: ignore[call-arg]
-            keys.append(key)
         return sorted(keys, key=lambda key: self._nodes[key].id)
 
     def _edges(self, where: str, *values: Any) -> Iterator[StoredEdge]:
