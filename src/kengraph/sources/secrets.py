@@ -1,0 +1,56 @@
+"""Keep secrets out of everything that is hashed, stored or shown. Every Source passes what it reads through here.
+
+Invariant: a reduced file keeps each name on its line, and reducing it again changes nothing. What is kept is listed
+and all the rest goes, comments included, so a form that we do not know loses a name and never leaks a value.
+"""
+
+from __future__ import annotations
+
+import re
+
+from kengraph.model import paths
+from kengraph.sources.decoding import decode
+
+_KEY_FILE = re.compile(
+    r"(?i).*\.(pem|key|p8|p12|pfx|jks|keystore|ppk|kdbx|gpg)|id_(rsa|dsa|ecdsa|ed25519)(_sk)?|[._]netrc|\.pgpass"
+)
+_ENV_FILE = re.compile(r"\.env(rc)?([._-].*)?|.+\.env")
+_COMPOSE_FILE = re.compile(r"((docker|podman)-)?compose([._-].+)?\.ya?ml|.+[.-]compose\.ya?ml")
+_DOCKERFILE = re.compile(r"(Docker|Container)file([._-].+)?(?<!\.md)(?<!\.rst)|dockerfile|.+\.[Dd]ockerfile")
+
+
+def is_key_file(path: str) -> bool:
+    return _KEY_FILE.fullmatch(paths.base_name(path)) is not None
+
+
+def is_env_file(path: str) -> bool:
+    return _ENV_FILE.fullmatch(paths.base_name(path)) is not None and not is_key_file(path)
+
+
+def is_compose_file(path: str) -> bool:
+    return _COMPOSE_FILE.fullmatch(paths.base_name(path)) is not None
+
+
+def is_dockerfile(path: str) -> bool:
+    return _DOCKERFILE.fullmatch(paths.base_name(path)) is not None and not is_key_file(path)
+
+
+def without_secrets(path: str, content: bytes) -> bytes:
+    """Of an env file, a Compose file or a Dockerfile, only the names; of a key file, nothing; any other file whole."""
+    if is_key_file(path):
+        return b""
+    if is_env_file(path):
+        from kengraph.sources.reduced.env_files import reduced
+    elif is_compose_file(path):
+        from kengraph.sources.reduced.compose_files import reduced
+    elif is_dockerfile(path) and not _is_code_about_dockerfiles(path, content):
+        from kengraph.sources.reduced.dockerfiles import reduced
+    else:
+        return content
+    return reduced(decode(content)).encode()
+
+
+def _is_code_about_dockerfiles(path: str, content: bytes) -> bool:
+    """`Dockerfile.java` may build an image for Java, or declare a class."""
+    has_suffix = re.fullmatch(r"[^.]+\.(java|kt|cs|go|rs|php|py|rb|[jt]sx?|[ch](pp)?)", paths.base_name(path))
+    return bool(has_suffix) and re.match(r"(\s*#.*\n)*+\s*(FROM|ARG)\s", decode(content)) is None
