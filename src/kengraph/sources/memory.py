@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 
 from kengraph.model.settings import Settings
+from kengraph.sources.secrets import without_secrets
 from kengraph.sources.source import PRESENT, Listing, check_size
 
 
@@ -21,4 +22,4 @@ class MemorySource:
     def read(self, path: str, max_size: int) -> bytes:
         content = self._files[path].encode(errors="replace")
         check_size(len(content), max_size)
-        return content
+        return without_secrets(path, content)

@@ -30,7 +30,7 @@ class Source(Protocol):
         """The files that belong to the project. Those that are not wanted have the stamp PRESENT."""
 
     def read(self, path: str, max_size: int) -> bytes:
-        """Raises UnreadableError."""
+        """As `secrets.without_secrets` leaves it. Raises UnreadableError."""
 
 
 def check_size(size: int, max_size: int) -> None:

@@ -14,6 +14,7 @@ from kengraph.model.graph import RECORDS_PATH
 from kengraph.model.settings import SETTINGS_PATH, Settings
 from kengraph.sources import exclusion, git
 from kengraph.sources.decoding import decode
+from kengraph.sources.secrets import is_key_file, without_secrets
 from kengraph.sources.source import PRESENT, RULES_FOLDER, Listing, UnreadableError, check_size
 
 if TYPE_CHECKING:
@@ -73,13 +74,15 @@ class WorkTree:
     def read(self, path: str, max_size: int) -> bytes:
         if path in self._misnamed:
             raise UnreadableError("its name is not UTF-8")
+        if is_key_file(path):
+            raise UnreadableError("a key file")
         try:
             status = os.lstat(self._prefix + path)
             if not stat.S_ISREG(status.st_mode):
                 raise UnreadableError("a symbolic link" if stat.S_ISLNK(status.st_mode) else "not a regular file")
             check_size(status.st_size, max_size)
             with open(self._prefix + path, "rb") as file:
-                return file.read()
+                return without_secrets(path, file.read())
         except OSError as error:
             raise UnreadableError(f"unreadable: {error.strerror}") from None
 
