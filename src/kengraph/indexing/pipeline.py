@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from kengraph.code import languages
+from kengraph.manifests.formats import is_manifest
 from kengraph.model.graph import RECORDS_PATH
 from kengraph.model.settings import SETTINGS_PATH, Settings
 from kengraph.model.version import VERSION
@@ -71,7 +72,7 @@ def is_built(database: Database) -> bool:
 
 def is_wanted(path: str) -> bool:
     """Whether a file's content may matter. Of any other file, only the name does."""
-    return languages.is_wanted(path) or suffixes.is_wanted(path) or path == RECORDS_PATH
+    return languages.is_wanted(path) or suffixes.is_wanted(path) or is_manifest(path) or path == RECORDS_PATH
 
 
 def _survey(source: Source) -> Survey:
@@ -92,7 +93,7 @@ def _is_current(database: Database, survey: Survey) -> bool:
 def own_version() -> str:
     """A checksum of the code and rules that shape an index, so that no change to them can leave a stale one."""
     checksum = 0
-    for package in ("code", "indexing", "model", "notes", "query", "records", "store", "tsg"):
+    for package in ("code", "indexing", "manifests", "model", "notes", "query", "records", "sources", "store", "tsg"):
         for folder, inner, names in os.walk(Path(__file__).parent.parent / package):
             inner[:] = sorted(name for name in inner if name != "__pycache__")
             for name in sorted(names):

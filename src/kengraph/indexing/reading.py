@@ -13,6 +13,8 @@ from kengraph.indexing.changes import Changes
 from kengraph.indexing.pipeline import Progress, Survey
 from kengraph.indexing.pool import Death, WorkerPool
 from kengraph.indexing.rules import user_rules
+from kengraph.manifests.extract import extract as read_manifest
+from kengraph.manifests.formats import is_manifest
 from kengraph.model.errors import RuleError
 from kengraph.model.fingerprints import of_words
 from kengraph.model.graph import RECORDS_PATH
@@ -52,7 +54,7 @@ class Reading:
             self.removed += self.known[path].blob_id is not None
         suspects = []
         for path in sorted(self._stamps if doubt_all else filter(self._may_differ, self._stamps)):
-            if is_wanted(path) or self.vaults.format_of(path) or is_read_marker(path):
+            if is_wanted(path) or is_manifest(path) or self.vaults.format_of(path) or is_read_marker(path):
                 suspects.append(path)
             else:
                 self._store_name(path)
@@ -130,8 +132,15 @@ class Reading:
             self._skip(path, "binary")
             return
         self._changes.replacing(path, None)
-        file, text, language = self._put(path), decode(content), language_name(path)
+        text, language = decode(content), language_name(path)
+        manifest = read_manifest(path, text)
+        file = self._put(path, warning=manifest.warning if manifest else None)
         self._files.put_text(file, protocol.encode_text(text))
+        if manifest:
+            self._writer.put_nodes(file, path, [manifest.node._replace(fingerprint=of_words(text))])
+            self._writer.put_stated(file, manifest.edges)
+            self.warnings += filter(None, [manifest.warning])
+            return
         nodes = [module_row(path, text, language, {}, of_words(text))._replace(qualified_name=path)] if language else []
         self._writer.put_nodes(file, path, nodes)
 

@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Sequence
 from typing import Any
 
-from kengraph.model.rows import Address, Linked, LinkedNote, NodeRow, attachment_row, fileless_row
+from kengraph.model.rows import Address, EdgeRow, Linked, LinkedNote, NodeRow, attachment_row, fileless_row
 from kengraph.store import schema
 from kengraph.store.database import Database
 from kengraph.store.outlines import Outlines
@@ -69,18 +69,23 @@ class GraphWriter:
     def _exists(self, address: Address | None) -> bool:
         return address is None or address[0] is None or address[1] in self._keys_in(address[0])
 
-    def _put_edges(self, file: int, path: str, linked: Linked) -> None:
+    def put_stated(self, file: int, edges: Sequence[EdgeRow]) -> None:
+        """Replace a file's edges with some whose ends all exist, or have no file."""
         if self._outlines:
             self._outlines.remember(file)
         self.clear_edges(file)
-        key, codes, own = self._key, schema.EDGE_CODES, self._keys_in(path)
+        key, codes = self._key, schema.EDGE_CODES
         self._db.execute_many(
             "INSERT OR IGNORE INTO edges VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL)",
             [
                 (file, line, column, codes[kind], key(source), key(target), inferred, receiver and key(receiver))
-                for source, target, kind, line, column, inferred, receiver in linked.edges
+                for source, target, kind, line, column, inferred, receiver in edges
             ],
         )
+
+    def _put_edges(self, file: int, path: str, linked: Linked) -> None:
+        self.put_stated(file, linked.edges)
+        own = self._keys_in(path)
         self._db.execute_many(
             "INSERT OR IGNORE INTO unresolved VALUES (?, ?, ?, ?, ?)",
             [(file, line, column, name, own[source]) for source, name, line, column in linked.unresolved],
