@@ -22,6 +22,8 @@ class Language:
     name_nodes: frozenset[str] = frozenset({"identifier"})
     literal_nodes: Mapping[str, str | None] = field(default_factory=dict)  # to a prelude class; None for null
     wrapper_nodes: frozenset[str] = frozenset({"parenthesized_expression"})  # mean what their first child means
+    # How strings are spelled: a node is a run of `text`, a `quote`, or its children `joined`, as by `+`.
+    string_nodes: Mapping[str, str] = field(default_factory=dict)
 
     indents_blocks: bool = False
     hoists: bool = True  # a definition is visible above the place where it is written

@@ -11,6 +11,7 @@ import tree_sitter
 
 from kengraph.code.extract.binding import Bindings
 from kengraph.code.extract.describe import Positions, describe, documentation
+from kengraph.code.extract.entities import EntityFacts
 from kengraph.code.extract.fingerprints import Fingerprints
 from kengraph.code.extract.lowering import Lowering
 from kengraph.code.extract.outline import Facts, Outline
@@ -69,7 +70,10 @@ class Extractor:
         references = References(language, outline, bindings, lowering, graph, positions)
         references.collect(facts)
         users = UserFacts(users_graph, references, lowering, positions)
+        entities = EntityFacts(language, outline, bindings, graph, lowering)
+        entities.collect(facts, references)
         interface = InterfaceBuilder(outline, lowering).build(facts)
+        entities.add_to(interface)
 
         del lowering.names  # without this cycle, most of the file's objects are freed at once, not by the collector
         doc = documentation(facts["doc"][0]["doc"] if facts["doc"] else None)
