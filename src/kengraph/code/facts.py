@@ -45,6 +45,8 @@ class Op:
     PARAMETER: Final = 28  # [a position; something callable]
     SPECIAL: Final = 29  # [what it is, then a detail; anything]: evaluated by the language
     ENTITY: Final = 30  # [the id of a node with no file]
+    JOINED: Final = 31  # [; the parts of a string]
+    PASSED: Final = 32  # [a parameter's position; its value as far as the function itself knows, the function]
 
 
 # An operation, its text, and its operands as positions in the file's table. Operands come before their users.
@@ -53,6 +55,9 @@ UNKNOWN_EXPR: Final = 0
 
 TOP_LEVEL: Final = ""  # the key of the file's own scope
 EXPORTS: Final = "\0exports"  # the key of the names that a file lists as its exports
+TRACED: Final = "\0traced"  # the key of what variables hold and functions return, where it may be a string or a router
+MOUNTS: Final = "mounts"  # published: a tuple for each mount, of the router, its parent and the prefix
+PASSED: Final = "passed"  # published: a tuple for each call that is given a router, of the callee and the router
 OPENED: Final = "*"  # in a scope: a tuple of everything whose members it takes in, as by a star import
 ANY_TYPE: Final = "*"  # the type name under which members added to a type parameter are published
 SELF_TYPE: Final = "\0self"  # the type parameter that stands for the receiver's own type
@@ -113,7 +118,7 @@ class Interface(Struct, array_like=True, gc=False):
 class Reference(Struct, array_like=True, gc=False):
     """A place where a name is written, still unresolved."""
 
-    kind: str  # an edge kind; `extends` for any base; `defines` at a definition's own name
+    kind: str  # an edge kind; `extends` for any base; `defines` at a definition's name; `route`, `reads` or `sets`
     source: str | int  # a local id, or an expression
     target: int
     line: int

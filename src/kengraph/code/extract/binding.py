@@ -116,7 +116,7 @@ class Bindings:
     def _bind_name(self, fact: dict[str, Any], target: Any, value: Operand, declared: Operand) -> None:
         at, name = node_of(target) or fact["at"], text_of(target)
         if fact.get("reassigns"):
-            self._reassign(name, at, (Op.INFERRED, "", (value,)), fact.get("after") or at)
+            self._reassign(name, at, value, fact.get("after") or at)
             return
         if not name or (at.start_byte in self.bound_at and "in" not in fact and "scope" not in fact):
             return  # a definition has taken this name
@@ -127,9 +127,9 @@ class Bindings:
             return
         is_redirected = bool(scope.redirects and name in scope.redirects)
         home = scope.redirects[name] if scope.redirects and is_redirected else scope
+        binding = Binding(fact.get("position", after.end_byte), value, written=fact.get("written") or value)
         if value is not None and "scope" not in fact and not fact.get("exact"):
-            value = (Op.INFERRED, "", (value,))
-        binding = Binding(fact.get("position", after.end_byte), value)
+            binding.value = (Op.INFERRED, "", (value,))
         if home.kind in ("module", "class") and not fact.get("local"):
             binding.declaration = defined(self._variable(home, name, at, fact, declared))
         if declared:
@@ -146,14 +146,15 @@ class Bindings:
         else:
             self._place(home, name, binding, at, is_hoisted)
 
-    def _reassign(self, name: str, at: Node, value: Term, after: Node) -> None:
+    def _reassign(self, name: str, at: Node, value: Operand, after: Node) -> None:
         """Assign to a variable that was declared before, here or further out, unless its type is settled."""
         is_same_body = True
         for scope in self._outline.at(at.start_byte).outwards():
             if scope.kind != "class" and (slot := scope.slots.get(name)):
                 if not slot.declared_type and not slot.has_declared:
                     variable = self._variables.get((scope, name))
-                    binding = Binding(after.end_byte, value, defined(variable) if variable else None)
+                    binding = Binding(after.end_byte, (Op.INFERRED, "", (value,)), written=value)
+                    binding.declaration = defined(variable) if variable else None
                     self._place(scope, name, binding, at, not is_same_body or variable is not None)
                 return
             if scope.is_sealed:
@@ -172,7 +173,9 @@ class Bindings:
                 self.bound_at.add(at.start_byte)
             slot = holder.slot(name)
             slot.declared_type = slot.declared_type or declared
-            slot.hoisted.append(Binding(0, assigned, defined(variable), hidden_in=self._class_body(holder)))
+            slot.hoisted.append(
+                Binding(0, assigned, defined(variable), hidden_in=self._class_body(holder), written=value)
+            )
         if assigned and self._language.narrows_on_assignment and self._track(target, name):
             scope = self._outline.binding_scope({"past-blocks": True}, target.start_byte)
             self._place(scope, text_of(target), Binding(position, assigned), target, False)

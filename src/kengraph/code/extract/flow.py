@@ -44,6 +44,7 @@ class Binding:
     is_declared: bool = False  # defined or imported, as against assigned
     is_test: bool = False  # only what a condition showed about the value
     hidden_in: Node | None = None  # its own initialiser, for a binding that is visible everywhere else
+    written: Operand = None  # what is assigned, even where a declared type takes its place in `value`
 
 
 UNBOUND = Binding(0, None)  # among the bindings that reach a position: on some path there is none

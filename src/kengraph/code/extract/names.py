@@ -22,6 +22,8 @@ class Lower(Protocol):
 
 
 class Names:
+    settles = True  # whether its answers may be kept in the scopes, which all lowerings of a file share
+
     def __init__(self, language: Language, outline: Outline, branches: Branches, table: Table, lower: Lower) -> None:
         self._language = language
         self._outline = outline
@@ -38,7 +40,7 @@ class Names:
         scope: Scope | None = start
         searched: list[int] = []
         inner: Scope | None = None  # the last body left on the way out
-        found, is_settled = None, sees_class
+        found, is_settled = None, sees_class and self.settles
         while scope is not None and found is None:
             slot = scope.slots.get(name)
             if slot and (scope.kind != "class" or (self._language.class_bodies_run and sees_class and inner is None)):
@@ -163,6 +165,9 @@ class Names:
             values.append(value)
         return self._table.union(values)
 
+    def held_by(self, binding: Binding) -> Operand:
+        return binding.value
+
     def _bound_value(self, binding: Binding) -> int:
         number = self._bound.get(binding)
         if number == _IN_PROGRESS:
@@ -171,7 +176,7 @@ class Names:
         if number is None:
             self._bound[binding] = _IN_PROGRESS
             self._unfinished += 1
-            number = self._bound[binding] = self._lower(binding.value or UNKNOWN, max(binding.position - 1, 0))
+            number = self._bound[binding] = self._lower(self.held_by(binding) or UNKNOWN, max(binding.position - 1, 0))
             if self.provisional is not None and self._unfinished > 1:
                 self.provisional.append((self._bound, binding))
             self._finish()

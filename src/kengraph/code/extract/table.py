@@ -20,6 +20,10 @@ class Table:
         self.add(Op.UNKNOWN)
         self.nothing = self.add(Op.NOTHING)
 
+    def share(self, other: Table) -> None:
+        """Add to that table from now on."""
+        self.expressions, self._numbers, self._depths = other.expressions, other._numbers, other._depths
+
     def add(self, op: int, text: str = "", operands: tuple[int, ...] = ()) -> int:
         expression = op, text, operands
         number = self._numbers.get(expression)

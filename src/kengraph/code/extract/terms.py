@@ -108,6 +108,26 @@ def _preceding(node: Node, kind: str) -> list[Node]:
     return found[::-1]
 
 
+def _around(node: Node, *kinds: str) -> Node | None:
+    """Asking for a parent is slow, so this and the next are for stanzas that seldom match."""
+    around = node.parent
+    while around and around.type not in kinds:
+        around = around.parent
+    return around
+
+
+def _assigned_to(value: Node) -> Node | None:
+    """The left side of the assignment or declaration whose right side this is."""
+    holders = filter(None, [value.parent, value.parent and value.parent.parent])  # a list of values may come between
+    targets = (holder.child_by_field_name(field) for holder in holders for field in ("left", "name"))
+    return next(filter(None, targets), None)
+
+
+def _is_assigned(target: Node) -> bool:
+    around = target.parent
+    return around is not None and "assignment" in around.type and around.child_by_field_name("left") == target
+
+
 _COMMENT_MARKS = re.compile(r"(?m)\A/\*+!?|\*+/\Z|^[ \t]*(?:\*(?!/)|//[/!]?|#)")
 
 
@@ -142,6 +162,9 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "comments-before": _comments_before,
     "unwrapped": _unwrapped,
     "preceding": _preceding,
+    "around": _around,
+    "assigned-to": _assigned_to,
+    "is-assigned": _is_assigned,
     "text-of": lambda name: text_of(name) if name else "",
     "item": _item,
     "last": lambda items: items[-1] if items else None,
@@ -162,6 +185,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "unknown": lambda: UNKNOWN,
     "nothing": lambda: NOTHING,
     "text": lambda text: (Op.TEXT, text, ()),
+    "joined": lambda parts: (Op.JOINED, "", tuple(parts)),
     "call": lambda callee, arguments: (Op.CALL, "", (callee, *_listed(arguments))),
     "invoke": lambda owner, method, *arguments: (Op.CALL, "", ((Op.MEMBER, method, (owner,)), *arguments)),
     "keyword": lambda name, value: (Op.KEYWORD, name, (value,)),

@@ -212,4 +212,6 @@ _OPERATIONS: dict[int, Callable[[Evaluation, str, Operands], Value]] = {
     Op.PARAMETER: Evaluation._parameter,
     Op.SPECIAL: Evaluation._special,
     Op.ENTITY: lambda _, __, ___: UNKNOWN,
+    Op.JOINED: lambda _, __, ___: UNKNOWN,
+    Op.PASSED: lambda self, _, operands: self.meaning(operands[0]),
 }

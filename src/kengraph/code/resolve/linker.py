@@ -11,6 +11,7 @@ from kengraph.code.facts import TOP_LEVEL, Op, Reference
 from kengraph.code.language import Language
 from kengraph.code.resolve.addresses import address_of, declaration_named, module_address, project_address
 from kengraph.code.resolve.calls import dispatches_on
+from kengraph.code.resolve.entities.edges import ENTITY_REFERENCES
 from kengraph.code.resolve.evaluation import Evaluation
 from kengraph.code.resolve.members import external_name
 from kengraph.code.resolve.memo import TooDeepError
@@ -85,6 +86,10 @@ class _FileLinker:
             if kind == "defines" or kind == "imports":
                 found = self._of_definition(reference) if kind == "defines" else self._of_import(reference)
                 self.edges += [(start, t.address, t.kind, line, column, t.inferred, None) for start, t in found]
+                return
+            if kind in ENTITY_REFERENCES:
+                edges = self._resolver.entities.of(self._unit, reference)
+                self.edges += [(e.source, e.target, e.kind, line, column, e.inferred, None) for e in edges]
                 return
             question = kind, reference.target, reference.arguments, source if kind == "extends" else None
             targets = self._known.get(question)

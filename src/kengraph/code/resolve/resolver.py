@@ -7,6 +7,7 @@ from collections.abc import Callable
 from kengraph.code.facts import TOP_LEVEL, Op, namespace_key
 from kengraph.code.language import Language
 from kengraph.code.resolve.calls import Calls
+from kengraph.code.resolve.entities.edges import EntityEdges
 from kengraph.code.resolve.evaluation import Argument, Evaluation
 from kengraph.code.resolve.hierarchy import Hierarchy
 from kengraph.code.resolve.members import Members
@@ -43,6 +44,7 @@ class Resolver:
         self.members = Members(self)
         self.types: Types = Types(self)
         self.calls = Calls(self)
+        self.entities = EntityEdges(self)
 
     def evaluate(self, unit: Unit, expression: int) -> Value:
         return Evaluation(self, unit).value(expression)

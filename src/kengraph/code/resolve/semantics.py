@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from kengraph.code.facts import OPENED, UNKNOWN_EXPR, namespace_key
+from kengraph.code.resolve.entities.frameworks import Framework
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.overloads import DOUBTFUL, Candidate, Overloads
 from kengraph.code.resolve.values import (
@@ -41,6 +43,8 @@ class Semantics:
     has_overloads = False  # functions of one name are told apart by their arguments
     inherits_overloads = False  # and those of a base stay visible
     has_extensions = False  # members can be declared outside their type
+    frameworks: tuple[Framework, ...] = ()  # those whose routes its rules find
+    external_texts: Mapping[str, str] = MappingProxyType({})  # string constants outside the project, by full name
 
     def __init__(self, resolver: Resolver) -> None:
         self.resolver = resolver

@@ -27,8 +27,12 @@ _CPP = Language(
     package=__name__,
     suffixes=(".cpp", ".cc", ".cxx", ".c++", ".h", ".hpp", ".hh", ".hxx", ".h++", ".ipp", ".tpp", ".tcc", ".inl"),
     grammar="tree_sitter_cpp:language",
-    rule_files=("definitions.tsg", "cpp.tsg", "expressions.tsg"),
+    rule_files=("definitions.tsg", "cpp.tsg", "expressions.tsg", "entities.tsg"),
     name_nodes=frozenset({"identifier", "type_identifier", "namespace_identifier"}),
+    string_nodes={
+        **dict.fromkeys(("string_literal", "concatenated_string"), "joined"),
+        "string_content": "text",
+    },
     literal_nodes={"char_literal": "char", "true": "bool", "false": "bool", "null": None},
     respelled=_respelled,
     rule_functions=_rule_functions,
@@ -38,6 +42,6 @@ _C = replace(
     name="c",
     suffixes=(".c",),
     grammar="tree_sitter_c:language",
-    rule_files=("definitions.tsg", "expressions.tsg"),
+    rule_files=("definitions.tsg", "expressions.tsg", "entities.tsg"),
 )
 LANGUAGES = (_CPP, _C)  # the first reads the prelude

@@ -19,9 +19,13 @@ LANGUAGES = (
         package=__name__,
         suffixes=(".cs",),
         grammar="tree_sitter_c_sharp:language",
-        rule_files=("namespaces.tsg", "expressions.tsg", "definitions.tsg", "targets.tsg"),
+        rule_files=("namespaces.tsg", "expressions.tsg", "definitions.tsg", "targets.tsg", "entities.tsg"),
         manifests=r".+\.csproj|Directory\.Build\.(?:props|targets)",
         name_nodes=frozenset({"identifier", "implicit_parameter"}),
+        string_nodes={
+            **dict.fromkeys(("string_literal", "verbatim_string_literal"), "joined"),
+            "string_literal_content": "text",
+        },
         literal_nodes={
             "string_literal": "String",
             "verbatim_string_literal": "String",

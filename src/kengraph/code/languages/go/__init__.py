@@ -9,7 +9,14 @@ LANGUAGES = (
         suffixes=(".go",),
         grammar="tree_sitter_go:language",
         manifests=r"go\.(mod|work)",
+        rule_files=("rules.tsg", "entities.tsg"),
         name_nodes=frozenset({"identifier", "type_identifier", "field_identifier", "package_identifier"}),
+        string_nodes={
+            **dict.fromkeys(("interpreted_string_literal", "raw_string_literal", "binary_expression"), "joined"),
+            **dict.fromkeys(
+                ("interpreted_string_literal_content", "raw_string_literal_content", "escape_sequence"), "text"
+            ),
+        },
         literal_nodes={"interpreted_string_literal": "string", "raw_string_literal": "string", "nil": None},
         wrapper_nodes=frozenset(
             {"parenthesized_expression", "parenthesized_type", "pointer_type", "type_elem", "type_constraint"}

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from kengraph.code.facts import EXPORTS, OPENED, TOP_LEVEL, UNKNOWN_EXPR, extension_key, namespace_key
 from kengraph.code.languages.go.constraints import is_built, platform_for
+from kengraph.code.languages.go.frameworks import METHODS, NET_HTTP
 from kengraph.code.languages.go.interfaces import ANY, Interfaces
 from kengraph.code.languages.go.packages import Packages
 from kengraph.code.resolve.evaluation import Argument
@@ -48,6 +49,8 @@ class GoSemantics(Semantics):
     index_method = "item_"
     element_methods = ("item_",)
     has_extensions = True
+    frameworks = (NET_HTTP,)
+    external_texts = METHODS
 
     def __init__(self, resolver: Resolver) -> None:
         super().__init__(resolver)

@@ -8,7 +8,12 @@ LANGUAGES = (
         package=__name__,
         suffixes=(".java",),
         grammar="tree_sitter_java:language",
+        rule_files=("rules.tsg", "entities.tsg"),
         name_nodes=frozenset({"identifier", "type_identifier"}),
+        string_nodes={
+            **dict.fromkeys(("string_literal", "binary_expression"), "joined"),
+            **dict.fromkeys(("string_fragment", "escape_sequence"), "text"),
+        },
         literal_nodes={
             "string_literal": "String",
             "character_literal": "char",

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from kengraph.code.facts import EXPORTS, OPENED, TOP_LEVEL, UNKNOWN_EXPR, in_space, spelling
 from kengraph.code.languages.java.callbacks import Callbacks
 from kengraph.code.languages.java.conversions import MARKERS, OBJECT, Conversions, only, outside_name
+from kengraph.code.languages.java.frameworks import SPRING
 from kengraph.code.languages.java.overloads import JavaOverloads
 from kengraph.code.resolve.evaluation import Argument, given
 from kengraph.code.resolve.overloads import Overloads
@@ -52,6 +53,7 @@ class JavaSemantics(Semantics):
     element_methods = (in_space("iterator", "call"), in_space("next", "call"))
     has_overloads = True
     inherits_overloads = True
+    frameworks = (SPRING,)
 
     def __init__(self, resolver: Resolver) -> None:
         super().__init__(resolver)

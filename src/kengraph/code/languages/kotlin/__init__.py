@@ -17,8 +17,12 @@ LANGUAGES = (
         package=__name__,
         suffixes=(".kt", ".kts"),
         grammar="tree_sitter_kotlin:language",
-        rule_files=("declarations.tsg", "expressions.tsg", "calls.tsg"),
+        rule_files=("declarations.tsg", "expressions.tsg", "calls.tsg", "entities.tsg"),
         name_nodes=frozenset({"identifier", "this_expression"}),  # as a name, `this` can be smart cast
+        string_nodes={
+            **dict.fromkeys(("string_literal", "interpolation", "binary_expression"), "joined"),
+            "string_content": "text",
+        },
         literal_nodes={
             "string_literal": "String",
             "multiline_string_literal": "String",

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from kengraph.code.facts import in_space, spelling
+from kengraph.code.languages.java.frameworks import SPRING
 from kengraph.code.languages.kotlin.applicability import AS_LITERAL, COMPANION, KotlinOverloads
 from kengraph.code.languages.kotlin.callees import Callees, Site
 from kengraph.code.languages.kotlin.packages import Packages, declaration_of, is_accessible
@@ -53,6 +54,7 @@ _STAR = one(Text("*"))
 
 class KotlinSemantics(Semantics):
     main_prelude = "kotlin"
+    frameworks = (SPRING,)
     constructor_names = ("<init>",)
     inherits_constructors = False
     call_method = in_space("invoke", "call")

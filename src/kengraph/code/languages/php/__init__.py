@@ -19,8 +19,12 @@ LANGUAGES = (
         package=__name__,
         suffixes=(".php", ".phtml"),
         grammar="tree_sitter_php:language_php",
-        rule_files=("expressions.tsg", "definitions.tsg"),
+        rule_files=("expressions.tsg", "definitions.tsg", "entities.tsg"),
         name_nodes=frozenset({"name", "variable_name"}),
+        string_nodes={
+            **dict.fromkeys(("string", "encapsed_string"), "joined"),
+            "string_content": "text",
+        },
         literal_nodes={"null": None, "boolean": None, "bottom_type": None, "throw_expression": None},
         wrapper_nodes=frozenset(
             {"parenthesized_expression", "named_type", "optional_type", "clone_expression", "by_ref"}

@@ -26,13 +26,25 @@ def _repaired(source: bytes) -> bytes:
     return with_brackets_closed(source)
 
 
+def _rule_functions() -> dict[str, Any]:
+    from kengraph.code.languages.python.rule_functions import FUNCTIONS
+
+    return FUNCTIONS
+
+
 PYTHON = Language(
     name="python",
     package=__name__,
     suffixes=(".py", ".pyi", ".pyw"),
     declaration_suffixes=(".pyi",),
     grammar="tree_sitter_python:language",
+    rule_files=("rules.tsg", "entities.tsg"),
     manifests=r"pyproject\.toml|setup\.cfg",
+    string_nodes={
+        **dict.fromkeys(("string", "concatenated_string", "interpolation", "binary_operator"), "joined"),
+        "string_content": "text",
+        **dict.fromkeys(("string_start", "string_end"), "quote"),
+    },
     literal_nodes={
         "string": "str",
         "concatenated_string": "str",
@@ -54,6 +66,7 @@ PYTHON = Language(
     narrows_on_assignment=True,
     generator_class="typing.Generator",
     repaired=_repaired,
+    rule_functions=_rule_functions,
     quoted_type=_quoted_type,
 )
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from kengraph.code.facts import EXPORTS, OPENED, TOP_LEVEL, in_space
 from kengraph.code.languages.python import standard_library as standard
 from kengraph.code.languages.python.fixtures import find_fixture, fixture_value
+from kengraph.code.languages.python.frameworks import FRAMEWORKS
 from kengraph.code.languages.python.layout import AMBIGUOUS, Layout
 from kengraph.code.resolve.evaluation import Argument, given
 from kengraph.code.resolve.members import external_name
@@ -42,6 +43,7 @@ class PythonSemantics(Semantics):
     call_method = "__call__"
     index_method = "__getitem__"
     element_methods = ("__iter__", "__next__")
+    frameworks = FRAMEWORKS
 
     def __init__(self, resolver: Resolver) -> None:
         super().__init__(resolver)
@@ -101,10 +103,16 @@ class PythonSemantics(Semantics):
         if what == "from":
             # In a package's own __init__, `from . import x` is what binds x, so it means the submodule.
             own = [self._layout.submodule(m, detail) for m in subject.of_kind(Module) if m.unit is unit]
+            if unit.path.endswith("/__init__.py") and subject == one(External(self.module_name(unit))):
+                own = [self._layout.submodule(Module(unit.path, unit), detail)]  # no import finds its own file
             return one(own[0]) if own and own[0] else self.resolver.members.of(subject, detail)
         if what == "assigned":
             members = self.resolver.members
             return members.find_in(subject, in_space(detail, "setter")) or members.of(subject, detail)
+        if what == "urls":  # a list of Django's URL patterns, or a module that stands for its own
+            modules = Value(tuple(subject.of_kind(Module)))
+            listed = self.resolver.members.find_in(modules, "urlpatterns")
+            return listed or (operands[0].meaning() if operands[0].meaning else UNKNOWN)
         if what == "operator":
             method = self.resolver.members.find_in(subject, f"__{_OPERATORS.get(detail)}__")
             return self.resolver.calls.result(self.resolver.read(method), operands[1:]) if method else UNKNOWN

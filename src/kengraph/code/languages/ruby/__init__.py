@@ -8,8 +8,12 @@ LANGUAGES = (
         package=__name__,
         suffixes=(".rb", ".rake", ".gemspec", ".ru"),
         grammar="tree_sitter_ruby:language",
-        rule_files=("definitions.tsg", "expressions.tsg"),
+        rule_files=("definitions.tsg", "expressions.tsg", "entities.tsg"),
         name_nodes=frozenset({"identifier", "constant", "instance_variable", "class_variable"}),
+        string_nodes={
+            **dict.fromkeys(("string", "interpolation"), "joined"),
+            "string_content": "text",
+        },
         literal_nodes={
             "string": "String",
             "chained_string": "String",

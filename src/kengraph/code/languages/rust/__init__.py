@@ -25,11 +25,15 @@ LANGUAGES = (
         package=__name__,
         suffixes=(".rs",),
         grammar="tree_sitter_rust:language",
-        rule_files=("modules.tsg", "items.tsg", "paths.tsg", "expressions.tsg", "patterns.tsg"),
+        rule_files=("modules.tsg", "items.tsg", "paths.tsg", "expressions.tsg", "patterns.tsg", "entities.tsg"),
         rule_functions=_rule_functions,
         closures_see_later_locals=False,
         manifests=r"Cargo\.toml",
         name_nodes=frozenset({"identifier", "type_identifier", "shorthand_field_identifier", "self"}),
+        string_nodes={
+            **dict.fromkeys(("string_literal", "raw_string_literal"), "joined"),
+            "string_content": "text",
+        },
         literal_nodes={
             "string_literal": "str",
             "raw_string_literal": "str",

@@ -35,12 +35,16 @@ TYPESCRIPT = Language(
     package=__name__,
     suffixes=(".ts", ".mts", ".cts"),
     grammar="tree_sitter_typescript:language_typescript",
-    rule_files=(*_COMMON_RULES, "casts.tsg"),
+    rule_files=(*_COMMON_RULES, "casts.tsg", "entities.tsg"),
     manifests=r"package\.json|[tj]sconfig[\w.-]*\.json",
     name_nodes=frozenset(
         {"identifier", "property_identifier", "private_property_identifier"}
         | {"shorthand_property_identifier", "shorthand_property_identifier_pattern"}
     ),
+    string_nodes={
+        **dict.fromkeys(("string", "template_string", "template_substitution", "binary_expression"), "joined"),
+        **dict.fromkeys(("string_fragment", "escape_sequence"), "text"),
+    },
     literal_nodes={
         "string": "String",
         "template_string": "String",
@@ -63,7 +67,7 @@ TSX = replace(
     TYPESCRIPT,
     suffixes=(".tsx",),
     grammar="tree_sitter_typescript:language_tsx",
-    rule_files=(*_COMMON_RULES, "jsx.tsg"),
+    rule_files=(*_COMMON_RULES, "jsx.tsg", "entities.tsg"),
 )
 
 LANGUAGES = (

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from kengraph.code.facts import EXPORTS, TOP_LEVEL, in_space, spelling
 from kengraph.code.languages.typescript import merging
+from kengraph.code.languages.typescript.frameworks import EXPRESS
 from kengraph.code.languages.typescript.operators import Operators
 from kengraph.code.languages.typescript.packages import Packages
 from kengraph.code.resolve.evaluation import Argument
@@ -57,6 +58,7 @@ class TypeScriptSemantics(Semantics):
     index_method = in_space("index", "operator")
     element_methods = ("[Symbol.iterator]", "element")
     has_extensions = True
+    frameworks = (EXPRESS,)
 
     def __init__(self, resolver: Resolver) -> None:
         super().__init__(resolver)

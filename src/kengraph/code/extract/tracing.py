@@ -1,0 +1,83 @@
+"""Lower expressions for where their values come from, where `Lowering` asks only what types they have.
+
+A string keeps its text, each call is numbered so that two routers made alike stay two, and a variable means what was
+assigned to it even if it declares a type. Few expressions need this, and the rest would lose their shared entries.
+"""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from kengraph.code.extract.binding import Bindings, defined
+from kengraph.code.extract.flow import Binding
+from kengraph.code.extract.lowering import Lowering
+from kengraph.code.extract.names import Names
+from kengraph.code.extract.outline import Outline
+from kengraph.code.extract.table import MAX_DEPTH
+from kengraph.code.extract.terms import Operand, children, text_of
+from kengraph.code.facts import UNKNOWN_EXPR, Op
+from kengraph.code.language import Language
+from kengraph.tsg import Graph
+
+MAX_TEXT_BYTES = 400  # of a string; a longer one is no path and no name
+
+
+class Tracing(Lowering):
+    """It adds to the table of the file's ordinary lowering."""
+
+    def __init__(self, language: Language, outline: Outline, bindings: Bindings, graph: Graph, plain: Lowering) -> None:
+        super().__init__(language, outline, bindings, graph)
+        self.share(plain)
+        self.anonymous_types = plain.anonymous_types
+        self.names = self._traced_names = _TracedNames(language, outline, bindings.branches, self, self.lower)
+        self._call_numbers: dict[int, str] = {}
+
+    def follow_parameters(self) -> None:
+        """From now on, a parameter means what the function's callers pass."""
+        passed = self._traced_names.passed = {}
+        for function in self._outline.definitions:
+            if function.scope and function.has_node:
+                for position, fact in enumerate(p for p in function.parameters if p.get("kind") != "receiver"):
+                    if (slot := function.scope.slots.get(text_of(fact["parameter"]))) and slot.placed:
+                        binding = slot.placed[0][0]
+                        passed[binding] = Op.PASSED, str(position), (binding.value, defined(function))
+
+    def release(self) -> None:
+        """Break the cycle with its names, so that the file's objects are freed at once."""
+        del self.names, self._traced_names
+
+    def lower(self, operand: Operand, position: int = 0, as_type: bool = False) -> int:
+        if type(operand) is not Node or as_type:
+            return super().lower(operand, position, as_type)
+        if (role := self._language.string_nodes.get(operand.type)) and (text := self._text(operand, role)) is not None:
+            return text
+        term = self._terms.get(operand.id)
+        if term is None and operand.type in self._name_nodes:
+            return self.names.meaning(text_of(operand), operand.start_byte, self._scope_at(operand.start_byte))
+        if type(term) is tuple and term[0] in (Op.CALL, Op.INSTANCE) and operand.id not in self._lowered:
+            number = self._call_numbers.setdefault(operand.id, str(len(self._call_numbers)))
+            self._lowered[operand.id] = self._term((term[0], number, term[2]), operand.start_byte, False)
+        return super().lower(operand, position)
+
+    def _text(self, node: Node, role: str) -> int | None:
+        """None for an operation that joins no strings."""
+        if (operator := node.child_by_field_name("operator")) and operator.type != "+":
+            return None
+        if node.end_byte - node.start_byte > MAX_TEXT_BYTES or self._depth > MAX_DEPTH:
+            return UNKNOWN_EXPR
+        if role != "joined":
+            return self.add(Op.TEXT, text_of(node) if role == "text" else "")
+        self._depth += 1
+        parts = [
+            self.lower(child) for child in children(node) if self._language.string_nodes.get(child.type) != "quote"
+        ]
+        self._depth -= 1
+        return parts[0] if len(parts) == 1 else self.add(Op.JOINED, "", tuple(parts))
+
+
+class _TracedNames(Names):
+    settles = False
+    passed: dict[Binding, Operand] | None = None
+
+    def held_by(self, binding: Binding) -> Operand:
+        return (self.passed and self.passed.get(binding)) or binding.written or binding.value

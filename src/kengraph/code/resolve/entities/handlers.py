@@ -1,0 +1,105 @@
+"""From what a route is given to the definition that answers its requests."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, NamedTuple
+
+from kengraph.code.facts import Op
+from kengraph.code.resolve.addresses import project_address
+from kengraph.code.resolve.entities.frameworks import Framework
+from kengraph.code.resolve.entities.tracer import UNKNOWN_TEXT, Spot, Tracer
+from kengraph.code.resolve.memo import memoised
+from kengraph.code.resolve.values import Atom, Closure, External, Function, Instance, Type, Value, Variable, class_of
+from kengraph.model.graph import fileless_id
+from kengraph.model.rows import Address
+
+if TYPE_CHECKING:
+    from kengraph.code.resolve.resolver import Resolver
+
+_VERBS = ("get", "post", "put", "patch", "delete", "head", "options")
+
+
+class Handler(NamedTuple):
+    address: Address | None  # None for a function with no name, written at the route
+    inferred: bool = False
+    method: str | None = None  # the only one that it answers
+
+
+class Handlers:
+    def __init__(self, resolver: Resolver, tracer: Tracer) -> None:
+        self.memo = resolver.memo
+        self._resolver = resolver
+        self._tracer = tracer
+
+    def of(self, spot: Spot, framework: Framework) -> list[Handler]:
+        """The function itself, if it has a name; else the variable that holds it, or the function that makes it."""
+        found = [*self._named(spot, framework)]
+        if any(handler.address for handler in found):
+            return found
+        meaning = self._tracer.meaning(spot)
+        externals = [Handler((None, fileless_id("function", atom.name))) for atom in meaning.of_kind(External)]
+        held = _declared([*meaning.of_kind(Variable)], False) or externals or found
+        return held or [maker for source in self._tracer.sources(spot) for maker in self._makers(source)]
+
+    @memoised(())
+    def _named(self, spot: Spot, framework: Framework) -> tuple[Handler, ...]:
+        found = []
+        for source in self._tracer.sources(spot):
+            if source.op == Op.CALLABLE:
+                found.append(Handler(None, True))
+            elif (called := source.method_called) and called[1] == framework.view_maker:
+                found += [h for view in self._tracer.value(called[0]).options for h in self._of_view(view, framework)]
+            else:
+                value = self._tracer.value(source)
+                functions = value.of_kind(Function) or self._answering(value, framework)
+                found += _declared([*functions], value.inferred) or self._wrapped(source, framework)
+        return tuple(dict.fromkeys(found))
+
+    def _answering(self, value: Value, framework: Framework) -> list[Function]:
+        objects = Value(tuple(value.of_kind(Instance)))
+        found = framework.handler_method and self._resolver.members.find_in(objects, framework.handler_method)
+        return found.of_kind(Function) if found else []
+
+    def _wrapped(self, call: Spot, framework: Framework) -> list[Handler]:
+        """In `login_required(view)`, the view."""
+        for argument in reversed(call.operands[1:]) if call.op == Op.CALL else ():
+            found = [*self._named(argument, framework)]
+            for source in () if found else self._tracer.sources(argument):
+                if self._tracer.value(source).of_kind(Closure) or self._tracer.is_named(
+                    source, framework.handler_types
+                ):
+                    found += self._makers(source)
+            if found:
+                return [handler._replace(inferred=True) for handler in found]
+        return []
+
+    def _makers(self, call: Spot) -> list[Handler]:
+        return _declared([*self._tracer.value(call.operands[0]).of_kind(Function)], True) if call.op == Op.CALL else []
+
+    def _of_view(self, view: Atom, framework: Framework) -> list[Handler]:
+        """A handler for each verb that the class has, and the class itself for those that it may inherit unseen."""
+        if type(view) is External:
+            return [Handler((None, fileless_id("class", view.name)))]
+        own = class_of(view)
+        if type(view) is not Type or own is None:
+            return []
+        found = [h._replace(method=verb.upper()) for verb in _VERBS for h in self._method(view, verb, framework)]
+        outside = [base.of.name for base in self._resolver.hierarchy.ancestors(own) if type(base.of) is External]
+        if found and all(re.fullmatch(framework.plain_views, name) for name in outside):
+            return found
+        general = self._method(view, framework.handler_method or "", framework) or [Handler(project_address(own))]
+        listed = [text for spot in self._tracer.member(view, "methods") for text in self._tracer.texts(spot)]
+        methods = [text.upper() for text in listed if UNKNOWN_TEXT not in text]
+        return found + ([h._replace(method=method) for h in general for method in methods] or general)
+
+    def _method(self, view: Type, name: str, framework: Framework) -> list[Handler]:
+        found = self._resolver.members.find(view.of, name)
+        functions = self._resolver.read(found).of_kind(Function) if found else []
+        owners = [self._tracer.full_name(f.declaration.owner or f.declaration) for f in functions]
+        is_plain = any(re.fullmatch(framework.plain_views, owner) for owner in owners)
+        return [] if is_plain else _declared([*functions], False)
+
+
+def _declared(atoms: list[Function | Variable], inferred: bool) -> list[Handler]:
+    return [Handler(address, inferred) for atom in atoms if (address := project_address(atom.declaration))]

@@ -1,0 +1,80 @@
+"""Each case in endpoints.txt is a project, and under `--- expected` every endpoint that it has, with its handler."""
+
+import os
+import random
+import re
+from pathlib import Path
+
+import pytest
+from support import sections
+
+STEPS = 2 * int(os.environ.get("KG_TEST_SEEDS", "2"))
+CASES = {
+    title: sections("---", text)
+    for title, text in sections("===", (Path(__file__).parent / "endpoints.txt").read_text(encoding="utf-8")).items()
+}
+
+
+def fill(folder, title):
+    files = {path: text for path, text in CASES[title].items() if path != "expected"}
+    for path, text in files.items():
+        folder.write(path, text)
+    return files
+
+
+def endpoints(folder):
+    calls = folder.edges("calls")
+    return sorted(
+        " -> ".join([node.name, *sorted(target for source, _, target in calls if source == node.id)])
+        for node in folder.nodes().values()
+        if node.kind == "api_endpoint"
+    )
+
+
+@pytest.mark.parametrize("title", CASES)
+def test_endpoints(folder, title):
+    fill(folder, title)
+    assert not folder.project.status().skipped
+    assert endpoints(folder) == CASES[title]["expected"].strip().split("\n")
+
+
+def test_an_endpoint_follows_a_prefix_that_changes_in_another_file(folder):
+    folder.fill("""
+        --- views.py
+        from flask import Blueprint
+        bp = Blueprint("auth", __name__)
+
+        @bp.post("/login")
+        def login(): ...
+        --- prefixes.py
+        AUTH = "/auth"
+    """)
+    assert endpoints(folder) == ["POST /login -> views.py::login"]
+    folder.write("app.py", "import views, prefixes\napp.register_blueprint(views.bp, url_prefix=prefixes.AUTH)\n")
+    assert endpoints(folder) == ["POST /auth/login -> views.py::login"]
+    folder.write("prefixes.py", 'AUTH = "/account"\n')
+    assert endpoints(folder) == ["POST /account/login -> views.py::login"]
+
+    edges = {e.kind: e for e in folder.project.export().edges if "api_endpoint" in e.source + e.target}
+    assert (edges["calls"].source, edges["calls"].path, edges["calls"].line) == (
+        "api_endpoint:POST /account/login",
+        "views.py",
+        4,
+    )
+    assert edges["contains"].source == "views.py"
+    assert [node.name for node in folder.project.callers("login").nodes] == ["POST /account/login"]
+
+
+@pytest.mark.parametrize("title", [title for title in CASES if len(CASES[title]) > 2])
+def test_an_update_equals_a_rebuild(folder, title):
+    chance, files = random.Random(title), fill(folder, title)
+    folder.project.index()
+    for _ in range(STEPS):
+        path = chance.choice(sorted(files))
+        lines = files[path].split("\n")
+        at = chance.randrange(len(lines))
+        lines[at] = chance.choice(["", re.sub(r'"/?\w', r"\g<0>x", lines[at]), f"{lines[at]}\n{lines[at]}"])
+        updated = folder.write(path, "\n".join(lines)).export()
+        assert not folder.project.status().skipped
+        folder.project.index(rebuild=True)
+        assert folder.project.export() == updated
