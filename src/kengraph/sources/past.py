@@ -9,7 +9,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 
 from kengraph.model.settings import Settings
-from kengraph.sources.source import Listing
+from kengraph.sources.secrets import is_key_file, without_secrets
+from kengraph.sources.source import Listing, UnreadableError
 
 
 class PastSource(ABC):
@@ -24,7 +25,9 @@ class PastSource(ABC):
     def listing(self, settings: Settings, wanted: Callable[[str], object]) -> Listing: ...
 
     def read(self, path: str, max_size: int) -> bytes:
-        return self._stored(path, max_size)
+        if is_key_file(path):
+            raise UnreadableError("a key file")
+        return without_secrets(path, self._stored(path, max_size))
 
     @abstractmethod
     def close(self) -> None:
