@@ -1,6 +1,8 @@
 """Environment variables: where they are set and read, and that their values go nowhere."""
 
 import zlib
+from contextlib import closing, suppress
+from itertools import chain
 
 import apsw
 import pytest
@@ -90,19 +92,37 @@ def test_a_secret_is_in_no_store_export_or_answer(real_folder):
         import os
         def connect(): return os.environ["TOKEN"]
     """)
-    commands = [("export",), ("show", ".env"), ("show", "compose.yaml"), ("show", "Dockerfile")]
+    real_folder.git("init")
+    real_folder.git("add", ".")
+    real_folder.git("commit", "-m", "First")
+    real_folder.write(".env", "# was hunter2\nTOKEN=hunter2\nLATER=hunter2\n")
+    assert real_folder.kg("snapshot", "create").returncode == 0
+    commands = [
+        ("export",),
+        ("show", ".env", "--at", "HEAD"),
+        ("show", ".env"),
+        ("show", "compose.yaml"),
+        ("show", "Dockerfile"),
+    ]
     answers = [real_folder.kg(*command) for command in (*commands, ("show", "config_key:TOKEN"))]
     assert all(answer.returncode == 0 and "TOKEN" in answer.stdout for answer in answers)
     assert not any("hunter2" in answer.stdout + answer.stderr for answer in answers)
     assert real_folder.edges("configures") == {
         *((source, "configures", "config_key:TOKEN") for source in (".env", "Dockerfile", "service:web")),
+        (".env", "configures", "config_key:LATER"),
         ("config_key:TOKEN", "configures", "app.py::connect"),
     }
 
-    stored = [file.read_bytes() for file in (real_folder.root / ".kg").rglob("*") if file.is_file()]
-    database = apsw.Connection(str(real_folder.root / ".kg/local/index.db"))
-    compressed = "SELECT text FROM texts UNION SELECT interface FROM facts UNION SELECT refs FROM facts"
-    stored += [zlib.decompress(blob) for (blob,) in database.execute(compressed)]
-    database.close()
-    assert b"\nTOKEN=\n" in stored
+    files = [file for file in (real_folder.root / ".kg").rglob("*") if file.is_file()]
+    stored = [file.read_bytes() for file in files]
+    stored += [value for file in files if file.suffix == ".db" for value in decompressed_values(file)]
+    assert {b"\nTOKEN=\n", b"\nTOKEN=\nLATER=\n"} <= set(stored)
     assert not any(b"hunter2" in content for content in stored)
+
+
+def decompressed_values(path):
+    with closing(apsw.Connection(str(path))) as database:
+        for (table,) in database.execute("SELECT name FROM sqlite_schema WHERE type = 'table'").fetchall():
+            for value in chain.from_iterable(database.execute(f'SELECT * FROM "{table}"')):
+                with suppress(TypeError, zlib.error):
+                    yield zlib.decompress(value)
