@@ -57,7 +57,7 @@ def test_dependencies_and_build_output_are_known_by_their_markers(tree):
         "vendor/modules.txt",
     ):
         tree.write(marker, "")
-    assert tree.paths() == own
+    assert tree.paths() == own | {"pyproject.toml"}
     left_out = "any-name app/obj build cache conda gems/vendor/bundle vendor web/node_modules"
     assert " ".join(tree.project.status().left_out) == left_out
 
