@@ -78,3 +78,15 @@ def test_an_update_equals_a_rebuild(folder, title):
         assert not folder.project.status().skipped
         folder.project.index(rebuild=True)
         assert folder.project.export() == updated
+
+
+def test_the_list_gives_each_route_with_its_place_and_handler_and_those_of_tests_last(folder):
+    route = "from flask import Flask\napp = Flask(__name__)\n@app.get('/{0}')\ndef {0}(): ...\n"
+    folder.write("tests/test_app.py", route.format("a"))
+    folder.write("web.py", route.format("z"))
+    listed = folder.project.list("api_endpoint", limit=1)
+    assert ([node.name for node in listed.nodes], listed.total) == (["GET /z"], 2)
+    assert (
+        folder.kg("list", "--type", "api_endpoint").stdout.split("\n")[1]
+        == "api_endpoint  GET /z  web.py:3             z"
+    )

@@ -179,7 +179,7 @@ def test_a_commit_lists_the_records_but_nothing_else_of_ours(repo):
     repo.write(".kg/graph.json", '{"version": 1, "entities": [], "relationships": []}')
     repo.write(".kg/stray.py", "")
     with closing(CommitSource(repo.root, commit(repo.root))) as source:
-        stamps = source.listing(repo.project._session.settings(), lambda path: path.endswith(".py")).stamps
+        stamps = source.listing(repo.project._session.settings(), lambda path: path.endswith((".py", ".json"))).stamps
         assert set(stamps) == {".kg/graph.json", "same.py", "sub/a.py"}
         assert stamps[".kg/graph.json"] == git(repo.root, "rev-parse", "HEAD:.kg/graph.json")
 

@@ -68,6 +68,7 @@ class NodeList:
     nodes: tuple[Node, ...]
     total: int
     truncated: bool
+    sites: tuple[Edge, ...] = ()  # one for each entity with no file: to its handler, or where it is declared
 
 
 @dataclass(frozen=True)

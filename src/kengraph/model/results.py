@@ -133,7 +133,7 @@ class Details:
     members: tuple[Node, ...]
     bases: tuple[Node, ...]  # of a method: those that it overrides
     subtypes: tuple[Node, ...]  # of a method: those that override it
-    related: tuple[Edge, ...]  # stated by the project's own rules
+    related: tuple[Edge, ...]  # edges to and from entities
     links: tuple[Link, ...]  # of a note or a part of one: those that lead from it
     docs: tuple[Node, ...]  # the sections that cite it
     records: tuple[Node, ...]

@@ -36,7 +36,8 @@ def details(graph: GraphReader, found: Found, limit: int) -> Details:
         "subtypes": by_place(edge.source for edge in graph.incoming(key, *INHERITANCE, "overrides")),
         "records": nodes(records_about(graph, [key])),
     }
-    related = graph.outgoing(key, *_STATED_KINDS) + graph.incoming(key, *_STATED_KINDS)
+    declared = [] if node.path else graph.incoming(key, "contains")
+    related = declared + graph.outgoing(key, *_STATED_KINDS) + graph.incoming(key, *_STATED_KINDS)
     links = links_from(graph, key)
     related, recorded = [edge for edge in related if edge.path != RECORDS_PATH], links_of(graph, key)
     totals = {name: len(listed) for name, listed in lists.items()} | {"related": len(related), "links": len(links)}

@@ -6,15 +6,17 @@ import re
 
 from kengraph.model.errors import RecordsError
 from kengraph.model.graph import NOTE_KINDS, RECORDS_PATH, TYPE_KINDS
+from kengraph.model.paths import reading_order
 from kengraph.model.records import ENTITY_TYPES, NodeList, QueryResult, normal, one_of
 from kengraph.model.results import Stats
 from kengraph.query import lookup
 from kengraph.query.sites import as_edge
-from kengraph.store.reader import GraphReader
+from kengraph.store.reader import GraphReader, StoredEdge
 
 _OTHER_KINDS = (
     TYPE_KINDS | NOTE_KINDS | {"module", "type_alias", "import", "variable", "tag", "attachment", "placeholder"}
 )
+_SHARED_KINDS = ("api_endpoint", "config_key", "package", "service")
 _LISTABLE = (*ENTITY_TYPES, *sorted(_OTHER_KINDS.difference(ENTITY_TYPES)))
 _MORE_THAN_A_NAME = re.compile(r"\S*[.:/#]\S*|\S+::.*")
 
@@ -23,9 +25,29 @@ def listed(graph: GraphReader, type: str | None, project: str | None, recorded: 
     _check_records(graph, recorded)
     if type is not None:
         one_of(_LISTABLE, "type", type)
-    keys, total = graph.entities.listed(type, project and _storable(project), recorded, limit)
+    is_placed_by_edges = type in _SHARED_KINDS and not recorded
+    keys, total = graph.entities.listed(
+        type, project and _storable(project), recorded, limit * (not is_placed_by_edges)
+    )
     graph.with_keys(keys)
-    return NodeList(tuple(map(graph.node, keys)), total, len(keys) < total)
+    sites = {key: site for key in keys if (site := _main_site(graph, key))}
+    if is_placed_by_edges:  # the application's routes before those of its tests
+        keys.sort(key=lambda key: _site_order(sites[key]) if key in sites else ())
+        keys = keys[: limit or None]
+    edges = tuple(as_edge(graph, sites[key]) for key in keys if key in sites)
+    return NodeList(tuple(map(graph.node, keys)), total, len(keys) < total, edges)
+
+
+def _main_site(graph: GraphReader, key: int) -> StoredEdge | None:
+    """Of an entity with no file: the call of an endpoint's handler, or else where it is declared or first named."""
+    if graph.node(key).path or graph.node(key).kind not in _SHARED_KINDS:
+        return None
+    edges = graph.outgoing(key, "calls") or graph.incoming(key, "contains") or graph.incoming(key) + graph.outgoing(key)
+    return min((edge for edge in edges if edge.path != RECORDS_PATH), key=_site_order, default=None)
+
+
+def _site_order(edge: StoredEdge) -> tuple[object, ...]:
+    return reading_order(edge.path), edge.line
 
 
 def query(graph: GraphReader, text: str, depth: int, max_nodes: int, recorded: bool) -> QueryResult:

@@ -25,7 +25,7 @@ def table(titles: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]
 
 
 def node_list(result: NodeList) -> Iterator[str]:
-    yield from _node_table(result.nodes) if result.nodes else ["No entities."]
+    yield from _node_table(result.nodes, result.sites) if result.nodes else ["No entities."]
     if result.truncated:
         yield f"({out_of(len(result.nodes), result.total)})"
 
@@ -111,12 +111,18 @@ def recorded(result: Details) -> Iterator[str]:
         )
 
 
-def _node_table(nodes: Sequence[Node]) -> Iterator[str]:
+def _node_table(nodes: Sequence[Node], sites: Sequence[Edge] = ()) -> Iterator[str]:
+    by_end = {site.source: site for site in reversed(sites)} | {site.target: site for site in reversed(sites)}
+
     def row(node: Node) -> tuple[str, ...]:
         scope = (str(node.attrs.get(name) or "") for name in ("project", "namespace"))
-        return node.kind, _label(node), *scope, place(node), "stale" if node.attrs.get("stale") else ""
+        site = None if node.path else by_end.get(node.id)
+        where = f"{site.path}:{site.line}" if site else place(node)
+        handler = short(site.target) if site and site.kind == "calls" else ""
+        state = "stale" if node.attrs.get("stale") else str(node.attrs.get("status") or "")
+        return node.kind, _label(node), *scope, where, handler, state
 
-    return table(("TYPE", "NAME", "PROJECT", "NAMESPACE", "PLACE", "STATE"), list(map(row, nodes)))
+    return table(("TYPE", "NAME", "PROJECT", "NAMESPACE", "PLACE", "HANDLER", "STATE"), list(map(row, nodes)))
 
 
 def _label(node: Node) -> str:
