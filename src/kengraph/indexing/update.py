@@ -40,6 +40,7 @@ class Update:
         if is_first_build:
             self._database.empty()
         self._has_new_settings = self._database.meta("settings") != meta["settings"]
+        self._had_code = self._files.has_code()
         self._writer = GraphWriter(self._database, is_first_build)
         self._changes = Changes(self._files, is_first_build)
         self._reading = Reading(self._source, self._survey, self._files, self._writer, self._changes)
@@ -78,7 +79,8 @@ class Update:
         if before:
             self._changes.dependencies.update(on_notes.changed_paths(before, after, self._writer.reshaped))
             self._changes.dependencies.update(map(on_node_name, self._writer.changed_names()))
-        pending = self._pending(notes)
+        # Notes that were linked while there was no code did not look for any, and so depend on none.
+        pending = dict(sorted(notes.items())) if self._files.has_code() and not self._had_code else self._pending(notes)
         if pending:
             from kengraph.indexing.note_linking import link
 
