@@ -1,0 +1,123 @@
+"""Share out a file's text among its nodes. A node's share is its passage, which is what search finds.
+
+Invariant: a file's passages depend only on its path, its text and its nodes.
+"""
+
+from __future__ import annotations
+
+import json
+from array import array
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from kengraph.model import paths
+from kengraph.model.graph import BLOCK_KINDS, ENTITY_KINDS, TYPE_KINDS
+from kengraph.model.rows import NodeRow, Words
+from kengraph.store import words
+
+UNSEARCHED_KINDS = BLOCK_KINDS | {"import", "attachment", "placeholder", "tag"}
+_OWNING_KINDS = TYPE_KINDS | {"function", "type_alias", "module", "heading"}
+_MAX_COUNTED = 2**17 - 2  # bytes, of which no more than 65,535 can end a word
+_COMMENT_MARKS = " \t#/*!\"'"
+_BORROWED_LINES, _MAX_BORROWED = 4, 400  # how much a node quotes of lines that are another's
+
+
+class Passage(NamedTuple):
+    node: NodeRow
+    name: str
+    context: str  # where it stands: its file, and the definitions or sections around it
+    doc: str
+    body: str
+
+
+def passages(path: str | None, text: str, nodes: Sequence[NodeRow]) -> list[Passage]:
+    """In the order of their ids."""
+    lines = text.split("\n")
+    searched = sorted((node for node in nodes if node.kind not in UNSEARCHED_KINDS), key=lambda node: node.local_id)
+    spans, outer = _own_lines(lines, searched)
+    place = " ".join(paths.without_suffix(path or "").split("/")[-3:])
+    found = []
+    for node in searched:
+        name, doc = node.name, _doc(node) if '"doc"' in node.attrs or '"text"' in node.attrs else ""
+        if node.local_id or path is None:
+            around = outer.get(node.local_id, "") if node.kind == "heading" else node.qualified_name.rpartition(".")[0]
+        else:
+            name, around = _file_name(path, node), ""
+        context = "" if path is None or node.first_line is None else f"{place} {around}"
+        found.append(Passage(node, name, context, doc, _body(lines, spans.get(node.local_id), node, doc)))
+    return found
+
+
+def words_of(path: str | None, text: str, nodes: Sequence[NodeRow]) -> Words:
+    """What the full-text index takes. Workers prepare it, since it is most of that index's cost."""
+    found, indexed = passages(path, text, nodes), words.indexed
+    contexts = {context: indexed(context) for context in {passage.context for passage in found}}
+    # Tests repeat themselves, and can be most of a project. Their repeats would cost every index and every query.
+    in_body = words.indexed_once if path and paths.is_test(path) else indexed
+    rows = [
+        (words.indexed_name(name), contexts[context], indexed(doc) if doc else b"", in_body(body))
+        for _, name, context, doc, body in found
+    ]
+    lengths = array("H", [field.count(32, 0, _MAX_COUNTED) for row in rows for field in row])
+    return Words([passage.node.local_id for passage in found], rows, lengths.tobytes())
+
+
+def is_comment(line: str) -> bool:
+    """In most languages. Those right above a definition belong to it."""
+    return line.lstrip().startswith(("#", "//", "/*", "*"))
+
+
+def _own_lines(lines: Sequence[str], nodes: Sequence[NodeRow]) -> tuple[dict[str, list[slice]], dict[str, str]]:
+    """By local id: the lines that are a node's and no inner one's, and for a heading the titles of those above it.
+
+    A field has none, so that its class or the method that sets it stays whole.
+    """
+    owners, titles, outer = [""] * len(lines), {"": ""}, {}
+    cuts = {0, len(lines)}  # wherever the owner may change
+    placed = [(n.first_line - 1, -(n.end_line or 0), n.local_id, n) for n in nodes if n.local_id and n.first_line]
+    for start, minus_stop, local_id, node in sorted(placed):
+        stop = min(-minus_stop, len(lines))
+        if start >= stop or not (node.kind in _OWNING_KINDS or (node.kind == "variable" and not owners[start])):
+            continue
+        if node.kind == "heading":
+            outer[local_id] = titles.get(owners[start], "")
+            titles[local_id] = f"{outer[local_id]} {node.name}"
+        else:
+            while start and owners[start - 1] == owners[stop - 1] and is_comment(lines[start - 1]):
+                start -= 1
+        owners[start:stop] = [local_id] * (stop - start)
+        cuts.update((start, stop))
+    spans: dict[str, list[slice]] = {}
+    for start, stop in pairwise(sorted(cuts)):
+        spans.setdefault(owners[start], []).append(slice(start, stop))
+    return spans, outer
+
+
+def _doc(node: NodeRow) -> str:
+    attrs = json.loads(node.attrs)
+    return str(attrs.get("text" if node.kind in ENTITY_KINDS or attrs.get("recorded") else "doc") or "")
+
+
+def _body(lines: list[str], spans: list[slice] | None, node: NodeRow, doc: str) -> str:
+    if spans is None:
+        if not node.first_line or node.kind == "document":
+            return ""
+        if node.kind in ENTITY_KINDS:  # a decision, say, that a whole note states
+            return "\n".join(lines[node.first_line - 1 : node.end_line])
+        borrowed = lines[node.first_line - 1 : min(node.end_line or 0, node.first_line + _BORROWED_LINES)]
+        return "\n".join([line[:_MAX_BORROWED] for line in borrowed])[:_MAX_BORROWED]
+    own = lines[spans[0]] if len(spans) == 1 else [line for span in spans for line in lines[span]]
+    if doc:
+        in_doc = {line.strip(_COMMENT_MARKS) for line in doc.split("\n")}
+        own = [line for line in own if line.strip(_COMMENT_MARKS) not in in_doc]
+    return "\n".join(own)
+
+
+def _file_name(path: str, node: NodeRow) -> str:
+    """Not a module's own name, which linking gives it later."""
+    if node.kind == "document":
+        attrs = json.loads(node.attrs)
+        return " ".join([node.name, *attrs.get("aliases", ())])
+    stem = paths.without_suffix(paths.base_name(path))
+    return paths.base_name(paths.parent(path)) if stem in ("__init__", "index", "mod") else stem

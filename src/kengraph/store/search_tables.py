@@ -1,0 +1,125 @@
+"""What search reads, and the two things that it keeps in the index itself: vectors, and the catalog's arrays.
+
+Long lists of numbers leave SQLite as one string with commas, which is many times faster than a row for each.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import Any
+
+import apsw
+
+from kengraph.model.graph import BLOCK_KINDS
+from kengraph.store.database import Database
+from kengraph.store.full_text import stored_file
+from kengraph.store.passages import Passage, passages
+from kengraph.store.schema import EDGE_CODES
+
+_MODEL = "vector_model"
+_NOTICE = "model_notice"
+
+
+class SearchTables:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def occurrences(self, stem: str) -> str:
+        """For each: four times the node's key, plus the field's number.
+
+        Scores are worked out from these, because FTS5's own `bm25` goes on counting the rows that were deleted.
+        """
+        field = "CASE col WHEN 'body' THEN 3 WHEN 'context' THEN 1 WHEN 'name' THEN 0 ELSE 2 END"
+        sql = f"SELECT group_concat(doc * 4 + {field}) FROM occurrences WHERE term = ?"
+        return self._db.value(sql, (stem,)) or ""
+
+    def passage_lists(self) -> list[tuple[int, str | None, bytes, bytes]]:
+        """For each file, by path: its key, its path, its passages' node keys, and the lengths of their fields."""
+        return list(
+            self._db.execute("SELECT file, path, nodes, lengths FROM passages LEFT JOIN files ON key = file ORDER BY 2")
+        )
+
+    def keys_by_kind(self) -> dict[str, str]:
+        return dict(self._db.execute("SELECT kind, group_concat(key) FROM nodes GROUP BY kind"))
+
+    def test_keys(self) -> str:
+        return self._db.value("""SELECT group_concat(key) FROM nodes WHERE instr(attrs, '"is_test"')""") or ""
+
+    def edge_columns(self) -> list[str]:
+        """Sources, targets and kinds."""
+        (row,) = self._db.execute("SELECT group_concat(source), group_concat(target), group_concat(kind) FROM edges")
+        return [column or "" for column in row]
+
+    def block_containers(self) -> dict[int, int]:
+        return dict(
+            self._db.execute(
+                f"""SELECT key, source FROM nodes CROSS JOIN edges ON target = key AND edges.kind = ?
+                    WHERE nodes.kind IN {tuple(BLOCK_KINDS)} AND edges.file = nodes.file""",
+                (EDGE_CODES["contains"],),
+            )
+        )
+
+    def paths(self) -> dict[int, str]:
+        return dict(self._db.execute("SELECT key, path FROM files"))
+
+    def blob_id(self, path: str) -> str | None:
+        found: str | None = self._db.value("SELECT blob_id FROM files WHERE path = ?", (path,))
+        return found
+
+    def next_heading(self, path: str, after_line: int) -> int | None:
+        """The line at which it starts."""
+        found: int | None = self._db.value(
+            """SELECT min(first_line) FROM nodes JOIN files f ON f.key = file
+               WHERE path = ? AND kind = 'heading' AND line > ?""",
+            (path, after_line),
+        )
+        return found
+
+    def catalog_part(self, name: str) -> bytes | None:
+        found: bytes | None = self._db.value("SELECT value FROM catalog WHERE name = ?", (name,))
+        return found
+
+    def put_catalog(self, parts: Mapping[str, bytes]) -> None:
+        self._db.execute_many("INSERT OR REPLACE INTO catalog VALUES (?, ?)", parts.items())
+
+    def vector_model(self) -> str | None:
+        return self._db.meta(_MODEL)
+
+    def change_vector_model(self, identity: str) -> None:
+        self._db.execute("DELETE FROM vectors; UPDATE passages SET is_embedded = 0")
+        self._db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (_MODEL, identity))
+
+    def unembedded(self) -> list[tuple[int, int]]:
+        """The files whose vectors may be out of date, each with the number of its passages."""
+        return list(self._db.execute("SELECT file, length(nodes) / 4 FROM passages WHERE NOT is_embedded"))
+
+    def passages(self, file: int) -> list[Passage]:
+        return passages(*stored_file(self._db, file))
+
+    def vectors_of(self, file: int) -> bytes:
+        return self._db.value("SELECT vectors FROM vectors WHERE file = ?", (file,)) or b""
+
+    def put_vectors(self, file: int, vectors: bytes) -> None:
+        self._db.execute("INSERT OR REPLACE INTO vectors VALUES (?, ?)", (file, vectors))
+        self._db.execute("UPDATE passages SET is_embedded = 1 WHERE file = ?", (file,))
+
+    def all_vectors(self) -> Iterator[tuple[int, bytes]]:
+        return self._db.execute("SELECT file, vectors FROM vectors")
+
+    def notice(self) -> str:
+        """The model of which the user was last told that it cannot be had."""
+        return self._db.meta(_NOTICE) or ""
+
+    def put_notice(self, model: str) -> None:
+        self._db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (_NOTICE, model))
+
+
+def stem(word: str) -> str:
+    """As the full-text index stores it."""
+    return "".join(token for _, _, token in _stemmer()(word.encode(), apsw.FTS5_TOKENIZE_QUERY, None))
+
+
+@cache
+def _stemmer() -> Any:
+    return apsw.Connection(":memory:").fts5_tokenizer("porter", ["ascii"])
