@@ -17,6 +17,7 @@ from kengraph.indexing.protocol import Briefing, Job, Reply
 from kengraph.model.rows import Extracted
 from kengraph.notes.vaults import Vaults
 from kengraph.sources.decoding import decode, is_binary, is_minified
+from kengraph.store.passages import words_of
 
 if TYPE_CHECKING:
     from kengraph.code.extract.extractor import Extractor
@@ -68,7 +69,8 @@ class _Worker:
 
         note = extract(path, text, self._vaults)
         encoded = protocol.encode_text(note.text), note.nodes, encode(note.interface), encode(note.references)
-        return Reply(Extracted(*encoded, list(note.interface.published), warning=note.warning))
+        words = words_of(path, note.text, note.nodes)
+        return Reply(Extracted(*encoded, list(note.interface.published), words, warning=note.warning))
 
     def _code(self, path: str, text: str, language: Language) -> Reply:
         from kengraph.tsg import TsgError
@@ -87,7 +89,8 @@ class _Worker:
             return Reply(rule_error=f"{error} (While reading {path}.)" if language in self._extractors else str(error))
         encoded = protocol.encode_facts(facts.interface), protocol.encode_facts(facts.references)
         published = [f"{language.family} {key}" for key in facts.interface.published]
-        return Reply(Extracted(protocol.encode_text(text), facts.nodes, *encoded, published, facts.has_syntax_errors))
+        stored, words = protocol.encode_text(text), words_of(path, text, facts.nodes)
+        return Reply(Extracted(stored, facts.nodes, *encoded, published, words, facts.has_syntax_errors))
 
     def _extractor(self, language: Language) -> Extractor:
         if language not in self._extractors:

@@ -148,7 +148,7 @@ class Reading:
         self._changes.replacing(path, extracted.interface)
         file = self._put(path, warning=extracted.warning)
         self._files.put_text(file, extracted.text)
-        self._writer.put_nodes(file, path, extracted.nodes)
+        self._writer.put_nodes(file, path, extracted.nodes, extracted.words)
         self._files.put_facts(
             file, extracted.interface, extracted.references, extracted.published, extracted.has_syntax_errors
         )

@@ -94,11 +94,14 @@ class Update:
         return len(pending)
 
     def _link_records(self) -> None:
-        if RECORDS_PATH in self._all_stamps or file_state(self._database):
+        before = file_state(self._database)
+        if before or RECORDS_PATH in self._all_stamps:
             from kengraph.indexing.record_linking import link_records
 
             self._writer.build_indexes()
-            link_records(self._source, self._database, self._all_stamps)
+            is_changed = link_records(self._source, self._database, self._all_stamps)
+            if is_changed and (file := before or file_state(self._database)):
+                self._writer.full_text.put(file.key)
 
     def _pending(self, candidates: dict[str, int]) -> dict[str, int]:
         if self._has_new_settings:

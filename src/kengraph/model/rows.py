@@ -50,6 +50,14 @@ EdgeRow: TypeAlias = tuple[Address, Address, str, int, int, bool, Address | None
 UnresolvedRow: TypeAlias = tuple[str, str, int, int]
 
 
+class Words(NamedTuple):
+    """What the full-text index takes of one file."""
+
+    local_ids: list[str]
+    rows: list[tuple[bytes, bytes, bytes, bytes]]  # for each node: the words of its name, context, doc and body
+    lengths: bytes  # of each of those, in words
+
+
 class Extracted(NamedTuple):
     """All that one file yields by itself. The store does not look inside the byte strings."""
 
@@ -58,6 +66,7 @@ class Extracted(NamedTuple):
     interface: bytes  # what other files can read
     references: bytes  # what only this file's linking reads
     published: list[str]  # the keys under which other files can find it
+    words: Words
     has_syntax_errors: bool = False
     warning: str | None = None
 

@@ -73,7 +73,8 @@ class Database:
 
     def empty(self) -> None:
         """Inside a write transaction, so that readers keep the old index until the new one is whole."""
-        for (table,) in list(self.execute("SELECT name FROM sqlite_schema WHERE type = 'table'")):
+        # Virtual tables, which have no page, go first: they cannot be dropped without the tables that they keep.
+        for (table,) in list(self.execute("SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY rootpage")):
             self.execute('DROP TABLE IF EXISTS "{}"'.format(table.replace('"', '""')))
         self.execute(f"{schema.TABLES} PRAGMA user_version = {schema.VERSION};")
 

@@ -3,7 +3,7 @@
 from kengraph.model.graph import RECORDS_PATH
 
 # Raise it with any change below: an index of another version is emptied before anything reads it.
-VERSION = 3
+VERSION = 4
 
 TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
@@ -105,6 +105,22 @@ CREATE TABLE anchors (
     is_settled INTEGER,  -- whether only a change to that node can change the outcome
     reason TEXT  -- why it is stale
 );
+
+-- The rowid is a node's key.
+CREATE VIRTUAL TABLE words USING fts5(
+    name, context, doc, body, content = '', contentless_delete = 1, tokenize = 'porter ascii'
+);
+INSERT INTO words (words, rank) VALUES ('hashsize', 16000000);
+CREATE VIRTUAL TABLE occurrences USING fts5vocab(words, instance);
+CREATE TABLE passages (
+    file INTEGER PRIMARY KEY,
+    is_embedded INTEGER NOT NULL,
+    nodes BLOB NOT NULL,  -- their keys
+    lengths BLOB NOT NULL
+);
+-- A search fills these two. Every update empties the catalog, which has no owning file.
+CREATE TABLE vectors (file INTEGER PRIMARY KEY, vectors BLOB NOT NULL);
+CREATE TABLE catalog (name TEXT PRIMARY KEY, value BLOB NOT NULL);
 """
 
 # Made after a first build's rows are in, which is much faster than keeping them up.

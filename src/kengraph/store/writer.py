@@ -7,9 +7,10 @@ import zlib
 from collections.abc import Sequence
 from typing import Any
 
-from kengraph.model.rows import Address, EdgeRow, Linked, LinkedNote, NodeRow, attachment_row, fileless_row
+from kengraph.model.rows import Address, EdgeRow, Linked, LinkedNote, NodeRow, Words, attachment_row, fileless_row
 from kengraph.store import schema
 from kengraph.store.database import Database
+from kengraph.store.full_text import FullText
 from kengraph.store.outlines import Outlines
 
 _UPSERT_NODE = """
@@ -28,12 +29,13 @@ class GraphWriter:
         has_notes = not is_first_build and database.value("SELECT 1 FROM files WHERE vault NOT NULL LIMIT 1")
         self._outlines = Outlines(database) if has_notes else None  # only notes refer to code by name
         self.reshaped: set[str] = set()  # files that gained or lost their own node
+        self.full_text = FullText(database)
 
     def changed_names(self) -> set[str]:
         """Those that may now lead to other nodes than before."""
         return self._outlines.changed_names() if self._outlines else set()
 
-    def put_nodes(self, file: int, path: str, nodes: Sequence[NodeRow]) -> None:
+    def put_nodes(self, file: int, path: str, nodes: Sequence[NodeRow], words: Words | None = None) -> None:
         """A node that keeps its id keeps its key, so the edges that other files have to it stay right."""
         old = {} if self._is_first_build else self._keys_in(path)
         if self._outlines:
@@ -47,6 +49,7 @@ class GraphWriter:
             "DELETE FROM nodes WHERE key = ?", [(key,) for id_, key in old.items() if id_ not in keys]
         )
         self._db.execute_many(_UPSERT_NODE, [(keys[node[0]], file, *node) for node in nodes])
+        self.full_text.put(file, words)
 
     def clear_edges(self, file: int) -> None:
         if not self._is_first_build:
@@ -124,6 +127,7 @@ class GraphWriter:
                 AND NOT EXISTS (SELECT 1 FROM edges WHERE source = ?1)""",
             [(key,) for key in self._perhaps_unused],
         )
+        self.full_text.finish()
 
     def _key(self, address: Address) -> int:
         path, local_id = address
