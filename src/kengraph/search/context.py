@@ -1,0 +1,130 @@
+"""Pack what a task needs into a budget: definitions, their neighbours, and the docs and records about them.
+
+Invariant: no line of a file is in the pack twice, and the pack's text form is within the budget.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+
+from kengraph.model.graph import BLOCK_KINDS, ENTITY_KINDS, INHERITANCE, TYPE_KINDS, Node
+from kengraph.model.paths import reading_order
+from kengraph.model.search import Context, Excerpt
+from kengraph.search.excerpts import Excerpts, size
+from kengraph.search.searching import Search
+
+_BYTES_PER_TOKEN = 3.6  # code has shorter tokens than prose
+_FRAME = 200  # bytes of the text form's headings and its last line
+_SHARES = {"definitions": 0.58, "records": 0.14, "docs": 0.16, "neighbours": 0.12}
+_SMALLEST = 100  # bytes; less room than that is not worth filling
+_CANDIDATES_PER_KILOBYTE = 3
+_RELATIONS = {  # what a neighbour is to a definition: at the far end of its edge, and at the near end
+    "calls": ("called by", "calls"),
+    "overrides": ("overridden by", "overrides"),
+    **dict.fromkeys(INHERITANCE, ("base of", "derives from")),
+    "type_ref": ("type in", None),
+    "contains": ("member of", "contains"),
+}
+Candidate = tuple[int, str | None]  # a node's key, and its relation to a definition
+
+
+def context(search: Search, budget: int) -> Context:
+    packer = _Packer(search, int(budget * _BYTES_PER_TOKEN) - _FRAME)
+    packer.fill()
+    return Context(
+        **{group: tuple(excerpts.values()) for group, excerpts in packer.packed.items()},
+        signals=tuple(search.lists.rankings),
+        tokens=round((packer.room - packer.left + _FRAME) / _BYTES_PER_TOKEN),
+        budget=budget,
+        truncated=packer.is_cut,
+    )
+
+
+class _Packer:
+    def __init__(self, search: Search, room: int) -> None:
+        self._search = search
+        self._graph = search.graph
+        self._excerpts = Excerpts(search)
+        self.room = self.left = room
+        self.packed: dict[str, dict[int, Excerpt]] = {group: {} for group in _SHARES}
+        self.is_cut = False
+
+    def fill(self) -> None:
+        """Each group gets its share. What is left then goes to whatever ranks best."""
+        count = max(20, self.room * _CANDIDATES_PER_KILOBYTE // 1000)
+        keys = [self._search.key(position) for position, _ in self._search.best(count)]
+        if answer := self._search.lists.answer:
+            keys = [key for key in answer.subjects if self._graph.node(key).path] + keys
+        found = {group: [(key, None) for key in keys if _group(self._graph.node(key)) == group] for group in _SHARES}
+        self._take("definitions", found["definitions"])
+        about = list(self._about())
+        for group in ("records", "docs"):
+            linked = [candidate for candidate in about if _group(self._graph.node(candidate[0])) == group]
+            self._take(group, sorted([*linked, *found[group]], key=self._by_score))
+        self._take("neighbours", self._neighbours())
+        for key, relation in [*((key, None) for key in keys), *about]:
+            self._add(_group(self._graph.node(key)), key, relation, min(self.left, self._largest("definitions")))
+        self.is_cut |= any(excerpt.truncated for group in self.packed.values() for excerpt in group.values())
+
+    def _take(self, group: str, candidates: Iterable[Candidate]) -> None:
+        floor = self.left - int(self.room * _SHARES[group])
+        for key, relation in candidates:
+            self._add(group, key, relation, min(self.left - max(floor, 0), self._largest(group)))
+
+    def _largest(self, group: str) -> int:
+        """So that one long function cannot take the room of the next three."""
+        return max(int(self.room * _SHARES[group] * (0.35 if self.packed[group] else 0.55)), 600)
+
+    def _add(self, group: str, key: int, relation: str | None, room: int) -> None:
+        if any(key in excerpts for excerpts in self.packed.values()):
+            return
+        excerpt = self._excerpts.take(key, relation, room, group == "neighbours") if room >= _SMALLEST else None
+        if excerpt:
+            self.packed[group][key] = excerpt
+            self.left -= size(excerpt)
+        elif not self._excerpts.is_shown(key):
+            self.is_cut = True
+
+    def _about(self) -> Iterator[Candidate]:
+        """The sections, records and entities that are linked to the definitions."""
+        graph = self._graph
+        for key in self.packed["definitions"]:
+            ends = [*(edge.source for edge in graph.incoming(key)), *(edge.target for edge in graph.outgoing(key))]
+            for end in dict.fromkeys(ends):
+                while graph.node(end).kind in BLOCK_KINDS:
+                    end = next(e.source for e in graph.incoming(end, "contains") if e.path == graph.node(end).path)
+                if _group(graph.node(end)) != "definitions":
+                    yield end, f"about {self._name(key)}"
+
+    def _neighbours(self) -> Iterator[Candidate]:
+        """Each definition's best one, then each one's second, and so on."""
+        for neighbours in zip_longest(*map(self._neighbours_of, self.packed["definitions"])):
+            yield from filter(None, neighbours)
+
+    def _neighbours_of(self, key: int) -> list[Candidate]:
+        graph, name = self._graph, self._name(key)
+        is_function = graph.node(key).kind == "function"  # what that contains is part of its own text
+        outgoing = [edge for edge in graph.outgoing(key, *_RELATIONS) if not (is_function and edge.kind == "contains")]
+        related: list[Candidate] = [(edge.target, _RELATIONS[edge.kind][0]) for edge in outgoing]
+        related += [(edge.source, _RELATIONS[edge.kind][1]) for edge in graph.incoming(key, *_RELATIONS)]
+        candidates: list[Candidate] = [
+            (other, f"{relation} {name}")
+            for other, relation in related
+            if relation and graph.node(other).path and graph.node(other).kind in TYPE_KINDS | {"function", "type_alias"}
+        ]
+        return sorted(candidates, key=lambda c: (reading_order(graph.node(c[0]).path)[0], self._by_score(c)))
+
+    def _by_score(self, candidate: Candidate) -> float:
+        position = self._search.catalog.position(candidate[0])
+        return 0 if position is None else -float(self._search.scores[position])
+
+    def _name(self, key: int) -> str:
+        node = self._graph.node(key)
+        return node.id.partition("::")[2].partition("(")[0] or node.name
+
+
+def _group(node: Node) -> str:
+    if node.kind in ENTITY_KINDS or node.attrs.get("recorded"):
+        return "records"
+    return "docs" if node.kind in ("heading", "document") else "definitions"
