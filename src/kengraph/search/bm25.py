@@ -1,0 +1,74 @@
+"""The full-text signal: BM25 over four fields, each with its own weight and its own idea of a usual length."""
+
+from __future__ import annotations
+
+import math
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kengraph.search.catalog import FIELDS, Catalog, numbers
+from kengraph.search.models.model import Floats
+from kengraph.search.variants import variants
+from kengraph.store import words
+from kengraph.store.search_tables import SearchTables, stem
+
+# Name, context, doc and body.
+_WEIGHTS = np.array([3.0, 1.0, 2.0, 1.0])
+_LENGTH_EFFECTS = np.array([0.5, 0.3, 0.6, 0.6])
+_SATURATION = 1.0
+_JOINED_PAIR = 0.5  # `time zone` may be written `timezone`
+_MAX_WORDS = 64  # of a query. Each costs a look-up, and a pasted page is no better a query than its start.
+
+
+class Matches(NamedTuple):
+    scores: Floats
+    rarities: dict[str, float]  # of the query's words
+
+
+class Bm25:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        lengths = catalog.lengths
+        usual = np.maximum(lengths.sum(axis=0) / np.maximum(np.count_nonzero(lengths, axis=0), 1), 1)
+        self._worths = _WEIGHTS / (1 - _LENGTH_EFFECTS + _LENGTH_EFFECTS / usual * lengths)
+
+    def matches(self, tables: SearchTables, text: str) -> Matches:
+        plain, compounds = _terms(text)
+        size = len(self._catalog.keys)
+        scores, rarities = np.zeros(size), {}
+        stems = {stem(word): word for word in plain}
+        for term, word in stems.items():
+            found, strengths, rarities[term] = self._term(tables, term)
+            best = np.zeros(size)
+            best[found] = rarities[term] * strengths
+            for variant, worth in variants(word).items():
+                if variant not in stems:
+                    found, strengths, rarity = self._term(tables, variant)
+                    best[found] = np.maximum(best[found], worth * min(rarity, rarities[term]) * strengths)
+            scores += best
+        for term, worth in {stem(word): worth for word, worth in compounds.items()}.items():
+            if term not in stems:
+                found, strengths, rarity = self._term(tables, term)
+                scores[found] += worth * rarity * strengths
+        return Matches(scores, {word: rarities[stem(word)] for word in plain})
+
+    def _term(self, tables: SearchTables, term: str) -> tuple[NDArray[np.intp], Floats, float]:
+        """The positions that have it, how strongly each does, from 0 to 1, and its inverse document frequency."""
+        keys, fields = np.divmod(numbers(tables.occurrences(term)), FIELDS)
+        positions, firsts = self._catalog.positions[keys], np.flatnonzero(np.diff(keys, prepend=-1))
+        frequencies = np.add.reduceat(self._worths[positions, fields], firsts)  # a passage's come together
+        rarity = math.log(1 + (len(self._catalog.keys) - len(firsts) + 0.5) / (len(firsts) + 0.5))
+        return positions[firsts].astype(np.intp), frequencies / (frequencies + _SATURATION), rarity
+
+
+def _terms(text: str) -> tuple[list[str], dict[str, float]]:
+    """The query's words, and with their weights the identifiers that they may spell together."""
+    tokens = [words.parts(token.decode()) for token in words.tokens(text)]
+    split = [word for token in tokens for word in token]
+    plain = list(dict.fromkeys(list(filter(words.is_telling, split)) or split))[:_MAX_WORDS]
+    pairs = {first + second: _JOINED_PAIR for first, second in pairwise(split[:_MAX_WORDS]) if words.is_telling(first)}
+    wholes = ["".join(token) for token in (*tokens[:_MAX_WORDS], split[:_MAX_WORDS]) if len(token) > 1]
+    return plain, pairs | dict.fromkeys(wholes, 1.0)

@@ -1,0 +1,148 @@
+"""All passages as arrays, in the order of their ids, with the edges between them. A position is a place in that order.
+
+Making them takes a second on a large project, so they are kept in the index until the next update.
+"""
+
+from __future__ import annotations
+
+import io
+import os
+import re
+from enum import IntFlag, auto
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kengraph.model import paths
+from kengraph.model.graph import ENTITY_KINDS, NOTE_KINDS, TYPE_KINDS
+from kengraph.store.schema import EDGE_CODES, EDGE_KINDS
+from kengraph.store.search_tables import SearchTables
+
+EDITION = "edition"  # a part that tells one making of the catalog from the next
+FIELDS = 4
+_HISTORY = re.compile(r"(?i)(?:^|/)(?:change(?:s|logs?)|history|news|releases?|release[-_]notes)[./]")
+_EDGE_WEIGHTS = {"documents": 2.0, "relates_to": 2.0, "references": 0.5, "type_ref": 0.5, "doc_link": 0.5, "imports": 0}
+
+
+class Role(IntFlag):
+    TEST = auto()
+    EXAMPLE = auto()
+    HISTORY = auto()  # change logs and release notes
+    PROSE = auto()
+    TYPE = auto()
+    VARIABLE = auto()
+    FILE = auto()
+    LOCAL = auto()  # defined inside a function
+
+
+class Catalog(NamedTuple):
+    keys: NDArray[np.int32]
+    positions: NDArray[np.int32]  # by key; -1 for a node that is no passage
+    files: NDArray[np.int32]
+    lengths: NDArray[np.uint16]  # in words, a column for each field
+    kind_names: NDArray[np.str_]
+    kinds: NDArray[np.uint8]  # places in `kind_names`
+    roles: NDArray[np.uint8]
+    # Each position's neighbours, either way round, are those from its start to the next one's.
+    starts: NDArray[np.int32]
+    neighbours: NDArray[np.int32]
+    weights: NDArray[np.float32]
+    uses: NDArray[np.int32]  # how many other passages refer to it
+
+    def position(self, key: int) -> int | None:
+        return int(self.positions[key]) if key < len(self.positions) and self.positions[key] >= 0 else None
+
+    def has(self, role: Role) -> NDArray[np.bool_]:
+        return (self.roles & role.value).astype(bool)
+
+    def of_kinds(self, kinds: frozenset[str] | set[str]) -> NDArray[np.bool_]:
+        return np.array([name in kinds for name in self.kind_names.tolist()], bool)[self.kinds]
+
+
+def load(tables: SearchTables) -> Catalog:
+    return Catalog(*(np.load(io.BytesIO(tables.catalog_part(name) or b"")) for name in Catalog._fields))
+
+
+def build(tables: SearchTables) -> None:
+    parts = {EDITION: os.urandom(16)}
+    for name, values in _made(tables)._asdict().items():
+        np.save(stream := io.BytesIO(), values)
+        parts[name] = stream.getvalue()
+    tables.put_catalog(parts)
+
+
+def numbers(listed: str) -> NDArray[np.int64]:
+    return np.fromstring(listed, np.int64, sep=",")
+
+
+def _made(tables: SearchTables) -> Catalog:
+    files = tables.passage_lists()
+    keys = np.frombuffer(b"".join(nodes for _, _, nodes, _ in files), np.int32)
+    counts = [len(nodes) // keys.itemsize for _, _, nodes, _ in files]
+    by_kind = {kind: numbers(listed) for kind, listed in sorted(tables.keys_by_kind().items())}
+    kinds = np.zeros(max((listed.max() for listed in by_kind.values()), default=0) + 1, np.uint8)
+    for code, listed in enumerate(by_kind.values()):
+        kinds[listed] = code
+    positions = np.full(len(kinds), -1, np.int32)
+    positions[keys] = np.arange(len(keys))
+    sources, targets, codes = _edges(tables, positions, len(keys))
+    catalog = Catalog(
+        keys,
+        positions,
+        np.repeat(np.array([file for file, *_ in files], np.int32), counts),
+        np.frombuffer(b"".join(lengths for *_, lengths in files), np.uint16).reshape(-1, FIELDS),
+        np.array(list(by_kind), np.str_),
+        kinds[keys],
+        np.repeat(np.array([_role_of(path or "") for _, path, _, _ in files], np.uint8), counts),
+        *_adjacency(sources, targets, codes, len(keys)),
+        np.bincount(targets[codes != EDGE_CODES["contains"]], minlength=len(keys)).astype(np.int32),
+    )
+    tests, prose = positions[numbers(tables.test_keys())], catalog.of_kinds(NOTE_KINDS.union(ENTITY_KINDS))
+    catalog.roles[prose] &= ~np.uint8(Role.EXAMPLE)  # in `docs/`, only code is an example
+    catalog.roles[~prose] &= ~np.uint8(Role.HISTORY)
+    marks: dict[Role, Any] = {
+        Role.TEST: tests[tests >= 0],
+        Role.PROSE: catalog.of_kinds(NOTE_KINDS),
+        Role.TYPE: catalog.of_kinds(TYPE_KINDS | {"type_alias"}),
+        Role.VARIABLE: catalog.of_kinds({"variable"}),
+        Role.FILE: catalog.of_kinds({"module", "document", "file"}),
+        Role.LOCAL: targets[(codes == EDGE_CODES["contains"]) & catalog.of_kinds({"function"})[sources]],
+    }
+    for role, marked in marks.items():
+        catalog.roles[marked] |= role.value
+    return catalog
+
+
+def _role_of(path: str) -> int:
+    by_place = {1: Role.EXAMPLE, 2: Role.TEST}.get(paths.reading_order(path)[0], Role(0))
+    return by_place | Role.HISTORY if _HISTORY.search(path) else by_place
+
+
+def _edges(tables: SearchTables, positions: NDArray[np.int32], size: int) -> tuple[NDArray[np.int64], ...]:
+    """Sources, targets and kinds, sorted, and once however many sites they have. A block's are its section's."""
+    owners, containers = positions.astype(np.int64), tables.block_containers()
+    for block, outer in containers.items():
+        while outer in containers:
+            outer = containers[outer]
+        owners[block] = positions[outer]
+    source_keys, target_keys, codes = map(numbers, tables.edge_columns())
+    sources, targets = owners[source_keys], owners[target_keys]
+    packed = np.sort(((sources * size + targets) * len(EDGE_KINDS) + codes)[(np.minimum(sources, targets) >= 0)])
+    pairs, codes = np.divmod(packed[np.diff(packed, prepend=-1) != 0], len(EDGE_KINDS))
+    sources, targets = np.divmod(pairs, max(size, 1))
+    kept = (sources != targets) & (_weights(codes) > 0)
+    return sources[kept], targets[kept], codes[kept]
+
+
+def _adjacency(
+    sources: NDArray[np.int64], targets: NDArray[np.int64], codes: NDArray[np.int64], size: int
+) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.float32]]:
+    ends = np.concatenate([sources, targets])
+    order = np.argsort(ends, kind="stable")
+    starts = np.concatenate([[0], np.bincount(ends, minlength=size).cumsum()]).astype(np.int32)
+    return starts, np.concatenate([targets, sources]).astype(np.int32)[order], np.tile(_weights(codes), 2)[order]
+
+
+def _weights(codes: NDArray[np.int64]) -> NDArray[np.float32]:
+    return np.array([_EDGE_WEIGHTS.get(kind, 1.0) for kind in EDGE_KINDS], np.float32)[codes]

@@ -1,0 +1,94 @@
+"""Make an index ready for search, and keep what was loaded for as long as it stays true."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from kengraph.search import catalog, vectors
+from kengraph.search.models import choosing
+from kengraph.search.models.model import NoModelError
+from kengraph.search.ranking import Ranker
+from kengraph.search.searching import Request, Search
+from kengraph.store.database import Database
+from kengraph.store.reader import GraphReader
+from kengraph.store.search_tables import SearchTables
+
+T = TypeVar("T")
+_NO_MODEL = "none"
+
+
+class Engine:
+    def __init__(
+        self, root: Path, warn: Callable[[str], None], progress: Callable[[str, int, int], None] | None
+    ) -> None:
+        self._root = root
+        self._warn = warn
+        self._progress = progress or (lambda *_: None)
+        self._loaded: tuple[str, choosing.Chosen] | None = None  # with the setting that named it
+        self._ranker: tuple[bytes | None, Ranker] | None = None  # with the catalog's edition
+
+    def run(self, database: Database, model_name: str, request: Request, read: Callable[[Search], T]) -> T:
+        tables = SearchTables(database)
+        chosen = self._model(database, model_name) if "vector" in request.signals else None
+        if chosen is None:
+            request = request._replace(signals=tuple(signal for signal in request.signals if signal != "vector"))
+
+        def answer() -> T:
+            return read(Search(GraphReader(database), tables, self._current_ranker(tables, chosen), request))
+
+        with database.transaction():
+            has_vectors = not chosen or (tables.vector_model() == chosen.identity and not tables.unembedded())
+            if has_vectors and tables.catalog_part(catalog.EDITION):
+                return answer()
+        done = 0
+        while True:
+            # In steps, so that Ctrl-C loses little and other processes get their turn. The last step also answers,
+            # so no update can come between.
+            with database.transaction(write=True):
+                if chosen and tables.vector_model() != chosen.identity:
+                    tables.change_vector_model(chosen.identity)
+                if chosen and (files := tables.unembedded()):
+                    self._progress("Embedding", done, done + len(files))
+                    count = vectors.embed_some(tables, chosen.model, files)
+                    self._progress("Embedding", done + count, done + len(files))
+                    done += count
+                    if count < len(files):
+                        continue
+                if not tables.catalog_part(catalog.EDITION):
+                    catalog.build(tables)
+                return answer()
+
+    def _current_ranker(self, tables: SearchTables, chosen: choosing.Chosen | None) -> Ranker:
+        edition = tables.catalog_part(catalog.EDITION)
+        if self._ranker is None or self._ranker[0] != edition:
+            self._ranker = edition, Ranker(catalog.load(tables))
+        ranker = self._ranker[1]
+        if chosen and (ranker.embedding is None or ranker.embedding[0] is not chosen.model):
+            ranker.embedding = chosen.model, vectors.Vectors(tables, ranker.catalog, chosen.model)
+        return ranker
+
+    def _model(self, database: Database, name: str) -> choosing.Chosen | None:
+        if name == _NO_MODEL:
+            return None
+        if self._loaded is None or self._loaded[0] != name:
+            try:
+                self._loaded = name, choosing.load(name, self._root, self._warn)
+            except NoModelError as reason:
+                if _note_trouble(database, name):
+                    self._warn(f"Searching without vectors: {reason}")
+                return None
+            _note_trouble(database, "")
+        return self._loaded[1]
+
+
+def _note_trouble(database: Database, model: str) -> bool:
+    """Note which model cannot be had, if any. Returns whether that is news: the user is to be told only once."""
+    tables = SearchTables(database)
+    with database.transaction():
+        if tables.notice() == model:
+            return False
+    with database.transaction(write=True):
+        tables.put_notice(model)
+    return True

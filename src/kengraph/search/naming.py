@@ -1,0 +1,68 @@
+"""Find the nodes of which a query is the exact name."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from kengraph.model.graph import ENTITY_KINDS, NOTE_KINDS, Node
+from kengraph.model.paths import is_test, reading_order
+from kengraph.query.lookup import best_matches
+from kengraph.store import words
+from kengraph.store.reader import GraphReader
+
+_MAX_LENGTH = 200  # of a name
+_FEW = 3
+_CODE_SHAPED = re.compile(r"\w\w\.[A-Za-z_]\w|_[A-Za-z]|[a-z][A-Z][a-z]|[A-Z]{2}[a-z]{2}|\w\(")
+
+
+class _Standing(NamedTuple):
+    """Smaller is better."""
+
+    place: int  # source, an example, a test
+    is_minor: bool
+    is_respelled: bool
+    is_passed_over: bool  # by a look-up of that name
+    is_document: bool
+
+
+def exactly_named(
+    graph: GraphReader, text: str, likely: Iterable[int], is_allowed: Callable[[int], bool]
+) -> list[tuple[list[int], int | None]]:
+    """In tiers, best first, each with how many of it to take.
+
+    Among the `likely` nodes, case and separators may differ: `add item` names `addItem`.
+    """
+    name = text.strip("`\"'")
+    if not name.strip() or len(name) > _MAX_LENGTH:
+        return []
+    best, matches = map(set, best_matches(graph, name))
+    spelled = words.whole(name)
+    alike = [key for key in likely if words.whole(graph.node(key).name) == spelled] if spelled else []
+    tiers: dict[_Standing, list[int]] = {}
+    for key in filter(is_allowed, matches.union(alike)):
+        node = graph.node(key)
+        is_minor = node.kind in ("variable", "heading", "document")
+        standing = _Standing(_place(node), is_minor, key not in matches, key not in best, node.kind == "document")
+        if not (standing.place and standing.is_respelled):
+            tiers.setdefault(standing, []).append(key)
+    # A word such as `cache` also names dozens of fields, headings and fixtures, which would bury everything else.
+    first, is_plain = min(tiers, default=None), not is_code_shaped(name)
+    return [
+        (keys, _FEW if standing.is_minor and (is_plain or standing != first) else None)
+        for standing, keys in sorted(tiers.items())
+        if first and standing.place == first.place and not (is_plain and standing.is_minor != first.is_minor)
+    ]
+
+
+def _place(node: Node) -> int:
+    if node.attrs.get("is_test") or is_test(node.path or ""):
+        return 2
+    return (
+        0 if node.path is None or node.kind in NOTE_KINDS or node.kind in ENTITY_KINDS else reading_order(node.path)[0]
+    )
+
+
+def is_code_shaped(word: str) -> bool:
+    return _CODE_SHAPED.search(word) is not None

@@ -1,0 +1,60 @@
+"""How likely each passage is to be wanted, by what it is and by the kind of query, before any word is compared."""
+
+from __future__ import annotations
+
+import re
+
+import numpy as np
+
+from kengraph.search.catalog import Catalog, Role
+from kengraph.search.models.model import Floats
+from kengraph.search.naming import is_code_shaped
+
+_USUAL = {
+    Role.TEST: 0.6,
+    Role.EXAMPLE: 0.6,
+    Role.HISTORY: 0.5,
+    Role.PROSE: 0.9,
+    Role.VARIABLE: 0.7,
+    Role.FILE: 0.8,
+    Role.LOCAL: 0.9,
+}
+_WHEN_ASKED_FOR = 1.4
+_ASKING = {
+    Role.TEST: r"\b(?:tests?|test ?cases?|specs) (?:for|of|that|about|cover\w*)\b|\b(?:which|what) tests?\b"
+    r"|\b(?:tests|tested)\W*$|\btest_\w",
+    Role.EXAMPLE: r"(?<!for )\b(?:examples?|demos?)\b|\bsample (?:code|app)",
+    Role.HISTORY: r"\b(?:change ?log|release notes?|what(?:'s| is) new|(?:changed|added|removed|deprecated) in v?\d)",
+    Role.PROSE: r"\b(?:docs|documentation|guide|tutorial|readme|notes) (?:for|of|on|about)\b|\b(?:docs|documented)\W*$",
+}
+# What a ticket asks for is done in a function's body, and seldom in a class or a page.
+_FOR_A_TICKET = {Role.PROSE: 0.75, Role.TYPE: 0.75}
+_FAULT_OR_CHANGE = re.compile(
+    r"(?i)\b(?:crash\w*|fail(?:s|ed|ing|ure)|raises|throws|regression|bug|broken|breaks|wrong(?:ly)?|incorrect\w*"
+    r"|unexpected\w*|ignores|ignored|loses|leaks|missing|should\w*|instead of|cannot|can't|no longer|still"
+    r"|(?:does|do|is|are)(?: not|n't))\b"
+    r"|^(?:add|allow|avoid|fix|improve|make|optimi[sz]e|prevent|remove|support)(?:e?d)?\b"
+)
+_QUESTION = re.compile(r"(?i)(?:how|what|where|which|why|when|who|is|can|does)\b")
+_SHORTEST_TICKET = 4  # words
+
+
+def priors(catalog: Catalog, text: str) -> Floats:
+    factors = _USUAL | (_FOR_A_TICKET if _is_ticket(text) else {})
+    factors |= {role: _WHEN_ASKED_FOR for role, asking in _ASKING.items() if re.search(asking, text, re.IGNORECASE)}
+    by_roles = np.ones(256)
+    for role, factor in factors.items():
+        by_roles[(np.arange(256) & role.value) != 0] *= factor
+    return by_roles[catalog.roles]
+
+
+def substance(catalog: Catalog) -> Floats:
+    """Up to 1. A passage of three words is close to every query that has one of them, and is seldom the answer."""
+    return np.minimum(1, (5.0 + catalog.lengths[:, 2] + catalog.lengths[:, 3]) / 100)
+
+
+def _is_ticket(text: str) -> bool:
+    """A statement about named code, or a title that reports a fault or asks for a change."""
+    if _QUESTION.match(text) or len(text.split()) < _SHORTEST_TICKET:
+        return False
+    return any(map(is_code_shaped, text.split())) or (text[0].isupper() and bool(_FAULT_OR_CHANGE.search(text)))

@@ -1,0 +1,91 @@
+"""Keep a vector for each passage in the index, and compare a query's with them all.
+
+Vectors are small whole numbers, so a product is exact and does not depend on where in the table its row stands.
+"""
+
+from __future__ import annotations
+
+from hashlib import blake2b
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kengraph.search.catalog import Catalog
+from kengraph.search.models.model import Floats, Model
+from kengraph.store.passages import Passage
+from kengraph.store.search_tables import SearchTables
+
+
+def embed_some(tables: SearchTables, model: Model, files: list[tuple[int, int]]) -> int:
+    """Bring the first of these files up to date, about a second's worth. Returns how many that was."""
+    shape, size = _row_shape(model), 0
+    rows: dict[int, NDArray[np.void]] = {}
+    missing: list[tuple[NDArray[np.void], list[int]]] = []
+    new: list[Passage] = []
+    for file, count in files:
+        if size >= model.passages_per_step:
+            break
+        size += count
+        passages, old = tables.passages(file), np.frombuffer(tables.vectors_of(file), shape)
+        known = {digest: index for index, digest in enumerate(old["digest"].tolist())}
+        digests = list(map(_digest, passages))
+        rows[file] = np.zeros(count, shape)
+        rows[file]["digest"] = digests
+        kept = [index for index, digest in enumerate(digests) if digest in known]
+        rows[file][kept] = old[[known[digests[index]] for index in kept]]
+        missing.append((rows[file], [index for index, digest in enumerate(digests) if digest not in known]))
+        new += (passages[index] for index in missing[-1][1])
+    if new:
+        values, lengths = _quantized(model.embed_passages(new))
+        start = 0
+        for of_file, indexes in missing:
+            part = slice(start, start := start + len(indexes))
+            of_file["values"][indexes], of_file["length"][indexes] = values[part], lengths[part]
+    for file, of_file in rows.items():
+        tables.put_vectors(file, of_file.tobytes())
+    return len(rows)
+
+
+class Vectors:
+    """Those of one state of the index, in the catalog's order."""
+
+    def __init__(self, tables: SearchTables, catalog: Catalog, model: Model) -> None:
+        self._rows = np.empty(len(catalog.keys), _row_shape(model))
+        files, starts = np.unique(catalog.files, return_index=True)
+        offsets = dict(zip(files.tolist(), (starts * self._rows.itemsize).tolist(), strict=True))
+        memory = self._rows.view(np.uint8).data
+        for file, stored in tables.all_vectors():
+            memory[offsets[file] : offsets[file] + len(stored)] = stored
+
+    def cosines(self, query: Floats) -> Floats:
+        values, length = _quantized(query)
+        table, wanted = self._rows["values"], values.astype(np.float32)
+        products = np.empty(len(table), np.float32)
+        for start in range(0, len(table), 256):  # few enough to stay in the processor's cache
+            np.vecdot(table[start : start + 256].astype(np.float32), wanted, out=products[start : start + 256])
+        cosines: Floats = products / (self._rows["length"].astype(np.float64) * length)
+        return cosines
+
+    def cosines_with_mean(self, of: NDArray[np.intp], among: NDArray[np.intp]) -> Floats:
+        mean = (self._rows["values"][of] / self._rows["length"][of, None].astype(np.float64)).sum(axis=0)
+        values, length = _quantized(mean)
+        cosines: Floats = np.vecdot(self._rows["values"][among], values.astype(np.float64)) / length
+        cosines /= self._rows["length"][among]
+        return cosines
+
+
+def _row_shape(model: Model) -> np.dtype[np.void]:
+    return np.dtype([("digest", "<u8"), ("length", "<f4"), ("values", "i1", (model.dimensions,))])
+
+
+def _quantized(vectors: Floats) -> tuple[NDArray[np.int8], Floats]:
+    """With their lengths, which are never 0."""
+    largest = np.maximum(vectors.max(axis=-1, keepdims=True), -vectors.min(axis=-1, keepdims=True))
+    vectors *= 127 / np.maximum(largest, 1e-12)
+    np.rint(vectors, out=vectors)
+    return vectors.astype(np.int8), np.maximum(np.sqrt(np.einsum("...i,...i", vectors, vectors)), 1)
+
+
+def _digest(passage: Passage) -> int:
+    text = "\0".join((passage.node.kind, passage.name, passage.context, passage.doc, passage.body))
+    return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest())
