@@ -1,0 +1,101 @@
+"""`Project`'s questions in free text. They need numpy, so nothing of `search` is imported until one is asked."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
+
+from kengraph.api._session import Questions, at_least
+from kengraph.model.errors import UsageError
+from kengraph.model.graph import ENTITY_KINDS, TYPE_KINDS
+from kengraph.model.search import SIGNALS, Context, SearchResults
+
+if TYPE_CHECKING:
+    from kengraph.search.engine import Engine
+    from kengraph.search.searching import Search
+
+T = TypeVar("T")
+DEFAULT_HITS = 20  # which come to about 1,500 tokens
+DEFAULT_BUDGET = 2000
+MIN_BUDGET = 100
+_MAX_QUERY = 10_000  # characters that are read
+_KINDS = (
+    "function",
+    *sorted(TYPE_KINDS),
+    "type_alias",
+    "variable",
+    "module",
+    "heading",
+    "document",
+    "file",
+    *ENTITY_KINDS,
+)
+
+
+class SearchQuestions(Questions):
+    def search(
+        self,
+        text: str,
+        *,
+        kinds: Iterable[str] = (),
+        paths: Iterable[str] = (),
+        signals: Iterable[str] = SIGNALS,
+        limit: int = DEFAULT_HITS,
+    ) -> SearchResults:
+        """Code, sections of notes and records, best first. `paths` are patterns as in .gitignore."""
+        at_least(0, limit=limit)
+        wanted, used = _among(_KINDS, "kind", kinds), _among(SIGNALS, "signal", signals)
+        if not used:
+            raise UsageError(f"There is no signal to search with. Give one or more of: {', '.join(SIGNALS)}.")
+        wanted += ("module", "document") if "file" in wanted else ()
+        patterns = tuple(pattern.removeprefix("./") for pattern in _listed(paths))
+        return self._find(text, lambda search: search.results(limit), used, wanted, patterns)
+
+    def context(self, text: str, *, budget: int = DEFAULT_BUDGET) -> Context:
+        """The code, docs and records that a task needs, in at most `budget` tokens."""
+        at_least(MIN_BUDGET, budget=budget)
+        from kengraph.search.context import context
+
+        return self._find(text, lambda search: context(search, budget), SIGNALS)
+
+    @cached_property
+    def _engine(self) -> Engine:
+        from kengraph.search.engine import Engine
+
+        return Engine(self._session.root, self._session.warn, self._session.progress)
+
+    def _find(
+        self,
+        text: str,
+        read: Callable[[Search], T],
+        signals: tuple[str, ...],
+        kinds: tuple[str, ...] = (),
+        paths: tuple[str, ...] = (),
+    ) -> T:
+        query = text.strip()[:_MAX_QUERY].encode(errors="replace").decode().replace("\0", " ")
+        if not query:
+            raise UsageError('The query is empty. Give a name or some words, such as "sign the session cookie".')
+        from kengraph.search.searching import Request
+
+        session = self._session
+
+        def run() -> T:
+            session.ask(lambda _: None)  # only to update: making the vectors needs transactions of its own
+            settings, unsynced = session.settings(), None if session.sync or session.revision else session.source()
+            request = Request(query, signals, settings.rrf_k, unsynced, frozenset(kinds), paths)
+            return self._engine.run(session.database, settings.search_model, request, read)
+
+        return session.mending(run)
+
+
+def _listed(values: Iterable[str]) -> tuple[str, ...]:
+    return (values,) if isinstance(values, str) else tuple(values)
+
+
+def _among(known: tuple[str, ...], noun: str, values: Iterable[str]) -> tuple[str, ...]:
+    given = _listed(values)
+    for value in given:
+        if value not in known:
+            raise UsageError(f"Search knows no {noun} `{value}`. The {noun}s are: {', '.join(known)}.")
+    return given
