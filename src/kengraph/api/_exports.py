@@ -33,6 +33,7 @@ from kengraph.model.results import (
     Subgraph,
     UnresolvedCall,
 )
+from kengraph.model.search import Context, Excerpt, Hit, SearchResults
 from kengraph.model.snapshots import ContextFreshness, ContextSnapshot, Pruned, Setup, Snapshots, VcsSnapshot
 from kengraph.model.version import VERSION
 
@@ -44,12 +45,15 @@ __all__ = [
     "Calls",
     "CheckReport",
     "Configuration",
+    "Context",
     "ContextFreshness",
     "ContextSnapshot",
     "Details",
     "Diff",
     "Edge",
+    "Excerpt",
     "Finding",
+    "Hit",
     "Impact",
     "IndexReport",
     "KenGraphError",
@@ -68,6 +72,7 @@ __all__ = [
     "RevisionError",
     "Route",
     "RuleError",
+    "SearchResults",
     "Setting",
     "SettingsError",
     "Setup",

@@ -18,6 +18,7 @@ _COMMANDS = {
     "history": "snapshot",
     "entities": "list query stats add link unlink remove confirm import merge",
     "changes": "diff impact check",
+    "search": "search context",
     "export": "export",
     "setup": "setup",
 }

@@ -93,7 +93,19 @@ def _is_current(database: Database, survey: Survey) -> bool:
 def own_version() -> str:
     """A checksum of the code and rules that shape an index, so that no change to them can leave a stale one."""
     checksum = 0
-    for package in ("code", "indexing", "manifests", "model", "notes", "query", "records", "sources", "store", "tsg"):
+    for package in (
+        "code",
+        "indexing",
+        "manifests",
+        "model",
+        "notes",
+        "query",
+        "records",
+        "search",
+        "sources",
+        "store",
+        "tsg",
+    ):
         for folder, inner, names in os.walk(Path(__file__).parent.parent / package):
             inner[:] = sorted(name for name in inner if name != "__pycache__")
             for name in sorted(names):

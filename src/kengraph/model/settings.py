@@ -79,6 +79,12 @@ def _one_of(*choices: str) -> Callable[[Any], str]:
     return check
 
 
+def _model(value: Any) -> str:
+    if not isinstance(value, str) or not value.removeprefix("onnx:").strip():
+        raise ValueError('"minilm", "none", or the name or folder of a model, such as "minishlab/potion-base-8M"')
+    return value
+
+
 def _about(check: Callable[[Any], Any], meaning: str) -> dict[str, Any]:
     return {"check": check, "meaning": meaning}
 
@@ -107,6 +113,10 @@ class Settings:
     past_cache_size: int = _for_queries(
         "snapshots.cache_size", 10**9, _size, "The most that cached past graphs may take up. In bytes."
     )
+    search_model: str = _for_queries(
+        "search.model", "minilm", _model, "For vectors: minilm, none, a model2vec name or folder, or onnx:NAME."
+    )
+    rrf_k: int = _for_queries("search.rrf_k", 60, _whole, "The k of rank fusion. A smaller one favours first ranks.")
 
     min_refs: int = _for_queries(_GRAPH + "min_refs", 0, _whole, "Hide notes with fewer incoming links.")
     show_daily_notes: bool = _for_queries(_GRAPH + "show_daily_notes", True, _switch, "Show daily notes.")

@@ -43,6 +43,12 @@ def matches(graph: GraphReader, name: str, prefers_notes: bool = False) -> list[
     return _by_id(graph, name) or _by_place(graph, name) or _by_any_name(graph, name, prefers_notes)
 
 
+def best_matches(graph: GraphReader, name: str) -> tuple[list[int], list[int]]:
+    """For a name that may lead nowhere, or to several nodes: those that fit it best, and all that fit it."""
+    matches = _by_id(graph, name) or _by_place(graph, name) or _by_name(graph, name)
+    return _best(graph, matches, names.dotted(name)), matches
+
+
 def _by_id(graph: GraphReader, name: str) -> list[int]:
     path, _, local_id = name.partition("::")
     key = graph.find(path, local_id) or graph.find(None, name) or graph.find(RECORDS_PATH, name)
