@@ -1,5 +1,7 @@
+import os
 import sys
 from functools import cache
+from pathlib import Path
 
 import pytest
 from support import Folder
@@ -29,8 +31,30 @@ class InProcessPool:
 def isolated_environment(monkeypatch, tmp_path):
     monkeypatch.delenv("KG_CACHE_DIR", raising=False)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "user-cache"))
+    # No test downloads anything, or finds the user's models, unless it asks for the fixture `model`.
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "user-cache/huggingface/hub"))
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "no-gitconfig"))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+
+
+@pytest.fixture(scope="session")
+def model_cache():
+    """The user's own cache, with the default model in it. A session's fixture sees the real environment."""
+    from kengraph.search.models import choosing, hub
+    from kengraph.search.models.model import NoModelError
+
+    try:
+        choosing.load("minilm", Path(), print)
+    except NoModelError as reason:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"No embedding model: {reason}")
+    return hub.cache_folder()
+
+
+@pytest.fixture
+def model(model_cache, isolated_environment, monkeypatch):
+    """Lets search use the real embedding model."""
+    monkeypatch.setenv("HF_HUB_CACHE", str(model_cache))
 
 
 @pytest.fixture

@@ -174,7 +174,7 @@ def test_a_question_on_a_current_index_loads_nothing_heavy(shop):
     command = [sys.executable, "-c", script, "callers", "keep", "--no-sync"]
     loaded = subprocess.run(command, cwd=shop.root, capture_output=True, text=True, check=True).stdout.split()
     assert "apsw" in loaded
-    assert not {"tree_sitter", "msgspec", "rich", "tomlkit"}.intersection(loaded)
+    assert not {"tree_sitter", "msgspec", "rich", "tomlkit", "numpy"}.intersection(loaded)
 
 
 def test_several_processes_can_start_on_one_project_at_once(shop):
