@@ -1,0 +1,50 @@
+from contextlib import closing
+
+import apsw
+import pytest
+
+from kengraph import Project
+
+
+def test_files_changed_since_an_unsynced_index_are_penalised(folder):
+    for name in "abcd":
+        folder.write(f"{name}.py", "def measure(): return walrus\n")
+    before = {hit.node.path: hit.score for hit in folder.project.search("walrus", signals="fts").results}
+    (folder.root / "a.py").unlink()
+    folder.write("b.py", "def measure(): return seal\n")
+    folder.write("c.py", "\ndef measure(): return walrus\n")
+    with Project.open(folder.root, sync=False) as unsynced:
+        hits = unsynced.search("walrus", signals="fts").results
+        assert unsynced.search("walrus", signals="fts", limit=1).results == hits[:1]
+    assert [(hit.node.path, hit.freshness, round(hit.score / before[hit.node.path], 6)) for hit in hits] == [
+        ("d.py", "fresh", 1),
+        ("c.py", "acceptable", 0.9),
+        ("b.py", "stale", 0.7),
+        ("a.py", "stale_with_risk", 0.5),
+    ]
+    assert all("walrus" in hit.snippet for hit in hits)
+
+
+def test_records_are_found_by_their_text_and_penalised_once_stale(folder, model):
+    project = folder.write("shop/prices.py", "def add_tax(net): return net\n")
+    project.add("decision", "Round late", text="Auditors want pennies kept.", about="add_tax")
+    fresh = project.search("auditors").results[0]
+    assert (fresh.node.name, fresh.freshness, fresh.snippet) == ("Round late", "fresh", "Auditors want pennies kept.")
+    folder.write("shop/prices.py", "def add_tax(net): return round(net)\n")
+    stale = project.search("auditors", kinds="decision").results[0]
+    assert (stale.freshness, stale.score) == ("stale", pytest.approx(0.7 * 3 / 61))
+    (record,) = project.context("add_tax").records
+    assert (record.text, record.relation, record.freshness) == ("Auditors want pennies kept.", "about add_tax", "stale")
+    (folder.root / ".kg/graph.json").unlink()
+    assert project.search("auditors", signals="fts").results == ()
+
+
+def test_the_sections_of_a_decision_that_no_longer_holds_are_penalised(folder):
+    for name in ("a", "b"):
+        folder.write(f"{name}.md", "# Storage\n\nKeep it in the walrus.\n").index()
+    with closing(apsw.Connection(str(folder.root / ".kg/local/index.db"))) as index:
+        index.execute("""UPDATE nodes SET attrs = '{"status": "superseded"}' WHERE kind = 'document' AND name = 'a'""")
+    with Project.open(folder.root, sync=False) as project:
+        holding, superseded = project.search("walrus", signals="fts").results
+    assert (holding.node.id, holding.freshness) == ("b.md#storage", "fresh")
+    assert (superseded.freshness_reason, superseded.score) == ("the decision is superseded", pytest.approx(0.7 / 61))

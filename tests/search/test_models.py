@@ -1,0 +1,104 @@
+import json
+import os
+import socket
+import time
+
+import numpy as np
+import pytest
+from safetensors.numpy import save_file
+from tokenizers import Tokenizer, models
+
+from kengraph import Project, SettingsError
+
+PETS = "def first(): return cat\ndef second(): return dog\n"
+
+
+def write_model2vec(folder, kitten_is_like, quantized=False):
+    folder.mkdir(exist_ok=True)
+    vocabulary = {"[UNK]": 0, "cat": 1, "dog": 2, "kitten": 3}
+    Tokenizer(models.WordLevel(vocabulary, "[UNK]")).save(str(folder / "tokenizer.json"))
+    (folder / "config.json").write_text('{"model_type": "model2vec", "normalize": true}')
+    table, rows = np.eye(3, dtype=np.float32), np.array([0, 1, 2, vocabulary[kitten_is_like]])
+    tensors = {"embeddings": table.astype(np.int8), "mapping": rows, "weights": np.ones(4, np.float32)}
+    save_file(tensors if quantized else {"embeddings": table[rows]}, folder / "model.safetensors")
+
+
+def nearest(project, query):
+    return [hit.node.name for hit in project.search(query, signals="vector").results]
+
+
+@pytest.mark.parametrize("quantized", [False, True])
+def test_a_model2vec_folder_is_used_and_a_change_of_model_rebuilds_the_vectors(folder, tmp_path, quantized):
+    project = folder.write("a.py", PETS)
+    for like, expected in (("cat", "first"), ("dog", "second")):
+        write_model2vec(tmp_path / like, like, quantized)
+        if like == "dog":  # the same words in other directions, so that the old vectors would be wrong
+            save_file({"embeddings": np.eye(5, dtype=np.float32)[[4, 2, 1, 1]]}, tmp_path / "dog/model.safetensors")
+        project.set_config("search.model", str(tmp_path / like))
+        assert nearest(project, "kitten") == [expected]
+
+
+def test_a_model2vec_name_is_found_in_the_hubs_cache(folder, tmp_path):
+    repository = tmp_path / "user-cache/huggingface/hub/models--pets--tiny"
+    (repository / "snapshots").mkdir(parents=True)
+    (repository / "refs").mkdir()
+    (repository / "refs/main").write_text("abc")
+    write_model2vec(repository / "snapshots/abc", "dog")
+    folder.write("a.py", PETS).set_config("search.model", "pets/tiny")
+    assert nearest(folder.project, "kitten") == ["second"]
+
+
+def test_a_whole_transformer_runs_with_the_onnx_extra(folder, model):
+    project = folder.write("a.py", 'def first():\n  "Sends an email."\ndef second():\n  "Resizes a photograph."\n')
+    project.search("picture")
+    project.set_config("search.model", "onnx:minilm")
+    assert nearest(project, "make the picture smaller")[0] == "second"
+
+
+def test_a_setting_that_names_no_model_is_an_error_and_a_damaged_model_a_warning(folder):
+    project, warnings = folder.write("a.py", PETS), []
+    for value, cause in (("no such thing", "neither a folder nor a name"), (".", "needs tokenizer.json")):
+        project.set_config("search.model", value)
+        with pytest.raises(SettingsError, match=cause):
+            project.search("cat")
+    write_model2vec(folder.root / "model", "cat")
+    (folder.root / "model/model.safetensors").write_text("damaged")
+    project.set_config("search.model", "model")
+    with Project.open(folder.root, warn=warnings.append) as opened:
+        assert opened.search("cat").signals == ("fts", "graph")
+    assert "cannot be read" in warnings[0]
+
+
+def test_the_model_can_be_turned_off(folder, model):
+    folder.write("a.py", PETS).set_config("search.model", "none")
+    assert folder.project.search("cat").signals == ("fts", "graph")
+
+
+@pytest.mark.parametrize("offline", [True, False])
+def test_with_no_model_to_be_had_search_says_so_once_and_still_answers(real_folder, offline):
+    real_folder.write("a.py", PETS)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))  # ours, and not listening
+        environment = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
+        environment |= {
+            "HF_ENDPOINT": f"http://127.0.0.1:{closed.getsockname()[1]}",
+            "HF_HUB_OFFLINE": str(int(offline)),
+        }
+        assert real_folder.kg("index", env=environment).stderr == ""
+        first, second = (real_folder.kg("search", "cat", "--format", "json", env=environment) for _ in range(2))
+    assert first.stderr.count("\n") == 1
+    assert ("HF_HUB_OFFLINE is set" if offline else "could not be downloaded") in first.stderr
+    assert (second.stderr, second.stdout) == ("", first.stdout)
+    answer = json.loads(first.stdout)
+    assert (answer["signals"], answer["results"][0]["node"]["name"]) == (["fts", "graph"], "first")
+
+
+def test_a_hub_that_was_slow_to_fail_is_left_alone_for_a_while(folder, tmp_path, monkeypatch):
+    marker, warnings = tmp_path / "user-cache/huggingface/kengraph-unreachable", []
+    marker.parent.mkdir(parents=True)
+    marker.touch()
+    os.utime(marker, (time.time() - 60,) * 2)
+    monkeypatch.delenv("HF_HUB_OFFLINE")
+    with Project.open(folder.root, warn=warnings.append) as project:
+        assert project.search("cat").signals == ("fts", "graph")
+    assert str(marker) in warnings[0]
