@@ -1,6 +1,3 @@
-from contextlib import closing
-
-import apsw
 import pytest
 
 from kengraph import Project
@@ -39,12 +36,15 @@ def test_records_are_found_by_their_text_and_penalised_once_stale(folder, model)
     assert project.search("auditors", signals="fts").results == ()
 
 
-def test_the_sections_of_a_decision_that_no_longer_holds_are_penalised(folder):
-    for name in ("a", "b"):
-        folder.write(f"{name}.md", "# Storage\n\nKeep it in the walrus.\n").index()
-    with closing(apsw.Connection(str(folder.root / ".kg/local/index.db"))) as index:
-        index.execute("""UPDATE nodes SET attrs = '{"status": "superseded"}' WHERE kind = 'document' AND name = 'a'""")
-    with Project.open(folder.root, sync=False) as project:
-        holding, superseded = project.search("walrus", signals="fts").results
-    assert (holding.node.id, holding.freshness) == ("b.md#storage", "fresh")
-    assert (superseded.freshness_reason, superseded.score) == ("the decision is superseded", pytest.approx(0.7 / 61))
+def test_a_decision_that_no_longer_holds_is_penalised_with_its_sections(folder):
+    for name, status in (("0001-old", "Superseded"), ("0002-new", "Accepted")):
+        folder.write(f"adr/{name}.md", f"# Storage\n\n## Status\n\n{status}\n\n## Decision\n\nUse the {name} walrus.\n")
+    for kind in ("decision", "heading"):
+        holding, old = folder.project.search("walrus", kinds=kind, signals="fts").results
+        assert (holding.node.path, holding.freshness) == ("adr/0002-new.md", "fresh")
+        assert (old.freshness_reason, old.score) == (
+            "the decision is superseded",
+            pytest.approx(0.7 / (60 + old.ranks["fts"])),
+        )
+    pack = folder.project.context("walrus")
+    assert "\n".join(excerpt.text for excerpt in pack.records + pack.docs).count("0002-new walrus") == 1
