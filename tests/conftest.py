@@ -18,7 +18,7 @@ def _worker(rules):
 class InProcessPool:
     """The real worker, kept warm in this process: starting one and compiling its rules would dominate every test."""
 
-    def __init__(self, module, briefing, reply_shape, jobs):
+    def __init__(self, module, briefing, reply_shape, jobs, idle):
         rules = briefing.user_rules
         self.worker = _worker(tuple((language, tuple(files.items())) for language, files in rules.items()))
         self.worker._vaults = Vaults(briefing.vaults)

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from kengraph.history.archive import Row
     from kengraph.history.snapshots import Indexed, Keeper
 
-SETUP_TARGETS = ("git",)
+SETUP_TARGETS = ("git", "claude", "cursor", "vscode", "codex")
 _ATTEMPTS = 3  # at a snapshot of files that are being written
 
 
@@ -92,13 +92,18 @@ class HistoryQuestions(Questions):
         return Pruned(pruned.snapshots, pruned.freed_bytes + trimmed)
 
     def setup(self, target: str, *, remove: bool = False, dry_run: bool = False) -> Setup:
-        """Connect kg to another tool, or with `remove` undo that. For `git`: a hook takes a snapshot of each commit."""
+        """Connect kg to another tool, or with `remove` undo that. For `git`, a hook takes a snapshot of each commit.
+
+        Each other target is a coding agent, whose file in the project gets an entry for the MCP server.
+        """
+        from kengraph.clients import setup
         from kengraph.history import hook
 
         self._session.require_present()
         if target not in SETUP_TARGETS:
             raise UsageError(f"`{target}` is nothing that kg can set up. Use one of: {', '.join(SETUP_TARGETS)}.")
-        return hook.set_up(self._session.root, remove, dry_run)
+        root = self._session.root
+        return hook.set_up(root, remove, dry_run) if target == "git" else setup.set_up(root, target, remove, dry_run)
 
 
 def _keeper(session: Session) -> Keeper:

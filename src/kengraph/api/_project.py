@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import time
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -37,14 +38,18 @@ class Project(CodeQuestions, NoteQuestions, SearchQuestions, EntityQuestions, Hi
         sync: bool = True,
         progress: Progress | None = None,
         warn: Warn | None = None,
+        hide_excluded: bool = False,
     ) -> Self:
         """The project around `path`: the nearest folder upwards that has `.kg/` or `.git`.
 
         With `sync=False`, questions are answered from the index as it stands. `progress` is called during an update
         with the name of the stage, the files done and their total. `warn` is called with each warning, which
-        otherwise goes to the logger `kengraph`.
+        otherwise goes to the logger `kengraph`. With `hide_excluded`, what the setting `exclude` leaves out today is
+        left out of the past too.
         """
-        return cls(Session(_places.find_root(_places.existing_folder(path)), sync, progress, warn))
+        session = Session(_places.find_root(_places.existing_folder(path)), sync, progress, warn)
+        session.hides_excluded = hide_excluded
+        return cls(session)
 
     @classmethod
     def create(
@@ -84,6 +89,32 @@ class Project(CodeQuestions, NoteQuestions, SearchQuestions, EntityQuestions, Hi
                 )
 
         return session.mending(run)
+
+    @contextmanager
+    def watch(self, on_change: Callable[[Sequence[str]], object] | None = None, *, wait: bool = True) -> Iterator[None]:
+        """Inside the block, the index is updated as files are saved, and a question need not look at them all.
+
+        After each update, on another thread, `notes.event_bus` gets an event for each file and `on_change` their
+        paths. With `wait=False`, the block starts before the first update is over.
+        """
+        from kengraph.api._watching import Watching
+        from kengraph.model.events import FileContentChangedEvent
+
+        def announce(paths: Sequence[str]) -> None:
+            for path in paths:
+                self.notes.event_bus.publish(FileContentChangedEvent(path))
+            if on_change:
+                on_change(paths)
+
+        self._session.require_present()
+        watching = Watching(self._session, announce)
+        watching.start()
+        if wait:
+            watching.has_started.wait()
+        try:
+            yield
+        finally:
+            watching.stop()
 
     def status(self) -> Status:
         """What is indexed, what is not, and how many calls are resolved."""

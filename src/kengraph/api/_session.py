@@ -24,6 +24,7 @@ from kengraph.store.reader import GraphReader
 
 if TYPE_CHECKING:
     from kengraph.history.revisions import Past, Revisions
+    from kengraph.indexing.live import LiveIndex
 
 T = TypeVar("T")
 Warn: TypeAlias = Callable[[str], None]
@@ -33,6 +34,8 @@ DEFAULT_LIMIT = 40  # lines, which come to about 2,000 tokens
 class Session:
     revision: str | None = None  # in the past: the id of the snapshot or of the commit
     description = "the work tree"
+    live: LiveIndex | None = None  # while the files are watched
+    hides_excluded = False  # the past leaves out what today's settings exclude, too
 
     def __init__(self, root: Path, sync: bool, progress: Progress | None, warn: Warn | None) -> None:
         self.root = root
@@ -80,7 +83,10 @@ class Session:
     def update(self, rebuild: bool = False, jobs: int | None = None) -> Done:
         """Bring the index up to date, and take a snapshot if HEAD or the branch has changed. Call it in `mending`."""
         self.require_present()
-        done = pipeline.update(self.source(), self.database, rebuild, jobs, self.progress)
+        if (live := self.live) and not rebuild and jobs is None:
+            done = live.update(self.database, self.progress)
+        else:
+            done = pipeline.update(self.source(), self.database, rebuild, jobs, self.progress)
         head, local = read_head(self.root), self.local
         if position.has_moved(local, head):
             from kengraph.history.snapshots import take_automatic
@@ -135,7 +141,10 @@ class Session:
 
     def _open(self, past: Past) -> Session:
         from kengraph.history import cache
+        from kengraph.sources.past import ExcludingSource
 
+        if self.hides_excluded and (patterns := self.settings().exclude):
+            past = past._replace(source=ExcludingSource(past.source, patterns))
         with closing(past.source), self._lock:  # threads that want the same past wait for one copy of it
             path = cache.find(self.local, past.source)
             if path is None:

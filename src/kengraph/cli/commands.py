@@ -20,6 +20,7 @@ _COMMANDS = {
     "changes": "diff impact check",
     "search": "search context",
     "export": "export",
+    "serving": "mcp watch",
     "setup": "setup",
 }
 _MODULES = {name: module for module, names in _COMMANDS.items() for name in names.split()}

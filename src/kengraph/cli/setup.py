@@ -14,7 +14,8 @@ from kengraph.cli.options import Ask, command, formats, print_result
     click.option("--remove", is_flag=True, help="Undo it."),
     click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing."),
     formats,
-    epilog="TARGET is git: a post-commit hook that takes a snapshot in the background.",
+    epilog="TARGET is claude, cursor, vscode or codex, to tell that client of `kg mcp`; or git, for a post-commit "
+    "hook that takes a snapshot in the background.",
 )
 def setup(target: str, remove: bool, dry_run: bool, form: str) -> None:
     """Connect kg to another tool."""

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from kengraph.code import languages
 from kengraph.manifests.formats import is_manifest
@@ -19,6 +19,9 @@ from kengraph.notes import suffixes
 from kengraph.sources.source import Listing, Source, settings_in
 from kengraph.store.database import Database
 from kengraph.store.files import Files
+
+if TYPE_CHECKING:
+    from kengraph.indexing.pool import IdleWorkers
 
 Progress: TypeAlias = Callable[[str, int, int], None]  # a stage's name, how many files are done, of how many
 
@@ -49,7 +52,12 @@ class Survey(NamedTuple):
 
 
 def update(
-    source: Source, database: Database, rebuild: bool = False, jobs: int | None = None, progress: Progress | None = None
+    source: Source,
+    database: Database,
+    rebuild: bool = False,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+    workers: IdleWorkers | None = None,
 ) -> Done:
     with database.transaction():
         change_count, survey = database.change_count(), _survey(source)
@@ -62,7 +70,7 @@ def update(
         # Another process may have been indexing while we waited for the lock, and have seen later edits than we did.
         if database.change_count() != change_count:
             survey = _survey(source)
-        return Update(source, database, survey, jobs, progress or (lambda *_: None)).run(rebuild)
+        return Update(source, database, survey, jobs, progress or (lambda *_: None)).run(rebuild, workers)
 
 
 def is_built(database: Database) -> bool:

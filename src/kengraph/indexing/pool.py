@@ -14,7 +14,7 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from queue import SimpleQueue
 from threading import Thread
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from kengraph.indexing import protocol
 from kengraph.indexing.protocol import Job
@@ -36,10 +36,35 @@ def worker_count(jobs: int | None) -> int:
     return jobs or min(cores, _DEFAULT_MAX_WORKERS)
 
 
+class IdleWorkers:
+    """Keeps one worker between updates. Starting one and compiling its rules is most of the time that an edit takes."""
+
+    def __init__(self) -> None:
+        self._kept: _Worker[Any] | None = None
+
+    def take(self, arguments: tuple[object, ...]) -> _Worker[Any] | None:
+        if self._kept and self._kept.arguments != arguments:
+            self.close()
+        worker, self._kept = self._kept, None
+        return worker
+
+    def keep(self, worker: _Worker[Any]) -> None:
+        self.close()
+        self._kept = worker
+
+    def close(self) -> None:
+        if self._kept:
+            self._kept.stop()
+            self._kept = None
+
+
 class WorkerPool(Generic[R]):
-    def __init__(self, module: str, briefing: object, reply_shape: type[R], jobs: int | None) -> None:
+    def __init__(
+        self, module: str, briefing: object, reply_shape: type[R], jobs: int | None, idle: IdleWorkers | None = None
+    ) -> None:
         """Each worker runs the `serve` function of `module`."""
         self._worker_arguments = module, briefing, reply_shape
+        self._idle = idle
         self._size = worker_count(jobs)
         self._batches: SimpleQueue[list[Job] | None] = SimpleQueue()
         self._results: SimpleQueue[list[tuple[str, R | Death]] | Exception] = SimpleQueue()
@@ -52,11 +77,12 @@ class WorkerPool(Generic[R]):
         `meanwhile` is called when all jobs are handed out, before the wait for the last of them.
         """
         workers: list[_Worker[R]] = []
-        waiting = 0
+        waiting, kept = 0, None
         try:
             for batch in _batched(jobs, batch_bytes):
                 if len(workers) < self._size:
-                    workers.append(_Worker(*self._worker_arguments))
+                    warm = self._idle and self._idle.take(self._worker_arguments)
+                    workers.append(warm or _Worker(*self._worker_arguments))
                     Thread(target=self._serve, args=[workers[-1]], daemon=True).start()
                 self._batches.put(batch)
                 waiting += 1
@@ -66,9 +92,13 @@ class WorkerPool(Generic[R]):
             meanwhile()
             for _ in range(waiting):
                 yield from self._next_results()
+            if self._idle and workers:
+                self._idle.keep(kept := workers[0])
         finally:
             for worker in workers:
-                worker.retire()
+                if worker is not kept:
+                    worker.retire()
+            for _ in workers:
                 self._batches.put(None)
 
     def _serve(self, worker: _Worker[R]) -> None:
@@ -76,9 +106,11 @@ class WorkerPool(Generic[R]):
             while batch := self._batches.get():
                 self._results.put(worker.answer(batch))
         except Exception as error:
+            worker.retire()
             self._results.put(error)
         finally:
-            worker.stop()
+            if worker.is_retired:
+                worker.stop()
 
     def _next_results(self) -> list[tuple[str, R | Death]]:
         results = self._results.get()
@@ -89,16 +121,17 @@ class WorkerPool(Generic[R]):
 
 class _Worker(Generic[R]):
     def __init__(self, module: str, briefing: object, reply_shape: type[R]) -> None:
+        self.arguments = module, briefing, reply_shape
         self._module = module
         self._briefing = briefing
         self._reply_shape = reply_shape
         self._process: subprocess.Popen[bytes] | None = None
-        self._is_retired = False
+        self.is_retired = False
 
     def answer(self, batch: list[Job]) -> list[tuple[str, R | Death]]:
         replies: list[tuple[str, R | Death]] = []
         died_on = None
-        while len(replies) < len(batch) and not self._is_retired:
+        while len(replies) < len(batch) and not self.is_retired:
             process = self._process or self._start()
             assert process.stdin and process.stdout
             rest = batch[len(replies) :]
@@ -120,7 +153,7 @@ class _Worker(Generic[R]):
 
     def retire(self) -> None:
         """From any thread."""
-        self._is_retired = True
+        self.is_retired = True
         if process := self._process:
             process.kill()
             process.wait()

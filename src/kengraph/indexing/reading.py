@@ -11,7 +11,7 @@ from kengraph.code.languages import is_wanted, language_name, language_of
 from kengraph.indexing import protocol
 from kengraph.indexing.changes import Changes
 from kengraph.indexing.pipeline import Progress, Survey
-from kengraph.indexing.pool import Death, WorkerPool
+from kengraph.indexing.pool import Death, IdleWorkers, WorkerPool
 from kengraph.indexing.rules import user_rules
 from kengraph.manifests.extract import extract as read_manifest
 from kengraph.manifests.formats import is_manifest
@@ -47,7 +47,7 @@ class Reading:
         self.removed = 0
         self.warnings: list[str] = []
 
-    def run(self, doubt_all: bool, jobs: int | None, progress: Progress) -> None:
+    def run(self, doubt_all: bool, jobs: int | None, workers: IdleWorkers | None, progress: Progress) -> None:
         for path in self.known.keys() - self._stamps.keys():
             self._clear(path)
             self._files.remove(self.known[path].key)
@@ -59,7 +59,7 @@ class Reading:
             else:
                 self._store_name(path)
         briefing = protocol.Briefing(user_rules(self._survey.rules), protocol.SECONDS_PER_FILE, self.vaults.marked)
-        pool = WorkerPool("kengraph.indexing.extracting", briefing, protocol.Reply, jobs)
+        pool = WorkerPool("kengraph.indexing.extracting", briefing, protocol.Reply, jobs, workers)
         with closing(pool.run(self._jobs_for(suspects), _BATCH_BYTES, self._load_resolvers)) as replies:
             for path, reply in replies:
                 outcome = _outcome(reply)

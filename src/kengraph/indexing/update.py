@@ -9,6 +9,7 @@ from kengraph.code.languages import is_wanted, language_of
 from kengraph.code.resolve.dependencies import changed_paths
 from kengraph.indexing.changes import Changes
 from kengraph.indexing.pipeline import Done, Progress, Survey
+from kengraph.indexing.pool import IdleWorkers
 from kengraph.indexing.reading import Reading
 from kengraph.model.dependencies import on_node_name
 from kengraph.model.graph import RECORDS_PATH
@@ -34,7 +35,7 @@ class Update:
         self._jobs = jobs
         self._progress = progress
 
-    def run(self, rebuild: bool) -> Done:
+    def run(self, rebuild: bool, workers: IdleWorkers | None) -> Done:
         meta = self._survey.meta
         is_first_build = rebuild or self._database.meta("extractor") != meta["extractor"]
         if is_first_build:
@@ -45,7 +46,7 @@ class Update:
         self._changes = Changes(self._files, is_first_build)
         self._reading = Reading(self._source, self._survey, self._files, self._writer, self._changes)
         with collector_paused():
-            self._reading.run(self._has_new_settings, self._jobs, self._progress)
+            self._reading.run(self._has_new_settings, self._jobs, workers, self._progress)
             self._files.index_published()
             parsed = self._files.parsed()
             code = {path: file for path, file in parsed.items() if language_of(path)}

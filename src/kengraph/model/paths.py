@@ -11,7 +11,7 @@ _TEST = re.compile(
     r"|(?:^|/)(?:test_[^/]*|tests|conftest|[^/]*[._](?:test|spec)|[^/]*[a-z]Tests?)\.\w+$"
 )
 _EXAMPLE = re.compile(r"(?:^|/)(?:examples?|samples?|demos?|docs?|benchmarks?)/")
-_CHANGELOG = re.compile(r"(?i)(?:^|/)(?:change(?:s|logs?)|history|news|release(?:s|[-_ ]?notes)|whatsnew)[./]")
+_CHANGELOG = re.compile(r"(?i)(?:^|/)(?:change(?:s|logs?)|history|news|releases?|release[-_ ]?notes|whatsnew)[./]")
 
 
 def is_changelog(path: str) -> bool:

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import io
 import os
-import re
 from enum import IntFlag, auto
 from typing import Any, NamedTuple
 
@@ -21,7 +20,6 @@ from kengraph.store.search_tables import SearchTables
 
 EDITION = "edition"  # a part that tells one making of the catalog from the next
 FIELDS = 4
-_HISTORY = re.compile(r"(?i)(?:^|/)(?:change(?:s|logs?)|history|news|releases?|release[-_]notes)[./]")
 _EDGE_WEIGHTS = {"documents": 2.0, "relates_to": 2.0, "references": 0.5, "type_ref": 0.5, "doc_link": 0.5, "imports": 0}
 
 
@@ -116,7 +114,7 @@ def _made(tables: SearchTables) -> Catalog:
 
 def _role_of(path: str) -> int:
     by_place = {1: Role.EXAMPLE, 2: Role.TEST}.get(paths.reading_order(path)[0], Role(0))
-    return by_place | Role.HISTORY if _HISTORY.search(path) else by_place
+    return by_place | Role.HISTORY if paths.is_changelog(path) else by_place
 
 
 def _edges(tables: SearchTables, positions: NDArray[np.int32], size: int) -> tuple[NDArray[np.int64], ...]:

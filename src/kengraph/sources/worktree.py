@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import stat
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -47,11 +47,14 @@ class WorkTree:
         found.add_repository("")
         found.files.add(RECORDS_PATH)  # even if git ignores it
         rules = exclusion.Exclusion(found.files, found.tracked, settings)
+        stamps = self.stamps(filter(rules.keeps, found.files), wanted)
+        return Listing(stamps, sorted(found.passed_over + rules.left_out))
+
+    def stamps(self, files: Iterable[str], wanted: Callable[[str], object]) -> dict[str, str | None]:
+        """Of those that exist."""
         trusted_before = time.time_ns() - _CLOCK_TICK_NS
         stamps: dict[str, str | None] = {}
-        for path in found.files:
-            if not rules.keeps(path):
-                continue
+        for path in files:
             if not path.isascii() and (shown := os.fsencode(path).decode(errors="backslashreplace")) != path:
                 self._misnamed.add(shown)
                 stamps[shown] = "misnamed"
@@ -69,7 +72,7 @@ class WorkTree:
                 stamps[path] = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
             else:
                 stamps[path] = None
-        return Listing(stamps, sorted(found.passed_over + rules.left_out))
+        return stamps
 
     def read(self, path: str, max_size: int) -> bytes:
         if path in self._misnamed:

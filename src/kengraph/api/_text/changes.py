@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from kengraph.api._text.phrases import ALL, counted, out_of, place, section, short, titled
+from kengraph.api._text.phrases import counted, out_of, place, section, short, shows_all, titled
 from kengraph.model.changes import CheckReport, Diff, Finding, Impact, Route, Transition
 from kengraph.model.graph import Edge, Node
 
@@ -70,7 +70,7 @@ def impact(result: Impact, limit: int) -> Iterator[str]:
 def check(result: CheckReport) -> Iterator[str]:
     yield from map(_finding, result.findings)
     if result.truncated:
-        yield f"and {result.total - len(result.findings):,} more ({ALL})"
+        yield f"and {result.total - len(result.findings):,} more ({shows_all()})"
     yield check_summary(result)
 
 

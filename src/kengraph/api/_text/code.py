@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from kengraph.api._text import entities
 from kengraph.api._text.notes import outgoing
-from kengraph.api._text.phrases import ALL, counted, heading, out_of, place, section, short, titled
+from kengraph.api._text.phrases import command, counted, heading, out_of, place, section, short, shows_all, titled
 from kengraph.model.graph import NOTE_KINDS, Edge, Node
 from kengraph.model.results import (
     Calls,
@@ -109,7 +109,7 @@ def details(result: Details, limit: int) -> Iterator[str]:
         yield ""
         yield from shown
         if len(shown) < len(lines):
-            yield f"… {counted(len(lines) - len(shown), 'more line')}, to line {node.end_line} ({ALL})"
+            yield f"… {counted(len(lines) - len(shown), 'more line')}, to line {node.end_line} ({shows_all()})"
     is_method = node.kind == "function"
     for name, title in (
         ("bases", "Overrides" if is_method else "Bases"),
@@ -127,7 +127,7 @@ def details(result: Details, limit: int) -> Iterator[str]:
             yield from _members(node, nodes) if name == "members" else map(_mention, nodes)
     if result.totals["references"]:
         yield ""
-        yield f"Other uses: {result.totals['references']:,} (`kg callers` lists them)"
+        yield f"Other uses: {result.totals['references']:,} ({command('callers')} lists them)"
     yield from section("Links", result.totals["links"], result.links, outgoing)
     yield from section("Related", result.totals["related"], result.related, _stated)
 

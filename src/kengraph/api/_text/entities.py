@@ -6,7 +6,7 @@ import textwrap
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from kengraph.api._text.phrases import ALL, counted, cut, out_of, place, section, short
+from kengraph.api._text.phrases import counted, cut, out_of, place, section, short, shows_all
 from kengraph.model.graph import ENTITY_KINDS, Edge, Node
 from kengraph.model.records import Added, NodeList, QueryResult, RecordChanges, RecordedLink
 from kengraph.model.results import Details
@@ -69,7 +69,7 @@ def changes(result: RecordChanges, limit: int, otherwise: str) -> Iterator[str]:
     ]
     verbs = {"Linked": result.links_added, "Updated": result.links_changed, "Unlinked": result.links_removed}
     groups += [[f"{verb} {_link(link)}" for link in links] for verb, links in verbs.items()]
-    yield from (line for lines in groups for line in cut(lines, limit, ALL)) if any(groups) else [otherwise]
+    yield from (line for lines in groups for line in cut(lines, limit, shows_all())) if any(groups) else [otherwise]
 
 
 def records(nodes: Sequence[Node], total: int) -> Iterator[str]:

@@ -51,7 +51,8 @@ def setup(result: Setup) -> Iterator[str]:
     elif result.action == "removed":
         yield f"Removed our lines from {result.path}."
     else:
-        yield f"{result.action.capitalize()} our lines in {result.path}."
+        yield f"{result.action.capitalize()} our lines in {result.path}:"
+        yield from result.text.splitlines()
         yield f"`kg setup {result.target} --remove` takes them out."
 
 

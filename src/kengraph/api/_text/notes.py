@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from kengraph.api._text.phrases import ALL, counted, heading, section
+from kengraph.api._text.phrases import counted, heading, section, shows_all
 from kengraph.model.results import Backlinks, Link
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def note_graph(result: GraphData, limit: int) -> Iterator[str]:
             shown = ends[: _MAX_TARGETS if limit else None]
             yield f"  -> {', '.join(shown)}" + (f" and {len(ends) - len(shown):,} more" if shown != ends else "")
     if 0 < limit < result.node_count:
-        yield f"and {result.node_count - limit:,} more ({ALL})"
+        yield f"and {result.node_count - limit:,} more ({shows_all()})"
 
 
 def backlinks(result: Backlinks) -> Iterator[str]:

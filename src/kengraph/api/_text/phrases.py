@@ -4,13 +4,37 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import groupby
 from typing import TypeVar
 
 from kengraph.model.graph import CODE_KINDS, NOTE_KINDS, Node
 
 T = TypeVar("T")
-ALL = "--limit 0 shows all"
+_is_for_tools = ContextVar("is_for_tools", default=False)
+
+
+@contextmanager
+def hints_for_tools() -> Iterator[None]:
+    """Inside the block, a hint names a tool's argument and not a command's option."""
+    token = _is_for_tools.set(True)
+    try:
+        yield
+    finally:
+        _is_for_tools.reset(token)
+
+
+def option(name: str, value: object) -> str:
+    return f"{name}={value}" if _is_for_tools.get() else f"--{name} {value}"
+
+
+def command(name: str) -> str:
+    return f"`{name}`" if _is_for_tools.get() else f"`kg {name}`"
+
+
+def shows_all() -> str:
+    return f"{option('limit', 0)} shows all"
 
 
 def section(title: str, total: int, items: Sequence[T], line: Callable[[T], str]) -> Iterator[str]:
@@ -47,7 +71,7 @@ def titled(node: Node) -> str:
 
 
 def out_of(shown: int, total: int) -> str:
-    return f"{total:,}" if shown == total else f"{shown:,} of {total:,}; {ALL}"
+    return f"{total:,}" if shown == total else f"{shown:,} of {total:,}; {shows_all()}"
 
 
 def counted(number: int, noun: str) -> str:

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator, Sequence
 
 from kengraph.api._text.notes import outgoing
-from kengraph.api._text.phrases import ALL, counted, cut
+from kengraph.api._text.phrases import counted, cut, shows_all
 from kengraph.model.results import Configuration, IndexReport, SkippedFile, Stats, Status
 from kengraph.notes.suffixes import FORMATS
 
@@ -20,7 +20,7 @@ def index_report(report: IndexReport) -> Iterator[str]:
 
 def skipped_files(skipped: Sequence[SkippedFile], limit: int) -> Iterator[str]:
     yield f"Skipped {counted(len(skipped), 'file')}:"
-    yield from cut([f"  {file.path}: {file.reason}" for file in skipped], limit, "kg status " + ALL)
+    yield from cut([f"  {file.path}: {file.reason}" for file in skipped], limit, "kg status " + shows_all())
 
 
 def status(result: Status, limit: int) -> Iterator[str]:
@@ -35,18 +35,18 @@ def status(result: Status, limit: int) -> Iterator[str]:
     links = result.links
     if links.resolved or links.unresolved or links.ambiguous:
         yield f"Notes' links: {links.resolved:,} resolved, {links.unresolved:,} not, {len(links.ambiguous):,} ambiguous"
-        yield from cut([f"  {outgoing(link)}" for link in links.ambiguous], limit and limit // 4 + 1, ALL)
+        yield from cut([f"  {outgoing(link)}" for link in links.ambiguous], limit and limit // 4 + 1, shows_all())
     if result.skipped:
         yield from skipped_files(result.skipped, limit)
     if result.warnings:
         yield f"{counted(len(result.warnings), 'warning')}:"
-        yield from cut([f"  {warning}" for warning in result.warnings], limit, ALL)
+        yield from cut([f"  {warning}" for warning in result.warnings], limit, shows_all())
     if result.syntax_errors:
         yield f"Found syntax errors, or syntax unknown to the parser, in {counted(len(result.syntax_errors), 'file')}:"
-        yield from cut([f"  {path}" for path in result.syntax_errors], limit, ALL)
+        yield from cut([f"  {path}" for path in result.syntax_errors], limit, shows_all())
     if result.left_out:
         yield "Left out as dependencies or build output (the setting `include` brings one back):"
-        yield from cut([f"  {folder}/" for folder in result.left_out], limit, ALL)
+        yield from cut([f"  {folder}/" for folder in result.left_out], limit, shows_all())
 
 
 def stats(result: Stats) -> Iterator[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from kengraph.api._text.phrases import place
+from kengraph.api._text.phrases import command, option, place
 from kengraph.model.graph import ENTITY_KINDS, Node
 from kengraph.model.search import Context, Excerpt, Hit, SearchResults
 
@@ -28,7 +28,7 @@ def results(found: SearchResults) -> Iterator[str]:
         yield from (f"    {line}" for line in hit.snippet.split("\n") if line)
     if found.truncated:
         signals = ", ".join(found.signals)
-        yield f"The best {len(found.results):,} of {found.total:,}, by {signals} (--limit N shows more)"
+        yield f"The best {len(found.results):,} of {found.total:,}, by {signals} ({option('limit', 'N')} shows more)"
 
 
 def context(pack: Context) -> Iterator[str]:
@@ -53,7 +53,7 @@ def context(pack: Context) -> Iterator[str]:
                 yield ""
         if excerpts and title == "Neighbours":
             yield ""
-    more = " More was found: raise --budget, or use `kg show` on a place." if pack.truncated else ""
+    more = f" More was found: raise {option('budget', 'N')}, or {command('show')} a place." if pack.truncated else ""
     yield f"About {pack.tokens:,} of {pack.budget:,} tokens.{more}"
 
 

@@ -1,7 +1,7 @@
 """Read reStructuredText as Sphinx does, as far as sections and references go.
 
-docutils takes about a second for 100 kB and does not know Sphinx's directives, so this is one pass over the lines for
-blocks, and one over what that leaves for inline markup.
+docutils does not know Sphinx's directives and roles, and Sphinx would run the project's `conf.py`. So this is one pass
+over the lines for blocks, and one over what that leaves for inline markup.
 """
 
 from __future__ import annotations

@@ -1,0 +1,63 @@
+"""The thread that keeps a session's index current."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from threading import Event, Thread
+
+from kengraph.api._session import Session
+from kengraph.indexing.live import LiveIndex
+from kengraph.model.errors import KenGraphError
+from kengraph.sources.watcher import Watcher
+
+_PAUSE_SECONDS = 0.2  # between looks at the watcher, so that a burst of saves is one update
+
+
+class Watching(Thread):
+    def __init__(self, session: Session, on_change: Callable[[Sequence[str]], object]) -> None:
+        super().__init__(name="kengraph watcher", daemon=True)
+        self._session = session
+        self._on_change = on_change
+        self._stopping = Event()
+        self._last_error = ""
+        self.has_started = Event()  # the first update is over
+
+    def run(self) -> None:
+        live = self._session.live = LiveIndex(self._session.root, self._watcher())
+        try:
+            self._update(live)
+            self.has_started.set()
+            while not self._stopping.wait(_PAUSE_SECONDS):
+                if live.is_due():
+                    self._update(live)
+                if changed := self._session.mending(live.take_changes):
+                    self._on_change(changed)
+        finally:
+            self.has_started.set()
+            self._session.live = None
+            self._session.mending(live.close)
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self.join()
+
+    def _watcher(self) -> Watcher | None:
+        try:
+            return Watcher(self._session.root, self._session.local)
+        except (OSError, RuntimeError, KenGraphError) as error:
+            self._session.warn(
+                f"the files cannot be watched ({error}), so each question looks at them all. "
+                "On Linux, raising fs.inotify.max_user_watches may help."
+            )
+            return None
+
+    def _update(self, live: LiveIndex) -> None:
+        """A mistake in the settings must not end the watch: the next save may mend it."""
+        try:
+            for warning in self._session.mending(self._session.update).warnings:
+                self._session.warn(warning)
+            self._last_error = ""
+        except (KenGraphError, OSError) as error:
+            if str(error) != self._last_error:
+                self._session.warn(str(error))
+            self._last_error = str(error)

@@ -1,0 +1,99 @@
+"""Where every tool's question is answered: on a thread, with progress while it waits, and within a size."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from threading import Lock, local
+from typing import Any, TypeAlias
+
+import anyio
+from mcp.server.mcpserver import Context
+from mcp.server.mcpserver.exceptions import ToolError
+
+from kengraph.api._project import Project
+from kengraph.api._text.phrases import hints_for_tools
+from kengraph.model.errors import KenGraphError
+
+Question: TypeAlias = Callable[[Project, int], Iterable[str]]  # it is given the limit
+USUAL_SIZE = 9_000  # characters: a little over 2,000 tokens
+_MIN_LIMIT = 4
+_PROGRESS_SECONDS = 0.4
+_MAX_WARNINGS = 3
+
+
+class Desk:
+    def __init__(self, log: Callable[[str], None]) -> None:
+        self._log = log
+        self._lock = Lock()
+        self._open = ExitStack()
+        self._project: Project | None = None
+        self._progress = ""
+        self._asker = local()
+
+    def project(self) -> Project:
+        """Opened at the first need that succeeds, so that a folder can become a project while we run."""
+        with self._lock:
+            if self._project is None:
+                project = Project.open(progress=self._note_progress, warn=self._warn, hide_excluded=True)
+                self._open.enter_context(project.watch(wait=False))
+                self._project = project
+            return self._project
+
+    async def answer(
+        self, context: Context[Any, Any], question: Question, at: str = "", limit: int | None = 0, usual_limit: int = 40
+    ) -> str:
+        """With no `limit`, the usual one is lowered until the answer is of the usual size."""
+        try:
+            async with anyio.create_task_group() as tasks:
+                tasks.start_soon(self._report_progress, context)
+                outcome = await anyio.to_thread.run_sync(
+                    self._answer, question, at, limit, usual_limit, abandon_on_cancel=True
+                )
+                tasks.cancel_scope.cancel()
+        finally:
+            self._progress = ""
+        if isinstance(outcome, Exception):
+            raise ToolError(str(outcome))
+        return outcome
+
+    def _answer(self, question: Question, at: str, limit: int | None, usual_limit: int) -> str | Exception:
+        warnings = self._asker.warnings = dict[str, None]()
+        try:
+            with ExitStack() as stack, hints_for_tools():
+                project = stack.enter_context(self.project().at(at)) if at else self.project()
+                text = _sized(question, project, usual_limit) if limit is None else "\n".join(question(project, limit))
+        except (KenGraphError, OSError) as error:
+            return error
+        except Exception as error:
+            return RuntimeError(f"kg failed, which is a bug: {error!r}. Use other tools for this question.")
+        finally:
+            self._asker.warnings = None
+        text = "\n".join([*(f"Warning: {warning}" for warning in list(warnings)[:_MAX_WARNINGS]), text])
+        return text.encode(errors="replace").decode()
+
+    async def _report_progress(self, context: Context[Any, Any]) -> None:
+        """It counts seconds, since progress must rise and each stage starts again from nothing."""
+        started = time.monotonic()
+        while True:
+            await anyio.sleep(_PROGRESS_SECONDS)
+            await context.report_progress(round(time.monotonic() - started, 1), message=self._progress or "Working")
+
+    def _note_progress(self, stage: str, done: int, total: int) -> None:
+        self._progress = f"{stage}: {done:,} of {total:,}"
+
+    def _warn(self, warning: str) -> None:
+        self._log(f"kg: warning: {warning}")
+        if (warnings := getattr(self._asker, "warnings", None)) is not None:
+            warnings[warning] = None
+
+
+def _sized(question: Question, project: Project, limit: int) -> str:
+    text = "\n".join(question(project, limit))
+    while len(text) > USUAL_SIZE and limit > _MIN_LIMIT:
+        limit = max(_MIN_LIMIT, int(limit * USUAL_SIZE / len(text)) - 1)
+        text = "\n".join(question(project, limit))
+    if len(text) <= USUAL_SIZE:
+        return text
+    return f"{text[:USUAL_SIZE]}\n… {len(text) - USUAL_SIZE:,} more characters (any `limit` lifts this cut)"

@@ -1,0 +1,173 @@
+"""The tools. A client sends their schemas with every request, so each word here has to earn its place."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Annotated, Any, Literal
+
+from mcp.server.mcpserver import Context
+from pydantic import Field
+
+from kengraph.api._project import Project
+from kengraph.api._text import changes, code, entities, history, search
+from kengraph.api._text import notes as notes_text
+from kengraph.api._text import project as project_text
+from kengraph.mcp.desk import Desk
+from kengraph.model.errors import UsageError
+from kengraph.model.graph import RELATIONSHIP_KINDS
+from kengraph.model.records import ENTITY_TYPES
+
+Ctx = Context[Any, Any]
+At = Annotated[str, Field(description="Past git revision or snapshot")]
+Limit = Annotated[int | None, Field(description="Items; 0 for all")]
+Name = Annotated[str, Field(description="Name, Class.method, path or path:line")]
+
+
+class ReadingTools:
+    def __init__(self, desk: Desk) -> None:
+        self._answer = desk.answer
+
+    async def search(
+        self, ctx: Ctx, query: str, kind: str = "", path: str = "", limit: Limit = None, at: At = ""
+    ) -> str:
+        """Find code, docs and decisions by name or by describing them. Narrow by kind (function, class, heading,
+        decision…) or path glob."""
+        kinds, paths = kind.replace(",", " ").split(), [path] if path else []
+        return await self._answer(
+            ctx, lambda p, n: search.results(p.search(query, kinds=kinds, paths=paths, limit=n)), at, limit, 15
+        )
+
+    async def context(
+        self, ctx: Ctx, task: str, budget: Annotated[int, Field(description="Tokens")] = 2000, at: At = ""
+    ) -> str:
+        """Start a task here: the source of the most relevant definitions, their neighbours, docs and decisions."""
+        return await self._answer(ctx, lambda p, _: search.context(p.context(task, budget=budget)), at)
+
+    async def show(self, ctx: Ctx, name: Name, limit: Limit = None, at: At = "") -> str:
+        """A definition, file, note or record: its source (`limit` lines), members, bases, callers, docs and records."""
+        return await self._answer(ctx, lambda p, n: code.details(p.show(name, limit=n), n), at, limit, 120)
+
+    async def callers(
+        self,
+        ctx: Ctx,
+        name: Name,
+        direction: Literal["callers", "callees"] = "callers",
+        to: str = "",
+        depth: int = 1,
+        limit: Limit = None,
+        at: At = "",
+    ) -> str:
+        """Every call and use of a definition, resolved by scope and type, with its line. direction=callees: what it
+        calls. With `to`: the shortest call path from `name` to that."""
+        if to:
+            return await self._answer(ctx, lambda p, _: code.route(p.path(name, to), name, to), at)
+        ask, as_text = (Project.callers, code.callers) if direction == "callers" else (Project.callees, code.callees)
+        return await self._answer(ctx, lambda p, n: as_text(ask(p, name, depth=depth, limit=n)), at, limit)
+
+    async def impact(
+        self, ctx: Ctx, name: str = "", since: str = "", check: bool = False, limit: Limit = None, at: At = ""
+    ) -> str:
+        """Dependents, tests to run, endpoints, docs and records affected by a definition (`name`), or by all changes
+        `since` a revision (default: this branch's; HEAD: uncommitted). check=true, after editing: list only broken
+        references and links, and stale docs and records."""
+
+        def ask(project: Project, most: int) -> Iterator[str]:
+            if check:
+                return changes.check(project.check(since or None, limit=most))
+            return changes.impact(project.impact(name or None, since=since or None, limit=most), most)
+
+        return await self._answer(ctx, ask, at, limit)
+
+    async def diff(self, ctx: Ctx, base: str = "HEAD", limit: Limit = None, at: At = "") -> str:
+        """Definitions added, removed, changed or moved, signatures and edges, from `base` to now (or to `at`)."""
+        return await self._answer(ctx, lambda p, n: changes.diff(p.diff(base, limit=n), n), at, limit)
+
+    async def notes(
+        self,
+        ctx: Ctx,
+        name: str = "",
+        backlinks: bool = False,
+        depth: int = 1,
+        notebook: str = "",
+        mentions: bool = False,
+        limit: Limit = None,
+        at: At = "",
+    ) -> str:
+        """The link graph of notes and docs: all, a top-level folder's (`notebook`), or around a note or #tag.
+        backlinks=true: the lines that link to or mention `name`, which may be code."""
+
+        def ask(project: Project, most: int) -> Iterator[str]:
+            if backlinks:
+                return notes_text.backlinks(project.backlinks(name, limit=most))
+            config = replace(project.notes.default_config(), show_mentions=mentions)
+            graph = project.note_graph(name or None, depth=depth, notebook=notebook or None, config=config)
+            return notes_text.note_graph(graph, most)
+
+        return await self._answer(ctx, ask, at, limit)
+
+    async def entities(
+        self,
+        ctx: Ctx,
+        query: str = "",
+        type: str = "",
+        recorded: bool = False,
+        depth: int = 1,
+        limit: Limit = None,
+        at: At = "",
+    ) -> str:
+        """List entities of a `type` (api_endpoint, config_key, service, package, decision, incident, pattern…), or
+        those whose name holds `query`, with their relationships. With neither: counts by type."""
+
+        def ask(project: Project, most: int) -> Iterator[str]:
+            if query:
+                return entities.query_result(project.query(query, depth=depth, recorded=recorded), query, most)
+            if type or recorded:
+                return entities.node_list(project.list(type or None, recorded=recorded, limit=most))
+            return project_text.stats(project.stats())
+
+        return await self._answer(ctx, ask, at, limit)
+
+
+class WritingTools:
+    def __init__(self, desk: Desk) -> None:
+        self._answer = desk.answer
+
+    async def record(
+        self,
+        ctx: Ctx,
+        name: str,
+        action: Literal["add", "link", "unlink", "confirm", "remove"] = "add",
+        type: Annotated[str, Field(description=" ".join(ENTITY_TYPES))] = "decision",
+        text: str = "",
+        about: tuple[str, ...] = (),
+        relation: Annotated[str, Field(description=" ".join(RELATIONSHIP_KINDS))] = "relates_to",
+        target: str = "",
+        evidence: Annotated[str, Field(description="Text or path:line")] = "",
+    ) -> str:
+        """Keep knowledge with the project. add: an entity with `text`, `about` some definitions. link, unlink: `name`
+        `relation` `target`. confirm: a stale record still holds. remove: delete a record."""
+
+        def ask(project: Project, _: int) -> Iterator[str]:
+            if action == "add":
+                return entities.added(project.add(type, name, text=text, about=about))
+            if action in ("link", "unlink") and not target:
+                raise UsageError(f"`{action}` needs a `target`: a record or a definition.")
+            if action == "link":
+                result = project.link(name, relation, target, evidence=evidence)
+            elif action == "unlink":
+                result = project.unlink(name, relation, target)
+            else:
+                result = project.confirm(name) if action == "confirm" else project.remove(name)
+            return entities.changes(result, 40, "Nothing changed.")
+
+        return await self._answer(ctx, ask)
+
+    async def context_snapshot(
+        self, ctx: Ctx, action: Literal["create", "list"] = "create", label: str = "", ttl: str = ""
+    ) -> str:
+        """Snapshot the project, uncommitted edits included, to use its label or id later as `at`, `since` or `base`.
+        ttl: 12h, 30d."""
+        if action == "list":
+            return await self._answer(ctx, lambda p, n: history.snapshots(p.snapshots(limit=n)), limit=None)
+        return await self._answer(
+            ctx, lambda p, _: history.snapshot(p.create_snapshot(label=label or None, ttl=ttl or None))
+        )

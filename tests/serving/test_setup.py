@@ -1,0 +1,84 @@
+"""`kg setup` for coding agents changes our entry and nothing else."""
+
+import json
+import tomllib
+
+import pytest
+
+from kengraph import UsageError
+from kengraph.clients.jsonc import Document
+
+FILES = {
+    "claude": (".mcp.json", "mcpServers"),
+    "cursor": (".cursor/mcp.json", "mcpServers"),
+    "vscode": (".vscode/mcp.json", "servers"),
+    "codex": (".codex/config.toml", "mcp_servers"),
+}
+
+
+@pytest.mark.parametrize("target", FILES)
+def test_a_new_file_comes_and_goes(folder, target):
+    path, table = FILES[target]
+    file, project = folder.root / path, folder.project
+    planned = project.setup(target, dry_run=True)
+    assert (planned.action, file.exists()) == ("installed", False)
+    assert project.setup(target).text == planned.text == file.read_text()
+    entry = (tomllib if target == "codex" else json).loads(file.read_text())[table]["kengraph"]
+    assert entry["command"] and entry["args"][-1] == "mcp"
+    actions = [project.setup(target, remove=remove).action for remove in (False, True, True)]
+    assert actions == ["unchanged", "removed", "unchanged"]
+    assert [entry.name for entry in folder.root.iterdir()] == [".kg"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '// Ours.\n{\n\t"inputs": [],\n\t"servers": { // "kengraph": {}\n'
+        '\t\t"other": {"url": "http://a/*b"}, /* x */\n\t},\n}\n',
+        '{"servers":{"other":{}}}',
+        '{\n  "servers": {}\n}',
+        '\ufeff{\r\n  "servers": {\r\n    "é": {}\r\n  }\r\n}\r\n',
+    ],
+)
+def test_all_else_in_a_json_file_stays_to_the_byte(folder, text):
+    file = folder.root / ".vscode/mcp.json"
+    folder.write(".vscode/mcp.json", text.encode()).setup("vscode")
+    before, after = (Document(side.lstrip("\ufeff")).value for side in (text, file.read_text(encoding="utf-8")))
+    assert after["servers"].pop("kengraph")["type"] == "stdio"
+    assert after == before
+    folder.project.setup("vscode", remove=True)
+    assert file.read_bytes() == text.encode()
+
+
+def test_an_entry_keeps_what_the_user_added_and_can_stand_last(folder):
+    servers = {"other": {}, "kengraph": {"command": "old", "env": {"A": "b"}}}
+    file = folder.root / ".mcp.json"
+    assert folder.write(".mcp.json", json.dumps({"mcpServers": servers}, indent=4)).setup("claude").action == "updated"
+    assert json.loads(file.read_text())["mcpServers"]["kengraph"]["env"] == {"A": "b"}
+    folder.project.setup("claude", remove=True)
+    assert json.loads(file.read_text()) == {"mcpServers": {"other": {}}}
+
+
+def test_all_else_in_a_toml_file_stays(folder):
+    text = '# Mine.\nmodel = "m"\n\n[mcp_servers.other]\ncommand = "x"  # why\n'
+    folder.write(".codex/config.toml", text).setup("codex")
+    assert (folder.root / ".codex/config.toml").read_text().startswith(text)
+    folder.project.setup("codex", remove=True)
+    assert (folder.root / ".codex/config.toml").read_text() == text
+
+
+@pytest.mark.parametrize(("target", "text"), [("claude", '{\n"a": }'), ("claude", "[]"), ("codex", "mcp_servers = 1")])
+def test_a_file_that_cannot_be_read_is_left_alone(folder, target, text):
+    with pytest.raises(UsageError, match="leaves it as it is"):
+        folder.write(FILES[target][0], text).setup(target)
+    assert (folder.root / FILES[target][0]).read_text() == text
+
+
+def test_a_link_is_not_written_through(folder, tmp_path):
+    (folder.root / ".cursor").symlink_to(tmp_path)
+    with pytest.raises(UsageError, match="link"):
+        folder.project.setup("cursor")
+
+
+def test_the_command_shows_what_it_wrote(folder):
+    assert '"kengraph": {' in folder.kg("setup", "claude").stdout

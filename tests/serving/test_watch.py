@@ -1,0 +1,109 @@
+"""With a watcher, every answer is still that of the files as they are."""
+
+import json
+import random
+import shutil
+import signal
+import subprocess
+import sys
+from queue import SimpleQueue
+
+import pytest
+
+from kengraph import Project
+from kengraph.api.notes import FileContentChangedEvent
+from kengraph.indexing import live
+from kengraph.sources import watcher, worktree
+
+
+def functions(project):
+    return sorted(node.id for node in project.export().nodes if node.kind == "function")
+
+
+@pytest.mark.parametrize("with_git", [False, True])
+def test_any_change_just_before_a_question_is_in_its_answer(real_folder, with_git):
+    root, generator = real_folder.root, random.Random(with_git)
+    if with_git:
+        real_folder.git("init")
+
+    def path():
+        return generator.choice(["", "a/", "a/b/", "c/"]) + generator.choice(["x.py", "y.py"])
+
+    def replace(text):
+        real_folder.write("draft.tmp", text)
+        (root / "draft.tmp").replace(root / "x.py")
+
+    changes = [
+        *[lambda text: real_folder.write(path(), text)] * 5,
+        replace,
+        lambda _: (root / path()).unlink(missing_ok=True),
+        lambda _: shutil.rmtree(root / generator.choice(["a", "a/b", "c"]), ignore_errors=True),
+        lambda _: (root / "a").exists() and not (root / "c").exists() and (root / "a").rename(root / "c"),
+        lambda _: real_folder.write(".gitignore", generator.choice(["a/", "y.py", ""])),
+        lambda _: real_folder.project.set_config("exclude", [generator.choice(["c/", "x.py"])]),
+    ]
+    with real_folder.project.watch():
+        for step in range(60):
+            generator.choice(changes)(f"def f{step}(): ...")
+            watched = functions(real_folder.project)
+            listed = worktree.WorkTree(root).listing(real_folder.project._session.settings(), bool).stamps
+            names = {file: (root / file).read_text()[4:-7] for file in listed if file.endswith(".py")}
+            assert watched == sorted(f"{file}::{name}" for file, name in names.items()), f"after step {step}"
+
+
+def test_the_files_are_listed_only_when_the_watcher_cannot_vouch_for_them(folder, monkeypatch):
+    listings, listing = [], worktree.WorkTree.listing
+    monkeypatch.setattr(worktree.WorkTree, "listing", lambda *call: listings.append(1) or listing(*call))
+    monkeypatch.setattr(live.LiveIndex, "is_due", lambda _: False)
+    monkeypatch.setattr(watcher, "_PATIENCE_SECONDS", 20)
+    project = folder.write("a.py", "def one(): ...")
+    with project.watch():
+        folder.write("a.py", "def two(): ...")
+        assert (functions(project), functions(project), len(listings)) == (["a.py::two"], ["a.py::two"], 1)
+
+        monkeypatch.setattr(watcher.Watcher, "catch_up", lambda _: set())  # it misses an event
+        folder.write("a.py", "def three(): ...")
+        monkeypatch.setattr(live, "FULL_LOOK_SECONDS", 0)
+        assert functions(project) == ["a.py::three"]
+
+
+def test_a_watcher_that_has_failed_or_cannot_start_costs_only_time(folder, monkeypatch):
+    project = folder.write("a.py", "def one(): ...")
+    with project.watch():
+        project._session.live._watcher.close()
+        assert functions(folder.write("a.py", "def two(): ...")) == ["a.py::two"]
+
+    def refuse(*_):
+        raise OSError("too many watches")
+
+    monkeypatch.setattr(watcher, "RustNotify", refuse)
+    warnings = []
+    with Project.open(folder.root, warn=warnings.append) as other, other.watch():
+        folder.write("a.py", "def three(): ...")
+        assert functions(other) == ["a.py::three"]
+    assert "too many watches" in warnings[0]
+
+
+def test_it_feeds_the_event_bus_and_outlives_broken_settings(folder):
+    project, events = folder.write("a.md", ""), SimpleQueue()
+    project.notes.event_bus.subscribe(FileContentChangedEvent, events.put)
+    with project.watch():
+        assert project.notes.get_global_graph().node_count == 1
+        folder.write(".kg/config.toml", "oops")
+        with pytest.raises(Exception, match="TOML"):
+            project.status()
+        folder.write("b.md", "[[a]]")
+        folder.write(".kg/config.toml", "")
+        assert events.get(timeout=60) == FileContentChangedEvent("b.md")
+        assert project.notes.get_global_graph().link_count == 1
+
+
+def test_the_command(real_folder):
+    command, pipe = [sys.executable, "-m", "kengraph", "watch", "--format", "json"], subprocess.PIPE
+    with subprocess.Popen(command, cwd=real_folder.root, stdout=pipe, stderr=pipe, text=True) as process:
+        assert "Watching" in process.stderr.readline()
+        real_folder.write("a.py", "def one(): ...")
+        assert json.loads(process.stdout.readline()) == {"paths": ["a.py"]}
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 130
+    assert "def one" in real_folder.kg("show", "one", "--no-sync").stdout
