@@ -224,3 +224,13 @@ def test_a_definition_wins_over_a_test_that_is_named_for_it(folder):
     folder.write("cart.ts", "export class Cart {}")
     folder.write("cart.test.ts", 'describe("Cart", () => {});')
     assert folder.project.show("Cart").node.id == "cart.ts::Cart"
+
+
+def test_show_takes_a_range_of_lines_and_a_folder_lists_its_files(folder):
+    folder.write("lib/deep/b.py", "")
+    project = folder.write("lib/a.py", "def f():\n    x = 1\n    y = 2\nz = 3\n")
+    shown = project.show("a.py:3-4")
+    assert (shown.node.name, shown.source, shown.source_line) == ("f", "    y = 2\nz = 3", 3)
+    assert "… 2 more lines: lib/a.py:2-3" in folder.kg("show", "f", "--limit", "1").stdout
+    with pytest.raises(UnknownNameError, match=r"Name a file in it: a\.py, deep/$"):
+        project.show("lib/")

@@ -241,3 +241,16 @@ def test_the_past_can_be_searched(folder, model):
     with folder.project.at(snapshot.id) as past:
         best = past.search("walrus").results[0]
     assert (best.node.name, best.freshness, best.ranks) == ("feed", "fresh", {"fts": 1, "vector": 1, "graph": 1})
+
+
+def test_a_query_in_quotes_puts_its_very_words_first(folder):
+    project = folder.fill("""
+        --- tags.py
+        def invalid_tag_rename_check(): "Tell whether the rename of a tag is invalid."
+        def apply(): raise ValueError("Invalid tag rename.")
+    """)
+    assert next((hit.node.name, hit.match) for hit in project.search('"Invalid tag rename"').results) == (
+        "apply",
+        "text",
+    )
+    assert project.search("Invalid tag rename").results[0].node.name == "invalid_tag_rename_check"

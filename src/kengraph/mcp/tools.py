@@ -19,7 +19,7 @@ from kengraph.model.records import ENTITY_TYPES
 Ctx = Context[Any, Any]
 At = Annotated[str, Field(description="Past git revision or snapshot")]
 Limit = Annotated[int | None, Field(description="Items; 0 for all")]
-Name = Annotated[str, Field(description="Name, Class.method, path or path:line")]
+Name = Annotated[str, Field(description="Name, Class.method, path, path:line or path:10-50")]
 
 
 class ReadingTools:

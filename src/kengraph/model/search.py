@@ -19,7 +19,7 @@ class Hit:
     freshness: ContextFreshness
     freshness_reason: str | None
     snippet: str
-    match: str | None  # `name` for an exact name; `edge` for an answer to a structural question
+    match: str | None  # `name` for an exact name; `text` for a quoted one; `edge` for a structural question's answer
 
 
 @dataclass(frozen=True)

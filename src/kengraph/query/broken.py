@@ -111,7 +111,7 @@ class _Site:
         owners = list(map(both.now, both.old.containers(self._edge.target)))
         if any(owner and names.member(both.new, owner, self._target.name) for owner in owners):
             return False  # an overload, or a base's member, that we cannot tell the call to be for
-        moved_with_owner = self._target.id in both.moved and _is_member(both.old, self._edge.target)
+        moved_with_owner = self._target.id in both.moved and _is_nested(both.old, self._edge.target)
         return not moved_with_owner and (not self._edge.inferred or any(owners))
 
     def _is_cut_off(self, line: int, column: int) -> bool:
@@ -152,6 +152,10 @@ class _Site:
 
 def _parameters(function: Node) -> str:
     return "(" + str(function.attrs.get("signature", "")).partition("(")[2]
+
+
+def _is_nested(graph: GraphReader, key: int) -> bool:
+    return any(graph.node(outer).kind != "module" for outer in graph.containers(key))
 
 
 def _is_member(graph: GraphReader, key: int) -> bool:

@@ -43,11 +43,13 @@ def details(graph: GraphReader, found: Found, limit: int) -> Details:
     totals = {name: len(listed) for name, listed in lists.items()} | {"related": len(related), "links": len(links)}
     totals["recorded_links"] = len(recorded)
     uses = len(graph.incoming(key, "references", "type_ref"))
-    first_line = graph.first_line(key) or None
+    lines = found.lines or range(graph.first_line(key), (node.end_line or 0) + 1)
     return Details(
         node=node,
-        source="\n".join(graph.lines(node.path)[first_line - 1 : node.end_line]) if node.path and first_line else None,
-        source_line=first_line,
+        source="\n".join(graph.lines(node.path)[lines.start - 1 : lines.stop - 1])
+        if node.path and lines.start
+        else None,
+        source_line=lines.start or None,
         **{name: tuple(listed[: limit or None]) for name, listed in lists.items()},
         related=tuple(as_edge(graph, edge) for edge in related[: limit or None]),
         links=as_links(graph, links[: limit or None]),

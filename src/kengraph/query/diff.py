@@ -19,7 +19,10 @@ def diff(both: Comparison, base: str, target: str, limit: int) -> Diff:
         return sorted(pairs, key=lambda pair: _order(pair.after))
 
     changed = transitions(both.changed)
-    old_edges, new_edges = _edges(both.old, both.relinked, both.moved), _edges(both.new, both.relinked, {})
+    old_edges, new_edges = (
+        _edges(both.old, both.relinked, both.moved, both.renamed),
+        _edges(both.new, both.relinked, {}, {}),
+    )
     lists: dict[str, list[Any]] = {
         "added": in_order(both.new_node(id_) for id_ in both.added),
         "removed": in_order(both.old_node(id_) for id_ in both.removed),
@@ -47,13 +50,16 @@ def _signature(node: Node) -> str:
     return unformatted(node.attrs.get("signature") or node.attrs.get("type_ref") or "")
 
 
-def _edges(graph: GraphReader, paths: list[str], new_ids: Mapping[str, str]) -> dict[tuple[str, str, str], Edge]:
+def _edges(
+    graph: GraphReader, paths: list[str], moved: Mapping[str, str], renamed: Mapping[str, str]
+) -> dict[tuple[str, str, str], Edge]:
     """The first site of each relation. `contains`, and what an import refers to, only repeat what the rest says."""
     found: dict[tuple[str, str, str], Edge] = {}
     for path in sorted(paths, key=reading_order):
         for stored in graph.edges_in(path):
             if stored.kind != "contains" and graph.node(stored.source).kind != "import":
                 edge = as_edge(graph, stored)
-                ends = new_ids.get(edge.source, edge.source), edge.kind, new_ids.get(edge.target, edge.target)
+                source = moved.get(edge.source) or renamed.get(edge.source, edge.source)
+                ends = source, edge.kind, moved.get(edge.target, edge.target)
                 found.setdefault(ends, edge)
     return found

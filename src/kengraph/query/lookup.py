@@ -14,6 +14,7 @@ from kengraph.query.note_names import notes_named, part_by_id
 from kengraph.store.reader import GraphReader
 
 _LISTED = 15  # candidates named in a message
+_MAX_CONTENTS = 100  # of a folder, likewise
 _OF_NOTES = NOTE_KINDS | {"tag", "placeholder", "attachment"}
 _MAX_PARTS = 12  # of a dotted name that is followed through re-exports and bases
 
@@ -21,12 +22,16 @@ _MAX_PARTS = 12  # of a dotted name that is followed through re-exports and base
 class Found(NamedTuple):
     key: int
     namesakes: int = 0  # other matches, which ranked lower
+    lines: range | None = None  # if some were asked for
 
 
 def lookup(graph: GraphReader, text: str, prefers_notes: bool = False) -> Found:
     name = text.strip().encode(errors="replace").decode()
     if not name:
         raise UsageError("The name is empty. Give one such as `Flask.run`, a path, or `path:line`.")
+    if span := re.fullmatch(r"(?s)(.+\.\w+):(\d{1,9})-(\d{1,9})", name):
+        first, last = sorted(map(int, span.group(2, 3)))
+        return lookup(graph, f"{span[1]}:{first}")._replace(lines=range(first, last + 1))
     found = matches(graph, name, prefers_notes)
     if not found:
         raise _unknown(graph, name)
@@ -45,8 +50,8 @@ def matches(graph: GraphReader, name: str, prefers_notes: bool = False) -> list[
 
 def best_matches(graph: GraphReader, name: str) -> tuple[list[int], list[int]]:
     """For a name that may lead nowhere, or to several nodes: those that fit it best, and all that fit it."""
-    matches = _by_id(graph, name) or _by_place(graph, name) or _by_name(graph, name)
-    return _best(graph, matches, names.dotted(name)), matches
+    found = _by_id(graph, name) or _by_place(graph, name) or _by_name(graph, name)
+    return _best(graph, found, names.dotted(name)), found
 
 
 def _by_id(graph: GraphReader, name: str) -> list[int]:
@@ -137,6 +142,9 @@ def _unknown(graph: GraphReader, name: str) -> UnknownNameError:
     skipped = next((reason for path, reason in graph.skipped() if name.startswith(path)), None)
     if skipped:
         return UnknownNameError(f"`{name}` is in a file that was skipped: {skipped}.")
+    if inside := _contents(graph, name):
+        more = f" and {len(inside) - _MAX_CONTENTS:,} more" if len(inside) > _MAX_CONTENTS else ""
+        return UnknownNameError(f"`{name}` is a folder. Name a file in it: {', '.join(inside[:_MAX_CONTENTS])}{more}")
     if re.fullmatch(r"(?s).+/.+\.\w+(:\d+)?|[^.]+\.\w+:\d+", name):
         return UnknownNameError(
             f"`{name}` is no place in an indexed file. It may be past the file's end, or the file may be ignored, "
@@ -154,6 +162,12 @@ def _unknown(graph: GraphReader, name: str) -> UnknownNameError:
         places = ", ".join(f"{call.path}:{call.line}" for call in calls[:_LISTED])
         cure += f"\nUnresolved calls of that name ({len(calls)}): {places}{', …' * (len(calls) > _LISTED)}"
     return UnknownNameError(f"Nothing is named `{name}`. {cure}", nodes)
+
+
+def _contents(graph: GraphReader, folder: str) -> list[str]:
+    prefix = "" if folder.strip("/") == "." else folder.removeprefix("./").strip("/") + "/"
+    below = (path.removeprefix(prefix) for path in graph.paths() if path.startswith(prefix))
+    return sorted({"".join(path.partition("/")[:2]) for path in below})
 
 
 def _listing(nodes: list[Node]) -> str:

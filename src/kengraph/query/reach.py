@@ -72,8 +72,8 @@ class Reach:
             edges += self._dispatch.through_bases(key, "calls", "references")
         edges += graph.outgoing(key, "configures") if node.kind == "config_key" else []
         sources = {edge.target if edge.source == key else edge.source for edge in edges if edge.path != RECORDS_PATH}
-        if outer and graph.node(outer).kind == "function":
-            sources.add(outer)  # what is defined inside a function is part of it
+        if outer and graph.node(outer).kind in ("function", "variable"):
+            sources.add(outer)  # what is defined inside a function, or an object's literal, is part of it
         elif outer and graph.node(outer).kind in TYPE_KINDS:
             sources.discard(outer)  # its body only marks the member, as in `save.alters_data = True`
         return (source for source in sources if graph.node(source).kind in _CAN_DEPEND)

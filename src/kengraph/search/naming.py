@@ -9,6 +9,7 @@ from typing import NamedTuple
 from kengraph.model.graph import ENTITY_KINDS, NOTE_KINDS, Node
 from kengraph.model.paths import is_test, reading_order
 from kengraph.query.lookup import best_matches
+from kengraph.query.names import innermost
 from kengraph.store import words
 from kengraph.store.reader import GraphReader
 
@@ -54,6 +55,20 @@ def exactly_named(
         for standing, keys in sorted(tiers.items())
         if first and standing.place == first.place and not (is_plain and standing.is_minor != first.is_minor)
     ]
+
+
+def quoting(graph: GraphReader, text: str, likely: Iterable[int]) -> list[int]:
+    """For a query in double quotes: those of the `likely` nodes whose own lines have it word for word."""
+    if not re.fullmatch(r'"[^"]+"', text):
+        return []
+
+    def has_it(key: int) -> bool:
+        node, first = graph.node(key), graph.first_line(key)
+        lines = graph.lines(node.path)[first - 1 : node.end_line] if node.path and first else []
+        found = (number for number, line in enumerate(lines, first) if text[1:-1].lower() in line.lower())
+        return any(innermost(graph, node.path or "", number) == key for number in found)
+
+    return list(filter(has_it, likely))
 
 
 def _place(node: Node) -> int:

@@ -55,9 +55,9 @@ class Quoter:
         extent = self.extent(key)[:_MAX_SCANNED]
         source = self._graph.lines(node.path)[extent.start - 1 : extent.stop - 1] if extent else []
         said = own_words(node).split("\n")
-        lines = [
-            line for line in said + source if line and not (signature and line.strip().rstrip("{:, ") in signature)
-        ]
+        header = "".join(source[(node.line or 0) - extent.start :][:1]) if signature else None
+        lines = [line for line in said + source if line.strip().rstrip("{:, ") not in signature]
+        lines.sort(key=lambda line: line == header)  # it mostly repeats the signature
         worths = self.worths(lines)
         best = lines[worths.index(max(worths))] if any(worths) else next(filterfalse(_NOT_TEXT.match, lines), "")
         return "\n".join(filter(None, [_cut(signature, 0), self.shortened(best)]))

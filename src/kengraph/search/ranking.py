@@ -74,6 +74,8 @@ class Ranker:
             tier = self._positions(keys)
             tier.sort(key=lambda position: (-self.catalog.uses[position], -scores[position], position))
             leading |= dict.fromkeys(tier[:most], "name")
+        for key in naming.quoting(graph, text, likely):
+            leading.setdefault(self._positions([key])[0], "text")
         if answer:
             leading |= {position: "edge" for position in self._positions(answer.sites) if allowed[position]}
         return leading

@@ -17,6 +17,7 @@ from kengraph.model.results import (
     UnresolvedCall,
 )
 
+_CALLABLE = ("function", "class", "struct")
 _HOW_USED = {"type_ref": "as a type", "extends": "as a base", "implements": "as a base"}
 _SHOWN_OTHERWISE = frozenset(
     {
@@ -46,7 +47,7 @@ def callers(result: Calls) -> Iterator[str]:
         return f"{site.path}:{site.line}  {short(site.source)}{reaches}  {site.text}{_marks(site)}"
 
     totals = result.totals
-    if not totals["edges"] and result.node.kind not in ("module", "variable", "type_alias", "import"):
+    if not totals["edges"] and result.node.kind in _CALLABLE:
         yield ""
         yield "No resolved call reaches it. It may still be called by an operator or a statement, by reflection,"
         yield "by a framework, or from code outside the index."
@@ -109,7 +110,9 @@ def details(result: Details, limit: int) -> Iterator[str]:
         yield ""
         yield from shown
         if len(shown) < len(lines):
-            yield f"… {counted(len(lines) - len(shown), 'more line')}, to line {node.end_line} ({shows_all()})"
+            first = (result.source_line or 1) + len(shown)
+            rest = f"{node.path}:{first}-{first + len(lines) - len(shown) - 1}"
+            yield f"… {counted(len(lines) - len(shown), 'more line')}: {rest} ({shows_all()})"
     is_method = node.kind == "function"
     for name, title in (
         ("bases", "Overrides" if is_method else "Bases"),

@@ -23,7 +23,7 @@ def results(found: SearchResults) -> Iterator[str]:
         yield "None of these has a word of the query. They are only the nearest in meaning."
     for hit in found.results:
         ranks = ", ".join(f"{signal} {rank}" for signal, rank in hit.ranks.items() if rank)
-        why = {"name": "exact name", "edge": "from edges"}.get(hit.match or "", ranks)
+        why = {"name": "exact name", "text": "exact text", "edge": "from edges"}.get(hit.match or "", ranks)
         yield f"{_title(hit.node)}  [{why}]{_staleness(hit)}"
         yield from (f"    {line}" for line in hit.snippet.split("\n") if line)
     if found.truncated:
