@@ -178,3 +178,10 @@ def test_arguments_for_other_runners(folder):
     assert project.test_arguments("pytest", "Total") == ()
     with pytest.raises(UsageError, match="pytest"):
         project.test_arguments("jest", "Total")
+
+
+def test_a_lost_re_export_reaches_those_who_used_it(folder):
+    folder.write("pkg/__init__.py", "from pkg.a import run")
+    folder.write("pkg/a.py", "def run(): ...")
+    folder.write("tests/test_a.py", "import pkg\ndef test_run(): pkg.run()").create_snapshot()
+    assert folder.write("pkg/__init__.py", "").test_arguments("pytest") == ("tests/test_a.py::test_run",)

@@ -112,7 +112,9 @@ def test_a_local_graph_reaches_both_ways_to_its_depth(folder):
 
 def test_min_refs(folder):
     notes = vault(folder, none="[[one]] " + "[[three]] " * 3 + "[[five]] " * 5, one="", three="", five="")
-    assert ids(notes.get_global_graph(GraphConfig(min_refs=2))) == {"three.md", "five.md"}
+    config = GraphConfig()
+    config.min_refs = 2
+    assert ids(notes.get_global_graph(config)) == {"three.md", "five.md"}
 
 
 @pytest.mark.parametrize(

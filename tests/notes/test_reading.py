@@ -35,7 +35,13 @@ def test_a_link_keeps_its_column_in_an_outline(folder):
 
 @pytest.mark.parametrize(
     "content",
-    [NOTE.encode("utf-8-sig"), NOTE.replace("\n", "\r\n").encode(), NOTE.encode("utf-16"), NOTE.encode("cp1252")],
+    [
+        NOTE.encode("utf-8-sig"),
+        NOTE.replace("\n", "\r\n").encode(),
+        NOTE.encode("utf-16"),
+        NOTE.encode("utf-32"),
+        NOTE.encode("cp1252"),
+    ],
 )
 def test_encodings_and_line_ends_make_no_difference(folder, content):
     folder.write("Crème.md", "")

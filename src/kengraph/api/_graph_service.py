@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import replace
 from functools import partial
 from threading import Lock, Thread
 from typing import Self
 
 from kengraph.api._session import Questions, at_least
 from kengraph.model import events
-from kengraph.model.errors import UnknownNameError
+from kengraph.model.errors import UnknownNameError, UsageError
 from kengraph.model.events import EventBus
 from kengraph.model.note_graph import GraphConfig, GraphData, GraphScope
 from kengraph.query.note_graph import NoteGraph
@@ -25,6 +26,8 @@ class GraphService:
     """
 
     def __init__(self, project: Questions, event_bus: EventBus | None = None) -> None:
+        if not isinstance(project, Questions):
+            raise UsageError("GraphService takes a project first: GraphService(Project.open(path), event_bus).")
         self.event_bus = event_bus or EventBus()
         self._session = project._session
         self._lock = Lock()
@@ -114,7 +117,7 @@ class GraphService:
         config: GraphConfig | None,
         deliver: Callable[[object], None],
     ) -> GraphData:
-        config = config or self.default_config()
+        config = replace(config) if config else self.default_config()  # checked anew, and safe from later changes
         if scope is GraphScope.LOCAL and depth is None:
             depth = self._session.settings().local_depth
         at_least(0, depth=depth or 0)

@@ -59,6 +59,7 @@ class Route:
 class Impact:
     base: str | None
     changed: tuple[Node, ...]
+    removed: tuple[str, ...]  # the ids of those of `changed` that are gone
     dependents: tuple[Node, ...]
     tests: tuple[Node, ...]
     endpoints: tuple[Node, ...]

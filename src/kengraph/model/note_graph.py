@@ -86,7 +86,7 @@ class GraphData:
         return next((node for node in self.nodes if node.id == node_id), None)
 
 
-@dataclass(frozen=True)
+@dataclass
 class GraphConfig:
     min_refs: int = Settings.min_refs
     show_daily_notes: bool = Settings.show_daily_notes
@@ -109,7 +109,7 @@ class GraphConfig:
         ):
             for unknown in sorted(map(str, set(given).difference(valid))):
                 raise UsageError(f"`{unknown}` is no {name}. Use one of: {', '.join(valid)}.")
-        object.__setattr__(self, "include_types", frozenset(map(GraphNodeType, types)))
+        self.include_types = frozenset(map(GraphNodeType, types))
 
     def should_include_type(self, node_type: GraphNodeType) -> bool:
         return not self.include_types or node_type in self.include_types

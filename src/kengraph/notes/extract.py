@@ -90,8 +90,16 @@ def _describe(path: str, parsed: Parsed, vault: Vault) -> tuple[str, dict[str, A
         "icon": "".join(strings(properties, "icon")[:1]),
         "is_daily_note": dates.is_daily(path, vault) or any(key.startswith("custom-dailynote-") for key in properties),
     }
+    if dialect.is_site and dialect.has_jsx:
+        titles.append(_page_address(path, strings(properties, "id"), vault))
     titles += aliases + strings(properties, "permalink", "slug") + (heading if dialect.headings_name_notes else [])
     return title if path.endswith(".sy") else name, {key: value for key, value in attrs.items() if value}, titles
+
+
+def _page_address(path: str, ids: list[str], vault: Vault) -> str:
+    """Without the numbers that put files in order, and with the page's id for its name."""
+    parts = paths.without_suffix(path).removeprefix(vault.root + "/").split("/")
+    return "".join("/" + re.sub(r"^\d+[-_. ]+(?=\D)", "", part) for part in (*parts[:-1], *(ids or parts)[-1:]))
 
 
 def _is_title(heading: Heading, parsed: Parsed) -> bool:

@@ -126,7 +126,9 @@ class _NoteLinker:
                 self._arrive(replace(link, column=link.column + offset), _Choice(note))
             return
         choice = _Choice(self._path) if not target else self._choose(target, link.form == Form.NAME)
-        if choice:
+        if link.form == Form.PATH and self._is_to_label(link, choice):
+            self._to_published(link, facts.label_key(link.target or link.anchor), within_vault=True)
+        elif choice:
             self._arrive(link, choice)
         elif link.form == Form.NAME:
             self._leave_open(link, target.removesuffix(".md"), "unwritten")
@@ -136,6 +138,13 @@ class _NoteLinker:
             if not tried[0].startswith("..") and not any(map(self._library.has_folder, tried)):
                 may_be_generated = self._dialect.is_site and _PAGE_ADDRESS.search(target) and self._is_markdown
                 self._leave_open(link, tried[0], "unwritten" if may_be_generated else "no file")
+
+    def _is_to_label(self, link: PlacedLink, choice: _Choice | None) -> bool:
+        """MyST writes a reference to a label as `[text](label)` or `[text](#label)`."""
+        is_open = choice is None if link.target else self._anchored(self._path, link.anchor) is None
+        return is_open and bool(
+            self._library.publishers(facts.label_key(link.target or link.anchor), self._vault).files
+        )
 
     def _choose(self, target: str, is_name: bool) -> _Choice | None:
         is_relative = target.startswith(("./", "../", "/"))
@@ -239,8 +248,16 @@ class _NoteLinker:
             )
             if choice.rivals:
                 self._report(link, "ambiguous", "\n".join(choice.rivals))
+        elif link.form == Form.LABEL and ":" in link.target and (page := self._page_of_section(link.target)):
+            self._arrive(replace(link, anchor=link.target.partition(":")[2]), page)
         elif not link.is_optional:
             self._leave_open(link, "^" * (link.form == Form.BLOCK) + link.target, "unwritten")
+
+    def _page_of_section(self, label: str) -> _Choice | None:
+        """Sphinx can label every section as `page:Title`."""
+        page, _, title = label.partition(":")
+        path = self._file_at(paths.join(self._vault.root, page))
+        return _Choice(path) if path and loose(title) in self._library.anchors(path) else None
 
     def _to_code(self, link: PlacedLink, code: Code) -> None:
         if link.form == Form.CODE:

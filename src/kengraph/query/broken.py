@@ -13,6 +13,7 @@ from kengraph.model.changes import Finding
 from kengraph.model.graph import CODE_KINDS, INHERITANCE, RECORDS_PATH, TYPE_KINDS, Node
 from kengraph.query import names
 from kengraph.query.comparison import Comparison
+from kengraph.query.survival import may_survive
 from kengraph.store.reader import GraphReader, StoredEdge
 
 _USES = ("calls", "references", "type_ref", "imports", *INHERITANCE)
@@ -36,11 +37,28 @@ def broken_references(both: Comparison) -> Iterator[Finding]:
                 sites[edge.line, edge.column] = edge
         for edge in sites.values():
             yield from _Site(both, edge).findings()
+    yield from _newly_imported(both, unreliable)
+
+
+def _newly_imported(both: Comparison, unreliable: set[str]) -> Iterator[Finding]:
+    """In files that have no old self to compare with: imports of what has been removed, and their calls."""
+    new = both.new
+    gone = {(node.path, node.name): node.id for node in map(both.old_node, both.removed) if node.id.count("::") == 1}
+    for path in (path for path in both.edited if gone and path not in both.before):
+        for key in (key for key in new.nodes_in(path) if new.node(key).kind == "import"):
+            node, sources = new.node(key), [new.node(module).path for module in names.imported(new, key)]
+            id_ = gone.get((sources[0], node.name)) if sources and sources[0] not in unreliable else None
+            if id_ and not new.outgoing(key, "references") and not may_survive(both, both.before[id_]):
+                message = f"`{node.name}` would be {id_}, which {fate_of(both, both.before[id_])}."
+                lines = [node.line or 1, *(call.line for call in new.unresolved_named(node.name) if call.path == path)]
+                yield from (Finding("broken-reference", path, line, id_, message) for line in lines)
 
 
 def fate_of(both: Comparison, old_key: int) -> str:
-    """Of a node that is no longer where it was."""
+    """Of a node that a name no longer leads to."""
     id_ = both.old.node(old_key).id
+    if id_ not in both.before or id_ in both.after:
+        return "is still there, but is no longer imported, exported or inherited under that name"
     if id_ in both.renamed:
         return f"seems to be `{both.new_node(both.renamed[id_]).name}` now"
     return f"has moved to {both.moved[id_]}" if id_ in both.moved else "is gone"
@@ -66,9 +84,11 @@ class _Site:
                 continue
             if self._is_rebound(line, column) or not all(map(self._is_mistaken_for_external, edges)):
                 continue
-            if self._is_missed() if is_gone else self._is_cut_off(line, column):
-                fate = fate_of(self._both, self._edge.target) if is_gone else "can no longer be reached by that name"
-                message = f"`{self._word}` referred to {self._target.id}, which {fate}."
+            is_broken = self._is_missed() if is_gone else self._is_cut_off(line, column)
+            if is_broken and not self._is_guarded(line) and not may_survive(self._both, self._edge.target):
+                message = (
+                    f"`{self._word}` referred to {self._target.id}, which {fate_of(self._both, self._edge.target)}."
+                )
                 yield Finding("broken-reference", self._path, line, self._target.id, message)
 
     def _places_now(self) -> list[tuple[int, int]]:
@@ -109,7 +129,8 @@ class _Site:
         """Given that the definition has gone from its place."""
         both = self._both
         owners = list(map(both.now, both.old.containers(self._edge.target)))
-        if any(owner and names.member(both.new, owner, self._target.name) for owner in owners):
+        stayed = [owner for owner in owners if owner and both.new.node(owner).path == self._target.path]
+        if any(names.member(both.new, owner, self._target.name) for owner in stayed):
             return False  # an overload, or a base's member, that we cannot tell the call to be for
         moved_with_owner = self._target.id in both.moved and _is_nested(both.old, self._edge.target)
         return not moved_with_owner and (not self._edge.inferred or any(owners))
@@ -124,6 +145,15 @@ class _Site:
         imports = (new.node(key) for key in new.nodes_in(self._path) if new.node(key).kind == "import")
         is_through_import = any(receiver in (node.name, node.attrs.get("alias")) for node in imports)
         return is_through_import or receiver in ("self", "this")
+
+    def _is_guarded(self, line: int) -> bool:
+        """The code expects that the name may be missing: it asks for it by a string, or catches a failed import."""
+        lines, word = self._both.new.lines(self._path), re.escape(self._word)
+        is_asked_for = re.search(rf"""\(.*["']{word}["']\s*\)""", "\n".join(lines[max(0, line - 4) : line - 1]))
+        tried = (
+            rf"try:\n(?:.*\n){{0,3}}?.*import\b.*\b{word}\b.*\n(?:.*\n){{0,3}}?\s*except\b.*(?:Import|NotFound)Error"
+        )
+        return bool(is_asked_for or re.search(tried, "\n".join(lines)))
 
     def _has_overloads(self) -> bool:
         namesakes = map(self._both.new.node, self._both.new.definitions_named(self._target.name))

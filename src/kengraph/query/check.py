@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from difflib import SequenceMatcher
 
 from kengraph.model.changes import Finding
 from kengraph.model.graph import LINK_KINDS, RECORDS_PATH
 from kengraph.model.paths import is_changelog, reading_order
+from kengraph.notes.dialects import DIALECTS
 from kengraph.query.broken import broken_references, fate_of
 from kengraph.query.comparison import Comparison
 from kengraph.query.records import stale_anchors
+from kengraph.query.survival import may_survive
 from kengraph.store.notes import StoredProblem
 from kengraph.store.reader import GraphReader, StoredEdge
 
+_MUCH_ALIKE = 0.7
 IsUnlisted = Callable[[str], bool]  # whether a path exists although the index leaves it out, or is meant to
 
 
@@ -65,7 +70,7 @@ def _broken_links(graph: GraphReader, is_unlisted: IsUnlisted) -> Iterator[Findi
         if problem.problem == "no anchor":
             target = _target_at(graph, problem)
             message = f"`{problem.written}` leads to {target}, which has no such heading, block or line."
-        elif problem.problem == "no file" and not is_unlisted(problem.detail):
+        elif problem.problem == "no file" and not is_unlisted(problem.detail) and not _is_a_snippet(graph, problem):
             target, message = problem.detail, f"`{problem.written}` leads to no file."
         else:
             continue
@@ -89,35 +94,49 @@ def _lost_links(both: Comparison, path: str, old_links: list[StoredEdge]) -> Ite
 
 
 def _stale_docs(both: Comparison, path: str, citations: list[StoredEdge]) -> Iterator[Finding]:
-    now = both.path_now(path)
-    explained = {edge.line for edge in both.new.edges_in(now) if edge.kind in LINK_KINDS}
+    now, cited_at = both.path_now(path), defaultdict(set)
+    for edge in both.new.edges_in(now):
+        cited_at[edge.line].add(both.new.node(edge.target).name if edge.kind == "documents" else edge.kind)
     for edge in citations:
         target = both.old.node(edge.target)
-        if target.id not in both.before or target.id in both.after:
+        is_gone = target.id in both.before and target.id not in both.after
+        is_in_full = not edge.inferred or f".{target.name}" in both.old.lines(path)[edge.line - 1]
+        # A bare name that some definition still has may be right, and only no longer beyond doubt.
+        if (edge.inferred and not is_gone) or (not is_in_full and both.new.definitions_named(target.name)):
             continue
-        if edge.inferred and both.new.definitions_named(target.name):
-            continue  # the name may be right, and only no longer beyond doubt
         for line in _lines_citing(both, edge, target.name):
-            still_cited = (both.new.node(e.target).name for e in both.new.edges_in(now) if e.line == line)
-            if target.name not in still_cited and not (target.kind == "module" and line in explained):
-                message = f"It names {target.id}, which {fate_of(both, edge.target)}."
-                yield Finding("stale-doc", now, line, target.id, message)
+            is_a_broken_link = target.kind == "module" and not cited_at[line].isdisjoint(LINK_KINDS)
+            if target.name not in cited_at[line] and not is_a_broken_link and not may_survive(both, edge.target):
+                yield Finding(
+                    "stale-doc", now, line, target.id, f"It names {target.id}, which {fate_of(both, edge.target)}."
+                )
 
 
 def _lines_citing(both: Comparison, edge: StoredEdge, name: str) -> list[int]:
-    """Its own line if that is unchanged; or else the edited lines that still have the name as code."""
+    """Its own line if that is unchanged; or else the edited lines much like it that still have the name as code."""
+    old_lines = both.old.lines(edge.path)
     if line := both.line_now(edge.path, edge.line):
-        is_by_line_number = name not in "".join(both.old.lines(edge.path)[edge.line - 1 : edge.line + 3])
+        is_by_line_number = name not in "".join(old_lines[edge.line - 1 : edge.line + 3])
         return [] if is_by_line_number else [line]
-    kept = {both.line_now(edge.path, number) for number in range(1, len(both.old.lines(edge.path)) + 1)}
     cited = re.compile(rf"`[\w.~:]*\b{re.escape(name)}(?:\(\))?`")
-    return [n for n, text in enumerate(both.lines_now(edge.path), 1) if n not in kept and cited.search(text)]
+    return [
+        number
+        for number, text in both.new_lines(edge.path).items()
+        if cited.search(text) and SequenceMatcher(None, old_lines[edge.line - 1], text).ratio() > _MUCH_ALIKE
+    ]
 
 
 def _stale_records(graph: GraphReader) -> Iterator[Finding]:
     for stale in stale_anchors(graph):
         message = f"“{stale.name}” is stale: {stale.reason}. If it still holds, run `kg confirm {stale.record}`."
         yield Finding("stale-record", RECORDS_PATH, stale.line, stale.target, message)
+
+
+def _is_a_snippet(graph: GraphReader, problem: StoredProblem) -> bool:
+    """A site reads the links of an included file from the page that includes it."""
+    note = graph.find(problem.path, "")
+    pages = (graph.node(graph.find(edge.path, "") or 0) for edge in graph.incoming(note or 0, "embed"))
+    return any(DIALECTS[page.attrs["dialect"]].is_site for page in pages)
 
 
 def _target_at(graph: GraphReader, problem: StoredProblem) -> str:

@@ -80,13 +80,21 @@ class Comparison:
         """None if it was edited. Its indentation may have changed."""
         if path not in self.before:
             return line
+        return self._line_map(path).get(line)
+
+    def new_lines(self, old_path: str) -> dict[int, str]:
+        """Those that were added or edited, by their numbers."""
+        kept = set(self._line_map(old_path).values())
+        return {number: text for number, text in enumerate(self.lines_now(old_path), 1) if number not in kept}
+
+    def _line_map(self, path: str) -> dict[int, int]:
         if path not in self._line_maps:
             from difflib import SequenceMatcher
 
             old, new = ([text.strip() for text in lines] for lines in (self.old.lines(path), self.lines_now(path)))
             blocks = SequenceMatcher(None, old, new).get_matching_blocks()
             self._line_maps[path] = {a + n + 1: b + n + 1 for a, b, size in blocks for n in range(size)}
-        return self._line_maps[path].get(line)
+        return self._line_maps[path]
 
     def lines_now(self, old_path: str) -> list[str]:
         return self.new.lines(self.path_now(old_path))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from kengraph.model import paths
@@ -23,7 +23,8 @@ class Change:
         self.graph = graph
         self.changed = changed
         self.keys = keys
-        self.bereft: dict[int, str] = {}  # what used something that is removed, and the id of that
+        self.removed: set[str] = set()
+        self.bereft: dict[int, str] = {}  # what used something and cannot now, with the id of that
         self.docs: list[int] = []  # about what is removed
         self.unfollowed: list[str] = []
 
@@ -45,13 +46,28 @@ def between(both: Comparison) -> Change:
     removed = [both.before[id_] for id_ in both.removed if old.node(both.before[id_]).path != RECORDS_PATH]
     nodes = in_order([*map(new.node, keys), *map(old.node, removed)])
     change = Change(new, sorted(nodes, key=lambda node: node.kind in NOTE_KINDS), keys)
+    change.removed = {old.node(key).id for key in removed}
     reach = Reach(old)
     for key in removed + [both.before[id_] for id_ in both.moved]:
         for user in filter(None, map(both.now, reach.users(key))):
             change.bereft.setdefault(user, old.node(key).id)
         change.docs += filter(None, map(both.now, sections_about(old, key)))
+    for user, target in _redirected(both):
+        change.bereft.setdefault(user, target)
     change.unfollowed = [path for path in both.edited if path != RECORDS_PATH and not _is_seen_into(both, path)]
     return change
+
+
+def _redirected(both: Comparison) -> Iterator[tuple[int, str]]:
+    """Definitions whose names lead elsewhere than they did, as after a change of imports; and where they led."""
+    for path in both.relinked:
+        now = {(both.new.node(e.source).id, both.new.node(e.target).id) for e in both.new.edges_in(both.path_now(path))}
+        for edge in both.old.edges_in(path):
+            source, target = both.old.node(edge.source), both.old.node(edge.target)
+            ends = both.moved.get(source.id, source.id), both.moved.get(target.id, target.id)
+            is_use = edge.kind in ("calls", "references") and source.kind != "import" and path != RECORDS_PATH
+            if is_use and ends not in now and (user := both.now(edge.source)):
+                yield user, target.id
 
 
 def reached_by(change: Change) -> tuple[Reach, dict[int, Reached]]:
@@ -81,6 +97,7 @@ def impact(change: Change, base: str | None, broken: Sequence[Finding], limit: i
     return Impact(
         base,
         **{name: tuple(items[: limit or None]) for name, items in lists.items()},
+        removed=tuple(node.id for node in change.changed[: limit or None] if node.id in change.removed),
         routes={graph.node(key).id: _route(change, reached, key) for key in shown},
         totals=totals | {"certain_tests": sum(not reached[key].loose_steps for key in keys["tests"])},
         truncated=0 < limit < max(totals.values()),

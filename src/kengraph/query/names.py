@@ -42,13 +42,13 @@ def member(graph: GraphReader, owner: int, name: str, seen: set[int] | None = No
         return graph.members_named(owner, name) or next(filter(None, inherited), [])
     found = []
     for key in graph.members_named(owner, name):
-        found += _imported(graph, key) if graph.node(key).kind == "import" else [key]
+        found += imported(graph, key) if graph.node(key).kind == "import" else [key]
     stars = () if found else graph.members_named(owner, STAR_IMPORT)
-    through_stars = (member(graph, module, name, seen) for star in stars for module in _imported(graph, star))
+    through_stars = (member(graph, module, name, seen) for star in stars for module in imported(graph, star))
     return found or next(filter(None, through_stars), [])
 
 
-def _imported(graph: GraphReader, import_key: int) -> list[int]:
+def imported(graph: GraphReader, import_key: int) -> list[int]:
     node = graph.node(import_key)
     edges = graph.at(node.path or "", node.line or 0, node.column or 0)
     return [e.target for e in edges if e.source == import_key] or [e.target for e in edges if e.kind == "imports"]

@@ -5,7 +5,8 @@ from __future__ import annotations
 import codecs
 import re
 
-_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_WIDEST_MARKS = (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)
+_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, *_WIDEST_MARKS)
 _CODING_LINE = re.compile(rb"(?:[^\n]*\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
 _MINIFIED_LINE_LENGTH = 400  # the mean; hand-written files stay under 100
 
@@ -17,7 +18,7 @@ def decode(content: bytes) -> str:
 
 def _characters(content: bytes) -> str:
     if content.startswith(_WIDE_MARKS):
-        return content.decode("utf-16", errors="replace")
+        return content.decode("utf-32" if content.startswith(_WIDEST_MARKS) else "utf-16", errors="replace")
     try:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError:

@@ -46,11 +46,14 @@ def impact(result: Impact, limit: int) -> Iterator[str]:
     def reached(node: Node) -> str:
         return f"{place(node)}  {titled(node)}{_through(result.routes[node.id])}"
 
+    def changed(node: Node) -> str:
+        return _described(node) + "  [removed]" * (node.id in result.removed)
+
     if result.base is None:
         yield _described(result.changed[0])
     else:
-        yield f"Since {result.base}" + (":" if totals["changed"] else ": no definition or note has changed.")
-        yield from section("Changed", totals["changed"], result.changed[:few], _described)
+        yield f"Since {result.base}" + (":" if any(totals.values()) else ": no definition or note has changed.")
+        yield from section("Changed", totals["changed"], result.changed[:few], changed)
     yield from section("Left behind", totals["broken"], result.broken, _finding)
     yield from section("Dependents, nearest first", totals["dependents"], result.dependents[:some], reached)
     yield from section("Endpoints", totals["endpoints"], result.endpoints[:few], reached)

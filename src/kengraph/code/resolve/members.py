@@ -97,7 +97,7 @@ class Members:
         """The name that a member has outside the project, if that is the only place where it can be."""
         if atom == Namespace(""):
             return self._semantics.external(spelling(name))
-        if type(atom) is External or type(atom) is Namespace:
+        if type(atom) is External or (type(atom) is Namespace and self._semantics.namespaces_are_open):
             owners, is_inherited = [atom.name], False
         elif type(atom) is Module:
             owners, is_inherited = [atom.name] if atom.unit and atom.unit.is_prelude else [], False

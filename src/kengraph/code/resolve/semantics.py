@@ -43,6 +43,7 @@ class Semantics:
     has_overloads = False  # functions of one name are told apart by their arguments
     inherits_overloads = False  # and those of a base stay visible
     has_extensions = False  # members can be declared outside their type
+    namespaces_are_open = True  # a library can add to one that the project declares
     frameworks: tuple[Framework, ...] = ()  # those whose routes its rules find
     external_texts: Mapping[str, str] = MappingProxyType({})  # string constants outside the project, by full name
 

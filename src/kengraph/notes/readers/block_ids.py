@@ -10,7 +10,7 @@ from typing import NamedTuple
 from kengraph.notes.parsed import Block, Parsed
 
 _ID = re.compile(
-    r"""(?mx) \^(?<!\S\^)(?P<caret>[A-Za-z0-9-]+)[ \t]*$
+    r"""(?mx) \^(?<![^\s\]\0]\^)(?P<caret>[A-Za-z0-9-]+)[ \t]*$
             | \{:\ (?:[^{}\n]*?\ )??id="(?P<attribute>[\w-]+)"[^{}\n]*\}
             | id::(?<![^\s]id::)\ +(?P<property>[\w-]+)[ \t]*$"""
 )

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 
-_ADMONITION = re.compile(r'(?m)^([ \t]*)(?:!!!|\?\?\?|===(?=[!+]? "))([!+]?) ')
+_ADMONITION = re.compile(r'(?m)^([ \t]*)(?:!!!|\?\?\?|:  |===(?=[!+]? "))([!+]?) ')
 _LINE_START = re.compile(r"([ \t]*)([-*+] +)?(`{3,}(?!.*`)|~{3,})?")
 
 
 def with_admonitions_as_lists(text: str) -> str:
-    """A list item's body is indented just as an admonition's is. Every character keeps its place."""
+    """A list item's body is indented just as an admonition's or a definition's is. Every character keeps its place."""
     return _ADMONITION.sub(lambda found: f"{found[1]}-   {'_' * len(found[2])}", text)
 
 

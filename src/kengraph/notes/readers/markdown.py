@@ -15,7 +15,7 @@ from kengraph.notes.readers import layout
 from kengraph.notes.readers.addresses import link_to
 from kengraph.notes.readers.block_ids import Extent, find_blocks, may_have_ids
 from kengraph.notes.readers.front_matter import read_front_matter
-from kengraph.notes.readers.roles import role_link
+from kengraph.notes.readers.roles import role_link, split_title
 from kengraph.notes.readers.wiki import WikiSyntax
 
 _PARSER = pyromark.Markdown(
@@ -40,8 +40,10 @@ _UNSEEN = (
     ("{/*", re.compile(r"\{/\*"), re.compile(r"\*/\}")),
     ("#+", re.compile(r"(?i)#\+BEGIN_(?:SRC|QUERY|EXAMPLE|EXPORT|COMMENT)"), re.compile(r"(?i)#\+END_\w+")),
 )
-_ATTRIBUTE = re.compile(r"""\s(href|src|to|id|name)=(?:"([^"\n]*)"|'([^'\n]*)')""")
+_ATTRIBUTE = re.compile(r"""\s(href|src|srcset|to|id|name)=(?:"([^"\n]*)"|'([^'\n]*)'|([\w./#-]+))""")
+_HTML_HEADING = re.compile(r"(?i)<h([1-6])\b[^<>]*>(.{1,500}?)</h\1>")
 _CHOSEN_SLUG = re.compile(r"\{(?::|/\*)? ?(?:[^{}#]* )?#([^\s{}]+)[^{}]*\}$")
+_TOCTREE_ENTRY = re.compile(r"(?m)^[ \t]*(?!self$|genindex$|\w+: )([^\s:`~-].*)")
 _ROLE = re.compile(r"\{([\w:+-]+)\}$")
 _MAX_SPAN = 200  # characters; longer ones name nothing
 
@@ -131,6 +133,10 @@ class _CommonMark:
             self._words = []
         elif tag == "CodeBlock":
             self._parsed.hidden.append((start, end))
+            if detail == {"Fenced": "{toctree}"}:  # MyST's spelling of the directive
+                for entry in _TOCTREE_ENTRY.finditer(self._text, start + 1, end):
+                    title, target = split_title(entry[1])
+                    self._parsed.links += filter(None, [link_to(target, entry.start(1), title)])
         elif tag in ("Link", "Image"):
             address = "mailto:" if detail["link_type"] == "Email" else detail["dest_url"]
             self._open_links.append((start, end, address, detail["link_type"] == "Shortcut", []))
@@ -184,8 +190,12 @@ class _CommonMark:
 
     def _read_attributes(self, start: int, end: int) -> None:
         for attribute in _ATTRIBUTE.finditer(self._text, start, end):
-            name, value = attribute[1], attribute[2] or attribute[3] or ""
+            name, value = attribute[1], attribute[2] or attribute[3] or attribute[4] or ""
             if name in ("id", "name"):
                 self._parsed.anchors.append(Anchor(attribute.start(), value))
-            elif link := link_to(value, attribute.start(1), is_embed=name == "src"):
+            elif link := link_to(
+                value.partition(" ")[0] if name == "srcset" else value, attribute.start(1), "", "src" in name
+            ):
                 self._parsed.links.append(link)
+        for heading in _HTML_HEADING.finditer(self._text, start, end):
+            self._parsed.anchors.append(Anchor(heading.start(), re.sub("<[^<>]*>", "", heading[2])))

@@ -24,6 +24,7 @@ _MYST_LABEL = re.compile(r"(?m)^\(([^()\n]+)\)=[ \t]*\n+")
 _API_BLOCK = re.compile(r"(?m)^[ \t]*::: ([\w.]+)[ \t]*$")
 _AUTOREF = re.compile(r"\[([^\[\]\n]*)\]\[([\w.]*)\]")
 _SNIPPET = re.compile(r"""--8<-- +["']([^"':\n]+)""")
+_JSX_VALUE = re.compile(r"=\{[^\n]{0,500}?\}(?=[\s/>])")
 _MDX_IMPORT = re.compile(r"""(?m)^import .*? from ["'](.+\.mdx?)["']""")
 _RANGE = re.compile(r"^(?:\^begin|\*|>.*)(?=:#|$)|(?:,\d+)?(?::#.*)?$")  # all but the heading at which it starts
 _DENDRON_VAULT = re.compile(r"dendron://[^/]*/")
@@ -35,7 +36,8 @@ _ENDS_TAG = (
 )
 _MAY_START_TAG = r"(?<![^\s*>|\u200b\u3001\u3002\uff0c\uff1a\uff1b]#)"
 _CLOSED_TAG = re.compile(r"#(?<![\\&/#]#)([^\s#\0][^#\n\0]{0,99}?(?<![\s\\]))#")
-_COLOUR = re.compile(r"(?i)[0-9a-f]{3}|[0-9a-f]{6}|(?=.*\d)(?:[0-9a-f]{4}|[0-9a-f]{8})")
+_HEXADECIMAL_WORDS = "ace|add|bad|bed|bee|cab|dad|dec|fab|fad|feb|fed|fee|decade|deface|facade"
+_COLOUR = re.compile(rf"(?i)(?!(?:{_HEXADECIMAL_WORDS})$)(?:[0-9a-f]{{3}}){{1,2}}|(?=.*\d)(?:[0-9a-f]{{4}}){{1,2}}")
 
 
 @cache
@@ -54,6 +56,8 @@ class WikiSyntax:
         """Returns the body's prose as it stood before tags were hidden."""
         if body_start:
             self._front_matter(body_start)
+        if self._dialect.has_jsx:
+            self._prose = _JSX_VALUE.sub(lambda value: HIDDEN * len(value[0]), self._prose)
         self._properties(body_start)
         self._wikilinks()
         self._block_references()
@@ -145,7 +149,9 @@ class WikiSyntax:
                 parsed.links.append(Link(match.start(), Form.CODE, name))
         for match in self._found("--8<--", _SNIPPET):
             parsed.links.append(Link(match.start(), Form.PATH, "/" + match[1].removeprefix("./"), is_embed=True))
+            parsed.has_generated_anchors = True
         for match in self._found("import ", _MDX_IMPORT) if self._dialect.has_jsx else ():
+            parsed.has_generated_anchors = True
             parsed.links += filter(None, [link_to(match[1], match.start(1), is_embed=True)])
 
     def _tags(self) -> None:

@@ -49,6 +49,7 @@ class GoSemantics(Semantics):
     index_method = "item_"
     element_methods = ("item_",)
     has_extensions = True
+    namespaces_are_open = False
     frameworks = (NET_HTTP,)
     external_texts = METHODS
 
