@@ -48,3 +48,10 @@ def test_a_decision_that_no_longer_holds_is_penalised_with_its_sections(folder):
         )
     pack = folder.project.context("walrus")
     assert "\n".join(excerpt.text for excerpt in pack.records + pack.docs).count("0002-new walrus") == 1
+
+
+def test_a_decision_is_superseded_on_its_successors_word_alone(folder):
+    folder.write("adr/0001-files.md", "# Keep walruses in files\nStatus: accepted\n")
+    project = folder.write("adr/0002-tables.md", "# Keep walruses in tables\nSupersedes ADR-1\n")
+    freshness = {(hit.node.path, hit.freshness) for hit in project.search("walruses").results}
+    assert freshness == {("adr/0001-files.md", "stale"), ("adr/0002-tables.md", "fresh")}

@@ -14,7 +14,7 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from queue import SimpleQueue
 from threading import Thread
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import IO, Any, Generic, NamedTuple, TypeVar
 
 from kengraph.indexing import protocol
 from kengraph.indexing.protocol import Job
@@ -129,27 +129,27 @@ class _Worker(Generic[R]):
         self.is_retired = False
 
     def answer(self, batch: list[Job]) -> list[tuple[str, R | Death]]:
-        replies: list[tuple[str, R | Death]] = []
-        died_on = None
-        while len(replies) < len(batch) and not self.is_retired:
-            process = self._process or self._start()
-            assert process.stdin and process.stdout
-            rest = batch[len(replies) :]
-            with suppress(OSError):  # a dead worker shows below, as a missing reply
-                protocol.send(process.stdin, rest)
-            for path, _ in rest:
-                started = time.monotonic()
-                reply = protocol.receive(process.stdout, self._reply_shape)
-                if reply is not None:
-                    replies.append((path, reply))
-                    continue
-                self.stop()
-                # Once may be chance: the process was suspended past its time limit, or killed for its memory.
-                if died_on == path:
-                    replies.append((path, Death(time.monotonic() - started)))
-                died_on = path
-                break
-        return replies
+        """If the process dies, each job gets a try of its own. That finds the culprit, and the death may be chance."""
+        whole = self._ask(batch)
+        replies = whole if isinstance(whole, list) else [self._alone(job) for job in batch]
+        return [(path, reply) for (path, _), reply in zip(batch, replies, strict=True)]
+
+    def _alone(self, job: Job) -> R | Death:
+        replies = self._ask([job])
+        return replies[0] if isinstance(replies, list) else replies
+
+    def _ask(self, batch: list[Job]) -> list[R] | Death:
+        if self.is_retired:
+            return Death(0)
+        process = self._process or self._start()
+        assert process.stdin and process.stdout
+        started = time.monotonic()
+        with suppress(OSError):  # a dead worker shows below, as a missing reply
+            protocol.send(process.stdin, batch)
+        replies: list[R] | None = protocol.receive(process.stdout, list[self._reply_shape])  # type: ignore[name-defined]
+        if replies is None:
+            self.stop()
+        return Death(time.monotonic() - started) if replies is None else replies
 
     def retire(self) -> None:
         """From any thread."""
@@ -170,12 +170,22 @@ class _Worker(Generic[R]):
         script = f"import sys; sys.path[:] = sys.argv[1:]; from {self._module} import serve; serve()"
         command = [sys.executable, "-P", "-c", script, *filter(None, sys.path)]
         process = self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        _widen(process.stdout)
         assert process.stdin and process.stdout
         with suppress(OSError):
             protocol.send(process.stdin, self._briefing)
         if not protocol.receive(process.stdout, bool):
             raise KenGraphError("A worker process could not start. Check the free memory, or reinstall kengraph.")
         return process
+
+
+def _widen(pipe: IO[bytes] | None) -> None:
+    """So that a worker can hand over a batch's replies without waiting for our thread to run."""
+    if sys.platform == "linux" and pipe:
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 2**20)
 
 
 def _batched(jobs: Iterator[Job], batch_bytes: int) -> Iterator[list[Job]]:

@@ -71,7 +71,7 @@ def receive(stream: IO[bytes], shape: Any) -> Any:
 
 
 def serve(briefing_shape: Any, start: Callable[[Any], Callable[[list[Job]], Iterator[object]]]) -> None:
-    """A worker's life: read a briefing, then answer each job of each batch, until the parent's pipe closes."""
+    """A worker's life: read a briefing, then answer each batch of jobs, until the parent's pipe closes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
     gc.disable()
     requests, replies = sys.stdin.buffer, os.fdopen(sys.stdout.fileno(), "wb")  # buffered, whatever the environment
@@ -80,6 +80,5 @@ def serve(briefing_shape: Any, start: Callable[[Any], Callable[[list[Job]], Iter
             answer = start(briefing)
             send(replies, True)
             while batch := receive(requests, list[Job]):
-                for reply in answer(batch):
-                    send(replies, reply)
+                send(replies, list(answer(batch)))
     os._exit(0)  # freeing everything in an orderly way would take a while, and serve nobody

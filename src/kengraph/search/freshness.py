@@ -42,6 +42,9 @@ class Judge:
         if node.kind == "heading" and (document := self._graph.find(node.path, "")):
             node = self._graph.node(document)
         status = node.attrs.get("status") if node.kind in ("decision", "document") else None
+        subject = self._graph.find(node.path, "decision") if node.kind in ("decision", "document") else None
+        if subject and self._graph.notes.is_superseded(subject):
+            status = "superseded"
         return Freshness(Level.STALE, f"the decision is {status}") if status in _NO_LONGER_HOLDING else Freshness()
 
     def _judge_file(self, path: str) -> Freshness:

@@ -32,6 +32,11 @@ class Database:
     def execute_many(self, sql: str, rows: Any) -> None:
         self._connected().executemany(sql, rows)
 
+    def insert(self, sql: str, values: Any) -> int:
+        """Returns the new row's key. RETURNING would open a savepoint, which costs more than the insert."""
+        self.execute(sql, values)
+        return self._connected().last_insert_rowid()
+
     def value(self, sql: str, values: Any = None) -> Any:
         """The first column of the first row, or None."""
         rows = list(self.execute(sql, values))

@@ -50,7 +50,7 @@ class Files:
 
     def add(self, row: FileRow) -> int:
         """Returns the file's key, which it keeps for life."""
-        return int(self._db.value(f"INSERT INTO files ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING key", row))
+        return self._db.insert(f"INSERT INTO files ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
     def replace(self, file: int, row: FileRow) -> int:
         """Record a file's new state and forget its old content."""

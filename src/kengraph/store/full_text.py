@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import zlib
 from array import array
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from kengraph.model.graph import ENTITY_KINDS
 from kengraph.model.rows import NodeRow, Words
@@ -23,7 +23,7 @@ class FullText:
         self._waiting: dict[int, list[tuple[int | bytes, ...]]] = {}  # by file
         self._waiting_rows = 0
 
-    def put(self, file: int, words: Words | None = None) -> None:
+    def put(self, file: int, words: Words | None = None, keys: Mapping[str, int] | None = None) -> None:
         """Call it after any change to a file's nodes. Without `words`, it works them out from what is stored."""
         if words is None:
             words = words_of(*stored_file(self._db, file))
@@ -34,7 +34,7 @@ class FullText:
         if not words.rows:
             self._db.execute("DELETE FROM vectors WHERE file = ?", (file,))
             return
-        keys = dict(self._db.execute("SELECT local_id, key FROM nodes WHERE file = ?", (file,)))
+        keys = keys or dict(self._db.execute("SELECT local_id, key FROM nodes WHERE file = ?", (file,)))
         nodes = array("I", [keys[local_id] for local_id in words.local_ids])
         self._db.execute("INSERT INTO passages VALUES (?, 0, ?, ?)", (file, nodes.tobytes(), words.lengths))
         self._waiting[file] = [(key, *row) for key, row in zip(nodes, words.rows, strict=True)]

@@ -94,6 +94,11 @@ class NoteReader:
                   {"WHERE path = ?1" if path else ""} ORDER BY path, line, col"""
         return [StoredProblem(*row) for row in self._db.execute(sql, (path,) if path else ())]
 
+    def is_superseded(self, decision: int) -> bool:
+        """By another's word, whatever its own status says."""
+        says_so = f"kind = {EDGE_CODES['relates_to']} AND label = 'supersedes'"
+        return bool(self._db.value(f"SELECT 1 FROM edges WHERE target = ? AND {says_so} LIMIT 1", (decision,)))
+
     def link_count(self) -> int:
         """Tags aside."""
         of_notes = "file IN (SELECT key FROM files WHERE vault NOT NULL)"

@@ -49,7 +49,7 @@ class GraphWriter:
             "DELETE FROM nodes WHERE key = ?", [(key,) for id_, key in old.items() if id_ not in keys]
         )
         self._db.execute_many(_UPSERT_NODE, [(keys[node[0]], file, *node) for node in nodes])
-        self.full_text.put(file, words)
+        self.full_text.put(file, words, keys)
 
     def clear_edges(self, file: int) -> None:
         if not self._is_first_build:
