@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Iterator
+from typing import Any, TypeVar, cast
 
 from kengraph.model.dependencies import on_node_name, on_text
 from kengraph.model.graph import INHERITANCE
@@ -16,6 +17,8 @@ from kengraph.query import citations, names
 from kengraph.store.database import Database
 from kengraph.store.files import Files
 from kengraph.store.reader import GraphReader, StoredEdge
+
+T = TypeVar("T")
 
 
 def link(
@@ -35,22 +38,30 @@ class _NotingReader(GraphReader):
     def __init__(self, database: Database) -> None:
         super().__init__(database)
         self.noted: set[str] = set()
-        self._definitions: dict[str, list[int]] = {}
+        self._answers: dict[tuple[object, ...], Any] = {}
+
+    def has_name(self, name: str) -> bool:
+        return self._noting(name, GraphReader.has_name, name)
 
     def definitions_named(self, name: str) -> list[int]:
-        self.noted.add(name)
-        if name not in self._definitions:
-            self._definitions[name] = super().definitions_named(name)
-        return self._definitions[name]
+        return self._noting(name, GraphReader.definitions_named, name)
+
+    def definitions_called(self, full_name: str) -> list[int]:
+        return self._noting(full_name.rpartition(".")[2], GraphReader.definitions_called, full_name)
 
     def members_named(self, owner: int, name: str) -> list[int]:
-        self.noted.add(name)
-        return super().members_named(owner, name)
+        return self._noting(name, GraphReader.members_named, owner, name)
 
     def outgoing(self, source: int, *kinds: str) -> list[StoredEdge]:
         assert kinds == INHERITANCE, "the outlines cover no other edges"
-        self.noted.add(self.node(source).name)
-        return super().outgoing(source, *kinds)
+        return self._noting(self.node(source).name, GraphReader.outgoing, source, *kinds)
+
+    def _noting(self, name: str, read: Callable[..., T], *arguments: object) -> T:
+        self.noted.add(name)
+        question = read, *arguments
+        if question not in self._answers:
+            self._answers[question] = read(self, *arguments)
+        return cast("T", self._answers[question])
 
 
 class _IndexedCode:

@@ -17,13 +17,11 @@ _MAX_PARTS = 12
 def by_full_name(graph: GraphReader, name: str) -> list[int]:
     """A module's name, then members, which may be imported or inherited."""
     parts = name.split(".")
-    if len(parts) > _MAX_PARTS:
+    if len(parts) > _MAX_PARTS or not graph.has_name(parts[-1]):
         return []
     for count in range(len(parts), 0, -1):
-        prefix = ".".join(parts[:count])
-        starts = [key for key in graph.definitions_named(parts[count - 1]) if graph.node(key).fqn == prefix]
-        if found := _one(graph, _followed(graph, starts, parts[count:])):
-            return found
+        if starts := graph.definitions_called(".".join(parts[:count])):
+            return _one(graph, _followed(graph, starts, parts[count:]))
     return []
 
 
@@ -52,7 +50,7 @@ def in_backticks(graph: GraphReader, text: str) -> list[int]:
 def _by_ending(graph: GraphReader, name: str, may_be_word: bool) -> list[int]:
     """`Owner.member`, where only one definition is called `Owner`; or one word, that only one is called."""
     first, *members = name.split(".")
-    if (not members and not may_be_word) or len(members) >= _MAX_PARTS:
+    if (not members and not may_be_word) or len(members) >= _MAX_PARTS or not graph.has_name([first, *members][-1]):
         return []
     owners = [key for key in graph.definitions_named(first) if _is_for_readers(graph.node(key))]
     return _one(graph, _followed(graph, owners, members))

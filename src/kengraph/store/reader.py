@@ -20,6 +20,7 @@ _NODES = """
     FROM nodes n LEFT JOIN files f ON f.key = n.file"""
 _EDGES = "SELECT source, target, kind, path, line, col, inferred, receiver FROM edges JOIN files ON key = file"
 _DEFINITION_KINDS = tuple(sorted(CODE_KINDS - {"import"}))
+_IS_DEFINITION = f"kind IN {_DEFINITION_KINDS} AND n.file != {NO_FILE} AND n.file IS NOT {RECORDS_FILE}"
 _UNRESOLVED = "SELECT source, name, path, line, col FROM unresolved JOIN files ON key = file"
 
 
@@ -82,8 +83,16 @@ class GraphReader:
 
     def definitions_named(self, name: str) -> list[int]:
         """Of code, in the project."""
-        in_project = f"n.file != {NO_FILE} AND n.file IS NOT {RECORDS_FILE}"
-        return self._load(f"WHERE name = ? AND kind IN {_DEFINITION_KINDS} AND {in_project}", name)
+        return self._load(f"WHERE name = ? AND {_IS_DEFINITION}", name)
+
+    def definitions_called(self, full_name: str) -> list[int]:
+        fqn = "iif(qualified_name = '', module_name, module_name || '.' || qualified_name)"
+        return self._load(f"WHERE name = ? AND {_IS_DEFINITION} AND {fqn} = ?", full_name.rpartition(".")[2], full_name)
+
+    def has_name(self, name: str) -> bool:
+        """Whether any definition or import has."""
+        sql = f"SELECT 1 FROM nodes n WHERE name = ? AND (kind = 'import' OR {_IS_DEFINITION}) LIMIT 1"
+        return bool(self._db.value(sql, (name,)))
 
     def members_named(self, owner: int, name: str) -> list[int]:
         """STAR_IMPORT finds every import of that kind."""
