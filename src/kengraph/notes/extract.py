@@ -27,7 +27,7 @@ from kengraph.notes.vaults import Vault, Vaults
 
 _MAX_LABEL = 80  # characters of a block's text that stand for it
 _BLOCK_MARKUP = re.compile(r"\{: [^{}]*\}|\^[\w-]+\s*$|^\s*[\w-]+::.*|^\s*(?:[-*+>]|\d+\.|```.*|\$\$)", re.MULTILINE)
-_MAY_NAME_CODE = re.compile(r"[\w$@./:#\\>-]*[A-Z_./:][\w$./:#\\>-]*(?:\(.*\))?|[\w$]+\(.*\)")
+_MAY_NAME_CODE = re.compile(r"(?=[^A-Z_./:(]*+.)[\w$@./:#\\>-]++(?:\(.*\))?")  # one word, but no plain one
 
 
 class NoteFacts(NamedTuple):
