@@ -327,4 +327,5 @@ def test_the_commands(real_folder):
         ("c.md", "mention"),
     ]
     assert "a.md  (0 in)\n  -> Beta.md, tag:t" in real_folder.kg("notes").stdout
+    assert "Links to it: 1" in real_folder.kg("show", "Beta").stdout
     assert real_folder.kg("notes", "nowhere").returncode == 2

@@ -61,6 +61,11 @@ def test_the_files_are_listed_only_when_the_watcher_cannot_vouch_for_them(folder
         folder.write("a.py", "def two(): ...")
         assert (functions(project), functions(project), len(listings)) == (["a.py::two"], ["a.py::two"], 1)
 
+        folder.write(".gitignore", "*.log").status()
+        for line in "abc":
+            folder.write("build.log", line).status()
+        assert len(listings) == 3
+
         monkeypatch.setattr(watcher.Watcher, "catch_up", lambda _: set())  # it misses an event
         folder.write("a.py", "def three(): ...")
         monkeypatch.setattr(live, "FULL_LOOK_SECONDS", 0)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Sequence
 from threading import Event, Thread
 
@@ -11,6 +12,7 @@ from kengraph.model.errors import KenGraphError
 from kengraph.sources.watcher import Watcher
 
 _PAUSE_SECONDS = 0.2  # between looks at the watcher, so that a burst of saves is one update
+_MAX_PAUSE_SECONDS = 2.0
 
 
 class Watching(Thread):
@@ -25,11 +27,14 @@ class Watching(Thread):
     def run(self) -> None:
         live = self._session.live = LiveIndex(self._session.root, self._watcher())
         try:
-            self._update(live)
+            self._update()
             self.has_started.set()
-            while not self._stopping.wait(_PAUSE_SECONDS):
+            spent = 0.0
+            while not self._stopping.wait(max(_PAUSE_SECONDS, min(_MAX_PAUSE_SECONDS, 4 * spent))):
+                started = time.monotonic()
                 if live.is_due():
-                    self._update(live)
+                    self._update()
+                spent = time.monotonic() - started  # a build that keeps writing files must not keep us busy too
                 if changed := self._session.mending(live.take_changes):
                     self._on_change(changed)
         finally:
@@ -51,7 +56,7 @@ class Watching(Thread):
             )
             return None
 
-    def _update(self, live: LiveIndex) -> None:
+    def _update(self) -> None:
         """A mistake in the settings must not end the watch: the next save may mend it."""
         try:
             for warning in self._session.mending(self._session.update).warnings:

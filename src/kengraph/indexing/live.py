@@ -21,6 +21,7 @@ from kengraph.sources.worktree import WorkTree
 from kengraph.store.database import Database
 
 FULL_LOOK_SECONDS = 30.0
+_MAX_STRANGERS = 1_000
 _SHAPE_THE_LISTING = (".git/index", ".git/info/exclude", ".gitignore")
 
 
@@ -74,6 +75,7 @@ class _RememberedTree(WorkTree):
         self._holds = False
         self._touched: set[str] = set()
         self._changes: set[str] = set()
+        self._strangers: set[str] = set()  # files that a full look has passed over, such as a log that git ignores
 
     def forget(self) -> None:
         self._holds = False
@@ -87,12 +89,15 @@ class _RememberedTree(WorkTree):
                 or path.endswith(_SHAPE_THE_LISTING)
                 or path.startswith((SETTINGS_PATH, RULES_FOLDER))
             ):
+                self._strangers.clear()
                 self.forget()
             elif path in self._last.stamps:
                 self._touched.add(path)
                 self._holds &= os.path.isfile(self._prefix + path)
             elif (exists or path in self._folders) and not self._is_never_listed(path):
-                self.forget()
+                is_file = os.path.isfile(self._prefix + path)
+                self._holds &= is_file and path in self._strangers
+                self._strangers.update([path] * (is_file and len(self._strangers) < _MAX_STRANGERS))
         return bool(self._touched) or not self._holds
 
     def take_changes(self) -> set[str]:
@@ -109,6 +114,9 @@ class _RememberedTree(WorkTree):
         else:
             self._last = super().listing(settings, wanted)
             self._folders = paths.folders_of(self._last.stamps)
+            self._strangers = {
+                p for p in self._strangers if p not in self._last.stamps and os.path.lexists(self._prefix + p)
+            }
         if last is not None:
             old, new = last.stamps, self._last.stamps
             self._changes |= touched | (old.keys() ^ new.keys())

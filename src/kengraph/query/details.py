@@ -9,7 +9,7 @@ from kengraph.model.paths import reading_order
 from kengraph.model.results import Details
 from kengraph.query.calls import calls_from, calls_to
 from kengraph.query.dispatch import Dispatch
-from kengraph.query.links import as_links, links_from, sections_about
+from kengraph.query.links import as_links, links_from, links_to, sections_about
 from kengraph.query.lookup import Found
 from kengraph.query.records import links_of, records_about
 from kengraph.query.sites import as_edge
@@ -54,7 +54,7 @@ def details(graph: GraphReader, found: Found, limit: int) -> Details:
         related=tuple(as_edge(graph, edge) for edge in related[: limit or None]),
         links=as_links(graph, links[: limit or None]),
         recorded_links=tuple(recorded[: limit or None]),
-        totals=totals | {"references": uses},
+        totals=totals | {"references": uses, "backlinks": len(links_to(graph, key))},
         namesakes=found.namesakes,
         truncated=0 < limit < max(totals.values()),
     )

@@ -14,19 +14,24 @@ from kengraph.store.reader import GraphReader, StoredEdge
 
 
 def backlinks(graph: GraphReader, key: int, limit: int) -> Backlinks:
-    """A link to a part of a note leads to the note too. Links come before mentions."""
-    node = graph.node(key)
+    """Links come before mentions."""
+    node, edges = graph.node(key), links_to(graph, key)
     if node.kind == "document" and node.path:
         from kengraph.query.mentions import mention_edges
 
-        linked = [edge for part in graph.notes.parts_of(node.path) for edge in graph.incoming(part, *LINK_KINDS)]
-        edges = graph.in_order(edge for edge in linked if edge.path != node.path)
         edges += mention_edges(graph, node.path)
-    else:
-        edges = graph.incoming(key, *LINK_KINDS, "documents")
     mentions = sum(edge.kind == "mention" for edge in edges)
     totals = {"links": len(edges) - mentions, "mentions": mentions}
     return Backlinks(node, as_links(graph, edges[: limit or None]), totals, 0 < limit < len(edges))
+
+
+def links_to(graph: GraphReader, key: int) -> list[StoredEdge]:
+    """A link to a part of a note leads to the note too."""
+    node = graph.node(key)
+    if node.kind != "document" or not node.path:
+        return graph.incoming(key, *LINK_KINDS, "documents")
+    linked = (edge for part in graph.notes.parts_of(node.path) for edge in graph.incoming(part, *LINK_KINDS))
+    return graph.in_order(edge for edge in linked if edge.path != node.path)
 
 
 def links_from(graph: GraphReader, key: int) -> list[StoredEdge]:

@@ -131,6 +131,9 @@ def details(result: Details, limit: int) -> Iterator[str]:
     if result.totals["references"]:
         yield ""
         yield f"Other uses: {result.totals['references']:,} ({command('callers')} lists them)"
+    if result.totals["backlinks"] and not result.totals["docs"]:
+        yield ""
+        yield f"Links to it: {result.totals['backlinks']:,} (`kg backlinks` lists them)"
     yield from section("Links", result.totals["links"], result.links, outgoing)
     yield from section("Related", result.totals["related"], result.related, _stated)
 
