@@ -2,38 +2,22 @@
 
 from __future__ import annotations
 
-import posixpath
 import re
-from collections.abc import Iterator
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from msgspec.structs import replace
 
-from kengraph.model import paths
 from kengraph.model.dependencies import packed
 from kengraph.model.graph import fileless_id
 from kengraph.model.rows import Address, LinkedNote, LinkProblem, LinkRow
 from kengraph.notes import facts
 from kengraph.notes.facts import NoteReferences, PlacedLink
-from kengraph.notes.library import Library, Namesakes
+from kengraph.notes.finding import Choice, FileFinder
+from kengraph.notes.library import Library
 from kengraph.notes.names import folded, loose
 from kengraph.notes.parsed import Form, edge_kind
-from kengraph.notes.vaults import Vault
 
-_NOTE_SUFFIXES = (".md", ".mdx", ".rst", ".txt", ".markdown", ".sy")
-_FOLDER_PAGES = (
-    "index.md",
-    "README.md",
-    "index.mdx",
-    "README.mdx",
-    "index.rst",
-    "README.rst",
-    "index.txt",
-    "_index.md",
-)
-_PAGE_ADDRESS = re.compile(r"(?:^|/)[^./]*/?$|\.html?$|\.\d+/?$")
 _NEEDS_NO_HEADING = re.compile(r"(?i)top|readme|L\d+.*|:~:.*")  # GitHub and browsers supply these
-_MAX_CANDIDATES = 20
 
 
 class Code(Protocol):
@@ -49,11 +33,6 @@ class Code(Protocol):
 
     def mentioned(self, text: str) -> list[Address]:
         """What some text in backticks denotes, if there is no doubt."""
-
-
-class _Choice(NamedTuple):
-    path: str
-    rivals: tuple[str, ...] = ()
 
 
 def link_note(path: str, references: NoteReferences, library: Library, code: Code | None) -> LinkedNote:
@@ -76,9 +55,7 @@ class _NoteLinker:
         self._library = library
         self._code = code
         self._vault = library.vaults.around(path)
-        self._dialect = self._vault.dialect
-        # Git is often told to ignore a vault's marker, and then only the wikilinks tell of it.
-        self._paths_may_be_names = self._dialect.paths_may_be_names or (has_wikilinks and self._vault == Vault())
+        self._finder = FileFinder(path, library, has_wikilinks)
         self.rows: list[LinkRow] = []
         self.problems: list[LinkProblem] = []
 
@@ -98,9 +75,9 @@ class _NoteLinker:
 
     def link_decision(self, link: PlacedLink) -> None:
         if link.form == Form.LABEL:
-            choice = self._nearest(self._library.publishers(facts.label_key(link.target), None))
+            choice = self._finder.nearest(self._library.publishers(facts.label_key(link.target), None))
         else:
-            choice = self._choose(link.target, link.form == Form.NAME)
+            choice = self._finder.choose(link.target, link.form == Form.NAME)
         if choice and choice.path != self._path and self._library.is_note(choice.path):
             subject = self._library.anchors(choice.path).get(link.anchor)
             self._add(link, (choice.path, subject or ""), "relates_to")
@@ -122,10 +99,10 @@ class _NoteLinker:
         target = link.target.replace("\\", "/")
         if "*" in target and link.form == Form.PATH:  # a toctree's glob, or an image in several formats
             # Each gets a column of its own, or only keys, which differ between builds, could put them in order.
-            for offset, note in enumerate(self._library.notes_like(next(self._starts(target)))):
-                self._arrive(replace(link, column=link.column + offset), _Choice(note))
+            for offset, note in enumerate(self._library.notes_like(next(self._finder.starts(target)))):
+                self._arrive(replace(link, column=link.column + offset), Choice(note))
             return
-        choice = _Choice(self._path) if not target else self._choose(target, link.form == Form.NAME)
+        choice = Choice(self._path) if not target else self._finder.choose(target, link.form == Form.NAME)
         if link.form == Form.PATH and self._is_to_label(link, choice):
             self._to_published(link, facts.label_key(link.target or link.anchor), within_vault=True)
         elif choice:
@@ -133,91 +110,19 @@ class _NoteLinker:
         elif link.form == Form.NAME:
             self._leave_open(link, target.removesuffix(".md"), "unwritten")
         else:
-            tried = list(self._starts(target))
+            tried = list(self._finder.starts(target))
             # Above the root lie a forge's own pages, as in `../../issues`.
             if not tried[0].startswith("..") and not any(map(self._library.has_folder, tried)):
-                may_be_generated = self._dialect.is_site and _PAGE_ADDRESS.search(target) and self._is_markdown
-                self._leave_open(link, tried[0], "unwritten" if may_be_generated else "no file")
+                self._leave_open(link, tried[0], "unwritten" if self._finder.may_be_generated(target) else "no file")
 
-    def _is_to_label(self, link: PlacedLink, choice: _Choice | None) -> bool:
+    def _is_to_label(self, link: PlacedLink, choice: Choice | None) -> bool:
         """MyST writes a reference to a label as `[text](label)` or `[text](#label)`."""
         is_open = choice is None if link.target else self._anchored(self._path, link.anchor) is None
         return is_open and bool(
             self._library.publishers(facts.label_key(link.target or link.anchor), self._vault).files
         )
 
-    def _choose(self, target: str, is_name: bool) -> _Choice | None:
-        is_relative = target.startswith(("./", "../", "/"))
-        if is_name and not is_relative:
-            named = self._by_name(target)
-            return named if named and self._library.is_note(named.path) else self._by_title(target) or named
-        for start in self._starts(target):
-            if found := self._file_at(start):
-                return _Choice(found)
-        if self._paths_may_be_names and not is_relative:
-            return self._by_name(target)
-        return self._by_address(target) if self._dialect.is_site and _PAGE_ADDRESS.search(target) else None
-
-    def _starts(self, target: str) -> Iterator[str]:
-        """The paths that a target may stand for, likeliest first."""
-        roots = (self._vault.root, *self._vault.content_roots)
-        if target.startswith("/"):
-            # Last, any folder around the note: a site may have its root there without a marker that we know.
-            folders = list(dict.fromkeys([*roots, "", *paths.ancestors(self._path)]))
-        else:
-            may_start_at_roots = self._dialect.paths_start_at_roots and not target.startswith(("./", "../"))
-            folders = [paths.parent(self._path), *(roots if may_start_at_roots else ())]
-        for folder in folders:
-            path = posixpath.normpath(paths.join(folder, target.lstrip("/")) or ".")
-            yield "" if path == "." else path
-
-    def _file_at(self, path: str) -> str | None:
-        stem = path.removesuffix(".html")
-        tried = (
-            path,
-            *(stem + suffix for suffix in _NOTE_SUFFIXES),
-            *(paths.join(stem, page) for page in _FOLDER_PAGES),
-        )
-        for candidate in tried:
-            found = self._library.file(candidate)
-            if found and (candidate is path or self._library.is_note(found)):
-                return found
-        return None
-
-    def _by_name(self, name: str) -> _Choice | None:
-        namesakes = self._library.named(name, self._vault)
-        for page in () if namesakes.files else _FOLDER_PAGES[:2]:
-            if (namesakes := self._library.named(f"{name.rstrip('/')}/{page}", self._vault)).files:
-                break
-        if len(namesakes.files) < 2:
-            return self._nearest(namesakes)
-        from_root, first = folded(paths.join(self._vault.root, name)), namesakes.files[0]
-        if from_root not in (folded(first), folded(paths.without_suffix(first))):
-            return self._nearest(namesakes)
-        return _Choice(first, () if "/" in name else tuple(namesakes.files[:_MAX_CANDIDATES]))
-
-    def _by_title(self, title: str) -> _Choice | None:
-        return self._nearest(self._library.publishers(facts.title_key(title), self._vault))
-
-    def _by_address(self, target: str) -> _Choice | None:
-        """A site serves `a.md` as the folder `a/`, and a page can choose its own address."""
-        as_folder = posixpath.normpath(f"{paths.without_suffix(self._path)}/{target}")
-        if not target.startswith("/") and self._is_markdown and (found := self._file_at(as_folder)):
-            return _Choice(found)
-        address = next(self._starts(target)).removeprefix(self._vault.root + "/")
-        return self._by_title("/" + address) or self._by_title("/" + address.partition("/")[2])
-
-    @property
-    def _is_markdown(self) -> bool:
-        return self._library.vaults.format_of(self._path) == "markdown"
-
-    def _nearest(self, namesakes: Namesakes) -> _Choice | None:
-        if not namesakes.files:
-            return None
-        rivals = namesakes.files[:_MAX_CANDIDATES] if len(namesakes.files) > 1 else ()
-        return _Choice(namesakes.nearest(self._path), tuple(rivals))
-
-    def _arrive(self, link: PlacedLink, choice: _Choice) -> None:
+    def _arrive(self, link: PlacedLink, choice: Choice) -> None:
         path, kind, local_id = choice.path, _kind_of(link), None
         if self._library.is_note(path):
             local_id = self._anchored(path, link.anchor) if link.anchor else ""
@@ -241,23 +146,17 @@ class _NoteLinker:
 
     def _to_published(self, link: PlacedLink, key: str, within_vault: bool) -> None:
         publishers = self._library.publishers(key, self._vault if within_vault else None)
-        choice = _Choice(self._path) if self._path in publishers.files else self._nearest(publishers)
+        choice = Choice(self._path) if self._path in publishers.files else self._finder.nearest(publishers)
         if choice:
             self._add(
                 link, (choice.path, self._library.published(choice.path, key)), _kind_of(link), bool(choice.rivals)
             )
             if choice.rivals:
                 self._report(link, "ambiguous", "\n".join(choice.rivals))
-        elif link.form == Form.LABEL and ":" in link.target and (page := self._page_of_section(link.target)):
+        elif link.form == Form.LABEL and ":" in link.target and (page := self._finder.page_of_section(link.target)):
             self._arrive(replace(link, anchor=link.target.partition(":")[2]), page)
         elif not link.is_optional:
             self._leave_open(link, "^" * (link.form == Form.BLOCK) + link.target, "unwritten")
-
-    def _page_of_section(self, label: str) -> _Choice | None:
-        """Sphinx can label every section as `page:Title`."""
-        page, _, title = label.partition(":")
-        path = self._file_at(paths.join(self._vault.root, page))
-        return _Choice(path) if path and loose(title) in self._library.anchors(path) else None
 
     def _to_code(self, link: PlacedLink, code: Code) -> None:
         if link.form == Form.CODE:
