@@ -1,0 +1,53 @@
+"""What `overview`, `neighbourhood` and `commits` return."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from kengraph.model.graph import Edge, Node
+
+EXPORT_FORMATS = ("graphml", "dot", "mermaid", "html")
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """A folder, a file or a definition, standing for all that is in it."""
+
+    id: str  # a node's id, or a folder's path with `/` at its end
+    kind: str  # a node's kind, or `folder`
+    label: str
+    role: str = "source"  # or `tests` or `notes`, by what most of it is; or `outside` the place that is shown
+    size: int = 0  # how many files, definitions and headings it holds
+
+
+@dataclass(frozen=True, slots=True)
+class Tie:
+    """All edges from within one part to within another."""
+
+    source: str
+    target: str
+    count: int
+
+
+@dataclass(frozen=True)
+class Overview:
+    trail: tuple[Part, ...]  # from below the root down to the place that is shown
+    parts: tuple[Part, ...]  # largest first
+    ties: tuple[Tie, ...]
+    total: int  # of parts, before any cut
+    truncated: bool
+
+
+@dataclass(frozen=True)
+class Neighbourhood:
+    nodes: tuple[Node, ...]  # the centre, then the rest, nearest first
+    edges: tuple[Edge, ...]
+    truncated: bool
+
+
+@dataclass(frozen=True)
+class Commit:
+    id: str
+    timestamp: datetime
+    subject: str

@@ -1,0 +1,71 @@
+"""The nodes within some edges of one, and all edges among them."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from kengraph.model.graph import BLOCK_KINDS, NOTE_KINDS
+from kengraph.model.paths import reading_order
+from kengraph.model.pictures import Neighbourhood
+from kengraph.query.members import with_contents
+from kengraph.query.sites import as_edge
+from kengraph.store.reader import GraphReader, StoredEdge
+
+
+def neighbourhood(graph: GraphReader, center: int, depth: int, with_mentions: bool, limit: int) -> Neighbourhood:
+    """What holds the centre, tags and names from outside are reached but not crossed: they lead to everything."""
+    mentions = _mentions(graph) if with_mentions else []
+    keys = _seeds(graph, center)
+    frontier = list(keys)
+    for _ in range(depth):
+        if not frontier or 0 < limit < len(keys):
+            break
+        sites, crossable = _around(graph, frontier, center, mentions)
+        new = graph.with_keys(sites.keys() - keys)
+        new.sort(key=lambda key: (reading_order(graph.node(key).path)[0], -sites[key]))
+        keys += new
+        frontier = [key for key in new if key in crossable and not _leads_everywhere(graph, key)]
+    kept = keys[: limit or None]
+    shown = set(kept)
+    stored = graph.among(kept) + [edge for edge in mentions if edge.source in shown and edge.target in shown]
+    edges = [as_edge(graph, edge) for edge in stored]
+    edges.sort(key=lambda edge: (edge.source, edge.target, edge.kind, edge.path, edge.line, edge.column))
+    return Neighbourhood(tuple(map(graph.node, kept)), tuple(edges), len(kept) < len(keys))
+
+
+def _seeds(graph: GraphReader, center: int) -> list[int]:
+    """A note's links are written in its sections, and are the note's own."""
+    if graph.node(center).kind not in NOTE_KINDS:
+        return [center]
+    parts = with_contents(graph, center)
+    linked = {center} | {step.near for step in graph.levels.steps(parts) if step.kind != "contains"}
+    return [key for key in parts if key in linked or graph.node(key).kind not in BLOCK_KINDS]
+
+
+def _around(
+    graph: GraphReader, frontier: list[int], center: int, mentions: list[StoredEdge]
+) -> tuple[Counter[int], set[int]]:
+    """How many sites lead to each neighbour, and the neighbours from which to go on."""
+    sites: Counter[int] = Counter()
+    crossable = set()
+    for step in graph.levels.steps(frontier):
+        if step.kind == "contains" and (step.near != center or graph.node(step.far).kind in BLOCK_KINDS):
+            continue
+        sites[step.far] += step.sites
+        if step.kind != "contains" or step.is_outgoing:
+            crossable.add(step.far)
+    near = set(frontier)
+    mentioned = [e.target for e in mentions if e.source in near] + [e.source for e in mentions if e.target in near]
+    sites.update(mentioned)
+    return sites, crossable.union(mentioned)
+
+
+def _leads_everywhere(graph: GraphReader, key: int) -> bool:
+    node = graph.node(key)
+    return node.kind == "tag" or bool(node.attrs.get("is_external"))
+
+
+def _mentions(graph: GraphReader) -> list[StoredEdge]:
+    from kengraph.query.mentions import mention_edges
+
+    return list(mention_edges(graph))

@@ -1,0 +1,68 @@
+"""Sums over whole files, and edges of many nodes at once: what a picture of the graph needs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from kengraph.model.graph import BLOCK_KINDS
+from kengraph.store.database import Database
+from kengraph.store.schema import EDGE_CODES, EDGE_KINDS, NO_FILE, RECORDS_FILE
+
+_CONTAINS = EDGE_CODES["contains"]
+_UNCOUNTED = (*sorted(BLOCK_KINDS), "import", "attachment")
+
+
+class FileSize(NamedTuple):
+    key: int
+    path: str
+    kind: str
+    size: int
+
+
+class Step(NamedTuple):
+    """The edges of one kind between a node that was asked about and another."""
+
+    near: int
+    far: int
+    far_path: str | None
+    kind: str
+    is_outgoing: bool
+    sites: int
+
+
+class LevelReader:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def files(self) -> list[FileSize]:
+        """Those that have a node of their own, attachments aside."""
+        rows = self._db.execute(
+            f"""SELECT f.key, path, own.kind,
+                    (SELECT count(*) FROM nodes WHERE file = f.key AND kind NOT IN {_UNCOUNTED})
+                FROM files f CROSS JOIN nodes own ON own.file = f.key AND own.local_id = ''
+                WHERE own.kind != 'attachment' AND f.key IS NOT {RECORDS_FILE} ORDER BY path"""
+        )
+        return [FileSize(*row) for row in rows]
+
+    def file_ties(self) -> list[tuple[int, int, int]]:
+        """The key of a file, the key of another that it refers to, and how often."""
+        return list(
+            self._db.execute(
+                f"""SELECT e.file, n.file, count(*) FROM edges e CROSS JOIN nodes n ON n.key = e.target
+                    WHERE e.kind != {_CONTAINS} AND n.file NOT IN (e.file, {NO_FILE}) GROUP BY 1, 2"""
+            )
+        )
+
+    def steps(self, keys: Iterable[int]) -> list[Step]:
+        """Both ways. An import statement is no neighbour: its module has an edge that says the same."""
+        given, found = str(list(keys)), []
+        for near, far in (("source", "target"), ("target", "source")):
+            rows = self._db.execute(
+                f"""SELECT {near}, {far}, f.path, e.kind, count(*)
+                    FROM json_each(?) CROSS JOIN edges e ON {near} = value CROSS JOIN nodes n ON n.key = {far}
+                    LEFT JOIN files f ON f.key = n.file WHERE n.kind != 'import' GROUP BY 1, 2, 4""",
+                (given,),
+            )
+            found += [Step(a, b, path, EDGE_KINDS[kind], near == "source", sites) for a, b, path, kind, sites in rows]
+        return found

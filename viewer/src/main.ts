@@ -1,0 +1,160 @@
+// Puts the page together, and keeps it in step with the state and with the files.
+import { askServer } from "./answers";
+import { controls } from "./controls";
+import { button, dot, el, fill, turns } from "./dom";
+import { askEmbedded } from "./embedded";
+import { followKeys } from "./keys";
+import { networkOf } from "./network";
+import { colourOf, themeOf } from "./palette";
+import { panel } from "./panel";
+import { EMPTY, loadScene } from "./scene";
+import { search } from "./search";
+import { Stage } from "./stage";
+import { CHOOSING, DRAWING, type Key, State } from "./state";
+
+const POLL_MILLISECONDS = 700;
+
+async function start(): Promise<void> {
+  const embedded = document.getElementById("graph-data")?.textContent;
+  const ask = embedded ? askEmbedded(JSON.parse(embedded)) : askServer;
+  let edition = embedded ? "" : await ask("edition");
+  const about = await ask("about");
+  const state = new State(about, !embedded);
+  const [trail, legend, status, problem] = ["trail", "legend", "status", "problem"].map((id) => el("div", { id }));
+  Object.assign(problem, { role: "alert" });
+  const report = (error: Error) => fill(problem, error.message);
+  const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+  const isDark = () => (state.values.theme ? state.values.theme === "dark" : prefersDark.matches);
+  const switchTheme = () => state.set({ theme: isDark() ? "light" : "dark" });
+  const go = (place: string, view = state.values.view) =>
+    state.set({ view, place, center: about.center ?? "", node: "", uncut: "" }, true);
+  const tabs =
+    about.center || !about.kinds.document
+      ? []
+      : [
+          ["code", "Folders"],
+          ["notes", "Notes"],
+        ].map(([view, text]) => button(text, () => go("", view), { value: view }));
+  const [finder, details, settings] = [search(ask, state), panel(ask, state), controls(ask, state, report)];
+  const drawing = el("div", {
+    id: "stage",
+    tabIndex: 0,
+    role: "application",
+    ariaLabel: "The graph. Arrow keys select a node, and Enter opens it.",
+  });
+  document.title = `${about.name} · KenGraph`;
+  document.body.append(
+    el(
+      "header",
+      {},
+      button("☰", () => settings.element.toggleAttribute("hidden"), { ariaLabel: "Settings" }),
+      el("h1", {}, "KenGraph"),
+      ...tabs,
+      finder.element,
+      button("Fit", () => stage.fit()),
+      button("◐", switchTheme, { ariaLabel: "Light or dark" }),
+    ),
+    settings.element,
+    el("main", {}, drawing, trail, problem, el("footer", {}, legend, status)),
+    details.element,
+  );
+  settings.element.hidden = innerWidth < 800;
+  const stage = new Stage(drawing, state);
+  Object.assign(drawing, { stage }); // for tests, which must know where a node is
+  let scene = EMPTY;
+
+  function draw(isRefresh: boolean): void {
+    const { center, all_links } = state.values;
+    const network = networkOf(
+      scene.items.filter(({ group }) => !state.has("hide", group.replace(" ", "_"))),
+      scene.links,
+      center,
+    );
+    stage.show(network, isRefresh);
+    const groups = [...new Set(scene.items.map(({ group }) => group))].sort();
+    fill(
+      legend,
+      ...groups.map((group) =>
+        el(
+          "button",
+          {
+            title: "Show or hide",
+            ariaPressed: `${!state.has("hide", group.replace(" ", "_"))}`,
+            onclick: () => state.toggle("hide", group.replace(" ", "_")),
+          },
+          dot(colourOf(group)),
+          group,
+        ),
+      ),
+    );
+    const [nodes, links, drawn] = [network.items, network.ties, network.backbone].map(({ length }) =>
+      length.toLocaleString("en"),
+    );
+    fill(
+      status,
+      scene.items.length ? `${nodes} nodes · ${links} links` : "Nothing to show here",
+      !all_links && drawn !== links && `, the ${drawn} strongest drawn`,
+      scene.isCut && button("Show all nodes", () => state.set({ uncut: "1" })),
+    );
+    fill(
+      trail,
+      button(about.name, () => go("")),
+      ...scene.trail.map(({ id, label }) => button(label, () => go(id))),
+      center && el("span", {}, `around ${scene.items.find(({ id }) => id === center)?.label ?? center}`),
+    );
+  }
+
+  const turn = turns();
+  async function load(isRefresh: boolean): Promise<void> {
+    const isLast = turn();
+    drawing.dataset.layout = "loading";
+    const loaded = await loadScene(ask, state).catch((error: Error) => error);
+    if (!isLast()) return;
+    fill(problem, loaded instanceof Error && loaded.message);
+    scene = loaded instanceof Error ? EMPTY : loaded;
+    draw(isRefresh);
+    settings.reload();
+  }
+
+  let last: Partial<Record<Key, string>> = {};
+  function follow(): void {
+    const differs = (...keys: Key[]) => keys.some((key) => last[key] !== state.values[key]);
+    const isLoading = drawing.dataset.layout === "loading";
+    const hasNewTheme = stage.theme !== themeOf(isDark());
+    document.documentElement.dataset.theme = isDark() ? "dark" : "light";
+    stage.theme = themeOf(isDark());
+    for (const tab of tabs) tab.ariaPressed = `${tab.value === state.values.view}`;
+    if (differs(...CHOOSING)) load(!differs(...CHOOSING.filter((key) => key !== "at" && key !== "since")));
+    else if (!isLoading && (hasNewTheme || differs(...DRAWING, "hide", "all_links")))
+      draw(!differs("layout_algorithm", "force_strength", "link_distance"));
+    if (differs("node", "at", "since")) details.update();
+    last = state.values;
+    stage.repaint();
+  }
+  state.listen(follow);
+  prefersDark.onchange = follow;
+  follow();
+  followKeys(stage, state, {
+    "/": () => finder.input.focus(),
+    t: switchTheme,
+    Backspace: () => go(state.values.center ? state.values.place : (scene.trail.at(-2)?.id ?? "")),
+  });
+
+  while (!embedded) {
+    await new Promise((resume) => setTimeout(resume, POLL_MILLISECONDS));
+    if (document.hidden) continue;
+    const before = edition;
+    edition = await ask("edition").catch((error) => {
+      report(error);
+      return "";
+    });
+    if (edition && edition !== before) await Promise.all([load(true), details.update()]);
+  }
+}
+
+start().catch((error: Error) => {
+  const hint = /webgl|blendFunc/i.test(error.message)
+    ? "The graph needs WebGL, which this browser has turned off."
+    : error.message;
+  fill(document.body, el("p", { id: "problem", role: "alert" }, hint));
+});
