@@ -15,6 +15,7 @@ from kengraph.model.errors import (
     UsageError,
 )
 from kengraph.model.graph import Edge, Node
+from kengraph.model.pictures import Commit, Neighbourhood, Overview, Part, Tie
 from kengraph.model.records import Added, NodeList, QueryResult, RecordChanges, RecordedLink
 from kengraph.model.results import (
     Backlinks,
@@ -44,6 +45,7 @@ __all__ = [
     "Backlinks",
     "Calls",
     "CheckReport",
+    "Commit",
     "Configuration",
     "Context",
     "ContextFreshness",
@@ -60,9 +62,12 @@ __all__ = [
     "LanguageStatus",
     "Link",
     "LinkStatus",
+    "Neighbourhood",
     "NoProjectError",
     "Node",
     "NodeList",
+    "Overview",
+    "Part",
     "Project",
     "Pruned",
     "QueryResult",
@@ -83,6 +88,7 @@ __all__ = [
     "Status",
     "StorageError",
     "Subgraph",
+    "Tie",
     "Transition",
     "UnknownNameError",
     "UnresolvedCall",

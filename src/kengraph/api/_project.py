@@ -15,6 +15,7 @@ from kengraph.api._code_questions import CodeQuestions
 from kengraph.api._entity_questions import EntityQuestions
 from kengraph.api._history_questions import HistoryQuestions
 from kengraph.api._note_questions import NoteQuestions
+from kengraph.api._picture_questions import PictureQuestions
 from kengraph.api._search_questions import SearchQuestions
 from kengraph.api._session import Session, Warn, at_least
 from kengraph.indexing.pipeline import Progress
@@ -24,7 +25,9 @@ from kengraph.query import overview
 from kengraph.store.reader import GraphReader
 
 
-class Project(CodeQuestions, NoteQuestions, SearchQuestions, EntityQuestions, HistoryQuestions, ChangeQuestions):
+class Project(
+    CodeQuestions, NoteQuestions, SearchQuestions, EntityQuestions, HistoryQuestions, ChangeQuestions, PictureQuestions
+):
     """One folder's graph. Each question first brings the index up to date. Safe to share between threads.
 
     Get one from `Project.open` or `Project.create`. A `limit` of 0 means no limit.

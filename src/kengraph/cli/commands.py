@@ -20,6 +20,7 @@ _COMMANDS = {
     "changes": "diff impact check",
     "search": "search context",
     "export": "export",
+    "serve": "serve",
     "serving": "mcp watch",
     "setup": "setup",
 }

@@ -64,6 +64,15 @@ def commit_of(folder: Path, revision: str) -> str | None:
     return line(folder, "rev-parse", "--quiet", "--verify", revision + ("" if revision[:2] == ":/" else "^{commit}"))
 
 
+def recent_commits(folder: Path, limit: int) -> list[tuple[str, int, str]]:
+    """The id, time and subject of those before HEAD that touch `folder`, newest first. A limit of 0 means none."""
+    options = f"--max-count={limit or -1}", "--encoding=UTF-8", "--format=%x00%H %ct %s"
+    paths = () if top_level(folder) == folder else (".",)
+    entries = (run(folder, "rev-list", *options, "HEAD", "--", *paths) or b"").decode(errors="replace").split("\0")
+    fields = (entry.partition("\n")[0].split(" ", 2) for entry in entries[1:])
+    return [(commit, int(time or 0), subject) for commit, time, subject in fields]
+
+
 def list_tree(folder: Path, commit: str, *options: str) -> list[TreeEntry] | None:
     """What a commit has below `folder`; None if the repository lacks the commit or a part of it."""
     output = run(folder, *options, "ls-tree", "-r", "-z", commit)

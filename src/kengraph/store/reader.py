@@ -11,6 +11,7 @@ from kengraph.model.rows import Address
 from kengraph.store.database import Database
 from kengraph.store.entities import EntityReader
 from kengraph.store.files import Files
+from kengraph.store.levels import LevelReader
 from kengraph.store.notes import NoteReader
 from kengraph.store.records import RecordReader
 from kengraph.store.schema import EDGE_CODES, EDGE_KINDS, NO_FILE, RECORDS_FILE
@@ -60,6 +61,7 @@ class GraphReader:
         self.notes = NoteReader(database)
         self.records = RecordReader(database)
         self.entities = EntityReader(database)
+        self.levels = LevelReader(database)
 
     def version(self) -> object:
         """Equal for two readers of one database only if they see the same graph."""
