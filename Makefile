@@ -1,20 +1,32 @@
 PYTHON ?= python3
 BIN := .venv/bin
+BUNDLE := src/kengraph/web/static/viewer.js
 
-.PHONY: demo test lint accuracy speed records
+.PHONY: demo test lint accuracy speed records viewer-speed
 
 demo: .venv/installed
 	$(BIN)/kg index .
 	$(BIN)/kg callers Lowering.result
 
-test: .venv/installed-dev
+test: .venv/installed-dev $(BUNDLE)
 	$(BIN)/pytest -q -n auto
 
-lint: .venv/installed-dev
+lint: .venv/installed-dev viewer/node_modules/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	cd viewer && npm run --silent check
+
+viewer-speed: .venv/installed-dev $(BUNDLE)
+	$(BIN)/python -m benchmarks.viewer
+
+$(BUNDLE): viewer/node_modules/installed viewer/build.js $(wildcard viewer/src/*)
+	cd viewer && npm run --silent build
+
+viewer/node_modules/installed: viewer/package.json
+	cd viewer && npm install --include=dev --loglevel=error
+	touch $@
 
 accuracy speed records: .venv/installed
 	$(BIN)/python -m benchmarks.$@

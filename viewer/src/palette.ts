@@ -31,8 +31,8 @@ const KINDS: Record<string, string> = {
   tag: "tags",
 };
 const THEMES = {
-  light: { background: "#fbfbfd", text: "#232936", edge: "#d3d8e3", faint: "#e2e5ed", accent: "#5b82f0" },
-  dark: { background: "#15171d", text: "#dfe3ec", edge: "#3a4152", faint: "#282d39", accent: "#86a4ff" },
+  light: { background: "#fbfbfd", text: "#232936", edge: "#c3cad9", faint: "#e2e5ed", accent: "#5b82f0" },
+  dark: { background: "#15171d", text: "#dfe3ec", edge: "#4d566c", faint: "#282d39", accent: "#86a4ff" },
 };
 export type Theme = typeof THEMES.light;
 

@@ -18,7 +18,7 @@ export function panel(ask: Ask, state: State) {
   const nodeRow = ({ id, name, kind, attrs }: Node) => row(id, name, attrs.text ?? kind, attrs.stale_reason);
   const site = ({ path, line, text }: Edge) => (path ? `${path}:${line}  ${text ?? ""}` : "");
   const rows = (edges: Edge[] | undefined, end: "source" | "target") =>
-    (edges ?? []).map((edge) => row(edge[end], edge[end].replace(/^.*?::/, ""), site(edge)));
+    (edges ?? []).map((edge) => row(edge[end], edge[end].replace(/^.*?::|^(function|class|module):/, ""), site(edge)));
 
   async function contents(name: string, at: string): Promise<Child[]> {
     const shown = await ask("show", { name, at });

@@ -34,7 +34,7 @@ export class Stage {
       stagePadding: 0,
       enableCameraRotation: false,
       allowInvalidContainer: true,
-      minEdgeThickness: 0.8,
+      minEdgeThickness: 1.8,
       minCameraRatio: 0.05,
       defaultDrawNodeHover: () => {},
       zoomToSizeRatioFunction: (ratio) => Math.max(ratio, ratio ** 0.4) ** 0.6,
@@ -79,13 +79,14 @@ export class Stage {
         const type = values.view === "code" && ties.length < MANY_LINKS ? "arrow" : "line";
         const color = ties.length < MANY_LINKS / 3 ? this.theme.edge : this.theme.faint;
         for (const { from, to, count } of ties)
-          this.graph.addEdge(from, to, { type, color, size: 1.2 + Math.log10(count) * 0.6 });
+          this.graph.addEdge(from, to, { type, color, size: 1.8 + Math.log10(count) * 0.6 });
       }
       if (this.isFitting) this.fit();
       this.sigma.refresh();
       if (isDone) this.element.dataset.layout = "done";
     };
     const job: Job = {
+      aspect: Math.sqrt((this.element.clientWidth + 1) / (this.element.clientHeight + 1)),
       algorithm: values.layout_algorithm,
       strength: Number(values.force_strength) || 0,
       distance: Number(values.link_distance) || 1,
@@ -125,13 +126,11 @@ export class Stage {
       1e-3,
       Math.min(1.5, (width * 0.86) / (right - left + 1), (height * 0.84) / (top - bottom + 1)),
     );
-    this.sigma
-      .getCamera()
-      .setState({
-        x: 0.5 + (left + right) / 2 / SPAN,
-        y: 0.5 + (bottom + top) / 2 / SPAN,
-        ratio: Math.min(width, height) / SPAN / scale,
-      });
+    this.sigma.getCamera().setState({
+      x: 0.5 + (left + right) / 2 / SPAN,
+      y: 0.5 + (bottom + top) / 2 / SPAN,
+      ratio: Math.min(width, height) / SPAN / scale,
+    });
   }
 
   move(right: number, up: number, zoom = 1): void {

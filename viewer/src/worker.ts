@@ -15,6 +15,7 @@ export interface Job {
   algorithm: string;
   strength: number;
   distance: number;
+  aspect: number; // of the window, whose shape the graph should take
   sizes: number[];
   ties: Tie[];
   center: number;
@@ -35,13 +36,13 @@ export interface Frame {
 const LARGE = 1500;
 let pull = (_: Pull) => {};
 
-onmessage = ({ data }: MessageEvent<Job | Pull>) => {
+self.onmessage = ({ data }: MessageEvent<Job | Pull>) => {
   if ("node" in data) pull(data);
   else if (data.algorithm === "force-directed") simulate(data);
   else postMessage({ positions: ranked(data), isDone: true });
 };
 
-function simulate({ sizes, ties, start, strength, distance }: Job): void {
+function simulate({ sizes, ties, start, strength, distance, aspect }: Job): void {
   const isLarge = sizes.length > LARGE;
   const nodes: SimulationNodeDatum[] = sizes.map((_, node) => ({ ...start[node] }));
   const linked = new Set(ties.flatMap(({ from, to }) => [from, to]));
@@ -57,8 +58,8 @@ function simulate({ sizes, ties, start, strength, distance }: Job): void {
         .theta(isLarge ? 1.4 : 0.9),
     )
     .force("links", forceLink(ties.map(({ from, to }) => ({ source: from, target: to }))).distance(distance))
-    .force("x", forceX().strength(gravity(0.03)))
-    .force("y", forceY().strength(gravity(0.06)));
+    .force("x", forceX().strength(gravity(0.05 / aspect)))
+    .force("y", forceY().strength(gravity(0.05 * aspect)));
   if (!isLarge)
     simulation.force(
       "room",

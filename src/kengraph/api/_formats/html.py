@@ -31,7 +31,8 @@ def page(contents: Contents, reader: GraphReader) -> str:
     # With no `<` in it, nothing in the data can end its element.
     data = json.dumps(_data(contents, reader), default=as_json, separators=(",", ":")).replace("<", "\\u003c")
     policy = (
-        f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; worker-src blob:; img-src data:"
+        f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; "
+    policy += "worker-src blob:; img-src data:; base-uri 'none'; form-action 'none'"
     )
     return _bundle.page(
         f"<meta http-equiv=\"Content-Security-Policy\" content=\"{policy}; base-uri 'none'; form-action 'none'\">\n"

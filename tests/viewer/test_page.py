@@ -1,0 +1,131 @@
+import shutil
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from viewer_support import SHOP, need, served
+
+from kengraph.api import _bundle
+
+TITLE = "<img src=x onerror=alert(1)>"
+STAGE = "document.getElementById('stage')"
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture
+def shop(folder):
+    need((_bundle.FOLDER / "viewer.js").exists(), "The view's bundle")
+    folder.fill(SHOP).index()
+    return folder
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = need(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--enable-unsafe-swiftshader"])
+
+
+@pytest.fixture
+def page(browser):
+    page, problems = browser.new_page(viewport={"width": 1100, "height": 700}), []
+    page.on("console", lambda message: message.type == "error" and problems.append(message.text))
+    page.on("pageerror", lambda error: problems.append(error))
+    page.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))
+    yield page
+    page.close()
+    assert problems == []
+
+
+def drawn(page, field="group"):
+    page.wait_for_selector("[data-layout=done]")
+    return {item["id"]: item[field] for item in page.evaluate(f"{STAGE}.stage.network.items")}
+
+
+def spot(page, node):
+    drawn(page)
+    return page.evaluate(f"id => {STAGE}.stage.spot({STAGE}.stage.network.numbers.get(id))", node)
+
+
+def search(page, text):
+    page.keyboard.press("/")
+    page.get_by_label("Search").fill(text)
+    page.keyboard.press("Enter")
+
+
+def test_code_is_searched_clicked_compared_and_followed(shop, page):
+    snapshot = shop.project.create_snapshot(label="before")
+    shop.project.add("decision", "Flat tax", about=["add_tax"])
+    shop.write("shop/prices.py", "def add_tax(net): return net * 2\ndef refund(): ...\n")
+    with served(shop.root) as address:
+        page.goto(address)
+        at = spot(page, "shop/cart.py")
+        page.locator("#stage").click(position={"x": at["x"], "y": at["y"]})
+        expect(page.locator("#panel pre")).to_contain_text("class Cart:")
+        search(page, "add_ta")
+        expect(page.locator("#panel details", has_text="Callers")).to_contain_text("Cart.total")
+        expect(page.locator("#panel mark").first).to_have_text("stale")
+        assert "shop/cart.py::Cart.pay" not in drawn(page)
+        page.get_by_label("Depth").fill("2")
+        page.reload()
+        assert "shop/cart.py::Cart.pay" in drawn(page)
+
+        page.goto(f"{address}#place=shop/prices.py")
+        page.get_by_label("Compare with").select_option(snapshot.id)
+        marks = [drawn(page)[f"shop/prices.py::{name}"] for name in ("add_tax", "discount", "refund")]
+        assert marks == ["changed", "removed", "added"]
+        page.get_by_label("Compare with").select_option("")
+        page.get_by_label("Show", exact=True).select_option(snapshot.id)
+        assert "shop/prices.py::refund" not in drawn(page)
+        page.get_by_label("Show", exact=True).select_option("")
+        drawn(page)
+        shop.write("shop/prices.py", "class Price: ...\n")
+        expect(page.locator("#legend")).to_contain_text("types")
+        page.goto("about:blank")
+
+
+def test_notes_are_filtered_laid_out_and_stay_text(shop, page):
+    with served(shop.root) as address:
+        page.goto(f"{address}#view=notes")
+        assert set(drawn(page)) == {"lone.md", "notes/moon.md", "notes/tides.md", "tag:sea"}
+        page.get_by_label("Orphans").uncheck()
+        page.get_by_label("Tags", exact=True).uncheck()
+        assert drawn(page, "label") == {"notes/moon.md": "Moon", "notes/tides.md": TITLE}
+        page.get_by_label("Arrangement").select_option("hierarchical")
+        source, target = spot(page, "notes/tides.md"), spot(page, "notes/moon.md")
+        assert source["y"] < target["y"] and target["radius"] / source["radius"] == pytest.approx(24 / 4)
+        page.get_by_label("Link distance").fill("200")
+        apart = spot(page, "notes/moon.md")["y"] - spot(page, "notes/tides.md")["y"]
+        assert apart == pytest.approx(2 * (target["y"] - source["y"]), rel=0.05)
+        search(page, "onerror")
+        expect(page.locator("#panel h2")).to_have_text(TITLE)
+        assert page.locator("img").count() == 0
+        page.goto("about:blank")
+
+
+def test_an_exported_page_works_alone(shop, page, tmp_path):
+    file, requests = tmp_path / "graph.html", []
+    assert shop.kg("export", "--format", "html", "-o", file).returncode == 0
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(file.as_uri())
+    assert "shop/cart.py" in drawn(page)
+    search(page, "onerror")
+    expect(page.locator("#panel h2")).to_have_text(TITLE)
+    assert [url for url in requests if not url.startswith(("blob:", "data:"))] == [file.as_uri()]
+
+
+def test_the_server_answers_only_its_own_page_and_keeps_its_port(shop):
+    def get(method="GET", **headers):
+        connection = HTTPConnection(host)
+        connection.request(method, "/api/about", headers=headers)
+        return connection.getresponse()
+
+    with served(shop.root) as address:
+        host = urlsplit(address).netloc
+        assert "default-src 'none'" in get(Origin=f"http://{host}").headers["Content-Security-Policy"]
+        foreign = {"Host": "example.invalid"}, {"Origin": "http://example.invalid"}, {"Sec-Fetch-Site": "cross-site"}
+        assert [get(**headers).status for headers in foreign] == [403, 403, 403]
+        assert get("POST").status == 405
+        second = shop.kg("serve", "--no-open", "--port", urlsplit(address).port)
+        assert second.returncode == 2 and "is in use" in second.stderr

@@ -1,0 +1,93 @@
+import json
+import shutil
+import subprocess
+from pathlib import Path
+from xml.etree import ElementTree
+
+import networkx
+import pytest
+from viewer_support import SHOP, need
+
+from kengraph import Tie, UnknownNameError, UsageError
+from kengraph.api import _bundle
+
+VIEWER = Path(__file__).parents[2] / "viewer"
+ODD = ['say "hi" \\', "<b>&amp;</b> #35;", "`a` *b* _c_ $$x$$", "a --> b | end]", "%%{init}%% fa:fa-car", "潮 \\N é"]
+READ_MERMAID = """
+    import { JSDOM } from "jsdom";
+    import { readFileSync } from "node:fs";
+    globalThis.window = new JSDOM("").window;
+    globalThis.document = window.document;
+    const mermaid = (await import("mermaid")).default;
+    const text = readFileSync(0, "utf8");
+    await mermaid.parse(text);
+    const { db } = await mermaid.mermaidAPI.getDiagramFromText(text);
+    const decoded = ({ text }) => text.replace(/ﬂ°°(\\d+)¶ß/g, (_, code) => String.fromCodePoint(code));
+    console.log(JSON.stringify([[...db.getVertices().values()].map(decoded), db.getEdges().length]));
+"""
+
+
+@pytest.fixture
+def odd(folder):
+    for number, title in enumerate(ODD):
+        folder.write(f"n&{number}'.md", f"---\ntitle: {json.dumps(title)}\n---\n[[hub]]\n")
+    project = folder.write("hub.md", "Text\n")
+    return project, {node.name for node in project.export().nodes}
+
+
+def test_an_overview_sums_edges_level_by_level_and_follows_edits(folder):
+    project = folder.fill(SHOP)
+    assert [(t.source, t.target) for t in project.overview("shop").ties] == [("shop/cart.py", "shop/prices.py")]
+    inside = project.overview("Cart")
+    assert [part.label for part in inside.trail] == ["shop", "cart.py", "Cart"]
+    assert inside.ties == (
+        Tie("shop/cart.py::Cart.pay", "shop/cart.py::Cart.total", 1),
+        Tie("shop/cart.py::Cart.total", "shop/prices.py", 2),
+    )
+    folder.write("shop/new.py", "x = 1")
+    assert (project.overview("shop/", limit=1).total, len(project.overview("shop/", limit=1).parts)) == (3, 1)
+    with pytest.raises(UnknownNameError, match="no folder"):
+        project.overview("nowhere/")
+
+
+def test_a_neighbourhood_grows_with_depth_but_not_through_its_file(folder):
+    project = folder.fill(SHOP)
+    near, far = ({node.name for node in project.neighbourhood("add_tax", depth=depth).nodes} for depth in (1, 2))
+    assert "total" in near and "pay" not in near
+    assert "pay" in far and "discount" not in far
+    assert project.neighbourhood("add_tax", limit=1).truncated
+
+
+def test_commits_are_listed_newest_first(folder):
+    assert folder.project.commits() == ()
+    folder.git("init")
+    for subject in ("First", "Second é"):
+        folder.git("commit", "--allow-empty", "-m", subject)
+    assert [commit.subject for commit in folder.project.commits()] == ["Second é", "First"]
+
+
+def test_networkx_reads_graphml(odd):
+    project, names = odd
+    graph = networkx.parse_graphml(project.render("graphml"))
+    assert dict(graph.nodes(data="name")) == {node.id: node.name for node in project.export().nodes}
+    assert sorted(graph.edges()) == sorted((edge.source, edge.target) for edge in project.export().edges)
+    assert names >= set(ODD)
+
+
+def test_graphviz_draws_dot(odd):
+    command = [need(shutil.which("dot"), "Graphviz"), "-Tsvg"]
+    svg = subprocess.run(command, input=odd[0].render("dot").encode(), capture_output=True, check=True).stdout
+    assert {text.text for text in ElementTree.fromstring(svg).findall(".//{*}text")} >= {*ODD, "doc_link"}
+
+
+def test_mermaid_parses_mermaid(odd):
+    need((VIEWER / "node_modules/mermaid").exists(), "Mermaid (`npm install` in viewer/)")
+    command, text = ["node", "--input-type=module", "-e", READ_MERMAID], odd[0].render("mermaid", "hub.md")
+    labels, edges = json.loads(subprocess.check_output(command, cwd=VIEWER, input=text.encode()))
+    assert (set(labels), edges) == ({*ODD, "hub"}, len(ODD))
+
+
+def test_without_the_bundle_the_error_says_how_to_get_it(folder, monkeypatch, tmp_path):
+    monkeypatch.setattr(_bundle, "FOLDER", tmp_path)
+    with pytest.raises(UsageError, match=r"Install Node\.js"):
+        folder.fill(SHOP).render("html")

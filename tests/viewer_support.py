@@ -1,0 +1,43 @@
+import os
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+
+SHOP = """
+    --- shop/prices.py
+    def add_tax(net): return net
+    def discount(net): return net
+    --- shop/cart.py
+    from shop.prices import add_tax
+    class Cart:
+        def total(self): return add_tax(1) + add_tax(2)
+        def pay(self): return self.total()
+    --- notes/tides.md
+    # <img src=x onerror=alert(1)>
+    </script><script>alert(2)</script>
+
+    See [[moon]]. #sea
+    --- notes/moon.md
+    # Moon
+    --- lone.md
+    # Lone
+"""
+
+
+def need(found, what):
+    if not found:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{what} is not installed")
+    return found
+
+
+@contextmanager
+def served(root):
+    command = [sys.executable, "-m", "kengraph", "serve", "--no-open", "--port", "0"]
+    with subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield re.search(r"http\S+", server.stdout.readline())[0]
+        finally:
+            server.terminate()
