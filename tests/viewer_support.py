@@ -16,7 +16,9 @@ SHOP = """
         def total(self): return add_tax(1) + add_tax(2)
         def pay(self): return self.total()
     --- notes/tides.md
-    # <img src=x onerror=alert(1)>
+    ---
+    title: <img src=x onerror=alert(1)>
+    ---
     </script><script>alert(2)</script>
 
     See [[moon]]. #sea

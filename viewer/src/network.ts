@@ -32,7 +32,10 @@ export function networkOf(items: Item[], links: Link[], center: string): Network
   if (ties.length <= 1.5 * items.length) return { items, numbers, ties, touching, backbone: ties };
   // A link to what everything links to says little, so a link counts as a share of its ends' totals.
   const totals = touching.map((own) => own.reduce((sum, { count }) => sum + count, 0));
-  const share = ({ from, to, count }: Tie) => count / (totals[from] * totals[to]) ** 0.25;
+  // Tests and docs refer to everything, and would hide how the rest hangs together.
+  const isAside = (node: number) => items[node].group === "tests" || items[node].group === "notes";
+  const share = ({ from, to, count }: Tie) =>
+    (isAside(from) === isAside(to) ? count : count / 1000) / (totals[from] * totals[to]) ** 0.25;
   const kept = items.length > CROWDED ? 1 : 2;
   const strongest = touching.flatMap((own, number) =>
     items[number].id === center ? own : own.toSorted((a, b) => share(b) - share(a)).slice(0, kept),

@@ -83,7 +83,7 @@ export class Stage {
       }
       if (this.isFitting) this.fit();
       this.sigma.refresh();
-      if (isDone) this.element.dataset.layout = "done";
+      if (isDone && this.element.dataset.layout === "running") this.element.dataset.layout = "done";
     };
     const job: Job = {
       aspect: Math.sqrt((this.element.clientWidth + 1) / (this.element.clientHeight + 1)),

@@ -32,10 +32,10 @@ def page(contents: Contents, reader: GraphReader) -> str:
     data = json.dumps(_data(contents, reader), default=as_json, separators=(",", ":")).replace("<", "\\u003c")
     policy = (
         f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; "
-    policy += "worker-src blob:; img-src data:; base-uri 'none'; form-action 'none'"
+        "worker-src blob:; img-src data:; base-uri 'none'; form-action 'none'"
     )
     return _bundle.page(
-        f"<meta http-equiv=\"Content-Security-Policy\" content=\"{policy}; base-uri 'none'; form-action 'none'\">\n"
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
         f"<title>{escape(contents.title)}</title>\n<style>{style}</style>",
         f'<script id="graph-data" type="application/json">{data}</script>\n<script>{script}</script>',
     )
