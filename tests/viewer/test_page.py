@@ -10,7 +10,7 @@ from kengraph.api import _bundle
 
 TITLE = "<img src=x onerror=alert(1)>"
 STAGE = "document.getElementById('stage')"
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=10_000)
 
 
 @pytest.fixture

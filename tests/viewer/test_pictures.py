@@ -31,8 +31,7 @@ READ_MERMAID = """
 def odd(folder):
     for number, title in enumerate(ODD):
         folder.write(f"n&{number}'.md", f"---\ntitle: {json.dumps(title)}\n---\n[[hub]]\n")
-    project = folder.write("hub.md", "Text\n")
-    return project, {node.name for node in project.export().nodes}
+    return folder.write("hub.md", "Text\n")
 
 
 def test_an_overview_sums_edges_level_by_level_and_follows_edits(folder):
@@ -67,22 +66,22 @@ def test_commits_are_listed_newest_first(folder):
 
 
 def test_networkx_reads_graphml(odd):
-    project, names = odd
+    project = odd
     graph = networkx.parse_graphml(project.render("graphml"))
     assert dict(graph.nodes(data="name")) == {node.id: node.name for node in project.export().nodes}
     assert sorted(graph.edges()) == sorted((edge.source, edge.target) for edge in project.export().edges)
-    assert names >= set(ODD)
+    assert {label for _, label in graph.nodes(data="label")} >= set(ODD)
 
 
 def test_graphviz_draws_dot(odd):
     command = [need(shutil.which("dot"), "Graphviz"), "-Tsvg"]
-    svg = subprocess.run(command, input=odd[0].render("dot").encode(), capture_output=True, check=True).stdout
+    svg = subprocess.run(command, input=odd.render("dot").encode(), capture_output=True, check=True).stdout
     assert {text.text for text in ElementTree.fromstring(svg).findall(".//{*}text")} >= {*ODD, "doc_link"}
 
 
 def test_mermaid_parses_mermaid(odd):
     need((VIEWER / "node_modules/mermaid").exists(), "Mermaid (`npm install` in viewer/)")
-    command, text = ["node", "--input-type=module", "-e", READ_MERMAID], odd[0].render("mermaid", "hub.md")
+    command, text = ["node", "--input-type=module", "-e", READ_MERMAID], odd.render("mermaid", "hub.md")
     labels, edges = json.loads(subprocess.check_output(command, cwd=VIEWER, input=text.encode()))
     assert (set(labels), edges) == ({*ODD, "hub"}, len(ODD))
 

@@ -6,7 +6,7 @@ export interface Node {
   name: string;
   path: string | null;
   line: number | null;
-  attrs: { signature?: string; is_external?: boolean; stale_reason?: string; text?: string };
+  attrs: { title?: string; signature?: string; is_external?: boolean; stale_reason?: string; text?: string };
 }
 export interface Edge {
   source: string;

@@ -30,7 +30,7 @@ export function panel(ask: Ask, state: State) {
       ),
     );
     return [
-      el("h2", {}, node.name || node.id, node.attrs.stale_reason && el("mark", {}, "stale")),
+      el("h2", {}, node.attrs.title || node.name || node.id, node.attrs.stale_reason && el("mark", {}, "stale")),
       el("p", {}, [node.kind, node.path && `${node.path}:${node.line ?? 1}`].filter(Boolean).join(" · ")),
       node.attrs.stale_reason && el("p", {}, node.attrs.stale_reason),
       el(

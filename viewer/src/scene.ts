@@ -71,7 +71,7 @@ async function sceneAt(ask: Ask, state: State, at: string): Promise<Scene> {
           ? id.slice(id.lastIndexOf("/") + 1)
           : kind === "function" && path
             ? id.replace(`${path}::`, "")
-            : name,
+            : attrs.title || name,
       group: attrs.is_external ? "outside" : id.startsWith("record:") ? "records" : groupOf(kind),
     }));
     return { ...EMPTY, items, links, isCut: truncated };

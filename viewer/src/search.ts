@@ -23,7 +23,7 @@ export function search(ask: Ask, state: State) {
     return el(
       "button",
       { className: "row", role: "option", onclick },
-      el("b", {}, dot(colourOf(groupOf(node.kind))), node.name),
+      el("b", {}, dot(colourOf(groupOf(node.kind))), node.attrs.title || node.name),
       el("small", {}, node.id),
       snippet && el("small", {}, snippet),
     );

@@ -57,7 +57,7 @@ def _data(contents: Contents, reader: GraphReader) -> dict[str, Any]:
         "config": as_json(config) | {"include_types": []},
         "center": None if folders else nodes[0].id,
         "depth": contents.depth,
-        "nodes": [[n.id, n.kind, n.name, n.path, n.line, _shown(n.attrs)] for n in nodes],
+        "nodes": [[n.id, n.kind, n.attrs.get("title") or n.name, n.path, n.line, _shown(n.attrs)] for n in nodes],
         "edges": [[numbers[source], numbers[target], kind, sites] for (source, target, kind), sites in edges.items()],
         "levels": {name: folders.level(name, 0) for name in folders.names()} if folders else {},
         "notes": NoteGraph(reader, any(kind == "mention" for *_, kind in edges)).whole(config) if folders else None,

@@ -21,7 +21,7 @@ def label(node: Node) -> str:
     """A member is named with its owner, since `run` alone says little."""
     if node.kind in CODE_KINDS and node.path and node.kind != "import":
         return node.id.removeprefix(f"{node.path}::") if node.id != node.path else base_name(node.path)
-    return f"#{node.name}" if node.kind == "tag" else node.name or node.id
+    return f"#{node.name}" if node.kind == "tag" else node.attrs.get("title") or node.name or node.id
 
 
 def summed(edges: Iterable[Edge]) -> Counter[tuple[str, str, str]]:
