@@ -104,6 +104,22 @@ def test_notes_are_filtered_laid_out_and_stay_text(shop, page):
         page.goto("about:blank")
 
 
+def test_nodes_are_dragged_and_reached_by_keys(shop, page, tmp_path):
+    file = tmp_path / "graph.html"
+    file.write_text(shop.project.render("html", "Cart.total"), encoding="utf-8")
+    page.goto(f"{file.as_uri()}#layout_algorithm=radial")
+    before, stage = spot(page, "shop/cart.py::Cart.total"), page.locator("#stage").bounding_box()
+    page.mouse.move(stage["x"] + before["x"], stage["y"] + before["y"])
+    page.mouse.down()
+    page.mouse.move(stage["x"] + before["x"] + 60, stage["y"] + before["y"], steps=3)
+    page.mouse.up()
+    assert spot(page, "shop/cart.py::Cart.total")["x"] == pytest.approx(before["x"] + 60, abs=2)
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#panel h2")).to_be_visible()
+    page.keyboard.press("t")
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+
+
 def test_an_exported_page_works_alone(shop, page, tmp_path):
     file, requests = tmp_path / "graph.html", []
     assert shop.kg("export", "--format", "html", "-o", file).returncode == 0
