@@ -33,7 +33,7 @@ export function networkOf(items: Item[], links: Link[], center: string): Network
   // A link to what everything links to says little, so a link counts as a share of its ends' totals.
   const totals = touching.map((own) => own.reduce((sum, { count }) => sum + count, 0));
   // Tests and docs refer to everything, and would hide how the rest hangs together.
-  const isAside = (node: number) => items[node].group === "tests" || items[node].group === "notes";
+  const isAside = (node: number) => ["tests", "notes", "outside"].includes(items[node].group);
   const share = ({ from, to, count }: Tie) =>
     (isAside(from) === isAside(to) ? count : count / 1000) / (totals[from] * totals[to]) ** 0.25;
   const kept = items.length > CROWDED ? 1 : 2;

@@ -59,8 +59,7 @@ async function sceneAt(ask: Ask, state: State, at: string): Promise<Scene> {
   if (center) {
     const { nodes, edges, truncated } = await ask("neighbourhood", { at, name: center, depth: state.depth, limit });
     const links = edges.map(({ source, target, count }) => ({ source, target, count: count ?? 1 }));
-    const references = new Map<string, number>();
-    for (const { target, count } of links) references.set(target, (references.get(target) ?? 0) + count);
+    const references = referencesIn(links);
     const items = nodes.map(({ id, kind, name, path, attrs }) => ({
       id,
       kind,
@@ -77,11 +76,13 @@ async function sceneAt(ask: Ask, state: State, at: string): Promise<Scene> {
     return { ...EMPTY, items, links, isCut: truncated };
   }
   const { parts, ties, trail, truncated } = await ask("overview", { at, place, limit });
+  const uses = referencesIn(ties);
   const items = parts.map(({ id, kind, label, role, size }) => ({
     id,
     kind,
     label,
-    weight: size,
+    // Methods all hold the same, so among members it is their use that tells them apart.
+    weight: place && !place.endsWith("/") && role !== "outside" ? size - 1 + (uses.get(id) ?? 0) : size,
     group: role === "source" ? groupOf(kind) : role,
   }));
   return { items, links: ties, trail, isCut: truncated };
@@ -118,4 +119,10 @@ function withHolders(id: string): string[] {
       id.slice(0, mark === "/" ? index + 1 : index),
     ),
   ];
+}
+
+function referencesIn(links: Link[]): Map<string, number> {
+  const references = new Map<string, number>();
+  for (const { target, count } of links) references.set(target, (references.get(target) ?? 0) + count);
+  return references;
 }
