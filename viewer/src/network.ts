@@ -35,7 +35,7 @@ export function networkOf(items: Item[], links: Link[], center: string): Network
   // Tests and docs refer to everything, and would hide how the rest hangs together.
   const isAside = (node: number) => ["tests", "notes", "outside"].includes(items[node].group);
   const share = ({ from, to, count }: Tie) =>
-    (isAside(from) === isAside(to) ? count : count / 1000) / (totals[from] * totals[to]) ** 0.25;
+    (isAside(from) || isAside(to) ? count / 1000 : count) / (totals[from] * totals[to]) ** 0.25;
   const kept = items.length > CROWDED ? 1 : 2;
   const strongest = touching.flatMap((own, number) =>
     items[number].id === center ? own : own.toSorted((a, b) => share(b) - share(a)).slice(0, kept),
