@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import socket
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,10 +13,10 @@ from mcp.types import Tool, ToolAnnotations
 
 from kengraph.mcp.desk import Desk
 from kengraph.mcp.tools import ReadingTools, WritingTools
-from kengraph.model.errors import KenGraphError, UsageError
+from kengraph.model.errors import KenGraphError
 from kengraph.model.version import VERSION
+from kengraph.web.guard import LOOPBACK, address_of, listen
 
-LOOPBACK = "127.0.0.1"
 INSTRUCTIONS = """\
 A graph of this project's code, docs and recorded decisions, always current with the saved files.
 - New task: `context`. Where is X: `search`. Read one definition: `show`. Who uses it: `callers`, which is more exact \
@@ -76,13 +75,9 @@ def serve_stdio(log: Callable[[str], None]) -> NoReturn:
 def serve_http(port: int, log: Callable[[str], None]) -> NoReturn:
     import uvicorn
 
-    try:
-        listener = socket.create_server((LOOPBACK, port))
-    except OSError as error:
-        raise UsageError(f"Cannot listen on port {port}: {error.strerror}. Choose another with --port.") from None
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    listener = listen(port)
     app = _build(log).streamable_http_app(host=LOOPBACK)  # for this host, the SDK checks Host and Origin
-    log(f"Serving MCP at http://{LOOPBACK}:{listener.getsockname()[1]}/mcp")
+    log(f"Serving MCP at {address_of(listener)}mcp")
     with suppress(KeyboardInterrupt):
         uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1)).run([listener])
     _leave()

@@ -18,7 +18,7 @@ from kengraph.model.errors import UsageError
 if TYPE_CHECKING:
     from starlette.types import ASGIApp, Receive, Scope, Send
 
-_LOOPBACK = "127.0.0.1"
+LOOPBACK = "127.0.0.1"
 _OWN_HOST = re.compile(r"(?:localhost|127\.0\.0\.1|\[::1\])(?::\d{1,5})?")  # any port, since a tunnel may change it
 
 
@@ -29,7 +29,7 @@ def listen(port: int) -> socket.socket:
     try:
         if os.name == "posix":  # on Windows this would let two servers share the port
             listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        listener.bind((_LOOPBACK, port))
+        listener.bind((LOOPBACK, port))
         listener.listen()
     except OSError as error:
         listener.close()
@@ -39,7 +39,7 @@ def listen(port: int) -> socket.socket:
 
 
 def address_of(listener: socket.socket) -> str:
-    return f"http://{_LOOPBACK}:{listener.getsockname()[1]}/"
+    return f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
 
 
 class LoopbackGuard:
