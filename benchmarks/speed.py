@@ -1,67 +1,133 @@
-"""Time whole `kg` processes on Django, in a git repository: `python -m benchmarks.speed`."""
+"""Time kg and codegraph in turn, as whole processes, on Django in a git repository: `python -m benchmarks.speed`."""
 
 import argparse
-import resource
+import os
+import shutil
 import statistics
 import subprocess
+import sys
 import time
+from collections import defaultdict
+from pathlib import Path
+from typing import NamedTuple
 
-import tree_sitter
-import tree_sitter_python
+from benchmarks.corpora import CACHE, DJANGO, copy_of
+from benchmarks.timing import SETTLE_SECONDS, commit_all, machine, megabytes_on_disk, peak_megabytes, prepare, timed
 
-from benchmarks.corpora import DJANGO, copy_of
-from benchmarks.timing import SETTLE_SECONDS, kg, machine, prepare
+PEER = "@colbymchenry/codegraph@1.6.1"
+PEER_SWITCHES = {
+    "CODEGRAPH_TELEMETRY": "0",
+    "CODEGRAPH_NO_UPDATE_CHECK": "1",
+    "CODEGRAPH_NO_DAEMON": "1",
+    "CODEGRAPH_NO_DOWNLOAD": "1",
+}
+QUICK_RUNS_PER_COLD = 3
+ASKED = "get_object_or_404"  # one definition has this name, so both tools answer the same question
+
+COLD = "Cold index"
+UNCHANGED = "Update with nothing changed"
+BODY = "Update after editing one function's body"
+ADDED = "Update after adding a function to a much-imported module"
+CALLERS = "`callers`"
+MEMORY = "Peak memory of a cold index, all processes"
+DISK = "Index on disk"
+GOALS = {COLD: 0.4, UNCHANGED: 0.2, BODY: 0.1, ADDED: 0.25, CALLERS: 0.6, MEMORY: 0.6, DISK: 0.6}
 
 
-def bare_parse(root):
-    """A yardstick for the machine, whose speed can vary from hour to hour."""
-    parser = tree_sitter.Parser(tree_sitter.Language(tree_sitter_python.language()))
-    sources = [file.read_bytes() for file in root.rglob("*.py")]
-    started = time.perf_counter()
-    for source in sources:
-        parser.parse(source)
-    return time.perf_counter() - started
+class Tool(NamedTuple):
+    """Each has a copy of the project to itself."""
+
+    root: Path
+    program: str
+    build: list[str]
+    update: str
+    folder: str
+    environment: dict[str, str]
+
+    def seconds(self, *arguments):
+        command = [self.program, *arguments]
+        return timed(subprocess.run, command, cwd=self.root, env=self.environment, check=True, capture_output=True)
+
+    def forget(self):
+        shutil.rmtree(self.root / self.folder, ignore_errors=True)
+
+    def after_inserting(self, text, path, before):
+        file = self.root / path
+        old = file.read_text()
+        assert before in old
+        file.write_text(old.replace(before, text + before, 1))
+        return self.seconds(self.update)
 
 
-def after_edit(root, path, old, new):
-    file = root / path
-    text = file.read_text()
-    assert old in text
-    file.write_text(text.replace(old, new + old, 1))
-    return kg(root, "index")
+def ours(root):
+    return Tool(root, str(Path(sys.executable).with_name("kg")), ["index", "."], "index", ".kg", dict(os.environ))
+
+
+def peer(root):
+    installed = CACHE / PEER.rpartition("/")[2]
+    program = installed / "node_modules/.bin/codegraph"
+    if not program.exists():
+        installed.mkdir(parents=True, exist_ok=True)
+        subprocess.run(["npm", "install", "--silent", "--ignore-scripts", "--prefix", installed, PEER], check=True)
+    (home := root.with_name("home")).mkdir()
+    environment = {"PATH": os.environ["PATH"], "HOME": str(home)} | PEER_SWITCHES
+    return Tool(root, str(program), ["init", "-y", "."], "sync", ".codegraph", environment)
+
+
+def measure(tools, runs):
+    figures = defaultdict(lambda: [[] for _ in tools])
+
+    def in_turn(name, take):
+        for tool, taken in zip(tools, figures[name], strict=True):
+            taken.append(take(tool))
+
+    def cold(tool):
+        tool.forget()
+        return tool.seconds(*tool.build)
+
+    def memory(tool):
+        tool.forget()
+        return peak_megabytes([tool.program, *tool.build], cwd=tool.root, env=tool.environment)
+
+    in_turn(MEMORY, memory)
+    for _ in range(runs):
+        in_turn(COLD, cold)
+    in_turn(DISK, lambda tool: megabytes_on_disk(tool.root / tool.folder))
+    quick_runs = range(runs * QUICK_RUNS_PER_COLD)
+    for _ in quick_runs:
+        in_turn(UNCHANGED, lambda tool: tool.seconds(tool.update))
+        in_turn(CALLERS, lambda tool: tool.seconds("callers", ASKED))
+    for run in quick_runs:
+        body = "        len(self)\n", "django/db/models/query.py", "        clone = self._chain()\n"
+        in_turn(BODY, lambda tool, edit=body: tool.after_inserting(*edit))
+        function = f"def added{run}(): ...\n", "django/utils/functional.py", "class cached_property"
+        in_turn(ADDED, lambda tool, edit=function: tool.after_inserting(*edit))
+    return figures
+
+
+def cell(name, values):
+    if name in (MEMORY, DISK):
+        return f"{values[0]:,.0f} MB"
+    return f"{statistics.median(values):.2f} s ({min(values):.2f} to {max(values):.2f})"
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=5)
-    runs = range(parser.parse_args().runs)
+    parser.add_argument("--runs", type=int, default=3, help="of the cold index; the rest run three times as often")
+    runs = parser.parse_args().runs
     prepare()
-    with copy_of(DJANGO) as root:
-        for command in (["init", "-q"], ["add", "."]):
-            subprocess.run(["git", *command], cwd=root, check=True, capture_output=True)
+    with copy_of(DJANGO) as theirs, copy_of(DJANGO) as own:
+        for root in (theirs, own):
+            commit_all(root)
         time.sleep(SETTLE_SECONDS)
-        query, in_body = "django/db/models/query.py", "        clone = self._chain()\n"
-        times = {
-            "Only parsing its Python files, in one process": [bare_parse(root) for _ in runs],
-            "Cold index": [kg(root, "index", "--rebuild") for _ in runs],
-            "Update with nothing changed": [kg(root, "index") for _ in runs],
-            "`kg callers`, with its update": [kg(root, "callers", "QuerySet.filter") for _ in runs],
-            "Update after editing a function's body": [
-                after_edit(root, query, in_body, "        len(self)\n") for _ in runs
-            ],
-            "Update after adding a function to a much-imported module": [
-                after_edit(root, "django/utils/functional.py", "class cached_property", f"def added{run}(): ...\n")
-                for run in runs
-            ],
-        }
-        size = (root / ".kg/local/index.db").stat().st_size
+        figures = measure([peer(theirs), ours(own)], runs)
     print(machine(), end="\n\n")
-    print("| Django 5.2.7 | Median | Range |\n| --- | --: | --: |")
-    for name, seconds in times.items():
-        print(f"| {name} | {statistics.median(seconds):.2f} s | {min(seconds):.2f} to {max(seconds):.2f} |")
-    print(f"| Index on disk | {size / 1e6:.0f} MB | |")
-    peak_kilobytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-    print(f"| Peak memory of the largest process | {peak_kilobytes / 1e3:.0f} MB | |")
+    print("| Django 5.2.7 | codegraph | kg | Ratio | Goal |\n| --- | --: | --: | --: | --: |")
+    for name, goal in GOALS.items():
+        their_values, our_values = figures[name]
+        ratio = statistics.median(our_values) / statistics.median(their_values)
+        print(f"| {name} | {cell(name, their_values)} | {cell(name, our_values)} | {ratio:.2f} | {goal} |")
 
 
-main()
+if __name__ == "__main__":
+    main()
