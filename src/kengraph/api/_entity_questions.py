@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING
 from kengraph.api._session import DEFAULT_LIMIT, Questions, at_least
 from kengraph.model.errors import UsageError
 from kengraph.model.graph import RECORDS_PATH
-from kengraph.model.records import DEFAULT_DEPTH, DEFAULT_MAX_NODES, Added, NodeList, QueryResult, RecordChanges
-from kengraph.model.results import Stats
-from kengraph.query import entities, overview
+from kengraph.model.records import DEFAULT_DEPTH, DEFAULT_MAX_NODES
 
 if TYPE_CHECKING:
     from kengraph.api._recorder import Recorder
+    from kengraph.model.record_results import Added, NodeList, QueryResult, RecordChanges
+    from kengraph.model.results import Stats
 
 
 class RecordCommands:
@@ -61,6 +61,8 @@ class EntityQuestions(RecordCommands, Questions):
         self, type: str | None = None, *, project: str | None = None, recorded: bool = False, limit: int = DEFAULT_LIMIT
     ) -> NodeList:
         """The nodes of one type or of all, records first."""
+        from kengraph.query import entities
+
         at_least(0, limit=limit)
         return self._session.ask(lambda graph: entities.listed(graph, type, project, recorded, limit))
 
@@ -68,12 +70,16 @@ class EntityQuestions(RecordCommands, Questions):
         self, text: str, *, depth: int = DEFAULT_DEPTH, max_nodes: int = DEFAULT_MAX_NODES, recorded: bool = False
     ) -> QueryResult:
         """The nodes whose names hold `text` in any case, those within `depth` edges of one, and all their edges."""
+        from kengraph.query import entities
+
         check_query(text, depth, max_nodes)
         text = text.removeprefix(os.path.join(self._session.root, ""))
         return self._session.ask(lambda graph: entities.query(graph, text, depth, max_nodes, recorded))
 
     def stats(self, *, recorded: bool = False) -> Stats:
         """Counts of nodes and edges by kind."""
+        from kengraph.query import entities, overview
+
         return self._session.ask(entities.recorded_stats if recorded else overview.stats)
 
     def add(

@@ -1,6 +1,7 @@
 """The names of the `kengraph` package. Each is a promise to the programs that use it."""
 
 from kengraph.api._project import Project
+from kengraph.model.calls import Calls, Site, UnresolvedCall
 from kengraph.model.changes import CheckReport, Diff, Finding, Impact, Route, Transition
 from kengraph.model.errors import (
     AmbiguousNameError,
@@ -14,25 +15,20 @@ from kengraph.model.errors import (
     UnknownNameError,
     UsageError,
 )
-from kengraph.model.graph import Edge, Node
+from kengraph.model.graph import Edge, Node, Subgraph
+from kengraph.model.index_report import IndexReport, SkippedFile
 from kengraph.model.pictures import Commit, Neighbourhood, Overview, Part, Tie
-from kengraph.model.records import Added, NodeList, QueryResult, RecordChanges, RecordedLink
+from kengraph.model.record_results import Added, NodeList, QueryResult, RecordChanges, RecordedLink
 from kengraph.model.results import (
     Backlinks,
-    Calls,
     Configuration,
     Details,
-    IndexReport,
     LanguageStatus,
     Link,
     LinkStatus,
     Setting,
-    Site,
-    SkippedFile,
     Stats,
     Status,
-    Subgraph,
-    UnresolvedCall,
 )
 from kengraph.model.search import Context, Excerpt, Hit, SearchResults
 from kengraph.model.snapshots import ContextFreshness, ContextSnapshot, Pruned, Setup, Snapshots, VcsSnapshot

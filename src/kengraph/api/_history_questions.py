@@ -12,23 +12,14 @@ from kengraph.api._session import DEFAULT_LIMIT, Questions, Session, at_least
 from kengraph.history import position
 from kengraph.indexing import pipeline
 from kengraph.model.errors import UsageError
-from kengraph.model.results import Subgraph
-from kengraph.model.snapshots import (
-    ContextFreshness,
-    ContextSnapshot,
-    Pruned,
-    Setup,
-    Snapshots,
-    VcsSnapshot,
-    with_graph,
-)
-from kengraph.query import overview
 from kengraph.sources import git
 from kengraph.sources.head import read_head
 
 if TYPE_CHECKING:
     from kengraph.history.archive import Row
     from kengraph.history.snapshots import Indexed, Keeper
+    from kengraph.model.graph import Subgraph
+    from kengraph.model.snapshots import ContextFreshness, ContextSnapshot, Pruned, Setup, Snapshots
 
 SETUP_TARGETS = ("git", "claude", "cursor", "vscode", "codex")
 _ATTEMPTS = 3  # at a snapshot of files that are being written
@@ -47,6 +38,7 @@ class HistoryQuestions(Questions):
         With `if_changed`, the newest snapshot is returned instead if it has the same files, branch and commit.
         """
         from kengraph.history.snapshots import check_request
+        from kengraph.model.snapshots import ContextFreshness
 
         session = self._session
         session.require_present()
@@ -60,6 +52,7 @@ class HistoryQuestions(Questions):
     def snapshots(self, *, limit: int = DEFAULT_LIMIT) -> Snapshots:
         """Those that have not expired, newest first."""
         from kengraph.history.snapshots import kept
+        from kengraph.model.snapshots import Snapshots
 
         at_least(0, limit=limit)
         session = self._session.present
@@ -83,6 +76,7 @@ class HistoryQuestions(Questions):
     def prune_snapshots(self) -> Pruned:
         """Delete those that have expired, and the cached past graphs that exceed the cap."""
         from kengraph.history import cache
+        from kengraph.model.snapshots import Pruned
 
         session = self._session
         session.require_present()
@@ -139,6 +133,8 @@ def _take(session: Session, keeper: Keeper, label: str | None, ttl: str | None, 
 
 def _delete(session: Session, keeper: Keeper, rows: Sequence[Row]) -> Pruned:
     # With no update first: on a full disk that would fail, just when the space is needed.
+    from kengraph.model.snapshots import Pruned
+
     deleted = _judged(session, keeper, _indexed(session, sync=False), rows) if rows else ()
     return Pruned(deleted, keeper.delete(rows))
 
@@ -152,6 +148,7 @@ def _judged(session: Session, keeper: Keeper, now: Indexed, rows: Sequence[Row])
 
 def _result(session: Session, row: Row, freshness: ContextFreshness) -> ContextSnapshot:
     from kengraph.history.snapshots import as_time
+    from kengraph.model.snapshots import ContextSnapshot, VcsSnapshot, with_graph
 
     state = VcsSnapshot(row.branch, row.git_commit, bool(row.dirty))
     expires_at = None if row.expires is None else as_time(row.expires)
@@ -160,5 +157,7 @@ def _result(session: Session, row: Row, freshness: ContextFreshness) -> ContextS
 
 
 def _graph_of(session: Session, snapshot: str) -> Subgraph:
+    from kengraph.query import overview
+
     with closing(session.at(snapshot)) as past:
         return past.ask(overview.everything)

@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING
 from kengraph.api._session import DEFAULT_LIMIT, Questions, at_least
 from kengraph.model.errors import UnknownNameError, UsageError
 from kengraph.model.graph import NOTE_KINDS
-from kengraph.model.results import Backlinks
-from kengraph.query import links
-from kengraph.store.reader import GraphReader
 
 if TYPE_CHECKING:
     from kengraph.api._graph_service import GraphService
     from kengraph.model.note_graph import GraphConfig, GraphData
+    from kengraph.model.results import Backlinks
+    from kengraph.store.reader import GraphReader
 
 
 class NoteQuestions(Questions):
@@ -52,6 +51,8 @@ class NoteQuestions(Questions):
 
     def backlinks(self, name: str, *, limit: int = DEFAULT_LIMIT) -> Backlinks:
         """The links to a note, a heading, a block, a tag or a definition, and a note's unlinked mentions."""
+        from kengraph.query import links
+
         at_least(0, limit=limit)
         find = self._session.find
         return self._session.ask(lambda graph: links.backlinks(graph, find(graph, name, prefers_notes=True).key, limit))

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 from kengraph.api._session import DEFAULT_LIMIT, Questions, at_least
 from kengraph.model.errors import UnknownNameError, UsageError
 from kengraph.sources import git
-from kengraph.store.reader import GraphReader
 
 if TYPE_CHECKING:
     from kengraph.model.pictures import Commit, Neighbourhood, Overview
     from kengraph.query.folders import Folders
+    from kengraph.store.reader import GraphReader
 
 
 class PictureQuestions(Questions):
@@ -44,8 +44,8 @@ class PictureQuestions(Questions):
     def render(self, format: str, name: str | None = None, *, depth: int = 1, mentions: bool = False) -> str:
         """The whole graph, or the neighbourhood of a name, as `graphml`, `dot`, `mermaid` or `html`."""
         from kengraph.api._formats import dot, graphml, html, mermaid
+        from kengraph.model.graph import Subgraph
         from kengraph.model.pictures import EXPORT_FORMATS
-        from kengraph.model.results import Subgraph
         from kengraph.query.neighbourhood import neighbourhood
         from kengraph.query.overview import everything
 

@@ -7,9 +7,9 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from kengraph.api import _config, _places
+from kengraph.api import _places
 from kengraph.api._change_questions import ChangeQuestions
 from kengraph.api._code_questions import CodeQuestions
 from kengraph.api._entity_questions import EntityQuestions
@@ -18,11 +18,14 @@ from kengraph.api._note_questions import NoteQuestions
 from kengraph.api._picture_questions import PictureQuestions
 from kengraph.api._search_questions import SearchQuestions
 from kengraph.api._session import Session, Warn, at_least
-from kengraph.indexing.pipeline import Progress
-from kengraph.model.results import Configuration, IndexReport, Status, Subgraph
 from kengraph.model.settings import MEANINGS
-from kengraph.query import overview
 from kengraph.store.reader import GraphReader
+
+if TYPE_CHECKING:
+    from kengraph.indexing.pipeline import Progress
+    from kengraph.model.graph import Subgraph
+    from kengraph.model.index_report import IndexReport
+    from kengraph.model.results import Configuration, Status
 
 
 class Project(
@@ -70,6 +73,8 @@ class Project(
 
     def index(self, *, rebuild: bool = False, jobs: int | None = None) -> IndexReport:
         """Bring the index up to date, with at most `jobs` worker processes."""
+        from kengraph.model.index_report import IndexReport, SkippedFile
+
         if jobs is not None:
             at_least(1, jobs=jobs)
         session, started = self._session, time.perf_counter()
@@ -84,7 +89,7 @@ class Project(
                     extracted=done.extracted,
                     relinked=done.relinked,
                     removed=done.removed,
-                    skipped=overview.skipped_files(graph),
+                    skipped=tuple(SkippedFile(*skipped) for skipped in graph.skipped()),
                     warnings=tuple(graph.warnings()),
                     nodes=nodes,
                     edges=edges,
@@ -121,18 +126,26 @@ class Project(
 
     def status(self) -> Status:
         """What is indexed, what is not, and how many calls are resolved."""
+        from kengraph.query import overview
+
         return self._session.ask(lambda graph: overview.status(graph, str(self.root)))
 
     def export(self, *, mentions: bool = False) -> Subgraph:
         """Every node and edge, sorted; on request, with notes' unlinked mentions."""
+        from kengraph.query import overview
+
         return self._session.ask(lambda graph: overview.everything(graph, mentions))
 
     def config(self, key: str | None = None) -> Configuration:
         """The settings in force: all, or one."""
+        from kengraph.api import _config
+
         return _config.configuration(self._session.settings(), key)
 
     def set_config(self, key: str, value: Any) -> Configuration:
         """Write a setting to `.kg/config.toml`. None restores its default."""
+        from kengraph.api import _config
+
         self._session.require_present()
         _config.change(self.root, key, value)
         return self.config(key if key in MEANINGS else None)

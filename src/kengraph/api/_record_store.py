@@ -9,7 +9,8 @@ from kengraph.api._entity_questions import RecordCommands, check_query
 from kengraph.api._recorder import Recorder
 from kengraph.api._session import DEFAULT_LIMIT, Warn
 from kengraph.model.errors import UsageError
-from kengraph.model.records import DEFAULT_DEPTH, DEFAULT_MAX_NODES, ENTITY_TYPES, NodeList, QueryResult, one_of
+from kengraph.model.record_results import NodeList, QueryResult
+from kengraph.model.records import DEFAULT_DEPTH, DEFAULT_MAX_NODES, ENTITY_TYPES, one_of
 from kengraph.model.results import Stats
 from kengraph.records import views
 from kengraph.records.collection import Records

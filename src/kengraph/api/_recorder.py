@@ -11,7 +11,8 @@ from kengraph.api._session import Warn
 from kengraph.api._targets import Targets
 from kengraph.model.errors import AmbiguousNameError, NameLookupError, UsageError
 from kengraph.model.graph import RECORDS_PATH, RELATIONSHIP_KINDS
-from kengraph.model.records import Added, Anchor, RecordChanges, one_of
+from kengraph.model.record_results import Added, RecordChanges
+from kengraph.model.records import Anchor, one_of
 from kengraph.records import fields, finding, importing, merging, views
 from kengraph.records.collection import Records
 from kengraph.records.file import RecordFile

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, TypeVar
 
 from kengraph.api._session import Questions, at_least
 from kengraph.model.errors import UsageError
-from kengraph.model.graph import ENTITY_KINDS, TYPE_KINDS
-from kengraph.model.search import SIGNALS, Context, SearchResults
+from kengraph.model.graph import ENTITY_KINDS, SIGNALS, TYPE_KINDS
 
 if TYPE_CHECKING:
+    from kengraph.model.search import Context, SearchResults
     from kengraph.search.engine import Engine
     from kengraph.search.searching import Search
 

@@ -15,7 +15,6 @@ from kengraph.indexing import pipeline
 from kengraph.indexing.pipeline import Done, Progress
 from kengraph.model.errors import RevisionError, RuleError, SettingsError, StorageError, UsageError
 from kengraph.model.settings import Settings
-from kengraph.query.lookup import Found, lookup
 from kengraph.sources.head import read_head
 from kengraph.sources.source import Source, settings_in
 from kengraph.sources.worktree import WorkTree
@@ -25,6 +24,7 @@ from kengraph.store.reader import GraphReader
 if TYPE_CHECKING:
     from kengraph.history.revisions import Past, Revisions
     from kengraph.indexing.live import LiveIndex
+    from kengraph.query.lookup import Found
 
 T = TypeVar("T")
 Warn: TypeAlias = Callable[[str], None]
@@ -124,6 +124,8 @@ class Session:
                 return run()
 
     def find(self, graph: GraphReader, name: str, prefers_notes: bool = False) -> Found:
+        from kengraph.query.lookup import lookup
+
         return lookup(graph, name.removeprefix(os.path.join(self.root, "")), prefers_notes)
 
     def close(self) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 from kengraph.code.languages import all_languages
 from kengraph.indexing import pipeline
 from kengraph.model.errors import UsageError
-from kengraph.model.results import Subgraph
+from kengraph.model.graph import Subgraph
 from kengraph.model.snapshots import ContextFreshness, ContextSnapshot, VcsSnapshot
 from kengraph.query.overview import everything
 from kengraph.sources.memory import MemorySource

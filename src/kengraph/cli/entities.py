@@ -14,7 +14,8 @@ from kengraph.api._text import project as project_text
 from kengraph.cli.options import NAME_HELP, Ask, command, formats, limited, located, print_result, reading
 from kengraph.cli.output import warn_of
 from kengraph.model.graph import RELATIONSHIP_KINDS
-from kengraph.model.records import DEFAULT_DEPTH, DEFAULT_MAX_NODES, ENTITY_TYPES, PLACE, RecordChanges
+from kengraph.model.record_results import RecordChanges
+from kengraph.model.records import DEFAULT_DEPTH, DEFAULT_MAX_NODES, ENTITY_TYPES, PLACE
 
 if TYPE_CHECKING:
     from kengraph.api._project import Project

@@ -11,8 +11,9 @@ from kengraph.api._project import Project
 from kengraph.cli.options import NAME_HELP, Ask, command, located, reading
 from kengraph.cli.output import json_line, warn_of, write
 from kengraph.model.errors import UsageError
+from kengraph.model.graph import Subgraph
 from kengraph.model.pictures import EXPORT_FORMATS, Neighbourhood
-from kengraph.model.results import Subgraph, as_json
+from kengraph.model.serialising import as_json
 
 _MERMAID_EDGES, _MERMAID_CHARACTERS = 500, 50_000  # its defaults, which most sites that draw it keep
 

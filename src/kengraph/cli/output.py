@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from kengraph.model.results import as_json
+from kengraph.model.serialising import as_json
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID

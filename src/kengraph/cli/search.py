@@ -7,7 +7,7 @@ import click
 from kengraph.api._search_questions import DEFAULT_BUDGET, DEFAULT_HITS, MIN_BUDGET
 from kengraph.api._text import search as text
 from kengraph.cli.options import Ask, command, formats, print_result, reading
-from kengraph.model.search import SIGNALS
+from kengraph.model.graph import SIGNALS
 
 _words = click.argument("words", metavar="TEXT", nargs=-1, required=True)
 

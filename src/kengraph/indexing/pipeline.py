@@ -7,7 +7,6 @@ import os
 import zlib
 from collections.abc import Callable, Sequence
 from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from kengraph.code import languages
@@ -24,6 +23,7 @@ if TYPE_CHECKING:
     from kengraph.indexing.pool import IdleWorkers
 
 Progress: TypeAlias = Callable[[str, int, int], None]  # a stage's name, how many files are done, of how many
+_SHAPE_THE_INDEX = "code indexing manifests model notes query records search sources store tsg".split()  # noqa: SIM905
 
 
 class Done(NamedTuple):
@@ -100,22 +100,13 @@ def _is_current(database: Database, survey: Survey) -> bool:
 @cache
 def own_version() -> str:
     """A checksum of the code and rules that shape an index, so that no change to them can leave a stale one."""
-    checksum = 0
-    for package in (
-        "code",
-        "indexing",
-        "manifests",
-        "model",
-        "notes",
-        "query",
-        "records",
-        "search",
-        "sources",
-        "store",
-        "tsg",
-    ):
-        for folder, inner, names in os.walk(Path(__file__).parent.parent / package):
-            inner[:] = sorted(name for name in inner if name != "__pycache__")
-            for name in sorted(names):
-                checksum = zlib.crc32(Path(folder, name).read_bytes(), checksum)
+    checksum, top = 0, os.path.dirname(os.path.dirname(__file__))
+    folders = [os.path.join(top, package) for package in _SHAPE_THE_INDEX]
+    while folders:
+        for entry in sorted(os.scandir(folders.pop()), key=lambda entry: entry.name):
+            if not entry.is_dir():
+                with open(entry, "rb", buffering=0) as file:
+                    checksum = zlib.crc32(file.read(), checksum)
+            elif entry.name != "__pycache__":
+                folders.append(entry.path)
     return f"{VERSION} {checksum}"

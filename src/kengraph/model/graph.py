@@ -25,6 +25,7 @@ STAR_IMPORT = "*"  # ends the name of an import that takes in all of a module
 BLOCK_KINDS = frozenset({"paragraph", "list", "code_block", "table", "blockquote", "math_block"})
 NOTE_KINDS = BLOCK_KINDS | {"document", "heading"}
 LINK_KINDS = ("block_ref", "doc_link", "embed", "tag")  # and `mention`, which is never stored
+SIGNALS = ("fts", "vector", "graph")  # the ranked lists of a search
 RECORDS_PATH = ".kg/graph.json"
 RECORD_PREFIX = "record:"
 IN_NOTE = "§"  # starts the local id of a heading or a block. `#` could not, since private members start with it.
@@ -67,3 +68,9 @@ def node_id(path: str | None, local_id: str) -> str:
 
 def fileless_id(kind: str, name: str) -> str:
     return f"{kind}:{name}"
+
+
+@dataclass(frozen=True)
+class Subgraph:
+    nodes: tuple[Node, ...]
+    edges: tuple[Edge, ...]

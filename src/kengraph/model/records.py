@@ -1,15 +1,14 @@
-"""The words for what people record: its types, its anchors, and the results of the commands about it."""
+"""The words for what people record: its types and its anchors."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
 from collections.abc import Collection
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from kengraph.model.errors import UsageError
-from kengraph.model.graph import ENTITY_KINDS, Edge, Node
+from kengraph.model.graph import ENTITY_KINDS
 
 ENTITY_TYPES = ("file", "function", "class", *ENTITY_KINDS)
 DEFAULT_DEPTH, DEFAULT_MAX_NODES = 2, 200
@@ -30,53 +29,6 @@ class StaleAnchor(NamedTuple):
     line: int  # of the relationship
     target: str  # the id as recorded
     reason: str
-
-
-@dataclass(frozen=True)
-class RecordedLink:
-    """A recorded relationship. Its ends and its evidence are given as they are now, if they have moved."""
-
-    id: str
-    source: str
-    kind: str
-    target: str
-    source_name: str  # a record's name, or an extracted node's id
-    target_name: str
-    evidence: str
-    stale_reason: str | None = None
-
-
-@dataclass(frozen=True)
-class Added:
-    node: Node
-    created: bool
-    links: tuple[RecordedLink, ...]  # the new ones
-
-
-@dataclass(frozen=True)
-class RecordChanges:
-    added: tuple[Node, ...] = ()
-    changed: tuple[Node, ...] = ()
-    removed: tuple[Node, ...] = ()
-    links_added: tuple[RecordedLink, ...] = ()
-    links_changed: tuple[RecordedLink, ...] = ()
-    links_removed: tuple[RecordedLink, ...] = ()
-
-
-@dataclass(frozen=True)
-class NodeList:
-    nodes: tuple[Node, ...]
-    total: int
-    truncated: bool
-    sites: tuple[Edge, ...] = ()  # one for each entity with no file: to its handler, or where it is declared
-
-
-@dataclass(frozen=True)
-class QueryResult:
-    nodes: tuple[Node, ...]  # the matches, then the rest by their distance from one
-    edges: tuple[Edge, ...]  # every one among them
-    matches: int  # how many of `nodes` matched
-    truncated: bool
 
 
 def normal(name: str) -> str:

@@ -1,33 +1,14 @@
-"""What `Project` returns. The JSON of a command is its result, field for field."""
+"""The results that describe a node or the project. Those of the commonest commands are apart, to load sooner."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, is_dataclass
-from datetime import datetime
+from dataclasses import dataclass
 from typing import Any
 
 from kengraph.model.graph import Edge, Node
-from kengraph.model.records import RecordedLink
-
-
-@dataclass(frozen=True)
-class SkippedFile:
-    path: str
-    reason: str
-
-
-@dataclass(frozen=True)
-class IndexReport:
-    files: int
-    extracted: int
-    relinked: int
-    removed: int
-    skipped: tuple[SkippedFile, ...]
-    warnings: tuple[str, ...]  # about files of which a part could not be used
-    nodes: int
-    edges: int
-    seconds: float
+from kengraph.model.index_report import SkippedFile
+from kengraph.model.record_results import RecordedLink
 
 
 @dataclass(frozen=True)
@@ -88,41 +69,6 @@ class Stats:
     relationships_by_type: Mapping[str, int]
 
 
-@dataclass(frozen=True, slots=True)
-class Site(Edge):
-    """An edge with its line of source."""
-
-    text: str
-    depth: int = 1
-    via: str | None = None  # the id of the base method through which the call may reach the one asked about
-
-
-@dataclass(frozen=True)
-class UnresolvedCall:
-    path: str
-    line: int
-    text: str
-    name: str
-    source: str
-
-
-@dataclass(frozen=True)
-class Calls:
-    """The answer of `callers` and of `callees`."""
-
-    node: Node
-    nodes: tuple[Node, ...]  # the other ends of `edges` and `references`
-    edges: tuple[Site, ...]
-    references: tuple[Site, ...]
-    imports: tuple[Site, ...]  # the import statements that name the node
-    unresolved: tuple[UnresolvedCall, ...]
-    records: tuple[Node, ...]  # about the node
-    totals: Mapping[str, int]  # the length of each of those five lists before any cut; `external`, of edges leaving
-    namesakes: int  # other definitions that the name given could also have meant
-    syntax_errors: tuple[str, ...]  # files that bear on the answer and could be read only in part
-    truncated: bool
-
-
 @dataclass(frozen=True)
 class Details:
     node: Node
@@ -144,12 +90,6 @@ class Details:
 
 
 @dataclass(frozen=True)
-class Subgraph:
-    nodes: tuple[Node, ...]
-    edges: tuple[Edge, ...]
-
-
-@dataclass(frozen=True)
 class Setting:
     value: Any
     default: Any
@@ -160,10 +100,3 @@ class Setting:
 class Configuration:
     path: str
     settings: Mapping[str, Setting]
-
-
-def as_json(value: Any) -> Any:
-    """For the `default` argument of `json.dumps`."""
-    if is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in fields(value)}
-    return value.isoformat() if isinstance(value, datetime) else dict(value)

@@ -8,8 +8,6 @@ from dataclasses import dataclass
 from kengraph.model.graph import Node
 from kengraph.model.snapshots import ContextFreshness
 
-SIGNALS = ("fts", "vector", "graph")
-
 
 @dataclass(frozen=True)
 class Hit:

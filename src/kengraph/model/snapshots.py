@@ -8,7 +8,7 @@ from datetime import datetime
 from enum import StrEnum
 from functools import cached_property
 
-from kengraph.model.results import Subgraph
+from kengraph.model.graph import Subgraph
 
 
 class ContextFreshness(StrEnum):

@@ -6,9 +6,9 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from kengraph.model.calls import Calls, UnresolvedCall
 from kengraph.model.graph import TYPE_KINDS, Node
 from kengraph.model.paths import reading_order
-from kengraph.model.results import Calls, UnresolvedCall
 from kengraph.query.dispatch import Dispatch
 from kengraph.query.lookup import Found
 from kengraph.query.records import records_about

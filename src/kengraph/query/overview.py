@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from kengraph.model.results import LanguageStatus, SkippedFile, Stats, Status, Subgraph
+from kengraph.model.graph import Subgraph
+from kengraph.model.index_report import SkippedFile
+from kengraph.model.results import LanguageStatus, Stats, Status
 from kengraph.model.version import VERSION
 from kengraph.query.links import link_status
 from kengraph.query.sites import as_edge
@@ -28,15 +30,11 @@ def status(graph: GraphReader, root: str) -> Status:
         languages=languages,
         resolved_share=round(resolved / calls, 4) if calls else None,
         links=link_status(graph),
-        skipped=skipped_files(graph),
+        skipped=tuple(SkippedFile(*skipped) for skipped in graph.skipped()),
         warnings=tuple(graph.warnings()),
         syntax_errors=tuple(graph.with_syntax_errors()),
         left_out=tuple(graph.left_out()),
     )
-
-
-def skipped_files(graph: GraphReader) -> tuple[SkippedFile, ...]:
-    return tuple(SkippedFile(path, reason) for path, reason in graph.skipped())
 
 
 def stats(graph: GraphReader) -> Stats:

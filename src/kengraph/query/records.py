@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from kengraph.model.graph import RECORDS_PATH, Node
-from kengraph.model.records import RecordedLink, StaleAnchor, moved_evidence
+from kengraph.model.records import StaleAnchor, moved_evidence
 from kengraph.store.reader import GraphReader
 from kengraph.store.records import StoredLink
+
+if TYPE_CHECKING:
+    from kengraph.model.record_results import RecordedLink
 
 
 def records_about(graph: GraphReader, keys: Iterable[int]) -> list[int]:
@@ -56,6 +60,8 @@ def _faults(link: StoredLink) -> Iterator[tuple[str, str]]:
 
 
 def _as_link(graph: GraphReader, link: StoredLink) -> RecordedLink:
+    from kengraph.model.record_results import RecordedLink
+
     def end(key: int | None, recorded_id: str | None) -> tuple[str, str]:
         if key is None:
             return str(recorded_id), str(recorded_id)

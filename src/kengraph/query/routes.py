@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
-from kengraph.model.graph import TYPE_KINDS
-from kengraph.model.results import Subgraph
+from kengraph.model.graph import TYPE_KINDS, Subgraph
 from kengraph.query.dispatch import Dispatch
 from kengraph.query.sites import as_site
 from kengraph.store.reader import GraphReader, StoredEdge

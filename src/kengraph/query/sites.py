@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from kengraph.model.calls import Site
 from kengraph.model.graph import RECORDS_PATH, Edge
-from kengraph.model.results import Site
 from kengraph.store.reader import GraphReader, StoredEdge
 
 _MAX_LINE = 120  # characters of a source line that are quoted

@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from kengraph.model.graph import Edge, Node
-from kengraph.model.records import RecordChanges, RecordedLink, normal
+from kengraph.model.record_results import RecordChanges, RecordedLink
+from kengraph.model.records import normal
 from kengraph.records.collection import Records
 from kengraph.records.fields import Record, node_id_of
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kengraph.model.search import SIGNALS, Hit, SearchResults
+from kengraph.model.graph import SIGNALS
+from kengraph.model.search import Hit, SearchResults
 from kengraph.search import fusion
 from kengraph.search.freshness import PENALTIES, Judge
 from kengraph.search.quoting import Quoter

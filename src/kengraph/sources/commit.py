@@ -14,6 +14,7 @@ from typing import NamedTuple
 from kengraph.model.errors import RevisionError, SettingsError
 from kengraph.model.settings import SETTINGS_PATH, Settings
 from kengraph.sources import git
+from kengraph.sources.decoding import shown_name
 from kengraph.sources.exclusion import Exclusion
 from kengraph.sources.head import git_folders
 from kengraph.sources.past import PastSource
@@ -52,11 +53,12 @@ class CommitSource(PastSource):
 
     def listing(self, settings: Settings, wanted: Callable[[str], object]) -> Listing:
         rules = Exclusion(self._stamps, self._stamps, settings)
+        dropped = rules.dropped()
         stamps: dict[str, str | None] = {}
         for path, stamp in self._stamps.items():
-            if not rules.keeps(path):
+            if path in dropped:
                 continue
-            if not path.isascii() and (shown := os.fsencode(path).decode(errors="backslashreplace")) != path:
+            if (shown := shown_name(path)) != path:
                 self._misnamed.add(shown)
                 stamps[shown] = _MISNAMED
             else:

@@ -42,6 +42,7 @@ _OUTPUT_OF = {
     "coverage": ("package.json",),
     "target": ("Cargo.toml", "pom.xml", "build.sbt"),
 }
+_SUSPECT_NAMES = _FOREIGN_NAMES.union(_MARKERS_BY_NAME, _OUTPUT_OF, map(paths.base_name, _FOREIGN_PATHS))
 
 
 def matcher(patterns: Iterable[str]) -> GitIgnoreSpec:
@@ -75,22 +76,27 @@ class Exclusion:
         self._excluded = matcher(settings.exclude) if settings.exclude else None
         self._included = matcher(settings.include) if settings.include else None
         self._verdicts = {"": False}
+        markers = [path for path in files if path.endswith(_FOREIGN_MARKERS)]
+        self._marked = paths.folders_of(markers)  # every command comes here, so only some folders get a close look
         self.left_out: list[str] = []
 
-    def keeps(self, path: str) -> bool:
-        if path == RECORDS_PATH:
-            return True
-        if self._excluded and self._excluded.match_file(path):
-            return False
-        if not self._is_left_out(paths.parent(path)):
-            return True
+    def dropped(self) -> set[str]:
+        excluded = set(filter(self._excluded.match_file, self._files)) if self._excluded else set()
+        others = [path for path in self._files if path not in excluded] if excluded else self._files
+        left_out = set(filter(self._is_left_out, {path.rpartition("/")[0] for path in others}))
+        foreign = [path for path in others if path.rpartition("/")[0] in left_out and not self._is_included(path)]
+        return excluded.union(foreign) - {RECORDS_PATH}
+
+    def _is_included(self, path: str) -> bool:
         return bool(self._included and self._included.match_file(path) and NEVER_READ.isdisjoint(path.split("/")))
 
     def _is_left_out(self, folder: str) -> bool:
         verdict = self._verdicts.get(folder)
         if verdict is None:
-            verdict = self._is_left_out(paths.parent(folder)) or paths.base_name(folder) in NEVER_READ
-            if not verdict and (is_foreign(folder, self._files.__contains__) or self._is_build_output(folder)):
+            around, _, name = folder.rpartition("/")
+            verdict = self._is_left_out(around) or name in NEVER_READ
+            is_suspect = not verdict and (name in _SUSPECT_NAMES or folder in self._marked)
+            if is_suspect and (is_foreign(folder, self._files.__contains__) or self._is_build_output(folder)):
                 verdict = True
                 if not (self._included and self._included.match_file(folder + "/")):
                     self.left_out.append(folder)

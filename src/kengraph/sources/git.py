@@ -9,8 +9,8 @@ from __future__ import annotations
 import os
 import subprocess
 import weakref
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -32,17 +32,30 @@ class GitFiles(NamedTuple):
 
 def run(folder: Path, *arguments: str) -> bytes | None:
     """What git printed, or None if it is not installed or refuses."""
+    with _started(folder, *arguments) as output:
+        return output()
+
+
+@contextmanager
+def _started(folder: Path, *arguments: str) -> Iterator[Callable[[], bytes | None]]:
+    """Git runs beside the block, which is given a function that waits for its output."""
     try:
-        done = subprocess.run(
-            _command(folder, *arguments),
-            env=_environment(),
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=_TIMEOUT_SECONDS,
-        )
-    except (OSError, subprocess.TimeoutExpired):
+        process = _process(_command(folder, *arguments), subprocess.DEVNULL)
+    except OSError:
+        process = None
+
+    def output() -> bytes | None:
+        with suppress(subprocess.TimeoutExpired):
+            if process:
+                printed = process.communicate(timeout=_TIMEOUT_SECONDS)[0]
+                return None if process.returncode else printed
         return None
-    return None if done.returncode else done.stdout
+
+    try:
+        yield output
+    finally:
+        if process:
+            _end(process)
 
 
 def line(folder: Path, *arguments: str) -> str | None:
@@ -78,28 +91,33 @@ def list_tree(folder: Path, commit: str, *options: str) -> list[TreeEntry] | Non
     output = run(folder, *options, "ls-tree", "-r", "-z", commit)
     if output is None:
         return None
-    entries = (entry.partition("\t") for entry in os.fsdecode(output).split("\0")[:-1])
+    entries = (entry.partition("\t") for entry in _entries(output))
     # `./` is `folder` itself, where the commit has it as a submodule.
     return [(path, about[:6], about.rpartition(" ")[2]) for about, _, path in entries if path != "./"]
 
 
-def list_files(folder: Path) -> GitFiles | None:
-    """What git sees below `folder`; None outside a repository, and in a folder that its repository ignores."""
+def list_files(folder: Path, meanwhile: Callable[[list[str]], object] = len) -> GitFiles | None:
+    """What git sees below `folder`; None outside a repository, and in a folder that its repository ignores.
+
+    `meanwhile` is given the tracked files while git still searches for the others, which is most of its time.
+    """
     if top_level(folder) is None:
         return None
-    output = run(folder, "ls-files", "-z", "-t", "--stage", "--cached", "--others", "--exclude-standard")
-    if not output:
+    with _started(folder, "ls-files", "-z", "--others", "--exclude-standard") as search:
+        staged = _entries(run(folder, "ls-files", "-z", "--stage"))
+        tracked = [entry.partition("\t")[2] for entry in staged if not entry.startswith(SUBMODULE_MODE)]
+        submodules = [entry.partition("\t")[2] for entry in staged if entry.startswith(SUBMODULE_MODE)]
+        meanwhile(tracked)
+        found = search()
+    if found is None or not (staged or found):
         return None
-    files = GitFiles([], [], [])
-    for entry in os.fsdecode(output).split("\0")[:-1]:
-        if entry[0] != "?":
-            kind = files.repositories if entry.startswith(SUBMODULE_MODE, 2) else files.tracked
-            kind.append(entry.partition("\t")[2])
-        elif entry.endswith("/"):
-            files.repositories.append(entry[2:-1])
-        else:
-            files.untracked.append(entry[2:])
-    return files
+    others = _entries(found)
+    nested = [path[:-1] for path in others if path.endswith("/")]
+    return GitFiles(tracked, [path for path in others if not path.endswith("/")], submodules + nested)
+
+
+def _entries(output: bytes | None) -> list[str]:
+    return os.fsdecode(output or b"").split("\0")[:-1]
 
 
 def is_ignored(folder: Path, path: str) -> bool:
@@ -132,13 +150,7 @@ class Blobs:
 
     def _request(self, blob: str, check_size: Callable[[int], None]) -> bytes | None:
         if self._process is None:
-            self._process = subprocess.Popen(
-                self._command,
-                env=_environment(),
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-            )
+            self._process = _process(self._command, subprocess.PIPE)
             self._stop = weakref.finalize(self, _end, self._process)
         requests, answers = self._process.stdin, self._process.stdout
         assert requests and answers
@@ -150,6 +162,10 @@ class Blobs:
         check_size(size := int(header[2]))
         content = answers.read(size)
         return content if answers.read(1) else None
+
+
+def _process(command: list[str], stdin: int) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(command, env=_environment(), stdin=stdin, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
 
 
 def _end(process: subprocess.Popen[bytes]) -> None:

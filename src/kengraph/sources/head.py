@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kengraph.sources import git
+from kengraph.sources.decoding import shown_name
 
 _COMMIT = re.compile(r"[0-9a-f]{40}(?:[0-9a-f]{24})?")
 _BRANCH = "ref: refs/heads/"
@@ -33,10 +34,10 @@ def read_head(folder: Path) -> Head | None:
         branch = pointer.removeprefix(_BRANCH)
         commit = _text(common / "refs/heads" / branch) or _packed(common, f"refs/heads/{branch}")
         if commit is None or _COMMIT.fullmatch(commit):
-            return Head(_shown(branch), commit)
+            return Head(shown_name(branch), commit)
     # Refs in a table, or a ref that names another.
     ref = git.line(top, "symbolic-ref", "--quiet", "HEAD")
-    return Head(ref and _shown(ref.removeprefix("refs/heads/")), git.commit_of(top, "HEAD"))
+    return Head(ref and shown_name(ref.removeprefix("refs/heads/")), git.commit_of(top, "HEAD"))
 
 
 def git_folders(top: Path) -> tuple[Path, Path]:
@@ -58,7 +59,3 @@ def _text(path: Path) -> str | None:
         return os.fsdecode(path.read_bytes()).strip() if path.is_file() else None
     except OSError:
         return None
-
-
-def _shown(name: str) -> str:
-    return os.fsencode(name).decode(errors="backslashreplace")

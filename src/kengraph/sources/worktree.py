@@ -13,7 +13,7 @@ from kengraph.model.errors import SettingsError
 from kengraph.model.graph import RECORDS_PATH
 from kengraph.model.settings import SETTINGS_PATH, Settings
 from kengraph.sources import exclusion, git
-from kengraph.sources.decoding import decode
+from kengraph.sources.decoding import decode, shown_name
 from kengraph.sources.secrets import is_key_file, without_secrets
 from kengraph.sources.source import PRESENT, RULES_FOLDER, Listing, UnreadableError, check_size
 
@@ -43,11 +43,15 @@ class WorkTree:
         return found
 
     def listing(self, settings: Settings, wanted: Callable[[str], object]) -> Listing:
-        found = _Finder(self, self._root, settings)
+        stamps: dict[str, str | None] = {}
+        found = _Finder(self, self._root, settings, lambda tracked: stamps.update(self.stamps(tracked, wanted)))
         found.add_repository("")
         found.files.add(RECORDS_PATH)  # even if git ignores it
         rules = exclusion.Exclusion(found.files, found.tracked, settings)
-        stamps = self.stamps(filter(rules.keeps, found.files), wanted)
+        dropped = rules.dropped()
+        for path in dropped:
+            stamps.pop(shown_name(path), None)
+        stamps |= self.stamps(found.files.difference(dropped, stamps), wanted)
         return Listing(stamps, sorted(found.passed_over + rules.left_out))
 
     def stamps(self, files: Iterable[str], wanted: Callable[[str], object]) -> dict[str, str | None]:
@@ -55,7 +59,7 @@ class WorkTree:
         trusted_before = time.time_ns() - _CLOCK_TICK_NS
         stamps: dict[str, str | None] = {}
         for path in files:
-            if not path.isascii() and (shown := os.fsencode(path).decode(errors="backslashreplace")) != path:
+            if not path.isascii() and (shown := shown_name(path)) != path:
                 self._misnamed.add(shown)
                 stamps[shown] = "misnamed"
                 continue
@@ -68,7 +72,7 @@ class WorkTree:
                 continue
             if not wanted(path):
                 stamps[path] = PRESENT
-            elif max(status.st_mtime_ns, status.st_ctime_ns) < trusted_before:
+            elif status.st_mtime_ns < trusted_before and status.st_ctime_ns < trusted_before:
                 stamps[path] = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
             else:
                 stamps[path] = None
@@ -93,8 +97,9 @@ class WorkTree:
 class _Finder:
     """Lists every file that is not ignored: through git where it can, which is faster, and by walking elsewhere."""
 
-    def __init__(self, tree: WorkTree, root: Path, settings: Settings) -> None:
+    def __init__(self, tree: WorkTree, root: Path, settings: Settings, on_tracked: Callable[[list[str]], None]) -> None:
         self._tree = tree
+        self._on_tracked = on_tracked
         self._root = root
         self._may_prune = not settings.include
         self.files: set[str] = set()
@@ -102,14 +107,18 @@ class _Finder:
         self.passed_over: list[str] = []
 
     def add_repository(self, folder: str) -> None:
-        listed = git.list_files(self._root / folder)
+        def add_tracked(inner_paths: list[str]) -> None:
+            tracked = [prefix + path for path in inner_paths]
+            self.tracked += tracked
+            self.files.update(tracked)
+            self._on_tracked(tracked)
+
+        prefix = folder + "/" if folder else ""
+        listed = git.list_files(self._root / folder, add_tracked)
         if listed is None:
             self._walk(folder)
             return
-        prefix = folder + "/" if folder else ""
-        tracked = [prefix + path for path in listed.tracked]
-        self.tracked += tracked
-        self.files.update(tracked, (prefix + path for path in listed.untracked))
+        self.files.update(prefix + path for path in listed.untracked)
         for nested in listed.repositories:
             if (self._root / folder / nested / ".git").exists() and not (self._root / folder / nested).is_symlink():
                 self.add_repository(prefix + nested)

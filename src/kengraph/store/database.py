@@ -14,6 +14,7 @@ from kengraph.model.errors import StorageError
 from kengraph.store import schema
 
 _WAIT_SECONDS = 30 * 60  # for another process's update, which can be the first one of a huge project
+_READING_CACHE_KB, _WRITING_CACHE_KB = 2_000, 64_000  # fresh memory costs more than reading a page again
 
 
 class DamagedIndexError(StorageError):
@@ -61,6 +62,7 @@ class Database:
         try:
             # A writer takes its lock up front. If it read first and another process committed meanwhile,
             # SQLite would refuse the write at once instead of waiting.
+            self.execute(f"PRAGMA cache_size = -{_WRITING_CACHE_KB if write else _READING_CACHE_KB}")
             self.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             try:
                 yield
@@ -105,7 +107,7 @@ class Database:
             connection = apsw.Connection(str(self._path or ":memory:"))
             connection.set_busy_handler(_wait_a_moment)
             _use_write_ahead_log(connection)
-            connection.execute("PRAGMA synchronous = NORMAL; PRAGMA trusted_schema = OFF; PRAGMA cache_size = -65536")
+            connection.execute("PRAGMA synchronous = NORMAL; PRAGMA trusted_schema = OFF")
             list(connection.execute("PRAGMA threads = 2"))  # for sorting, when indexes are built
             self._connection = connection
         return self._connection

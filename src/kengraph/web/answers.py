@@ -8,7 +8,7 @@ from typing import Any
 
 from kengraph.api._project import Project
 from kengraph.model.errors import UsageError
-from kengraph.model.results import as_json
+from kengraph.model.serialising import as_json
 
 _PANEL_ITEMS = 50
 _SUGGESTIONS = 12

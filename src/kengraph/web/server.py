@@ -17,7 +17,7 @@ from starlette.routing import Route
 from kengraph.api import _bundle
 from kengraph.api._project import Project
 from kengraph.model.errors import KenGraphError
-from kengraph.model.results import as_json
+from kengraph.model.serialising import as_json
 from kengraph.web.answers import ANSWERS, Arguments
 from kengraph.web.guard import LoopbackGuard
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from kengraph.api._formats.shared import label, summed, writable
-from kengraph.model.graph import NOTE_KINDS
-from kengraph.model.results import Subgraph
+from kengraph.model.graph import NOTE_KINDS, Subgraph
 
 # Graphviz reads entities such as `&lt;` in a label.
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;", "\n": "\\n", "\r": "\\r"})

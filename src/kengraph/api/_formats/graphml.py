@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator, Mapping
 
 from kengraph.api._formats.shared import label, writable
-from kengraph.model.results import Subgraph
+from kengraph.model.graph import Subgraph
 
 _NODE_FIELDS = ("kind", "name", "fqn", "path", "line", "column", "end_line")
 _EDGE_FIELDS = ("kind", "path", "line", "column", "confidence")

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 
 from kengraph.api import _bundle
 from kengraph.api._formats.shared import summed
+from kengraph.model.graph import Subgraph
 from kengraph.model.note_graph import GraphConfig
-from kengraph.model.results import Subgraph, as_json
+from kengraph.model.serialising import as_json
 from kengraph.model.settings import Settings
 from kengraph.query.folders import Folders
 from kengraph.query.note_graph import NoteGraph

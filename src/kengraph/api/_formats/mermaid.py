@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from kengraph.api._formats.shared import label, summed, writable
-from kengraph.model.results import Subgraph
+from kengraph.model.graph import Subgraph
 
 # A label may hold HTML, Markdown, math, icons and directives, so all but the plainest characters are written as codes.
 _SPECIAL = re.compile(r"[^\w .,/()-]|(?<![^\W_])_|_(?![^\W_])|^[ -]|(?<=\d)[.)](?= )|(?<=direction) ")

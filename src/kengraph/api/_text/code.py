@@ -4,18 +4,16 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from kengraph.api._text import entities
 from kengraph.api._text.notes import outgoing
 from kengraph.api._text.phrases import command, counted, heading, out_of, place, section, short, shows_all, titled
-from kengraph.model.graph import NOTE_KINDS, Edge, Node
-from kengraph.model.results import (
-    Calls,
-    Details,
-    Site,
-    Subgraph,
-    UnresolvedCall,
-)
+from kengraph.model.calls import Calls, Site, UnresolvedCall
+from kengraph.model.graph import NOTE_KINDS, Edge, Node, Subgraph
+
+if TYPE_CHECKING:
+    from kengraph.model.results import Details
 
 _CALLABLE = ("function", "class", "struct")
 _HOW_USED = {"type_ref": "as a type", "extends": "as a base", "implements": "as a base"}

@@ -5,11 +5,14 @@ from __future__ import annotations
 import textwrap
 import unicodedata
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from kengraph.api._text.phrases import counted, cut, out_of, place, section, short, shows_all
 from kengraph.model.graph import ENTITY_KINDS, Edge, Node
-from kengraph.model.records import Added, NodeList, QueryResult, RecordChanges, RecordedLink
-from kengraph.model.results import Details
+
+if TYPE_CHECKING:
+    from kengraph.model.record_results import Added, NodeList, QueryResult, RecordChanges, RecordedLink
+    from kengraph.model.results import Details
 
 _MAX_COLUMN = 56  # a longer cell is shown whole, but the others are not padded to it
 _MAX_TEXT = 240  # characters of a record's text that are shown beside another node

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from kengraph.api._text.phrases import counted, heading, section, shows_all
-from kengraph.model.results import Backlinks, Link
 
 if TYPE_CHECKING:
     from kengraph.model.note_graph import GraphData
+    from kengraph.model.results import Backlinks, Link
 
 _MAX_TARGETS = 6  # named after each node
 

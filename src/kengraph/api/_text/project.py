@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from kengraph.api._text.notes import outgoing
 from kengraph.api._text.phrases import counted, cut, shows_all
-from kengraph.model.results import Configuration, IndexReport, SkippedFile, Stats, Status
 from kengraph.notes.suffixes import FORMATS
+
+if TYPE_CHECKING:
+    from kengraph.model.index_report import IndexReport, SkippedFile
+    from kengraph.model.results import Configuration, Stats, Status
 
 
 def index_report(report: IndexReport) -> Iterator[str]:
