@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator
 from typing import Any, TypeVar, cast
 
 from kengraph.model.dependencies import on_node_name, on_text
-from kengraph.model.graph import INHERITANCE
+from kengraph.model.graph import INHERITANCE, STAR_IMPORT
 from kengraph.model.rows import Address, LinkedNote
 from kengraph.notes.facts import decode_references
 from kengraph.notes.library import Library
@@ -19,6 +19,7 @@ from kengraph.store.files import Files
 from kengraph.store.reader import GraphReader, StoredEdge
 
 T = TypeVar("T")
+_MANY_QUESTIONS = 2_000
 
 
 def link(
@@ -38,26 +39,39 @@ class _NotingReader(GraphReader):
     def __init__(self, database: Database) -> None:
         super().__init__(database)
         self.noted: set[str] = set()
+        self._all_names: set[str] | None = None
         self._answers: dict[tuple[object, ...], Any] = {}
 
     def has_name(self, name: str) -> bool:
-        return self._noting(name, GraphReader.has_name, name)
+        return self._may_exist(name, name) and self._kept(GraphReader.has_name, name)
 
     def definitions_named(self, name: str) -> list[int]:
-        return self._noting(name, GraphReader.definitions_named, name)
+        return self._kept(GraphReader.definitions_named, name) if self._may_exist(name, name) else []
 
     def definitions_called(self, full_name: str) -> list[int]:
-        return self._noting(full_name.rpartition(".")[2], GraphReader.definitions_called, full_name)
+        may_exist = self._may_exist(full_name.rpartition(".")[2], full_name)
+        return self._kept(GraphReader.definitions_called, full_name) if may_exist else []
 
     def members_named(self, owner: int, name: str) -> list[int]:
-        return self._noting(name, GraphReader.members_named, owner, name)
+        may_exist = self._may_exist(name, name) or name == STAR_IMPORT
+        return self._kept(GraphReader.members_named, owner, name) if may_exist else []
 
     def outgoing(self, source: int, *kinds: str) -> list[StoredEdge]:
         assert kinds == INHERITANCE, "the outlines cover no other edges"
-        return self._noting(self.node(source).name, GraphReader.outgoing, source, *kinds)
+        self.noted.add(self.node(source).name)
+        return self._kept(GraphReader.outgoing, source, *kinds)
 
-    def _noting(self, name: str, read: Callable[..., T], *arguments: object) -> T:
+    def at(self, path: str, line: int, column: int) -> list[StoredEdge]:
+        return self._kept(GraphReader.at, path, line, column)
+
+    def _may_exist(self, name: str, as_asked: str) -> bool:
+        """Most look-ups fail, so once there have been many, it pays to read all names."""
         self.noted.add(name)
+        if self._all_names is None and len(self._answers) > _MANY_QUESTIONS:
+            self._all_names = self.all_names()
+        return self._all_names is None or as_asked in self._all_names
+
+    def _kept(self, read: Callable[..., T], *arguments: object) -> T:
         question = read, *arguments
         if question not in self._answers:
             self._answers[question] = read(self, *arguments)

@@ -17,6 +17,11 @@ from kengraph.code.facts import Interface, Reference
 from kengraph.model.rows import Extracted
 from kengraph.notes.vaults import Vault
 
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
 Job: TypeAlias = tuple[str, bytes]  # a path, and what is to be done for it
 SECONDS_PER_FILE = 60  # for extraction; the largest files allowed by default take a few
 
@@ -37,6 +42,7 @@ class Reply(NamedTuple):
     rule_error: str | None = None
 
 
+_compressor = zstd.ZstdCompressor(1)
 _interface_decoder = msgspec.msgpack.Decoder(Interface)
 _references_decoder = msgspec.msgpack.Decoder(list[Reference])
 
@@ -46,15 +52,15 @@ def encode_text(text: str) -> bytes:
 
 
 def encode_facts(facts: Interface | list[Reference]) -> bytes:
-    return zlib.compress(msgspec.msgpack.encode(facts), 1)
+    return _compressor.compress(msgspec.msgpack.encode(facts), zstd.ZstdCompressor.FLUSH_FRAME)
 
 
 def decode_interface(stored: bytes) -> Interface:
-    return _interface_decoder.decode(zlib.decompress(stored))
+    return _interface_decoder.decode(zstd.decompress(stored))
 
 
 def decode_references(stored: bytes) -> list[Reference]:
-    return _references_decoder.decode(zlib.decompress(stored))
+    return _references_decoder.decode(zstd.decompress(stored))
 
 
 def send(stream: IO[bytes], message: Any) -> None:

@@ -18,7 +18,7 @@ from kengraph.manifests.formats import is_manifest
 from kengraph.model.errors import RuleError
 from kengraph.model.fingerprints import of_words
 from kengraph.model.graph import RECORDS_PATH
-from kengraph.model.rows import Extracted, module_row
+from kengraph.model.rows import Extracted, edge_table, module_row
 from kengraph.notes.suffixes import is_read_marker
 from kengraph.notes.vaults import Vaults, find_vaults
 from kengraph.sources.decoding import decode, is_binary
@@ -138,7 +138,7 @@ class Reading:
         self._files.put_text(file, protocol.encode_text(text))
         if manifest:
             self._writer.put_nodes(file, path, [manifest.node._replace(fingerprint=of_words(text))])
-            self._writer.put_stated(file, manifest.edges)
+            self._writer.put_stated(file, edge_table(manifest.edges))
             self.warnings += filter(None, [manifest.warning])
             return
         nodes = [module_row(path, text, language, {}, of_words(text))._replace(qualified_name=path)] if language else []

@@ -3,6 +3,10 @@
 from __future__ import annotations
 
 import json
+import marshal
+import zlib
+from collections.abc import Sequence
+from itertools import chain, count
 from typing import Any, NamedTuple, TypeAlias
 
 from kengraph.model import paths
@@ -71,11 +75,40 @@ class Extracted(NamedTuple):
     warning: str | None = None
 
 
+class EdgeTable(NamedTuple):
+    """Edges as columns, with each end spelled once. That is far less to send from a worker, and to look up."""
+
+    ends: list[Address]
+    sources: Sequence[int] = ()  # positions in `ends`, from 1
+    targets: Sequence[int] = ()
+    kinds: Sequence[str] = ()
+    lines: Sequence[int] = ()
+    columns: Sequence[int] = ()
+    inferred: Sequence[bool] = ()
+    receivers: Sequence[int] = ()  # 0 for none
+    checksum: int = 0
+
+
+def edge_table(edges: Sequence[EdgeRow]) -> EdgeTable:
+    if not edges:
+        return EdgeTable([])
+    sources, targets, *plain, receivers = zip(*edges, strict=True)
+    number = dict(zip(dict.fromkeys(chain([None], sources, targets, receivers)), count()))
+    sources, targets, receivers = (tuple(map(number.__getitem__, ends)) for ends in (sources, targets, receivers))
+    parts: list[Any] = [list(number)[1:], sources, targets, *plain, receivers]
+    return EdgeTable(*parts)._replace(checksum=checksum(parts))
+
+
+def checksum(rows: list[Any]) -> int:
+    """Of edges, by their ends' addresses, since keys differ between indexes."""
+    return zlib.crc32(marshal.dumps(rows, 2))  # version 2 writes equal values alike
+
+
 class Linked(NamedTuple):
     """All that one file asserts once its names are resolved."""
 
     module_name: str
-    edges: list[EdgeRow]
+    edges: EdgeTable
     unresolved: list[UnresolvedRow]
     resolved_calls: int
     dependencies: bytes  # what linking looked at, found or not

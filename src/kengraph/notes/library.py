@@ -49,6 +49,7 @@ class Library:
         self._stored = stored
         self._files = files
         self._interfaces: dict[str, NoteInterface | None] = {}
+        self._spellings: dict[str, tuple[int, str | None]] = {}
         self._endings: dict[str, dict[str, list[str]]] = {}
         self._namesakes: dict[tuple[str, str], tuple[int, Namesakes]] = {}
 
@@ -64,7 +65,13 @@ class Library:
 
     def file(self, path: str) -> str | None:
         """As it is spelled on disk, which may be in another case or with its accents apart."""
-        self.looked_at.add(dependencies.on_file_name(path))
+        if path not in self._spellings:
+            self._spellings[path] = dependencies.on_file_name(path), self._spelled(path)
+        dependency, found = self._spellings[path]
+        self.looked_at.add(dependency)
+        return found
+
+    def _spelled(self, path: str) -> str | None:
         if path in self._files:
             return path
         wanted = folded(path)

@@ -38,14 +38,17 @@ def member(graph: GraphReader, owner: int, name: str, seen: set[int] | None = No
         return []
     seen.add(owner)
     if graph.node(owner).kind in TYPE_KINDS:
-        inherited = (graph.members_named(type_, name) for type_ in lineage(graph, owner))
-        return graph.members_named(owner, name) or next(filter(None, inherited), [])
+        return graph.members_named(owner, name) or _inherited(graph, owner, name)
     found = []
     for key in graph.members_named(owner, name):
         found += imported(graph, key) if graph.node(key).kind == "import" else [key]
     stars = () if found else graph.members_named(owner, STAR_IMPORT)
     through_stars = (member(graph, module, name, seen) for star in stars for module in imported(graph, star))
     return found or next(filter(None, through_stars), [])
+
+
+def _inherited(graph: GraphReader, type_: int, name: str) -> list[int]:
+    return next(filter(None, (graph.members_named(base, name) for base in lineage(graph, type_))), [])
 
 
 def imported(graph: GraphReader, import_key: int) -> list[int]:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from kengraph.model.errors import StorageError
 from kengraph.store import schema
 
 _WAIT_SECONDS = 30 * 60  # for another process's update, which can be the first one of a huge project
+_ROWS_PER_INSERT = 16
 _READING_CACHE_KB, _WRITING_CACHE_KB = 2_000, 64_000  # fresh memory costs more than reading a page again
 
 
@@ -32,6 +34,17 @@ class Database:
 
     def execute_many(self, sql: str, rows: Any) -> None:
         self._connected().executemany(sql, rows)
+
+    def insert_columns(self, into: str, *columns: Iterable[object]) -> None:
+        """`into` is the statement up to VALUES. Many rows to a statement take half the time of one each."""
+        values, width = list(chain.from_iterable(zip(*columns))), len(columns)  # noqa: B905 - some repeat for ever
+        marks = f"({','.join('?' * width)})"
+        for rows in (_ROWS_PER_INSERT, 1):
+            size = rows * width
+            if whole := len(values) // size * size:
+                sql = f"{into} VALUES {','.join([marks] * rows)}"
+                self.execute_many(sql, [values[start : start + size] for start in range(0, whole, size)])
+                del values[:whole]
 
     def insert(self, sql: str, values: Any) -> int:
         """Returns the new row's key. RETURNING would open a savepoint, which costs more than the insert."""

@@ -22,6 +22,7 @@ _NODES = """
 _EDGES = "SELECT source, target, kind, path, line, col, inferred, receiver FROM edges JOIN files ON key = file"
 _DEFINITION_KINDS = tuple(sorted(CODE_KINDS - {"import"}))
 _IS_DEFINITION = f"kind IN {_DEFINITION_KINDS} AND n.file != {NO_FILE} AND n.file IS NOT {RECORDS_FILE}"
+_FULL_NAME = "iif(qualified_name = '', module_name, module_name || '.' || qualified_name)"
 _UNRESOLVED = "SELECT source, name, path, line, col FROM unresolved JOIN files ON key = file"
 
 
@@ -88,8 +89,14 @@ class GraphReader:
         return self._load(f"WHERE name = ? AND {_IS_DEFINITION}", name)
 
     def definitions_called(self, full_name: str) -> list[int]:
-        fqn = "iif(qualified_name = '', module_name, module_name || '.' || qualified_name)"
-        return self._load(f"WHERE name = ? AND {_IS_DEFINITION} AND {fqn} = ?", full_name.rpartition(".")[2], full_name)
+        name = full_name.rpartition(".")[2]
+        return self._load(f"WHERE name = ? AND {_IS_DEFINITION} AND {_FULL_NAME} = ?", name, full_name)
+
+    def all_names(self) -> set[str]:
+        """Of every node, and for each definition its full name too."""
+        full_names = f"SELECT {_FULL_NAME} FROM nodes n JOIN files f ON f.key = file WHERE {_IS_DEFINITION}"
+        sql = f"SELECT json_group_array(name) FROM (SELECT DISTINCT name FROM nodes UNION ALL {full_names})"
+        return set(json.loads(self._db.value(sql)))
 
     def has_name(self, name: str) -> bool:
         """Whether any definition or import has."""

@@ -51,6 +51,8 @@ def tokens(text: str) -> list[bytes]:
 def parts(token: str) -> list[str]:
     """`parseHTTPDate` is `parse`, `http` and `date`. A run of Chinese, say, is each of its pairs of characters."""
     if token.isascii():
+        if token.islower() and len(token) <= _MAX_TOKEN and token.replace("_", "").isalpha():  # as most are
+            return token.replace("_", " ").split()
         return " ".join(_ASCII_PARTS.findall(token[:_MAX_TOKEN])).lower().split()
     found = []
     for unspaced, spaced in re.findall(f"([{_UNSPACED}]+)|([^ {_UNSPACED}]+)", _plain(token)):

@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
-import marshal
-import zlib
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from itertools import repeat
 
-from kengraph.model.rows import Address, EdgeRow, Linked, LinkedNote, NodeRow, Words, attachment_row, fileless_row
+from kengraph.model.rows import (
+    Address,
+    EdgeTable,
+    Linked,
+    LinkedNote,
+    NodeRow,
+    Words,
+    attachment_row,
+    checksum,
+    fileless_row,
+)
 from kengraph.store import schema
 from kengraph.store.database import Database
 from kengraph.store.full_text import FullText
 from kengraph.store.outlines import Outlines
-
-_UPSERT_NODE = """
-    INSERT OR REPLACE INTO nodes
-        (key, file, local_id, kind, name, qualified_name, first_line, line, col, end_line, attrs, fingerprint)
-    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""
 
 
 class GraphWriter:
@@ -48,7 +51,7 @@ class GraphWriter:
         self._db.execute_many(
             "DELETE FROM nodes WHERE key = ?", [(key,) for id_, key in old.items() if id_ not in keys]
         )
-        self._db.execute_many(_UPSERT_NODE, [(keys[node[0]], file, *node) for node in nodes])
+        self._put_rows(file, [keys[node[0]] for node in nodes], nodes)
         self.full_text.put(file, words, keys)
 
     def clear_edges(self, file: int) -> None:
@@ -60,60 +63,48 @@ class GraphWriter:
 
     def put_edges(self, file: int, path: str, linked: Linked) -> Linked:
         """Returns what was stored: an edge to a node that does not exist is a fault of ours, and is left out."""
-        try:
-            self._put_edges(file, path, linked)
-        except KeyError as error:
-            edges = [edge for edge in linked.edges if all(map(self._exists, (edge[0], edge[1], edge[-1])))]
-            unresolved = [call for call in linked.unresolved if self._exists((path, call[0]))]
-            linked = linked._replace(edges=edges, unresolved=unresolved, fault=f"there is no node {error}")
-            self._put_edges(file, path, linked)
-        return linked
+        own = self._keys_in(path)
+        missing = self.put_stated(file, linked.edges) + [call[0] for call in linked.unresolved if call[0] not in own]
+        if unresolved := [call for call in linked.unresolved if call[0] in own]:
+            sources, names, lines, columns = zip(*unresolved, strict=True)
+            self._db.insert_columns(
+                "INSERT OR IGNORE INTO unresolved", repeat(file), lines, columns, names, map(own.get, sources)
+            )
+        self._put_sum(file, linked.edges.checksum)
+        self._db.execute("UPDATE nodes SET name = ? WHERE key = ?", (linked.module_name.rpartition(".")[2], own[""]))
+        return linked._replace(fault=f"there is no node {missing[0]!r}") if missing else linked
 
-    def _exists(self, address: Address | None) -> bool:
-        return address is None or address[0] is None or address[1] in self._keys_in(address[0])
-
-    def put_stated(self, file: int, edges: Sequence[EdgeRow]) -> None:
-        """Replace a file's edges with some whose ends all exist, or have no file."""
+    def put_stated(self, file: int, edges: EdgeTable) -> list[str]:
+        """Replace a file's edges. Returns the local ids of the ends that do not exist."""
         if self._outlines:
             self._outlines.remember(file)
         self.clear_edges(file)
-        key, codes = self._key, schema.EDGE_CODES
-        self._db.execute_many(
-            "INSERT OR IGNORE INTO edges VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL)",
-            [
-                (file, line, column, codes[kind], key(source), key(target), inferred, receiver and key(receiver))
-                for source, target, kind, line, column, inferred, receiver in edges
-            ],
+        keys = [None, *map(self._key, edges.ends)]
+        key = keys.__getitem__
+        # A row with no source or target breaks the primary key, and so is ignored.
+        self._db.insert_columns(
+            "INSERT OR IGNORE INTO edges (file, line, col, kind, source, target, inferred, receiver)",
+            *(repeat(file), edges.lines, edges.columns, map(schema.EDGE_CODES.get, edges.kinds)),
+            *(map(key, edges.sources), map(key, edges.targets), edges.inferred, map(key, edges.receivers)),
         )
-
-    def _put_edges(self, file: int, path: str, linked: Linked) -> None:
-        self.put_stated(file, linked.edges)
-        own = self._keys_in(path)
-        self._db.execute_many(
-            "INSERT OR IGNORE INTO unresolved VALUES (?, ?, ?, ?, ?)",
-            [(file, line, column, name, own[source]) for source, name, line, column in linked.unresolved],
-        )
-        self._put_sum(file, linked.edges)
-        self._db.execute("UPDATE nodes SET name = ? WHERE key = ?", (linked.module_name.rpartition(".")[2], own[""]))
+        return [end[1] for end, found in zip(edges.ends, keys[1:], strict=True) if found is None]
 
     def put_links(self, file: int, path: str, linked: LinkedNote) -> None:
         self.clear_edges(file)
-        key, codes, own = self._key, schema.EDGE_CODES, self._keys_in(path)
-        self._db.execute_many(
-            "INSERT OR IGNORE INTO edges VALUES (?, ?, ?, ?, ?, ?, ?, NULL, ?)",
-            [
-                (file, line, column, codes[kind], own[source], key(target), inferred, label)
-                for source, target, kind, line, column, inferred, label in linked.links
-            ],
-        )
-        self._put_sum(file, linked.links)
+        if linked.links:
+            sources, targets, kinds, lines, columns, inferred, labels = zip(*linked.links, strict=True)
+            self._db.insert_columns(
+                "INSERT OR IGNORE INTO edges (file, line, col, kind, source, target, inferred, label)",
+                *(repeat(file), lines, columns, map(schema.EDGE_CODES.get, kinds)),
+                *(map(self._keys_in(path).__getitem__, sources), map(self._key, targets), inferred, labels),
+            )
+        self._put_sum(file, checksum(linked.links))
         if linked.problems:
             sql = "INSERT OR IGNORE INTO link_problems VALUES (?, ?, ?, ?, ?, ?)"
             self._db.execute_many(sql, [(file, *problem) for problem in linked.problems])
 
-    def _put_sum(self, file: int, rows: list[Any]) -> None:
-        """By their ends' addresses, since keys differ between indexes. Version 2 writes equal values alike."""
-        self._db.execute("UPDATE files SET edge_sum = ? WHERE key = ?", (zlib.crc32(marshal.dumps(rows, 2)), file))
+    def _put_sum(self, file: int, edge_sum: int) -> None:
+        self._db.execute("UPDATE files SET edge_sum = ? WHERE key = ?", (edge_sum, file))
 
     def build_indexes(self) -> None:
         """A first build goes without them until something needs to read the graph."""
@@ -129,14 +120,19 @@ class GraphWriter:
         )
         self.full_text.finish()
 
-    def _key(self, address: Address) -> int:
+    def _key(self, address: Address) -> int | None:
         path, local_id = address
         keys = self._keys.get(path) or self._keys_in(path)
         if local_id not in keys and (path is None or not local_id):
             row = fileless_row(local_id) if path is None else attachment_row(path)
             keys[local_id] = self._new_key()
-            self._db.execute(_UPSERT_NODE, (keys[local_id], self._file_key(path), *row))
-        return keys[local_id]
+            self._put_rows(self._file_key(path), [keys[local_id]], [row])
+        return keys.get(local_id)
+
+    def _put_rows(self, file: int, keys: Iterable[int], nodes: Sequence[NodeRow]) -> None:
+        # REPLACE makes SQLite keep a journal for each statement, so it is used only where a row can be there already.
+        into = "INSERT OR IGNORE INTO nodes" if self._is_first_build else "INSERT OR REPLACE INTO nodes"
+        self._db.insert_columns(into, keys, repeat(file), *zip(*nodes, strict=True))
 
     def _is_attachment(self, key: int) -> bool:
         return bool(self._db.value("SELECT kind = 'attachment' FROM nodes WHERE key = ?", (key,)))

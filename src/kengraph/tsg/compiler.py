@@ -8,11 +8,12 @@ from __future__ import annotations
 
 import re
 from collections import ChainMap
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Set
 from contextlib import contextmanager
+from functools import cached_property
 from inspect import CO_VARARGS
 from types import TracebackType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from tree_sitter import Node
 
@@ -28,9 +29,14 @@ _CAPTURE_READS = {"": "m[{0!r}][0]", "?": "m[{0!r}][0] if {0!r} in m else None"}
 class CompiledStanza:
     def __init__(self, code: str, objects: dict[str, Any], places: list[s.Location]) -> None:
         self._globals = {"__builtins__": {}, **objects}
-        exec(compile(code, "<stanza>", "exec"), self._globals)
-        self._function = self._globals["stanza"]
+        self._code = code
         self._places = places
+
+    @cached_property
+    def _function(self) -> Callable[[Matches, Graph, Mapping[str, Any]], None]:
+        """After one edit, half of the stanzas are never run."""
+        exec(compile(self._code, "<stanza>", "exec"), self._globals)
+        return cast("Callable[..., None]", self._globals["stanza"])
 
     def run(self, matches: Matches, graph: Graph, variables: Mapping[str, Any]) -> None:
         try:
@@ -53,13 +59,16 @@ class _Local(NamedTuple):
 
 
 def compile_stanza(
-    stanza: s.Stanza, quantifiers: Mapping[str, str], file: s.RuleFile, functions: Functions
+    stanza: s.Stanza, quantifiers: Mapping[str, str], file: s.RuleFile, functions: Functions, plain: Set[str]
 ) -> CompiledStanza:
-    return _Compiler(stanza, quantifiers, file, functions).compile()
+    return _Compiler(stanza, quantifiers, file, functions, plain).compile()
 
 
 class _Compiler:
-    def __init__(self, stanza: s.Stanza, quantifiers: Mapping[str, str], file: s.RuleFile, functions: Functions):
+    def __init__(
+        self, stanza: s.Stanza, quantifiers: Mapping[str, str], file: s.RuleFile, functions: Functions, plain: Set[str]
+    ) -> None:
+        self._plain = plain
         self._stanza = stanza
         self._quantifiers = quantifiers
         self._file = file
@@ -67,6 +76,7 @@ class _Compiler:
         self._globals = {declared.name for declared in file.globals}
         self._locals: ChainMap[str, _Local] = ChainMap()
         self._captures: dict[str, str] = {}
+        self._tables: dict[tuple[str, str], str] = {}  # parts of the graph, looked up once for all matches
         self._objects: dict[str, Any] = {}
         self._lines: list[tuple[str, s.Location]] = []
         self._indent = 2
@@ -80,7 +90,9 @@ class _Compiler:
         for name in self._stanza.captures:
             if name not in self._captures and not name.startswith("_"):
                 raise s.TsgError(at, f"the capture @{name} is never used. Remove it, or call it @_{name}.")
-        head = ["def stanza(matches, graph, variables):", " for m in matches:", "  pass"]
+        head = ["def stanza(matches, graph, variables):"]
+        head += [f" {code} = graph.{table}[{name!r}]" for (table, name), code in self._tables.items()]
+        head += [" for m in matches:", "  pass"]
         for name, code in self._captures.items():
             head.append(f"  {code} = " + _CAPTURE_READS.get(self._quantifiers[name], "m.get({0!r}, [])").format(name))
         code = "\n".join([*head, *(line for line, _ in self._lines)])
@@ -110,7 +122,11 @@ class _Compiler:
     def _assign(self, statement: s.Assign) -> None:
         at, keyword, target, _ = statement
         value = self._value(statement.value)
-        if isinstance(target, s.ScopedVariable):
+        if isinstance(target, s.ScopedVariable) and keyword == "let" and self._is_syntax_node(target.owner):
+            values, owner = self._table("scoped", target.name), self._value(target.owner)
+            self._emit(f"if (key := {owner}.id) in {values}: graph.let({target.name!r}, {owner}, None)", at)  # raises
+            self._emit(f"{values}[key] = {value}", at)
+        elif isinstance(target, s.ScopedVariable):
             self._emit(f"graph.{keyword}({target.name!r}, {self._value(target.owner)}, {value})", at)
         elif keyword != "set":
             self._emit(f"{self._declare(target, mutable=keyword == 'var')} = {value}", at)
@@ -123,9 +139,12 @@ class _Compiler:
         at, source, sink, _ = statement
         attributes = self._expand(statement.attributes, at)
         is_new = sink is None and isinstance(source, s.Call) and source.function == "node" and not source.arguments
-        if is_new and len(dict(attributes)) == len(attributes):  # the commonest statement: make it one call
+        if is_new and attributes and len(dict(attributes)) == len(attributes):  # the commonest statement
             items = ", ".join(f"{name!r}: {value}" for name, value in attributes)
-            self._emit(f"graph.nodes.append({self._object(runtime.node_class(at))}({{{items}}}))", at)
+            if attributes[0][0] in self._plain:
+                self._emit(f"{self._table('plain', attributes[0][0])}.append({{{items}}})", at)
+            else:
+                self._emit(f"graph.nodes.append({self._object(runtime.node_class(at))}({{{items}}}))", at)
             return
         target = self._fresh_name()
         found = self._value(source) if sink is None else f"graph.edge({self._values([source, sink])})"
@@ -249,6 +268,12 @@ class _Compiler:
         self._locals = self._locals.new_child()
         yield
         self._locals = self._locals.parents
+
+    def _is_syntax_node(self, expression: s.Expression) -> bool:
+        return isinstance(expression, s.Capture) and self._quantifiers.get(expression.name) == ""
+
+    def _table(self, table: str, name: str) -> str:
+        return self._tables.setdefault((table, name), self._fresh_name())
 
     def _object(self, value: object) -> str:
         name = self._fresh_name()

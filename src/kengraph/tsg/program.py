@@ -22,6 +22,8 @@ class RuleGroup(NamedTuple):
 
     files: Mapping[str, str]  # text by name, in the order to run
     functions: Functions = MappingProxyType({})  # beside the standard ones
+    # An unnamed node whose first attribute is one of these is listed in `Graph.plain` as a dict, which is much cheaper.
+    plain: frozenset[str] = frozenset()
 
 
 class Program:
@@ -36,7 +38,12 @@ class Program:
         self._capture_numbers = {self._query.capture_name(i): i for i in range(self._query.capture_count)}
         functions = [{**STANDARD, **group.functions} for group in groups]
         self._stanzas = [
-            (number, compile_stanza(stanza, self._quantifiers(pattern, stanza), file, functions[number]))
+            (
+                number,
+                compile_stanza(
+                    stanza, self._quantifiers(pattern, stanza), file, functions[number], groups[number].plain
+                ),
+            )
             for pattern, (number, file, stanza) in enumerate(stanzas)
         ]
 

@@ -60,6 +60,7 @@ class Graph:
 
     def __init__(self) -> None:
         self.nodes: list[GraphNode] = []
+        self.plain: defaultdict[str, list[dict[str, Any]]] = defaultdict(list)  # see `RuleGroup.plain`
         self.edges: dict[tuple[GraphNode, GraphNode], GraphNode] = {}  # an edge's attributes are held like a node's
         self.scoped: defaultdict[str, dict[int, Any]] = defaultdict(dict)  # by name, then by syntax node id
         self._mutable: set[tuple[str, int]] = set()
@@ -93,7 +94,7 @@ class Graph:
 
     def get(self, name: str, owner: Any, inherited: bool) -> Any:
         values = self.scoped[name]
-        node: Node | None = expect(owner, Node)
+        node: Node | None = owner if type(owner) is Node else expect(owner, Node)
         while node is not None:
             if node.id in values:
                 return values[node.id]
@@ -104,7 +105,7 @@ class Graph:
 
 
 def annotate(target: Any, name: str, value: Any) -> None:
-    if expect(target, GraphNode).setdefault(name, value) != value:
+    if (target if isinstance(target, GraphNode) else expect(target, GraphNode)).setdefault(name, value) != value:
         raise RuleFault(f"the attribute `{name}` already has another value. Give it once.")
 
 

@@ -105,9 +105,11 @@ def _attributes(definition: Definition, members: list[Definition], source: bytes
         fields = [member for member in members if member.kind == "variable" or member.flag("variant")]
         for attribute, listed in (("fields", fields), ("methods", methods)):
             attrs[attribute] = list({spelling(member.name): None for member in listed})
-    attrs.update({shown: True for flag, shown in _SHOWN_FLAGS.items() if definition.flag(flag)})
-    docs = (found.fact.get("doc") for found in (definition, *definition.prototypes))
-    return attrs | documentation(next(filter(None, docs), None))
+    attrs.update({shown: True for flag, shown in _SHOWN_FLAGS.items() if fact.get(flag) is True})
+    for documented in (definition, *definition.prototypes):
+        if doc := documented.fact.get("doc"):
+            return attrs | documentation(doc)
+    return attrs
 
 
 def _signature(definition: Definition, source: bytes) -> str:

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Mapping
 from importlib import import_module
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import tree_sitter
 
@@ -25,6 +24,8 @@ from kengraph.model.fingerprints import of_words
 from kengraph.model.rows import NodeRow, module_row
 from kengraph.tsg import Program, RuleGroup
 
+_COMMON_FACTS = frozenset({"mention", "call", "bind", "alias", "import", "return", "exit", "guard", "type"})
+
 
 class FileFacts(NamedTuple):
     nodes: list[NodeRow]
@@ -43,7 +44,7 @@ class Extractor:
         own_rules = {name: (language.folder / name).read_text(encoding="utf-8") for name in language.rule_files}
         self._parser = tree_sitter.Parser(grammar)
         functions = {**FUNCTIONS, **language.rule_functions()}
-        self._program = Program(grammar, [RuleGroup(own_rules, functions), RuleGroup(user_rules)])
+        self._program = Program(grammar, [RuleGroup(own_rules, functions, _COMMON_FACTS), RuleGroup(user_rules)])
 
     def extract(self, path: str, text: str) -> FileFacts:
         language = self._language
@@ -58,7 +59,7 @@ class Extractor:
         is_prelude = path.startswith("/")  # not the project's, so its rules do not apply
         graph, users_graph = self._program.run(root, variables, group_limit=1 if is_prelude else 2)
         graph.scoped["expr"].update(graph.scoped["instead"])
-        facts: Facts = defaultdict(list)
+        facts = cast("Facts", graph.plain)
         for fact in graph.nodes:
             facts[next(iter(fact))].append(fact)
 
@@ -75,7 +76,6 @@ class Extractor:
         interface = InterfaceBuilder(outline, lowering).build(facts)
         entities.add_to(interface)
 
-        del lowering.names  # without this cycle, most of the file's objects are freed at once, not by the collector
         doc = documentation(facts["doc"][0]["doc"] if facts["doc"] else None)
         common = {"is_declaration": True} if path.endswith(language.declaration_suffixes) else {}
         prints = Fingerprints(written if len(written) == len(source) else source, root, language.indents_blocks)
@@ -85,4 +85,7 @@ class Extractor:
         )
         definitions = describe(outline.definitions, positions, prints, users.attributes, common)
         nodes = [module, *definitions, *references.import_nodes]
+        # Without these cycles, most of the file's objects are freed at once, and not by the slower collector.
+        del lowering.names
+        outline.dissolve()
         return FileFacts(nodes + users.nodes, interface, references.found, has_errors)

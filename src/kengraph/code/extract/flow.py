@@ -65,7 +65,7 @@ class Slot:
 
     def is_the_same_throughout(self, start: int, is_from_inner_body: bool) -> bool:
         """Whether it means one thing at every position of a scope that begins at `start`."""
-        if any(binding.hidden_in for binding in self.hoisted):
+        if self.hoisted and any(binding.hidden_in for binding in self.hoisted):
             return False
         return is_from_inner_body or all(b.position <= start and block.choice is None for b, block in self.placed)
 

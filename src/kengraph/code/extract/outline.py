@@ -140,6 +140,16 @@ class Outline:
             if definition.merged_into is None:
                 _assign_key(definition, taken)
 
+    def dissolve(self) -> None:
+        for scope in self.scopes:
+            scope.slots.clear()
+            scope.definition = None
+        for definition in self.definitions:
+            definition.fact.clear()
+            definition.slot = None
+            for parameter in definition.parameters:
+                parameter.clear()
+
     def _definition(self, fact: GraphNode) -> Definition:
         kind, name = fact["define"], fact.get("name")
         span: Any = fact.get("span") or fact.get("header") or fact.get("expression")

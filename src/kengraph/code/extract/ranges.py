@@ -21,12 +21,13 @@ class Nesting(Generic[R]):
     """Tells each range its parent. Of two equal ranges, the one given first is the outer."""
 
     def __init__(self, root: R, ranges: Iterable[R]) -> None:
-        self._starts = [-1]
+        self._starts: list[int] = []  # of each owner but the first
         self._owners = [root]
         self.in_order = sorted(ranges, key=lambda inner: (inner.start, -inner.end))
         open_ranges = [root]
         for inner in self.in_order:
-            self._close(open_ranges, inner.start)
+            if open_ranges[-1].end <= inner.start:
+                self._close(open_ranges, inner.start)
             inner.enter(open_ranges[-1])
             open_ranges.append(inner)
             self._starts.append(inner.start)
@@ -39,4 +40,4 @@ class Nesting(Generic[R]):
             self._owners.append(open_ranges[-1])
 
     def at(self, position: int) -> R:
-        return self._owners[bisect_right(self._starts, position) - 1]
+        return self._owners[bisect_right(self._starts, position)]

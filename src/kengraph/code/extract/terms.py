@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from itertools import pairwise
+from operator import attrgetter
 from typing import Any, Final, TypeAlias
 
 from tree_sitter import Node
@@ -21,6 +22,7 @@ Term: TypeAlias = tuple[int, Any, tuple[Any, ...]]  # an operation, its text or 
 
 UNKNOWN: Final[Term] = (Op.UNKNOWN, "", ())
 NOTHING: Final[Term] = (Op.NOTHING, "", ())
+_TYPE = attrgetter("type")
 
 
 class Form:
@@ -79,12 +81,36 @@ def _listed(items: list[Any] | Node | None) -> tuple[Any, ...]:
     return tuple(items) if isinstance(items, list) else ((Form.EACH_IN, items, ()),)
 
 
+def _call(callee: Operand, arguments: list[Any] | Node | None) -> Term:
+    return Op.CALL, "", (callee, *arguments) if isinstance(arguments, list) else (callee, (Form.EACH_IN, arguments, ()))
+
+
 def _flat(operands: tuple[Any, ...]) -> tuple[Any, ...]:
     return (*operands[:-1], *operands[-1]) if operands and isinstance(operands[-1], list) else operands
 
 
 def _item(items: list[Any], position: int) -> Any:
     return items[position] if position < len(items) else None
+
+
+def _child(node: Node | None, position: int) -> Node | None:
+    for child in node.named_children if node is not None else ():
+        if not child.is_extra:
+            if not position:
+                return child
+            position -= 1
+    return None
+
+
+def _has_token(node: Node | None, token: str) -> bool:
+    return node is not None and token in map(_TYPE, node.children)
+
+
+def _or_else(*values: Any) -> Any:
+    for value in values:
+        if value is not None:
+            return value
+    return None
 
 
 def _listed_in(node: Node) -> list[Node]:
@@ -95,7 +121,7 @@ def _listed_in(node: Node) -> list[Node]:
 
 def _unwrapped(node: Node | None, *wrappers: str) -> Node | None:
     while node is not None and node.type in wrappers:
-        node = _item(children(node), 0)
+        node = _child(node, 0)
     return node
 
 
@@ -150,14 +176,14 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     # Reading the syntax tree
     "children": children,
     "listed": _listed_in,
-    "child": lambda node, position: _item(children(node), position),
+    "child": _child,
     "field": lambda node, name: node and node.child_by_field_name(name),
     "fields": lambda node, name: (
         [child for child in node.children_by_field_name(name) if child.is_named] if node else []
     ),
     "is-a": lambda node, *types: node is not None and node.type in types,
     "is-root": lambda node: node.parent is None,
-    "has-token": lambda node, token: node is not None and any(child.type == token for child in node.children),
+    "has-token": _has_token,
     "matches": lambda text, pattern: text is not None and regex(pattern).search(text_of(text)) is not None,
     "comments-before": _comments_before,
     "unwrapped": _unwrapped,
@@ -168,7 +194,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "text-of": lambda name: text_of(name) if name else "",
     "item": _item,
     "last": lambda items: items[-1] if items else None,
-    "or-else": lambda *values: next((value for value in values if value is not None), None),
+    "or-else": _or_else,
     "in-space": lambda name, space: (Form.SPACED_NAME, name, (space,)),
     # Names
     "name": lambda name: (Form.NAME, name, ()),
@@ -186,7 +212,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "nothing": lambda: NOTHING,
     "text": lambda text: (Op.TEXT, text, ()),
     "joined": lambda parts: (Op.JOINED, "", tuple(parts)),
-    "call": lambda callee, arguments: (Op.CALL, "", (callee, *_listed(arguments))),
+    "call": _call,
     "invoke": lambda owner, method, *arguments: (Op.CALL, "", ((Op.MEMBER, method, (owner,)), *arguments)),
     "keyword": lambda name, value: (Op.KEYWORD, name, (value,)),
     "spread": lambda value: (Op.SPREAD, "", (value,)),

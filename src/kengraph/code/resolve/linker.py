@@ -33,7 +33,7 @@ from kengraph.code.resolve.workspace import Declaration, Unit, Workspace
 from kengraph.model import paths
 from kengraph.model.dependencies import packed
 from kengraph.model.graph import CONTRACT_KINDS, fileless_id
-from kengraph.model.rows import Address, EdgeRow, Linked, UnresolvedRow
+from kengraph.model.rows import Address, EdgeRow, Linked, UnresolvedRow, edge_table
 
 _NEVER_OVERRIDES = frozenset({"unbound", "constructor", "private"})
 
@@ -66,7 +66,7 @@ class Linker:
             except Exception as error:  # one odd reference must not cost the user the whole index
                 fault = fault or f"line {reference.line}: {error!r}"
         looked_at = packed(self._workspace.memo.take_dependencies())
-        return Linked(name, file.edges, file.unresolved, file.resolved_calls, looked_at, fault)
+        return Linked(name, edge_table(file.edges), file.unresolved, file.resolved_calls, looked_at, fault)
 
 
 class _FileLinker:

@@ -171,12 +171,11 @@ def bounded(value: Value) -> Value:
 def class_of(atom: Atom | None) -> Declaration | None:
     """The class behind an instance, a type, or a type parameter's first bound."""
     while True:
-        match atom:
-            case Instance(of):
-                return of if type(of) is Declaration else None
-            case Type(of):
-                atom = of
-            case TypeParameter(_, bounds) if bounds:
-                atom = bounds[0]
-            case _:
-                return None
+        if type(atom) is Instance:
+            return atom.of if type(atom.of) is Declaration else None
+        if type(atom) is Type:
+            atom = atom.of
+        elif type(atom) is TypeParameter and atom.bounds:
+            atom = atom.bounds[0]
+        else:
+            return None
