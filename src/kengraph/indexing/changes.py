@@ -43,5 +43,4 @@ class Changes:
                 self.dependencies.add(on_code.on_any_published(name))
         if self._is_first_build or not self.dependencies:
             return set()
-        used = self._files.dependencies(candidates.values())
-        return {path for path, looked_at in used if dependencies.touches(self.dependencies, looked_at)}
+        return dependencies.touched(self.dependencies, self._files.dependencies(candidates.values()))

@@ -29,7 +29,7 @@ class LiveIndex:
     def __init__(self, root: Path, watcher: Watcher | None) -> None:
         self._tree = _RememberedTree(root)
         self._watcher = watcher
-        self._workers = IdleWorkers()
+        self._workers = IdleWorkers(keeps_one=True)
         self._index_version: object = None  # as our last update left it
         self._looked_at = 0.0
         self._unreported: set[str] = set()

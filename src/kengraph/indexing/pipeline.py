@@ -5,11 +5,13 @@ from __future__ import annotations
 import json
 import os
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from kengraph.code import languages
+from kengraph.indexing import processes
 from kengraph.manifests.formats import is_manifest
 from kengraph.model.graph import RECORDS_PATH
 from kengraph.model.settings import SETTINGS_PATH, Settings
@@ -64,13 +66,27 @@ def update(
         if not rebuild and _is_current(database, survey):
             return Done()
 
-    from kengraph.indexing.update import Update
+    with _ready(workers) as workers, database.transaction(write=True):
+        from kengraph.indexing.update import Update
 
-    with database.transaction(write=True):
         # Another process may have been indexing while we waited for the lock, and have seen later edits than we did.
         if database.change_count() != change_count:
             survey = _survey(source)
         return Update(source, database, survey, jobs, progress or (lambda *_: None)).run(rebuild, workers)
+
+
+@contextmanager
+def _ready(kept: IdleWorkers | None) -> Iterator[IdleWorkers]:
+    if kept:
+        yield kept
+        return
+    first = processes.start(processes.EXTRACTING)
+    try:
+        from kengraph.indexing.pool import IdleWorkers
+
+        yield IdleWorkers(first)
+    finally:
+        processes.stop(first)
 
 
 def is_built(database: Database) -> bool:

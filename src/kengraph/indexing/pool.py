@@ -1,22 +1,17 @@
-"""Run jobs in worker processes. A worker that dies costs only the job that it was doing.
-
-Workers are plain subprocesses: `multiprocessing` would run the caller's main script again wherever it cannot fork,
-and its pools cannot tell which job killed a worker.
-"""
+"""Run jobs in worker processes. A worker that dies costs only the job that it was doing."""
 
 from __future__ import annotations
 
 import os
-import subprocess
-import sys
 import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from queue import SimpleQueue
 from threading import Thread
-from typing import IO, Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from kengraph.indexing import protocol
+from kengraph.indexing import processes, protocol
+from kengraph.indexing.processes import Process
 from kengraph.indexing.protocol import Job
 from kengraph.model.errors import KenGraphError
 
@@ -37,9 +32,11 @@ def worker_count(jobs: int | None) -> int:
 
 
 class IdleWorkers:
-    """Keeps one worker between updates. Starting one and compiling its rules is most of the time that an edit takes."""
+    """Workers that wait for a pool. Starting one and compiling its rules is most of the time that an edit takes."""
 
-    def __init__(self) -> None:
+    def __init__(self, *unbriefed: Process, keeps_one: bool = False) -> None:
+        self.unbriefed = list(unbriefed)
+        self.keeps_one = keeps_one  # between updates
         self._kept: _Worker[Any] | None = None
 
     def take(self, arguments: tuple[object, ...]) -> _Worker[Any] | None:
@@ -64,7 +61,7 @@ class WorkerPool(Generic[R]):
     ) -> None:
         """Each worker runs the `serve` function of `module`."""
         self._worker_arguments = module, briefing, reply_shape
-        self._idle = idle
+        self._idle = idle or IdleWorkers()
         self._size = worker_count(jobs)
         self._batches: SimpleQueue[list[Job] | None] = SimpleQueue()
         self._results: SimpleQueue[list[tuple[str, R | Death]] | Exception] = SimpleQueue()
@@ -81,8 +78,8 @@ class WorkerPool(Generic[R]):
         try:
             for batch in _batched(jobs, batch_bytes):
                 if len(workers) < self._size:
-                    warm = self._idle and self._idle.take(self._worker_arguments)
-                    workers.append(warm or _Worker(*self._worker_arguments))
+                    warm = self._idle.take(self._worker_arguments)
+                    workers.append(warm or _Worker(*self._worker_arguments, [] if workers else self._idle.unbriefed))
                     Thread(target=self._serve, args=[workers[-1]], daemon=True).start()
                 self._batches.put(batch)
                 waiting += 1
@@ -92,7 +89,7 @@ class WorkerPool(Generic[R]):
             meanwhile()
             for _ in range(waiting):
                 yield from self._next_results()
-            if self._idle and workers:
+            if self._idle.keeps_one and workers:
                 self._idle.keep(kept := workers[0])
         finally:
             for worker in workers:
@@ -120,12 +117,13 @@ class WorkerPool(Generic[R]):
 
 
 class _Worker(Generic[R]):
-    def __init__(self, module: str, briefing: object, reply_shape: type[R]) -> None:
+    def __init__(self, module: str, briefing: object, reply_shape: type[R], unbriefed: list[Process]) -> None:
+        self._unbriefed = unbriefed
         self.arguments = module, briefing, reply_shape
         self._module = module
         self._briefing = briefing
         self._reply_shape = reply_shape
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: Process | None = None
         self.is_retired = False
 
     def answer(self, batch: list[Job]) -> list[tuple[str, R | Death]]:
@@ -161,31 +159,16 @@ class _Worker(Generic[R]):
     def stop(self) -> None:
         if process := self._process:
             self._process = None
-            process.kill()
-            with suppress(OSError):
-                process.__exit__(None, None, None)
+            processes.stop(process)
 
-    def _start(self) -> subprocess.Popen[bytes]:
-        # With -P the current folder, which may be a stranger's repository, is not searched for modules.
-        script = f"import sys; sys.path[:] = sys.argv[1:]; from {self._module} import serve; serve()"
-        command = [sys.executable, "-P", "-c", script, *filter(None, sys.path)]
-        process = self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        _widen(process.stdout)
+    def _start(self) -> Process:
+        process = self._process = self._unbriefed.pop() if self._unbriefed else processes.start(self._module)
         assert process.stdin and process.stdout
         with suppress(OSError):
             protocol.send(process.stdin, self._briefing)
         if not protocol.receive(process.stdout, bool):
             raise KenGraphError("A worker process could not start. Check the free memory, or reinstall kengraph.")
         return process
-
-
-def _widen(pipe: IO[bytes] | None) -> None:
-    """So that a worker can hand over a batch's replies without waiting for our thread to run."""
-    if sys.platform == "linux" and pipe:
-        import fcntl
-
-        with suppress(OSError):
-            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 2**20)
 
 
 def _batched(jobs: Iterator[Job], batch_bytes: int) -> Iterator[list[Job]]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import signal
 import sys
@@ -79,7 +78,6 @@ def receive(stream: IO[bytes], shape: Any) -> Any:
 def serve(briefing_shape: Any, start: Callable[[Any], Callable[[list[Job]], Iterator[object]]]) -> None:
     """A worker's life: read a briefing, then answer each batch of jobs, until the parent's pipe closes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
-    gc.disable()
     requests, replies = sys.stdin.buffer, os.fdopen(sys.stdout.fileno(), "wb")  # buffered, whatever the environment
     with suppress(BrokenPipeError):
         if (briefing := receive(requests, briefing_shape)) is not None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from importlib import import_module
 
@@ -12,6 +12,7 @@ from kengraph.indexing import protocol
 from kengraph.indexing.changes import Changes
 from kengraph.indexing.pipeline import Progress, Survey
 from kengraph.indexing.pool import Death, IdleWorkers, WorkerPool
+from kengraph.indexing.processes import EXTRACTING
 from kengraph.indexing.rules import user_rules
 from kengraph.manifests.extract import extract as read_manifest
 from kengraph.manifests.formats import is_manifest
@@ -47,7 +48,22 @@ class Reading:
         self.removed = 0
         self.warnings: list[str] = []
 
-    def run(self, doubt_all: bool, jobs: int | None, workers: IdleWorkers | None, progress: Progress) -> None:
+    def run(
+        self,
+        doubt_all: bool,
+        jobs: int | None,
+        workers: IdleWorkers,
+        progress: Progress,
+        meanwhile: Callable[[], object],
+    ) -> None:
+        """After one edit, most of the time goes on waiting for a worker. `meanwhile` can use it."""
+
+        def prepare_linking() -> None:
+            for language in self._languages:
+                import_module("kengraph.indexing.linking")
+                import_module(f"{language.package}.semantics")
+            meanwhile()
+
         for path in self.known.keys() - self._stamps.keys():
             self._clear(path)
             self._files.remove(self.known[path].key)
@@ -59,8 +75,8 @@ class Reading:
             else:
                 self._store_name(path)
         briefing = protocol.Briefing(user_rules(self._survey.rules), protocol.SECONDS_PER_FILE, self.vaults.marked)
-        pool = WorkerPool("kengraph.indexing.extracting", briefing, protocol.Reply, jobs, workers)
-        with closing(pool.run(self._jobs_for(suspects), _BATCH_BYTES, self._load_resolvers)) as replies:
+        pool = WorkerPool(EXTRACTING, briefing, protocol.Reply, jobs, workers)
+        with closing(pool.run(self._jobs_for(suspects), _BATCH_BYTES, prepare_linking)) as replies:
             for path, reply in replies:
                 outcome = _outcome(reply)
                 if path.startswith("/"):
@@ -80,12 +96,6 @@ class Reading:
             return decode(self._source.read(path, self._survey.settings.max_file_size))
         except UnreadableError:
             return ""
-
-    def _load_resolvers(self) -> None:
-        """After one edit, most of the time goes on waiting for a worker. Use it to import what linking needs."""
-        for language in self._languages:
-            import_module("kengraph.indexing.linking")
-            import_module(f"{language.package}.semantics")
 
     def _may_differ(self, path: str) -> bool:
         known, stamp = self.known.get(path), self._stamps[path]

@@ -5,7 +5,9 @@ Code is linked first, because notes are linked against the finished graph of the
 
 from __future__ import annotations
 
-from kengraph.code.languages import is_wanted, language_of
+from functools import cached_property
+
+from kengraph.code.languages import is_wanted
 from kengraph.code.resolve.dependencies import changed_paths
 from kengraph.indexing.changes import Changes
 from kengraph.indexing.pipeline import Done, Progress, Survey
@@ -35,7 +37,7 @@ class Update:
         self._jobs = jobs
         self._progress = progress
 
-    def run(self, rebuild: bool, workers: IdleWorkers | None) -> Done:
+    def run(self, rebuild: bool, workers: IdleWorkers) -> Done:
         meta = self._survey.meta
         is_first_build = rebuild or self._database.meta("extractor") != meta["extractor"]
         if is_first_build:
@@ -46,22 +48,25 @@ class Update:
         self._changes = Changes(self._files, is_first_build)
         self._reading = Reading(self._source, self._survey, self._files, self._writer, self._changes)
         with collector_paused():
-            self._reading.run(self._has_new_settings, self._jobs, workers, self._progress)
+            self._reading.run(self._has_new_settings, self._jobs, workers, self._progress, lambda: self._code_paths)
             self._files.index_published()
-            parsed = self._files.parsed()
-            code = {path: file for path, file in parsed.items() if language_of(path)}
-            relinked = self._link_code(code)
-            relinked += self._link_notes({path: file for path, file in parsed.items() if path not in code})
+            relinked = self._link_code(self._files.parsed(are_notes=False))
+            relinked += self._link_notes(self._files.parsed(are_notes=True))
             self._link_records()
         self._writer.finish()
         for key, value in meta.items():
             self._files.set_meta(key, value)
         return Done(len(self._reading.extracted), relinked, self._reading.removed, self._reading.warnings)
 
+    @cached_property
+    def _code_paths(self) -> set[str]:
+        """A folder of pictures must not pass for a package, so the resolver sees only what it could read."""
+        return set(filter(is_wanted, self._survey.listing.stamps))
+
     def _link_code(self, code: dict[str, int]) -> int:
-        # A folder of pictures must not pass for a package, so the resolver sees only what it could read.
-        before, after = (set(filter(is_wanted, side)) for side in (self._reading.known, self._survey.listing.stamps))
-        self._changes.dependencies.update(changed_paths(before, after) if before else ())
+        known, after = self._reading.known, self._code_paths
+        if known and known.keys() != self._survey.listing.stamps.keys():
+            self._changes.dependencies.update(changed_paths(filter(is_wanted, known), after))
         pending = self._pending(code)
         if pending:
             from kengraph.indexing.linking import link

@@ -9,6 +9,8 @@ from array import array
 from collections.abc import Iterable
 from zlib import crc32
 
+_FEW = 8  # changes, up to which searching the bytes is faster than unpacking them
+
 
 def hashed(description: str) -> int:
     return crc32(description.encode())
@@ -27,5 +29,9 @@ def packed(dependencies: Iterable[int]) -> bytes:
     return array("I", dependencies).tobytes()
 
 
-def touches(changed: set[int], packed_dependencies: bytes) -> bool:
-    return not changed.isdisjoint(memoryview(packed_dependencies).cast("I"))
+def touched(changed: set[int], by_path: Iterable[tuple[str, bytes]]) -> set[str]:
+    """The paths whose packed dependencies include a changed one."""
+    if len(changed) > _FEW:
+        return {path for path, used in by_path if not changed.isdisjoint(memoryview(used).cast("I"))}
+    needles = [packed([dependency]) for dependency in changed]  # a match across two hashes is just a collision
+    return {path for path, used in by_path for needle in needles if needle in used}

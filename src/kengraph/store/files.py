@@ -55,7 +55,7 @@ class Files:
     def replace(self, file: int, row: FileRow) -> int:
         """Record a file's new state and forget its old content."""
         self._db.execute(
-            f"""UPDATE files SET ({_COLUMNS}) = (?, ?, ?, ?, ?, ?, ?),
+            f"""UPDATE files SET ({_COLUMNS}) = (?, ?, ?, ?, ?, ?, ?), is_parsed = 0,
                 has_syntax_errors = 0, resolved_calls = 0, edge_sum = NULL, fault = NULL WHERE key = ?""",
             (*row, file),
         )
@@ -78,8 +78,7 @@ class Files:
     def put_facts(self, file: int, interface: bytes, references: bytes, published: Iterable[str], errors: bool) -> None:
         self._db.execute("INSERT INTO facts VALUES (?, ?, ?)", (file, interface, references))
         self._db.execute_many("INSERT INTO published VALUES (?, ?)", [(file, name) for name in published])
-        if errors:
-            self._db.execute("UPDATE files SET has_syntax_errors = 1 WHERE key = ?", (file,))
+        self._db.execute("UPDATE files SET is_parsed = 1, has_syntax_errors = ? WHERE key = ?", (errors, file))
 
     def put_link(self, file: int, linked: Linked) -> None:
         self._db.execute(
@@ -103,8 +102,9 @@ class Files:
     def preludes(self) -> set[str]:
         return {path for (path,) in self._db.execute("SELECT path FROM preludes")}
 
-    def parsed(self) -> dict[str, int]:
-        return dict(self._db.execute("SELECT path, key FROM files JOIN facts ON file = key"))
+    def parsed(self, are_notes: bool) -> dict[str, int]:
+        sql = "SELECT path, key FROM files WHERE is_parsed AND (vault NOT NULL) = ?"
+        return dict(self._db.execute(sql, (are_notes,)))
 
     def dependencies(self, files: Iterable[int]) -> Iterator[tuple[str, bytes]]:
         among = "file IN (SELECT value FROM json_each(?))"

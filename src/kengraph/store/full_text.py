@@ -43,8 +43,7 @@ class FullText:
             self._write()
 
     def finish(self) -> None:
-        """Last of all: nodes with no file come and go with the edges, and the catalog is made from those too."""
-        self.put(NO_FILE)
+        """Last of all, since the catalog is made from the edges too."""
         self._write()
         self._db.execute("DELETE FROM catalog")
 

@@ -141,7 +141,7 @@ class GraphReader:
         return {path: FileSums(blob_id, edge_sum) for path, blob_id, edge_sum in self._db.execute(sql)}
 
     def is_parsed(self, path: str) -> bool:
-        return Files(self._db).interface(path) is not None
+        return bool(self._db.value("SELECT is_parsed FROM files WHERE path = ?", (path,)))
 
     def names(self) -> list[str]:
         return [name for (name,) in self._db.execute("SELECT DISTINCT name FROM nodes WHERE kind != 'import'")]
@@ -207,7 +207,7 @@ class GraphReader:
         """For each language: files, files that were parsed, resolved calls and unresolved calls."""
         return list(
             self._db.execute(
-                """SELECT language, count(*), sum(EXISTS (SELECT 1 FROM facts WHERE file = key)), sum(resolved_calls),
+                """SELECT language, count(*), sum(is_parsed), sum(resolved_calls),
                        sum((SELECT count(*) FROM unresolved WHERE file = key))
                    FROM files WHERE language NOT NULL AND skipped IS NULL GROUP BY language ORDER BY 2 DESC, 1"""
             )

@@ -3,7 +3,7 @@
 from kengraph.model.graph import RECORDS_PATH
 
 # Raise it with any change below: an index of another version is emptied before anything reads it.
-VERSION = 4
+VERSION = 5
 
 TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
@@ -17,6 +17,7 @@ CREATE TABLE files (
     vault TEXT,  -- of a note: how the folder around it is written
     skipped TEXT,  -- the reason
     warning TEXT,
+    is_parsed INTEGER NOT NULL DEFAULT 0,  -- whether it has facts
     has_syntax_errors INTEGER NOT NULL DEFAULT 0,
     edge_sum INTEGER,  -- a checksum of its edges, if its linker gives one
     fault TEXT,  -- of ours, while linking

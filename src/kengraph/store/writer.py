@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from itertools import repeat
 
+from kengraph.model.graph import ENTITY_KINDS
 from kengraph.model.rows import (
     Address,
     EdgeTable,
@@ -28,6 +29,7 @@ class GraphWriter:
         self._is_first_build = is_first_build
         self._keys: dict[str | None, dict[str, int]] = {}  # by path, then by local id
         self._last_key: int = database.value("SELECT max(key) FROM nodes") or 0
+        self._has_new_fileless = False  # of a kind that search finds
         self._perhaps_unused: set[int] = set()
         has_notes = not is_first_build and database.value("SELECT 1 FROM files WHERE vault NOT NULL LIMIT 1")
         self._outlines = Outlines(database) if has_notes else None  # only notes refer to code by name
@@ -112,12 +114,15 @@ class GraphWriter:
 
     def finish(self) -> None:
         self.build_indexes()
+        version = self._db.version()
         self._db.execute_many(
             f"""DELETE FROM nodes WHERE key = ?1 AND (file = {schema.NO_FILE} OR kind = 'attachment')
                 AND NOT EXISTS (SELECT 1 FROM edges WHERE target = ?1)
                 AND NOT EXISTS (SELECT 1 FROM edges WHERE source = ?1)""",
             [(key,) for key in self._perhaps_unused],
         )
+        if self._has_new_fileless or self._db.version() != version:  # nodes with no file come and go with the edges
+            self.full_text.put(schema.NO_FILE)
         self.full_text.finish()
 
     def _key(self, address: Address) -> int | None:
@@ -126,6 +131,7 @@ class GraphWriter:
         if local_id not in keys and (path is None or not local_id):
             row = fileless_row(local_id) if path is None else attachment_row(path)
             keys[local_id] = self._new_key()
+            self._has_new_fileless |= row.kind in ENTITY_KINDS
             self._put_rows(self._file_key(path), [keys[local_id]], [row])
         return keys.get(local_id)
 

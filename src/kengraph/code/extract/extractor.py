@@ -24,7 +24,7 @@ from kengraph.model.fingerprints import of_words
 from kengraph.model.rows import NodeRow, module_row
 from kengraph.tsg import Program, RuleGroup
 
-_COMMON_FACTS = frozenset({"mention", "call", "bind", "alias", "import", "return", "exit", "guard", "type"})
+_COMMON_FACTS = frozenset({"mention", "call"})  # most facts are these, and no rule names their nodes
 
 
 class FileFacts(NamedTuple):
