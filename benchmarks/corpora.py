@@ -20,8 +20,12 @@ def copy_of(source):
     """A throwaway copy. `source` has `from` (sdist, npm, deb, deb-src), `name`, `version`; maybe `subdir`, `drop`."""
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder).resolve() / "project"
-        shutil.copytree(_cached(source) / source.get("subdir", "."), root, symlinks=True)
+        copy_to(root, source)
         yield root
+
+
+def copy_to(folder, source):
+    shutil.copytree(_cached(source) / source.get("subdir", "."), folder, symlinks=True)
 
 
 def _cached(source):

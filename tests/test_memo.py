@@ -4,15 +4,16 @@ import random
 
 import pytest
 
-from kengraph.code.resolve import memo
+from kengraph.code.resolve import memo, trail
 from kengraph.code.resolve.memo import Memo, TooDeepError, memoised
+from kengraph.model.dependencies import with_groups
 
 
 class Walker:
     """What it asks next depends on the answers so far, as with types."""
 
     def __init__(self, graph):
-        self.memo, self.graph = Memo(), graph
+        self.memo, self.graph, self.groups = Memo(), graph, []
 
     @memoised(0)
     def value(self, node):
@@ -23,15 +24,20 @@ class Walker:
         return total
 
     def ask(self, node):
+        """The result, and the nodes whose change would touch it."""
         try:
-            return self.value(node), self.memo.take_dependencies()
+            result = self.value(node)
         except TooDeepError:
-            return None, self.memo.take_dependencies()
+            result = None
+        looked_at, groups = self.memo.take_dependencies()
+        self.groups += groups
+        return result, {other for other in range(len(self.graph)) if with_groups({other}, self.groups) & looked_at}
 
 
-@pytest.mark.parametrize("max_depth", [4, 400])
+@pytest.mark.parametrize(("max_depth", "max_ungrouped"), [(4, 64), (400, 64), (400, 2)])
 @pytest.mark.parametrize("seed", range(150))
-def test_results_and_dependencies_do_not_depend_on_earlier_questions(seed, max_depth, monkeypatch):
+def test_results_and_dependencies_do_not_depend_on_earlier_questions(seed, max_depth, max_ungrouped, monkeypatch):
+    monkeypatch.setattr(trail, "MAX_UNGROUPED", max_ungrouped)
     monkeypatch.setattr(memo, "MAX_DEPTH", max_depth)
     chance = random.Random(seed)
     graph = [[chance.sample(range(12), 2) for _ in range(chance.randrange(3))] for _ in range(12)]
@@ -45,3 +51,12 @@ def test_results_and_dependencies_do_not_depend_on_earlier_questions(seed, max_d
 def test_a_dense_cycle_is_walked_once_for_a_question():
     graph = [[[other] for other in range(40)] for _ in range(40)]
     assert Walker(graph).ask(0)[1] == set(range(40))
+
+
+def test_a_long_chain_is_stated_once_for_all_who_use_it():
+    walker = Walker([[[node + 1]] for node in range(150)] + [[]])
+    assert walker.ask(0)[1] == set(range(151))
+    walker.value(1)
+    looked_at, groups = walker.memo.take_dependencies()
+    assert len(looked_at) <= trail.MAX_UNGROUPED
+    assert groups == []

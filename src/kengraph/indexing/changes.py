@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import starmap
+
 from kengraph.code.languages import language_of
 from kengraph.code.resolve import dependencies as on_code
 from kengraph.indexing import protocol
@@ -36,11 +38,13 @@ class Changes:
             if name not in self._was_published:
                 self._was_published[name] = self._files.is_published(name)
 
-    def affected(self, candidates: dict[str, int]) -> set[str]:
+    def affected(self, candidates: dict[str, int], are_notes: bool) -> set[str]:
         """Those of some files, given with their keys, that looked at anything that has changed so far."""
         for name, was_published in self._was_published.items():
             if self._files.is_published(name) != was_published:
                 self.dependencies.add(on_code.on_any_published(name))
         if self._is_first_build or not self.dependencies:
             return set()
-        return dependencies.touched(self.dependencies, self._files.dependencies(candidates.values()))
+        groups = () if are_notes else starmap(dependencies.Group, self._files.dependency_groups())
+        changed = dependencies.with_groups(self.dependencies, groups)
+        return dependencies.touched(changed, self._files.dependencies(candidates.values()))

@@ -67,7 +67,7 @@ class Update:
         known, after = self._reading.known, self._code_paths
         if known and known.keys() != self._survey.listing.stamps.keys():
             self._changes.dependencies.update(changed_paths(filter(is_wanted, known), after))
-        pending = self._pending(code)
+        pending = self._pending(code, are_notes=False)
         if pending:
             from kengraph.indexing.linking import link
 
@@ -86,7 +86,8 @@ class Update:
             self._changes.dependencies.update(on_notes.changed_paths(before, after, self._writer.reshaped))
             self._changes.dependencies.update(map(on_node_name, self._writer.changed_names()))
         # Notes that were linked while there was no code did not look for any, and so depend on none.
-        pending = dict(sorted(notes.items())) if self._files.has_code() and not self._had_code else self._pending(notes)
+        is_code_new = self._files.has_code() and not self._had_code
+        pending = dict(sorted(notes.items())) if is_code_new else self._pending(notes, are_notes=True)
         if pending:
             from kengraph.indexing.note_linking import link
 
@@ -109,8 +110,8 @@ class Update:
             if is_changed and (file := before or file_state(self._database)):
                 self._writer.full_text.put(file.key)
 
-    def _pending(self, candidates: dict[str, int]) -> dict[str, int]:
+    def _pending(self, candidates: dict[str, int], are_notes: bool) -> dict[str, int]:
         if self._has_new_settings:
             return dict(sorted(candidates.items()))
-        due = self._changes.affected(candidates) | (self._reading.extracted & candidates.keys())
+        due = self._changes.affected(candidates, are_notes) | (self._reading.extracted & candidates.keys())
         return {path: candidates[path] for path in sorted(due)}

@@ -112,6 +112,7 @@ class Linked(NamedTuple):
     unresolved: list[UnresolvedRow]
     resolved_calls: int
     dependencies: bytes  # what linking looked at, found or not
+    groups: Sequence[tuple[int, bytes]]  # among those, unless an earlier file had them: the digest and members of each
     fault: str | None  # the first reference that a bug of ours made us give up
 
 

@@ -86,6 +86,7 @@ class Files:
             (linked.module_name, linked.resolved_calls, linked.fault, file),
         )
         self.put_dependencies(file, linked.dependencies)
+        self._db.execute_many("INSERT OR IGNORE INTO dependency_groups VALUES (?, ?)", linked.groups)
 
     def put_dependencies(self, file: int, hashes: bytes) -> None:
         self._db.execute("INSERT OR REPLACE INTO dependencies VALUES (?, ?)", (file, hashes))
@@ -110,6 +111,9 @@ class Files:
         among = "file IN (SELECT value FROM json_each(?))"
         sql = f"SELECT path, hashes FROM dependencies JOIN files ON key = file WHERE {among}"
         return self._db.execute(sql, (str(list(files)),))
+
+    def dependency_groups(self) -> Iterator[tuple[int, bytes]]:
+        return self._db.execute("SELECT digest, hashes FROM dependency_groups ORDER BY rowid")
 
     def interface(self, path: str) -> bytes | None:
         in_file = "SELECT interface FROM files JOIN facts ON file = key WHERE path = ?"

@@ -29,6 +29,8 @@ CREATE TABLE files (
 CREATE TABLE texts (file INTEGER PRIMARY KEY, text BLOB NOT NULL);
 CREATE TABLE facts (file INTEGER PRIMARY KEY, interface BLOB NOT NULL, refs BLOB NOT NULL);
 CREATE TABLE dependencies (file INTEGER PRIMARY KEY, hashes BLOB NOT NULL);
+-- No file owns a group, and one that is no longer used does no harm. Each has a later rowid than those inside it.
+CREATE TABLE dependency_groups (digest INTEGER NOT NULL UNIQUE, hashes BLOB NOT NULL);
 CREATE TABLE preludes (path TEXT PRIMARY KEY, interface BLOB NOT NULL);
 CREATE TABLE published (file INTEGER, name TEXT, PRIMARY KEY (file, name)) WITHOUT ROWID;
 

@@ -65,8 +65,10 @@ class Linker:
                 file.link(reference)
             except Exception as error:  # one odd reference must not cost the user the whole index
                 fault = fault or f"line {reference.line}: {error!r}"
-        looked_at = packed(self._workspace.memo.take_dependencies())
-        return Linked(name, edge_table(file.edges), file.unresolved, file.resolved_calls, looked_at, fault)
+        looked_at, groups = self._workspace.memo.take_dependencies()
+        return Linked(
+            name, edge_table(file.edges), file.unresolved, file.resolved_calls, packed(looked_at), groups, fault
+        )
 
 
 class _FileLinker:

@@ -10,6 +10,9 @@ from collections.abc import Callable, Hashable
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, cast
 
+from kengraph.code.resolve.trail import Summariser, Trail
+from kengraph.model.dependencies import Group
+
 MAX_DEPTH = 400  # of definitions that need one another, as in a chain of re-exports or of bases
 _NO_CYCLE: frozenset[Hashable] = frozenset()
 _UNFINISHED = object()
@@ -20,14 +23,13 @@ class TooDeepError(Exception):
     """The whole question is given up: a partial answer would depend on where it was first asked from."""
 
 
-class _Entry:
-    __slots__ = ("asked", "cut_at", "cyclic", "depth", "height", "looked_at", "result")
+class _Entry(Trail):
+    __slots__ = ("cut_at", "cyclic", "depth", "height", "result")
 
     def __init__(self, depth: int = 0) -> None:
+        Trail.__init__(self)
         self.depth = depth
         self.result: Any = _UNFINISHED
-        self.looked_at: list[int] = []
-        self.asked: list[_Entry] = []  # whose dependencies are this one's too
         self.height = 0
         self.cut_at = _NOT_CUT  # the depth of the outermost unfinished question that this one ran into
         self.cyclic = _NO_CYCLE  # the questions below this one that are part of a cycle
@@ -46,20 +48,17 @@ class Memo:
         self._open: dict[Hashable, _Entry] = {}  # being answered, or answered inside a cycle that is still unfinished
         self._current = _Entry()
         self._depth = 0
+        self._summariser = Summariser()
 
     def depend(self, dependency: int) -> None:
         self._current.looked_at.append(dependency)
 
-    def take_dependencies(self) -> set[int]:
-        """All that was looked at since the last call."""
-        found: set[int] = set()
-        level, self._current = {self._current}, _Entry()
-        seen = set(level)
-        while level:
-            found.update(*[entry.looked_at for entry in level])
-            level = set().union(*[entry.asked for entry in level]) - seen
-            seen |= level
-        return found
+    def take_dependencies(self) -> tuple[set[int], list[Group]]:
+        """All that was looked at since the last call, and the groups in it that no earlier call gave."""
+        question, self._current = self._current, _Entry()
+        found = self._summariser.all_behind(question)
+        groups, self._summariser.groups = self._summariser.groups, []
+        return found, groups
 
     def answer(self, key: tuple[Any, ...], when_cut: Any) -> Any:
         """The result of `key[0](*key[1:])`, or `when_cut` if that is what is being worked out."""

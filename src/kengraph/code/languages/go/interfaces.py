@@ -58,17 +58,20 @@ class Interfaces:
     @memoised(())
     def _matches(self, type_: Declaration) -> tuple[_Match, ...]:
         has, found = self._method_names(type_), []
+        has_all = set(has).issuperset
         for first in ("", *has) if has else ():
-            for interface in self._starting_with(first):
-                if (needs := self._method_names(interface)) and set(needs).issubset(has):
+            for interface, needs in self._starting_with(first):
+                if has_all(needs):
                     pairs = [pair for name in needs if (pair := self._matching(type_, interface, name))]
                     found += [_Match(interface, tuple(pairs))] * (len(pairs) == len(needs))
         return tuple(found)
 
     @memoised(())
-    def _starting_with(self, method: str) -> tuple[Declaration, ...]:
+    def _starting_with(self, method: str) -> tuple[tuple[Declaration, tuple[str, ...]], ...]:
+        """Interfaces, each with all its methods' names."""
         published = self._resolver.published(f"interface with {method}", True).of_kind(Type)
-        return tuple(filter(None, map(class_of, published)))
+        interfaces = filter(None, map(class_of, published))
+        return tuple((interface, needs) for interface in interfaces if (needs := self._method_names(interface)))
 
     @memoised(())
     def _method_names(self, type_: Declaration) -> tuple[str, ...]:

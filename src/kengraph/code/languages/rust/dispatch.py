@@ -259,11 +259,18 @@ class Dispatch:
     @memoised(())
     def _blankets_with(self, name: str) -> tuple[tuple[Named, tuple[Named, ...]], ...]:
         hierarchy = self._resolver.hierarchy
+        traits = dict.fromkeys(trait for trait, _ in self._blankets())
+        having = {trait for trait in traits if hierarchy.own_member(trait, name)}
+        return tuple(blanket for blanket in self._blankets() if blanket[0] in having)
+
+    @memoised(())
+    def _blankets(self) -> tuple[tuple[Named, tuple[Named, ...]], ...]:
+        hierarchy = self._resolver.hierarchy
         return tuple(
             (base.of, tuple(bound.of for bound in parameter.bounds if type(bound) is Instance))
             for block in hierarchy.blanket_extensions("")
             for base in hierarchy.written_bases(block)
-            if _is_own(base.of) and hierarchy.own_member(base.of, name)
+            if _is_own(base.of)
             for parameter in hierarchy.extended_by(block).of_kind(TypeParameter)
             if all(type(bound) is Instance for bound in parameter.bounds)
         )
