@@ -11,6 +11,7 @@ from benchmarks.timing import SETTLE_SECONDS, commit_all, kg, machine, megabytes
 from kengraph import Project
 
 RUST = {"from": "deb", "name": "rust-src", "version": "1.63.0+dfsg1-2"}
+RUST_PARTS = ("compiler", "library", "src/tools")
 OTHERS = {
     "go": {"from": "deb", "name": "golang-1.19-src", "version": "1.19.8-2", "subdir": "usr/share/go-1.19"},
     "spring": {"from": "deb-src", "name": "libspring-java", "version": "4.3.30-2"},

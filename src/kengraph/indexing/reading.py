@@ -159,9 +159,9 @@ class Reading:
         file = self._put(path, warning=extracted.warning)
         self._files.put_text(file, extracted.text)
         self._writer.put_nodes(file, path, extracted.nodes, extracted.words)
-        self._files.put_facts(
-            file, extracted.interface, extracted.references, extracted.published, extracted.has_syntax_errors
-        )
+        self._files.put_facts(file, extracted.interface, extracted.references, extracted.published)
+        if extracted.has_syntax_errors:
+            self._files.put_syntax_errors(file, extracted.text)
         self.extracted.add(path)
         if extracted.warning:
             self.warnings.append(extracted.warning)

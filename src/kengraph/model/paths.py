@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 # A folder called `test` deep in a package is usually a library for tests, so it counts only near the top.
 _TEST = re.compile(
@@ -18,10 +19,12 @@ def is_changelog(path: str) -> bool:
     return _CHANGELOG.search(path) is not None
 
 
+@lru_cache(maxsize=10_000)
 def is_test(path: str) -> bool:
     return _TEST.search(path) is not None
 
 
+@lru_cache(maxsize=10_000)
 def reading_order(path: str | None) -> tuple[int, str]:
     """Sorts source first, then examples, then tests, then what has no file."""
     if path is None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from heapq import nsmallest
 from typing import NamedTuple
 
 from kengraph.model.calls import Calls, UnresolvedCall
@@ -111,8 +112,8 @@ def _answer(
 
     def kept(steps: list[Step], count: int) -> list[Step]:
         """Calls through a base are the first of their depth to be cut. What is left reads file by file."""
-        ranked = sorted(steps, key=lambda step: (order(step)[:2], step.via is not None, order(step)))
-        return sorted(ranked[:count], key=order)
+        first = nsmallest(count, steps, key=lambda step: ((place := order(step))[:2], step.via is not None, place))
+        return sorted(first, key=order)
 
     records = records_about(graph, [found.key])
     totals = {
@@ -148,8 +149,8 @@ def _answer(
 
 def _doubtful_files(graph: GraphReader, node: Node) -> tuple[str, ...]:
     """Those with syntax errors that define the node or spell its name."""
-    word, broken = re.compile(rf"\b{re.escape(node.name)}\b"), graph.with_syntax_errors()[:_MAX_BROKEN_FILES]
-    return tuple(path for path in broken if path == node.path or word.search("\n".join(graph.lines(path))))
+    word, likely = re.compile(rf"\b{re.escape(node.name)}\b"), graph.with_syntax_errors(node.name, node.path)
+    return tuple(p for p in likely[:_MAX_BROKEN_FILES] if p == node.path or word.search("\n".join(graph.lines(p))))
 
 
 def _shared(limit: int, totals: dict[str, int]) -> dict[str, int]:

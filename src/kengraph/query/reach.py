@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from kengraph.model import paths
@@ -18,7 +18,6 @@ from kengraph.query.names import lineage
 from kengraph.store.reader import GraphReader
 
 _CAN_DEPEND = CODE_KINDS - {"import"} | {"api_endpoint"}
-_is_test_path = lru_cache(maxsize=10_000)(paths.is_test)
 _MAX_NAMESAKES = 3  # an unresolved call may mean a definition, if the project has no more of that name
 
 
@@ -36,7 +35,7 @@ class Reach:
         self.is_test = cache(self._is_test)
         self._is_rare_name = cache(lambda name: len(graph.definitions_named(name)) <= _MAX_NAMESAKES)
         self._own_tests = cache(self._tests_and_types_in)
-        self._has_outside_base = cache(self._has_base_outside)
+        self._outside_bases: dict[int, bool] = {}
 
     def from_(self, changed: Iterable[int], next_to_change: Iterable[int] = ()) -> dict[int, Reached]:
         """In the order of their distance, and then of their ids."""
@@ -61,14 +60,14 @@ class Reach:
         node = self._graph.node(key)
         if node.attrs.get("is_test"):
             return node.kind == "function"
-        is_named_so = node.kind == "function" and node.name.startswith("test") and _is_test_path(node.path or "")
+        is_named_so = node.kind == "function" and node.name.startswith("test") and paths.is_test(node.path or "")
         return is_named_so and all(self._graph.node(outer).kind != "function" for outer in self.containers(key))
 
     def users(self, key: int) -> Iterator[int]:
         graph, node, outer = self._graph, self._graph.node(key), self.container(key)
         edges = graph.incoming(key, "calls", "references", "type_ref", *INHERITANCE, "overrides")
         # What overrides a method for a test is run by that test, not by all that call the method.
-        if node.kind == "function" and outer and not _is_test_path(node.path or ""):
+        if node.kind == "function" and outer and not paths.is_test(node.path or ""):
             edges += self._dispatch.through_bases(key, "calls", "references")
         edges += graph.outgoing(key, "configures") if node.kind == "config_key" else []
         sources = {edge.target if edge.source == key else edge.source for edge in edges if edge.path != RECORDS_PATH}
@@ -82,7 +81,7 @@ class Reach:
         graph, node, outer = self._graph, self._graph.node(key), self.container(key)
         if self.is_test(key) or node.path is None:
             return
-        is_in_tests = _is_test_path(node.path)
+        is_in_tests = paths.is_test(node.path)
         if node.kind == "module":  # its top level runs when it is imported
             yield from (edge.source for edge in graph.incoming(key, "imports"))
         if is_in_tests and (node.kind == "module" or node.kind in TYPE_KINDS):
@@ -102,7 +101,7 @@ class Reach:
         users = [edge.path for edge in graph.incoming(key, "calls", "references")]
         if is_in_tests:
             return not users or bool(graph.outgoing(key, "overrides"))
-        return all(map(_is_test_path, users)) and (self._has_outside_base(outer) or not users)
+        return all(map(paths.is_test, users)) and (self._has_outside_base(outer) or not users)
 
     def _tests_in(self, key: int) -> Iterator[int]:
         """Of a class, with those that it inherits. A module that sets tests up may do so for its whole folder."""
@@ -111,15 +110,24 @@ class Reach:
             yield from self._own_tests(holder)
         if node.kind == "module" and paths.base_name(node.id).startswith("conftest."):
             folder = paths.join(paths.parent(node.id), "")
-            below = (path for path in graph.paths() if _is_test_path(path) and path.startswith(folder))
+            below = (path for path in graph.paths() if paths.is_test(path) and path.startswith(folder))
             yield from filter(None, (graph.find(path, "") for path in below))
 
     def _tests_and_types_in(self, key: int) -> list[int]:
         members = self._graph.with_keys(edge.target for edge in self._graph.outgoing(key, "contains"))
         return [member for member in members if self.is_test(member) or self._graph.node(member).kind in TYPE_KINDS]
 
-    def _has_base_outside(self, type_: int) -> bool:
-        return any(self._graph.node(base).path is None for base in lineage(self._graph, type_))
+    def _has_outside_base(self, type_: int) -> bool:
+        known, ancestors, seen = self._outside_bases, [type_], {type_}
+        for key in ancestors:
+            if known.get(key) or self._graph.node(key).path is None:
+                known[type_] = True
+                return True
+            bases = set() if key in known else {edge.target for edge in self._graph.outgoing(key, *INHERITANCE)} - seen
+            ancestors += bases
+            seen |= bases
+        known.update(dict.fromkeys(ancestors, False))
+        return False
 
     def _container(self, key: int) -> int | None:
         return next(

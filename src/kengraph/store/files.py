@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import zlib
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -31,6 +32,11 @@ class FileRow(NamedTuple):
 _COLUMNS = ", ".join(FileRow._fields)
 
 
+def word_hashes(text: str) -> bytes:
+    words = dict.fromkeys(re.findall(r"\w+", text))
+    return b"".join(zlib.crc32(word.encode()).to_bytes(4) for word in words)
+
+
 class Files:
     def __init__(self, database: Database) -> None:
         self._db = database
@@ -56,7 +62,7 @@ class Files:
         """Record a file's new state and forget its old content."""
         self._db.execute(
             f"""UPDATE files SET ({_COLUMNS}) = (?, ?, ?, ?, ?, ?, ?), is_parsed = 0,
-                has_syntax_errors = 0, resolved_calls = 0, edge_sum = NULL, fault = NULL WHERE key = ?""",
+                resolved_calls = 0, edge_sum = NULL, fault = NULL WHERE key = ?""",
             (*row, file),
         )
         self._forget_content(file)
@@ -69,16 +75,20 @@ class Files:
         self._db.execute("DELETE FROM files WHERE key = ?", (file,))
 
     def _forget_content(self, file: int) -> None:
-        for table in ("texts", "facts", "dependencies", "published"):
+        for table in ("texts", "facts", "syntax_errors", "dependencies", "published"):
             self._db.execute(f"DELETE FROM {table} WHERE file = ?", (file,))
 
     def put_text(self, file: int, compressed: bytes) -> None:
         self._db.execute("INSERT INTO texts VALUES (?, ?)", (file, compressed))
 
-    def put_facts(self, file: int, interface: bytes, references: bytes, published: Iterable[str], errors: bool) -> None:
+    def put_facts(self, file: int, interface: bytes, references: bytes, published: Iterable[str]) -> None:
         self._db.execute("INSERT INTO facts VALUES (?, ?, ?)", (file, interface, references))
         self._db.execute_many("INSERT INTO published VALUES (?, ?)", [(file, name) for name in published])
-        self._db.execute("UPDATE files SET is_parsed = 1, has_syntax_errors = ? WHERE key = ?", (errors, file))
+        self._db.execute("UPDATE files SET is_parsed = 1 WHERE key = ?", (file,))
+
+    def put_syntax_errors(self, file: int, compressed: bytes) -> None:
+        words = word_hashes(zlib.decompress(compressed).decode())
+        self._db.execute("INSERT INTO syntax_errors VALUES (?, ?)", (file, words))
 
     def put_link(self, file: int, linked: Linked) -> None:
         self._db.execute(

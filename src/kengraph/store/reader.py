@@ -10,7 +10,7 @@ from kengraph.model.graph import CODE_KINDS, RECORDS_PATH, STAR_IMPORT, Node, no
 from kengraph.model.rows import Address
 from kengraph.store.database import Database
 from kengraph.store.entities import EntityReader
-from kengraph.store.files import Files
+from kengraph.store.files import Files, word_hashes
 from kengraph.store.levels import LevelReader
 from kengraph.store.notes import NoteReader
 from kengraph.store.records import RecordReader
@@ -221,8 +221,11 @@ class GraphReader:
     def warnings(self) -> list[str]:
         return [text for (text,) in self._db.execute("SELECT warning FROM files WHERE warning NOT NULL ORDER BY path")]
 
-    def with_syntax_errors(self) -> list[str]:
-        return [path for (path,) in self._db.execute("SELECT path FROM files WHERE has_syntax_errors ORDER BY path")]
+    def with_syntax_errors(self, name: str = "", or_path: str | None = None) -> list[str]:
+        """With a name, only those that may spell it."""
+        sql = """SELECT path FROM syntax_errors CROSS JOIN files ON key = file
+                 WHERE NOT length(?1) OR instr(words, ?1) OR path = ?2 ORDER BY path"""
+        return [path for (path,) in self._db.execute(sql, (word_hashes(name)[:4], or_path))]
 
     def left_out(self) -> list[str]:
         folders: list[str] = json.loads(self._db.meta("left_out") or "[]")

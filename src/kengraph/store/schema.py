@@ -18,7 +18,6 @@ CREATE TABLE files (
     skipped TEXT,  -- the reason
     warning TEXT,
     is_parsed INTEGER NOT NULL DEFAULT 0,  -- whether it has facts
-    has_syntax_errors INTEGER NOT NULL DEFAULT 0,
     edge_sum INTEGER,  -- a checksum of its edges, if its linker gives one
     fault TEXT,  -- of ours, while linking
     module_name TEXT NOT NULL DEFAULT '',
@@ -28,6 +27,7 @@ CREATE TABLE files (
 -- The large values are kept apart from `files`, which every command reads whole.
 CREATE TABLE texts (file INTEGER PRIMARY KEY, text BLOB NOT NULL);
 CREATE TABLE facts (file INTEGER PRIMARY KEY, interface BLOB NOT NULL, refs BLOB NOT NULL);
+CREATE TABLE syntax_errors (file INTEGER PRIMARY KEY, words BLOB NOT NULL);  -- with a hash of each word in the file
 CREATE TABLE dependencies (file INTEGER PRIMARY KEY, hashes BLOB NOT NULL);
 -- No file owns a group, and one that is no longer used does no harm. Each has a later rowid than those inside it.
 CREATE TABLE dependency_groups (digest INTEGER NOT NULL UNIQUE, hashes BLOB NOT NULL);

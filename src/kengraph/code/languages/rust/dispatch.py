@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import product
 
 from kengraph.code.facts import extension_key, in_space, spelling
 from kengraph.code.languages.rust.names import ALWAYS_IN_SCOPE
@@ -251,29 +252,24 @@ class Dispatch:
     def through_blanket(self, atom: Atom, name: str) -> Value | None:
         """A default method of a trait that is implemented for every type within some bounds."""
         hierarchy, owned = self._resolver.hierarchy, self._resolver.members.instances_behind(atom)
-        for trait, bounds in self._blankets_with(name) if owned else ():
+        for trait, bounds in self._blankets().get(name, ()) if owned else ():
             if all(any(hierarchy.distance(own.of, bound) is not None for own in owned) for bound in bounds):
                 return _on(atom, hierarchy.own_member(trait, name))
         return None
 
-    @memoised(())
-    def _blankets_with(self, name: str) -> tuple[tuple[Named, tuple[Named, ...]], ...]:
-        hierarchy = self._resolver.hierarchy
-        traits = dict.fromkeys(trait for trait, _ in self._blankets())
-        having = {trait for trait in traits if hierarchy.own_member(trait, name)}
-        return tuple(blanket for blanket in self._blankets() if blanket[0] in having)
-
-    @memoised(())
-    def _blankets(self) -> tuple[tuple[Named, tuple[Named, ...]], ...]:
-        hierarchy = self._resolver.hierarchy
-        return tuple(
-            (base.of, tuple(bound.of for bound in parameter.bounds if type(bound) is Instance))
-            for block in hierarchy.blanket_extensions("")
-            for base in hierarchy.written_bases(block)
-            if _is_own(base.of)
-            for parameter in hierarchy.extended_by(block).of_kind(TypeParameter)
-            if all(type(bound) is Instance for bound in parameter.bounds)
-        )
+    @memoised({})
+    def _blankets(self) -> dict[str, list[tuple[Named, list[Named]]]]:
+        """Traits with their bounds, by the name of each member."""
+        hierarchy, found = self._resolver.hierarchy, dict[str, list[tuple[Named, list[Named]]]]()
+        for block in hierarchy.blanket_extensions(""):
+            traits = [base.of for base in hierarchy.written_bases(block) if _is_own(base.of)]
+            parameters = hierarchy.extended_by(block).of_kind(TypeParameter) if traits else []
+            for trait, parameter in product(traits, parameters):
+                bounds = [bound.of for bound in parameter.bounds if type(bound) is Instance]
+                if type(trait) is Declaration and len(bounds) == len(parameter.bounds):
+                    for name in trait.unit.names(trait.key):
+                        found.setdefault(name, []).append((trait, bounds))
+        return found
 
     def standard(self, atom: Atom, name: str) -> Value | None:
         """What is usually derived, or given to every type by the standard library."""
