@@ -2,28 +2,19 @@
 
 import os
 import random
-import re
 import statistics
-import subprocess
 import sys
 import time
-from pathlib import Path
 
 import anyio
 from mcp import Client, StdioServerParameters
 
 from benchmarks.corpora import DJANGO, copy_of
-from benchmarks.timing import SETTLE_SECONDS, machine, prepare
+from benchmarks.timing import SETTLE_SECONDS, children_megabytes, commit_all, machine, prepare
 from kengraph import Project
 
 CALLS, EDITS = 5_000, 200
 EDITED, IN_BODY = "django/db/models/query.py", "        clone = self._chain()\n"
-
-
-def megabytes(root):
-    """Resident, in the server and its workers."""
-    folders = [link.parent for link in Path("/proc").glob("[0-9]*/cwd") if os.path.realpath(link) == str(root)]
-    return sum(int(re.search(r"VmRSS:\s*(\d+)", (folder / "status").read_text())[1]) for folder in folders) / 1e3
 
 
 async def timed_call(client, tool, **arguments):
@@ -58,7 +49,7 @@ async def measure(root):
                 assert f"self.none({number})" in answer
                 edits.append(seconds)
             if (number + 1) % (CALLS // 5) == 0:
-                memory.append(megabytes(root))
+                memory.append(children_megabytes(os.getpid()))  # the server and its workers
     times |= {"Warm `callers` of a random function": calls, "`callers` right after an edit to `query.py`": edits}
     print(f"{machine()}\n\n| Django 5.2.7 | Median | 95th percentile |\n| --- | --: | --: |")
     for name, seconds in times.items():
@@ -70,8 +61,7 @@ async def measure(root):
 def main():
     prepare()
     with copy_of(DJANGO) as root:
-        for command in (["init", "-q"], ["add", "."]):
-            subprocess.run(["git", *command], cwd=root, check=True, capture_output=True)
+        commit_all(root)
         time.sleep(SETTLE_SECONDS)
         anyio.run(measure, root)
 

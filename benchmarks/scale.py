@@ -16,10 +16,7 @@ OTHERS = {
     "go": {"from": "deb", "name": "golang-1.19-src", "version": "1.19.8-2", "subdir": "usr/share/go-1.19"},
     "spring": {"from": "deb-src", "name": "libspring-java", "version": "4.3.30-2"},
     "guava": {"from": "deb-src", "name": "guava-libraries", "version": "31.1-1"},
-    **{
-        f"rust/{part}": RUST | {"subdir": f"usr/src/rustc-1.63.0/{part}"}
-        for part in ("compiler", "library", "src/tools")
-    },
+    **{f"rust/{part}": RUST | {"subdir": f"usr/src/rustc-1.63.0/{part}"} for part in RUST_PARTS},
     "effect": {"from": "npm", "name": "effect", "version": "3.10.0", "subdir": "src"},
     "date-fns": {"from": "npm", "name": "date-fns", "version": "2.30.0", "subdir": "esm"},
 }

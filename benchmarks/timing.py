@@ -55,10 +55,14 @@ def peak_megabytes(command, **options):
 def family_megabytes(pid):
     try:
         pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
-        children = " ".join(file.read_text() for file in Path(f"/proc/{pid}/task").glob("*/children")).split()
+        return pages * os.sysconf("SC_PAGE_SIZE") / 1e6 + children_megabytes(pid)
     except OSError:  # it has just ended
         return 0.0
-    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6 + sum(map(family_megabytes, children))
+
+
+def children_megabytes(pid):
+    children = " ".join(file.read_text() for file in Path(f"/proc/{pid}/task").glob("*/children")).split()
+    return sum(map(family_megabytes, children))
 
 
 def megabytes_on_disk(folder):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import starmap
 
-from kengraph.code.languages import language_of
+from kengraph.code.languages import is_manifest, language_of
 from kengraph.code.resolve import dependencies as on_code
 from kengraph.indexing import protocol
 from kengraph.model import dependencies
@@ -14,6 +14,7 @@ from kengraph.store.files import Files
 class Changes:
     def __init__(self, files: Files, is_first_build: bool) -> None:
         self.dependencies: set[int] = set()
+        self._for_notes: set[int] = set()  # kept apart, so that most edits need no search of what the code looked at
         self._files = files
         self._is_first_build = is_first_build
         self._was_published: dict[str, bool] = {}
@@ -22,14 +23,14 @@ class Changes:
         """Call it before the file's old facts go. `interface` is None if it is left with none."""
         if self._is_first_build:
             return
-        self.dependencies.add(dependencies.on_text(path))
+        (self.dependencies if is_manifest(path) else self._for_notes).add(dependencies.on_text(path))
         language, before = language_of(path), self._files.interface(path)
         if before == interface:
             return
         if language is None:
             from kengraph.notes.dependencies import changed_facts
 
-            self.dependencies |= changed_facts(path, before, interface)
+            self._for_notes |= changed_facts(path, before, interface)
             return
         old, new = (protocol.decode_interface(side) if side else None for side in (before, interface))
         self.dependencies |= on_code.changed_facts(path, language.family, old, new)
@@ -43,8 +44,10 @@ class Changes:
         for name, was_published in self._was_published.items():
             if self._files.is_published(name) != was_published:
                 self.dependencies.add(on_code.on_any_published(name))
-        if self._is_first_build or not self.dependencies:
+        changed = self.dependencies | self._for_notes if are_notes else self.dependencies
+        if self._is_first_build or not changed:
             return set()
         groups = () if are_notes else starmap(dependencies.Group, self._files.dependency_groups())
-        changed = dependencies.with_groups(self.dependencies, groups)
-        return dependencies.touched(changed, self._files.dependencies(candidates.values()))
+        return dependencies.touched(
+            dependencies.with_groups(changed, groups), self._files.dependencies(candidates.values())
+        )

@@ -44,6 +44,7 @@ class Reading:
         self.known = files.states()  # as they were before
         self.known.pop(RECORDS_PATH, None)  # it has a stage of its own
         self.vaults = Vaults(find_vaults(self._stamps, self._text_of))
+        self._has_new_vaults = files.swap_meta("vaults", repr(self.vaults.marked))
         self.extracted: set[str] = set()
         self.removed = 0
         self.warnings: list[str] = []
@@ -69,7 +70,7 @@ class Reading:
             self._files.remove(self.known[path].key)
             self.removed += self.known[path].blob_id is not None
         suspects = []
-        for path in sorted(self._stamps if doubt_all else filter(self._may_differ, self._stamps)):
+        for path in sorted(self._stamps if doubt_all or self._has_new_vaults else self._restamped()):
             if is_wanted(path) or is_manifest(path) or self.vaults.format_of(path) or is_read_marker(path):
                 suspects.append(path)
             else:
@@ -97,9 +98,11 @@ class Reading:
         except UnreadableError:
             return ""
 
-    def _may_differ(self, path: str) -> bool:
-        known, stamp = self.known.get(path), self._stamps[path]
-        return known is None or stamp is None or stamp != known.stamp or known.vault != self.vaults.key_of(path)
+    def _restamped(self) -> list[str]:
+        known = self.known
+        return [
+            path for path, stamp in self._stamps.items() if not (stamp and path in known and known[path].stamp == stamp)
+        ]
 
     def _jobs_for(self, suspects: list[str]) -> Iterator[protocol.Job]:
         preludes = self._files.preludes()

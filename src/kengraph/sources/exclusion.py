@@ -84,7 +84,9 @@ class Exclusion:
         excluded = set(filter(self._excluded.match_file, self._files)) if self._excluded else set()
         others = [path for path in self._files if path not in excluded] if excluded else self._files
         left_out = set(filter(self._is_left_out, {path.rpartition("/")[0] for path in others}))
-        foreign = [path for path in others if path.rpartition("/")[0] in left_out and not self._is_included(path)]
+        foreign = (
+            [p for p in others if p.rpartition("/")[0] in left_out and not self._is_included(p)] if left_out else []
+        )
         return excluded.union(foreign) - {RECORDS_PATH}
 
     def _is_included(self, path: str) -> bool:

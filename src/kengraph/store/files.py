@@ -43,13 +43,19 @@ class Files:
 
     def states(self) -> dict[str, FileState]:
         rows = self._db.execute("SELECT path, key, stamp, blob_id, vault FROM files")
-        return {row[0]: FileState(*row[1:]) for row in rows}
+        return {row[0]: tuple.__new__(FileState, row[1:]) for row in rows}  # twice as fast as calling the class
 
     def stamps(self) -> dict[str, str | None]:
         return dict(self._db.execute("SELECT path, stamp FROM files"))
 
     def set_meta(self, key: str, value: str) -> None:
         self._db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, value))
+
+    def swap_meta(self, key: str, value: str) -> bool:
+        """Returns whether it had another value."""
+        differs = self._db.meta(key) != value
+        self.set_meta(key, value)
+        return differs
 
     def set_stamp(self, file: int, stamp: str | None) -> None:
         self._db.execute("UPDATE files SET stamp = ? WHERE key = ?", (stamp, file))
