@@ -19,6 +19,11 @@ class Folder:
         self.root = root
         self.project = Project.create(root)
 
+    def reopen(self, **options):
+        self.project.close()
+        self.project = Project.open(self.root, **options)
+        return self.project
+
     def write(self, path, content):
         file = self.root / path
         file.parent.mkdir(parents=True, exist_ok=True)

@@ -135,7 +135,7 @@ def test_the_index_can_live_elsewhere(folder, tmp_path, monkeypatch):
 def test_a_damaged_index_is_rebuilt(folder):
     fill(folder, "a.py")
     folder.project.index()
-    folder.project.close()
+    folder.reopen()
     (folder.root / ".kg/local/index.db").write_bytes(b"not a database" * 1000)
     assert folder.paths() == {"a.py"}
 

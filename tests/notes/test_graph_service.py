@@ -239,7 +239,7 @@ def test_queries_publish_their_results_and_changes_of_filter(folder, three):
 def test_a_background_result_arrives_through_the_queue(folder, three):
     seen = []
     three.event_bus.subscribe(GraphDataComputedEvent, lambda event: seen.append((event, threading.current_thread())))
-    data = three.compute_in_background(GraphScope.LOCAL, "doc3", 1).result(60)
+    data = three.compute_in_background(GraphScope.LOCAL, "doc3", depth=1).result(60)
     assert seen == []
     assert three.event_bus.process_queued() == 1
     assert seen.pop() == (GraphDataComputedEvent(GraphScope.LOCAL, 3, 3, data), threading.current_thread())

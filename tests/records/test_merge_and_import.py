@@ -20,8 +20,7 @@ MEMORY = """\
 @pytest.fixture
 def warnings(folder):
     found = []
-    folder.project.close()
-    folder.project = Project.open(folder.root, warn=found.append)
+    folder.reopen(warn=found.append)
     return found
 
 

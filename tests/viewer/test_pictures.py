@@ -8,8 +8,10 @@ import networkx
 import pytest
 from viewer_support import SHOP, need
 
-from kengraph import Tie, UnknownNameError, UsageError
+from kengraph import UnknownNameError, UsageError
 from kengraph.api import _bundle
+from kengraph.api._viewer import commits, overview
+from kengraph.model.pictures import Tie
 
 VIEWER = Path(__file__).parents[2] / "viewer"
 ODD = ['say "hi" \\', "<b>&amp;</b> #35;", "`a` *b* _c_ $$x$$", "a --> b | end]", "%%{init}%% fa:fa-car", "潮 \\N é"]
@@ -36,17 +38,17 @@ def odd(folder):
 
 def test_an_overview_sums_edges_level_by_level_and_follows_edits(folder):
     project = folder.fill(SHOP)
-    assert [(t.source, t.target) for t in project.overview("shop").ties] == [("shop/cart.py", "shop/prices.py")]
-    inside = project.overview("Cart")
+    assert [(t.source, t.target) for t in overview(project, "shop").ties] == [("shop/cart.py", "shop/prices.py")]
+    inside = overview(project, "Cart")
     assert [part.label for part in inside.trail] == ["shop", "cart.py", "Cart"]
     assert inside.ties == (
         Tie("shop/cart.py::Cart.pay", "shop/cart.py::Cart.total", 1),
         Tie("shop/cart.py::Cart.total", "shop/prices.py", 2),
     )
     folder.write("shop/new.py", "x = 1")
-    assert (project.overview("shop/", limit=1).total, len(project.overview("shop/", limit=1).parts)) == (3, 1)
+    assert (overview(project, "shop/", limit=1).total, len(overview(project, "shop/", limit=1).parts)) == (3, 1)
     with pytest.raises(UnknownNameError, match="no folder"):
-        project.overview("nowhere/")
+        overview(project, "nowhere/")
 
 
 def test_a_neighbourhood_grows_with_depth_but_not_through_its_file(folder):
@@ -58,11 +60,11 @@ def test_a_neighbourhood_grows_with_depth_but_not_through_its_file(folder):
 
 
 def test_commits_are_listed_newest_first(folder):
-    assert folder.project.commits() == ()
+    assert commits(folder.project) == ()
     folder.git("init")
     for subject in ("First", "Second é"):
         folder.git("commit", "--allow-empty", "-m", subject)
-    assert [commit.subject for commit in folder.project.commits()] == ["Second é", "First"]
+    assert [commit.subject for commit in commits(folder.project)] == ["Second é", "First"]
 
 
 def test_networkx_reads_graphml(odd):

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import TYPE_CHECKING, TypeVar
 
-from kengraph.api._session import DEFAULT_LIMIT, Questions, Session, at_least
+from kengraph.api._session import DEFAULT_LIMIT, Questions, Session
+from kengraph.model.arguments import checked
 from kengraph.model.errors import NoHistoryError, UsageError
 from kengraph.sources import git
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
+@checked
 class ChangeQuestions(Questions):
     """Each revision is a snapshot's id or label, or else a git revision."""
 
@@ -29,7 +31,6 @@ class ChangeQuestions(Questions):
         def up_to(new: Session) -> Diff:
             return _compare(new.at(base), new, lambda both, old: diff(both, old, new.description, limit))
 
-        at_least(0, limit=limit)
         if target is None:
             return up_to(self._session)
         with closing(self._session.at(target)) as past:
@@ -43,7 +44,6 @@ class ChangeQuestions(Questions):
         def answer(change: Change, both: Comparison | None, base: str | None) -> Impact:
             return impact(change, base, left_behind(both, self._is_unlisted) if both else (), limit)
 
-        at_least(0, limit=limit)
         return self._about_change(name, since, answer)
 
     def test_arguments(
@@ -52,15 +52,13 @@ class ChangeQuestions(Questions):
         """The tests of `impact`, best first, as arguments for pytest, unittest, go, cargo or maven, or as files."""
         from kengraph.query.runners import runner_arguments
 
-        at_least(0, limit=limit)
         return self._about_change(name, since, lambda change, *_: tuple(runner_arguments(change, runner, limit)))
 
-    def check(self, since: str | None = None, *, limit: int = 0) -> CheckReport:
+    def check(self, *, since: str | None = None, limit: int = 0) -> CheckReport:
         """What is broken or stale. By default since the merge base with the default branch, or the last snapshot."""
         from kengraph.model.changes import CheckReport
         from kengraph.query.check import check
 
-        at_least(0, limit=limit)
         try:
             old = self._base(since)
         except NoHistoryError:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from kengraph.api._session import DEFAULT_LIMIT, Questions, at_least
+from kengraph.api._session import DEFAULT_LIMIT, Questions
+from kengraph.model.arguments import at_least, checked
 
 if TYPE_CHECKING:
     from kengraph.model.calls import Calls
@@ -12,12 +13,12 @@ if TYPE_CHECKING:
     from kengraph.model.results import Details
 
 
+@checked
 class CodeQuestions(Questions):
     def show(self, name: str, *, limit: int = DEFAULT_LIMIT) -> Details:
         """A node with its source and its neighbours."""
         from kengraph.query import details
 
-        at_least(0, limit=limit)
         return self._session.ask(lambda graph: details.details(graph, self._session.find(graph, name), limit))
 
     def callers(self, name: str, *, depth: int = 1, limit: int = DEFAULT_LIMIT) -> Calls:
@@ -25,7 +26,6 @@ class CodeQuestions(Questions):
         from kengraph.query import calls
 
         at_least(1, depth=depth)
-        at_least(0, limit=limit)
         return self._session.ask(lambda graph: calls.callers(graph, self._session.find(graph, name), depth, limit))
 
     def callees(self, name: str, *, depth: int = 1, limit: int = DEFAULT_LIMIT) -> Calls:
@@ -33,7 +33,6 @@ class CodeQuestions(Questions):
         from kengraph.query import calls
 
         at_least(1, depth=depth)
-        at_least(0, limit=limit)
         return self._session.ask(lambda graph: calls.callees(graph, self._session.find(graph, name), depth, limit))
 
     def path(self, start: str, goal: str) -> Subgraph:

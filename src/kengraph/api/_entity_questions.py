@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kengraph.api._session import DEFAULT_LIMIT, Questions, at_least
+from kengraph.api._session import DEFAULT_LIMIT, Questions
+from kengraph.model.arguments import checked
 from kengraph.model.errors import UsageError
 from kengraph.model.graph import RECORDS_PATH
 from kengraph.model.records import DEFAULT_DEPTH, DEFAULT_MAX_NODES
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from kengraph.model.results import Stats
 
 
+@checked
 class RecordCommands:
     """The same for a project and for a folder that holds only records."""
 
@@ -26,10 +28,10 @@ class RecordCommands:
         raise NotImplementedError
 
     def add(
-        self, type: str, name: str, *, project: str = "", namespace: str = "", text: str = "", about: Sequence[str] = ()
+        self, type: str, name: str, *, project: str = "", namespace: str = "", text: str = "", about: Iterable[str] = ()
     ) -> Added:
         """Record an entity that `relates_to` each name in `about`. Adding one again returns the first."""
-        return self._recorder().add(type, name, project, namespace, text, [about] if isinstance(about, str) else about)
+        return self._recorder().add(type, name, project, namespace, text, about)
 
     def link(self, source: str, kind: str, target: str, *, evidence: str = "") -> RecordChanges:
         """Record a relationship. Either end is a record or an extracted node."""
@@ -56,6 +58,7 @@ class RecordCommands:
         return self._recorder().merge()
 
 
+@checked
 class EntityQuestions(RecordCommands, Questions):
     def list(
         self, type: str | None = None, *, project: str | None = None, recorded: bool = False, limit: int = DEFAULT_LIMIT
@@ -63,7 +66,6 @@ class EntityQuestions(RecordCommands, Questions):
         """The nodes of one type or of all, records first."""
         from kengraph.query import entities
 
-        at_least(0, limit=limit)
         return self._session.ask(lambda graph: entities.listed(graph, type, project, recorded, limit))
 
     def query(
@@ -72,7 +74,7 @@ class EntityQuestions(RecordCommands, Questions):
         """The nodes whose names hold `text` in any case, those within `depth` edges of one, and all their edges."""
         from kengraph.query import entities
 
-        check_query(text, depth, max_nodes)
+        check_query(text)
         text = text.removeprefix(os.path.join(self._session.root, ""))
         return self._session.ask(lambda graph: entities.query(graph, text, depth, max_nodes, recorded))
 
@@ -83,7 +85,7 @@ class EntityQuestions(RecordCommands, Questions):
         return self._session.ask(entities.recorded_stats if recorded else overview.stats)
 
     def add(
-        self, type: str, name: str, *, project: str = "", namespace: str = "", text: str = "", about: Sequence[str] = ()
+        self, type: str, name: str, *, project: str = "", namespace: str = "", text: str = "", about: Iterable[str] = ()
     ) -> Added:
         """Record an entity that `relates_to` each name in `about`. Adding one again returns the first."""
         added = super().add(type, name, project=project, namespace=namespace, text=text, about=about)
@@ -104,7 +106,6 @@ class EntityQuestions(RecordCommands, Questions):
         return Recorder(file, RECORDS_PATH, Targets(session), session.warn)
 
 
-def check_query(text: str, depth: int, max_nodes: int) -> None:
-    at_least(0, depth=depth, max_nodes=max_nodes)
+def check_query(text: str) -> None:
     if not text.strip():
         raise UsageError("The text is empty. Give a part of a name, or use `kg list` to see everything.")

@@ -6,6 +6,7 @@ from kengraph.model.changes import CheckReport, Diff, Finding, Impact, Route, Tr
 from kengraph.model.errors import (
     AmbiguousNameError,
     KenGraphError,
+    NameLookupError,
     NoProjectError,
     RecordsError,
     RevisionError,
@@ -17,7 +18,7 @@ from kengraph.model.errors import (
 )
 from kengraph.model.graph import Edge, Node, Subgraph
 from kengraph.model.index_report import IndexReport, SkippedFile
-from kengraph.model.pictures import Commit, Neighbourhood, Overview, Part, Tie
+from kengraph.model.pictures import Neighbourhood
 from kengraph.model.record_results import Added, NodeList, QueryResult, RecordChanges, RecordedLink
 from kengraph.model.results import (
     Backlinks,
@@ -41,7 +42,6 @@ __all__ = [
     "Backlinks",
     "Calls",
     "CheckReport",
-    "Commit",
     "Configuration",
     "Context",
     "ContextFreshness",
@@ -58,12 +58,11 @@ __all__ = [
     "LanguageStatus",
     "Link",
     "LinkStatus",
+    "NameLookupError",
     "Neighbourhood",
     "NoProjectError",
     "Node",
     "NodeList",
-    "Overview",
-    "Part",
     "Project",
     "Pruned",
     "QueryResult",
@@ -84,7 +83,6 @@ __all__ = [
     "Status",
     "StorageError",
     "Subgraph",
-    "Tie",
     "Transition",
     "UnknownNameError",
     "UnresolvedCall",

@@ -7,17 +7,22 @@ from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
 from threading import Lock, Thread
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-from kengraph.api._session import Questions, at_least
+from kengraph.api._session import Session
 from kengraph.model import events
-from kengraph.model.errors import UnknownNameError, UsageError
+from kengraph.model.arguments import checked, one_of
+from kengraph.model.errors import UnknownNameError
 from kengraph.model.events import EventBus
 from kengraph.model.note_graph import GraphConfig, GraphData, GraphScope
 from kengraph.query.note_graph import NoteGraph
 from kengraph.store.reader import GraphReader
 
+if TYPE_CHECKING:
+    from kengraph.api._project import Project
 
+
+@checked
 class GraphService:
     """Safe to share between threads.
 
@@ -25,11 +30,9 @@ class GraphService:
     though they do see what any other question to the project has found. With no `config`, the settings apply.
     """
 
-    def __init__(self, project: Questions, event_bus: EventBus | None = None) -> None:
-        if not isinstance(project, Questions):
-            raise UsageError("GraphService takes a project first: GraphService(Project.open(path), event_bus).")
+    def __init__(self, project: Project, event_bus: EventBus | None = None) -> None:
         self.event_bus = event_bus or EventBus()
-        self._session = project._session
+        self._project = project
         self._lock = Lock()
         self._graphs: dict[bool, NoteGraph] = {}  # by whether they have mentions
         self._index_version: object = None
@@ -53,8 +56,9 @@ class GraphService:
 
     def compute_in_background(
         self,
-        scope: GraphScope = GraphScope.GLOBAL,
+        scope: GraphScope | str = GraphScope.GLOBAL,
         target_id: str = "",
+        *,
         depth: int | None = None,
         config: GraphConfig | None = None,
     ) -> Future[GraphData]:
@@ -62,12 +66,13 @@ class GraphService:
 
         `target_id` is the centre or the notebook.
         """
+        scope = GraphScope(one_of(list(GraphScope), "scope", scope))
         future: Future[GraphData] = Future()
         future.set_running_or_notify_cancel()
 
         def run() -> None:
             try:
-                future.set_result(self._compute(GraphScope(scope), target_id, depth, config, self.event_bus.queue))
+                future.set_result(self._compute(scope, target_id, depth, config, self.event_bus.queue))
             except Exception as error:
                 self.event_bus.queue(events.GraphDataComputedEvent(scope, error=error))
                 future.set_exception(error)
@@ -109,6 +114,10 @@ class GraphService:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
+    @property
+    def _session(self) -> Session:
+        return self._project._session
+
     def _compute(
         self,
         scope: GraphScope,
@@ -120,7 +129,6 @@ class GraphService:
         config = replace(config) if config else self.default_config()  # checked anew, and safe from later changes
         if scope is GraphScope.LOCAL and depth is None:
             depth = self._session.settings().local_depth
-        at_least(0, depth=depth or 0)
         data = self._with_graph(config.show_mentions, partial(self._view, scope, target_id, depth or 0, config))
         with self._lock:
             last, self._last_config = self._last_config, config

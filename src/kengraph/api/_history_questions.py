@@ -8,7 +8,8 @@ from contextlib import closing
 from functools import partial
 from typing import TYPE_CHECKING, Self
 
-from kengraph.api._session import DEFAULT_LIMIT, Questions, Session, at_least
+from kengraph.api._session import DEFAULT_LIMIT, Questions, Session
+from kengraph.model.arguments import checked
 from kengraph.history import position
 from kengraph.indexing import pipeline
 from kengraph.model.errors import UsageError
@@ -25,6 +26,7 @@ SETUP_TARGETS = ("git", "claude", "cursor", "vscode", "codex")
 _ATTEMPTS = 3  # at a snapshot of files that are being written
 
 
+@checked
 class HistoryQuestions(Questions):
     def at(self, revision: str) -> Self:
         """The project as of a snapshot (its id or label) or else a git revision. It refuses to write."""
@@ -54,7 +56,6 @@ class HistoryQuestions(Questions):
         from kengraph.history.snapshots import kept
         from kengraph.model.snapshots import Snapshots
 
-        at_least(0, limit=limit)
         session = self._session.present
         now = _indexed(session)
         with closing(_keeper(session)) as keeper, keeper.archive.one_state():

@@ -3,26 +3,29 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
-from kengraph.api._session import DEFAULT_LIMIT, Questions, at_least
+from kengraph.api._session import DEFAULT_LIMIT, Questions
+from kengraph.model.arguments import checked
 from kengraph.model.errors import UnknownNameError, UsageError
 from kengraph.model.graph import NOTE_KINDS
 
 if TYPE_CHECKING:
     from kengraph.api._graph_service import GraphService
+    from kengraph.api._project import Project
     from kengraph.model.note_graph import GraphConfig, GraphData
     from kengraph.model.results import Backlinks
     from kengraph.store.reader import GraphReader
 
 
+@checked
 class NoteQuestions(Questions):
     @cached_property
     def notes(self) -> GraphService:
         """The project's own service for the graph of its notes."""
         from kengraph.api._graph_service import GraphService
 
-        return GraphService(self)
+        return GraphService(cast("Project", self))
 
     def note_graph(
         self,
@@ -39,7 +42,6 @@ class NoteQuestions(Questions):
         """
         from kengraph.query.note_graph import narrowed
 
-        at_least(0, limit=limit)
         notebook = notebook and notebook.strip("/")
         center_id = self._session.ask(lambda graph: self._center_of(graph, center, notebook))
         if center_id:
@@ -53,7 +55,6 @@ class NoteQuestions(Questions):
         """The links to a note, a heading, a block, a tag or a definition, and a note's unlinked mentions."""
         from kengraph.query import links
 
-        at_least(0, limit=limit)
         find = self._session.find
         return self._session.ask(lambda graph: links.backlinks(graph, find(graph, name, prefers_notes=True).key, limit))
 

@@ -17,17 +17,18 @@ from kengraph.api._history_questions import HistoryQuestions
 from kengraph.api._note_questions import NoteQuestions
 from kengraph.api._picture_questions import PictureQuestions
 from kengraph.api._search_questions import SearchQuestions
-from kengraph.api._session import Session, Warn, at_least
+from kengraph.api._session import Session
+from kengraph.model.arguments import at_least, checked
 from kengraph.model.settings import MEANINGS
 from kengraph.store.reader import GraphReader
 
 if TYPE_CHECKING:
-    from kengraph.indexing.pipeline import Progress
     from kengraph.model.graph import Subgraph
     from kengraph.model.index_report import IndexReport
     from kengraph.model.results import Configuration, Status
 
 
+@checked
 class Project(
     CodeQuestions, NoteQuestions, SearchQuestions, EntityQuestions, HistoryQuestions, ChangeQuestions, PictureQuestions
 ):
@@ -42,8 +43,8 @@ class Project(
         path: str | os.PathLike[str] = ".",
         *,
         sync: bool = True,
-        progress: Progress | None = None,
-        warn: Warn | None = None,
+        progress: Callable[[str, int, int], None] | None = None,
+        warn: Callable[[str], None] | None = None,
         hide_excluded: bool = False,
     ) -> Self:
         """The project around `path`: the nearest folder upwards that has `.kg/` or `.git`.
@@ -59,7 +60,7 @@ class Project(
 
     @classmethod
     def create(
-        cls, path: str | os.PathLike[str], *, progress: Progress | None = None, warn: Warn | None = None
+        cls, path: str | os.PathLike[str], *, progress: Callable[[str, int, int], None] | None = None, warn: Callable[[str], None] | None = None
     ) -> Self:
         """Make `path` the root of a project, if it is not one already, and open it."""
         root = _places.existing_folder(path)
@@ -69,7 +70,7 @@ class Project(
 
     @property
     def root(self) -> Path:
-        return self._session.root
+        return self._own_session.root
 
     def index(self, *, rebuild: bool = False, jobs: int | None = None) -> IndexReport:
         """Bring the index up to date, with at most `jobs` worker processes."""
@@ -110,11 +111,12 @@ class Project(
 
         def announce(paths: Sequence[str]) -> None:
             for path in paths:
-                self.notes.event_bus.publish(FileContentChangedEvent(path))
+                event_bus.publish(FileContentChangedEvent(path))
             if on_change:
                 on_change(paths)
 
         self._session.require_present()
+        event_bus = self.notes.event_bus
         watching = Watching(self._session, announce)
         watching.start()
         if wait:
@@ -151,7 +153,12 @@ class Project(
         return self.config(key if key in MEANINGS else None)
 
     def close(self) -> None:
-        self._session.close()
+        """Any later question raises `UsageError`. Closing twice does no harm."""
+        self._is_closed = True
+        self._own_session.close()
+
+    def __repr__(self) -> str:
+        return f"<Project {self.root}: {self._own_session.description}>"
 
     def __enter__(self) -> Self:
         return self

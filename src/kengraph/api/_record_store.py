@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
 from kengraph.api._entity_questions import RecordCommands, check_query
 from kengraph.api._recorder import Recorder
-from kengraph.api._session import DEFAULT_LIMIT, Warn
+from kengraph.api._session import DEFAULT_LIMIT
 from kengraph.model.errors import UsageError
 from kengraph.model.record_results import NodeList, QueryResult
-from kengraph.model.records import DEFAULT_DEPTH, DEFAULT_MAX_NODES, ENTITY_TYPES, one_of
+from kengraph.model.records import DEFAULT_DEPTH, DEFAULT_MAX_NODES, ENTITY_TYPES
+from kengraph.model.arguments import checked, one_of
 from kengraph.model.results import Stats
 from kengraph.records import views
 from kengraph.records.collection import Records
@@ -18,10 +20,11 @@ from kengraph.records.file import FILE_NAME, RecordFile
 from kengraph.records.finding import Finder
 
 
+@checked
 class RecordStore(RecordCommands):
     """Everything here is recorded, so `recorded` makes no difference."""
 
-    def __init__(self, folder: Path, warn: Warn) -> None:
+    def __init__(self, folder: Path, warn: Callable[[str], None]) -> None:
         self._file = RecordFile(folder.expanduser())
         self._warn = warn
 
@@ -38,7 +41,7 @@ class RecordStore(RecordCommands):
     def query(
         self, text: str, *, depth: int = DEFAULT_DEPTH, max_nodes: int = DEFAULT_MAX_NODES, recorded: bool = False
     ) -> QueryResult:
-        check_query(text, depth, max_nodes)
+        check_query(text)
         records = self._load()
         finder = Finder(records)
         matches = [text] if text in records.entities else finder.matching(text)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +12,8 @@ from kengraph.api._targets import Targets
 from kengraph.model.errors import AmbiguousNameError, NameLookupError, UsageError
 from kengraph.model.graph import RECORDS_PATH, RELATIONSHIP_KINDS
 from kengraph.model.record_results import Added, RecordChanges
-from kengraph.model.records import Anchor, one_of
+from kengraph.model.records import Anchor
+from kengraph.model.arguments import one_of
 from kengraph.records import fields, finding, importing, merging, views
 from kengraph.records.collection import Records
 from kengraph.records.file import RecordFile
@@ -35,7 +36,7 @@ class Recorder:
         self._targets = targets
         self._warn = warn
 
-    def add(self, type: str, name: str, project: str, namespace: str, text: str, about: Sequence[str]) -> Added:
+    def add(self, type: str, name: str, project: str, namespace: str, text: str, about: Iterable[str]) -> Added:
         entity = fields.new_entity(type, name, project, namespace, text)
         with self._file.editing() as records:
             before, first = records.copy(), records.twin_of(entity)
@@ -48,7 +49,7 @@ class Recorder:
             self._warn(f"`{added['canonical_name']}` is already recorded with the type {added['type']}, and keeps it.")
         if text and added["text"] != text:
             self._warn(f"`{added['canonical_name']}` keeps the text it has. To change that, edit {self._file.shown}.")
-        links = views.changes(before, records, self._path).links_added if about else ()
+        links = views.changes(before, records, self._path).links_added if ends else ()
         return Added(views.as_node(records, added["id"], self._path), first is None, links)
 
     def link(self, source: str, kind: str, target: str, evidence: str) -> RecordChanges:

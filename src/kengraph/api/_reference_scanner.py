@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from kengraph.model import paths
+from kengraph.model.arguments import checked
 from kengraph.model.graph import node_id
 from kengraph.model.note_graph import ExtractedReference, GraphRefType
 from kengraph.notes.dialects import PLAIN
@@ -12,6 +13,7 @@ from kengraph.notes.suffixes import FORMATS, suffix_of
 from kengraph.sources.decoding import decode
 
 
+@checked
 class ReferenceScanner:
     """Targets are given as they are written. A reference's source is its document, or else the block with an id."""
 

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
-from kengraph.api._session import Questions, at_least
+from kengraph.api._session import Questions
+from kengraph.model.arguments import at_least, checked, one_of
 from kengraph.model.errors import UsageError
 from kengraph.model.graph import ENTITY_KINDS, SIGNALS, TYPE_KINDS
 
@@ -33,6 +34,7 @@ _KINDS = (
 )
 
 
+@checked
 class SearchQuestions(Questions):
     def search(
         self,
@@ -44,12 +46,12 @@ class SearchQuestions(Questions):
         limit: int = DEFAULT_HITS,
     ) -> SearchResults:
         """Code, sections of notes and records, best first. `paths` are patterns as in .gitignore."""
-        at_least(0, limit=limit)
-        wanted, used = _among(_KINDS, "kind", kinds), _among(SIGNALS, "signal", signals)
+        wanted = tuple(one_of(_KINDS, "kind that search finds", kind) for kind in kinds)
+        used = tuple(one_of(SIGNALS, "signal", signal) for signal in signals)
         if not used:
             raise UsageError(f"There is no signal to search with. Give one or more of: {', '.join(SIGNALS)}.")
         wanted += ("module", "document") if "file" in wanted else ()
-        patterns = tuple(pattern.removeprefix("./") for pattern in _listed(paths))
+        patterns = tuple(pattern.removeprefix("./") for pattern in paths)
         return self._find(text, lambda search: search.results(limit), used, wanted, patterns)
 
     def context(self, text: str, *, budget: int = DEFAULT_BUDGET) -> Context:
@@ -87,15 +89,3 @@ class SearchQuestions(Questions):
             return self._engine.run(session.database, settings.search_model, request, read)
 
         return session.mending(run)
-
-
-def _listed(values: Iterable[str]) -> tuple[str, ...]:
-    return (values,) if isinstance(values, str) else tuple(values)
-
-
-def _among(known: tuple[str, ...], noun: str, values: Iterable[str]) -> tuple[str, ...]:
-    given = _listed(values)
-    for value in given:
-        if value not in known:
-            raise UsageError(f"Search knows no {noun} `{value}`. The {noun}s are: {', '.join(known)}.")
-    return given

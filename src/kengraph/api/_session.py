@@ -207,13 +207,16 @@ class Questions:
     """The base of each group of `Project`'s methods."""
 
     def __init__(self, session: Session) -> None:
-        self._session = session
+        if not isinstance(session, Session):
+            raise UsageError("A project is not constructed. Get one from Project.open(path) or Project.create(path).")
+        self._own_session = session
+        self._is_closed = False
 
-
-def at_least(lowest: int, **arguments: int) -> None:
-    for name, value in arguments.items():
-        if value < lowest:
-            raise UsageError(f"`{name}` cannot be {value}. Make it {lowest} or more.")
+    @property
+    def _session(self) -> Session:
+        if self._is_closed:
+            raise UsageError("This project is closed. Ask inside its `with` block, or open it again.")
+        return self._own_session
 
 
 def _log(warning: str) -> None:

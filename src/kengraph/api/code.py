@@ -1,24 +1,14 @@
 """Extract symbols and relationships from a string of code, with no project. Also names the types of a snapshot."""
 
-from __future__ import annotations
-
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from enum import StrEnum
-from functools import lru_cache
-from typing import Any
-
-from kengraph.code.languages import all_languages
-from kengraph.indexing import pipeline
-from kengraph.model.errors import UsageError
-from kengraph.model.graph import Subgraph
+from kengraph.api._extractor import CodeNodeKind, Relationship, RelationshipType, SemanticExtractor, Symbol, TextRange
+from kengraph.model.graph import Subgraph as CodeGraph
 from kengraph.model.snapshots import ContextFreshness, ContextSnapshot, VcsSnapshot
-from kengraph.query.overview import everything
-from kengraph.sources.memory import MemorySource
-from kengraph.store.database import Database
-from kengraph.store.reader import GraphReader
+
+CodeNode = Symbol  # the specification has both names
 
 __all__ = [
+    "CodeGraph",
+    "CodeNode",
     "CodeNodeKind",
     "ContextFreshness",
     "ContextSnapshot",
@@ -29,107 +19,3 @@ __all__ = [
     "TextRange",
     "VcsSnapshot",
 ]
-
-
-class CodeNodeKind(StrEnum):
-    MODULE = "module"
-    FUNCTION = "function"
-    CLASS = "class"
-    STRUCT = "struct"
-    INTERFACE = "interface"
-    TRAIT = "trait"
-    ENUM = "enum"
-    TYPE_ALIAS = "type_alias"
-    IMPORT = "import"
-    VARIABLE = "variable"
-
-
-class RelationshipType(StrEnum):
-    CALLS = "calls"
-    IMPORTS = "imports"
-    EXTENDS = "extends"
-    IMPLEMENTS = "implements"
-    CONTAINS = "contains"
-    TYPE_REF = "type_ref"
-    OVERRIDES = "overrides"
-    REFERENCES = "references"
-
-
-@dataclass(frozen=True)
-class TextRange:
-    """From a symbol's name to its last line. Lines and columns start at 1."""
-
-    line: int
-    column: int
-    end_line: int
-
-
-@dataclass(frozen=True)
-class Symbol:
-    id: str
-    kind: CodeNodeKind
-    name: str
-    fqn: str
-    range: TextRange
-    metadata: Mapping[str, Any] = field(hash=False)
-
-
-@dataclass(frozen=True)
-class Relationship:
-    """Between two ids. A target outside the string has an id such as `function:os.getcwd`."""
-
-    source: str
-    target: str
-    kind: RelationshipType
-    line: int
-    column: int
-    confidence: str
-
-
-class SemanticExtractor:
-    """The string is read as a project of one file, called `main` with the language's usual suffix."""
-
-    def extract_symbols(self, content: str, lang: str) -> list[Symbol]:
-        """The module and all that it defines or imports, in the order written. `lang` is a name or a suffix."""
-        nodes = [node for node in _graph(content, lang).nodes if node.path]
-        nodes.sort(key=lambda node: (node.id != node.path, node.line, node.column))
-        return [
-            Symbol(
-                n.id,
-                CodeNodeKind(n.kind),
-                n.name,
-                n.fqn,
-                TextRange(n.line or 1, n.column or 1, n.end_line or 1),
-                dict(n.attrs),
-            )
-            for n in nodes
-        ]
-
-    def extract_relationships(self, content: str, lang: str) -> list[Relationship]:
-        """Every edge that can be resolved within the string, in the order written."""
-        edges = sorted(_graph(content, lang).edges, key=lambda edge: (edge.line, edge.column))
-        return [
-            Relationship(e.source, e.target, RelationshipType(e.kind), e.line, e.column, e.confidence) for e in edges
-        ]
-
-
-@lru_cache(maxsize=1)  # both questions are usually asked of the same string
-def _graph(content: str, lang: str) -> Subgraph:
-    database = Database(None)
-    try:
-        pipeline.update(MemorySource({"main" + _suffix(lang): content}), database)
-        graph = GraphReader(database)
-        for _, reason in graph.skipped():
-            raise UsageError(f"This text cannot be read as code: {reason}.")
-        return everything(graph)
-    finally:
-        database.close()
-
-
-def _suffix(lang: str) -> str:
-    wanted = lang.lower().lstrip(".")
-    for language in all_languages():
-        if wanted == language.name or f".{wanted}" in language.suffixes:
-            return language.suffixes[0] if wanted == language.name else f".{wanted}"
-    names = sorted({language.name for language in all_languages()})
-    raise UsageError(f"`{lang}` is no language that we parse. Use one of: {', '.join(names)}.")

@@ -69,7 +69,7 @@ def impact(name: str | None, since: str | None, runner: str | None, limit: int, 
 )
 def check(since: str | None, limit: int, form: str, ask: Ask) -> None:
     """Find broken references and links, and stale docs and records. Exits 1 if there are any."""
-    result = ask(lambda project: project.check(since, limit=limit))
+    result = ask(lambda project: project.check(since=since, limit=limit))
     if form == "github":
         say([*text.for_github(result, _prefix_in_repository()), text.check_summary(result)])
     else:

@@ -72,7 +72,7 @@ class ReadingTools:
 
         def ask(project: Project, most: int) -> Iterator[str]:
             if check:
-                return changes.check(project.check(since or None, limit=most))
+                return changes.check(project.check(since=since or None, limit=most))
             return changes.impact(project.impact(name or None, since=since or None, limit=most), most)
 
         return await self._answer(ctx, ask, at, limit)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from threading import Lock
 from typing import Any, Self, TypeVar
 
+from kengraph.model.arguments import checked
 from kengraph.model.note_graph import GraphConfig, GraphData, GraphScope
 
 E = TypeVar("E")
@@ -61,6 +62,7 @@ class Subscription:
         self.cancel()
 
 
+@checked
 class EventBus:
     """Safe to share between threads. A handler may publish, subscribe and cancel."""
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from kengraph.model.errors import UsageError
+from kengraph.model.arguments import check_fields, one_of
 from kengraph.model.settings import LAYOUTS, Settings
 
 
@@ -102,13 +102,9 @@ class GraphConfig:
     cross_tags: bool = False  # a local graph goes on through a tag to the other notes that have it
 
     def __post_init__(self) -> None:
-        types = [self.include_types] if isinstance(self.include_types, str) else self.include_types
-        for name, given, valid in (
-            ("node type", types, list(GraphNodeType)),
-            ("layout", [self.layout_algorithm], LAYOUTS),
-        ):
-            for unknown in sorted(map(str, set(given).difference(valid))):
-                raise UsageError(f"`{unknown}` is no {name}. Use one of: {', '.join(valid)}.")
+        check_fields(self)
+        one_of(LAYOUTS, "layout", self.layout_algorithm)
+        types = (one_of(list(GraphNodeType), "node type", given) for given in self.include_types)
         self.include_types = frozenset(map(GraphNodeType, types))
 
     def should_include_type(self, node_type: GraphNodeType) -> bool:

@@ -1,4 +1,4 @@
-"""What `overview`, `neighbourhood` and `commits` return."""
+"""The parts of the graph that are drawn. Only `Neighbourhood` is public."""
 
 from __future__ import annotations
 

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Collection
 from typing import NamedTuple
 
-from kengraph.model.errors import UsageError
 from kengraph.model.graph import ENTITY_KINDS
 
 ENTITY_TYPES = ("file", "function", "class", *ENTITY_KINDS)
@@ -34,12 +32,6 @@ class StaleAnchor(NamedTuple):
 def normal(name: str) -> str:
     """Names that look the same are the same."""
     return unicodedata.normalize("NFC", " ".join(name.split()))
-
-
-def one_of(valid: Collection[str], what: str, given: object) -> str:
-    if not isinstance(given, str) or given not in valid:
-        raise UsageError(f"`{given}` is no {what}. Use one of: {', '.join(valid)}.")
-    return str(given)
 
 
 def moved_evidence(evidence: str, path: str, line: int) -> str:

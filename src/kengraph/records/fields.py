@@ -10,7 +10,8 @@ from typing import Any, TypeAlias
 
 from kengraph.model.errors import UsageError
 from kengraph.model.graph import RECORD_PREFIX, RELATIONSHIP_KINDS
-from kengraph.model.records import ENTITY_TYPES, Anchor, normal, one_of
+from kengraph.model.records import ENTITY_TYPES, Anchor, normal
+from kengraph.model.arguments import one_of
 
 Record: TypeAlias = dict[str, Any]
 ANCHOR_FIELDS = ("anchor", "from_anchor", "evidence_anchor")

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from kengraph.api import _viewer
 from kengraph.api._project import Project
 from kengraph.model.errors import UsageError
 from kengraph.model.serialising import as_json
@@ -40,7 +41,7 @@ def about(project: Project, _: Arguments) -> object:
 
 
 def overview(project: Project, given: Arguments) -> object:
-    return project.overview(given.text("place"), limit=given.number("limit"))
+    return _viewer.overview(project, given.text("place"), limit=given.number("limit"))
 
 
 def neighbourhood(project: Project, given: Arguments) -> object:
@@ -92,7 +93,7 @@ def search(project: Project, given: Arguments) -> object:
 
 
 def revisions(project: Project, _: Arguments) -> object:
-    return {"snapshots": project.snapshots().snapshots, "commits": project.commits()}
+    return {"snapshots": project.snapshots().snapshots, "commits": _viewer.commits(project)}
 
 
 def changes(project: Project, given: Arguments) -> object:

@@ -1,0 +1,33 @@
+"""What only the browser view asks of a project. It is private, so that it can change with the page."""
+
+from __future__ import annotations
+
+from datetime import UTC, datetime
+
+from kengraph.api._project import Project
+from kengraph.api._session import DEFAULT_LIMIT
+from kengraph.model.errors import UnknownNameError
+from kengraph.model.pictures import Commit, Overview
+from kengraph.query import members
+from kengraph.sources import git
+from kengraph.store.reader import GraphReader
+
+
+def overview(project: Project, place: str = "", limit: int = 0) -> Overview:
+    """What lies directly in a folder, a file or a definition, with the edges between those parts summed."""
+
+    def answer(graph: GraphReader) -> Overview:
+        folders, folder = project._folders_of(graph), place and f"{place.rstrip('/')}/"
+        if folder in folders:
+            return folders.level(folder, limit)
+        if folder == place:
+            raise UnknownNameError(f"`{place}` is no folder with code or notes. Give its path from the root.")
+        return members.level(graph, project._session.find(graph, place).key, limit)
+
+    return project._session.ask(answer)
+
+
+def commits(project: Project) -> tuple[Commit, ...]:
+    """The latest that lead to HEAD and touch the project, newest first. There are none without git."""
+    found = git.recent_commits(project.root, DEFAULT_LIMIT)
+    return tuple(Commit(id_, datetime.fromtimestamp(time, UTC), subject) for id_, time, subject in found)
