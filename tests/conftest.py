@@ -12,7 +12,7 @@ from kengraph.notes.vaults import Vaults
 
 @cache
 def _worker(rules):
-    return extracting._Worker(({language: dict(files) for language, files in rules}, 0, []))
+    return extracting._Worker(({language: dict(files) for language, files in rules}, None, []))
 
 
 class InProcessPool:

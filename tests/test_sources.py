@@ -7,7 +7,6 @@ import sys
 import pytest
 
 from kengraph import NoProjectError, Project
-from kengraph.indexing import protocol
 
 CODE = "def f(): ...\n"
 
@@ -94,15 +93,6 @@ def test_a_root_that_its_repository_ignores_is_still_read(folder):
         assert project.index().files == 1
 
 
-def test_a_repositorys_configuration_runs_nothing(folder):
-    folder.git("init")
-    fill(folder, "a.py")
-    folder.git("add", ".")
-    folder.git("config", "core.fsmonitor", "touch ran; false")
-    assert folder.paths() == {"a.py"}
-    assert not (folder.root / "ran").exists()
-
-
 def test_git_need_not_be_installed(folder, monkeypatch):
     folder.git("init")
     fill(folder, "a.py")
@@ -130,14 +120,6 @@ def test_the_index_can_live_elsewhere(folder, tmp_path, monkeypatch):
     assert folder.paths() == {"a.py"}
     assert list((folder.root / ".kg").iterdir()) == []
     assert list((tmp_path / "elsewhere").glob("*/index.db"))
-
-
-def test_a_damaged_index_is_rebuilt(folder):
-    fill(folder, "a.py")
-    folder.project.index()
-    folder.reopen()
-    (folder.root / ".kg/local/index.db").write_bytes(b"not a database" * 1000)
-    assert folder.paths() == {"a.py"}
 
 
 @pytest.mark.parametrize(
@@ -200,15 +182,6 @@ def test_a_file_that_crashes_the_parser_costs_only_itself(real_folder):
     assert real_folder.paths() == {"a.py", "z.py"}
 
 
-def test_a_file_that_hangs_a_rule_costs_only_itself(real_folder, monkeypatch):
-    monkeypatch.setattr(protocol, "SECONDS_PER_FILE", 2)
-    real_folder.write(".kg/rules/python/slow.tsg", '(string) @s { scan (source-text @s) { "(a+)+b" {} } }')
-    real_folder.write("hang.py", f"'{'a' * 80}'")
-    fill(real_folder, "z.py")
-    assert reasons(real_folder) == {"hang.py": "parsing it took over 2 seconds"}
-    assert real_folder.paths() == {"z.py"}
-
-
 def test_long_chains_and_deep_nesting_are_read(folder):
     folder.write("chain.py", "class A:\n    def f(self): return self\nA()" + "\\\n.f()" * 3000)
     folder.write("nested.py", "x = " + "[\n" * 3000 + "]\n" * 3000)
@@ -234,7 +207,8 @@ def test_a_grammar_is_loaded_only_when_a_file_needs_it():
     script = """
 import sys
 from kengraph.indexing.extracting import _Worker
-list(_Worker(({}, 60, []))([("a.go", b"package a")]))
+from kengraph.indexing.limits import PARSING
+list(_Worker(({}, PARSING, []))([("a.go", b"package a")]))
 print(*(name for name in sys.modules if name.startswith("tree_sitter_") and "." not in name))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["tree_sitter_go"]

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from kengraph import Project, RecordsError
+from kengraph import RecordsError
 from kengraph.api.entities import Entity, EntityGraph
 
 MEMORY = """\

@@ -1,5 +1,6 @@
 """With a watcher, every answer is still that of the files as they are."""
 
+import gc
 import json
 import random
 import shutil
@@ -12,6 +13,7 @@ import pytest
 
 from kengraph import Project
 from kengraph.api.notes import FileContentChangedEvent
+from kengraph.code.resolve.workspace import Workspace
 from kengraph.indexing import live
 from kengraph.sources import watcher, worktree
 
@@ -49,6 +51,43 @@ def test_any_change_just_before_a_question_is_in_its_answer(real_folder, with_gi
             listed = worktree.WorkTree(root).listing(real_folder.project._session.settings(), bool).stamps
             names = {file: (root / file).read_text()[4:-7] for file in listed if file.endswith(".py")}
             assert watched == sorted(f"{file}::{name}" for file, name in names.items()), f"after step {step}"
+
+
+def test_linked_new_and_included_folders_are_watched_but_no_link_is_followed(folder, tmp_path, monkeypatch):
+    monkeypatch.setattr(live.LiveIndex, "is_due", lambda _: False)
+    folder.write(".kg/config.toml", 'include = ["node_modules/mine/"]')
+    files = ["m/a.py", "new/deep/a.py", "node_modules/mine/a.py"]
+    for path in ("m/a.py", "node_modules/mine/a.py", "node_modules/other/a.py"):
+        folder.write(path, "")
+    for name, target in {"a": "m", "z": "m", "loop": ".", "out": tmp_path}.items():
+        (folder.root / name).symlink_to(target)
+    with folder.project.watch():
+        (folder.root / "new/deep").mkdir(parents=True)
+        folder.project.status()
+        for step, path in enumerate(files * 3):
+            assert f"{path}::f{step}" in functions(folder.write(path, f"def f{step}(): ..."))
+        watched = folder.project._session.live._watcher._watched
+    if sys.platform == "linux":
+        assert {"m", "new/deep"} <= watched
+        assert watched.isdisjoint({"a", "z", "loop", "out"})
+
+
+def count_workspaces():
+    return sum(isinstance(thing, Workspace) for thing in gc.get_objects())
+
+
+def test_the_garbage_of_each_update_is_collected(folder):
+    project, updates = folder.write("a.py", ""), SimpleQueue()
+    gc.collect()
+    before = count_workspaces()
+    gc.disable()  # as good as what a command's high threshold does
+    try:
+        with project.watch(updates.put):
+            folder.write("a.py", "def f(): f()")
+            updates.get(timeout=30)
+        assert count_workspaces() == before
+    finally:
+        gc.enable()
 
 
 def test_the_files_are_listed_only_when_the_watcher_cannot_vouch_for_them(folder, monkeypatch):

@@ -53,9 +53,7 @@ class EntityGraph:
         """Those whose name holds `name` in any case, shortest first."""
         return self._entities(self._finder.matching(name))
 
-    def query_related(
-        self, entity_id: str, depth: int = DEFAULT_DEPTH, max_nodes: int = DEFAULT_MAX_NODES
-    ) -> Related:
+    def query_related(self, entity_id: str, depth: int = DEFAULT_DEPTH, max_nodes: int = DEFAULT_MAX_NODES) -> Related:
         """The entity and those within `depth` relationships of it, nearest first, and every relationship among them."""
         starts = [entity_id] if entity_id in self._records.entities else []
         reached = self._finder.related(starts, depth, max_nodes)

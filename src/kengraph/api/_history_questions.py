@@ -9,9 +9,9 @@ from functools import partial
 from typing import TYPE_CHECKING, Self
 
 from kengraph.api._session import DEFAULT_LIMIT, Questions, Session
-from kengraph.model.arguments import checked
 from kengraph.history import position
 from kengraph.indexing import pipeline
+from kengraph.model.arguments import checked
 from kengraph.model.errors import UsageError
 from kengraph.sources import git
 from kengraph.sources.head import read_head

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -20,6 +20,7 @@ from kengraph.api._search_questions import SearchQuestions
 from kengraph.api._session import Session
 from kengraph.model.arguments import at_least, checked
 from kengraph.model.settings import MEANINGS
+from kengraph.store.local import mark_as_root
 from kengraph.store.reader import GraphReader
 
 if TYPE_CHECKING:
@@ -60,12 +61,15 @@ class Project(
 
     @classmethod
     def create(
-        cls, path: str | os.PathLike[str], *, progress: Callable[[str, int, int], None] | None = None, warn: Callable[[str], None] | None = None
+        cls,
+        path: str | os.PathLike[str],
+        *,
+        progress: Callable[[str, int, int], None] | None = None,
+        warn: Callable[[str], None] | None = None,
     ) -> Self:
         """Make `path` the root of a project, if it is not one already, and open it."""
         root = _places.existing_folder(path)
-        with suppress(OSError):  # a read-only folder can still be indexed, into the user's cache
-            (root / ".kg").mkdir(exist_ok=True)
+        mark_as_root(root)
         return cls(Session(root, True, progress, warn))
 
     @property

@@ -9,10 +9,10 @@ from typing import NoReturn
 from kengraph.api._entity_questions import RecordCommands, check_query
 from kengraph.api._recorder import Recorder
 from kengraph.api._session import DEFAULT_LIMIT
+from kengraph.model.arguments import checked, one_of
 from kengraph.model.errors import UsageError
 from kengraph.model.record_results import NodeList, QueryResult
 from kengraph.model.records import DEFAULT_DEPTH, DEFAULT_MAX_NODES, ENTITY_TYPES
-from kengraph.model.arguments import checked, one_of
 from kengraph.model.results import Stats
 from kengraph.records import views
 from kengraph.records.collection import Records

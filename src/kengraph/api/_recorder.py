@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from kengraph.api._session import Warn
 from kengraph.api._targets import Targets
+from kengraph.model.arguments import one_of
 from kengraph.model.errors import AmbiguousNameError, NameLookupError, UsageError
 from kengraph.model.graph import RECORDS_PATH, RELATIONSHIP_KINDS
 from kengraph.model.record_results import Added, RecordChanges
 from kengraph.model.records import Anchor
-from kengraph.model.arguments import one_of
 from kengraph.records import fields, finding, importing, merging, views
 from kengraph.records.collection import Records
 from kengraph.records.file import RecordFile

@@ -5,20 +5,21 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 from threading import RLock
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
-from kengraph.api import _places
 from kengraph.history import position
 from kengraph.indexing import pipeline
 from kengraph.indexing.pipeline import Done, Progress
-from kengraph.model.errors import RevisionError, RuleError, SettingsError, StorageError, UsageError
+from kengraph.model.errors import DamagedIndexError, RevisionError, RuleError, SettingsError, StorageError, UsageError
 from kengraph.model.settings import Settings
 from kengraph.sources.head import read_head
 from kengraph.sources.source import Source, settings_in
 from kengraph.sources.worktree import WorkTree
-from kengraph.store.database import DamagedIndexError, Database
+from kengraph.store.database import Database
+from kengraph.store.local import local_folder, seal_of
 from kengraph.store.reader import GraphReader
 
 if TYPE_CHECKING:
@@ -57,12 +58,12 @@ class Session:
 
     @property
     def local(self) -> Path:
-        return _places.local_folder(self.root)
+        return local_folder(self.root)
 
     @property
     def database(self) -> Database:
         if self._opened is None:
-            self._opened = Database(self.local / "index.db")
+            self._opened = Database((local := self.local) / "index.db", partial(seal_of, local))
         return self._opened
 
     def ask(self, question: Callable[[GraphReader], T], sync: bool = True) -> T:
@@ -83,11 +84,12 @@ class Session:
     def update(self, rebuild: bool = False, jobs: int | None = None) -> Done:
         """Bring the index up to date, and take a snapshot if HEAD or the branch has changed. Call it in `mending`."""
         self.require_present()
+        local = self.local  # first, or a project that has moved would look empty
         if (live := self.live) and not rebuild and jobs is None:
             done = live.update(self.database, self.progress)
         else:
             done = pipeline.update(self.source(), self.database, rebuild, jobs, self.progress)
-        head, local = read_head(self.root), self.local
+        head = read_head(self.root)
         if position.has_moved(local, head):
             from kengraph.history.snapshots import take_automatic
 
@@ -118,7 +120,7 @@ class Session:
                 return run()
             except DamagedIndexError:
                 try:
-                    self.database.discard()
+                    self.database.discard_damaged()
                 except OSError as error:
                     raise StorageError(f"Cannot replace the damaged index: {error}. Delete that file.") from None
                 return run()
@@ -173,7 +175,7 @@ class _PastSession(Session):
         super().__init__(present.root, False, present.progress, present.warn)
         self.revision, self.description = past.revision, past.description
         self._present, self._past = present, past
-        self._opened = Database(path)
+        self._opened = Database(path, partial(seal_of, present.local))
         self.mending(lambda: pipeline.is_built(self.database))  # once open, it outlasts its removal from the cache
 
     @property

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import time
 from collections.abc import Callable, Sequence
 from threading import Event, Thread
@@ -37,6 +38,7 @@ class Watching(Thread):
                 spent = time.monotonic() - started  # a build that keeps writing files must not keep us busy too
                 if changed := self._session.mending(live.take_changes):
                     self._on_change(changed)
+                    gc.collect()  # linking leaves megabytes of cycles, and now nobody is waiting for an answer
         finally:
             self.has_started.set()
             self._session.live = None
@@ -50,10 +52,8 @@ class Watching(Thread):
         try:
             return Watcher(self._session.root, self._session.local)
         except (OSError, RuntimeError, KenGraphError) as error:
-            self._session.warn(
-                f"the files cannot be watched ({error}), so each question looks at them all. "
-                "On Linux, raising fs.inotify.max_user_watches may help."
-            )
+            cure = " On Linux, raising fs.inotify.max_user_watches may help." * isinstance(error, OSError)
+            self._session.warn(f"the files cannot be watched ({error}), so each question looks at them all.{cure}")
             return None
 
     def _update(self) -> None:

@@ -6,9 +6,11 @@ Invariant: unlike the index, this file cannot be made again. If it is damaged, n
 from __future__ import annotations
 
 import os
+import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,11 +18,14 @@ import apsw
 
 from kengraph.model.errors import RevisionError, StorageError
 from kengraph.sources import trees
-from kengraph.sources.source import blob_id
+from kengraph.sources.source import LARGEST_FILE, blob_id
+from kengraph.store.connecting import OUTSIDE_FAULTS, connect, wait_a_moment
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"kgSN")
-_WAIT_MILLISECONDS = 120_000  # for another process's snapshot, which can be the first one of a huge project
+_WAIT_SECONDS = 120  # for another process's snapshot, which can be the first one of a huge project
+_ID = re.compile(r"[0-9a-f]{40,64}")
+_LAST_TIME = 253_000_000_000  # the year 9987
 _TABLES = f"""
 CREATE TABLE snapshots (
     version INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -53,6 +58,14 @@ class Row(NamedTuple):
     def has_expired(self, now: float) -> bool:
         return self.expires is not None and self.expires <= now
 
+    def is_well_formed(self) -> bool:
+        """Its tree becomes a part of a file's name, and its commit an argument to git."""
+        return (
+            all(isinstance(time, int) and 0 <= time < _LAST_TIME for time in (self.taken, self.expires or 0))
+            and all(isinstance(text, str) for text in (self.id, self.label or "", self.branch or ""))
+            and all(isinstance(id_, str) and _ID.fullmatch(id_) for id_ in (self.tree, self.git_commit or self.tree))
+        )
+
 
 class Archive:
     def __init__(self, local: Path) -> None:
@@ -69,7 +82,10 @@ class Archive:
         with self.transaction():
             if not self._has_tables():
                 return []
-            return [Row(*row) for row in self._run(f"SELECT {', '.join(Row._fields)} FROM snapshots ORDER BY 1 DESC")]
+            rows = [Row(*row) for row in self._run(f"SELECT {', '.join(Row._fields)} FROM snapshots ORDER BY 1 DESC")]
+        if not all(row.is_well_formed() for row in rows):
+            raise self._damaged("a snapshot's record makes no sense")
+        return rows
 
     def load(self, object_id: str) -> bytes:
         with self.transaction():
@@ -80,7 +96,7 @@ class Archive:
                 "`kg snapshot list` shows those that are kept."
             )
         try:
-            content = zlib.decompress(found[0][0])
+            content = zlib.decompressobj().decompress(found[0][0], LARGEST_FILE)
         except (zlib.error, TypeError) as error:
             raise self._damaged(error) from None
         if object_id != blob_id(content) and object_id != trees.tree_id(content):
@@ -135,8 +151,8 @@ class Archive:
                 return
             if write and not self._has_tables():
                 self._run("PRAGMA auto_vacuum = FULL")  # only possible outside a transaction, before the first table
-            self._run("BEGIN IMMEDIATE" if write else "BEGIN")
             try:
+                self._run("BEGIN IMMEDIATE" if write else "BEGIN")
                 if write and not self._has_tables():
                     self._run(_TABLES)
                 yield
@@ -144,9 +160,9 @@ class Archive:
             finally:
                 if self._connected().in_transaction:
                     self._run("ROLLBACK")
-        except (apsw.CorruptError, apsw.NotADBError, apsw.SQLError) as error:
+        except (apsw.CorruptError, apsw.NotADBError, apsw.SQLError, UnicodeDecodeError) as error:
             raise self._damaged(error) from None
-        except (apsw.FullError, apsw.IOError, apsw.CantOpenError, apsw.ReadOnlyError, apsw.BusyError) as error:
+        except OUTSIDE_FAULTS as error:
             raise StorageError(
                 f"Cannot use the snapshots at {self._path}: {error}. Check its disk's space and permissions."
             ) from None
@@ -164,8 +180,9 @@ class Archive:
 
     def _has_tables(self) -> bool:
         """Raises unless the file is empty, or of the format that we know."""
-        sql = "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version"
-        [(application, version, tables)] = self._run(sql)
+        # Tables and version are committed together, so in this order no other process can come between the looks.
+        sql = "SELECT count(*) FROM sqlite_schema; PRAGMA application_id; PRAGMA user_version"
+        [(tables,), (application,), (version,)] = self._run(sql)
         if application == _APPLICATION_ID and version > FORMAT_VERSION:
             raise StorageError(
                 f"{self._path} has version {version}, and this kg reads version {FORMAT_VERSION}. Upgrade kengraph."
@@ -185,8 +202,8 @@ class Archive:
 
     def _connected(self) -> apsw.Connection:
         if self._connection is None:
-            self._connection = apsw.Connection(str(self._path))
-            self._connection.set_busy_timeout(_WAIT_MILLISECONDS)
+            self._connection = connect(self._path)
+            self._connection.set_busy_handler(partial(wait_a_moment, _WAIT_SECONDS))
             # Who deletes a snapshot may be after something that should never have been in it.
-            self._run("PRAGMA trusted_schema = OFF; PRAGMA secure_delete = ON")
+            self._run("PRAGMA secure_delete = ON")
         return self._connection

@@ -11,15 +11,17 @@ import time
 import zlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from kengraph.history.comparing import Likeness
 from kengraph.indexing import pipeline
-from kengraph.model.errors import StorageError
+from kengraph.model.errors import DamagedIndexError, StorageError
 from kengraph.sources.past import PastSource
 from kengraph.sources.snapshot import KEY_PREFIX
-from kengraph.store.database import DamagedIndexError, Database
+from kengraph.store.database import Database
 from kengraph.store.files import Files
+from kengraph.store.local import seal_of
 
 _FOLDER = "past"
 _ABANDONED_SECONDS = 86_400  # a draft this old was left by a process that was killed
@@ -37,7 +39,7 @@ def build(
     root: Path, local: Path, source: PastSource, copy_index: Callable[[Path], None], progress: pipeline.Progress | None
 ) -> Path:
     draft = local / _FOLDER / f"{source.key()}.{_version()}.{os.urandom(4).hex()}.draft"
-    database = Database(draft)
+    database = Database(draft, partial(seal_of, local))
     try:
         draft.parent.mkdir(exist_ok=True)
         copy_index(draft)

@@ -9,10 +9,9 @@ from kengraph.model.errors import RevisionError, SettingsError
 from kengraph.model.snapshots import ContextFreshness
 from kengraph.sources import trees
 from kengraph.sources.commit import CommitSource
-from kengraph.sources.source import Source, UnreadableError, blob_id, settings_in
+from kengraph.sources.source import LARGEST_FILE, Source, UnreadableError, blob_id, settings_in
 from kengraph.sources.worktree import WorkTree
 
-ANY_SIZE = 10**9  # for reading again what an update has read
 _WORST_LAST = list(ContextFreshness)
 
 
@@ -30,7 +29,7 @@ class Likeness:
         if path not in self.stamps or self.stamps[path] == indexed_id:
             return path in self.stamps
         try:
-            content = self._tree.read(path, ANY_SIZE)
+            content = self._tree.read(path, LARGEST_FILE)
             plain = _plain(content)
             return blob_id(content) == indexed_id and (
                 blob_id(plain) == self.stamps[path] or plain == _plain(self._past.read(path, self._max_size))

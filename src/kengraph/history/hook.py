@@ -15,6 +15,7 @@ from pathlib import Path
 from kengraph.model.errors import UsageError
 from kengraph.model.snapshots import Setup
 from kengraph.sources import git
+from kengraph.sources.head import git_folders
 
 _NEW_HOOK = "#!/bin/sh\n"
 _SHELL = re.compile(r"#!.*[/ ](?:a|ba|da|k|mk|z)?sh(?:\s.*)?\n")
@@ -35,6 +36,7 @@ def set_up(root: Path, remove: bool, dry_run: bool) -> Setup:
         raise UsageError(f"{root} is in no repository that git can read. Run `git init`, or `git status` to see why.")
     path, folder = Path(os.path.abspath(top / hooks / "post-commit")), os.path.join(".", *root.relative_to(top).parts)
     start, end = (f"# {arrows} kengraph {folder!a} {arrows}\n" for arrows in (">>>", "<<<"))
+    _require_trusted(path, top)
     try:
         old = os.fsdecode(path.read_bytes()) if path.exists() else ""
         ours = _block_in(old, start, end, path)
@@ -51,6 +53,20 @@ def set_up(root: Path, remove: bool, dry_run: bool) -> Setup:
         raise UsageError(f"Cannot change {error.filename or path}: {error.strerror}. Check its permissions.") from None
     action = "unchanged" if new == old else "removed" if remove else "updated" if ours else "installed"
     return Setup("git", str(path), action, block or ours, dry_run)
+
+
+def _require_trusted(hook: Path, top: Path) -> None:
+    """The repository may be a stranger's, so only the user's own configuration can put its hooks outside it."""
+    if os.path.exists(hook) and not os.path.isfile(hook):
+        raise UsageError(f"{hook} is no regular file. Delete it.")
+    target = Path(os.path.realpath(hook))
+    if any(target.is_relative_to(os.path.realpath(folder)) for folder in (top, git_folders(top)[1])):
+        return
+    if not (git.line(top, "config", "--show-scope", "--get", "core.hooksPath") or "").startswith(("global", "system")):
+        raise UsageError(
+            f"This repository keeps its hook outside itself, at {target}, so kg leaves that as it is. "
+            "Have it run `kg snapshot create --if-changed` in the background."
+        )
 
 
 def _body(folder: str) -> str:
@@ -89,6 +105,7 @@ def _write(path: Path, hook: str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f"{path.name}.{os.getpid()}.tmp")  # a shell may be reading the old one
     try:
+        draft.unlink(missing_ok=True)
         draft.write_bytes(os.fsencode(hook))
         if path.exists() and path.stat().st_size:
             shutil.copymode(path, draft)

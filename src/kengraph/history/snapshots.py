@@ -16,12 +16,12 @@ from typing import NamedTuple
 
 from kengraph.history import cache, position
 from kengraph.history.archive import Archive, Row
-from kengraph.history.comparing import ANY_SIZE, is_dirty
+from kengraph.history.comparing import is_dirty
 from kengraph.model.durations import NEVER, seconds_in
 from kengraph.model.errors import KenGraphError, RevisionError, StorageError, UsageError
 from kengraph.sources import trees
 from kengraph.sources.head import Head
-from kengraph.sources.source import UnreadableError, blob_id, settings_in
+from kengraph.sources.source import LARGEST_FILE, UnreadableError, blob_id, settings_in
 from kengraph.sources.worktree import WorkTree
 from kengraph.store.database import Database
 from kengraph.store.files import Files
@@ -172,7 +172,7 @@ class Keeper:
 
         def read(path: str, indexed_id: str) -> bytes:
             try:
-                content = now.own_files[path] if path in now.own_files else tree.read(path, ANY_SIZE)
+                content = now.own_files[path] if path in now.own_files else tree.read(path, LARGEST_FILE)
                 if blob_id(content) == indexed_id:
                     return content
             except UnreadableError:

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import faulthandler
 import gc
-import os
 import sys
-import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from kengraph.code.language import Language
 from kengraph.code.languages import language_of
-from kengraph.indexing import protocol
-from kengraph.indexing.protocol import Briefing, Job, Reply
+from kengraph.indexing import limits, protocol
+from kengraph.indexing.limits import Job
+from kengraph.indexing.protocol import Briefing, Reply
 from kengraph.model.rows import Extracted
 from kengraph.notes.vaults import Vaults
 from kengraph.sources.decoding import decode, is_binary, is_minified
@@ -22,34 +20,25 @@ from kengraph.store.passages import words_of
 if TYPE_CHECKING:
     from kengraph.code.extract.extractor import Extractor
 
-_REARM_SECONDS = 0.5  # setting the timer starts a thread, which costs too much to do for every file
 _RECURSION_LIMIT = 5_000  # lowering has a depth limit of its own, which should be the one to apply
 
 
 def serve() -> None:
     sys.setrecursionlimit(_RECURSION_LIMIT)
+    limits.cap_memory()
     protocol.serve(Briefing, _Worker)
 
 
 class _Worker:
     def __init__(self, briefing: Briefing) -> None:
-        self._user_rules, self._seconds_per_file, vaults = briefing
+        self._user_rules, self._time_limit, vaults = briefing
         self._vaults = Vaults(vaults)
         self._extractors: dict[Language, Extractor] = {}
-        self._nowhere = os.open(os.devnull, os.O_WRONLY)
 
     def __call__(self, batch: list[Job]) -> Iterator[Reply]:
-        armed_at = -_REARM_SECONDS
-        for path, content in batch:
-            # This timer ends the process even from inside the parser or a regular expression.
-            if time.monotonic() - armed_at >= _REARM_SECONDS:
-                armed_at = time.monotonic()
-                faulthandler.dump_traceback_later(
-                    self._seconds_per_file + _REARM_SECONDS, exit=True, file=self._nowhere
-                )
+        for path, content in limits.timed(batch, self._time_limit):
             yield self._reply(path, content)
             gc.collect(0)  # all of this file's garbage is young, and reusing its memory is faster than getting more
-        faulthandler.cancel_dump_traceback_later()
 
     def _reply(self, path: str, content: bytes) -> Reply:
         """A project may have only code or only notes, so what reads either is loaded on first use."""

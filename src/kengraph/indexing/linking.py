@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 import msgspec
 
@@ -12,12 +13,15 @@ from kengraph.code.facts import Interface
 from kengraph.code.languages import is_manifest, language_of
 from kengraph.code.resolve.linker import Linker
 from kengraph.code.resolve.workspace import FactSource, Workspace
-from kengraph.indexing import protocol
+from kengraph.indexing import limits, protocol
 from kengraph.indexing.pool import Death, WorkerPool, worker_count
+from kengraph.model.errors import KenGraphError
 from kengraph.model.rows import Linked
 from kengraph.model.settings import Settings
 from kengraph.store.files import Files
 
+A = TypeVar("A")
+T = TypeVar("T")
 _RECURSION_LIMIT = 200_000  # the resolver has depth limits of its own, which must be the ones to apply
 _WORTH_WORKERS = 200  # files
 _BATCH_BYTES = 40_000
@@ -30,25 +34,36 @@ def link(
     work = ((path, files.references(file)) for path, file in pending.items())
     if len(pending) < _WORTH_WORKERS or worker_count(jobs) == 1:
         with _deep_recursion():
-            yield from zip(pending, _linker(_StoredFacts(files, paths), settings)(work), strict=True)
+            facts = _StoredFacts(files, paths)
+            for path, linked in zip(pending, _linker(facts, settings)(work), strict=True):
+                if facts.failure:
+                    raise facts.failure
+                yield path, linked
         return
     texts = {path: text for path in paths if is_manifest(path) and (text := files.text(path)) is not None}
     copy = _CopiedFacts(set(paths), files.all_interfaces(), texts, files.all_publishers(), settings)
-    for path, linked in WorkerPool(__name__, copy, Linked, jobs).run(work, _BATCH_BYTES):
-        if isinstance(linked, Death):
-            raise RuntimeError(f"the process linking {path} died")
-        yield path, linked
+    for path, outcome in WorkerPool(__name__, copy, Linked, jobs).run(work, _BATCH_BYTES):
+        if isinstance(outcome, Death):
+            raise KenGraphError(
+                f"Linking {path} ran out of memory or of time, and the index is as it was. Try `kg index --rebuild "
+                "--jobs 1`, or leave that file out with `kg config exclude`."
+            )
+        yield path, outcome
 
 
 def serve() -> None:
+    def start(copy: _CopiedFacts) -> Callable[[list[limits.Job]], Iterator[Linked]]:
+        link_each = _linker(copy, copy.settings)
+        return lambda batch: link_each(limits.timed(batch, limits.LINKING))
+
     with _deep_recursion():
-        protocol.serve(_CopiedFacts, lambda copy: _linker(copy, copy.settings))
+        protocol.serve(_CopiedFacts, start)
 
 
-def _linker(facts: FactSource, settings: Settings) -> Callable[[Iterable[protocol.Job]], Iterator[Linked]]:
+def _linker(facts: FactSource, settings: Settings) -> Callable[[Iterable[limits.Job]], Iterator[Linked]]:
     linker = Linker(Workspace(facts, settings))
 
-    def link_each(jobs: Iterable[protocol.Job]) -> Iterator[Linked]:
+    def link_each(jobs: Iterable[limits.Job]) -> Iterator[Linked]:
         for path, references in jobs:
             language = language_of(path)
             assert language is not None
@@ -61,13 +76,27 @@ class _StoredFacts:
     def __init__(self, files: Files, paths: Collection[str]) -> None:
         self._files = files
         self.paths = paths
-        self.text = files.text
-        self.publishers = files.publishers
-        self.is_published = files.is_published
+        self.failure: Exception | None = None  # of the index. The linker would take it for a fault of its own.
 
     def interface(self, path: str) -> Interface | None:
-        stored = self._files.interface(path)
-        return protocol.decode_interface(stored) if stored else None
+        stored = self._read(self._files.interface, path)
+        return self._read(protocol.decode_interface, stored) if stored else None
+
+    def text(self, path: str) -> str | None:
+        return self._read(self._files.text, path)
+
+    def publishers(self, name: str) -> list[str]:
+        return self._read(self._files.publishers, name)
+
+    def is_published(self, name: str) -> bool:
+        return self._read(self._files.is_published, name)
+
+    def _read(self, read: Callable[[A], T], argument: A) -> T:
+        try:
+            return read(argument)
+        except Exception as error:
+            self.failure = error
+            raise
 
 
 class _CopiedFacts(msgspec.Struct):

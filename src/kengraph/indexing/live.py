@@ -49,6 +49,8 @@ class LiveIndex:
         done = pipeline.update(self._tree, database, progress=progress, workers=self._workers)
         self._index_version = database.version()
         self._unreported |= self._tree.take_changes()
+        if self._watcher:
+            self._watcher.cover(self._tree.folders)
         return done
 
     def take_changes(self) -> list[str]:
@@ -71,7 +73,7 @@ class _RememberedTree(WorkTree):
     def __init__(self, root: Path) -> None:
         super().__init__(root)
         self._last: Listing | None = None
-        self._folders: set[str] = set()
+        self.folders: set[str] = set()
         self._holds = False
         self._touched: set[str] = set()
         self._changes: set[str] = set()
@@ -83,7 +85,7 @@ class _RememberedTree(WorkTree):
     def note(self, touched: set[str]) -> bool:
         """Returns whether any of them can matter."""
         for path in touched:
-            exists = os.path.lexists(self._prefix + path)
+            exists = os.path.lexists(self.place(path))
             if (
                 self._last is None
                 or path.endswith(_SHAPE_THE_LISTING)
@@ -93,9 +95,9 @@ class _RememberedTree(WorkTree):
                 self.forget()
             elif path in self._last.stamps:
                 self._touched.add(path)
-                self._holds &= os.path.isfile(self._prefix + path)
-            elif (exists or path in self._folders) and not self._is_never_listed(path):
-                is_file = os.path.isfile(self._prefix + path)
+                self._holds &= os.path.isfile(self.place(path))
+            elif (exists or path in self.folders) and not self._is_never_listed(path):
+                is_file = os.path.isfile(self.place(path))
                 self._holds &= is_file and path in self._strangers
                 self._strangers.update([path] * (is_file and len(self._strangers) < _MAX_STRANGERS))
         return bool(self._touched) or not self._holds
@@ -113,9 +115,9 @@ class _RememberedTree(WorkTree):
             self._last = last._replace(stamps=last.stamps | self.stamps(doubtful, wanted))
         else:
             self._last = super().listing(settings, wanted)
-            self._folders = paths.folders_of(self._last.stamps)
+            self.folders = paths.folders_of(self._last.stamps)
             self._strangers = {
-                p for p in self._strangers if p not in self._last.stamps and os.path.lexists(self._prefix + p)
+                p for p in self._strangers if p not in self._last.stamps and os.path.lexists(self.place(p))
             }
         if last is not None:
             old, new = last.stamps, self._last.stamps
@@ -127,4 +129,4 @@ class _RememberedTree(WorkTree):
         in_unread_folder = not path.startswith(".kg/") and not NEVER_READ.isdisjoint(path.split("/"))
         left_out = self._last.left_out if self._last else ()
         is_left_out = any(path.startswith(folder + "/") for folder in left_out)
-        return (in_unread_folder and path != ".kg") or (is_left_out and paths.parent(path) not in self._folders)
+        return (in_unread_folder and path != ".kg") or (is_left_out and paths.parent(path) not in self.folders)

@@ -11,8 +11,8 @@ from threading import Thread
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from kengraph.indexing import processes, protocol
+from kengraph.indexing.limits import Job
 from kengraph.indexing.processes import Process
-from kengraph.indexing.protocol import Job
 from kengraph.model.errors import KenGraphError
 
 R = TypeVar("R")
@@ -24,6 +24,7 @@ class Death(NamedTuple):
     """In place of a reply."""
 
     after_seconds: float
+    job_size: int
 
 
 def worker_count(jobs: int | None) -> int:
@@ -64,7 +65,7 @@ class WorkerPool(Generic[R]):
         self._idle = idle or IdleWorkers()
         self._size = worker_count(jobs)
         self._batches: SimpleQueue[list[Job] | None] = SimpleQueue()
-        self._results: SimpleQueue[list[tuple[str, R | Death]] | Exception] = SimpleQueue()
+        self._results: SimpleQueue[list[tuple[str, R | Death]] | Exception | None] = SimpleQueue()
 
     def run(
         self, jobs: Iterator[Job], batch_bytes: int, meanwhile: Callable[[], None] = lambda: None
@@ -101,7 +102,9 @@ class WorkerPool(Generic[R]):
     def _serve(self, worker: _Worker[R]) -> None:
         try:
             while batch := self._batches.get():
-                self._results.put(worker.answer(batch))
+                for results in worker.answer(batch):
+                    self._results.put(results)
+                self._results.put(None)  # the batch is done
         except Exception as error:
             worker.retire()
             self._results.put(error)
@@ -109,11 +112,12 @@ class WorkerPool(Generic[R]):
             if worker.is_retired:
                 worker.stop()
 
-    def _next_results(self) -> list[tuple[str, R | Death]]:
-        results = self._results.get()
-        if isinstance(results, Exception):
-            raise results
-        return results
+    def _next_results(self) -> Iterator[tuple[str, R | Death]]:
+        """Until one more batch is done."""
+        while results := self._results.get():
+            if isinstance(results, Exception):
+                raise results
+            yield from results
 
 
 class _Worker(Generic[R]):
@@ -126,19 +130,18 @@ class _Worker(Generic[R]):
         self._process: Process | None = None
         self.is_retired = False
 
-    def answer(self, batch: list[Job]) -> list[tuple[str, R | Death]]:
+    def answer(self, batch: list[Job]) -> Iterator[list[tuple[str, R | Death]]]:
         """If the process dies, each job gets a try of its own. That finds the culprit, and the death may be chance."""
-        whole = self._ask(batch)
-        replies = whole if isinstance(whole, list) else [self._alone(job) for job in batch]
-        return [(path, reply) for (path, _), reply in zip(batch, replies, strict=True)]
-
-    def _alone(self, job: Job) -> R | Death:
-        replies = self._ask([job])
-        return replies[0] if isinstance(replies, list) else replies
+        if isinstance(whole := self._ask(batch), list):
+            yield [(path, reply) for (path, _), reply in zip(batch, whole, strict=True)]
+            return
+        for job in batch:
+            replies = self._ask([job])
+            yield [(job[0], replies[0] if isinstance(replies, list) else replies)]
 
     def _ask(self, batch: list[Job]) -> list[R] | Death:
         if self.is_retired:
-            return Death(0)
+            return Death(0, 0)
         process = self._process or self._start()
         assert process.stdin and process.stdout
         started = time.monotonic()
@@ -147,7 +150,7 @@ class _Worker(Generic[R]):
         replies: list[R] | None = protocol.receive(process.stdout, list[self._reply_shape])  # type: ignore[name-defined]
         if replies is None:
             self.stop()
-        return Death(time.monotonic() - started) if replies is None else replies
+        return Death(time.monotonic() - started, len(batch[0][1])) if replies is None else replies
 
     def retire(self) -> None:
         """From any thread."""

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import os
-import signal
 import sys
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import IO, Any, NamedTuple, TypeAlias
+from typing import IO, Any, NamedTuple
 
 import msgspec
 
 from kengraph.code.facts import Interface, Reference
+from kengraph.indexing.limits import Job, TimeLimit
+from kengraph.model.errors import DamagedIndexError
 from kengraph.model.rows import Extracted
 from kengraph.notes.vaults import Vault
 
@@ -21,15 +22,12 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-Job: TypeAlias = tuple[str, bytes]  # a path, and what is to be done for it
-SECONDS_PER_FILE = 60  # for extraction; the largest files allowed by default take a few
-
 
 class Briefing(NamedTuple):
     """For a worker that extracts."""
 
     user_rules: dict[str, dict[str, str]]  # by language, then by path
-    seconds_per_file: int
+    time_limit: TimeLimit
     vaults: list[Vault]
 
 
@@ -41,7 +39,11 @@ class Reply(NamedTuple):
     rule_error: str | None = None
 
 
-_compressor = zstd.ZstdCompressor(1)
+_COMPRESSION: dict[int, int] = {
+    zstd.CompressionParameter.compression_level: 1,
+    zstd.CompressionParameter.checksum_flag: 1,
+}
+_compressor = zstd.ZstdCompressor(options=_COMPRESSION)
 _interface_decoder = msgspec.msgpack.Decoder(Interface)
 _references_decoder = msgspec.msgpack.Decoder(list[Reference])
 
@@ -55,11 +57,18 @@ def encode_facts(facts: Interface | list[Reference]) -> bytes:
 
 
 def decode_interface(stored: bytes) -> Interface:
-    return _interface_decoder.decode(zstd.decompress(stored))
+    return _interface_decoder.decode(_decompressed(stored))
 
 
 def decode_references(stored: bytes) -> list[Reference]:
-    return _references_decoder.decode(zstd.decompress(stored))
+    return _references_decoder.decode(_decompressed(stored))
+
+
+def _decompressed(stored: bytes) -> bytes:
+    try:
+        return zstd.decompress(stored)
+    except zstd.ZstdError as error:
+        raise DamagedIndexError(f"The index is damaged ({error}). Run `kg index --rebuild`.") from None
 
 
 def send(stream: IO[bytes], message: Any) -> None:
@@ -77,7 +86,6 @@ def receive(stream: IO[bytes], shape: Any) -> Any:
 
 def serve(briefing_shape: Any, start: Callable[[Any], Callable[[list[Job]], Iterator[object]]]) -> None:
     """A worker's life: read a briefing, then answer each batch of jobs, until the parent's pipe closes."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
     requests, replies = sys.stdin.buffer, os.fdopen(sys.stdout.fileno(), "wb")  # buffered, whatever the environment
     with suppress(BrokenPipeError):
         if (briefing := receive(requests, briefing_shape)) is not None:

@@ -8,7 +8,7 @@ from importlib import import_module
 
 from kengraph.code.language import Language
 from kengraph.code.languages import is_wanted, language_name, language_of
-from kengraph.indexing import protocol
+from kengraph.indexing import limits, protocol
 from kengraph.indexing.changes import Changes
 from kengraph.indexing.pipeline import Progress, Survey
 from kengraph.indexing.pool import Death, IdleWorkers, WorkerPool
@@ -16,18 +16,19 @@ from kengraph.indexing.processes import EXTRACTING
 from kengraph.indexing.rules import user_rules
 from kengraph.manifests.extract import extract as read_manifest
 from kengraph.manifests.formats import is_manifest
-from kengraph.model.errors import RuleError
+from kengraph.model.errors import KenGraphError, RuleError
 from kengraph.model.fingerprints import of_words
 from kengraph.model.graph import RECORDS_PATH
 from kengraph.model.rows import Extracted, edge_table, module_row
 from kengraph.notes.suffixes import is_read_marker
 from kengraph.notes.vaults import Vaults, find_vaults
 from kengraph.sources.decoding import decode, is_binary
-from kengraph.sources.source import Source, UnreadableError, blob_id
+from kengraph.sources.source import RULES_FOLDER, Source, UnreadableError, blob_id
 from kengraph.store.files import FileRow, Files
 from kengraph.store.writer import GraphWriter
 
 _BATCH_BYTES = 150_000  # enough to keep a worker busy between visits of its thread, and to be worth starting one for
+_MOST_LATE_FILES = 5  # each has cost its whole time limit, and a rule that hangs may do so on every file
 
 
 class Reading:
@@ -40,6 +41,7 @@ class Reading:
         self._changes = changes
         self._blob_ids: dict[str, str] = {}
         self._languages: set[Language] = set()  # of the files being extracted
+        self._late: list[str] = []
         self._done = 0  # of the files that may differ
         self.known = files.states()  # as they were before
         self.known.pop(RECORDS_PATH, None)  # it has a stage of its own
@@ -75,11 +77,11 @@ class Reading:
                 suspects.append(path)
             else:
                 self._store_name(path)
-        briefing = protocol.Briefing(user_rules(self._survey.rules), protocol.SECONDS_PER_FILE, self.vaults.marked)
+        briefing = protocol.Briefing(user_rules(self._survey.rules), limits.PARSING, self.vaults.marked)
         pool = WorkerPool(EXTRACTING, briefing, protocol.Reply, jobs, workers)
         with closing(pool.run(self._jobs_for(suspects), _BATCH_BYTES, prepare_linking)) as replies:
             for path, reply in replies:
-                outcome = _outcome(reply)
+                outcome = self._outcome(path, reply)
                 if path.startswith("/"):
                     assert not isinstance(outcome, str), f"the prelude {path} was skipped: {outcome}"
                     self._files.put_prelude(path, outcome.interface)
@@ -104,7 +106,7 @@ class Reading:
             path for path, stamp in self._stamps.items() if not (stamp and path in known and known[path].stamp == stamp)
         ]
 
-    def _jobs_for(self, suspects: list[str]) -> Iterator[protocol.Job]:
+    def _jobs_for(self, suspects: list[str]) -> Iterator[limits.Job]:
         preludes = self._files.preludes()
         for path in suspects:
             content, language = self._read_if_changed(path), language_of(path)
@@ -124,7 +126,7 @@ class Reading:
         try:
             content = self._source.read(path, self._survey.settings.max_file_size)
         except UnreadableError as reason:
-            self._skip(path, str(reason))
+            self._skip(path, str(reason), reason.may_pass)
             return None
         known = self.known.get(path)
         self._blob_ids[path] = blob_id(content)
@@ -169,9 +171,11 @@ class Reading:
         if extracted.warning:
             self.warnings.append(extracted.warning)
 
-    def _skip(self, path: str, reason: str) -> None:
+    def _skip(self, path: str, reason: str, may_pass: bool = False) -> None:
         self._clear(path)
-        self._put(path, skipped=reason)
+        file = self._put(path, skipped=reason)
+        if may_pass:
+            self._files.set_stamp(file, None)  # so the next update tries again
 
     def _clear(self, path: str) -> None:
         self._changes.replacing(path, None)
@@ -185,12 +189,19 @@ class Reading:
         row = FileRow(path, self._stamps[path], self._blob_ids.get(path), language, vault, skipped, warning)
         return self._files.replace(self.known[path].key, row) if path in self.known else self._files.add(row)
 
-
-def _outcome(reply: protocol.Reply | Death) -> Extracted | str:
-    """What a file yielded, or the reason to skip it."""
-    if isinstance(reply, Death):
-        is_late = reply.after_seconds > protocol.SECONDS_PER_FILE - 1
-        return f"parsing it took over {protocol.SECONDS_PER_FILE} seconds" if is_late else "it crashed the parser"
-    if reply.rule_error:
-        raise RuleError(reply.rule_error)
-    return reply.extracted or str(reply.skipped)
+    def _outcome(self, path: str, reply: protocol.Reply | Death) -> Extracted | str:
+        """What a file yielded, or the reason to skip it."""
+        if not isinstance(reply, Death):
+            if reply.rule_error:
+                raise RuleError(reply.rule_error)
+            return reply.extracted or str(reply.skipped)
+        if reply.after_seconds < (seconds := limits.PARSING.of(reply.job_size)):
+            return "it crashed the parser"
+        self._late.append(path)
+        if len(self._late) == _MOST_LATE_FILES:
+            cure = f"Look for a slow pattern in {RULES_FOLDER}/, or leave" if self._survey.rules else "Leave"
+            raise KenGraphError(
+                f"Indexing was stopped, as file after file took too long to parse: {', '.join(sorted(self._late))}. "
+                f"{cure} them out with `kg config exclude`."
+            )
+        return f"parsing it took over {seconds} seconds"

@@ -7,7 +7,6 @@ This is the last stage to add nodes, since an anchor may lead to any.
 from __future__ import annotations
 
 import json
-import sys
 from collections import defaultdict
 
 from kengraph.model.errors import RecordsError
@@ -21,7 +20,7 @@ from kengraph.records.collection import Records
 from kengraph.records.fields import anchor_of, evidence_anchor_of, node_id_of
 from kengraph.records.parsing import parse, text_of
 from kengraph.records.views import attrs_of
-from kengraph.sources.source import Source, UnreadableError, blob_id
+from kengraph.sources.source import LARGEST_FILE, Source, UnreadableError, blob_id
 from kengraph.store.database import Database
 from kengraph.store.files import FileRow, Files, FileState
 from kengraph.store.reader import GraphReader
@@ -53,7 +52,7 @@ def _read_if_changed(
         return known.key, None
     records, content_id, problem = Records(), None, None
     try:
-        content = source.read(RECORDS_PATH, sys.maxsize)
+        content = source.read(RECORDS_PATH, LARGEST_FILE)
         content_id = blob_id(content)
         if known and content_id == known.blob_id:
             files.set_stamp(known.key, stamp)

@@ -31,6 +31,10 @@ class StorageError(KenGraphError):
     """The index or the snapshots cannot be read or written."""
 
 
+class DamagedIndexError(StorageError):
+    """Whoever catches it builds the index anew."""
+
+
 class RevisionError(KenGraphError):
     """A snapshot or a git revision is not there to be read."""
 

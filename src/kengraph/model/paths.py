@@ -32,6 +32,11 @@ def reading_order(path: str | None) -> tuple[int, str]:
     return 2 if is_test(path) else 1 if _EXAMPLE.search(path) else 0, path
 
 
+def stays_inside(path: str) -> bool:
+    """Git's own files, or a snapshot, can be forged to list a path that leaves the root."""
+    return not path.startswith(("/", "../")) and "/../" not in path
+
+
 def parent(path: str) -> str:
     return path.rpartition("/")[0]
 

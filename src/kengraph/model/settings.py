@@ -156,15 +156,12 @@ def checked(key: str, value: Any) -> Any:
 
 
 def parse_settings(text: str) -> Settings:
-    import tomllib
+    from kengraph.model.toml import TomlError, load_toml
 
     try:
-        document = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        place = re.search(r" \(at (?:line (\d+), column \d+|end of document)\)", str(error))
-        line = place[1] if place and place[1] else len(text.splitlines())
-        problem = str(error).replace(place[0] if place else "", "")
-        raise SettingsError(f"{SETTINGS_PATH}:{line}: this is not TOML: {problem}. Correct that line.") from None
+        document = load_toml(text)
+    except TomlError as error:
+        raise SettingsError(f"{SETTINGS_PATH}:{error.line}: this is not TOML: {error}. Correct that line.") from None
     if (version := document.pop("version", FORMAT_VERSION)) != FORMAT_VERSION:
         raise SettingsError(
             f"{SETTINGS_PATH}:{_line_of('version', text)}: the file has version {version!r}, "

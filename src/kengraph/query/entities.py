@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 
+from kengraph.model.arguments import one_of
 from kengraph.model.errors import RecordsError
 from kengraph.model.graph import NOTE_KINDS, RECORDS_PATH, TYPE_KINDS
 from kengraph.model.paths import reading_order
 from kengraph.model.record_results import NodeList, QueryResult
 from kengraph.model.records import ENTITY_TYPES, normal
-from kengraph.model.arguments import one_of
 from kengraph.model.results import Stats
 from kengraph.query import lookup
 from kengraph.query.sites import as_edge

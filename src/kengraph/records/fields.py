@@ -8,10 +8,10 @@ from datetime import UTC, datetime
 from hashlib import sha256
 from typing import Any, TypeAlias
 
+from kengraph.model.arguments import one_of
 from kengraph.model.errors import UsageError
 from kengraph.model.graph import RECORD_PREFIX, RELATIONSHIP_KINDS
 from kengraph.model.records import ENTITY_TYPES, Anchor, normal
-from kengraph.model.arguments import one_of
 
 Record: TypeAlias = dict[str, Any]
 ANCHOR_FIELDS = ("anchor", "from_anchor", "evidence_anchor")

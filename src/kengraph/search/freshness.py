@@ -8,13 +8,12 @@ from typing import NamedTuple
 from kengraph.model.graph import Node
 from kengraph.model.snapshots import ContextFreshness as Level
 from kengraph.sources.decoding import decode
-from kengraph.sources.source import Source, UnreadableError, blob_id
+from kengraph.sources.source import LARGEST_FILE, Source, UnreadableError, blob_id
 from kengraph.store.reader import GraphReader
 from kengraph.store.search_tables import SearchTables
 
 PENALTIES = {Level.FRESH: 1.0, Level.ACCEPTABLE: 0.9, Level.STALE: 0.7, Level.STALE_WITH_RISK: 0.5}
 _NO_LONGER_HOLDING = ("superseded", "deprecated", "rejected")
-_ANY_SIZE = 2**30
 
 
 class Freshness(NamedTuple):
@@ -51,7 +50,7 @@ class Judge:
         if self._source is None:
             return Freshness()
         try:
-            content = self._source.read(path, _ANY_SIZE)
+            content = self._source.read(path, LARGEST_FILE)
         except UnreadableError:
             return Freshness(Level.STALE_WITH_RISK, "its file is gone, or cannot be read")
         if blob_id(content) == self._tables.blob_id(path):

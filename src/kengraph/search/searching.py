@@ -14,7 +14,7 @@ from kengraph.search import fusion
 from kengraph.search.freshness import PENALTIES, Judge
 from kengraph.search.quoting import Quoter
 from kengraph.search.ranking import Ranker
-from kengraph.sources.exclusion import matcher
+from kengraph.sources.patterns import matcher
 from kengraph.sources.source import Source
 from kengraph.store.reader import GraphReader
 from kengraph.store.search_tables import SearchTables

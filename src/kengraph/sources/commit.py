@@ -11,17 +11,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from kengraph.model.errors import RevisionError, SettingsError
-from kengraph.model.settings import SETTINGS_PATH, Settings
+from kengraph.model.errors import RevisionError
+from kengraph.model.settings import Settings
 from kengraph.sources import git
-from kengraph.sources.decoding import shown_name
+from kengraph.sources.disk import LINK, MISNAMED, for_system, from_bytes, from_system, shown_name
 from kengraph.sources.exclusion import Exclusion
 from kengraph.sources.head import git_folders
 from kengraph.sources.past import PastSource
-from kengraph.sources.source import PRESENT, RULES_FOLDER, Listing, UnreadableError, blob_id, check_size
-
-_MAX_OWN_FILE_SIZE = 1_000_000
-_LINK, _MISNAMED = "a symbolic link", "its name is not UTF-8"
+from kengraph.sources.source import PRESENT, Listing, UnreadableError, blob_id, check_size, is_own_file, read_own_files
 
 
 class _Repository(NamedTuple):
@@ -39,14 +36,14 @@ class CommitSource(PastSource):
         self._misnamed: set[str] = set()
         self.missing_submodules: list[str] = []
         if not self._add_tree(_Repository(root), commit, ""):
-            raise self._lacking("the list of files")
+            raise self._lacking("the list of files", " (or that list is too long)")
 
     def is_empty(self) -> bool:
         return not self._stamps
 
     def key(self) -> str:
         # Not the commit's id, which says nothing of the submodules that were at hand.
-        return "commit-" + blob_id(os.fsencode("\0".join((*self._stamps, *self._stamps.values()))))
+        return "commit-" + blob_id("\0".join((*self._stamps, *self._stamps.values())).encode(errors="surrogateescape"))
 
     def own_files(self) -> dict[str, bytes]:
         return dict(self._own_files)
@@ -60,10 +57,10 @@ class CommitSource(PastSource):
                 continue
             if (shown := shown_name(path)) != path:
                 self._misnamed.add(shown)
-                stamps[shown] = _MISNAMED
+                stamps[shown] = MISNAMED
             else:
                 stamps[path] = stamp if wanted(path) else PRESENT
-        return Listing(stamps, sorted(rules.left_out))
+        return Listing(stamps, sorted(map(shown_name, rules.left_out)))
 
     def close(self) -> None:
         for blobs in self._opened:
@@ -71,11 +68,11 @@ class CommitSource(PastSource):
 
     def _stored(self, path: str, max_size: int) -> bytes:
         if path in self._misnamed:
-            raise UnreadableError(_MISNAMED)
+            raise UnreadableError(MISNAMED)
         if path not in self._stamps:
             raise UnreadableError("not in the commit")
-        if self._stamps[path] == _LINK:
-            raise UnreadableError(_LINK)
+        if self._stamps[path] == LINK:
+            raise UnreadableError(LINK)
         content = self._holders[path].read(self._stamps[path], lambda size: check_size(size, max_size))
         if content is None:
             raise self._lacking(path)
@@ -83,14 +80,7 @@ class CommitSource(PastSource):
 
     @cached_property
     def _own_files(self) -> dict[str, bytes]:
-        found = {}
-        for path in self._stamps:
-            if path == SETTINGS_PATH or (path.startswith(RULES_FOLDER + "/") and path.endswith(".tsg")):
-                try:
-                    found[path] = self.read(path, _MAX_OWN_FILE_SIZE)
-                except UnreadableError as reason:
-                    raise SettingsError(f"{path} cannot be used: {reason}.") from None
-        return found
+        return read_own_files(self, filter(is_own_file, self._stamps))
 
     def _add_tree(self, repository: _Repository, commit: str, prefix: str) -> bool:
         entries = git.list_tree(repository.folder, commit, *repository.options)
@@ -101,13 +91,13 @@ class CommitSource(PastSource):
             if mode == git.SUBMODULE_MODE:
                 self._add_submodule(repository, commit, prefix, path, target)
             else:
-                self._stamps[prefix + path] = _LINK if mode == git.LINK_MODE else target
+                self._stamps[prefix + path] = LINK if mode == git.LINK_MODE else target
                 self._holders[prefix + path] = blobs
         return True
 
     def _add_submodule(self, outer: _Repository, commit: str, prefix: str, path: str, pinned: str) -> None:
-        folder = self._root / (prefix + path)
-        if folder.resolve() != folder:  # a link, or a path that climbs out
+        folder = self._root / for_system(prefix + path)
+        if Path(os.path.realpath(folder)) != folder:  # a link, or a path that climbs out
             inner = None
         elif (folder / ".git").exists():
             inner = _Repository(folder)
@@ -118,23 +108,23 @@ class CommitSource(PastSource):
         if inner is None or not self._add_tree(inner, pinned, f"{prefix}{path}/"):
             self.missing_submodules.append(prefix + path)
 
-    def _lacking(self, what: str) -> RevisionError:
+    def _lacking(self, what: str, or_else: str = "") -> RevisionError:
         return RevisionError(
-            f"The repository lacks {what} of commit {self._commit[:8]}, and kg never fetches. In a partial clone, "
-            "run `git fetch --refetch --no-filter`; otherwise look for damage with `git fsck`."
+            f"The repository lacks {what} of commit {self._commit[:8]}{or_else}, and kg never fetches. "
+            "In a partial clone, run `git fetch --refetch --no-filter`; otherwise look for damage with `git fsck`."
         )
 
 
 def _former_submodule(outer: _Repository, commit: str, path: str) -> _Repository | None:
     """Git keeps the repository of one that was removed or moved, under the name that .gitmodules gave it."""
     top = outer.folder if outer.options else git.top_level(outer.folder) or outer.folder
-    wanted = (outer.folder / path).relative_to(top).as_posix()
+    wanted = from_system((outer.folder / for_system(path)).relative_to(top).as_posix())
     declared = git.run(outer.folder, *outer.options, "config", "-z", "--blob", f"{commit}:.gitmodules", "--list")
-    for entry in os.fsdecode(declared or b"").split("\0"):
+    for entry in from_bytes(declared or b"").split("\0"):
         key, _, value = entry.partition("\n")
         if value == wanted and key.startswith("submodule.") and key.endswith(".path"):
             name = key.removeprefix("submodule.").removesuffix(".path")
-            folder = Path(f"{top if outer.options else git_folders(top)[0]}/modules/{name}")
+            folder = Path(f"{top if outer.options else git_folders(top)[0]}/modules/{for_system(name)}")
             if ".." not in Path(name).parts and folder.is_dir():
                 return _Repository(folder, git.WITHOUT_WORK_TREE)
     return None

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import codecs
-import os
 import re
 
 _WIDEST_MARKS = (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)
@@ -31,11 +30,6 @@ def _characters(content: bytes) -> str:
         )
     except (LookupError, ValueError):
         return content.decode("cp1252", errors="replace")
-
-
-def shown_name(name: str) -> str:
-    """A name from the file system, with an escape for each byte that is not UTF-8."""
-    return name if name.isascii() else os.fsencode(name).decode(errors="backslashreplace")
 
 
 def is_binary(content: bytes) -> bool:

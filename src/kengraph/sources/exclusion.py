@@ -5,17 +5,15 @@ Invariant: the answer depends on paths alone, so it is the same for a work tree 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Collection
 
 from kengraph.model import paths
 from kengraph.model.graph import RECORDS_PATH
 from kengraph.model.settings import Settings
-
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
+from kengraph.sources.patterns import matcher
 
 NEVER_READ = frozenset({".git", ".hg", ".svn", ".jj", ".kg", "__pycache__"})
+MAX_DEPTH = 100  # of folders
 _FOREIGN_NAMES = frozenset(
     {"node_modules", "bower_components", "site-packages", "__pypackages__", ".eggs", ".tox", ".nox", ".gradle"}
     | {".next", ".nuxt", ".svelte-kit", ".yarn", ".ipynb_checkpoints", ".docusaurus", ".trash"}
@@ -43,22 +41,6 @@ _OUTPUT_OF = {
     "target": ("Cargo.toml", "pom.xml", "build.sbt"),
 }
 _SUSPECT_NAMES = _FOREIGN_NAMES.union(_MARKERS_BY_NAME, _OUTPUT_OF, map(paths.base_name, _FOREIGN_PATHS))
-
-
-def matcher(patterns: Iterable[str]) -> GitIgnoreSpec:
-    """Patterns as .gitignore reads them. Like git, it passes over one that is malformed."""
-    import re
-
-    from pathspec import GitIgnoreSpec
-
-    def is_valid(pattern: str) -> bool:
-        try:
-            GitIgnoreSpec.from_lines([pattern])
-        except (ValueError, re.error):
-            return False
-        return True
-
-    return GitIgnoreSpec.from_lines(filter(is_valid, patterns))
 
 
 def is_foreign(folder: str, exists: Callable[[str], bool]) -> bool:
@@ -94,11 +76,16 @@ class Exclusion:
 
     def _is_left_out(self, folder: str) -> bool:
         verdict = self._verdicts.get(folder)
+        if verdict is None and folder.count("/") > MAX_DEPTH:
+            return self._is_left_out("/".join(folder.split("/")[: MAX_DEPTH + 1]))
         if verdict is None:
             around, _, name = folder.rpartition("/")
             verdict = self._is_left_out(around) or name in NEVER_READ
             is_suspect = not verdict and (name in _SUSPECT_NAMES or folder in self._marked)
-            if is_suspect and (is_foreign(folder, self._files.__contains__) or self._is_build_output(folder)):
+            if not verdict and folder.count("/") == MAX_DEPTH:
+                verdict = True
+                self.left_out.append(folder)
+            elif is_suspect and (is_foreign(folder, self._files.__contains__) or self._is_build_output(folder)):
                 verdict = True
                 if not (self._included and self._included.match_file(folder + "/")):
                     self.left_out.append(folder)

@@ -1,22 +1,31 @@
 """The one place that runs git.
 
-Invariant: a repository's own configuration can make us run nothing. Only plumbing commands are used, with the
-file-system monitor and lazy fetching off.
+Invariant: a repository's own configuration can make us run nothing, and cannot keep us waiting. Only plumbing commands
+are used, with the file-system monitor and every transport off, and each has a limit on its time and its output.
 """
 
 from __future__ import annotations
 
 import os
 import subprocess
+import time
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from threading import Timer
 from typing import NamedTuple, TypeAlias
+
+from kengraph.model.paths import stays_inside
+from kengraph.sources.disk import for_system, from_bytes
 
 # A hook inherits these, and they would point us at another repository or index.
 _REDIRECTIONS = ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_PREFIX")
-_TIMEOUT_SECONDS = 60
+_NO_FETCHING = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}  # older versions know only the second
+TIMEOUT_SECONDS = 30
+MAX_OUTPUT_BYTES = 200_000_000  # the list of about two million files
+_REST_SECONDS = 60
+_stuck_at: dict[Path, float] = {}  # where git hung, and when. Each of the next few commands would hang as well.
 
 LINK_MODE, SUBMODULE_MODE = "120000", "160000"
 # For a git folder whose work tree is gone. Its configuration still names that, and git would fail to enter it.
@@ -40,22 +49,45 @@ def run(folder: Path, *arguments: str) -> bytes | None:
 def _started(folder: Path, *arguments: str) -> Iterator[Callable[[], bytes | None]]:
     """Git runs beside the block, which is given a function that waits for its output."""
     try:
-        process = _process(_command(folder, *arguments), subprocess.DEVNULL)
+        process = _process(folder, arguments, subprocess.DEVNULL)
     except OSError:
         process = None
 
     def output() -> bytes | None:
-        with suppress(subprocess.TimeoutExpired):
-            if process:
-                printed = process.communicate(timeout=_TIMEOUT_SECONDS)[0]
-                return None if process.returncode else printed
-        return None
+        if not (process and process.stdout):
+            return None
+        printed = bytearray()
+        with _time_limit(folder, process):
+            while part := process.stdout.read(2**20):
+                printed += part
+                if len(printed) > MAX_OUTPUT_BYTES:
+                    return None
+            return None if process.wait() else bytes(printed)
 
     try:
         yield output
     finally:
         if process:
             _end(process)
+
+
+@contextmanager
+def _time_limit(folder: Path, process: subprocess.Popen[bytes]) -> Iterator[None]:
+    def give_up() -> None:
+        _stuck_at[folder] = time.monotonic()
+        process.kill()
+
+    timer = Timer(0 if _is_stuck(folder) else TIMEOUT_SECONDS, give_up)
+    timer.daemon = True
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+
+
+def _is_stuck(folder: Path) -> bool:
+    return folder in _stuck_at and time.monotonic() < _stuck_at[folder] + _REST_SECONDS
 
 
 def line(folder: Path, *arguments: str) -> str | None:
@@ -66,7 +98,7 @@ def line(folder: Path, *arguments: str) -> str | None:
 
 def top_level(folder: Path) -> Path | None:
     """The top of the work tree around a folder."""
-    return next((place for place in (folder, *folder.parents) if (place / ".git").exists()), None)
+    return next((place for place in (folder, *folder.parents) if os.path.exists(place / ".git")), None)
 
 
 def commit_of(folder: Path, revision: str) -> str | None:
@@ -93,7 +125,9 @@ def list_tree(folder: Path, commit: str, *options: str) -> list[TreeEntry] | Non
         return None
     entries = (entry.partition("\t") for entry in _entries(output))
     # `./` is `folder` itself, where the commit has it as a submodule.
-    return [(path, about[:6], about.rpartition(" ")[2]) for about, _, path in entries if path != "./"]
+    return [
+        (path, about[:6], about.rpartition(" ")[2]) for about, _, path in entries if path != "./" and stays_inside(path)
+    ]
 
 
 def list_files(folder: Path, meanwhile: Callable[[list[str]], object] = len) -> GitFiles | None:
@@ -101,10 +135,14 @@ def list_files(folder: Path, meanwhile: Callable[[list[str]], object] = len) -> 
 
     `meanwhile` is given the tracked files while git still searches for the others, which is most of its time.
     """
-    if top_level(folder) is None:
+    if (top := top_level(folder)) is None:
         return None
-    with _started(folder, "ls-files", "-z", "--others", "--exclude-standard") as search:
-        staged = _entries(run(folder, "ls-files", "-z", "--stage"))
+    command = f"--work-tree={top}", "ls-files", "-z"  # its configuration could name another
+    with _started(folder, *command, "--others", "--exclude-standard") as search:
+        listed = run(folder, *command, "--stage") or b""
+        staged = _entries(listed)
+        if b"../" in listed or b"\t/" in listed:
+            staged = [entry for entry in staged if stays_inside(entry.partition("\t")[2])]
         tracked = [entry.partition("\t")[2] for entry in staged if not entry.startswith(SUBMODULE_MODE)]
         submodules = [entry.partition("\t")[2] for entry in staged if entry.startswith(SUBMODULE_MODE)]
         meanwhile(tracked)
@@ -117,19 +155,20 @@ def list_files(folder: Path, meanwhile: Callable[[list[str]], object] = len) -> 
 
 
 def _entries(output: bytes | None) -> list[str]:
-    return os.fsdecode(output or b"").split("\0")[:-1]
+    return from_bytes(output or b"").split("\0")[:-1]
 
 
 def is_ignored(folder: Path, path: str) -> bool:
     """Whether or not there is such a file."""
-    return run(folder, "check-ignore", "--quiet", "--", f"./{path}") is not None
+    return run(folder, "check-ignore", "--quiet", "--", f"./{for_system(path)}") is not None
 
 
 class Blobs:
     """A repository's blobs as they are stored, with no filter applied. One process serves them all."""
 
     def __init__(self, folder: Path, *options: str) -> None:
-        self._command = _command(folder, *options, "cat-file", "--batch")
+        self._folder = folder
+        self._arguments = *options, "cat-file", "--batch"
         self._process: subprocess.Popen[bytes] | None = None
         self._stop: Callable[[], object] = lambda: None
 
@@ -150,33 +189,39 @@ class Blobs:
 
     def _request(self, blob: str, check_size: Callable[[int], None]) -> bytes | None:
         if self._process is None:
-            self._process = _process(self._command, subprocess.PIPE)
+            self._process = _process(self._folder, self._arguments, subprocess.PIPE)
             self._stop = weakref.finalize(self, _end, self._process)
         requests, answers = self._process.stdin, self._process.stdout
         assert requests and answers
         requests.write(f"{blob}\n".encode())
         requests.flush()
-        header = answers.readline().split()
-        if header[1:2] != [b"blob"]:
-            return None
-        check_size(size := int(header[2]))
-        content = answers.read(size)
-        return content if answers.read(1) else None
+        with _time_limit(self._folder, self._process):
+            header = answers.readline().split()
+            if header[1:2] != [b"blob"]:
+                return None
+            check_size(size := int(header[2]))
+            content = answers.read(size)
+            return content if answers.read(1) else None
 
 
-def _process(command: list[str], stdin: int) -> subprocess.Popen[bytes]:
-    return subprocess.Popen(command, env=_environment(), stdin=stdin, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+def _process(folder: Path, arguments: tuple[str, ...], stdin: int) -> subprocess.Popen[bytes]:
+    if _is_stuck(folder):
+        raise TimeoutError
+    command = [_program(), "--no-optional-locks", "-c", "core.fsmonitor=", "-C", str(folder), *arguments]
+    environment = {name: value for name, value in os.environ.items() if name not in _REDIRECTIONS} | _NO_FETCHING
+    return subprocess.Popen(command, env=environment, stdin=stdin, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+
+
+def _program() -> str:
+    """Never from the current folder, which Windows searches first, as does a PATH with an empty entry."""
+    for folder in filter(os.path.isabs, os.get_exec_path()):
+        program = os.path.join(folder, "git.exe" if os.name == "nt" else "git")
+        if os.path.isfile(program) and os.access(program, os.X_OK):
+            return program
+    raise FileNotFoundError
 
 
 def _end(process: subprocess.Popen[bytes]) -> None:
     process.kill()
     with suppress(OSError):
         process.__exit__(None, None, None)
-
-
-def _command(folder: Path, *arguments: str) -> list[str]:
-    return ["git", "--no-optional-locks", "-c", "core.fsmonitor=", "-C", str(folder), *arguments]
-
-
-def _environment() -> dict[str, str]:
-    return {name: value for name, value in os.environ.items() if name not in _REDIRECTIONS} | {"GIT_NO_LAZY_FETCH": "1"}

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kengraph.sources import git
-from kengraph.sources.decoding import shown_name
+from kengraph.sources.disk import for_system, from_bytes, from_system, read_regular, shown_name
+from kengraph.sources.source import LARGEST_FILE, UnreadableError
 
 _COMMIT = re.compile(r"[0-9a-f]{40}(?:[0-9a-f]{24})?")
 _BRANCH = "ref: refs/heads/"
@@ -26,26 +27,27 @@ def read_head(folder: Path) -> Head | None:
         return None
     own, common = git_folders(top)
     pointer = _text(own / "HEAD")
-    if pointer is None:
+    if pointer is None and not os.path.islink(own / "HEAD"):
         return None
+    pointer = pointer or ""
     if _COMMIT.fullmatch(pointer):
         return Head(None, pointer)
-    if pointer.startswith(_BRANCH) and not (common / "reftable").exists():
+    if pointer.startswith(_BRANCH) and ".." not in pointer and not os.path.exists(common / "reftable"):
         branch = pointer.removeprefix(_BRANCH)
-        commit = _text(common / "refs/heads" / branch) or _packed(common, f"refs/heads/{branch}")
+        commit = _text(common / "refs/heads" / for_system(branch)) or _packed(common, f"refs/heads/{branch}")
         if commit is None or _COMMIT.fullmatch(commit):
             return Head(shown_name(branch), commit)
-    # Refs in a table, or a ref that names another.
+    # Refs in a table, a ref that names another, or HEAD as a link.
     ref = git.line(top, "symbolic-ref", "--quiet", "HEAD")
-    return Head(ref and shown_name(ref.removeprefix("refs/heads/")), git.commit_of(top, "HEAD"))
+    return Head(ref and shown_name(from_system(ref).removeprefix("refs/heads/")), git.commit_of(top, "HEAD"))
 
 
 def git_folders(top: Path) -> tuple[Path, Path]:
     """The work tree's own, and the one that it shares with linked work trees."""
     own = top / ".git"
     if link := _text(own):
-        own = top / link.removeprefix("gitdir: ")
-    return own, own / (_text(own / "commondir") or "")
+        own = top / for_system(link.removeprefix("gitdir: "))
+    return own, own / for_system(_text(own / "commondir") or "")
 
 
 def _packed(common: Path, ref: str) -> str | None:
@@ -56,6 +58,6 @@ def _packed(common: Path, ref: str) -> str | None:
 
 def _text(path: Path) -> str | None:
     try:
-        return os.fsdecode(path.read_bytes()).strip() if path.is_file() else None
-    except OSError:
+        return from_bytes(read_regular(path, LARGEST_FILE)).strip().partition("\0")[0]
+    except UnreadableError:
         return None

@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 from kengraph.model.graph import RECORDS_PATH
 from kengraph.model.settings import Settings
-from kengraph.sources.exclusion import matcher
+from kengraph.sources.patterns import matcher
 from kengraph.sources.secrets import is_key_file, without_secrets
 from kengraph.sources.source import Listing, UnreadableError, blob_id
 

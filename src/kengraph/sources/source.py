@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple, Protocol
 
+from kengraph.model.errors import SettingsError
 from kengraph.model.settings import SETTINGS_PATH, Settings, parse_settings
 from kengraph.sources.decoding import decode
 
 RULES_FOLDER = ".kg/rules"
 PRESENT = "present"  # the stamp of a file that is listed only by name
+MAX_OWN_FILE_SIZE = 1_000_000  # of the settings, a rule file or a .gitignore
+LARGEST_FILE = 100_000_000  # whatever the settings say, since they may be a stranger's
 
 
 class UnreadableError(Exception):
     """A file cannot be indexed. The message is the reason, for users."""
+
+    def __init__(self, reason: str, may_pass: bool = False) -> None:
+        super().__init__(reason)
+        self.may_pass = may_pass  # with no change to the file
 
 
 class Listing(NamedTuple):
@@ -34,8 +41,26 @@ class Source(Protocol):
 
 
 def check_size(size: int, max_size: int) -> None:
+    if size > LARGEST_FILE:
+        raise UnreadableError(f"too large: its size is {size:,} bytes, and kg reads none over {LARGEST_FILE:,}")
     if size > max_size:
         raise UnreadableError(f"too large: its size is {size:,} bytes, and max_file_size is {max_size:,}")
+
+
+def is_own_file(path: str) -> bool:
+    return path == SETTINGS_PATH or (path.startswith(RULES_FOLDER + "/") and path.endswith(".tsg"))
+
+
+def read_own_files(source: Source, paths: Iterable[str]) -> dict[str, bytes]:
+    found = {}
+    for path in paths:
+        try:
+            found[path] = source.read(path, LARGEST_FILE)
+            if len(found[path]) > MAX_OWN_FILE_SIZE:
+                raise UnreadableError(f"it has over {MAX_OWN_FILE_SIZE:,} bytes")
+        except UnreadableError as reason:
+            raise SettingsError(f"{path} cannot be used: {reason}. Make it a plain, readable text file.") from None
+    return found
 
 
 def settings_in(own_files: dict[str, bytes]) -> Settings:

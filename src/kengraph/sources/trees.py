@@ -11,6 +11,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
+from kengraph.model.errors import RevisionError
+from kengraph.model.paths import stays_inside
+
+# A few trees that each hold the next many times can stand for billions of files.
+MAX_LISTING_SIZE = 200_000_000  # in characters, which is about two million files
+_ENTRY_OVERHEAD = 50
+
 # The kinds. The value of the first three is an id.
 FOLDER = "folder"
 FILE = "file"
@@ -56,12 +63,17 @@ def entries_of(tree: bytes) -> list[Entry]:
 
 def walk(top: str, load: Load, enters: Callable[[str, str], object]) -> Iterator[Entry]:
     """By path, all entries but the folders. `enters` is given each folder's path and id, the top's too."""
-    pending = [("", top)]
+    pending, size = [("", top)], 0
     while pending:
         folder, tree = pending.pop()
         for name, kind, value in entries_of(load(tree)) if enters(folder, tree) else ():
+            if (size := size + len(folder) + len(name) + _ENTRY_OVERHEAD) > MAX_LISTING_SIZE:
+                raise RevisionError(
+                    "The snapshot lists more files than a project can have. "
+                    "Delete it, or move .kg/local/snapshots.db away."
+                )
             path = f"{folder}/{name}" if folder else name
             if kind == FOLDER:
                 pending.append((path, value))
-            else:
+            elif stays_inside(path):
                 yield path, kind, value

@@ -2,32 +2,36 @@
 
 from __future__ import annotations
 
-import time
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+import json
+import os
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import apsw
 
-from kengraph.model.errors import StorageError
+from kengraph.model.errors import DamagedIndexError, KenGraphError, StorageError
 from kengraph.store import schema
+from kengraph.store.connecting import OUTSIDE_FAULTS, connect, wait_a_moment
 
 _WAIT_SECONDS = 30 * 60  # for another process's update, which can be the first one of a huge project
 _ROWS_PER_INSERT = 16
 _READING_CACHE_KB, _WRITING_CACHE_KB = 2_000, 64_000  # fresh memory costs more than reading a page again
-
-
-class DamagedIndexError(StorageError):
-    pass
+_SIGNS_OF_DAMAGE = (apsw.CorruptError, apsw.NotADBError, zlib.error, json.JSONDecodeError)
 
 
 class Database:
-    def __init__(self, path: Path | None) -> None:
-        """With no path, the index lives in memory."""
+    def __init__(self, path: Path | None, seal: Callable[[], int] = int) -> None:
+        """With no path, the index lives in memory. One that bears another seal than `seal` gives counts as damaged."""
         self._path = path
+        self._seal = seal
+        self._file: tuple[int, int] | None = None  # the identity of the one that is open
         self._connection: apsw.Connection | None = None
+        self._is_checked = False
 
     def execute(self, sql: str, values: Any = None) -> Iterator[Any]:
         return self._connected().execute(sql, values)
@@ -73,42 +77,53 @@ class Database:
     @contextmanager
     def transaction(self, write: bool = False) -> Iterator[None]:
         try:
-            # A writer takes its lock up front. If it read first and another process committed meanwhile,
-            # SQLite would refuse the write at once instead of waiting.
-            self.execute(f"PRAGMA cache_size = -{_WRITING_CACHE_KB if write else _READING_CACHE_KB}")
-            self.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             try:
+                self._begin(write)
                 yield
                 self.execute("COMMIT")
             finally:
-                if self._connected().in_transaction:
+                if self._connection and self._connection.in_transaction:
                     self.execute("ROLLBACK")
-        except (apsw.CorruptError, apsw.NotADBError) as error:
-            raise DamagedIndexError(f"The index at {self._path} is damaged ({error}). Delete that file.") from None
-        except (apsw.FullError, apsw.IOError, apsw.CantOpenError, apsw.ReadOnlyError, apsw.BusyError) as error:
+        except OUTSIDE_FAULTS as error:
             raise StorageError(
                 f"Cannot use the index at {self._path}: {error}. "
                 "Check its disk's space and permissions, or set KG_CACHE_DIR to another folder."
             ) from None
+        except (KenGraphError, OSError):
+            raise
+        except Exception as error:
+            if isinstance(error, _SIGNS_OF_DAMAGE) or not self._is_sound():
+                raise self._damaged(error) from error
+            raise
 
     def empty(self) -> None:
         """Inside a write transaction, so that readers keep the old index until the new one is whole."""
         # Virtual tables, which have no page, go first: they cannot be dropped without the tables that they keep.
         for (table,) in list(self.execute("SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY rootpage")):
             self.execute('DROP TABLE IF EXISTS "{}"'.format(table.replace('"', '""')))
-        self.execute(f"{schema.TABLES} PRAGMA user_version = {schema.VERSION};")
+        self.execute(f"{schema.TABLES} PRAGMA user_version = {schema.VERSION}; PRAGMA application_id = {self._seal()}")
 
     def copy_to(self, path: Path) -> None:
         """Into a new file. Inside a transaction, the copy is of the state that it sees."""
-        with closing(apsw.Connection(str(path))) as copy:
+        with closing(connect(path)) as copy:
             list(copy.execute("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF"))  # nobody reads it until whole
             with copy.backup("main", self._connected(), "main") as backup:
                 backup.step()
 
     def discard(self) -> None:
         self.close()
-        for suffix in ("", "-wal", "-shm") if self._path else ():
+        for suffix in ("-journal", "-wal", "-shm", "") if self._path else ():  # a new file must not meet the old log
             Path(f"{self._path}{suffix}").unlink(missing_ok=True)
+
+    def discard_damaged(self) -> None:
+        """Several processes may find the same damage, and none may delete the new file that another has begun."""
+        from filelock import FileLock
+
+        assert self._path
+        with FileLock(self._path.with_name("mending.lock")):
+            if _identity(self._path) == self._file:
+                self.discard()
+        self.close()
 
     def close(self) -> None:
         if self._connection is not None:
@@ -117,19 +132,45 @@ class Database:
 
     def _connected(self) -> apsw.Connection:
         if self._connection is None:
-            connection = apsw.Connection(str(self._path or ":memory:"))
-            connection.set_busy_handler(_wait_a_moment)
-            _use_write_ahead_log(connection)
-            connection.execute("PRAGMA synchronous = NORMAL; PRAGMA trusted_schema = OFF")
-            list(connection.execute("PRAGMA threads = 2"))  # for sorting, when indexes are built
-            self._connection = connection
+            self._connection = connect(self._path)
+            self._connection.set_busy_handler(partial(wait_a_moment, _WAIT_SECONDS))
+            self._file = _identity(self._path) if self._path else None
+            self._is_checked = False
         return self._connection
 
+    def _begin(self, write: bool) -> None:
+        if self._connected() and not self._is_checked:
+            self._check()
+        self.execute(f"PRAGMA cache_size = -{_WRITING_CACHE_KB if write else _READING_CACHE_KB}")
+        # A writer takes its lock up front. If it read first and another process committed meanwhile,
+        # SQLite would refuse the write at once instead of waiting.
+        self.execute("BEGIN IMMEDIATE" if write else "BEGIN")
 
-def _wait_a_moment(attempts: int) -> bool:
-    """Sleeping in Python, not in SQLite, lets Ctrl-C through."""
-    time.sleep(0.01)
-    return attempts < _WAIT_SECONDS * 100
+    def _check(self) -> None:
+        _use_write_ahead_log(self._connected())
+        list(self.execute("PRAGMA synchronous = NORMAL; PRAGMA threads = 2"))  # the threads sort, for new indexes
+        # Tables and seal are committed together, so in this order no other process can come between the two looks.
+        if self.value("SELECT count(*) FROM sqlite_schema") and self.value("PRAGMA application_id") != self._seal():
+            raise self._damaged("it was not made here")
+        self._is_checked = True
+
+    def _is_sound(self) -> bool:
+        """After an error that nobody expected. It reads the whole file, to tell damage from a fault of ours."""
+        with suppress(apsw.Error, UnicodeDecodeError), closing(connect(None)) as model:
+            list(model.execute(schema.TABLES))
+            tables = "SELECT sql FROM sqlite_schema WHERE type = 'table' ORDER BY name"
+            has_our_tables = list(self.execute(tables)) in ([], list(model.execute(tables)))
+            return has_our_tables and self.value("PRAGMA integrity_check(1)") == "ok"
+        return False
+
+    def _damaged(self, cause: object) -> DamagedIndexError:
+        return DamagedIndexError(f"The index at {self._path} is damaged ({cause}). Delete that file.")
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    with suppress(OSError):
+        return (status := os.stat(path)).st_dev, status.st_ino
+    return None
 
 
 def _use_write_ahead_log(connection: apsw.Connection) -> None:
@@ -141,5 +182,5 @@ def _use_write_ahead_log(connection: apsw.Connection) -> None:
             return
         except apsw.BusyError:
             attempts += 1
-            if not _wait_a_moment(attempts):
+            if not wait_a_moment(_WAIT_SECONDS, attempts):
                 raise

@@ -1,0 +1,34 @@
+"""Open an SQLite file that may have come with a stranger's repository."""
+
+from __future__ import annotations
+
+import os
+import time
+from pathlib import Path
+
+import apsw
+
+# What the disk or another process is to blame for, and not the file.
+OUTSIDE_FAULTS = (apsw.FullError, apsw.IOError, apsw.CantOpenError, apsw.ReadOnlyError, apsw.BusyError)
+
+
+def connect(path: Path | None) -> apsw.Connection:
+    """With no path, the database lives in memory."""
+    name, flags = str(path or ":memory:"), apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_CREATE
+    if path and not name.isascii() and os.name != "nt":  # only a URI can spell bytes that are not UTF-8
+        name, flags = path.absolute().as_uri(), flags | apsw.SQLITE_OPEN_URI
+    connection = apsw.Connection(name, flags)
+    # We use none of these, and they are how a file can make a plain query run for ever.
+    for feature in (
+        apsw.SQLITE_DBCONFIG_ENABLE_VIEW,
+        apsw.SQLITE_DBCONFIG_ENABLE_TRIGGER,
+        apsw.SQLITE_DBCONFIG_TRUSTED_SCHEMA,
+    ):
+        connection.config(feature, 0)
+    return connection
+
+
+def wait_a_moment(at_most_seconds: int, attempts: int) -> bool:
+    """For another process's lock. Sleeping in Python, not in SQLite, lets Ctrl-C through."""
+    time.sleep(0.01)
+    return attempts < at_most_seconds * 100

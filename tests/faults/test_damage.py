@@ -1,0 +1,75 @@
+"""A damaged or outdated index is built again, unasked."""
+
+import os
+import random
+from contextlib import closing
+
+import apsw
+import pytest
+from fault_support import SHOP
+from history_support import dump
+
+from kengraph import Project
+from kengraph.indexing import pipeline
+from kengraph.query import overview
+
+PAGE = 4096
+
+
+def answers(root):
+    with Project.open(root) as project:
+        return dump(project), project.callers("add_tax"), project.show("checkout"), project.search("tax").results
+
+
+@pytest.fixture
+def index(folder):
+    folder.fill(SHOP).index()
+    folder.reopen()
+    return folder.root / ".kg/local/index.db"
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("KG_TEST_SEEDS", 1))))
+def test_whatever_page_is_lost(folder, index, seed):
+    expected, generator = answers(folder.root), random.Random(seed)
+    whole = index.read_bytes()
+    for start in [0, *generator.sample(range(PAGE, len(whole), PAGE), 20)]:
+        filler = generator.choice([bytes(PAGE), generator.randbytes(PAGE), None])
+        index.write_bytes(whole[:start] + (filler + whole[start + PAGE :] if filler else b""))
+        assert answers(folder.root) == expected, f"at byte {start}"
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "DROP TABLE edges",
+        "DROP TABLE meta",
+        "ALTER TABLE nodes DROP COLUMN attrs",
+        "UPDATE texts SET text = x'00'",
+        "UPDATE facts SET interface = substr(interface, 1, length(interface) - 1)",
+        "UPDATE nodes SET attrs = '{'",
+        "PRAGMA user_version = 1",
+        "PRAGMA user_version = 1000",
+    ],
+)
+def test_whatever_is_wrong_inside_it(folder, index, sql):
+    with closing(apsw.Connection(str(index))) as connection:
+        connection.execute(sql)
+    folder.write("shop.py", "import prices\ndef checkout(): prices.add_tax(1)")
+    mended = answers(folder.root)
+    index.unlink()
+    assert mended == answers(folder.root)
+
+
+def test_another_version_of_kg_builds_its_own(folder, index, monkeypatch):
+    monkeypatch.setattr(pipeline, "own_version", lambda: "later")
+    assert folder.project.index().extracted == 3
+
+
+def test_a_fault_of_ours_is_not_taken_for_damage(folder, index, monkeypatch):
+    before = index.stat().st_ino
+    with open(index, "rb"), pytest.raises(ZeroDivisionError):  # while it is open, no new file can get its number
+        monkeypatch.setattr(overview, "status", lambda *_: 1 / 0)
+        try:
+            folder.project.status()
+        finally:
+            assert index.stat().st_ino == before
