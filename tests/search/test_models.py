@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import socket
 import time
 
@@ -9,6 +10,7 @@ from safetensors.numpy import save_file
 from tokenizers import Tokenizer, models
 
 from kengraph import Project, SettingsError
+from kengraph.search.models import choosing
 
 PETS = "def first(): return cat\ndef second(): return dog\n"
 
@@ -102,3 +104,40 @@ def test_a_hub_that_was_slow_to_fail_is_left_alone_for_a_while(folder, tmp_path,
     with Project.open(folder.root, warn=warnings.append) as project:
         assert project.search("cat").signals == ("fts", "graph")
     assert str(marker) in warnings[0]
+
+
+@pytest.mark.parametrize("setting", ["{outside}", "../outside", "model", "onnx:model", "pets/tiny", "onnx:minilm"])
+def test_a_model_that_only_the_projects_settings_name_is_not_touched(folder, tmp_path, monkeypatch, setting):
+    setting, warnings = setting.format(outside=tmp_path / "outside"), []
+    write_model2vec(tmp_path / "outside", "cat")
+    write_model2vec(folder.root / "model", "cat")
+    folder.write(".kg/config.toml", f"[search]\nmodel = '{setting}'")
+    folder.write("a.py", PETS)
+    monkeypatch.setattr(choosing, "load", lambda *_: pytest.fail("The model was looked for"))
+    assert folder.reopen(warn=warnings.append).search("cat").signals == ("fts", "graph")
+    assert [f"run `kg config search.model {setting}`" in warning for warning in warnings] == [True]
+
+
+def test_a_choice_holds_for_one_project_and_for_the_place_that_it_meant(folder, tmp_path):
+    write_model2vec(tmp_path / "cat", "cat")
+    write_model2vec(tmp_path / "dog", "dog")
+    (folder.root / "model").symlink_to(tmp_path / "cat")
+    folder.write("a.py", PETS).set_config("search.model", "model")
+    assert nearest(folder.reopen(), "kitten") == ["first"]
+    folder.project.close()
+    with Project.open(shutil.copytree(folder.root, tmp_path / "sent on", symlinks=True)) as copy:
+        assert copy.search("kitten").signals == ("fts", "graph")
+    (folder.root / "model").unlink()
+    (folder.root / "model").symlink_to(tmp_path / "dog")
+    assert folder.reopen().search("kitten").signals == ("fts", "graph")
+    folder.project.set_config("search.model", "model")
+    assert nearest(folder.project, "kitten") == ["second"]
+
+
+def test_a_chosen_model_that_cannot_be_had_gets_a_warning_of_its_own(folder):
+    folder.write(".kg/config.toml", "search.model = 'pets/tiny'")
+    project = folder.reopen(warn=(warnings := []).append)
+    project.search("cat")
+    project.set_config("search.model", "pets/tiny")
+    project.search("cat")
+    assert ["not chosen" in warnings[0], "not downloaded" in warnings[1]] == [True, True]

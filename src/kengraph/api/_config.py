@@ -2,15 +2,27 @@
 
 from __future__ import annotations
 
-import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from kengraph.model.errors import SettingsError
 from kengraph.model.results import Configuration, Setting
-from kengraph.model.settings import MEANINGS, SETTINGS_PATH, Settings, check_key, checked, parse_settings
+from kengraph.model.settings import (
+    FORMAT_VERSION,
+    MEANINGS,
+    SETTINGS_PATH,
+    Settings,
+    check_key,
+    checked,
+    parse_settings,
+)
+from kengraph.records.durable import DurableFile
+from kengraph.records.fields import is_text
 from kengraph.sources.decoding import decode
-from kengraph.sources.worktree import WorkTree
+
+_MAX_SIZE = 1_000_000
+_INTEGER_BITS = 63
 
 
 def configuration(settings: Settings, key: str | None) -> Configuration:
@@ -25,31 +37,46 @@ def change(root: Path, key: str, value: Any) -> None:
     """None removes the key, even one that is no setting, so that a misspelt one can be taken out."""
     import tomlkit
 
-    text = decode(WorkTree(root).own_files().get(SETTINGS_PATH, b""))
+    file = DurableFile(root / SETTINGS_PATH, SETTINGS_PATH, _MAX_SIZE, SettingsError)
+    if value is not None:
+        value = _as_written(key, value)
+    with file.locked():
+        document = _editable(decode(file.read() or b""))
+        table, name = _place_of(document, key, create=value is not None)
+        if value is not None:
+            table[name] = value
+        elif table.pop(name, None) is None:
+            _named(check_key, key)
+            return
+        file.replace(tomlkit.dumps(document).encode())
+
+
+def _as_written(key: str, value: Any) -> Any:
+    _named(check_key, key)
+    value = list(value) if isinstance(value, tuple) else value
+    value = [value] if isinstance(value, str) and isinstance(Settings().value(key), tuple) else value
+    for item in value if isinstance(value, list) else [value]:
+        if isinstance(item, str) and ("\0" in item or not is_text(item)):
+            raise SettingsError(f"`{key}` cannot be {item!a}. No setting has a NUL or half a character in it.")
+        if isinstance(item, int) and item.bit_length() > _INTEGER_BITS:
+            raise SettingsError(f"`{key}` cannot be so large a number. TOML has none above 2**{_INTEGER_BITS} - 1.")
+    _named(checked, key, value)
+    return value
+
+
+def _editable(text: str) -> Any:
+    """A wrong value can be mended here. What is not TOML, or is of another version, is not touched."""
+    import tomlkit
+
     try:
         document = tomlkit.parse(text)
-    except tomlkit.exceptions.TOMLKitError:
-        parse_settings(text)  # raises, with the line
-        raise
-    if value is not None:
-        value = list(value) if isinstance(value, tuple) else value
-        _named(check_key, key)
-        value = [value] if isinstance(value, str) and isinstance(Settings().value(key), tuple) else value
-        _named(checked, key, value)
-        table, name = _place_of(document, key, create=True)
-        table[name] = value
-    else:
-        table, name = _place_of(document, key, create=False)
-        if table.pop(name, None) is None:
-            _named(check_key, key)
-    target = root / SETTINGS_PATH
-    draft = target.with_name(f"config.{os.getpid()}.tmp")
-    try:
-        target.parent.mkdir(exist_ok=True)
-        draft.write_text(tomlkit.dumps(document), encoding="utf-8")
-        draft.replace(target)
-    except OSError as error:
-        raise SettingsError(f"Cannot write {target}: {error.strerror}. Check its folder's permissions.") from None
+    except (tomlkit.exceptions.TOMLKitError, RecursionError) as error:
+        with suppress(RecursionError):
+            parse_settings(text)  # raises, with the line
+        raise SettingsError(f"{SETTINGS_PATH} cannot be edited by kg: {error}. Edit it by hand.") from None
+    if document.get("version", FORMAT_VERSION) != FORMAT_VERSION:
+        parse_settings(text)  # raises
+    return document
 
 
 def _place_of(table: Any, key: str, create: bool) -> tuple[Any, str]:

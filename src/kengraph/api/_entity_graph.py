@@ -6,7 +6,6 @@ import builtins
 import logging
 import os
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
 from kengraph.api._entities import Entity, EntityType, Related, Relationship, RelType
 from kengraph.model.arguments import checked, one_of
@@ -25,7 +24,7 @@ class EntityGraph:
     """A folder's records, held in memory. Nothing is written until `save`. Give each thread its own."""
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
-        self._file = RecordFile(Path(folder).expanduser().absolute())
+        self._file = RecordFile.in_folder(folder)
         self._records = self._file.load()
         self._finder = Finder(self._records)
         self._unsaved: builtins.list[Callable[[Records], object]] = []

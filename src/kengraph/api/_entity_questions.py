@@ -102,8 +102,7 @@ class EntityQuestions(RecordCommands, Questions):
 
         session = self._session
         session.require_present()
-        file = RecordFile((session.root / RECORDS_PATH).parent, RECORDS_PATH)
-        return Recorder(file, RECORDS_PATH, Targets(session), session.warn)
+        return Recorder(RecordFile.of_project(session.root), RECORDS_PATH, Targets(session), session.warn)
 
 
 def check_query(text: str) -> None:

@@ -149,11 +149,16 @@ class Project(
         return _config.configuration(self._session.settings(), key)
 
     def set_config(self, key: str, value: Any) -> Configuration:
-        """Write a setting to `.kg/config.toml`. None restores its default."""
+        """Write a setting to `.kg/config.toml`. None restores its default.
+
+        Setting `search.model` is also the user's choice of that model, without which the setting is not followed.
+        """
         from kengraph.api import _config
 
         self._session.require_present()
         _config.change(self.root, key, value)
+        if key == "search.model" and value is not None:
+            self._consent.give(value)
         return self.config(key if key in MEANINGS else None)
 
     def close(self) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
@@ -25,7 +26,7 @@ class RecordStore(RecordCommands):
     """Everything here is recorded, so `recorded` makes no difference."""
 
     def __init__(self, folder: Path, warn: Callable[[str], None]) -> None:
-        self._file = RecordFile(folder.expanduser())
+        self._file = RecordFile.in_folder(folder)
         self._warn = warn
 
     def list(
@@ -57,7 +58,7 @@ class RecordStore(RecordCommands):
         raise UsageError("A store has no code to compare its records with. Run `kg confirm` in the project.")
 
     def _load(self) -> Records:
-        if not self._file.path.parent.is_dir():
+        if not os.path.lexists(self._file.path.parent):
             self._warn(f"{self._file.path.parent} does not exist, so it holds no records.")
         return self._file.load()
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
+from kengraph.api import _places
 from kengraph.api._session import Questions
 from kengraph.model.arguments import at_least, checked, one_of
 from kengraph.model.errors import UsageError
@@ -14,6 +15,7 @@ from kengraph.model.graph import ENTITY_KINDS, SIGNALS, TYPE_KINDS
 if TYPE_CHECKING:
     from kengraph.model.search import Context, SearchResults
     from kengraph.search.engine import Engine
+    from kengraph.search.models.consent import Consent
     from kengraph.search.searching import Search
 
 T = TypeVar("T")
@@ -61,11 +63,17 @@ class SearchQuestions(Questions):
 
         return self._find(text, lambda search: context(search, budget), SIGNALS)
 
+    @property
+    def _consent(self) -> Consent:
+        from kengraph.search.models.consent import Consent
+
+        return Consent(_places.user_folder(), self._session.root)
+
     @cached_property
     def _engine(self) -> Engine:
         from kengraph.search.engine import Engine
 
-        return Engine(self._session.root, self._session.warn, self._session.progress)
+        return Engine(self._consent, self._session.warn, self._session.progress)
 
     def _find(
         self,

@@ -10,6 +10,7 @@ from kengraph.model.graph import ENTITY_KINDS
 
 ENTITY_TYPES = ("file", "function", "class", *ENTITY_KINDS)
 DEFAULT_DEPTH, DEFAULT_MAX_NODES = 2, 200
+MAX_RECORDS_SIZE = 100_000_000
 GONE = "gone"  # in place of a fingerprint, once somebody has accepted that the target is no more
 PLACE = re.compile(r"(?s)(?P<path>[^\n]+?):(?P<line>\d{1,9})(?:-(?P<last>\d{1,9}))?(?P<rest>(?::\d+)?(?:\s.*)?)")
 

@@ -18,6 +18,7 @@ from kengraph.store.reader import GraphReader, StoredEdge
 
 _USES = ("calls", "references", "type_ref", "imports", *INHERITANCE)
 _WORD = re.compile(r"#?[\w$]+")
+_MAX_RECEIVER = 200  # characters
 _RECEIVER = re.compile(r"([\w$]*)\s*(?:\??\.|->|::)\s*$")
 
 
@@ -102,11 +103,11 @@ class _Site:
         node = both.new.node(source)
         if node.kind == "import":
             return [(node.line or 0, node.column or 0)]
-        was_member = bool(_RECEIVER.search(self._text, 0, edge.column - 1))
+        was_member = _receiver_in(self._text, edge.column) is not None
         return [
             (call.line, call.column)
             for call in both.new.unresolved_in(source)
-            if call.name == self._word and was_member == bool(self._receiver(call.line, call.column) is not None)
+            if call.name == self._word and was_member == (self._receiver(call.line, call.column) is not None)
         ]
 
     def _is_elsewhere(self, import_edge: StoredEdge) -> bool:
@@ -175,9 +176,13 @@ class _Site:
         return False
 
     def _receiver(self, line: int, column: int) -> str | None:
-        """The word before the dot; empty if it is no word, and None if there is no dot."""
-        found = _RECEIVER.search(_line(self._both.new.lines(self._path), line)[: column - 1][-200:])
-        return found[1] if found else None
+        return _receiver_in(_line(self._both.new.lines(self._path), line), column)
+
+
+def _receiver_in(text: str, column: int) -> str | None:
+    """The word before the dot; empty if it is no word, and None if there is no dot."""
+    found = _RECEIVER.search(text, max(0, column - 1 - _MAX_RECEIVER), column - 1)
+    return found[1] if found else None
 
 
 def _parameters(function: Node) -> str:

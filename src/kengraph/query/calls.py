@@ -16,7 +16,7 @@ from kengraph.query.records import records_about
 from kengraph.query.sites import as_site, quote
 from kengraph.store.reader import GraphReader, StoredCall, StoredEdge
 
-_MAX_BROKEN_FILES = 200  # searched for a name
+_VERIFIED_FILES = 200
 _USES = ("references", "type_ref", "extends", "implements")
 
 
@@ -28,7 +28,7 @@ class Step(NamedTuple):
 
 def callers(graph: GraphReader, found: Found, depth: int, limit: int) -> Calls:
     dispatch, node = Dispatch(graph), graph.node(found.key)
-    calls = _walk(found.key, depth, lambda key: calls_to(graph, dispatch, key), lambda edge: edge.source)
+    calls = walk(found.key, depth, lambda key: calls_to(graph, dispatch, key), lambda edge: edge.source)
     called_at = {_site(step.edge) for step in calls}
     uses = [Step(edge) for edge in graph.incoming(found.key, *_USES, "imports") if _site(edge) not in called_at]
     uses += [Step(edge, via=edge.target) for edge in dispatch.through_bases(found.key, "references")]
@@ -40,7 +40,7 @@ def callers(graph: GraphReader, found: Found, depth: int, limit: int) -> Calls:
 
 
 def callees(graph: GraphReader, found: Found, depth: int, limit: int) -> Calls:
-    calls = _walk(found.key, depth, lambda key: calls_from(graph, key), lambda edge: edge.target)
+    calls = walk(found.key, depth, lambda key: calls_from(graph, key), lambda edge: edge.target)
     called_at, parts = {_site(step.edge) for step in calls}, _with_methods(graph, found.key)
     edges = [edge for key in parts for edge in graph.outgoing(key, "references") if _site(edge) not in called_at]
     # Reading variables is most of what any function does, and says little about where control goes.
@@ -80,7 +80,7 @@ def _constructed_by(graph: GraphReader, calls: list[Step], key: int) -> list[str
     return [node.name for node in named if node.kind in TYPE_KINDS]
 
 
-def _walk(
+def walk(
     start: int, depth: int, steps_of: Callable[[int], list[Step]], far_end: Callable[[StoredEdge], int]
 ) -> list[Step]:
     found: dict[StoredEdge, Step] = {}
@@ -148,9 +148,10 @@ def _answer(
 
 
 def _doubtful_files(graph: GraphReader, node: Node) -> tuple[str, ...]:
-    """Those with syntax errors that define the node or spell its name."""
+    """Those with syntax errors that define the node or spell its name. Past the first few, its hash is trusted."""
     word, likely = re.compile(rf"\b{re.escape(node.name)}\b"), graph.with_syntax_errors(node.name, node.path)
-    return tuple(p for p in likely[:_MAX_BROKEN_FILES] if p == node.path or word.search("\n".join(graph.lines(p))))
+    verified = (p for p in likely[:_VERIFIED_FILES] if p == node.path or word.search("\n".join(graph.lines(p))))
+    return (*verified, *likely[_VERIFIED_FILES:])
 
 
 def _shared(limit: int, totals: dict[str, int]) -> dict[str, int]:

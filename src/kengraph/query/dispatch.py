@@ -7,6 +7,7 @@ from functools import cache
 
 from kengraph.model.graph import TYPE_KINDS
 from kengraph.query.names import lineage
+from kengraph.query.walking import reachable
 from kengraph.store.reader import GraphReader, StoredEdge
 
 
@@ -17,11 +18,13 @@ class Dispatch:
 
     def through_bases(self, method: int, *kinds: str) -> Iterator[StoredEdge]:
         """The edges to methods that this one overrides, where the receiver could be of this one's class."""
-        for overridden in self._reachable(method, upwards=True):
+        for overridden in reachable(method, lambda key: (e.target for e in self._graph.outgoing(key, "overrides")))[1:]:
             yield from (edge for edge in self._graph.incoming(overridden, *kinds) if self._may_run(edge, method))
 
     def overrides_run_by(self, call: StoredEdge) -> list[int]:
-        overrides = self._reachable(call.target, upwards=False) if call.receiver else []
+        if call.receiver is None:
+            return []
+        overrides = reachable(call.target, lambda key: (e.source for e in self._graph.incoming(key, "overrides")))[1:]
         return [method for method in overrides if self._may_run(call, method)]
 
     def _may_run(self, call: StoredEdge, method: int) -> bool:
@@ -29,13 +32,3 @@ class Dispatch:
             return False
         owners = self._graph.containers(method)
         return any(self._graph.node(o).kind not in TYPE_KINDS or call.receiver in self._lineage(o) for o in owners)
-
-    def _reachable(self, method: int, upwards: bool) -> list[int]:
-        found, seen = [method], {method}
-        for key in found:
-            edges = self._graph.outgoing(key, "overrides") if upwards else self._graph.incoming(key, "overrides")
-            for other in (edge.target if upwards else edge.source for edge in edges):
-                if other not in seen:
-                    seen.add(other)
-                    found.append(other)
-        return found[1:]

@@ -13,6 +13,7 @@ from kengraph.query.diff import in_order
 from kengraph.query.links import sections_about
 from kengraph.query.reach import Reach, Reached
 from kengraph.query.records import records_about
+from kengraph.query.walking import reachable
 from kengraph.store.reader import GraphReader
 
 
@@ -31,12 +32,12 @@ class Change:
 
 def of_node(graph: GraphReader, key: int) -> Change:
     """With all that it contains."""
-    keys, seen = [key], {key}
-    for outer in keys:
-        members = {edge.target for edge in graph.outgoing(outer, "contains")} - seen
-        keys += [member for member in graph.with_keys(members) if graph.node(member).kind != "import"]
-        seen |= members
-    return Change(graph, [graph.node(key)], keys)
+
+    def members(outer: int) -> Iterator[int]:
+        keys = graph.with_keys(edge.target for edge in graph.outgoing(outer, "contains"))
+        return (member for member in keys if graph.node(member).kind != "import")
+
+    return Change(graph, [graph.node(key)], reachable(key, members))
 
 
 def between(both: Comparison) -> Change:

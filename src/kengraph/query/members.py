@@ -8,6 +8,7 @@ from kengraph.model import paths
 from kengraph.model.graph import BLOCK_KINDS, RECORDS_PATH
 from kengraph.model.pictures import Overview, Part
 from kengraph.query.folders import cut, short_names, trail_to
+from kengraph.query.walking import reachable
 from kengraph.store.reader import GraphReader
 
 _OUTSIDE_FILES = 6
@@ -37,11 +38,7 @@ def level(graph: GraphReader, key: int, limit: int) -> Overview:
 
 def with_contents(graph: GraphReader, key: int) -> list[int]:
     """A node and all that lies in it, however deep."""
-    keys, seen = [key], {key}
-    for held in keys:
-        keys += (inner := [child for child in _contents(graph, held) if child not in seen])
-        seen.update(inner)
-    return keys
+    return reachable(key, lambda held: _contents(graph, held))
 
 
 def _contents(graph: GraphReader, key: int) -> list[int]:

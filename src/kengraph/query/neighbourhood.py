@@ -8,7 +8,7 @@ from kengraph.model.graph import BLOCK_KINDS, NOTE_KINDS
 from kengraph.model.paths import reading_order
 from kengraph.model.pictures import Neighbourhood
 from kengraph.query.members import with_contents
-from kengraph.query.sites import as_edge
+from kengraph.query.sites import sorted_edges
 from kengraph.store.reader import GraphReader, StoredEdge
 
 
@@ -28,9 +28,7 @@ def neighbourhood(graph: GraphReader, center: int, depth: int, with_mentions: bo
     kept = keys[: limit or None]
     shown = set(kept)
     stored = graph.among(kept) + [edge for edge in mentions if edge.source in shown and edge.target in shown]
-    edges = [as_edge(graph, edge) for edge in stored]
-    edges.sort(key=lambda edge: (edge.source, edge.target, edge.kind, edge.path, edge.line, edge.column))
-    return Neighbourhood(tuple(map(graph.node, kept)), tuple(edges), len(kept) < len(keys))
+    return Neighbourhood(tuple(map(graph.node, kept)), sorted_edges(graph, stored), len(kept) < len(keys))
 
 
 def _seeds(graph: GraphReader, center: int) -> list[int]:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from itertools import chain
+
 from kengraph.model.graph import Subgraph
 from kengraph.model.index_report import SkippedFile
 from kengraph.model.results import LanguageStatus, Stats, Status
 from kengraph.model.version import VERSION
 from kengraph.query.links import link_status
-from kengraph.query.sites import as_edge
+from kengraph.query.sites import sorted_edges
 from kengraph.store import schema
 from kengraph.store.reader import GraphReader
 
@@ -44,10 +46,9 @@ def stats(graph: GraphReader) -> Stats:
 
 def everything(graph: GraphReader, with_mentions: bool = False) -> Subgraph:
     nodes = tuple(map(graph.node, graph.all_nodes()))
-    edges = [as_edge(graph, edge) for edge in graph.all_edges()]
+    edges = graph.all_edges()
     if with_mentions:
         from kengraph.query.mentions import mention_edges
 
-        edges += [as_edge(graph, edge) for edge in mention_edges(graph)]
-    edges.sort(key=lambda edge: (edge.source, edge.target, edge.kind, edge.path, edge.line, edge.column))
-    return Subgraph(nodes, tuple(edges))
+        edges = chain(edges, mention_edges(graph))
+    return Subgraph(nodes, sorted_edges(graph, edges))

@@ -56,5 +56,5 @@ def _search(start: int, goal: int, hops_from: Callable[[int], Iterator[Hop]]) ->
     taken: list[StoredEdge] = []
     while goal in came_from and goal != start:
         edges, goal = came_from[goal]
-        taken = edges + taken
-    return taken
+        taken += reversed(edges)
+    return taken[::-1]

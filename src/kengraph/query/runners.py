@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 from kengraph.model import paths
-from kengraph.model.errors import UsageError
+from kengraph.model.arguments import one_of
 from kengraph.model.graph import INHERITANCE, TYPE_KINDS, Node
 from kengraph.query.impact import Change, reached_by
+from kengraph.query.walking import reachable
 from kengraph.store.reader import GraphReader
 
 
@@ -46,26 +47,26 @@ RUNNERS: dict[str, tuple[tuple[str, ...], Callable[[list[_Test]], list[str]]]] =
 
 
 def runner_arguments(change: Change, runner: str, limit: int) -> list[str]:
-    if runner not in RUNNERS:
-        raise UsageError(f"`{runner}` is no test runner that kg knows. Use one of: {', '.join(RUNNERS)}.")
-    (suffixes, spell), graph = RUNNERS[runner], change.graph
+    (suffixes, spell), graph = RUNNERS[one_of(RUNNERS, "test runner that kg knows", runner)], change.graph
     reach, reached = reached_by(change)
     keys = [key for key in reached if reach.is_test(key) and (graph.node(key).path or "").endswith(suffixes)]
-    tests = [test for key in keys[: limit or None] for test in _runnable(graph, key, reach.container(key))]
+    tests: list[_Test] = []
+    files_of: dict[int | None, list[_Test]] = {}
+    for key in keys[: limit or None]:
+        if (container := reach.container(key)) not in files_of:
+            tests += files_of.setdefault(container, _files_of_heirs(graph, container))
+        if not files_of[container]:
+            tests.append(_named(graph.node(key)))
     return list(dict.fromkeys(spell(tests))) if tests else []
 
 
-def _runnable(graph: GraphReader, key: int, container: int | None) -> Iterator[_Test]:
+def _files_of_heirs(graph: GraphReader, container: int | None) -> list[_Test]:
     """A test in a base class runs under the names of its heirs, and perhaps not its own. So take their files whole."""
-    heirs = [container] if container and graph.node(container).kind in TYPE_KINDS else []
-    for type_ in heirs:
-        heirs += [edge.source for edge in graph.incoming(type_, *INHERITANCE) if edge.source not in heirs]
-    if len(heirs) < 2:
-        yield _named(graph.node(key))
-        return
-    for path in dict.fromkeys(graph.node(heir).path or "" for heir in heirs):
-        if module := graph.find(path, ""):
-            yield _Test(path, "", graph.node(module).fqn)
+    if not container or graph.node(container).kind not in TYPE_KINDS:
+        return []
+    heirs = reachable(container, lambda type_: (edge.source for edge in graph.incoming(type_, *INHERITANCE)))
+    files = dict.fromkeys(graph.node(heir).path or "" for heir in heirs) if len(heirs) > 1 else {}
+    return [_Test(path, "", graph.node(module).fqn) for path in files if (module := graph.find(path, ""))]
 
 
 def _named(node: Node) -> _Test:

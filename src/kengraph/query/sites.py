@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from kengraph.model.calls import Site
 from kengraph.model.graph import RECORDS_PATH, Edge
 from kengraph.store.reader import GraphReader, StoredEdge
@@ -11,6 +13,12 @@ _MAX_LINE = 120  # characters of a source line that are quoted
 
 def as_edge(graph: GraphReader, stored: StoredEdge) -> Edge:
     return Edge(*edge_fields(graph, stored))
+
+
+def sorted_edges(graph: GraphReader, stored: Iterable[StoredEdge]) -> tuple[Edge, ...]:
+    """In the order of an export."""
+    edges = (as_edge(graph, edge) for edge in stored)
+    return tuple(sorted(edges, key=lambda e: (e.source, e.target, e.kind, e.path, e.line, e.column)))
 
 
 def as_site(graph: GraphReader, stored: StoredEdge, depth: int = 1, via: int | None = None) -> Site:

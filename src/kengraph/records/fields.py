@@ -55,6 +55,8 @@ def new_entity(type: str, name: str, project: str = "", namespace: str = "", tex
     stamp = now()
     fields = {"type": type, "canonical_name": name, "project": project, "namespace": namespace, "text": text}
     entity = checked_entity({"id": "", **fields, "created_at": stamp, "updated_at": stamp})
+    if "\0" in name + project + namespace:
+        raise UsageError("A record's name cannot have a NUL in it, since no command could then be given that name.")
     return entity | dict(zip(("canonical_name", "project", "namespace"), entity_key(entity), strict=True))
 
 

@@ -9,13 +9,13 @@ from typing import Any
 
 from kengraph.model.errors import RecordsError, UsageError
 from kengraph.model.graph import RELATIONSHIP_KINDS
-from kengraph.model.records import ENTITY_TYPES
+from kengraph.model.records import ENTITY_TYPES, MAX_RECORDS_SIZE
 from kengraph.records import fields
 from kengraph.records.collection import Records
 from kengraph.records.fields import Record
+from kengraph.records.json_values import value_at
 from kengraph.records.merging import united
-from kengraph.records.parsing import DECODER, parse
-from kengraph.sources.decoding import decode
+from kengraph.records.parsing import parse, text_of
 
 _OTHER_ENTITY, _OTHER_RELATIONSHIP = "pattern", "relates_to"  # for the types that we do not have
 _MEMORY_LINE = re.compile(r'\s*\{[^\n]*"type"\s*:\s*"(?:entity|relation)"')
@@ -23,9 +23,13 @@ _MEMORY_LINE = re.compile(r'\s*\{[^\n]*"type"\s*:\s*"(?:entity|relation)"')
 
 def read(path: Path, warn: Callable[[str], None]) -> Records:
     try:
-        text = decode(path.read_bytes())
+        with path.open("rb") as stream:  # it may be a pipe, whose size nothing tells
+            content = stream.read(MAX_RECORDS_SIZE + 1)
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}. Give a graph.json or a memory.jsonl.") from None
+    if len(content) > MAX_RECORDS_SIZE:
+        raise RecordsError(f"{path} has more than the {MAX_RECORDS_SIZE:,} bytes that kg reads. Import a part of it.")
+    text = text_of(content, str(path))
     if not text.strip():
         return Records()
     is_ours = re.search(r'"entities"\s*:\s*[\[n]', text) and not _MEMORY_LINE.match(text)
@@ -58,11 +62,13 @@ def _put(records: Records, entity: Record, warn: Callable[[str], None]) -> Recor
 
 def _memory(text: str, shown: str, warn: Callable[[str], None]) -> Records:
     records, ends = Records(), {}
-    for number, line in enumerate(text.split("\n"), 1):
-        if not line.strip():
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        if not line:
             continue
         try:
-            item = DECODER.decode(line)
+            item, length = value_at(line, 0)
+            if length < len(line):
+                raise ValueError("text follows the end of the object")
             if not isinstance(item, dict) or item.get("type") not in ("entity", "relation"):
                 raise UsageError('this is no memory line: its "type" must be "entity" or "relation".')
             if item.pop("type") == "entity":
@@ -71,7 +77,7 @@ def _memory(text: str, shown: str, warn: Callable[[str], None]) -> Records:
                 pair = [fields.new_entity(_OTHER_ENTITY, _taken(item, end)) for end in ("from", "to")]
                 ends.update({entity["id"]: (number, entity) for entity in pair})
                 records.add_relationship(_relationship(item, pair[0]["id"], pair[1]["id"]))
-        except (ValueError, RecursionError) as error:
+        except ValueError as error:
             raise RecordsError(
                 f"{shown}:{number}: this is not JSON: {getattr(error, 'msg', error)}. "
                 "Give a graph.json or a memory server's JSON Lines. Nothing was imported."

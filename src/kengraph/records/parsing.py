@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import codecs
 import json
-import math
 import re
 from collections.abc import Callable, Iterator
 from typing import Any, NoReturn
@@ -16,21 +15,13 @@ from kengraph.model.errors import RecordsError, UsageError
 from kengraph.model.memory import collector_paused
 from kengraph.records.collection import Place, Records
 from kengraph.records.fields import Record, checked_entity, checked_relationship, node_id_of
+from kengraph.records.json_values import value_at
 from kengraph.sources.decoding import decode
 
 FORMAT_VERSION = 1
 CONFLICT = re.compile(r"(?m)^(?:<{7,}|>{7,}|={7,}|\|{7,})(?: .*)?$")
 _BLANK = re.compile(r"[ \t\n]*")
 _RESTORE = "Correct that line, or restore the file from git."
-
-
-def _finite(written: str) -> float:
-    if not math.isfinite(number := float(written)):
-        raise ValueError(f"{written} is no number that JSON can hold")
-    return number
-
-
-DECODER = json.JSONDecoder(parse_float=_finite, parse_constant=_finite)
 
 
 def text_of(content: bytes, shown: str) -> str:
@@ -67,32 +58,34 @@ class _Parser:
         self._shown = shown
         self._unite = unite
         self._at = 0
+        self._bad_record: RecordsError | None = None
         self._line, self._line_start, self._counted = 1, 0, 0
 
     def records(self) -> Records:
         records = Records()
-        lists: dict[str, list[tuple[Place, Any]]] = {}
+        names: set[str] = set()
         if not self._next():
             self._fail("the file is empty", "Restore it from git, or delete it to start anew.")
         for _ in self._items("{", "}"):
             place, name = self._place(), self._value()
-            if not isinstance(name, str) or name in lists or name in records.unknown_fields:
+            if not isinstance(name, str) or name in names:
                 self._fail(f"{name!r:.60} cannot name a field here", place=place)
             self._expect(":")
-            if name in ("entities", "relationships"):
-                lists[name] = self._list()
+            names.add(name)
+            if name == "entities":
+                self._fill(checked_entity, records.entities, records.entity_places)
+            elif name == "relationships":
+                self._fill(checked_relationship, records.relationships, records.relationship_places)
             elif name == "version":
                 self._check_version(self._value(), place)
             else:
                 records.unknown_fields[name] = self._value()
         if self._next():
             self._fail("text follows the end of the graph")
-        if "entities" not in lists:
+        if "entities" not in names:
             self._fail('the file has no "entities", so it is not one of ours', "Move it away.", (1, 1))
-        # Checked last: in a newer file, the version is the problem to report, wherever it stands.
-        self._fill(lists["entities"], checked_entity, records.entities, records.entity_places)
-        links = lists.get("relationships", [])
-        self._fill(links, checked_relationship, records.relationships, records.relationship_places)
+        if self._bad_record:  # only now: in a newer file, the version is the problem to report, wherever it stands
+            raise self._bad_record
         for id_, place in records.entity_places.items():
             if node_id_of(id_) != id_ and node_id_of(id_) in records.entities:
                 self._fail(f"the id `{id_}` stands for `{node_id_of(id_)}`, which is taken", place=place)
@@ -105,30 +98,42 @@ class _Parser:
             problem = f"the file has version {version}, and this kg reads version {FORMAT_VERSION}"
             self._fail(problem, "Upgrade kengraph.", place)
 
-    def _fill(
-        self,
-        listed: list[tuple[Place, Any]],
-        checked: Callable[[Record], Record],
-        records: dict[str, Record],
-        places: dict[str, Place],
-    ) -> None:
-        for place, record in listed:
-            if not isinstance(record, dict):
-                self._fail("a record must be a JSON object", place=place)
-            try:
-                id_ = checked(record)["id"]
-            except UsageError as error:
-                raise RecordsError(f"{self._shown}:{place[0]}: {error}") from None
-            if id_ in records:
-                if self._unite is None:
-                    self._fail(f"`{id_}` is on line {places[id_][0]} too", "`kg merge` unites the two.", place)
-                record = self._unite(records[id_], record)
-            records[id_], places[id_] = record, place
-
-    def _list(self) -> list[tuple[Place, Any]]:
+    def _fill(self, checked: Callable[[Record], Record], records: dict[str, Record], places: dict[str, Place]) -> None:
         if self._next() == "n" and self._value() is None:  # as Go writes an empty list
-            return []
-        return [(self._place(), self._value()) for _ in self._items("[", "]")]
+            return
+        start = self._at
+        for _ in self._items("[", "]"):
+            place, record = self._place(), self._value()
+            try:
+                record = self._accepted(record, place, checked, places)
+            except RecordsError as error:
+                self._bad_record = self._bad_record or error
+                self._skip_list(start)
+                return
+            id_ = record["id"]
+            records[id_] = self._unite(records[id_], record) if self._unite and id_ in records else record
+            places[id_] = place
+
+    def _accepted(
+        self, record: Any, place: Place, checked: Callable[[Record], Record], places: dict[str, Place]
+    ) -> Record:
+        if not isinstance(record, dict):
+            self._fail("a record must be a JSON object", place=place)
+        try:
+            id_ = checked(record)["id"]
+        except UsageError as error:
+            raise RecordsError(f"{self._shown}:{place[0]}: {error}") from None
+        if id_ in places and self._unite is None:
+            self._fail(f"`{id_}` is on line {places[id_][0]} too", "`kg merge` unites the two.", place)
+        return record
+
+    def _skip_list(self, start: int) -> None:
+        """In one call, since millions of bad records would take minutes one by one."""
+        assert self._bad_record is not None
+        try:
+            self._at = json.JSONDecoder(object_pairs_hook=len).raw_decode(self._text, start)[1]
+        except (ValueError, RecursionError):
+            raise self._bad_record from None
 
     def _items(self, opening: str, closing: str) -> Iterator[None]:
         """Stops at the start of each item, for the caller to read it."""
@@ -149,10 +154,10 @@ class _Parser:
     def _value(self) -> Any:
         self._next()
         try:
-            value, self._at = DECODER.raw_decode(self._text, self._at)
+            value, self._at = value_at(self._text, self._at)
         except json.JSONDecodeError as error:
             self._fail(f"this is not JSON: {error.msg.removesuffix(' at')}", place=(error.lineno, error.colno))
-        except (ValueError, RecursionError) as error:
+        except ValueError as error:
             self._fail(f"this cannot be read: {error}")
         return value
 

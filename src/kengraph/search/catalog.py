@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from kengraph.model import paths
 from kengraph.model.graph import ENTITY_KINDS, NOTE_KINDS, TYPE_KINDS
+from kengraph.search.checksums import verified, with_checksum
 from kengraph.store.schema import EDGE_CODES, EDGE_KINDS
 from kengraph.store.search_tables import SearchTables
 
@@ -59,14 +60,14 @@ class Catalog(NamedTuple):
 
 
 def load(tables: SearchTables) -> Catalog:
-    return Catalog(*(np.load(io.BytesIO(tables.catalog_part(name) or b"")) for name in Catalog._fields))
+    return Catalog(*(np.load(io.BytesIO(verified(tables.catalog_part(name)))) for name in Catalog._fields))
 
 
 def build(tables: SearchTables) -> None:
     parts = {EDITION: os.urandom(16)}
     for name, values in _made(tables)._asdict().items():
         np.save(stream := io.BytesIO(), values)
-        parts[name] = stream.getvalue()
+        parts[name] = with_checksum(stream.getvalue())
     tables.put_catalog(parts)
 
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import TypeVar
 
 from kengraph.search import catalog, vectors
 from kengraph.search.models import choosing
+from kengraph.search.models.consent import Consent
 from kengraph.search.models.model import NoModelError
 from kengraph.search.ranking import Ranker
 from kengraph.search.searching import Request, Search
@@ -16,14 +16,13 @@ from kengraph.store.reader import GraphReader
 from kengraph.store.search_tables import SearchTables
 
 T = TypeVar("T")
-_NO_MODEL = "none"
 
 
 class Engine:
     def __init__(
-        self, root: Path, warn: Callable[[str], None], progress: Callable[[str, int, int], None] | None
+        self, consent: Consent, warn: Callable[[str], None], progress: Callable[[str, int, int], None] | None
     ) -> None:
-        self._root = root
+        self._consent = consent
         self._warn = warn
         self._progress = progress or (lambda *_: None)
         self._loaded: tuple[str, choosing.Chosen] | None = None  # with the setting that named it
@@ -70,25 +69,26 @@ class Engine:
         return ranker
 
     def _model(self, database: Database, name: str) -> choosing.Chosen | None:
-        if name == _NO_MODEL:
+        if name == choosing.NO_MODEL:
             return None
         if self._loaded is None or self._loaded[0] != name:
             try:
-                self._loaded = name, choosing.load(name, self._root, self._warn)
+                self._consent.require(name)
+                self._loaded = name, choosing.load(name, self._consent.root, self._warn)
             except NoModelError as reason:
-                if _note_trouble(database, name):
+                if _note_trouble(database, f"{name} {type(reason).__name__}"):
                     self._warn(f"Searching without vectors: {reason}")
                 return None
             _note_trouble(database, "")
         return self._loaded[1]
 
 
-def _note_trouble(database: Database, model: str) -> bool:
-    """Note which model cannot be had, if any. Returns whether that is news: the user is to be told only once."""
+def _note_trouble(database: Database, trouble: str) -> bool:
+    """Note which model cannot be had and why, if any. Returns whether that is news: the user is to be told only once."""
     tables = SearchTables(database)
     with database.transaction():
-        if tables.notice() == model:
+        if tables.notice() == trouble:
             return False
     with database.transaction(write=True):
-        tables.put_notice(model)
+        tables.put_notice(trouble)
     return True

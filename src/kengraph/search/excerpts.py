@@ -119,7 +119,7 @@ class Excerpts:
             gaps = 1 - (numbers[run.start] - 1 in kept) - (numbers[run[-1]] + 1 in kept)
             gaps += sum(numbers[at + 1] - numbers[at] > 1 for at in run[:-1])
             cost = sum(len(texts[numbers[at]].encode()) + 1 for at in run) + gaps * _GAP_COST
-            if cost <= room and (run not in runs or gaps < 1 or any(worths[run.start : run.stop])):
+            if cost <= room and (run.start < opening.stop or gaps < 1 or any(worths[run.start : run.stop])):
                 kept.update(numbers[run.start : run.stop])
                 room -= cost
             elif run.start in opening:

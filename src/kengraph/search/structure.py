@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Callable
 from typing import NamedTuple
 
 from kengraph.model.graph import INHERITANCE
@@ -88,16 +89,10 @@ def _users(graph: GraphReader, key: int) -> list[calls.Step]:
 
 
 def _subtypes(graph: GraphReader, key: int) -> list[calls.Step]:
-    def descending() -> Iterator[calls.Step]:
-        seen, frontier, depth = {key}, [key], 1
-        while frontier:
-            edges = [edge for base in frontier for edge in graph.incoming(base, *INHERITANCE, "overrides")]
-            yield from (calls.Step(edge, depth) for edge in edges if edge.source not in seen)
-            frontier = [source for source in dict.fromkeys(edge.source for edge in edges) if source not in seen]
-            seen.update(frontier)
-            depth += 1
+    def heirs(base: int) -> list[calls.Step]:
+        return [calls.Step(edge) for edge in graph.incoming(base, *INHERITANCE, "overrides") if edge.source != key]
 
-    return list(descending())
+    return calls.walk(key, sys.maxsize, heirs, lambda edge: edge.source)
 
 
 _STEPS: dict[str, Callable[[GraphReader, int], list[calls.Step]]] = {

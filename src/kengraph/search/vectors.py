@@ -11,7 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kengraph.search.catalog import Catalog
+from kengraph.search.checksums import DAMAGED, verified, with_checksum
 from kengraph.search.models.model import Floats, Model
+from kengraph.store.database import DamagedIndexError
 from kengraph.store.passages import Passage
 from kengraph.store.search_tables import SearchTables
 
@@ -26,7 +28,8 @@ def embed_some(tables: SearchTables, model: Model, files: list[tuple[int, int]])
         if size >= model.passages_per_step:
             break
         size += count
-        passages, old = tables.passages(file), np.frombuffer(tables.vectors_of(file), shape)
+        passages, stored = tables.passages(file), tables.vectors_of(file)
+        old = np.frombuffer(verified(stored) if stored else b"", shape)
         known = {digest: index for index, digest in enumerate(old["digest"].tolist())}
         digests = list(map(_digest, passages))
         rows[file] = np.zeros(count, shape)
@@ -42,7 +45,7 @@ def embed_some(tables: SearchTables, model: Model, files: list[tuple[int, int]])
             part = slice(start, start := start + len(indexes))
             of_file["values"][indexes], of_file["length"][indexes] = values[part], lengths[part]
     for file, of_file in rows.items():
-        tables.put_vectors(file, of_file.tobytes())
+        tables.put_vectors(file, with_checksum(of_file.tobytes()))
     return len(rows)
 
 
@@ -53,9 +56,13 @@ class Vectors:
         self._rows = np.empty(len(catalog.keys), _row_shape(model))
         files, starts = np.unique(catalog.files, return_index=True)
         offsets = dict(zip(files.tolist(), (starts * self._rows.itemsize).tolist(), strict=True))
-        memory = self._rows.view(np.uint8).data
+        memory, filled = self._rows.view(np.uint8).data, 0
         for file, stored in tables.all_vectors():
-            memory[offsets[file] : offsets[file] + len(stored)] = stored
+            if file in offsets and offsets[file] + len(rows := verified(stored)) <= len(memory):
+                memory[offsets[file] : offsets[file] + len(rows)] = rows
+                filled += len(rows)
+        if filled != len(memory):
+            raise DamagedIndexError(DAMAGED)
 
     def cosines(self, query: Floats) -> Floats:
         values, length = _quantized(query)

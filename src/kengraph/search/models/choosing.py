@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable
 from importlib.util import find_spec
@@ -12,6 +13,7 @@ from kengraph.model.errors import SettingsError
 from kengraph.search.models import hub, tables
 from kengraph.search.models.model import Model, NoModelError
 
+DEFAULT_MODEL, NO_MODEL = "minilm", "none"
 _MINILM = "Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230abad9"
 _TOKENIZER, _QUANTIZED, _TABLE = "tokenizer.json", "onnx/model_quantized.onnx", "model.safetensors"
 _ONNX_FILES = (_QUANTIZED, "onnx/model.onnx", "model.onnx")
@@ -28,14 +30,13 @@ def load(setting: str, root: Path, announce: Callable[[str], None]) -> Chosen:
     name, is_transformer = setting.removeprefix("onnx:"), setting.startswith("onnx:")
     if is_transformer and find_spec("onnxruntime") is None:
         raise NoModelError(f"{setting} needs onnxruntime. Run `pip install 'kengraph[onnx]'`.")
-    choices = _ONNX_FILES if is_transformer else (_QUANTIZED,) if name == "minilm" else (_TABLE,)
-    folder = root / Path(name).expanduser() if name.startswith("~/") else root / name
-    if name != "minilm" and folder.is_dir():
+    choices = _ONNX_FILES if is_transformer else (_QUANTIZED,) if name == DEFAULT_MODEL else (_TABLE,)
+    if folder := folder_named(setting, root):
         weights = next((folder / file for file in choices if (folder / file).is_file()), None)
         if weights is None or not (folder / _TOKENIZER).is_file():
             raise SettingsError(f"`search.model` names {folder}, which needs {_TOKENIZER} and {' or '.join(choices)}.")
         version = [(file.stat().st_size, file.stat().st_mtime_ns) for file in (weights, folder / _TOKENIZER)]
-    elif on_hub := _HUB_NAME.fullmatch(_MINILM if name == "minilm" else name):
+    elif on_hub := _HUB_NAME.fullmatch(_MINILM if name == DEFAULT_MODEL else name):
         folder = hub.fetched(on_hub[1], on_hub[2] or "main", [_TOKENIZER, choices[0]], announce)
         weights, version = folder / choices[0], []
     else:
@@ -50,6 +51,12 @@ def load(setting: str, root: Path, announce: Callable[[str], None]) -> Chosen:
             f"the model in {folder} cannot be read ({error}). Replace its files, or change `search.model`."
         ) from None
     return Chosen(model, f"{setting} {version or folder.name}")
+
+
+def folder_named(setting: str, root: Path) -> Path | None:
+    name = setting.removeprefix("onnx:")
+    folder = root / os.path.expanduser(name)
+    return folder if name != DEFAULT_MODEL and os.path.isdir(folder) else None
 
 
 def _read(weights: Path, tokenizer: Path, is_transformer: bool) -> Model:

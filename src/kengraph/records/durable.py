@@ -1,0 +1,137 @@
+"""A file that people keep and that we rewrite: the records, or the settings.
+
+Invariant: it is only ever replaced whole, by a synced draft, under a lock. Readers therefore need no lock, and a
+writer that is killed leaves the old file or the new. Its folder may be a stranger's, so no link in it is followed and
+nothing but a regular file is opened.
+"""
+
+from __future__ import annotations
+
+import os
+import shutil
+import stat
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from kengraph.model.errors import KenGraphError
+
+# For locks and drafts. Not `.kg/local/`, which may lie on another disk, differ between writers, or be set aside.
+_SCRATCH = ".kg-tmp"
+_WAIT_SECONDS = 30 * 60  # the holder may be building the first index of a huge project, to find a name in it
+
+
+class DurableFile:
+    def __init__(self, path: Path, shown: str, max_size: int, error: type[KenGraphError]) -> None:
+        """`shown` names it in messages, and `error` is what every fault is raised as."""
+        self.path = path
+        self.shown = shown
+        self._max_size = max_size
+        self._error = error
+        self._scratch = path.with_name(_SCRATCH)
+
+    def read(self) -> bytes | None:
+        """None if there is no file yet."""
+        try:
+            if not self._plain(self.path.parent, is_folder=True) or not (status := self._plain(self.path)):
+                return None
+            if status.st_size > self._max_size:
+                raise self._error(
+                    f"{self.shown} has {status.st_size:,} bytes, and kg reads {self._max_size:,} at most. "
+                    "Move a part of it elsewhere."
+                )
+            return self.path.read_bytes()
+        except OSError as error:
+            raise self._error(f"Cannot read {self.shown}: {error.strerror}. Check its permissions.") from None
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        from filelock import FileLock, Timeout
+
+        with ExitStack() as held:
+            with self._writing():
+                self._make_scratch()
+                self._plain(lock_file := self._scratch / f"{self.path.name}.lock")
+                lock = FileLock(lock_file, timeout=_WAIT_SECONDS)
+                held.callback(lock.release, force=True)  # first, so that Ctrl-C finds no gap
+                try:
+                    lock.acquire(poll_interval=0.01)
+                except Timeout:
+                    raise self._error(f"Another process has kept {self.shown} locked for too long. End it.") from None
+            yield
+
+    def replace(self, content: bytes) -> None:
+        """Call it under the lock."""
+        if len(content) > self._max_size:
+            raise self._error(
+                f"{self.shown} would have more than the {self._max_size:,} bytes that kg reads, so it is left as it "
+                "was. Move a part of it elsewhere."
+            )
+        if os.path.lexists(self.path) and not os.access(self.path, os.W_OK):  # a rename would not ask
+            raise self._error(f"{self.shown} is read-only, so it is left as it was. Make it writable.")
+        draft = self._scratch / f"{self.path.name}.{os.getpid()}.draft"
+        with self._writing():
+            for abandoned in self._scratch.glob(f"{self.path.name}.*.draft"):
+                abandoned.unlink()
+            with _whole_or_gone(draft):
+                with draft.open("xb") as stream:
+                    with suppress(FileNotFoundError):
+                        shutil.copymode(self.path, draft)
+                    stream.write(content)
+                    stream.flush()
+                    os.fsync(stream.fileno())
+                draft.replace(self.path)
+        _sync_folder(self.path.parent)
+
+    def _make_scratch(self) -> None:
+        for folder in (self.path.parent, self._scratch):
+            if not self._plain(folder, is_folder=True):
+                folder.mkdir(parents=True, exist_ok=True)
+        ignore = self._scratch / ".gitignore"
+        if not (status := self._plain(ignore)) or not status.st_size:
+            with _whole_or_gone(ignore):  # an empty one would not ignore itself
+                ignore.write_bytes(b"*\n")
+
+    def _plain(self, path: Path, is_folder: bool = False) -> os.stat_result | None:
+        """None if nothing is there."""
+        try:
+            status = path.lstat()
+        except FileNotFoundError:
+            return None
+        if (stat.S_ISDIR if is_folder else stat.S_ISREG)(status.st_mode):
+            return status
+        wanted = "folder" if is_folder else "regular file"
+        problem = "is a link, and kg follows none" if stat.S_ISLNK(status.st_mode) else f"is no {wanted}"
+        cure = "Delete it." if path.is_relative_to(self._scratch) else f"Put a {wanted} in its place."
+        raise self._error(f"{self.shown if path == self.path else path} {problem}. {cure}")
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            place = f" ({error.filename})" if error.filename else ""
+            raise self._error(
+                f"Cannot write {self.shown}: {error.strerror}{place}. It is as it was. "
+                "Check its folder's permissions and its disk's space."
+            ) from None
+
+
+@contextmanager
+def _whole_or_gone(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except BaseException:
+        with suppress(OSError):
+            path.unlink()
+        raise
+
+
+def _sync_folder(folder: Path) -> None:
+    """Makes the rename last through a power cut. Windows and some file systems cannot."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
