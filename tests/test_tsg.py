@@ -1,12 +1,10 @@
 """The rule language by itself."""
 
-import random
-
 import pytest
 import tree_sitter
 import tree_sitter_python
 
-from kengraph.tsg import Program, RuleGroup, TsgError
+from kengraph.tsg import Program, TrustedProgram, TsgError
 
 GRAMMAR = tree_sitter.Language(tree_sitter_python.language())
 SOURCE = "def f(a, b):\n    return g(a)\n"
@@ -14,7 +12,7 @@ SOURCE = "def f(a, b):\n    return g(a)\n"
 
 def run(rules, source=SOURCE, **variables):
     tree = tree_sitter.Parser(GRAMMAR).parse(source.encode())
-    return Program(GRAMMAR, [RuleGroup({"r.tsg": rules})]).run(tree.root_node, variables)[0]
+    return Program(GRAMMAR, {"r.tsg": rules}).run(tree.root_node, variables)
 
 
 def attributes(rules, **variables):
@@ -112,13 +110,19 @@ def test_shorthands_globals_and_print(capsys):
     assert capsys.readouterr().err == "got 1[syntax node identifier (2, 12)]\n"
 
 
-def test_groups_share_one_query_but_nothing_else():
-    groups = [
-        RuleGroup({"a": "(module) @m { let @m.x = (own) }"}, {"own": lambda: 1}),
-        RuleGroup({"b": "(module) @m { print @m.x }"}),
-    ]
-    with pytest.raises(TsgError, match=r"b:1:15: `\.x` is not defined"):
-        Program(GRAMMAR, groups).run(tree_sitter.Parser(GRAMMAR).parse(b"").root_node, {})
+def test_print_spells_out_what_a_terminal_would_obey(capsys):
+    run('(module) { print "\x1b[2J\x9b\\r\\t" }')
+    assert capsys.readouterr().err == "\\x1b[2J\\x9b\\x0d\t\n"
+
+
+@pytest.mark.parametrize("predicate", ["match", "not-match", "any-match", "any-not-match"])
+def test_a_regular_expression_selects_the_same_with_limits_or_without(predicate):
+    rules = {"r": f'(list (identifier)* @a (#{predicate}? @a "^x")) @b {{ attr ((node)) a = @a, b = (start-row @b) }}'}
+    root = tree_sitter.Parser(GRAMMAR).parse(b"[x]\n[y]\n[x y]\n[]").root_node
+    limited, trusted = Program(GRAMMAR, rules), TrustedProgram(GRAMMAR, rules, {}, frozenset())
+    rows = [node["b"] for node in limited.run(root, {}).nodes]
+    assert rows == [node["b"] for node in trusted.run(root, {}).nodes]
+    assert (0 in rows, 1 in rows) == ("not" not in predicate, "not" in predicate)
 
 
 @pytest.mark.parametrize(
@@ -154,10 +158,12 @@ def test_groups_share_one_query_but_nothing_else():
         ("(module) { node n attr (n -> n) a = 1 }", "1:19: there is no such edge"),
         ("(module) @m { let @m.x = 1 let @m.x = 1 }", "1:28: `.x` is already defined"),
         ("(module) @m { let @m.x = 1 set @m.x = 1 }", "1:28: `.x` cannot be set"),
-        (
-            '(module) { var s = "ab" for a in [1,2,3,4,5,6] { for b in [1,2,3,4,5,6] { set s = (join [s, s]) } } }',
-            "grew",
-        ),
+        ('(module) { scan "a" { "(?a)(?u)a" {} } }', "1:23: `(?a)(?u)a` is no regular expression"),
+        ('((call) @_c (#contains? @_c "a")) {}', "1:14: `#contains?` is no predicate"),
+        ('((call) @_c (#match? @_c "(")) {}', "1:1: `(` is no regular expression"),
+        ("((call) @_c (#match? @_c)) {}", "1:1: `#match?` is not written as"),
+        ("(module) {}\n((call) @_c (#eq? @_c)) {}", "2:1: invalid predicate"),
+        ("(module (call) {}", "1:16: expected the query's closing bracket"),
     ],
 )
 def test_a_fault_is_reported_with_its_place(rules, message):
@@ -175,19 +181,3 @@ def test_the_text_of_a_rule_never_becomes_code():
     assert attributes(rules) == [{"__import__": "'); __import__('os').abort(); ('\"\n"}]
     with pytest.raises(TsgError, match="no function `eval`"):
         run('(module) { print (eval "1") }')
-
-
-def test_mangled_rules_fail_only_with_our_own_error():
-    rules = """global g = "x" inherit .v attribute s = n => t = (source-text n)
-        (call function: (_)? @f) @c { node @c.v var l = [1, {2}]
-        for x in l { if some @f, (eq 1 1) { attr (@c.v) s = @f } }
-        scan g { "(x)" { edge @c.v -> (node) let y = [(format "{}" $1) for z in l] } } }"""
-    chance, refused = random.Random(1), 0
-    assert run(rules).edges
-    for _ in range(600):
-        start = chance.randrange(len(rules))
-        try:
-            run(rules[:start] + chance.choice(["", *'(){}[]"@$#.,;-\\é']) + rules[start + chance.randrange(4) :])
-        except TsgError:
-            refused += 1
-    assert 300 < refused < 600

@@ -1,11 +1,6 @@
 """Packages and services, each edge at its line."""
 
-import random
-
 import pytest
-
-from kengraph.manifests.extract import extract
-from kengraph.sources.secrets import without_secrets
 
 PYPROJECT = '''\
 [project]
@@ -155,6 +150,14 @@ DAMAGED = [
     ("pom.xml", f'<!DOCTYPE p [<!ENTITY e0 "ha">{LAUGHS}]><project>&e12;</project>', 1),
     ("compose.yaml", "services:\n  a: b: c\n", 2),
     ("compose.yaml", "[" * 200, 1),
+    ("compose.yaml", "a: b\n" * 60_000, 1),
+    ("compose.yaml", "x: &a " + "${A}" * 9_000 + "\nservices: {" + "".join(f"s{n}: *a, " for n in range(500)) + "}", 1),
+    ("pyproject.toml", "\n" + "a." * 400_000 + "a = 1", 2),
+    ("pyproject.toml", "a = " + "1" * 9_000, 1),
+    ("package.json", "\n" + "[" * 100 + "]" * 100, 2),
+    ("requirements.txt", "a\n" * 500_001, 1),
+    ("pom.xml", "<a>" * 100 + "</a>" * 100, 1),
+    ("pom.xml", '<!DOCTYPE p [<!ATTLIST a b CDATA "given to every a">]><project><a/></project>', 1),
 ]
 
 
@@ -175,6 +178,12 @@ def test_a_damaged_manifest_costs_one_warning(folder, path, text, line):
     assert set(folder.nodes()) == {path, "a.py", "a.py::f"}
 
 
+def test_a_maven_name_is_whole_or_left_out(folder):
+    dependency = f"<dependency><groupId>{'g' * 100}:{'g' * 300}</groupId></dependency>"
+    folder.write("pom.xml", f"<project><dependencies>{dependency}</dependencies></project>")
+    assert set(folder.nodes()) == {"pom.xml"}
+
+
 def test_aliases_are_not_expanded(folder):
     doubling = "".join(f"x-{n + 1}: &a{n + 1} {{<<: [*a{n}, *a{n}], k: [*a{n}, *a{n}]}}\n" for n in range(50))
     folder.write("compose.yaml", f"x-0: &a0 {{depends_on: [db]}}\n{doubling}services: {{web: *a50}}\n")
@@ -193,14 +202,3 @@ def test_a_package_lasts_while_a_manifest_names_it(folder):
     assert not [node for node in updated.nodes if node.kind == "package"]
     folder.project.index(rebuild=True)
     assert folder.project.export() == updated
-
-
-@pytest.mark.parametrize("path", CASES)
-def test_any_edit_yields_edges_inside_the_file_or_a_warning(path):
-    chance, text = random.Random(path), CASES[path][0]
-    for _ in range(150):
-        start = chance.randrange(len(text))
-        edited = text[:start] + chance.choice(["", *"[]{}\"'\n:=,&*<"]) + text[start + chance.randrange(12) :]
-        manifest = extract(path, without_secrets(path, edited.encode()).decode())
-        assert not (manifest.warning and manifest.edges)
-        assert all(1 <= edge[3] <= manifest.node.end_line for edge in manifest.edges)

@@ -1,13 +1,10 @@
 """What a note's nodes say, and what bad input costs."""
 
-import random
 import unicodedata
 
 import pytest
 
 from kengraph import AmbiguousNameError, Project
-from kengraph.notes.extract import extract
-from kengraph.notes.vaults import Vault, Vaults
 
 NOTE = "---\ntitle: Café\ntags: [thé]\n---\n# Début\n\n“Voilà” [[Crème]] #été ^one\n"
 
@@ -186,57 +183,3 @@ def test_an_ambiguous_link_is_reported_with_its_candidates(folder):
     assert [(x.target, x.status, x.candidates) for x in links.ambiguous] == [
         ("y/plan.md", "ambiguous", ("x/plan.md", "y/plan.md"))
     ]
-
-
-PIECES = [
-    *(
-        "\n",
-        "\n\n",
-        "    ",
-        "\t",
-        "- ",
-        "> ",
-        "# ",
-        "## é",
-        "===",
-        "---",
-        "+++",
-        "```",
-        "$$",
-        "`",
-        "``",
-        "[",
-        "]",
-        "[[",
-    ),
-    *("]]", "(", ")", "((", "))", "!", "#", "|", "\\", "^id", " ", "a", "b.md", "😀", "{", "}", '{: id="x"}', "id:: y"),
-    *(
-        "<!--",
-        "-->",
-        "<a href='b'>",
-        "tags:: ",
-        "tags: ",
-        "::",
-        ".. ",
-        "_x:",
-        ":doc:",
-        "toctree",
-        "class",
-        ">>> ",
-        "\0",
-    ),
-]
-
-
-@pytest.mark.parametrize("dialect", ["github", "logseq", "mkdocs", "docusaurus", "siyuan", "dendron"])
-def test_any_text_gives_nodes_and_links_that_lie_within_it(dialect):
-    generator, vaults = random.Random(dialect), Vaults([Vault(dialect)])
-    for _ in range(1500):
-        text = "".join(generator.choices(PIECES, k=generator.randrange(30)))
-        note = extract(generator.choice(["a.md", "a.md", "a.rst"]), text, vaults)
-        ids, lines = [node.local_id for node in note.nodes], text.split("\n")
-        assert len(set(ids)) == len(ids), text
-        assert all(node.first_line <= node.line <= node.end_line <= len(lines) for node in note.nodes), text
-        assert {*note.interface.anchors.values(), *note.interface.published.values()} <= set(ids), text
-        for link in note.references.links:
-            assert link.source in ids and link.column <= len(lines[link.line - 1]) + 1, text

@@ -1,7 +1,8 @@
 // The left column: scope, filters, layout and history. Each control shows one value of the state, and sets it.
 import type { Ask } from "./answers";
 import { type Child, el, fill } from "./dom";
-import { type Key, NOTE_TYPES, type State } from "./state";
+import { NOTE_TYPES } from "./kinds";
+import type { Key, State } from "./state";
 
 type Choice = [value: string, text: string];
 

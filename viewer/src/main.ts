@@ -1,11 +1,12 @@
 // Puts the page together, and keeps it in step with the state and with the files.
 import { askServer } from "./answers";
+import { captions, isHidden } from "./captions";
 import { controls } from "./controls";
-import { button, dot, el, fill, turns } from "./dom";
+import { button, el, fill, turns } from "./dom";
 import { askEmbedded } from "./embedded";
 import { followKeys } from "./keys";
 import { networkOf } from "./network";
-import { colourOf, themeOf } from "./palette";
+import { themeOf } from "./palette";
 import { panel } from "./panel";
 import { EMPTY, loadScene } from "./scene";
 import { search } from "./search";
@@ -20,8 +21,7 @@ async function start(): Promise<void> {
   let edition = embedded ? "" : await ask("edition");
   const about = await ask("about");
   const state = new State(about, !embedded);
-  const [trail, legend, status, problem] = ["trail", "legend", "status", "problem"].map((id) => el("div", { id }));
-  Object.assign(problem, { role: "alert" });
+  const problem = el("div", { id: "problem", role: "alert" });
   const report = (error: Error) => fill(problem, error.message);
   const prefersDark = matchMedia("(prefers-color-scheme: dark)");
   const isDark = () => (state.values.theme ? state.values.theme === "dark" : prefersDark.matches);
@@ -36,6 +36,7 @@ async function start(): Promise<void> {
           ["notes", "Notes"],
         ].map(([view, text]) => button(text, () => go("", view), { value: view }));
   const [finder, details, settings] = [search(ask, state), panel(ask, state), controls(ask, state, report)];
+  const words = captions(state, go);
   const drawing = el("div", {
     id: "stage",
     tabIndex: 0,
@@ -55,7 +56,7 @@ async function start(): Promise<void> {
       button("◐", switchTheme, { ariaLabel: "Light or dark" }),
     ),
     settings.element,
-    el("main", {}, drawing, trail, problem, el("footer", {}, legend, status)),
+    el("main", {}, drawing, words.trail, problem, words.footer),
     details.element,
   );
   settings.element.hidden = innerWidth < 800;
@@ -64,44 +65,10 @@ async function start(): Promise<void> {
   let scene = EMPTY;
 
   function draw(isRefresh: boolean): void {
-    const { center, all_links } = state.values;
-    const network = networkOf(
-      scene.items.filter(({ group }) => !state.has("hide", group.replace(" ", "_"))),
-      scene.links,
-      center,
-    );
+    const shown = scene.items.filter(({ group }) => !isHidden(state, group));
+    const network = networkOf(shown, scene.links, state.values.center);
     stage.show(network, isRefresh);
-    const groups = [...new Set(scene.items.map(({ group }) => group))].sort();
-    fill(
-      legend,
-      ...groups.map((group) =>
-        el(
-          "button",
-          {
-            title: "Show or hide",
-            ariaPressed: `${!state.has("hide", group.replace(" ", "_"))}`,
-            onclick: () => state.toggle("hide", group.replace(" ", "_")),
-          },
-          dot(colourOf(group)),
-          group,
-        ),
-      ),
-    );
-    const [nodes, links, drawn] = [network.items, network.ties, network.backbone].map(({ length }) =>
-      length.toLocaleString("en"),
-    );
-    fill(
-      status,
-      scene.items.length ? `${nodes} nodes · ${links} links` : "Nothing to show here",
-      !all_links && drawn !== links && `, the ${drawn} strongest drawn`,
-      scene.isCut && button("Show all nodes", () => state.set({ uncut: "1" })),
-    );
-    fill(
-      trail,
-      button(about.name, () => go("")),
-      ...scene.trail.map(({ id, label }) => button(label, () => go(id))),
-      center && el("span", {}, `around ${scene.items.find(({ id }) => id === center)?.label ?? center}`),
-    );
+    words.update(scene, network);
   }
 
   const turn = turns();

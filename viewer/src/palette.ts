@@ -1,5 +1,5 @@
 // Nodes are coloured by group. Each colour can be told from both backgrounds.
-import { isNotePart } from "./state";
+import { isOfNotes, isType } from "./kinds";
 
 const COLOURS: Record<string, string> = {
   folders: "#5b82f0",
@@ -41,10 +41,10 @@ export function themeOf(isDark: boolean): Theme {
 }
 
 export function groupOf(kind: string): string {
-  if (/^(class|struct|interface|trait|enum|type_alias)$/.test(kind)) return "types";
+  if (isType(kind) || kind === "type_alias") return "types";
   if (/^(decision|pattern|incident)$/.test(kind)) return "records";
   if (/^(api_endpoint|config_key|service|package)$/.test(kind)) return "entities";
-  return KINDS[kind] ?? (isNotePart(kind) ? "sections" : "other");
+  return KINDS[kind] ?? (isOfNotes(kind) ? "sections" : "other");
 }
 
 export function colourOf(group: string): string {

@@ -1,7 +1,8 @@
 // The side panel: one node's text, and all that it has to do with.
 import type { Ask, Details, Edge, Node } from "./answers";
 import { button, type Child, el, fill, turns } from "./dom";
-import { isNotePart, type State } from "./state";
+import { isOfNotes } from "./kinds";
+import type { State } from "./state";
 
 export function panel(ask: Ask, state: State) {
   const element = el("aside", { id: "panel", hidden: true, ariaLabel: "Details" });
@@ -23,7 +24,7 @@ export function panel(ask: Ask, state: State) {
   async function contents(name: string, at: string): Promise<Child[]> {
     const shown = await ask("show", { name, at });
     const { node, totals } = shown;
-    const isNote = isNotePart(node.kind);
+    const isNote = isOfNotes(node.kind);
     const [callers, callees, backlinks] = await Promise.all(
       (["callers", "callees", "backlinks"] as const).map((question) =>
         isNote && question !== "backlinks" ? undefined : ask(question, { name, at }),

@@ -1,5 +1,6 @@
 // All that chooses what is shown. It lives in the address, so a view can be bookmarked and Back works.
 import type { About } from "./answers";
+import { isOfNotes, isType } from "./kinds";
 
 export const FILTERS = [
   "min_refs",
@@ -85,15 +86,14 @@ export class State {
 
   /** Shows what a folder, a file or a type holds; of anything else, the neighbourhood. */
   open(id: string, kind: string): void {
-    const holds =
-      this.isLive && this.values.view === "code" && /^(module|document|class|struct|interface|trait|enum)$/.test(kind);
+    const holds = this.isLive && this.values.view === "code" && (isType(kind) || /^(module|document)$/.test(kind));
     if (kind !== "folder" && !holds) this.focus(id, kind);
     else this.set({ view: "code", place: id, center: this.defaults.center, node: holds ? id : "", uncut: "" }, true);
   }
 
   focus(id: string, kind: string): void {
     const isNote =
-      this.isLive && (kind === "document" || kind === "tag" || (this.values.view === "notes" && isNotePart(kind)));
+      this.isLive && (kind === "document" || kind === "tag" || (this.values.view === "notes" && isOfNotes(kind)));
     const center = isNote && kind === "heading" ? id.slice(0, id.lastIndexOf("#")) : id;
     this.set({ view: isNote ? "notes" : "code", center, node: id, notebook: "", uncut: "" }, true);
   }
@@ -111,20 +111,4 @@ export class State {
     this.values = values;
     for (const listener of this.listeners) listener();
   }
-}
-
-export const NOTE_TYPES = [
-  "document",
-  "tag",
-  "heading",
-  "paragraph",
-  "list",
-  "code_block",
-  "table",
-  "blockquote",
-  "math_block",
-];
-
-export function isNotePart(kind: string): boolean {
-  return NOTE_TYPES.includes(kind);
 }

@@ -9,7 +9,7 @@ import {
   type SimulationNodeDatum,
 } from "d3-force";
 import type { Tie } from "./network";
-import { ranked } from "./rings";
+import { ranked } from "./ranks";
 
 export interface Job {
   algorithm: string;

@@ -9,6 +9,7 @@ from kengraph.model.note_graph import ExtractedReference, GraphRefType
 from kengraph.notes.dialects import PLAIN
 from kengraph.notes.parsed import Form, Link, edge_kind
 from kengraph.notes.places import Places
+from kengraph.notes.readers import read
 from kengraph.notes.suffixes import FORMATS, suffix_of
 from kengraph.sources.decoding import decode
 
@@ -19,9 +20,7 @@ class ReferenceScanner:
 
     def scan(self, document_id: str, markdown_content: str) -> list[ExtractedReference]:
         """Block references, then links, then embeds, then tags; each in the order written."""
-        from kengraph.notes.readers.markdown import read_markdown
-
-        parsed = read_markdown(decode(markdown_content.encode(errors="replace")), PLAIN)
+        _, parsed = read("", decode(markdown_content.encode(errors="replace")), "markdown", PLAIN)
         places, found = Places(parsed), []
         for link in filter(_is_reference, sorted(parsed.links, key=lambda link: link.at)):
             owner = places.owner(link.at)
@@ -48,7 +47,7 @@ class ReferenceScanner:
 
 
 def _is_reference(link: Link) -> bool:
-    """To a note, a block or a tag; not to code, a picture, or a heading of the same page."""
+    """To a note, a block or a tag; not to code, a heading of the same page, or by its path to any other file."""
     if link.form == Form.PATH:
         return bool(link.target) and ("." not in paths.base_name(link.target) or suffix_of(link.target) in FORMATS)
-    return link.form in (Form.NAME, Form.BLOCK, Form.TAG)
+    return link.form in (Form.NAME, Form.BLOCK, Form.TAG) and bool(link.target or link.anchor.startswith("^"))

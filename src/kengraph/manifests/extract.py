@@ -11,6 +11,8 @@ from kengraph.manifests.statements import THE_FILE, DamagedError, Statement
 from kengraph.model import paths
 from kengraph.model.rows import Address, EdgeRow, NodeRow
 
+MAX_CHARACTERS = 1_000_000  # no timer watches over these readers, and a project sets its own `max_file_size`
+
 
 class Manifest(NamedTuple):
     node: NodeRow
@@ -26,6 +28,8 @@ def extract(path: str, text: str) -> Manifest | None:
     lines = max(1, text.count("\n") + (not text.endswith("\n")))
     node = NodeRow("", "file", paths.base_name(path), path, 1, 1, 1, lines, json.dumps({"path": path}))
     try:
+        if len(text) > MAX_CHARACTERS:
+            raise DamagedError(f"it has over {MAX_CHARACTERS:,} characters", 1)
         statements: list[Statement] = list(getattr(import_module(f"{__package__}.{module}"), function)(text))
     except DamagedError as error:
         return Manifest(node, [], f"{path}:{error.line}: {error}, so what it declares is left out. Correct the file.")

@@ -7,11 +7,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from xml.parsers import expat
 
-from kengraph.manifests.statements import DamagedError, Named, Place, Statement, about_packages
+from kengraph.manifests.statements import (
+    MAX_DEPTH,
+    MAX_NAME,
+    TOO_DEEP,
+    DamagedError,
+    Named,
+    Place,
+    Statement,
+    about_packages,
+)
 
 _PROPERTY = re.compile(r"\$\{([^${}]+)\}")
 _MAX_ROUNDS = 4  # of properties that name others
-_MAX_NAME = 300  # so that they cannot multiply
 
 
 @dataclass
@@ -43,7 +51,8 @@ def read_pom(text: str) -> Iterator[Statement]:
         """With no name, if a part of it is missing or is set in another file."""
         name = f"{group}:{element.text('artifactId')}"
         for _ in range(_MAX_ROUNDS):
-            name = _PROPERTY.sub(lambda use: properties.get(use[1], use[0])[:_MAX_NAME], name[:_MAX_NAME])
+            if len(name) < MAX_NAME:  # or they could multiply
+                name = _PROPERTY.sub(lambda use: properties.get(use[1], use[0])[:MAX_NAME], name)
         is_whole = "$" not in name and all(name.split(":"))
         return Named(name, element.below("artifactId")[0].place) if is_whole else Named("", element.place)
 
@@ -56,17 +65,19 @@ def _parsed(text: str) -> _Element:
     parser, unclosed = expat.ParserCreate("utf-8"), [_Element("", Place(1, 1))]
 
     def enter(tag: str, _: object) -> None:
+        if len(unclosed) > MAX_DEPTH:
+            raise DamagedError(TOO_DEEP, parser.CurrentLineNumber)
         element = _Element(tag, Place(parser.CurrentLineNumber, parser.CurrentColumnNumber + 1))
         unclosed[-1].children.append(element)
         unclosed.append(element)
 
     def refuse(*_: object) -> None:
-        raise DamagedError("it declares XML entities, which can expand without limit", parser.CurrentLineNumber)
+        raise DamagedError("it declares XML entities or attributes, which can multiply", parser.CurrentLineNumber)
 
     parser.StartElementHandler = enter
     parser.EndElementHandler = lambda _: unclosed.pop()
     parser.CharacterDataHandler = lambda part: unclosed[-1].parts.append(part)
-    parser.EntityDeclHandler = refuse
+    parser.EntityDeclHandler = parser.AttlistDeclHandler = refuse
     parser.UseForeignDTD(True)  # Maven knows HTML's entities, such as `&oslash;`. This passes over them, unread.
     try:
         parser.Parse(text.encode(), True)

@@ -8,6 +8,9 @@ from typing import NamedTuple
 from kengraph.model.graph import fileless_id
 
 THE_FILE = ""  # as an end of a statement
+MAX_NAME = 300
+MAX_DEPTH = 60
+TOO_DEEP = f"it is nested over {MAX_DEPTH} deep"
 
 
 class Place(NamedTuple):
@@ -44,4 +47,4 @@ def about_packages(own: Named | None, needed: Iterable[Named]) -> Iterator[State
 
 
 def is_name(text: str) -> bool:
-    return text.isprintable() and 0 < len(text.strip()) == len(text) < 300
+    return text.isprintable() and 0 < len(text.strip()) == len(text) < MAX_NAME

@@ -8,19 +8,17 @@ from __future__ import annotations
 
 import json
 import re
-import tomllib
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, TypeAlias
 
-from kengraph.manifests.statements import DamagedError, Named, Place
+from kengraph.manifests.statements import MAX_DEPTH, TOO_DEEP, DamagedError, Named, Place
+from kengraph.model.toml import TomlError, load_toml
 
 _Path: TypeAlias = tuple[str | int, ...]
 _TOKEN = re.compile(
     r"(?s)#[^\n]*|\"{3}(?:\\.|[^\\])*?\"{3,5}|'{3}.*?'{3,5}"
     r"""|"(?:\\.|[^"\\])*+"|'[^']*+'|[\w-]+|\S|\n"""
 )
-_MAX_DEPTH = 60
-_TOO_DEEP = "it is nested too deeply"
 
 
 class Entry(NamedTuple):
@@ -57,13 +55,9 @@ class Entry(NamedTuple):
 
 def read_toml(text: str) -> Entry:
     try:
-        return Entry(tomllib.loads(text), (), _Scan(text, _toml_key).of_toml())
-    except ValueError as error:
-        line = re.search(r"\(at line (\d+)", str(error))
-        reason = f"it is not valid TOML ({str(error).partition(' (at ')[0]})"
-        raise DamagedError(reason, int(line[1]) if line else text.rstrip().count("\n") + 1) from None
-    except RecursionError:
-        raise DamagedError(_TOO_DEEP, 1) from None
+        return Entry(load_toml(text), (), _Scan(text, _toml_key).of_toml())
+    except TomlError as error:
+        raise DamagedError(f"it is not valid TOML ({error})", error.line) from None
 
 
 def read_json(text: str) -> Entry:
@@ -73,11 +67,11 @@ def read_json(text: str) -> Entry:
         reason = f"it is not valid JSON ({getattr(error, 'msg', 'a number is too long')})"
         raise DamagedError(reason, getattr(error, "lineno", 1)) from None
     except RecursionError:
-        raise DamagedError(_TOO_DEEP, 1) from None
+        raise DamagedError(TOO_DEEP, 1) from None
 
 
 def _toml_key(quoted: str) -> str:
-    return str(tomllib.loads(f"key = {quoted}")["key"])
+    return str(load_toml(f"key = {quoted}")["key"])
 
 
 class _Scan:
@@ -111,8 +105,7 @@ class _Scan:
     def _key(self, path: _Path) -> _Path:
         while True:
             path = (*path, self._unquoted(self._token) if self._token.startswith(("'", '"')) else self._token)
-            if len(path) > _MAX_DEPTH:
-                raise DamagedError(_TOO_DEEP, 1)
+            self._check_depth(path)
             self._places.setdefault(path, self._place)
             self._advance()
             if self._token != ".":
@@ -120,8 +113,7 @@ class _Scan:
             self._advance()
 
     def _value(self, path: _Path) -> None:
-        if len(path) > _MAX_DEPTH:
-            raise DamagedError(_TOO_DEEP, 1)
+        self._check_depth(path)
         if (opening := self._skip("\n")) not in ("[", "{"):
             while self._token not in ("", "\n", ",", "]", "}"):
                 self._advance()
@@ -136,6 +128,10 @@ class _Scan:
                 self._value((*path, position))
                 position += 1
         self._advance()
+
+    def _check_depth(self, path: _Path) -> None:
+        if len(path) > MAX_DEPTH:
+            raise DamagedError(TOO_DEEP, self._place.line)
 
     def _skip(self, *tokens: str) -> str:
         while self._token in tokens:

@@ -55,7 +55,7 @@ def _in_vaults_format(stem: str, vault: Vault) -> re.Match[str] | None:
 def _pattern(form: str) -> re.Pattern[str]:
     parts: list[str] = []
     unnamed = {"YYYY": "year", "MM": "month", "M": "month", "DD": "day", "D": "day"}
-    for token in _TOKEN.findall(form[:100]):
+    for token in _TOKEN.findall(form):
         name = unnamed.get(token.upper()) if token[0] != "m" else None
         if name and not any(f"<{name}>" in part for part in parts):
             parts.append(rf"(?P<{name}>\d{{{len(token)},{max(2, len(token))}}})")

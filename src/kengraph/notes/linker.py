@@ -18,6 +18,7 @@ from kengraph.notes.names import folded, loose
 from kengraph.notes.parsed import Form, edge_kind
 
 _NEEDS_NO_HEADING = re.compile(r"(?i)top|readme|L\d+.*|:~:.*")  # GitHub and browsers supply these
+MAX_GLOBS = 200  # in one note, since each is tried on every file. Any more are taken as plain paths.
 
 
 class Code(Protocol):
@@ -56,6 +57,7 @@ class _NoteLinker:
         self._code = code
         self._vault = library.vaults.around(path)
         self._finder = FileFinder(path, library, has_wikilinks)
+        self._globs = 0
         self.rows: list[LinkRow] = []
         self.problems: list[LinkProblem] = []
 
@@ -97,7 +99,9 @@ class _NoteLinker:
 
     def _to_file(self, link: PlacedLink) -> None:
         target = link.target.replace("\\", "/")
-        if "*" in target and link.form == Form.PATH:  # a toctree's glob, or an image in several formats
+        # A toctree's glob, or an image in several formats.
+        if "*" in target and link.form == Form.PATH and self._globs < MAX_GLOBS:
+            self._globs += 1
             # Each gets a column of its own, or only keys, which differ between builds, could put them in order.
             for offset, note in enumerate(self._library.notes_like(next(self._finder.starts(target)))):
                 self._arrive(replace(link, column=link.column + offset), Choice(note))

@@ -6,6 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any, Final, NamedTuple
 
 HIDDEN: Final = "\0"
+# Each link repeats the id of its section or block, and each block the text of those inside it.
+MAX_NAME: Final = 300  # characters of a heading, a block's id, or a name of code
+MAX_TARGET: Final = 2_000  # characters of any other link's target
+MAX_NESTING: Final = 100  # of blocks; a list and its item are two
 
 
 class Form:

@@ -66,7 +66,7 @@ def _sections(parsed: Parsed) -> list[Part]:
         unfinished.append(index)
     parts, seen = [], Counter[str]()
     for (start, at, level, title, chosen), end in zip(parsed.headings, ends, strict=True):
-        slug = chosen.replace("~", "-").lstrip("^") or slug_of(title) or "section"
+        slug = chosen.replace("~", "-").replace(IN_NOTE, "-").lstrip("^") or slug_of(title) or "section"
         seen[slug] += 1
         local_id, anchor = (slug, slug) if seen[slug] == 1 else (f"{slug}~{seen[slug]}", f"{slug}-{seen[slug] - 1}")
         name = unicodedata.normalize("NFC", title)

@@ -13,6 +13,8 @@ from kengraph.notes import dialects
 from kengraph.notes.dialects import DIALECTS, Dialect
 from kengraph.notes.suffixes import FORMATS, PLAIN_TEXT, suffix_of
 
+MAX_SETTING = 200  # characters. A longer one is passed over: each note's cache key would hold it.
+
 
 class Vault(NamedTuple):
     """A folder tree of one dialect. All of it goes into its notes' cache key."""
@@ -70,7 +72,8 @@ class _Marker(NamedTuple):
 
     def below(self, name: str) -> str:
         """A folder that a marker names. One outside the project holds none of its files, so it does no harm."""
-        return posixpath.normpath(paths.join(self.folder, name.strip("/")) or ".").removeprefix("./").rstrip(".")
+        path = posixpath.normpath(paths.join(self.folder, name.strip("/")))
+        return "" if path == "." else path
 
 
 def _obsidian(marker: _Marker) -> Iterator[Vault]:
@@ -94,8 +97,8 @@ def _logseq(marker: _Marker) -> Iterator[Vault]:
 
 def _mkdocs(marker: _Marker) -> Iterator[Vault]:
     settings = marker.text("mkdocs.yml") or marker.text("mkdocs.yaml")
-    chosen = re.search(r"""(?m)^docs_dir:[ \t]*["']?([^"'#\n]*[^"'#\s])""", settings)
-    yield Vault(dialects.MKDOCS.name, marker.below(chosen[1] if chosen else "docs"), (marker.folder,))
+    chosen = _setting(r"""(?m)^docs_dir:[ \t]*+["']?([^"'#\n]*)""", settings).rstrip()
+    yield Vault(dialects.MKDOCS.name, marker.below(chosen or "docs"), (marker.folder,))
 
 
 def _docusaurus(marker: _Marker) -> Iterator[Vault]:
@@ -133,7 +136,7 @@ _FINDERS: dict[str, _Finder] = {
     r"dendron\.yml$": _plainly(dialects.DENDRON),
     r"logseq/config\.edn$": _logseq,
 }
-_MARKER = re.compile("(?m)/(?:" + "|".join(f"({pattern})" for pattern in _FINDERS) + ")")
+_MARKER = re.compile("/(?:" + "|".join(f"({pattern})" for pattern in _FINDERS).replace("$", "(?=\0)") + ")")
 _NO_PROSE = re.compile(r"requirements|^(?:constraints|robots|CMakeLists)\.")
 
 
@@ -145,12 +148,16 @@ def find_vaults(files: Collection[str], read: Callable[[str], str]) -> list[Vaul
 
 
 def _markers(files: Iterable[str]) -> Iterator[tuple[int, str]]:
-    listing = "/" + "\n/".join(files)  # one search of all paths costs a tenth of one search for each
+    listing = "/" + "\0/".join(files) + "\0"  # one search of all paths costs a tenth of one search for each
     for found in _MARKER.finditer(listing):
-        start = listing.rfind("\n", 0, found.start()) + 2
+        start = listing.rfind("\0", 0, found.start()) + 2
         yield (found.lastindex or 1) - 1, listing[start : found.start()]
 
 
 def _quoted_after(pattern: str, text: str) -> str:
-    found = re.search(pattern + r'\s*"([^"\n]*)"', text)
-    return found[1] if found else ""
+    return _setting(pattern + r'\s*"([^"\n]*)"', text)
+
+
+def _setting(pattern: str, text: str) -> str:
+    found = re.search(pattern, text)
+    return found[1] if found and len(found[1]) <= MAX_SETTING else ""

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import posixpath
 import re
+from itertools import chain, starmap
 from typing import NamedTuple
 
 from kengraph.model import paths
-from kengraph.model.errors import AmbiguousNameError, UnknownNameError, UsageError
+from kengraph.model.errors import AmbiguousNameError, UnknownNameError
 from kengraph.model.graph import NOTE_KINDS, RECORDS_PATH, Node
 from kengraph.query import names
 from kengraph.query.note_names import notes_named, part_by_id
@@ -17,6 +18,16 @@ _LISTED = 15  # candidates named in a message
 _MAX_CONTENTS = 100  # of a folder, likewise
 _OF_NOTES = NOTE_KINDS | {"tag", "placeholder", "attachment"}
 _MAX_PARTS = 12  # of a dotted name that is followed through re-exports and bases
+MAX_NAME = 5_000  # characters, of anything but an id
+_PLACES = [
+    re.compile(f"(?s){form}")
+    for form in (
+        r"(?P<path>.+):(?P<line>\d{1,9}):(?P<column>\d{1,9})",
+        r"(?P<path>.+):(?P<line>\d{1,9})",
+        r"(?P<path>.+?)::(?P<name>.+)",
+        r"(?P<path>.+)",
+    )
+]
 
 
 class Found(NamedTuple):
@@ -26,13 +37,18 @@ class Found(NamedTuple):
 
 
 def lookup(graph: GraphReader, text: str, prefers_notes: bool = False) -> Found:
-    name = text.strip().encode(errors="replace").decode()
-    if not name:
-        raise UsageError("The name is empty. Give one such as `Flask.run`, a path, or `path:line`.")
-    if span := re.fullmatch(r"(?s)(.+\.\w+):(\d{1,9})-(\d{1,9})", name):
+    whole = text.encode(errors="replace").decode()
+    name = whole.strip()
+    if exact := _by_id(graph, whole):  # an id can end in a space, or in what looks like a line
+        return Found(exact[0])
+    if not 0 < len(name) <= MAX_NAME:
+        problem = f"has over {MAX_NAME:,} characters" if name else "is empty"
+        raise UnknownNameError(f"The name {problem}. Give one such as `Flask.run`, a path, or `path:line`.")
+    if span := re.fullmatch(r"(?s)(.+):(\d{1,9})-(\d{1,9})", whole.rstrip()):
         first, last = sorted(map(int, span.group(2, 3)))
-        return lookup(graph, f"{span[1]}:{first}")._replace(lines=range(first, last + 1))
-    found = matches(graph, name, prefers_notes)
+        if _by_place(graph, f"{span[1]}:{first}"):
+            return lookup(graph, f"{span[1]}:{first}")._replace(lines=range(first, last + 1))
+    found = (whole != name and _by_place(graph, whole)) or matches(graph, name, prefers_notes)
     if not found:
         raise _unknown(graph, name)
     best = _best(graph, found, names.dotted(name))
@@ -55,8 +71,10 @@ def best_matches(graph: GraphReader, name: str) -> tuple[list[int], list[int]]:
 
 
 def _by_id(graph: GraphReader, name: str) -> list[int]:
-    path, _, local_id = name.partition("::")
-    key = graph.find(path, local_id) or graph.find(None, name) or graph.find(RECORDS_PATH, name)
+    """A file's name can have `::` in it too."""
+    splits = ((name[: sign.start()], name[sign.start() + 2 :]) for sign in re.finditer("(?=::)", name[:MAX_NAME]))
+    addresses = chain([(name, "")], splits, [(None, name), (RECORDS_PATH, name)])
+    key = next(filter(None, starmap(graph.find, addresses)), None)
     return [key] if key else part_by_id(graph, name)
 
 
@@ -73,19 +91,27 @@ def _by_any_name(graph: GraphReader, name: str, prefers_notes: bool) -> list[int
 
 
 def _by_place(graph: GraphReader, name: str) -> list[int]:
-    """A path or the end of one, alone or followed by `:line` or `::name`."""
-    place = re.fullmatch(r"(?s)(.+?)(?::(\d{1,9})(?::\d+)?|::(.+))?", name)
-    assert place is not None
-    path = posixpath.normpath(place[1].replace("\\", "/"))
-    if "." not in path:
+    """A path or the end of one, alone or followed by `:line`, `:line:column` or `::name`."""
+    for pattern in _PLACES:
+        place = pattern.fullmatch(name)
+        if place and (files := _files_at(graph, place["path"])):
+            break
+    else:
         return []
-    files = [path] if graph.find(path, "") else [known for known in graph.paths() if known.endswith("/" + path)]
-    if place[2]:
-        return [key for file in files if (key := names.innermost(graph, file, int(place[2])))]
-    if place[3]:
-        exact = [key for file in files if (key := graph.find(file, place[3]))]
-        return exact or [key for key in _by_suffix(graph, place[3]) if graph.node(key).path in files]
-    return [key for file in files if (key := graph.find(file, ""))]
+    parts = place.groupdict()
+    if line := parts.get("line"):
+        column = int(parts.get("column") or 0)
+        return [key for file in files if (key := names.innermost(graph, file, int(line), column))]
+    exact = [key for file in files if (key := graph.find(file, parts.get("name", "")))]
+    return exact or [key for key in _by_suffix(graph, parts.get("name", "")) if graph.node(key).path in files]
+
+
+def _files_at(graph: GraphReader, written: str) -> list[str]:
+    path = posixpath.normpath(written.replace("\\", "/"))
+    for whole in (written, path):
+        if graph.find(whole, ""):
+            return [whole]
+    return [known for known in graph.paths() if known.endswith("/" + path)] if "." in path else []
 
 
 def _by_name(graph: GraphReader, name: str, depth: int = 0) -> list[int]:

@@ -13,9 +13,13 @@ def dotted(name: str) -> str:
     return re.sub(r"::|#|\\|->", ".", name.partition("(")[0])
 
 
-def innermost(graph: GraphReader, path: str, line: int) -> int | None:
-    """The node at a line. A line in a method that assigns a field is still the method's."""
+def innermost(graph: GraphReader, path: str, line: int, column: int = 0) -> int | None:
+    """The node whose name is at a column, or else the one at a line.
+
+    A line in a method that assigns a field is still the method's.
+    """
     keys = graph.around(path, line)
+    keys = [key for key in keys if (graph.node(key).line, graph.node(key).column) == (line, column)] or keys
 
     def extent(key: int) -> tuple[bool, bool, int, int]:
         node = graph.node(key)
@@ -31,20 +35,27 @@ def innermost(graph: GraphReader, path: str, line: int) -> int | None:
     return min(keys, key=extent, default=None)
 
 
-def member(graph: GraphReader, owner: int, name: str, seen: set[int] | None = None) -> list[int]:
+def member(graph: GraphReader, owner: int, name: str) -> list[int]:
     """What a module or a type has under a name: its own, imported or inherited."""
-    seen = seen or set()
-    if owner in seen:
-        return []
-    seen.add(owner)
-    if graph.node(owner).kind in TYPE_KINDS:
-        return graph.members_named(owner, name) or _inherited(graph, owner, name)
-    found = []
-    for key in graph.members_named(owner, name):
-        found += imported(graph, key) if graph.node(key).kind == "import" else [key]
-    stars = () if found else graph.members_named(owner, STAR_IMPORT)
-    through_stars = (member(graph, module, name, seen) for star in stars for module in imported(graph, star))
-    return found or next(filter(None, through_stars), [])
+    pending, seen = [owner], set()
+    while pending:
+        if (owner := pending.pop()) in seen:
+            continue
+        seen.add(owner)
+        found = graph.members_named(owner, name)
+        if graph.node(owner).kind in TYPE_KINDS:
+            found = found or _inherited(graph, owner, name)
+        else:
+            found = [end for key in found for end in (imported(graph, key) if _is_import(graph, key) else [key])]
+            stars = () if found else graph.members_named(owner, STAR_IMPORT)
+            pending += reversed([module for star in stars for module in imported(graph, star)])
+        if found:
+            return found
+    return []
+
+
+def _is_import(graph: GraphReader, key: int) -> bool:
+    return graph.node(key).kind == "import"
 
 
 def _inherited(graph: GraphReader, type_: int, name: str) -> list[int]:

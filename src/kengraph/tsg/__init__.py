@@ -2,10 +2,12 @@
 
 Rule files are compiled once to Python functions, and all their patterns run as one query per syntax tree.
 Nothing here knows what the resulting graph means.
+
+Invariant: the rules of a `Program` can read their syntax tree and print. They do nothing else, and they end.
 """
 
-from kengraph.tsg.program import Program, RuleGroup
+from kengraph.tsg.program import Program, TrustedProgram
 from kengraph.tsg.runtime import Graph, GraphNode
 from kengraph.tsg.syntax import Location, TsgError
 
-__all__ = ["Graph", "GraphNode", "Location", "Program", "RuleGroup", "TsgError"]
+__all__ = ["Graph", "GraphNode", "Location", "Program", "TrustedProgram", "TsgError"]

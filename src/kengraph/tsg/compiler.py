@@ -10,47 +10,21 @@ import re
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping, Set
 from contextlib import contextmanager
-from functools import cached_property
 from inspect import CO_VARARGS
-from types import TracebackType
-from typing import Any, NamedTuple, cast
-
-from tree_sitter import Node
+from typing import Any, NamedTuple
 
 from kengraph.tsg import runtime
 from kengraph.tsg import syntax as s
-from kengraph.tsg.runtime import Graph, RuleFault
+from kengraph.tsg.budget import Budget
+from kengraph.tsg.stanza import CompiledStanza
 
-Matches = list[dict[str, list[Node]]]
 Functions = Mapping[str, Callable[..., Any]]
 _CAPTURE_READS = {"": "m[{0!r}][0]", "?": "m[{0!r}][0] if {0!r} in m else None"}
 
 
-class CompiledStanza:
-    def __init__(self, code: str, objects: dict[str, Any], places: list[s.Location]) -> None:
-        self._globals = {"__builtins__": {}, **objects}
-        self._code = code
-        self._places = places
-
-    @cached_property
-    def _function(self) -> Callable[[Matches, Graph, Mapping[str, Any]], None]:
-        """After one edit, half of the stanzas are never run."""
-        exec(compile(self._code, "<stanza>", "exec"), self._globals)
-        return cast("Callable[..., None]", self._globals["stanza"])
-
-    def run(self, matches: Matches, graph: Graph, variables: Mapping[str, Any]) -> None:
-        try:
-            self._function(matches, graph, variables)
-        except RuleFault as fault:
-            raise s.TsgError(self._place_of(fault.__traceback__), str(fault)) from None
-
-    def _place_of(self, trace: TracebackType | None) -> s.Location:
-        place = self._places[0]
-        while trace is not None:
-            if trace.tb_frame.f_globals is self._globals:
-                place = self._places[trace.tb_lineno - 1]
-            trace = trace.tb_next
-        return place
+class Vocabulary(NamedTuple):
+    functions: Functions
+    plain: Set[str]  # see `TrustedProgram`
 
 
 class _Local(NamedTuple):
@@ -59,20 +33,26 @@ class _Local(NamedTuple):
 
 
 def compile_stanza(
-    stanza: s.Stanza, quantifiers: Mapping[str, str], file: s.RuleFile, functions: Functions, plain: Set[str]
+    stanza: s.Stanza, quantifiers: Mapping[str, str], file: s.RuleFile, vocabulary: Vocabulary, budget: Budget | None
 ) -> CompiledStanza:
-    return _Compiler(stanza, quantifiers, file, functions, plain).compile()
+    """With a budget, it pays for each expression: once now, since shorthands multiply them, and whenever it runs."""
+    return _Compiler(stanza, quantifiers, file, vocabulary, budget).compile()
 
 
 class _Compiler:
     def __init__(
-        self, stanza: s.Stanza, quantifiers: Mapping[str, str], file: s.RuleFile, functions: Functions, plain: Set[str]
+        self,
+        stanza: s.Stanza,
+        quantifiers: Mapping[str, str],
+        file: s.RuleFile,
+        vocabulary: Vocabulary,
+        budget: Budget | None,
     ) -> None:
-        self._plain = plain
         self._stanza = stanza
         self._quantifiers = quantifiers
         self._file = file
-        self._functions = functions
+        self._functions, self._plain = vocabulary
+        self._budget = budget
         self._globals = {declared.name for declared in file.globals}
         self._locals: ChainMap[str, _Local] = ChainMap()
         self._captures: dict[str, str] = {}
@@ -83,6 +63,7 @@ class _Compiler:
         self._names = 0
         self._scan_match: tuple[str, int] | None = None  # the innermost arm's match variable and group count
         self._expanding: list[str] = []
+        self._pay = self._object(budget.pay_for) if budget else ""
 
     def compile(self) -> CompiledStanza:
         at = self._stanza.at
@@ -139,7 +120,7 @@ class _Compiler:
         at, source, sink, _ = statement
         attributes = self._expand(statement.attributes, at)
         is_new = sink is None and isinstance(source, s.Call) and source.function == "node" and not source.arguments
-        if is_new and attributes and len(dict(attributes)) == len(attributes):  # the commonest statement
+        if is_new and not self._budget and len(dict(attributes)) == len(attributes):  # the commonest statement
             items = ", ".join(f"{name!r}: {value}" for name, value in attributes)
             if attributes[0][0] in self._plain:
                 self._emit(f"{self._table('plain', attributes[0][0])}.append({{{items}}})", at)
@@ -161,6 +142,8 @@ class _Compiler:
                 continue
             if name in self._expanding:
                 raise s.TsgError(at, f"the shorthand `{name}` expands to itself. Give its attribute another name.")
+            if len(self._expanding) == s.MAX_NESTING:
+                raise s.TsgError(at, f"shorthands are nested over {s.MAX_NESTING} deep. Spell some of them out.")
             outer, self._locals = self._locals, ChainMap()
             self._expanding.append(name)
             self._emit(f"{self._declare(shorthand.variable)} = {code}", at)
@@ -203,6 +186,12 @@ class _Compiler:
         self._indent -= 1
 
     def _value(self, expression: s.Expression) -> str:
+        if self._budget is None:
+            return self._unpaid_value(expression)
+        self._budget.pay_for(expression.value if isinstance(expression, s.Constant) else None)
+        return f"{self._pay}({self._unpaid_value(expression)})"
+
+    def _unpaid_value(self, expression: s.Expression) -> str:
         match expression:
             case s.Constant(value):
                 return repr(value)
@@ -289,12 +278,10 @@ class _Compiler:
 
 
 def _arm_pattern(arm: s.ScanArm) -> re.Pattern[str]:
-    try:
+    with runtime.located(arm.at):
         pattern = runtime.regex(arm.pattern)
-    except RuleFault as fault:
-        raise s.TsgError(arm.at, str(fault)) from None
-    if pattern.match(""):
-        raise s.TsgError(arm.at, f"`{arm.pattern}` can match no text. Make it match at least one character.")
+        if pattern.match(""):
+            raise runtime.RuleFault(f"`{arm.pattern}` can match no text. Make it match at least one character.")
     return pattern
 
 

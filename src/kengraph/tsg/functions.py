@@ -8,9 +8,11 @@ from typing import Any
 
 from tree_sitter import Node
 
-from kengraph.tsg.runtime import RuleFault, expect, kind_of, regex, show
+from kengraph.tsg.runtime import RuleFault, expect, kind_of, regex, show, source_text
 
 MAX_LENGTH = 4_000_000  # of a string or list, so that a rule which doubles one in a loop cannot exhaust memory
+MAX_INTEGER = 2**53  # the last that every reader of JSON takes as it is
+_GROUP_MENTION = re.compile(r"\$(?:\$|\{(\w+)\}|(\w+))")
 
 
 def _eq(left: Any, right: Any) -> bool:
@@ -30,18 +32,32 @@ def _format(template: Any, *values: Any) -> str:
 
 
 def _replace(text: Any, pattern: Any, replacement: Any) -> str:
+    length = len(expect(text, str))
+    expect(replacement, str)
+
+    def grown(by: str) -> str:
+        nonlocal length
+        _check_length(length := length + len(by))
+        return by
+
     def expand(match: re.Match[str]) -> str:
-        def group(mention: re.Match[str]) -> str:
-            name = mention[1] or mention[2]
-            try:
-                return (match[int(name) if name.isdecimal() else name] or "") if name else "$"
-            except IndexError:
-                return ""
+        return _GROUP_MENTION.sub(lambda mention: grown(_group(match, mention[1] or mention[2])), grown(replacement))
 
-        return re.sub(r"\$(?:\$|\{(\w+)\}|(\w+))", group, replacement)
-
-    _check_length(len(expect(text, str)) + len(expect(replacement, str)))
     return regex(expect(pattern, str)).sub(expand, text)
+
+
+def _group(match: re.Match[str], name: str | None) -> str:
+    try:
+        return (match[int(name) if name.isdecimal() else name] or "") if name else "$"
+    except (IndexError, ValueError):
+        return ""
+
+
+def _plus(*values: Any) -> int:
+    total = sum(expect(value, int) for value in values)
+    if total > MAX_INTEGER:
+        raise RuleFault(f"a number grew larger than {MAX_INTEGER:,}. Keep it as text.")
+    return total
 
 
 def _concat(*lists: Any) -> list[Any]:
@@ -66,17 +82,13 @@ def _named_child_index(node: Any) -> int:
     return parent.named_children.index(node)
 
 
-def _source_text(node: Any) -> str:
-    return (expect(node, Node).text or b"").decode(errors="replace")
-
-
 STANDARD: dict[str, Callable[..., Any]] = {
     "eq": _eq,
     "is-null": lambda value: value is None,
     "not": lambda value: not expect(value, bool),
     "and": lambda *values: False not in [expect(value, bool) for value in values],
     "or": lambda *values: True in [expect(value, bool) for value in values],
-    "plus": lambda *values: sum(expect(value, int) for value in values),
+    "plus": _plus,
     "format": _format,
     "replace": _replace,
     "concat": _concat,
@@ -85,7 +97,7 @@ STANDARD: dict[str, Callable[..., Any]] = {
     "length": lambda items: len(expect(items, list)),
     "named-child-index": _named_child_index,
     "named-child-count": lambda node: expect(node, Node).named_child_count,
-    "source-text": _source_text,
+    "source-text": source_text,
     "node-type": lambda node: expect(node, Node).type,
     "start-column": lambda node: expect(node, Node).start_point[1],
     "start-row": lambda node: expect(node, Node).start_point[0],

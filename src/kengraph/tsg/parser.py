@@ -11,15 +11,23 @@ from kengraph.tsg import syntax as s
 
 T = TypeVar("T")
 
-_BLANK = re.compile(r"(?:\s+|;[^\n]*)*")
+_BLANK = re.compile(r"(?:\s+|;[^\n]*)*+")
 _NAME = re.compile(r"[^\W\d][\w-]*?(?=->|[^\w-]|\Z)")
 _NUMBER = re.compile(r"[0-9]{1,10}")
-_STRING = re.compile(r'"((?:[^"\\]|\\.)*)"', re.DOTALL)
-_QUERY_PART = re.compile(r'"(?:[^"\\]|\\.)*"|;[^\n]*|@([\w-]+)|[^";@{]+|@', re.DOTALL)
+_STRING = re.compile(r'"((?:[^"\\]|\\.)*+)"', re.DOTALL)
+_QUERY_PART = re.compile(
+    r"""(?sx) "(?:[^"\\]|\\.)*+" | ;[^\n]* | @(?P<capture>[\w.-]+)
+            | (?P<predicate> \#[\w.?!-]* | \.[^\W_][\w.-]*+[?!] )
+            | [^"{;@\#.()\[\]]+ | [^"{]"""
+)
+_REGEX_PREDICATE = re.compile(r"[#.](any-)?(not-)?match\?")
+_OTHER_PREDICATE = re.compile(r"[#.]((any-)?(not-)?eq\?|(not-)?any-of\?)")
 _ESCAPES = {"0": "\0", "n": "\n", "r": "\r", "t": "\t"}
 _LITERALS = {"true": True, "false": False, "null": None}
 _STATEMENTS = "let, var, set, node, edge, attr, if, for, scan or print"
-MAX_NESTING = 16  # Python, which rules compile to, allows 20 nested loops
+MAX_NAME = 200
+MAX_QUERY = 10_000  # characters
+MAX_QUERY_NESTING = 32  # tree-sitter reads a query by recursion in C
 
 
 def parse(name: str, text: str) -> s.RuleFile:
@@ -61,16 +69,37 @@ class _Parser:
         return s.Global(at, name, optional, self._string() if self._accept("=") else None)
 
     def _stanza(self) -> s.Stanza:
-        at, start, captures = self._here(), self._offset, []
+        at, start, depth = self._here(), self._offset, 0
+        captures: dict[str, None] = {}
+        regex_predicates = []
         while part := _QUERY_PART.match(self._text, self._offset):
+            depth += (part[0] in "([") - (part[0] in ")]")
+            self._check_query_part(part, depth, part.end() - start)
+            if part["capture"]:
+                captures[part["capture"]] = None
+            elif part["predicate"] and _REGEX_PREDICATE.fullmatch(part[0]):
+                regex_predicates.append(part.end() - start)
             self._offset = part.end()
-            if part[1] and part[1] not in captures:
-                captures.append(part[1])
         if self._offset == start:
             raise self._unexpected("a query pattern")
         if not self._text.startswith("{", self._offset):
             raise s.TsgError(at, "this query has no block. Close its strings and follow it with `{ ... }`.")
-        return s.Stanza(at, self._text[start : self._offset], captures, self._block())
+        if depth:
+            raise self._unexpected("the query's closing bracket")
+        return s.Stanza(at, self._text[start : self._offset], list(captures), regex_predicates, self._block())
+
+    def _check_query_part(self, part: re.Match[str], depth: int, length: int) -> None:
+        if depth < 0:
+            problem = "this bracket closes nothing. Remove it."
+        elif depth > MAX_QUERY_NESTING:
+            problem = f"the query is nested over {MAX_QUERY_NESTING} deep. Start it further down the tree."
+        elif length > MAX_QUERY:
+            problem = f"the query has over {MAX_QUERY:,} characters. Split it among stanzas."
+        elif part["predicate"] and not (_REGEX_PREDICATE.fullmatch(part[0]) or _OTHER_PREDICATE.fullmatch(part[0])):
+            problem = f"`{part[0]}` is no predicate. Use #eq?, #match? or #any-of?, or one of them with `not-`."
+        else:
+            return
+        raise s.TsgError(self._here(), problem)
 
     def _block(self) -> list[s.Statement]:
         self._expect("{")
@@ -148,7 +177,7 @@ class _Parser:
 
     def _expression(self) -> s.Expression:
         at, value = self._here(), self._nested(self._operand)
-        for _ in range(MAX_NESTING):
+        for _ in range(s.MAX_NESTING):
             if not self._accept("."):
                 break
             value = s.ScopedVariable(at, value, self._identifier("a variable's name"))
@@ -204,8 +233,11 @@ class _Parser:
         return re.sub(r"(?s)\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), string[1])
 
     def _identifier(self, wanted: str) -> str:
-        if not (name := self._match(_NAME)):
+        if not (name := _NAME.match(self._text, self._offset)):
             raise self._unexpected(wanted)
+        if len(name[0]) > MAX_NAME:
+            raise s.TsgError(self._here(), f"this name has over {MAX_NAME} characters. Shorten it.")
+        self._advance(name.end())
         return name[0]
 
     def _separated(self, item: Callable[[], T]) -> list[T]:
@@ -215,8 +247,8 @@ class _Parser:
         return items
 
     def _nested(self, item: Callable[[], T]) -> T:
-        if self._nesting == MAX_NESTING:
-            raise s.TsgError(self._here(), f"nested over {MAX_NESTING} deep. Name the inner part with `let`.")
+        if self._nesting == s.MAX_NESTING:
+            raise s.TsgError(self._here(), f"nested over {s.MAX_NESTING} deep. Name the inner part with `let`.")
         self._nesting += 1
         result = item()
         self._nesting -= 1

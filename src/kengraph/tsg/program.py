@@ -1,71 +1,61 @@
-"""Compile rule files for one grammar, and run them all over one combined query."""
+"""Compile rule files for one grammar, and run them on its syntax trees."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Mapping, Sequence
-from itertools import accumulate
-from types import MappingProxyType
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Set
+from typing import Any
 
-from tree_sitter import Language, Node, Query, QueryCursor, QueryError
+from tree_sitter import Language, Node
 
-from kengraph.tsg.compiler import Functions, Matches, compile_stanza
+from kengraph.tsg.budget import Budget
+from kengraph.tsg.compiler import Functions, Vocabulary, compile_stanza
 from kengraph.tsg.functions import STANDARD
 from kengraph.tsg.parser import parse
-from kengraph.tsg.runtime import Graph
-from kengraph.tsg.syntax import Location, Stanza, TsgError
+from kengraph.tsg.queries import Patterns, WatchedPatterns
+from kengraph.tsg.runtime import Graph, located
+from kengraph.tsg.stanza import CompiledStanza
+from kengraph.tsg.syntax import Location, Matches, RuleFile, Stanza, TsgError
+from kengraph.tsg.watchdog import Watchdog
+
+MAX_CHARACTERS = 200_000  # of a stranger's rule files together
+MAX_STANZAS = 500
 
 
-class RuleGroup(NamedTuple):
-    """Rule files that share one graph and their scoped variables. Other groups can see neither."""
+class TrustedProgram:
+    """Rule files that share one graph and their scoped variables, and run with no limits.
 
-    files: Mapping[str, str]  # text by name, in the order to run
-    functions: Functions = MappingProxyType({})  # beside the standard ones
-    # An unnamed node whose first attribute is one of these is listed in `Graph.plain` as a dict, which is much cheaper.
-    plain: frozenset[str] = frozenset()
+    `files` has each text by its name, in the order to run, and `functions` those beside the standard ones. An unnamed
+    node whose first attribute is in `plain` is listed in `Graph.plain` as a dict, which is much cheaper.
+    """
 
-
-class Program:
-    def __init__(self, grammar: Language, groups: Sequence[RuleGroup]) -> None:
-        self._group_count = len(groups)
-        files = [
-            (number, parse(name, text)) for number, group in enumerate(groups) for name, text in group.files.items()
-        ]
-        self._globals = [declared for _, file in files for declared in file.globals]
-        stanzas = [(number, file, stanza) for number, file in files for stanza in file.stanzas]
-        self._query = _combined_query(grammar, [stanza for _, _, stanza in stanzas])
-        self._capture_numbers = {self._query.capture_name(i): i for i in range(self._query.capture_count)}
-        functions = [{**STANDARD, **group.functions} for group in groups]
+    def __init__(self, grammar: Language, files: Mapping[str, str], functions: Functions, plain: Set[str]) -> None:
+        parsed = [parse(name, text) for name, text in files.items()]
+        self._globals = [declared for file in parsed for declared in file.globals]
+        self._vocabulary = Vocabulary({**STANDARD, **functions}, plain)
+        stanzas = [(file, stanza) for file in parsed for stanza in file.stanzas]
+        self._patterns = self._patterns_of(grammar, [stanza for _, stanza in stanzas]) if stanzas else None
         self._stanzas = [
-            (
-                number,
-                compile_stanza(
-                    stanza, self._quantifiers(pattern, stanza), file, functions[number], groups[number].plain
-                ),
-            )
-            for pattern, (number, file, stanza) in enumerate(stanzas)
+            self._compiled(file, stanza, self._patterns.quantifiers(number))
+            for number, (file, stanza) in enumerate(stanzas)
+            if self._patterns
         ]
 
-    def run(self, root: Node, variables: Mapping[str, Any], group_limit: int | None = None) -> list[Graph]:
-        """One graph for each group, empty past the limit. A stanza runs on all its matches before the next starts."""
-        variables = self._with_defaults(variables)
-        matches: list[Matches] = [[] for _ in self._stanzas]
-        for pattern, captures in QueryCursor(self._query).matches(root):
-            matches[pattern].append(captures)
-        graphs = [Graph() for _ in range(self._group_count)]
-        for (group, stanza), found in zip(self._stanzas, matches, strict=True):
-            if found and (group_limit is None or group < group_limit):
-                stanza.run(found, graphs[group], variables)
-        return graphs
+    def run(self, root: Node, variables: Mapping[str, Any]) -> Graph:
+        """A stanza runs on all its matches before the next starts."""
+        graph, variables = Graph(), self._with_defaults(variables)
+        for stanza, found in zip(self._stanzas, self._patterns.matches(root) if self._patterns else (), strict=True):
+            if found:
+                self._run_stanza(stanza, found, graph, variables)
+        return graph
 
-    def _quantifiers(self, pattern: int, stanza: Stanza) -> dict[str, str]:
-        try:
-            return {
-                name: self._query.capture_quantifier(pattern, self._capture_numbers[name]) for name in stanza.captures
-            }
-        except (KeyError, SystemError):
-            raise TsgError(stanza.at, "a capture's name may hold only letters, digits, `_` and `-`.") from None
+    def _patterns_of(self, grammar: Language, stanzas: list[Stanza]) -> Patterns:
+        return Patterns(grammar, stanzas)
+
+    def _compiled(self, file: RuleFile, stanza: Stanza, quantifiers: Mapping[str, str]) -> CompiledStanza:
+        return compile_stanza(stanza, quantifiers, file, self._vocabulary, None)
+
+    def _run_stanza(self, stanza: CompiledStanza, found: Matches, graph: Graph, variables: Mapping[str, Any]) -> None:
+        stanza.run(found, graph, variables)
 
     def _with_defaults(self, given: Mapping[str, Any]) -> Mapping[str, Any]:
         variables = dict(given)
@@ -75,31 +65,32 @@ class Program:
         return variables
 
 
-def _combined_query(grammar: Language, stanzas: list[Stanza]) -> Query:
-    texts = [stanza.query + "\n" for stanza in stanzas]
-    try:
-        query = Query(grammar, "".join(texts))
-        starts = [query.start_byte_for_pattern(pattern) for pattern in range(query.pattern_count)]
-        if starts == [0, *accumulate(len(text.encode()) for text in texts)][:-1]:
-            return query
-    except QueryError:
-        pass
-    # Compiling each pattern alone is slow, so it is done only to find the one at fault.
-    for stanza in stanzas:
-        _check_query(grammar, stanza)
-    raise TsgError(stanzas[0].at, "the queries cannot be combined. Check that each is one whole pattern.")
+class Program(TrustedProgram):
+    """Rule files that anyone may have written. Compiling them has a budget, and so has each run."""
 
+    def __init__(self, grammar: Language, files: Mapping[str, str]) -> None:
+        if sum(map(len, files.values())) > MAX_CHARACTERS:
+            largest = Location(max(files, key=lambda name: len(files[name])), 1, 1)
+            raise TsgError(largest, f"the rule files have over {MAX_CHARACTERS:,} characters together. Shorten them.")
+        self._budget, self._watchdog = Budget(), Watchdog()
+        super().__init__(grammar, files, {}, frozenset())
 
-def _check_query(grammar: Language, stanza: Stanza) -> None:
-    try:
-        patterns = Query(grammar, stanza.query).pattern_count
-    except QueryError as error:
-        file, line, column = stanza.at
-        if place := re.search(r" at row (\d+), column (\d+)", str(error)):
-            row = int(place[1])
-            line, column = line + row, int(place[2]) + (1 if row else column)
-        problem = str(error).replace(place[0] if place else "", "")
-        cure = "Check the pattern against the grammar's node types and fields."
-        raise TsgError(Location(file, line, column), f"{problem[:1].lower()}{problem[1:]}. {cure}") from None
-    if patterns != 1:
-        raise TsgError(stanza.at, f"a stanza takes one pattern, not {patterns}. Put alternatives in `[ ]`.")
+    def run(self, root: Node, variables: Mapping[str, Any]) -> Graph:
+        self._budget.renew(root.end_byte)
+        self._watchdog.renew(root.end_byte)
+        return super().run(root, variables)
+
+    def _patterns_of(self, grammar: Language, stanzas: list[Stanza]) -> Patterns:
+        if len(stanzas) > MAX_STANZAS:
+            raise TsgError(stanzas[MAX_STANZAS].at, f"there are over {MAX_STANZAS} stanzas. Join some with `[ ]`.")
+        patterns = WatchedPatterns(grammar, stanzas, self._watchdog)
+        self._watchdog.renew(0)  # tree-sitter takes a while over a large grammar, whatever the patterns
+        return patterns
+
+    def _compiled(self, file: RuleFile, stanza: Stanza, quantifiers: Mapping[str, str]) -> CompiledStanza:
+        with located(stanza.at), self._watchdog.interrupting():
+            return compile_stanza(stanza, quantifiers, file, self._vocabulary, self._budget)
+
+    def _run_stanza(self, stanza: CompiledStanza, found: Matches, graph: Graph, variables: Mapping[str, Any]) -> None:
+        with located(stanza.at), self._watchdog.interrupting():
+            stanza.run(found, graph, variables)

@@ -9,18 +9,28 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any, TypeVar
 
 from tree_sitter import Node
 
-from kengraph.tsg.syntax import Location
+from kengraph.tsg.syntax import Location, TsgError
 
 T = TypeVar("T")
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 class RuleFault(Exception):  # noqa: N818 - it becomes a TsgError once its place is known
     """Raised by a running rule or function. The program adds the statement's location."""
+
+
+@contextmanager
+def located(at: Location) -> Iterator[None]:
+    try:
+        yield
+    except RuleFault as fault:
+        raise TsgError(at, str(fault)) from None
 
 
 class GraphNode(dict[str, Any]):
@@ -56,11 +66,11 @@ def _identity(value: Any) -> object:
 
 
 class Graph:
-    """What one group of rules made of one syntax tree."""
+    """What one program made of one syntax tree."""
 
     def __init__(self) -> None:
         self.nodes: list[GraphNode] = []
-        self.plain: defaultdict[str, list[dict[str, Any]]] = defaultdict(list)  # see `RuleGroup.plain`
+        self.plain: defaultdict[str, list[dict[str, Any]]] = defaultdict(list)  # see `TrustedProgram`
         self.edges: dict[tuple[GraphNode, GraphNode], GraphNode] = {}  # an edge's attributes are held like a node's
         self.scoped: defaultdict[str, dict[int, Any]] = defaultdict(dict)  # by name, then by syntax node id
         self._mutable: set[tuple[str, int]] = set()
@@ -149,7 +159,13 @@ def show(value: Any) -> str:
 
 
 def print_values(*values: Any) -> None:
-    print("".join(map(show, values)), file=sys.stderr)
+    """Control characters are spelled out, since a terminal would obey them."""
+    text = "".join(map(show, values))
+    print(_CONTROL_CHARACTER.sub(lambda found: f"\\x{ord(found[0]):02x}", text), file=sys.stderr)
+
+
+def source_text(node: Any) -> str:
+    return (expect(node, Node).text or b"").decode(errors="replace")
 
 
 @lru_cache(maxsize=256)
@@ -158,7 +174,7 @@ def regex(pattern: str) -> re.Pattern[str]:
     respelled = {r"\z": r"\Z", "(?<": "(?P<"}
     try:
         return re.compile(re.sub(r"\\.|\(\?<(?![=!])", lambda part: respelled.get(part[0], part[0]), pattern))
-    except (re.error, OverflowError, RecursionError) as error:
+    except (re.error, ValueError, OverflowError, RecursionError) as error:
         raise RuleFault(f"`{pattern}` is no regular expression: {error}.") from None
 
 

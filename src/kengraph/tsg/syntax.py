@@ -4,6 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple, TypeAlias
 
+from tree_sitter import Node
+
+MAX_NESTING = 16  # Python, which rules compile to, allows 20 nested loops
+Matches: TypeAlias = list[dict[str, list[Node]]]  # of one stanza, each with its captures
+
 
 class Location(NamedTuple):
     file: str
@@ -130,6 +135,7 @@ class Stanza(NamedTuple):
     at: Location
     query: str
     captures: list[str]
+    regex_predicates: list[int]  # where in the query the name of each ends
     body: list[Statement]
 
 

@@ -22,7 +22,7 @@ from kengraph.code.facts import TOP_LEVEL, Interface, Reference
 from kengraph.code.language import Language
 from kengraph.model.fingerprints import of_words
 from kengraph.model.rows import NodeRow, module_row
-from kengraph.tsg import Program, RuleGroup
+from kengraph.tsg import Graph, Program, TrustedProgram
 
 _COMMON_FACTS = frozenset({"mention", "call"})  # most facts are these, and no rule names their nodes
 
@@ -44,7 +44,8 @@ class Extractor:
         own_rules = {name: (language.folder / name).read_text(encoding="utf-8") for name in language.rule_files}
         self._parser = tree_sitter.Parser(grammar)
         functions = {**FUNCTIONS, **language.rule_functions()}
-        self._program = Program(grammar, [RuleGroup(own_rules, functions, _COMMON_FACTS), RuleGroup(user_rules)])
+        self._own_rules = TrustedProgram(grammar, own_rules, functions, _COMMON_FACTS)
+        self._user_rules = Program(grammar, user_rules)
 
     def extract(self, path: str, text: str) -> FileFacts:
         language = self._language
@@ -57,7 +58,8 @@ class Extractor:
             root = self._parser.parse(source).root_node
         variables = {"FILE_PATH": path, "VOCABULARY_VERSION": VOCABULARY_VERSION}
         is_prelude = path.startswith("/")  # not the project's, so its rules do not apply
-        graph, users_graph = self._program.run(root, variables, group_limit=1 if is_prelude else 2)
+        graph = self._own_rules.run(root, variables)
+        users_graph = Graph() if is_prelude else self._user_rules.run(root, variables)
         graph.scoped["expr"].update(graph.scoped["instead"])
         facts = cast("Facts", graph.plain)
         for fact in graph.nodes:

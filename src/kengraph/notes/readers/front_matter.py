@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from typing import Any, NamedTuple
+
+from kengraph.model.toml import TomlError, load_toml
 
 _FENCED = re.compile(r"(?s)(---|\+\+\+)[ \t]*\n((?:.*?\n)??)(?:\1|\.\.\.)[ \t]*(?:\n|$)")
 _STARTS_WITH_KEY = re.compile(r"""(?:[ \t]*(?:#.*)?\n)*+[ \t]*["']?[\w-]+(?: [\w-]+)?["']?[ \t]*[:=](?:\s|$)""")
 _PROPERTY = re.compile(r"(?m)^([\w-]+)[ \t]*[:=][ \t]*(.*)((?:\n[ \t]*- .*)*)")
-_MAX_BRACKETS = 2_000  # the YAML parser recurses in C, with no limit of its own
+MAX_DEPTH = 60  # the YAML parser recurses in C, with no limit of its own
+MAX_EXPANSION = 10_000_000  # characters, were each alias to stand for the whole
+_TOO_SHORT_TO_HARM = 1_000
 _NOTHING = frozenset({"", "~", "null"})
 
 
@@ -59,24 +64,34 @@ def _yaml(text: str) -> Any:
     """Every scalar stays a string, so that `2024`, `no` and `1.10` are what they look like."""
     import yaml
 
-    if text.count("[") + text.count("{") + text.count("- -") > _MAX_BRACKETS:
-        raise _InvalidError("YAML", "it has too many brackets", 1)
+    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     try:
-        return yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+        if len(text) > _TOO_SHORT_TO_HARM:
+            _check_size(yaml.parse(text, loader), len(text))
+        return yaml.load(text, loader)
     except (yaml.YAMLError, RecursionError) as error:
         mark = getattr(error, "context_mark", None) or getattr(error, "problem_mark", None)
         reason = getattr(error, "problem", None) or "it cannot be read"
         raise _InvalidError("YAML", reason, mark.line + 1 if mark else 1) from None
 
 
-def _toml(text: str) -> Any:
-    import tomllib
+def _check_size(events: Iterable[Any], length: int) -> None:
+    import yaml
 
+    depth = aliases = 0
+    for event in events:
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        aliases += isinstance(event, yaml.AliasEvent)
+        if depth > MAX_DEPTH or aliases * length > MAX_EXPANSION:
+            reason = f"it is nested over {MAX_DEPTH} deep" if depth > MAX_DEPTH else "it has too many aliases"
+            raise _InvalidError("YAML", reason, event.start_mark.line + 1)
+
+
+def _toml(text: str) -> Any:
     try:
-        return tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        line = re.search(r" \(at line (\d+).*", str(error))
-        raise _InvalidError("TOML", str(error).partition(" (at ")[0], int(line[1]) if line else 1) from None
+        return load_toml(text)
+    except TomlError as error:
+        raise _InvalidError("TOML", str(error), error.line) from None
 
 
 def _salvaged(text: str) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from kengraph.notes.readers import layout
 from kengraph.notes.readers.addresses import link_to
 from kengraph.notes.readers.block_ids import Extent, find_blocks, may_have_ids
 from kengraph.notes.readers.front_matter import read_front_matter
-from kengraph.notes.readers.roles import role_link, split_title
+from kengraph.notes.readers.roles import page_link, role_link
 from kengraph.notes.readers.wiki import WikiSyntax
 
 _PARSER = pyromark.Markdown(
@@ -43,9 +43,8 @@ _UNSEEN = (
 _ATTRIBUTE = re.compile(r"""\s(href|src|srcset|to|id|name)=(?:"([^"\n]*)"|'([^'\n]*)'|([\w./#-]+))""")
 _HTML_HEADING = re.compile(r"(?i)<h([1-6])\b[^<>]*>(.{1,500}?)</h\1>")
 _CHOSEN_SLUG = re.compile(r"\{(?::|/\*)? ?(?:[^{}#]* )?#([^\s{}]+)[^{}]*\}$")
-_TOCTREE_ENTRY = re.compile(r"(?m)^[ \t]*(?!self$|genindex$|\w+: )([^\s:`~-].*)")
+_TOCTREE_ENTRY = re.compile(r"(?m)^[ \t]*(?!\w+: )([^\s:`~-].*)")
 _ROLE = re.compile(r"\{([\w:+-]+)\}$")
-_MAX_SPAN = 200  # characters; longer ones name nothing
 
 
 def read_markdown(text: str, dialect: Dialect) -> Parsed:
@@ -123,7 +122,7 @@ class _CommonMark:
         elif name in ("Code", "InlineMath", "DisplayMath"):
             self._parsed.hidden.append((start, end))
             self._collect(content)
-            if name == "Code" and len(content) <= _MAX_SPAN:
+            if name == "Code":
                 role = _ROLE.search(self._text, max(0, start - 40), start) if self._text[start - 1] == "}" else None
                 link = role_link(role[1], content, start) if role else Link(start, Form.SPAN, content)
                 self._parsed.links += [link] if link else []
@@ -135,8 +134,7 @@ class _CommonMark:
             self._parsed.hidden.append((start, end))
             if detail == {"Fenced": "{toctree}"}:  # MyST's spelling of the directive
                 for entry in _TOCTREE_ENTRY.finditer(self._text, start + 1, end):
-                    title, target = split_title(entry[1])
-                    self._parsed.links += filter(None, [link_to(target, entry.start(1), title)])
+                    self._parsed.links += filter(None, [page_link(entry[1], entry.start(1))])
         elif tag in ("Link", "Image"):
             address = "mailto:" if detail["link_type"] == "Email" else detail["dest_url"]
             self._open_links.append((start, end, address, detail["link_type"] == "Shortcut", []))

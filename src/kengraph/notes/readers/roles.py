@@ -24,6 +24,12 @@ def split_title(content: str) -> tuple[str, str]:
     return (titled[1], titled[2]) if titled else ("", content)
 
 
+def page_link(entry: str, at: int) -> Link | None:
+    """An entry of a `toctree`."""
+    title, target = split_title(entry)
+    return None if target in {*_BUILT_IN_PAGES, "self"} else link_to(target, at, title)
+
+
 def code_name(written: str) -> str:
     return written.partition("(")[0].replace("::", ".").strip("~. @")
 

@@ -10,9 +10,9 @@ import re
 from bisect import bisect_right
 from itertools import accumulate
 
-from kengraph.notes.parsed import Anchor, Form, Heading, Link, Parsed
+from kengraph.notes.parsed import MAX_NAME, Anchor, Form, Heading, Link, Parsed
 from kengraph.notes.readers.addresses import link_to
-from kengraph.notes.readers.roles import code_name, custom_label, role_link, split_title
+from kengraph.notes.readers.roles import code_name, custom_label, page_link, role_link, split_title
 
 _ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1+[ \t]*$")
 _MARKER = re.compile(r"[ \t]*(?:(?:[-*+]|\#\.|\d+[.)]) +)*")  # a line's indentation, list markers included
@@ -49,7 +49,6 @@ class _Reader:
         self._styles: dict[tuple[str, bool], int] = {}  # of headings, to their levels
         self._labels: list[str] = []  # waiting for the element that they name
         self._module = ""
-        self._class = ""  # the last one described, since members are often not indented under it
         self._scope_starts, self._scopes = [0], [tuple[str, ...]()]
 
     def read(self) -> Parsed:
@@ -124,12 +123,12 @@ class _Reader:
         if name in ("toctree", "autosummary", "glossary"):
             return self._entries(name, index, body, self._block_end(index, column))
         if name in _FILES:
-            self._file(name, argument, options, at)
+            self._file(argument, options, at)
         elif kind in ("module", "currentmodule"):
             self._enter(at, "" if argument == "None" else argument, "")
             links += [Link(at, Form.CODE, argument)] if kind == "module" else []
         elif kind in _CLASSES or kind in _MEMBERS:
-            self._describe(kind, code_name(argument).rpartition(" ")[2], options, at)
+            self._describe(kind, code_name(argument).rpartition(" ")[2][: MAX_NAME + 1], options, at)
         elif argument and name not in _NO_NAMES:
             self._labels.append(custom_label(name, argument.split()[0]))
             return index + 1  # the argument may be prose
@@ -154,14 +153,13 @@ class _Reader:
             at = self._starts[number] + indent
             if name == "autosummary":
                 self._parsed.links.append(Link(at, Form.CODE, code_name(entry), scopes=self._scopes[-1]))
-            elif name == "toctree" and entry not in ("self", "genindex", "modindex", "search"):
-                title, target = split_title(entry)
-                self._parsed.links += filter(None, [link_to(target, at, title)])
+            elif name == "toctree":
+                self._parsed.links += filter(None, [page_link(entry, at)])
             elif name == "glossary" and indent == self._lines[entries[0][0]].find(entries[0][1]):
                 self._parsed.anchors.append(Anchor(at, custom_label("term", entry), True))
         return self._hide(index, body if name == "glossary" else end)
 
-    def _file(self, name: str, argument: str, options: dict[str, str], at: int) -> None:
+    def _file(self, argument: str, options: dict[str, str], at: int) -> None:
         link = None if argument.startswith("<") else link_to(argument, at, is_embed=True)
         if link and options.get("pyobject"):
             link = link._replace(anchor="::" + options["pyobject"])
@@ -179,7 +177,8 @@ class _Reader:
             self._parsed.links += [Link(at, Form.CODE, f"{name}.{m}", scopes=self._scopes[-1]) for m in members]
 
     def _enter(self, at: int, module: str, class_: str) -> None:
-        self._module, self._class = module, class_
+        self._module = module = module[:MAX_NAME]
+        # It holds until the next class, since members are often not indented under theirs.
         in_class = [f"{module}.{class_}"] * bool(module) + [class_] if class_ else []
         self._scope_starts.append(at)
         self._scopes.append((*in_class, module) if module else tuple(in_class))

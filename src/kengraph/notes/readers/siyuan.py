@@ -6,7 +6,7 @@ import html
 import json
 from typing import Any
 
-from kengraph.notes.parsed import Block, Form, Heading, Link, Parsed
+from kengraph.notes.parsed import MAX_NESTING, Block, Form, Heading, Link, Parsed
 from kengraph.notes.readers.addresses import link_to
 from kengraph.notes.readers.wiki import EMBEDDING_QUERY
 
@@ -51,6 +51,7 @@ class _Writer:
         self._parsed = Parsed("")
         self._parts: list[str] = []
         self._at = 0
+        self._depth = 0
 
     def read(self, root: dict[str, Any]) -> Parsed:
         parsed, properties = self._parsed, root.get("Properties")
@@ -81,7 +82,11 @@ class _Writer:
         level = node["HeadingLevel"] if node.get("HeadingLevel") in (1, 2, 3, 4, 5, 6) else 1
         self._write("#" * int(level) + " " if type_ == "NodeHeading" else _OPENINGS.get(type_, ""))
         at = self._at
+        self._depth += 1
+        if self._depth > MAX_NESTING:
+            raise ValueError(f"it is nested over {MAX_NESTING} deep")
         self._content(node, type_)
+        self._depth -= 1
         if type_ == "NodeHeading":
             title = "".join(self._parts[first_part + 1 :]).strip()
             self._parsed.headings.append(Heading(start, at, int(level), title))

@@ -12,8 +12,10 @@ from yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 INTERPOLATION = re.compile(r"(?<!\$)\$\{([A-Za-z_]\w*)(?=[}?+-]|:[?+-])", re.ASCII)
 _NAME = re.compile(r"[\w.-]+|<<", re.ASCII)
 _KNOWN_TAG = re.compile(r"!(reset|override)")
-_MAX_DEPTH = 60
-_MAX_STEPS = 200_000  # aliases let a small file stand for a huge one
+MAX_CHARACTERS = 250_000  # the parser is slow, and no timer watches over it
+MAX_DEPTH = 60
+MAX_STEPS = 200_000  # aliases let a small file stand for a huge one
+_CHARACTERS_PER_STEP = 20
 _DAMAGED = "@ kg could not read this file"  # no YAML either, so whoever parses the reduced file stops at the same line
 
 
@@ -21,7 +23,10 @@ class DamagedError(Exception):
     """The message holds nothing of the file."""
 
     def __init__(self, line: int) -> None:
-        super().__init__("it is not valid YAML, or it nests or repeats itself beyond reason")
+        super().__init__(
+            f"it is not valid YAML, or it has over {MAX_CHARACTERS:,} characters, is nested over {MAX_DEPTH} deep, "
+            "or has aliases that multiply"
+        )
         self.line = line
 
 
@@ -65,7 +70,7 @@ def _shown(token: Any, written: str, kept: dict[int, str], aliased: set[str]) ->
         return name if name not in ("", "-", "---", "...") else "~"
     if isinstance(token, yaml.AnchorToken):  # a password that starts with `&` or `!` reads as an anchor or a tag
         return written if token.value in aliased else ""
-    if isinstance(token, yaml.TagToken):
+    if isinstance(token, yaml.TagToken | yaml.DirectiveToken):
         return written if _KNOWN_TAG.fullmatch(written) else ""
     return written
 
@@ -87,7 +92,7 @@ class _Loader(yaml.BaseLoader):
 
     def compose_node(self, parent: Node | None, index: Node | int | None) -> Node:
         self.depth += 1
-        if self.depth > _MAX_DEPTH:
+        if self.depth > MAX_DEPTH:
             raise DamagedError(self.line + 1)
         node = super().compose_node(parent, index)
         self.depth -= 1
@@ -98,6 +103,8 @@ class Document:
     """Aliases are followed, never copied. Raises DamagedError."""
 
     def __init__(self, text: str) -> None:
+        if len(text) > MAX_CHARACTERS:
+            raise DamagedError(1)
         self._steps = 0
         try:
             self._roots: list[Node] = list(yaml.compose_all(text, _Loader))
@@ -147,6 +154,7 @@ class Document:
                 for key, value in current.value:
                     self._step(key)
                     if key.value == "<<":
+                        self._step(value)
                         pending += reversed(value.value) if isinstance(value, SequenceNode) else [value]
                     elif _is_name(key):
                         entries.setdefault(key.value, (key, value))
@@ -166,8 +174,11 @@ class Document:
                     pending += node.value
 
     def _step(self, node: Node) -> None:
-        self._steps += 1
-        if self._steps > _MAX_STEPS:
+        """Pay for a visit, by the length of a scalar as it is written and by the items of a list."""
+        if isinstance(node, ScalarNode):
+            self._steps += (node.end_mark.index - node.start_mark.index) // _CHARACTERS_PER_STEP
+        self._steps += 1 + len(node.value) * isinstance(node, SequenceNode)
+        if self._steps > MAX_STEPS:
             raise DamagedError(node.start_mark.line + 1)
 
 

@@ -11,7 +11,7 @@ _QUOTED = r""""(?:\\.|[^"\\])*+"?|'(?:\\'(?=[^\n])|[^'])*+'?|`[^`]*+`?"""
 _ARMOURED = r"-----BEGIN .*?(?:-----END [^\n]*|\Z)"
 _HERE_DOCUMENT = r"""<<-?[ \t]*["']?(?P<end>\w+).*?(?:\n\t*(?P=end)(?=\n)|\Z)"""
 _PIECE = re.compile(rf"(?s)(?<!\S)#[^\n]*|{_ARMOURED}|{_HERE_DOCUMENT}|(?<!\w)(?:{_QUOTED})|\\.|[^\n]")
-_END_OF_BASE64 = re.compile(r"(?=\w*[a-z])[A-Za-z0-9]+==?[ \t]*")
+_END_OF_BASE64 = re.compile(r"(?:(?=\w*[a-z])[A-Za-z0-9]+=|[\w-]+==)[ \t]*")
 
 
 def reduced(text: str) -> str:

@@ -1,0 +1,140 @@
+"""Match the patterns of many stanzas in one pass over a syntax tree."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from itertools import accumulate, zip_longest
+from typing import Any
+
+from tree_sitter import Language, Node, Query, QueryCursor, QueryError
+
+from kengraph.tsg.runtime import RuleFault, located, regex, source_text
+from kengraph.tsg.syntax import Location, Matches, Stanza, TsgError
+from kengraph.tsg.watchdog import Watchdog
+
+MAX_OPEN_MATCHES = 2_000  # at each step, tree-sitter compares every two that it has begun
+
+
+class Patterns:
+    def __init__(self, grammar: Language, stanzas: list[Stanza]) -> None:
+        self._stanzas = stanzas
+        self._query = _combined(grammar, stanzas)
+        self._capture_numbers = {self._query.capture_name(i): i for i in range(self._query.capture_count)}
+
+    def quantifiers(self, pattern: int) -> dict[str, str]:
+        stanza = self._stanzas[pattern]
+        try:
+            return {
+                name: self._query.capture_quantifier(pattern, self._capture_numbers[name]) for name in stanza.captures
+            }
+        except (KeyError, SystemError):
+            raise TsgError(stanza.at, "a capture's name may hold only letters, digits, `_` and `-`.") from None
+
+    def matches(self, root: Node) -> list[Matches]:
+        """For each stanza."""
+        return self._by_stanza(QueryCursor(self._query).matches(root))
+
+    def _by_stanza(self, found: list[tuple[int, dict[str, list[Node]]]]) -> list[Matches]:
+        matches: list[Matches] = [[] for _ in self._stanzas]
+        for pattern, captures in found:
+            matches[pattern].append(captures)
+        return matches
+
+
+class WatchedPatterns(Patterns):
+    def __init__(self, grammar: Language, stanzas: list[Stanza], watchdog: Watchdog) -> None:
+        super().__init__(grammar, list(map(_with_own_predicates, stanzas)))
+        self._watchdog = watchdog
+
+    def matches(self, root: Node) -> list[Matches]:
+        try:
+            return self._by_stanza(_WatchedSearch(self._query, self._watchdog).run(root))
+        except RuleFault as error:
+            fault = str(error)
+        # Tree-sitter does not say which pattern it was busy with, so each gets a turn alone.
+        self._watchdog.renew(root.end_byte)
+        for pattern, stanza in enumerate(self._stanzas):
+            alone = self._query.copy()
+            for other in {*range(len(self._stanzas))} - {pattern}:
+                alone.disable_pattern(other)
+            with located(stanza.at):
+                _WatchedSearch(alone, self._watchdog).run(root)
+        raise TsgError(self._stanzas[0].at, fault)
+
+
+class _WatchedSearch:
+    """The binding goes on after a callback has raised, so a fault is kept until it has stopped."""
+
+    def __init__(self, query: Query, watchdog: Watchdog) -> None:
+        self._cursor = QueryCursor(query, match_limit=MAX_OPEN_MATCHES)
+        self._watchdog = watchdog
+        self._fault: str | None = None
+
+    def run(self, root: Node) -> list[tuple[int, dict[str, list[Node]]]]:
+        found = self._cursor.matches(root, self._holds, self._must_stop)
+        if self._must_stop(root.end_byte):
+            raise RuleFault(self._fault)
+        return found
+
+    def _must_stop(self, _: int) -> bool:
+        if self._cursor.did_exceed_match_limit:
+            self._fault = (
+                f"the pattern can go on in over {MAX_OPEN_MATCHES:,} ways at once. "
+                "Tie its siblings to each other with `.`, or name their node types."
+            )
+        try:
+            self._watchdog.check()
+        except RuleFault as fault:
+            self._fault = self._fault or str(fault)
+        return self._fault is not None
+
+    def _holds(self, predicate: str, args: list[Any], pattern_index: int, captures: dict[str, list[Node]]) -> bool:
+        if self._fault:
+            return False
+        try:
+            if not predicate.endswith("matcH?") or [kind for _, kind in args] != ["capture", "string"]:
+                raise RuleFault(f'`#{predicate.lower()}` is not written as `(#match? @capture "expression")` is.')
+            (capture, _), (expression, _) = args
+            with self._watchdog.interrupting():
+                results = [bool(regex(expression).search(source_text(node))) for node in captures.get(capture, ())]
+        except RuleFault as fault:
+            self._fault = str(fault)
+            return False
+        wanted = "not-" not in predicate
+        return wanted in results if "any-" in predicate else all(result is wanted for result in results)
+
+
+def _with_own_predicates(stanza: Stanza) -> Stanza:
+    """Nothing can stop the binding's `#match?`. Spelled `#matcH?`, it is handed to us, and all keeps its place."""
+    query = stanza.query
+    for end in stanza.regex_predicates:
+        query = f"{query[: end - 2]}H?{query[end:]}"
+    return stanza._replace(query=query)
+
+
+def _combined(grammar: Language, stanzas: list[Stanza]) -> Query:
+    texts = [stanza.query + "\n" for stanza in stanzas]
+    try:
+        query = Query(grammar, "".join(texts))
+    except QueryError as error:
+        raise _explained(str(error), stanzas) from None
+    starts = [query.start_byte_for_pattern(pattern) for pattern in range(query.pattern_count)]
+    for stanza, end, next_start in zip_longest(stanzas, accumulate(len(text.encode()) for text in texts), starts[1:]):
+        if next_start != (None if stanza is stanzas[-1] else end):
+            raise TsgError(stanza.at, "a stanza takes one pattern. Put alternatives in `[ ]`, and predicates inside.")
+    return query
+
+
+def _explained(message: str, stanzas: list[Stanza]) -> TsgError:
+    place = re.search(r" at row (\d+)(?:, column (\d+))?", message)
+    first_rows = list(accumulate((stanza.query.count("\n") + 1 for stanza in stanzas[:-1]), initial=0))
+    row, column = (int(place[1]), int(place[2] or 0)) if place else (first_rows[-1], 0)
+    number = bisect_right(first_rows, row) - 1
+    (file, line, start), row = stanzas[number].at, row - first_rows[number]
+    before = "".join(stanzas[number].query.split("\n")[row : row + 1]).encode()[:column].decode(errors="ignore")
+    problem = message.replace(place[0] if place else "", "")
+    return TsgError(
+        Location(file, line + row, len(before) + (1 if row else start)),
+        f"{problem[:1].lower()}{problem[1:]}. Check the pattern against the grammar's node types and fields.",
+    )
