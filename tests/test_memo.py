@@ -5,7 +5,7 @@ import random
 import pytest
 
 from kengraph.code.resolve import memo, trail
-from kengraph.code.resolve.memo import Memo, TooDeepError, memoised
+from kengraph.code.resolve.memo import Memo, LimitError, memoised
 from kengraph.model.dependencies import with_groups
 
 
@@ -27,7 +27,7 @@ class Walker:
         """The result, and the nodes whose change would touch it."""
         try:
             result = self.value(node)
-        except TooDeepError:
+        except LimitError:
             result = None
         looked_at, groups = self.memo.take_dependencies()
         self.groups += groups

@@ -16,7 +16,7 @@ from kengraph.code.extract.lowering import Lowering
 from kengraph.code.extract.outline import Facts, Outline
 from kengraph.code.extract.references import References
 from kengraph.code.extract.symbols import InterfaceBuilder
-from kengraph.code.extract.terms import FUNCTIONS
+from kengraph.code.extract import syntax, terms
 from kengraph.code.extract.user_rules import VOCABULARY_VERSION, UserFacts
 from kengraph.code.facts import TOP_LEVEL, Interface, Reference
 from kengraph.code.language import Language
@@ -43,7 +43,7 @@ class Extractor:
         grammar = tree_sitter.Language(getattr(import_module(module), function)())
         own_rules = {name: (language.folder / name).read_text(encoding="utf-8") for name in language.rule_files}
         self._parser = tree_sitter.Parser(grammar)
-        functions = {**FUNCTIONS, **language.rule_functions()}
+        functions = {**syntax.FUNCTIONS, **terms.FUNCTIONS, **language.rule_functions()}
         self._own_rules = TrustedProgram(grammar, own_rules, functions, _COMMON_FACTS)
         self._user_rules = Program(grammar, user_rules)
 

@@ -91,10 +91,8 @@ class References:
         """An object has no node, but the variable or alias that it is named after has."""
         container = definition.container
         while container and not container.has_node:
-            if container.kind == "object" and (key := self.source_at(container.span)) not in (
-                TOP_LEVEL,
-                definition.key,
-            ):
+            key = self.source_at(container.span) if container.kind == "object" else TOP_LEVEL
+            if key not in (TOP_LEVEL, definition.key):
                 return key
             container = container.container
         return container.key if container else TOP_LEVEL

@@ -10,6 +10,8 @@ from collections.abc import Iterable
 from kengraph.code.facts import UNKNOWN_EXPR, Expr, Op
 
 MAX_DEPTH = 120  # of one expression, through the locals in it; what lies deeper is unknown
+MAX_NAME = 4_000  # characters of a name, an import or a constant; one that is longer is unknown
+_NO_NAMES = (Op.DEFINITION, Op.TEXT, Op.NAMESPACE, Op.ENTITY)  # their texts are ids, or must stay what they are
 
 
 class Table:
@@ -32,7 +34,7 @@ class Table:
             for operand in operands:
                 if self._depths[operand] >= depth:
                     depth = self._depths[operand] + 1
-            if depth > MAX_DEPTH:
+            if depth > MAX_DEPTH or (len(text) > MAX_NAME and op not in _NO_NAMES):
                 return UNKNOWN_EXPR
             number = self._numbers[expression] = len(self.expressions)
             self.expressions.append(expression)

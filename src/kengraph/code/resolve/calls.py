@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from kengraph.code.resolve.values import methods_on
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -44,27 +45,23 @@ class Calls:
         return tuple(self._resolver.evaluate(function.unit, parameter.value) for parameter in declared)
 
     def constructors(self, type_: Type) -> list[Function]:
-        receiver = type_.of
         for name in self._semantics.constructor_names:
             for instance in self._resolver.members.instances_behind(type_):
                 if self._semantics.inherits_constructors:
                     found = self._resolver.hierarchy.member(instance.of, name, None)
                 else:
                     found = self._resolver.hierarchy.own_member(instance.of, name)
-                if found and (functions := found.of_kind(Function)):
-                    return [Function(function.declaration, receiver) for function in functions]
+                if functions := methods_on(type_.of, found):
+                    return functions
         return []
 
     def is_constructor_inferred(self, type_: Type) -> bool:
         """Whether a base outside the project comes before the one that has the constructor."""
         own, names = class_of(type_), self._semantics.constructor_names
-        found = (
-            own
-            and names
-            and self._semantics.inherits_constructors
-            and self._resolver.hierarchy.member(own, names[0], None)
-        )
-        return isinstance(found, Value) and found.inferred
+        if own is None or not names or not self._semantics.inherits_constructors:
+            return False
+        found = self._resolver.hierarchy.member(own, names[0], None)
+        return found is not None and found.inferred
 
     def call_operators(self, atom: Atom) -> list[Function]:
         """The methods that run when an instance is called."""

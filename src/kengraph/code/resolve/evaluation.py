@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from kengraph.code.resolve.values import is_small
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
@@ -39,23 +40,24 @@ class Argument(NamedTuple):
     """Evaluated only if a choice of overload or a type parameter hangs on it."""
 
     value: Callable[[], Value]
+    meaning: Callable[[], Value]  # with its variables still unread
     keyword: str | None = None
     is_spread: bool = False
-    meaning: Callable[[], Value] | None = None  # with its variables still unread
 
 
 def given(value: Value) -> Argument:
-    return Argument(lambda: value)
+    return Argument(lambda: value, lambda: value)
 
 
 class Evaluation:
     """Its cache keeps no dependencies, so it must not outlive the one question that it was made for."""
 
-    __slots__ = ("_expressions", "_meanings", "_values", "resolver", "unit")
+    __slots__ = ("_expressions", "_meanings", "_memo", "_values", "resolver", "unit")
 
     def __init__(self, resolver: Resolver, unit: Unit) -> None:
         self.resolver = resolver
         self.unit = unit
+        self._memo = resolver.memo
         self._expressions = unit.expressions
         self._meanings: dict[int, Value] = {}
         self._values: dict[int, Value] = {}
@@ -65,21 +67,27 @@ class Evaluation:
         found = self._meanings.get(expression)
         if found is None:
             op, text, operands = self._expressions[expression]
+            self._memo.depth += 1  # after an exception, the memo sets it back
             found = self._meanings[expression] = _OPERATIONS[op](self, text, operands)
+            self._memo.depth -= 1
         return found
 
     def value(self, expression: int) -> Value:
         found = self._values.get(expression)
         if found is None:
             op, _, operands = self._expressions[expression]
-            if op == Op.NARROWED:
-                found = self._narrowed_value(*operands)
-            elif op == Op.UNION:
-                found = self.resolver.semantics.merged(union([self.value(option) for option in operands]))
+            if op == Op.NARROWED or op == Op.UNION:
+                self._memo.depth += 1
+                found = self._narrowed_value(*operands) if op == Op.NARROWED else self._either_value(operands)
+                self._memo.depth -= 1
             else:
                 found = self.resolver.read(self.meaning(expression))
             self._values[expression] = found
         return found
+
+    def known_value(self, expression: int) -> Value | None:
+        """None if it has not been worked out."""
+        return self._values.get(expression)
 
     def arguments(self, expressions: Operands) -> list[Argument]:
         return [self._argument(expression) for expression in expressions]
@@ -87,7 +95,10 @@ class Evaluation:
     def _argument(self, expression: int) -> Argument:
         op, text, _ = self._expressions[expression]
         value, meaning = (lambda: self.value(expression)), (lambda: self.meaning(expression))
-        return Argument(value, text if op == Op.KEYWORD else None, op == Op.SPREAD, meaning)
+        return Argument(value, meaning, text if op == Op.KEYWORD else None, op == Op.SPREAD)
+
+    def _either_value(self, options: Operands) -> Value:
+        return self.resolver.semantics.merged(union([self.value(option) for option in options]))
 
     def _narrowed_value(self, declaration: int, last_seen: int) -> Value:
         value, named = self.value(last_seen), self.meaning(declaration)
@@ -149,7 +160,7 @@ class Evaluation:
         bounds = []
         for atom in self.resolver.types.instances(self.value(operands[0])).options:
             if type(atom) is Instance and not atom.arguments and (own := class_of(atom)):
-                atom = Instance(own, tuple(map(one, self.resolver.hierarchy.type_parameters(own))))
+                atom = self.resolver.hierarchy.own_instance(own)
             bounds.append(atom)
         return one(TypeParameter(SELF_TYPE, tuple(bounds)))
 
@@ -158,7 +169,8 @@ class Evaluation:
         return Value(tuple(Super(atom, after) for atom in self.value(operands[0]).options)) if after else UNKNOWN
 
     def _type_parameter(self, name: str, operands: Operands) -> Value:
-        return one(Type(TypeParameter(name, tuple(atom for bound in operands for atom in self.value(bound).options))))
+        bounds = tuple(atom for bound in operands for atom in self.value(bound).options)
+        return one(Type(TypeParameter(name, bounds if is_small(Value(bounds)) else ())))
 
     def _callable(self, _: str, operands: Operands) -> Value:
         result, *parameters = [self.value(operand) for operand in operands]

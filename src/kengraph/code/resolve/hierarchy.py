@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from kengraph.code.resolve.types import Known
 from typing import TYPE_CHECKING
 
 from kengraph.code.facts import ANY_TYPE, extension_key, spelling
@@ -25,6 +26,7 @@ from kengraph.code.resolve.workspace import Declaration
 if TYPE_CHECKING:
     from kengraph.code.resolve.resolver import Resolver
 
+MAX_ANCESTORS = 1_000  # of one type; those that come later in its order are dropped
 UNKNOWN_BASE = External("")  # stands for a base that could not be resolved, and may have any member
 
 
@@ -43,6 +45,13 @@ class Hierarchy:
         bases = sorted(self.written_bases(generic), key=lambda base: not self._semantics.lists_type_parameters(base))
         return type_parameters_in(Value(tuple(bases)))
 
+    def own_instance(self, generic: Declaration) -> Instance:
+        """An instance as the type's own code sees it, with each type parameter standing for itself."""
+        return Instance(generic, tuple(map(one, self.type_parameters(generic))))
+
+    def type_arguments(self, generic: Declaration, known: Known) -> tuple[Value, ...]:
+        return tuple(known.get(parameter.name, UNKNOWN) for parameter in self.type_parameters(generic))
+
     @memoised(())
     def written_bases(self, declaration: Declaration) -> tuple[Instance, ...]:
         bases = []
@@ -58,19 +67,21 @@ class Hierarchy:
         parts = (of, *self._semantics.other_parts(of)) if type(of) is Declaration else ()
         bases = [base for part in parts for base in self.written_bases(part)]
         bases += self._semantics.further_bases(of) if type(of) is Declaration else ()
-        own = Instance(of, tuple(map(one, self.type_parameters(of))) if type(of) is Declaration else ())
+        own = self.own_instance(of) if type(of) is Declaration else Instance(of)
         for extension in self.extensions(of, ""):
             known = self._resolver.types.known_from_extension(extension, own)
-            bases += [
-                b for base in self.written_bases(extension) for b in substitute(one(base), known).of_kind(Instance)
-            ]
-        return tuple(bases or self._semantics.implicit_bases(of))
+            for base in self.written_bases(extension):
+                bases += substitute(one(base), known).of_kind(Instance)
+        return tuple(bases[:MAX_ANCESTORS] or self._semantics.implicit_bases(of))
 
     @memoised(())
     def ancestors(self, of: Declaration | External) -> tuple[Instance, ...]:
         """In the order that members are looked up, with arguments in terms of the type's own parameters."""
-        lines = [[base, *self.ancestors_of(base)] for base in self.bases(of)]
-        return tuple(ancestor for ancestor in self._semantics.linearize(lines) if ancestor.of != of)
+        lines = []
+        for base in self.bases(of):
+            lines.append([base, *self.ancestors_of(base)])
+            self.memo.spend(len(lines[-1]))
+        return tuple(ancestor for ancestor in self._semantics.linearize(lines) if ancestor.of != of)[:MAX_ANCESTORS]
 
     def _line(self, of: Declaration | External) -> list[Declaration | External]:
         return [of, *[ancestor.of for ancestor in self.ancestors(of)]]
@@ -120,9 +131,8 @@ class Hierarchy:
         """The blocks that add this member to every type within some bounds."""
         if not self._semantics.has_extensions:
             return []
-        return [
-            block.declaration for block in self._resolver.published(extension_key(ANY_TYPE, member)).of_kind(Variable)
-        ]
+        published = self._resolver.published(extension_key(ANY_TYPE, member))
+        return [block.declaration for block in published.of_kind(Variable)]
 
     def own_member(self, of: Declaration | External, name: str) -> Value | None:
         own = self._resolver.bound(of.unit, of.key, name) if type(of) is Declaration else None

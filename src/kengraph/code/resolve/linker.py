@@ -14,7 +14,7 @@ from kengraph.code.resolve.calls import dispatches_on
 from kengraph.code.resolve.entities.edges import ENTITY_REFERENCES
 from kengraph.code.resolve.evaluation import Evaluation
 from kengraph.code.resolve.members import external_name
-from kengraph.code.resolve.memo import TooDeepError
+from kengraph.code.resolve.memo import LimitError
 from kengraph.code.resolve.resolver import Resolver, is_read
 from kengraph.code.resolve.values import (
     Atom,
@@ -56,19 +56,24 @@ class Linker:
             self._resolvers[language.package] = Resolver(self._workspace, language, semantics)
         resolver, unit = self._resolvers[language.package], self._workspace.unit(path)
         assert unit is not None
-        file = _FileLinker(resolver, unit)
-        name, fault = paths.without_suffix(paths.base_name(path)), None
-        with suppress(TooDeepError):
+        file, name, fault = _FileLinker(resolver, unit), paths.without_suffix(paths.base_name(path)), None
+        # One odd manifest or reference must not cost the user the whole index.
+        try:
+            resolver.memo.start_reference()
             name = resolver.semantics.module_name(unit)
+        except LimitError:
+            pass
+        except Exception as error:
+            fault = repr(error)
         for reference in references:
             try:
+                resolver.memo.start_reference()
                 file.link(reference)
-            except Exception as error:  # one odd reference must not cost the user the whole index
+            except Exception as error:
                 fault = fault or f"line {reference.line}: {error!r}"
         looked_at, groups = self._workspace.memo.take_dependencies()
-        return Linked(
-            name, edge_table(file.edges), file.unresolved, file.resolved_calls, packed(looked_at), groups, fault
-        )
+        edges = edge_table(file.edges)
+        return Linked(name, edges, file.unresolved, file.resolved_calls, packed(looked_at), groups, fault)
 
 
 class _FileLinker:
@@ -96,9 +101,10 @@ class _FileLinker:
             question = kind, reference.target, reference.arguments, source if kind == "extends" else None
             targets = self._known.get(question)
             if targets is None:
+                self._known[question] = []  # in case it runs into a limit, which is slow to find out
                 targets = self._known[question] = list(dict.fromkeys(self._targets(reference)))
             sources = [(self._unit.path, source)] if isinstance(source, str) else self._ends(source)
-        except TooDeepError:
+        except LimitError:
             sources, targets = [], []
         is_resolved = False
         for start in sources:
@@ -172,10 +178,8 @@ class _FileLinker:
             yield from called or [_Target(address_of(own), "calls", inferred)]
 
     def _is_no_call(self, reference: Reference) -> bool:
-        try:
-            return self._semantics.is_no_call(self._evaluation.value(reference.target))
-        except TooDeepError:
-            return False
+        callee = self._evaluation.known_value(reference.target)
+        return callee is not None and self._semantics.is_no_call(callee)
 
     def _bases(self, reference: Reference) -> Iterator[_Target]:
         heir = self._unit.declaration(reference.source) if isinstance(reference.source, str) else None
@@ -233,7 +237,7 @@ class _FileLinker:
         try:
             owner = self._resolver.hierarchy.owner_of(declaration)
             related = list(self._related(declaration))
-        except TooDeepError:
+        except LimitError:
             owner, related = None, []
         yield project_address(owner) or container, _Target(own, "contains", False)
         yield from related

@@ -123,13 +123,14 @@ def external_name(of: Declaration | External) -> str:
     return f"{of.unit.path.split('/', 2)[-1]}.{of.key.partition('(')[0].partition('~')[0]}"
 
 
+def outside_name(atom: Atom) -> str:
+    """Of an instance's class, if that lies outside the project."""
+    return external_name(atom.of) if type(atom) is Instance and atom.of.is_outside else ""
+
+
 def _with_receiver(declarations: Value, receiver: Atom) -> Value:
-    return Value(
-        tuple(
-            [
-                type(atom)(atom.declaration, receiver) if type(atom) is Function or type(atom) is Variable else atom
-                for atom in declarations.options
-            ]
-        ),
-        declarations.inferred,
-    )
+    members = [
+        type(atom)(atom.declaration, receiver) if type(atom) is Function or type(atom) is Variable else atom
+        for atom in declarations.options
+    ]
+    return Value(tuple(members), declarations.inferred)

@@ -1,11 +1,13 @@
 """Remember results together with what they depended on.
 
 Invariant: a result is the same whatever was asked before it. That is what lets an update, which links a few files,
-equal a rebuild, which links them all. Cycles and the depth limit are the two things that could break it.
+equal a rebuild, which links them all. Cycles and the limits could break it, so the limits count what a question would
+take if nothing were remembered: its whole depth, but of its steps only its own.
 """
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Hashable
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, cast
@@ -13,24 +15,30 @@ from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, cast
 from kengraph.code.resolve.trail import Summariser, Trail
 from kengraph.model.dependencies import Group
 
-MAX_DEPTH = 400  # of definitions that need one another, as in a chain of re-exports or of bases
+MAX_DEPTH = 800  # of questions and expressions inside one another, as in a chain of re-exports or of bases
+MAX_STEPS = 200_000  # of one question: the others that it asks, and what it spends
 _NO_CYCLE: frozenset[Hashable] = frozenset()
 _UNFINISHED = object()
-_NOT_CUT = MAX_DEPTH + 1
+_NOT_CUT = sys.maxsize
 
 
-class TooDeepError(Exception):
-    """The whole question is given up: a partial answer would depend on where it was first asked from."""
+class LimitError(Exception):
+    """The whole reference is given up: a partial answer would depend on where it was first asked from."""
+
+
+class _OutOfStepsError(LimitError):
+    """Only the question that took them is given up, since it takes as many wherever it is asked from."""
 
 
 class _Entry(Trail):
-    __slots__ = ("cut_at", "cyclic", "depth", "height", "result")
+    __slots__ = ("cut_at", "cyclic", "depth", "height", "result", "steps")
 
     def __init__(self, depth: int = 0) -> None:
         Trail.__init__(self)
         self.depth = depth
         self.result: Any = _UNFINISHED
         self.height = 0
+        self.steps = 0
         self.cut_at = _NOT_CUT  # the depth of the outermost unfinished question that this one ran into
         self.cyclic = _NO_CYCLE  # the questions below this one that are part of a cycle
 
@@ -47,11 +55,20 @@ class Memo:
         self._settled: dict[Hashable, _Entry] = {}
         self._open: dict[Hashable, _Entry] = {}  # being answered, or answered inside a cycle that is still unfinished
         self._current = _Entry()
-        self._depth = 0
+        self.depth = 0  # Evaluation adds the expressions that it is inside
         self._summariser = Summariser()
 
     def depend(self, dependency: int) -> None:
         self._current.looked_at.append(dependency)
+
+    def start_reference(self) -> None:
+        self.depth = self._current.steps = 0
+
+    def spend(self, steps: int) -> None:
+        """For work that can outgrow the project's size and asks no questions."""
+        self._current.steps += steps
+        if self._current.steps > MAX_STEPS:
+            raise _OutOfStepsError
 
     def take_dependencies(self) -> tuple[set[int], list[Group]]:
         """All that was looked at since the last call, and the groups in it that no earlier call gave."""
@@ -60,12 +77,12 @@ class Memo:
         groups, self._summariser.groups = self._summariser.groups, []
         return found, groups
 
-    def answer(self, key: tuple[Any, ...], when_cut: Any) -> Any:
-        """The result of `key[0](*key[1:])`, or `when_cut` if that is what is being worked out."""
+    def answer(self, key: tuple[Any, ...], when_cut: Any, is_open_ended: bool) -> Any:
+        """The result of `key[0](*key[1:])`. See `memoised` for the rest."""
         entry = self._settled.get(key)
         # A cycle gives different results from different starting points, so one entered elsewhere is redone.
         if entry is None or (entry.cyclic and not entry.cyclic.isdisjoint(self._open)):
-            entry = self._open.get(key) or self._work_out(key)
+            entry = self._open.get(key) or self._work_out(key, when_cut)
             if entry.result is _UNFINISHED:
                 entry = _cut_short(key, entry, when_cut)
         current = self._current
@@ -73,30 +90,37 @@ class Memo:
         if entry.cyclic:
             current.cyclic |= entry.cyclic
             current.cut_at = min(current.cut_at, entry.cut_at)
-        if entry.height >= current.height:
-            current.height = entry.height + 1
-        if self._depth + entry.height > MAX_DEPTH:
-            raise TooDeepError
+        deepest = self.depth + entry.height
+        if deepest > MAX_DEPTH:
+            raise LimitError
+        if deepest - current.depth > current.height:
+            current.height = deepest - current.depth
+        current.steps += entry.steps + 1 if is_open_ended else 1
+        if current.steps > MAX_STEPS:
+            raise _OutOfStepsError
         return entry.result
 
-    def _work_out(self, key: tuple[Any, ...]) -> _Entry:
-        if self._depth > MAX_DEPTH:
-            raise TooDeepError
+    def _work_out(self, key: tuple[Any, ...], when_cut: Any) -> _Entry:
+        if self.depth > MAX_DEPTH:
+            raise LimitError
         asker, opened = self._current, len(self._open)
-        entry = self._open[key] = self._current = _Entry(self._depth)
-        self._depth += 1
+        entry = self._open[key] = self._current = _Entry(self.depth)
+        self.depth += 1
         try:
             entry.result = key[0](*key[1:])
+        except _OutOfStepsError:
+            entry.result = when_cut
+            entry.asked, entry.looked_at = list(set(entry.asked)), list(set(entry.looked_at))
         except Exception:
             asker.asked.append(entry)
             self._close(opened)
             raise
         finally:
             self._current = asker
-            self._depth -= 1
+            self.depth = entry.depth
         if entry.cut_at != _NOT_CUT:
             entry.cyclic |= {key}
-        if entry.cut_at >= self._depth:  # or else it stays open, good until the cycle's first question is answered
+        if entry.cut_at >= self.depth:  # or else it stays open, good until the cycle's first question is answered
             entry.cut_at = _NOT_CUT
             self._close(opened)
             self._settled[key] = entry
@@ -116,13 +140,16 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 
-def memoised(when_cut: Any) -> Callable[[Callable[Concatenate[S, P], R]], Callable[Concatenate[S, P], R]]:
-    """For methods whose arguments are positional and hashable. `when_cut` is the result inside a cycle."""
+def memoised(when_cut: Any, is_open_ended: bool = False) -> Callable[[Callable[Concatenate[S, P], R]], Callable[Concatenate[S, P], R]]:
+    """For methods whose arguments are positional and hashable. `when_cut` is the result inside a cycle or past a limit.
+
+    A method is open-ended if it can ask itself about ever new types. Its steps then count as its asker's too.
+    """
 
     def decorate(method: Callable[Concatenate[S, P], R]) -> Callable[Concatenate[S, P], R]:
         @wraps(method)
         def remembered(*arguments: Any) -> Any:
-            return arguments[0].memo.answer((method, *arguments), when_cut)
+            return arguments[0].memo.answer((method, *arguments), when_cut, is_open_ended)
 
         return cast("Callable[Concatenate[S, P], R]", remembered)
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import TypeVar
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, NamedTuple
 
 from kengraph.code.facts import Parameter
@@ -22,6 +24,8 @@ from kengraph.code.resolve.workspace import Declaration
 
 if TYPE_CHECKING:
     from kengraph.code.resolve.resolver import Resolver
+
+T = TypeVar("T")
 
 # The cost of passing an argument: 0 for the very type, 1 for each step up its ancestry, and then these.
 GENERIC = 200  # the parameter takes anything
@@ -85,8 +89,20 @@ class Overloads:
         if len(candidates) <= 1:
             return candidates
         costs = {c: cost for c in candidates if (cost := self._cost(c, arguments)) is not None}
-        best = [candidate for candidate, cost in costs.items() if cost == min(costs.values())]
-        return self._without_overridden(best)
+        least = min(costs.values(), default=None)
+        return self._without_overridden([candidate for candidate, cost in costs.items() if cost == least])
+
+    def unbeaten(self, rivals: Collection[T], beats: Callable[[T, T], bool]) -> list[T]:
+        """For languages that compare overloads in pairs."""
+
+        def is_beaten(loser: T) -> bool:
+            for winner in rivals:
+                self._resolver.memo.spend(1)
+                if winner is not loser and beats(winner, loser):
+                    return True
+            return False
+
+        return [rival for rival in rivals if not is_beaten(rival)]
 
     def _first_that_fits(self, function: Function, arguments: list[Argument]) -> Candidate:
         candidates = _signatures(function)

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from kengraph.code.resolve.values import is_small
+from kengraph.code.facts import EXPORTS
+from kengraph.code.resolve.values import first_class
 from collections.abc import Callable
 
 from kengraph.code.facts import TOP_LEVEL, Op, namespace_key
@@ -60,8 +63,8 @@ class Resolver:
             case "module":
                 return one(Module(declaration.unit.path, declaration.unit, declaration.key))
             case "object":
-                captured = self.hierarchy.type_parameters(declaration) if declaration.symbol.type_parameters else ()
-                return one(Instance(declaration, tuple(map(one, captured))))
+                captures = declaration.symbol.type_parameters
+                return one(self.hierarchy.own_instance(declaration) if captures else Instance(declaration))
         return one(Type(Instance(declaration)))
 
     def bound(self, unit: Unit, scope: str, name: str) -> Value | None:
@@ -74,15 +77,19 @@ class Resolver:
         meaning = Evaluation(self, unit).meaning(expression)
         return meaning if meaning.options else None
 
+    def publishers(self, key: str) -> list[tuple[Unit, int]]:
+        """The files of this language that publish something under a key, each with its expression for that."""
+        return self.workspace.published(self.language.family, key)
+
     @memoised(NOTHING)
     def published(self, key: str, on_any_platform: bool = False) -> Value:
         """What the files of this language published under a key. Other platforms' files count only if no other did."""
-        found = self.workspace.published(self.language.family, key)
+        found = self.publishers(key)
         if (prelude := self.prelude(self.semantics.main_prelude)) and prelude.publishes(key):
             found = [(prelude, prelude.published(key)), *found]
         found = [(unit, at) for unit, at in found if on_any_platform or self.semantics.is_active(unit)] or found
         # Entry by entry: they all hold at once, so the limit on a union's alternatives does not apply.
-        entries = [(unit, entry) for unit, at in found for entry in _alternatives(unit, at)]
+        entries = [(unit, entry) for unit, at in found for entry in unit.alternatives(at)]
         meanings = [Evaluation(self, unit).meaning(entry) for unit, entry in entries]
         return Value(tuple({atom: None for meaning in meanings for atom in meaning.options}))
 
@@ -93,6 +100,12 @@ class Resolver:
     @memoised(UNKNOWN)
     def imported(self, unit: Unit, module: str) -> Value:
         return self.semantics.import_module(unit, module)
+
+    @memoised(())
+    def listed_files(self, unit: Unit) -> tuple[Unit, ...]:
+        """Those that a file's rules export as `*`, as for each file that it includes."""
+        modules = [module for at in unit.opened(EXPORTS) for module in self.evaluate(unit, at).of_kind(Module)]
+        return tuple(module.unit for module in modules if module.unit)
 
     @memoised(UNKNOWN)
     def global_name(self, unit: Unit, name: str) -> Value:
@@ -114,16 +127,17 @@ class Resolver:
         instance = one(Instance(own or External(name), arguments))
         return bounded(instance) if arguments else instance
 
+    def builtin_class(self, name: str) -> Declaration | None:
+        return first_class(self.builtin(name))
+
     @memoised(NOTHING)
     def result(self, declaration: Declaration, signature: int) -> Value:
         """What a function returns or a variable holds, before its type parameters are filled in."""
-        if (
-            "declared" not in declaration.flags
-            and (stub := self.semantics.stub_of(declaration))
-            and "declared" in stub.flags
-        ):
+        stub = None if "declared" in declaration.flags else self.semantics.stub_of(declaration)
+        if stub and "declared" in stub.flags:
             return self.result(stub, 0)
-        return self.evaluate(declaration.unit, declaration.unit.results(declaration)[signature])
+        value = self.evaluate(declaration.unit, declaration.unit.results(declaration)[signature])
+        return value if is_small(value) else UNKNOWN
 
     @memoised(NOTHING)
     def decorated(self, function: Declaration) -> Value:
@@ -167,7 +181,7 @@ class Resolver:
                 return items[int(constant)]
             case Function(declaration, receiver):
                 arguments = tuple(self.types.instances(subscript.value()) for subscript in subscripts)
-                return one(Function(declaration, receiver, arguments))
+                return bounded(one(Function(declaration, receiver, arguments)))
         return self.invoke(one(atom), self.semantics.index_method, subscripts)
 
     def invoke(self, subject: Value, method: str, arguments: list[Argument]) -> Value:
@@ -185,11 +199,6 @@ class Resolver:
             return self.semantics.pick(atom, position)
 
         return union([item(atom) for atom in whole.options], whole.inferred)
-
-
-def _alternatives(unit: Unit, expression: int) -> tuple[int, ...]:
-    op, _, operands = unit.expressions[expression]
-    return operands if op == Op.UNION else (expression,)
 
 
 def is_read(atom: Atom) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from kengraph.code.resolve.values import methods_on
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING
@@ -84,7 +85,7 @@ class Semantics:
 
     def taken_in(self, unit: Unit, scope: str, name: str) -> Value | None:
         """A name that a scope has through a star import."""
-        for container in unit.expressions[unit.bound(scope, OPENED) or UNKNOWN_EXPR][2]:
+        for container in unit.opened(scope):
             if found := self.opened_member(unit, self.resolver.evaluate(unit, container), name):
                 return found
         return None
@@ -207,13 +208,11 @@ class Semantics:
         holder, owner = method.owner, hierarchy.owner_of(method)
         stated = hierarchy.written_bases(holder) if holder and holder.kind == "extension" else ()
         for base in stated or (hierarchy.bases(owner) if owner else ()):
-            found = hierarchy.member(base.of, method.name, None)
-            inherited = [Function(f.declaration, base) for f in found.of_kind(Function)] if found else []
-            inherited = [function for function in inherited if self.can_override(method, function)]
-            if self.has_overloads and not stated:
-                inherited = [f for f in inherited if shape(Candidate(f, 0)) == shape(Candidate(Function(method), 0))][
-                    :1
-                ]
+            found = methods_on(base, hierarchy.member(base.of, method.name, None))
+            inherited = [function for function in found if self.can_override(method, function)]
+            if inherited and self.has_overloads and not stated:
+                own_shape = shape(Candidate(Function(method), 0))
+                inherited = [function for function in inherited if shape(Candidate(function, 0)) == own_shape][:1]
             yield from (function.declaration for function in inherited)
 
     def implied_edges(self, declaration: Declaration) -> Iterable[tuple[Declaration, str, Declaration]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from kengraph.code.resolve.values import items_of
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -97,7 +98,7 @@ class Types:
 
     def narrowed(self, value: Value, tested: Value, passed: bool) -> Value:
         """A value after a test for one of some types."""
-        listed = [item for row in tested.of_kind(Row) for item in row.items]
+        listed = items_of(tested)
         wanted = self.instances(union(listed) if listed else tested)
         classes = wanted.of_kind(Instance)
         if not passed:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from typing import Final, TypeAlias, TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from typing import ClassVar, Final, TypeAlias, TypeVar
 
 from msgspec import Struct
 
@@ -12,6 +12,7 @@ from kengraph.code.resolve.workspace import Declaration, Unit
 
 MAX_ALTERNATIVES = 24  # a value that could be more things than this is as good as unknown
 MAX_TYPE_SIZE = 48  # atoms in a nested type; `x = (x, x)` would otherwise double it with every line
+MAX_VALUE_SIZE = 2_000  # the same, counting also the bounds, receivers and type arguments that its atoms carry
 
 A = TypeVar("A")
 
@@ -47,6 +48,9 @@ class External(_Frozen, frozen=True):
     """Something outside the project, known only by its dotted name."""
 
     name: str
+    # So that it can be asked what a Declaration can.
+    kind: ClassVar[str] = ""
+    is_outside: ClassVar[bool] = True
 
 
 class Module(_Frozen, frozen=True):
@@ -145,6 +149,19 @@ def union(values: Iterable[Value], inferred: bool = False) -> Value:
     return Value(options, inferred or any(value.inferred for value in found))
 
 
+def mapped(value: Value, change: Callable[[Atom], Value]) -> Value:
+    """What becomes of each alternative. Unknown if there is none."""
+    return union([change(atom) for atom in value.options], value.inferred) if value.options else UNKNOWN
+
+
+def items_of(tuples: Value) -> list[Value]:
+    return [item for row in tuples.of_kind(Row) for item in row.items]
+
+
+def methods_on(receiver: Atom | None, members: Value | None) -> list[Function]:
+    return [Function(function.declaration, receiver) for function in members.of_kind(Function)] if members else []
+
+
 def types_of(value: Value) -> Value:
     return Value(tuple(atom if type(atom) is Unknown else Type(atom) for atom in value.options), value.inferred)
 
@@ -165,7 +182,32 @@ def parts(value: Value) -> Iterator[Atom]:
 
 
 def bounded(value: Value) -> Value:
-    return value if sum(1 for _ in parts(value)) <= MAX_TYPE_SIZE else UNKNOWN
+    """For a value that has been put together from others."""
+    return value if sum(1 for _ in parts(value)) <= MAX_TYPE_SIZE and is_small(value) else UNKNOWN
+
+
+def is_small(value: Value) -> bool:
+    """Values share their parts, so a few lines can make one that is too large to walk, compare or hash."""
+    atoms = list(value.options)
+    for atom in atoms:
+        if type(atom) is Instance or type(atom) is Function:
+            for argument in atom.arguments:
+                atoms += argument.options
+            if type(atom) is Function and atom.receiver:
+                atoms.append(atom.receiver)
+        elif type(atom) is Type:
+            atoms.append(atom.of)
+        elif type(atom) is TypeParameter:
+            atoms += atom.bounds
+        elif type(atom) is Row:
+            atoms += [inner for item in atom.items for inner in item.options]
+        elif type(atom) is Closure:
+            atoms += [inner for item in (atom.result, *atom.parameters) for inner in item.options]
+        elif (type(atom) is Variable or type(atom) is Super) and atom.receiver:
+            atoms.append(atom.receiver)
+        if len(atoms) > MAX_VALUE_SIZE:
+            return False
+    return True
 
 
 def class_of(atom: Atom | None) -> Declaration | None:
@@ -179,3 +221,12 @@ def class_of(atom: Atom | None) -> Declaration | None:
             atom = atom.bounds[0]
         else:
             return None
+
+
+def first_class(value: Value) -> Declaration | None:
+    return next(filter(None, map(class_of, value.options)), None)
+
+
+def declaration_of(atom: Atom) -> Declaration | None:
+    """The function or the variable, or else the class behind it."""
+    return atom.declaration if type(atom) is Function or type(atom) is Variable else class_of(atom)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Collection
 from functools import cached_property
 from typing import Protocol
 
-from kengraph.code.facts import Interface, Symbol
+from kengraph.code.facts import OPENED, UNKNOWN_EXPR, Interface, Op, Symbol
 from kengraph.code.resolve import dependencies
 from kengraph.code.resolve.memo import Memo
 from kengraph.model import paths
@@ -66,6 +67,20 @@ class Unit:
         self._memo.depend(dependencies.on_scope(self.path, scope))
         return self._interface.scopes.get(scope, ())
 
+    def opened(self, scope: str) -> tuple[int, ...]:
+        """The expressions that a scope lists under `*`, such as its star imports."""
+        return self.expressions[self.bound(scope, OPENED) or UNKNOWN_EXPR][2]
+
+    def alternatives(self, expression: int) -> tuple[int, ...]:
+        """All that is published or exported under one key is stored as one union."""
+        op, _, operands = self.expressions[expression]
+        return operands if op == Op.UNION else (expression,)
+
+    def definitions(self, expression: int) -> list[Declaration]:
+        """Those among its alternatives, as they are declared: evaluating one could lead on to another."""
+        listed = (self.expressions[at] for at in self.alternatives(expression))
+        return [found for op, key, _ in listed if op == Op.DEFINITION and (found := self.declaration(key))]
+
     def publishes(self, key: str) -> bool:
         """For a prelude, which never changes."""
         return key in self._interface.published
@@ -88,6 +103,11 @@ class Declaration:
         self.name = symbol.name
         self.flags = symbol.flags
         self.dependency = dependencies.on_symbol(unit.path, key)
+
+    @property
+    def is_outside(self) -> bool:
+        """Of the project."""
+        return self.unit.is_prelude
 
     @property
     def owner(self) -> Declaration | None:
@@ -114,6 +134,7 @@ class Workspace:
         return self._units[path]
 
     def has_file(self, path: str) -> bool:
+        self.memo.spend(1)  # a manifest can list any number of places to try
         self.memo.depend(dependencies.on_path(path))
         return path in self._paths
 
@@ -152,3 +173,9 @@ class Workspace:
             found[paths.base_name(path)].append(path)
             found[dependencies.any_name_like(path)].append(path)
         return found
+
+
+def within(folder: str, relative: str) -> str:
+    """A path that leaves the root stays outside it, where the workspace has no file."""
+    path = posixpath.normpath(posixpath.join(folder, relative))
+    return "" if path == "." else path

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from kengraph.code.languages.cpp.keys import POINTER
 import re
 from typing import Any
 
@@ -10,7 +11,6 @@ from tree_sitter import Node
 from kengraph.code.extract.terms import UNKNOWN, children, instance, text_of
 from kengraph.code.facts import Op
 
-POINTER = "pointer"  # the prelude's class for pointers and arrays alike
 _POINTERS = frozenset({"pointer_declarator", "abstract_pointer_declarator"})
 _ARRAYS = frozenset({"array_declarator", "abstract_array_declarator"})
 _FUNCTIONS = frozenset({"function_declarator", "abstract_function_declarator"})

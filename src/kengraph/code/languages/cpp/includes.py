@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from kengraph.code.resolve.reach import reachable
 from collections.abc import Mapping
 from posixpath import normpath
 from typing import TYPE_CHECKING
@@ -46,28 +47,17 @@ class Includes:
                 return near[0] if len(near) == 1 else None
         return None
 
-    @memoised(())
-    def direct(self, unit: Unit) -> tuple[Unit, ...]:
-        included = unit.expressions[unit.bound(EXPORTS, OPENED) or UNKNOWN_EXPR][2]
-        modules = [module for at in included for module in self._resolver.evaluate(unit, at).of_kind(Module)]
-        return tuple(module.unit for module in modules if module.unit)
-
     @memoised({})
     def seen_by(self, unit: Unit) -> Mapping[Unit, None]:
         """The file itself, and all that it includes however indirectly."""
-        seen, pending = {unit: None}, [unit]
-        while pending:
-            fresh = [included for included in self.direct(pending.pop()) if included not in seen]
-            seen |= dict.fromkeys(fresh)
-            pending += fresh
-        return seen
+        return reachable(unit, self._resolver.listed_files)
 
     @memoised({})
     def seen_beside(self, unit: Unit) -> Mapping[Unit, None]:
         """What the files that include this one all see. A header may count on that without including it."""
-        candidates = self._workspace.published(self._resolver.language.family, includes_key(paths.base_name(unit.path)))
+        candidates = self._resolver.publishers(includes_key(paths.base_name(unit.path)))
         views: list[Mapping[Unit, None]] = []
         for includer, _ in candidates:
-            if len(views) < _MAX_INCLUDERS and unit in self.direct(includer):
+            if len(views) < _MAX_INCLUDERS and unit in self._resolver.listed_files(includer):
                 views.append(self.seen_by(includer))
         return {seen: None for view in views[:1] for seen in view if all(seen in other for other in views)}

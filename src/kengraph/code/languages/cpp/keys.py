@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 CONSTRUCTOR = "<init>"
+POINTER = "pointer"  # the prelude's class for pointers and arrays alike
 
 
 def outside_key(owner: str, name: str) -> str:

@@ -80,12 +80,8 @@ class Linkage:
                 yield definition
 
     def _published(self, key: str) -> Iterator[Declaration]:
-        """Read off the expressions, because evaluating a declaration is what leads here."""
         for unit, at in self._names.publishers(key):
-            whole, _, operands = unit.expressions[at]
-            for op, text, _ in [unit.expressions[option] for option in (operands if whole == Op.UNION else [at])]:
-                if op == Op.DEFINITION and (declaration := unit.declaration(text)):
-                    yield declaration
+            yield from unit.definitions(at)
 
     def _has_same_parameters(self, one: Declaration, other: Declaration) -> bool:
         """Though spelled differently, as through a typedef."""

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from kengraph.code.resolve.reach import reachable
+from kengraph.code.resolve.values import declaration_of
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
 from kengraph.code.facts import namespace_key, spelling
 from kengraph.code.languages.cpp.includes import Includes
 from kengraph.code.languages.cpp.keys import using_key
-from kengraph.code.languages.cpp.standard_library import is_standard_namespace
 from kengraph.code.resolve.evaluation import Evaluation
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.values import Atom, Function, Module, Text, Type, Value, Variable, class_of, one
@@ -24,10 +25,6 @@ def view(unit: Unit, namespace: str) -> Module:
     return Module(unit.path, unit, VIEW, namespace)
 
 
-def declaration_of(atom: Atom) -> Declaration | None:
-    return atom.declaration if type(atom) is Function or type(atom) is Variable else class_of(atom)
-
-
 def flag_text(declaration: Declaration, label: str) -> str | None:
     """What follows the label in a flag such as `signature (int)`."""
     return next((flag[len(label) + 1 :] for flag in declaration.flags if flag.startswith(f"{label} ")), None)
@@ -41,7 +38,7 @@ class Names:
 
     @memoised(())
     def publishers(self, key: str) -> tuple[tuple[Unit, int], ...]:
-        return tuple(self._resolver.workspace.published(self._resolver.language.family, key))
+        return tuple(self._resolver.publishers(key))
 
     @memoised(())
     def stated(self, unit: Unit, expression: int) -> tuple[Atom, ...]:
@@ -56,7 +53,7 @@ class Names:
             return found
         for space in spaces:
             inner = f"{space}.{plain}" if space else plain
-            if self._resolver.has_namespace(inner) or is_standard_namespace(inner):
+            if self._resolver.has_namespace(inner) or inner == "std":
                 return one(view(unit, inner))
             if space == "std" and (found := self._resolver.in_prelude("std", plain)):
                 return found
@@ -76,10 +73,7 @@ class Names:
     @memoised(())
     def _with_used(self, unit: Unit, namespace: str) -> tuple[str, ...]:
         """The namespace, and those that `using namespace` or `inline` has poured into it."""
-        found = [namespace]
-        for space in found:
-            found += [used for used in dict.fromkeys(self._used_in(unit, space)) if used not in found]
-        return tuple(found)
+        return tuple(reachable(namespace, lambda space: self._used_in(unit, space)))
 
     def _used_in(self, unit: Unit, namespace: str) -> Iterator[str]:
         parts = namespace.split(".") if namespace else []

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from kengraph.code.resolve.evaluation import given
 from kengraph.code.facts import SELF_TYPE
-from kengraph.code.languages.cpp.declarators import POINTER
+from kengraph.code.languages.cpp.keys import POINTER
 from kengraph.code.languages.cpp.keys import CONSTRUCTOR
 from kengraph.code.languages.cpp.names import flag_text
 from kengraph.code.languages.cpp.standard_library import FIXED_NUMBERS, is_number
@@ -57,7 +58,7 @@ class CppOverloads(Overloads):
         if len(candidates) <= 1 or any(argument.is_spread for argument in arguments):
             return candidates
         matches = {c: match for c in candidates if (match := self._match(c, arguments)) is not None}
-        return [c for c in matches if not any(_beats(rival, c, matches) for rival in matches if rival is not c)]
+        return self.unbeaten(matches, lambda one, other: _beats(one, other, matches))
 
     def _loses_to_copying(self, candidate: Candidate, argument: Argument) -> bool:
         """Every class has a copy constructor, though few write it."""
@@ -70,9 +71,8 @@ class CppOverloads(Overloads):
 
     def _fitting_in_number(self, functions: list[Function], arguments: list[Argument]) -> list[Candidate]:
         """One for each signature: a function may be declared many times, with its defaults in only one place."""
-        macros = [function for function in functions if "macro" in function.declaration.flags]
         distinct: dict[object, Candidate] = {}
-        for function in [function for function in functions if function not in macros] or macros:
+        for function in [function for function in functions if "macro" not in function.declaration.flags] or functions:
             for number in range(len(function.declaration.symbol.signatures)):
                 candidate = Candidate(function, number)
                 if paired(candidate, arguments) is not None:
@@ -163,7 +163,7 @@ class CppOverloads(Overloads):
             return None
         if own.unit.is_prelude:
             if own.name in ("string", "string_view"):
-                is_text = pointee(atom) is not None or getattr(atom.of, "name", "") in ("string", "string_view")
+                is_text = pointee(atom) is not None or atom.of.name in ("string", "string_view")
                 return _CONSTRUCTED if is_text else None
             return None if number_name(atom) and own.name != "optional" else DOUBTFUL
         constructors = self._resolver.hierarchy.own_member(own, CONSTRUCTOR)
@@ -187,7 +187,7 @@ class CppOverloads(Overloads):
         return self._has_unknown_base(instance) or any(name.startswith("operator ") for name in names)
 
 
-_ONE = [Argument(lambda: UNKNOWN)]
+_ONE = [given(UNKNOWN)]
 
 
 def _without_self(atom: Atom) -> Atom:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from kengraph.code.extract.syntax import comments_before, outwards
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from tree_sitter import Node
 
-from kengraph.code.extract import terms
 from kengraph.code.extract.terms import Form, Term, children, text_of
 from kengraph.code.facts import Op, namespace_key
 from kengraph.code.languages.cpp import declarators, keys
@@ -20,30 +20,19 @@ _PLACES |= {"init_statement": "block", "field_declaration_list": "class", "frien
 _PLACES |= {"declaration_list": "namespace", "translation_unit": "namespace"}
 
 
-def _ancestors(node: Node) -> Iterator[Node]:
-    around = node.parent
-    while around is not None:
-        yield around
-        around = around.parent
-
-
 def _place_of(node: Node) -> str:
     if node.type == "declaration" and node.parent and node.parent.type == "function_definition":
         return "block"  # it gives a parameter its type, in the style before ANSI
-    return next((_PLACES[around.type] for around in _ancestors(node) if around.type in _PLACES), "namespace")
-
-
-def _around(node: Node, *types: str) -> Node | None:
-    return next((around for around in _ancestors(node) if around.type in types), None)
+    return next((_PLACES[around.type] for around in outwards(node) if around.type in _PLACES), "namespace")
 
 
 def _file_of(node: Node) -> Node:
-    return [node, *_ancestors(node)][-1]
+    return [node, *outwards(node)][-1]
 
 
 def _namespaces_around(node: Node) -> list[Node | None]:
     """Their names, outermost first; None for an anonymous one."""
-    found = [around for around in _ancestors(node) if around.type == "namespace_definition"]
+    found = [around for around in outwards(node) if around.type == "namespace_definition"]
     return [namespace.child_by_field_name("name") for namespace in reversed(found)]
 
 
@@ -184,7 +173,7 @@ def _documentation(declaration: Node) -> str | None:
     """The comment above, or else one that trails a member's line."""
     after = declaration.next_sibling
     after = after.next_sibling if after and after.type == "," else after
-    above = terms.FUNCTIONS["comments-before"](declaration)
+    above = comments_before(declaration)
     if above or not (after and after.type == "comment" and after.start_point[0] == declaration.start_point[0]):
         return above or None
     return text_of(after).lstrip("/*!<").removesuffix("*/")
@@ -209,7 +198,6 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "but-last": lambda items: items[:-1],
     # Where a declaration stands
     "parent": lambda node: node.parent,
-    "around": _around,
     "file-of": _file_of,
     "place-of": _place_of,
     "namespace-at": _namespace_at,

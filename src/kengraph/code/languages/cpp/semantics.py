@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from kengraph.code.resolve.values import mapped
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
@@ -124,13 +125,13 @@ class CppSemantics(Semantics):
         subject = operands[0].value()
         match what:
             case "arrow":
-                return self._each(subject, self._behind_arrow)
+                return mapped(subject, self._behind_arrow)
             case "dereference":
-                return self._each(subject, self._dereferenced)
+                return mapped(subject, self._dereferenced)
             case "item":
-                return self._each(subject, self._item)
+                return mapped(subject, self._item)
             case "operator":
-                return self._each(subject, lambda atom: self._of_operator(atom, detail, operands[1]))
+                return mapped(subject, lambda atom: self._of_operator(atom, detail, operands[1]))
             case "by-arguments":
                 return self._found_by_arguments(unit, detail, subject, *operands[1:])
             case "initialised":  # a member or a base. A reference is only bound.
@@ -140,7 +141,7 @@ class CppSemantics(Semantics):
             case "constructors":
                 types = subject.of_kind(Type)
                 return Value(tuple(f for type_ in types for f in self.resolver.calls.constructors(type_)))
-        return self._each(subject, lambda atom: self._constructed(atom, is_written=bool(detail)))
+        return mapped(subject, lambda atom: self._constructed(atom, is_written=bool(detail)))
 
     def _found_by_arguments(self, unit: Unit, name: str, usual: Value, own: Argument, arguments: Argument) -> Value:
         """The functions in the namespaces of the arguments' classes, which a call needs no qualifier for."""
@@ -152,22 +153,19 @@ class CppSemantics(Semantics):
         found = [self._names.member(unit, space, name) for space in spaces if space]
         return Value(tuple(function for value in found if value for function in value.of_kind(Function)))
 
-    def _each(self, subject: Value, change: Callable[[Atom], Value]) -> Value:
-        return union([change(atom) for atom in subject.options], subject.inferred) if subject.options else UNKNOWN
-
     def _behind_arrow(self, atom: Atom, depth: int = 0) -> Value:
         if (target := pointee(atom)) is not None:
             return target
         if depth == _MAX_ARROWS or not self.resolver.members.instances_behind(atom):
             return UNKNOWN
         inner = self.resolver.invoke(one(atom), "operator->", [])
-        return self._each(inner, lambda option: self._behind_arrow(option, depth + 1))
+        return mapped(inner, lambda option: self._behind_arrow(option, depth + 1))
 
     def _dereferenced(self, atom: Atom) -> Value:
         return pointee(atom) or self.resolver.invoke(one(atom), "operator*", [])
 
     def _item(self, atom: Atom) -> Value:
-        return pointee(atom) or self._each(self.resolver.invoke(one(atom), "begin", []), self._dereferenced)
+        return pointee(atom) or mapped(self.resolver.invoke(one(atom), "begin", []), self._dereferenced)
 
     def _of_operator(self, left: Atom, operator: str, right: Argument) -> Value:
         if not number_name(left) and pointee(left) is None:

@@ -29,12 +29,9 @@ FIXED_NUMBERS = frozenset({"bool", "char", "wchar_t", "short", "int", "long", "l
 _NUMBER = re.compile(
     r"(?:(?:un)?signed|long|short|int|char|double| )+|bool|float|number|(?:s?size|ptrdiff|u?int\w+|w?char\d*)_t"
 )
-_NAMESPACES = frozenset({"std"})
 
 
 def is_number(type_name: str) -> bool:
     return _NUMBER.fullmatch(type_name) is not None
 
 
-def is_standard_namespace(name: str) -> bool:
-    return name in _NAMESPACES

@@ -71,7 +71,7 @@ def only(value: Value) -> Atom | None:
 def is_value_type(atom: Atom | None) -> bool:
     if type(atom) is TypeParameter:
         return "ValueType" in map(standard_name, atom.bounds)
-    return type(atom) is Instance and (atom.of == TUPLE or getattr(atom.of, "kind", "") in ("struct", "enum"))
+    return type(atom) is Instance and (atom.of == TUPLE or atom.of.kind in ("struct", "enum"))
 
 
 def is_outside_class(of: Declaration | External) -> bool:
@@ -184,7 +184,7 @@ class Conversions:
         if have != want and (want == "Object" or want in WIDER.get(have, ()) or (have, want) in _OTHER_STANDARD):
             return Fit.CONVERTS
         is_integral = want in WIDER and want not in ("Char", *_REALS, have)
-        if have == "Int32" and (is_integral or getattr(needed.of, "kind", "") == "enum"):
+        if have == "Int32" and (is_integral or needed.of.kind == "enum"):
             return Fit.MAYBE  # a constant does, if it is in range
         return self._by_inheritance(offered, needed, depth)
 
@@ -205,11 +205,11 @@ class Conversions:
             if view is offered:
                 return fit
             # It may have that interface more than once, with other arguments.
-            may_repeat = getattr(needed.of, "kind", "") == "interface" and not standard_name(offered)
+            may_repeat = needed.of.kind == "interface" and not standard_name(offered)
             return Fit.MAYBE if fit == Fit.NO and may_repeat and self._repeats(line, needed) else min(fit, Fit.CONVERTS)
         if any(found.of == UNKNOWN_BASE for found in line):
             return Fit.MAYBE
-        if type(needed.of) is Declaration and not needed.of.unit.is_prelude:
+        if not needed.of.is_outside:
             return Fit.NO  # nothing outside the project inherits from what is inside
         if type(needed.of) is Declaration:
             foreign = [found for found in line if type(found.of) is External and found.of != TUPLE]
@@ -218,7 +218,7 @@ class Conversions:
             elif needed.of.kind == "class":
                 foreign = [found for found in foreign if is_outside_class(found.of)]
             return Fit.MAYBE if foreign else Fit.NO
-        is_closed = all(standard_name(found) == "Object" or _is_ours(found) for found in line)
+        is_closed = all(standard_name(found) == "Object" or not found.of.is_outside for found in line)
         return Fit.NO if is_closed else Fit.MAYBE
 
     def _repeats(self, line: list[Instance], interface: Instance) -> bool:
@@ -255,5 +255,3 @@ class Conversions:
         return best
 
 
-def _is_ours(instance: Instance) -> bool:
-    return type(instance.of) is Declaration and not instance.of.unit.is_prelude

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from kengraph.code.resolve.values import methods_on
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -36,7 +37,7 @@ class Inheritance:
     def visible(self, receiver: Atom, members: Value) -> Value | None:
         """Of the members of one name along the whole ancestry, those that the receiver really offers."""
         instances = self._resolver.members.instances_behind(receiver)
-        is_class = all(getattr(instance.of, "kind", "") != "interface" for instance in instances)
+        is_class = all(instance.of.kind != "interface" for instance in instances)
         kept: list[Atom] = []
         for atom in members.options:
             if type(atom) is not Function:
@@ -74,7 +75,7 @@ class Inheritance:
         owner = self._whole(member)
         if owner is None:
             return
-        own = Instance(owner, tuple(map(one, self._resolver.hierarchy.type_parameters(owner))))
+        own = self._resolver.hierarchy.own_instance(owner)
         ancestors = self._resolver.hierarchy.ancestors_of(own)
         if "explicit" in member.flags:
             yield from self._first_match(member, own, self._named_interface(member))
@@ -99,8 +100,7 @@ class Inheritance:
         return self._resolver.types.instances(named).of_kind(Instance)
 
     def _members(self, instance: Instance, name: str) -> list[Function]:
-        found = self._resolver.hierarchy.own_member(instance.of, name) or NOTHING
-        return [Function(function.declaration, instance) for function in found.of_kind(Function)]
+        return methods_on(instance, self._resolver.hierarchy.own_member(instance.of, name))
 
     def _first_match(self, member: Declaration, own: Instance, bases: list[Instance]) -> list[Declaration]:
         for base in bases:
@@ -112,8 +112,7 @@ class Inheritance:
 
 
 def _is_interface(instance: Instance) -> bool:
-    own = class_of(instance)
-    return own is not None and own.kind == "interface"
+    return instance.of.kind == "interface"
 
 
 def _spelled(member: Declaration) -> str:

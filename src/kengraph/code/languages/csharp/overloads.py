@@ -50,7 +50,7 @@ class CSharpOverloads(Overloads):
         matches = [match for function in functions for match in self._matches(Candidate(function, 0), arguments)]
         if not matches and all(function.declaration.unit.is_prelude for function in functions):
             return [Candidate(function, 0) for function in functions]  # the prelude lists only some overloads
-        best = [m for m in matches if not any(other is not m and self._beats(other, m) for other in matches)]
+        best = self.unbeaten(matches, self._beats)
         return list({match.candidate: None for match in best or matches})
 
     @memoised(())
@@ -108,6 +108,7 @@ class CSharpOverloads(Overloads):
 
     def _agreement(self, values: list[Value], wanted: list[Value]) -> list[Fit]:
         """How each argument fits what the others make of the type parameters that they share."""
+        self.memo.spend(len(values) ** 2)
         shown: list[Known] = [{} for _ in values]
         for known, value, pattern in zip(shown, values, wanted, strict=True):
             if type(atom := only(value)) is Instance or type(atom) is TypeParameter:

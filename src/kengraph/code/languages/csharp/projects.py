@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from kengraph.code.resolve.reach import reachable
+from kengraph.code.resolve.workspace import within
 import posixpath
 import re
 
@@ -14,7 +16,7 @@ _COMMENT = re.compile(r"(?s)<!--.*?(?:-->|\Z)")
 _REFERENCE = re.compile(r'<ProjectReference\s[^<>]*?Include\s*=\s*"([^"]*)"')
 _OUTSIDE_SOURCE = re.compile(r'<Compile\s[^<>]*?Include\s*=\s*"(?:\.\.|\$)|\.projitems')
 _USING = re.compile(r"<Using\s([^<>]*)>")
-_ATTRIBUTE = re.compile(r'(\w+)\s*=\s*"([^"]*)"')
+_ATTRIBUTE = re.compile(r'\b(\w++)\s*=\s*"([^"]*)"')
 
 
 class Projects:
@@ -40,7 +42,7 @@ class Projects:
     @memoised(())
     def usings(self, project: str | None) -> tuple[tuple[str, str], ...]:
         """The `<Using>` items of its build files, as a name and its alias, if it has one."""
-        texts = [] if project is None else [text for _, text in self._build_files(project)]
+        texts = [] if project is None else self._build_files(project)
         items = [dict(_ATTRIBUTE.findall(item)) for text in texts for item in _USING.findall(text)]
         return tuple((item["Include"], item.get("Alias", "")) for item in items if "Include" in item)
 
@@ -56,26 +58,24 @@ class Projects:
             by_folder.setdefault(paths.parent(path), []).append(path)
         return by_folder
 
-    def _build_files(self, project: str) -> list[tuple[str, str]]:
+    def _build_files(self, project: str) -> list[str]:
         shared = [
             paths.join(folder, name) for folder in (project, *paths.ancestors(project)) for name in _SHARED_SETTINGS
         ]
-        texts = {path: self._workspace.text(path) for path in (*self._files()[project], *shared)}
-        return [(path, _COMMENT.sub("", text)) for path, text in texts.items() if text]
+        texts = map(self._workspace.text, (*self._files()[project], *shared))
+        return [_COMMENT.sub("", text) for text in texts if text]
 
     @memoised((frozenset(), False))
     def _reach(self, project: str) -> tuple[frozenset[str], bool]:
         """The projects that it refers to, at any depth, and whether it takes code from nowhere else."""
-        reached, pending, is_complete = {project}, [project], True
-        while pending:
-            current = pending.pop()
-            for _, text in self._build_files(current):
-                is_complete = is_complete and not _OUTSIDE_SOURCE.search(text)
-                for written in _REFERENCE.findall(text):
-                    folder = paths.parent(posixpath.normpath(paths.join(current, written.replace("\\", "/"))))
-                    if folder not in self._files() or "$" in written:
-                        is_complete = False
-                    elif folder not in reached:
-                        reached.add(folder)
-                        pending.append(folder)
-        return frozenset(reached), is_complete
+        reached = reachable(project, lambda other: self._references(other)[0])
+        return frozenset(reached), all(self._references(other)[1] for other in reached)
+
+    @memoised(((), False))
+    def _references(self, project: str) -> tuple[tuple[str, ...], bool]:
+        """The same, for those that it names itself."""
+        texts = self._build_files(project)
+        written = [path.replace("\\", "/") for text in texts for path in _REFERENCE.findall(text)]
+        folders = [paths.parent(within(project, path)) for path in written if "$" not in path]
+        found = [folder for folder in folders if folder in self._files()]
+        return tuple(dict.fromkeys(found)), len(found) == len(written) and not any(map(_OUTSIDE_SOURCE.search, texts))

@@ -51,8 +51,8 @@ class Scopes:
     @memoised(())
     def published(self, key: str) -> tuple[Declaration, ...]:
         """As they are declared, so the parts of a type stay apart."""
-        found = self._resolver.workspace.published(self._resolver.language.family, key)
-        return tuple(declaration for unit, at in found for declaration in _declarations(unit, at))
+        found = self._resolver.publishers(key)
+        return tuple(declaration for unit, at in found for declaration in unit.definitions(at))
 
     @memoised(())
     def parts(self, part: Declaration) -> tuple[Declaration, ...]:
@@ -102,7 +102,7 @@ class Scopes:
 
     @memoised(NOTHING)
     def _global_directives(self, project: str | None, what: str) -> Value:
-        stated = self._resolver.workspace.published(self._resolver.language.family, f"global {what}")
+        stated = self._resolver.publishers(f"global {what}")
         found = [atom for unit, at in stated if self.projects.of(unit) == project for atom in self._each(unit, at)]
         for name, alias in self.projects.usings(project):
             if what == (f"alias {alias}" if alias else "using"):
@@ -110,7 +110,7 @@ class Scopes:
         return Value(tuple(found))
 
     def _each(self, unit: Unit, expression: int) -> list[Atom]:
-        return [atom for at in _options(unit, expression) for atom in self._resolver.evaluate(unit, at).options]
+        return [atom for at in unit.alternatives(expression) for atom in self._resolver.evaluate(unit, at).options]
 
     @memoised(None)
     def find(self, unit: Unit, namespace: str, name: str, types_only: bool) -> Value | None:
@@ -152,7 +152,7 @@ class Scopes:
             group.sort(key=lambda method: self.projects.distance(unit, method.unit) or 0)
             for prelude in (self._resolver.prelude(inner) for inner in namespaces if inner.startswith("System")):
                 if prelude and prelude.publishes(key):
-                    group += _declarations(prelude, prelude.published(key))
+                    group += prelude.definitions(prelude.published(key))
             groups += [tuple(group)] * bool(group)
         return tuple(groups)
 
@@ -165,11 +165,3 @@ class Scopes:
         return part and self._resolver.semantics.implementation_of(part)
 
 
-def _options(unit: Unit, expression: int) -> tuple[int, ...]:
-    op, _, operands = unit.expressions[expression]
-    return operands if op == Op.UNION else (expression,)
-
-
-def _declarations(unit: Unit, expression: int) -> list[Declaration]:
-    keys = [unit.expressions[at][1] for at in _options(unit, expression) if unit.expressions[at][0] == Op.DEFINITION]
-    return [found for key in keys if (found := unit.declaration(key))]

@@ -119,14 +119,14 @@ class CSharpSemantics(Semantics):
 
     def implicit_bases(self, of: Declaration | External) -> Iterable[Instance]:
         is_delegate = type(of) is Declaration and "delegate" in of.flags
-        name = "Enum" if getattr(of, "kind", "") == "enum" else "Delegate" if is_delegate else ""
+        name = "Enum" if of.kind == "enum" else "Delegate" if is_delegate else ""
         return self.resolver.builtin(name).of_kind(Instance) if name else ()
 
     def linearize(self, lines: list[list[Instance]]) -> list[Instance]:
         """Classes come before interfaces, and everything is an Object."""
         root = self.resolver.builtin("Object").of_kind(Instance)
         ancestors = super().linearize([*lines, root])
-        return sorted(ancestors, key=lambda a: (a in root, getattr(a.of, "kind", "") == "interface"))
+        return sorted(ancestors, key=lambda a: (a in root, a.of.kind == "interface"))
 
     def visible_on(self, receiver: Atom, members: Value) -> Value | None:
         return self._inheritance.visible(receiver, members) if members.of_kind(Function) else members

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from kengraph.code.resolve.values import items_of
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -79,7 +80,7 @@ class Specials:
 
     def value(self, unit: Unit, what: str, detail: str, operands: list[Argument]) -> Value:
         if what == "invoked":
-            return self._invoked(unit, (operands[0].meaning or operands[0].value)())
+            return self._invoked(unit, operands[0].meaning())
         values = [operand.value() for operand in operands]
         return self._method(unit, detail, *values) if what == "method" else self._of_values[what](detail, *values)
 
@@ -160,8 +161,8 @@ class Specials:
         if own is None:
             return UNKNOWN
         hierarchy = self._resolver.hierarchy
-        classes = [base for base in hierarchy.bases(own) if getattr(base.of, "kind", "") != "interface"]
-        made = [Instance(own, tuple(map(one, hierarchy.type_parameters(own))))] if keyword == "this" else classes[:1]
+        classes = [base for base in hierarchy.bases(own) if base.of.kind != "interface"]
+        made = [hierarchy.own_instance(own)] if keyword == "this" else classes[:1]
         types = [Type(instance) for instance in made if instance.of.name]
         functions = [function for type_ in types for function in self._resolver.calls.constructors(type_)]
         return Value(tuple(functions or types)) if types else UNKNOWN
@@ -197,7 +198,7 @@ class Specials:
 
     def _common(self, _: str, row: Value) -> Value:
         """The type among some values' to which all the others convert."""
-        values = list(dict.fromkeys(item for found in row.of_kind(Row) for item in found.items))
+        values = list(dict.fromkeys(items_of(row)))
         for value in filter(only, values):
             if all(self._conversions.fit(other, value) >= Fit.CONVERTS for other in values if other.options):
                 return value.marked(any(other.inferred for other in values))
@@ -216,7 +217,7 @@ class Specials:
         for promoted in _PROMOTED:
             if all(name == promoted or promoted in WIDER.get(name, ()) for name in numbers):
                 return self._resolver.builtin(promoted)
-        is_enum = getattr(class_of(sides[0]), "kind", "") == "enum"
+        is_enum = (own := class_of(sides[0])) is not None and own.kind == "enum"
         if (operator in ("&", "|", "^") and (is_enum or names[0] == "Boolean")) or (is_enum and names[1] in WIDER):
             return left
         found = [self._resolver.members.find(Type(side), f"operator{operator}") for side in sides if side]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from kengraph.code.resolve.workspace import within
 import posixpath
 import re
 from collections import Counter
@@ -13,9 +14,11 @@ from kengraph.code.resolve.values import Module, Namespace, Text
 from kengraph.code.resolve.workspace import Unit
 from kengraph.model import paths
 
-_MODULE = re.compile(r'(?m)^\s*module\s+"?([^\s"]+)')
-_LOCAL_REPLACEMENT = re.compile(r'(?m)^\s*(?:replace\s+)?"?([^\s"]+)"?(?:[ \t]+v\S+)?[ \t]*=>[ \t]*"?(\.[^\s"]*)')
+_MODULE = re.compile(r'(?m)^[ \t]*+module\s++"?([^\s"]+)')
+_LOCAL_REPLACEMENT = re.compile(r'(?m)^[ \t]*+(?:replace[ \t]++)?"?([^\s"=]++)"?(?:[ \t]++v[^\s=]++)?[ \t]*+=>[ \t]*+"?(\.[^\s"]*)')
 _NOT_IN_A_NAME = re.compile(r"^.*/(?!v\d+$)(go-)?|([-.]go)?([/.]v\d+)?$")
+_MAX_REPLACEMENTS = 5_000  # in one manifest
+_MAX_PARTS = 100  # of an import path
 # The folders of the standard library that have packages below them.
 _STANDARD_PARENTS = re.compile(
     r"(archive|compress|container|crypto|database|debug|encoding|go|hash|html|image|index|io|log|math|mime|net|os|path"
@@ -49,11 +52,11 @@ class Packages:
     def _folders_for(self, unit: Unit, path: str) -> list[str]:
         folder = paths.parent(unit.path)
         if path.startswith("."):
-            return [_normal(folder, path)]
+            return [within(folder, path)]
         modules = self._modules_seen_from(folder)
         if names := [name for name in modules if f"{path}/".startswith(f"{name}/")]:
             name = max(names, key=len)
-            return [_normal(modules[name], path[len(name) + 1 :])]
+            return [within(modules[name], path[len(name) + 1 :])]
         around = list(paths.ancestors(unit.path))
         if any(self._workspace.has_file(paths.join(above, "go.mod")) for above in around):
             return [paths.join(modules["std"], path)] if "std" in modules else []
@@ -76,9 +79,13 @@ class Packages:
         }
         for manifest in ("go.mod", "go.work"):
             for above in sorted(paths.ancestors(paths.join(folder, manifest)), key=len):
-                text = self._workspace.text(paths.join(above, manifest)) or ""
-                modules |= {name: _normal(above, target) for name, target in _LOCAL_REPLACEMENT.findall(text)}
+                modules |= self._replacements(paths.join(above, manifest))
         return modules
+
+    @memoised({})
+    def _replacements(self, manifest: str) -> dict[str, str]:
+        listed = _LOCAL_REPLACEMENT.findall(self._workspace.text(manifest) or "")
+        return {name: within(paths.parent(manifest), target) for name, target in listed[:_MAX_REPLACEMENTS]}
 
     @memoised({})
     def _modules(self) -> dict[str, list[str]]:
@@ -96,7 +103,8 @@ class Packages:
             votes.update(start for start, ending in _splits(imported.text) if ending and self._importable(ending))
             if root and root.name == ":" + _NOT_IN_A_NAME.sub("", imported.text) and "." in imported.text:
                 votes[imported.text] += 1
-        best = [start for start, count in votes.items() if count == max(votes.values())]
+        most = max(votes.values(), default=0)
+        best = [start for start, count in votes.items() if count == most]
         if len(best) > 1 and root:
             best = [start for start in best if root.name == ":" + _NOT_IN_A_NAME.sub("", start)]
         return best[0] if len(best) == 1 else None
@@ -105,11 +113,8 @@ class Packages:
 def _splits(path: str) -> list[tuple[str, str]]:
     """Each way to read an import path as that of the root, then a folder. None for the standard library."""
     parts = path.split("/")
-    if _STANDARD_PARENTS.match(path) or (len(parts) == 1 and "." not in path):
+    if _STANDARD_PARENTS.match(path) or len(parts) > _MAX_PARTS or (len(parts) == 1 and "." not in path):
         return []
     return [("/".join(parts[:count]), "/".join(parts[count:])) for count in range(len(parts) + 1)]
 
 
-def _normal(folder: str, relative: str) -> str:
-    joined = posixpath.normpath(posixpath.join(folder, relative))
-    return "" if joined == "." else joined

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from kengraph.code.resolve.values import methods_on
+from kengraph.code.resolve.values import first_class
 import re
 from collections.abc import Iterable
 from functools import cached_property
@@ -96,7 +98,7 @@ class GoSemantics(Semantics):
         """A file that is not built here uses the definitions that are built with it, and not their twins."""
         if own := self.resolver.bound(unit, TOP_LEVEL, name):
             return own
-        twins = self.workspace.published(self.resolver.language.family, namespace_key(package.name, name))
+        twins = self.resolver.publishers(namespace_key(package.name, name))
         if len(twins) > 1 and (platform := self._platform_for(unit)):
             for file, _ in twins:
                 if is_built(file.path, self._constraints(file), platform):
@@ -114,7 +116,7 @@ class GoSemantics(Semantics):
             return one(Type(Instance(External(_SAME_TYPE.get(name, name)))))
         if _BUILTIN_FUNCTIONS.fullmatch(name):
             return one(External(f"builtin.{name}"))
-        for imported in unit.expressions[unit.bound(EXPORTS, OPENED) or UNKNOWN_EXPR][2]:
+        for imported in unit.opened(EXPORTS):
             for package in self.resolver.evaluate(unit, imported).of_kind(Namespace):
                 if package.name.endswith(f":{name}"):
                     return one(package)
@@ -127,11 +129,9 @@ class GoSemantics(Semantics):
             return self._in_own_package(unit, detail) if is_misnamed else subject
         if what == "key":  # in a literal it is a struct's field, but for a map or an array an expression
             is_expression = self.resolver.members.find_in(subject, self.index_method)
-            return (
-                key() if is_expression and (key := operands[1].meaning) else self.resolver.members.of(subject, detail)
-            )
+            return operands[1].meaning() if is_expression else self.resolver.members.of(subject, detail)
         if what == "bound":  # a method's receiver names the type's parameters again, without their bounds
-            generic = next(filter(None, map(class_of, subject.options)), None)
+            generic = first_class(subject)
             parameters = self.resolver.hierarchy.type_parameters(generic)[int(detail) :] if generic else ()
             return types_of(Value(parameters[0].bounds)) if parameters else UNKNOWN
         return union([self._ranged(atom) for atom in subject.options], subject.inferred)
@@ -170,8 +170,7 @@ class GoSemantics(Semantics):
         for block in self.resolver.published(extension_key(own.name, name), True).of_kind(Variable):
             extension = block.declaration
             if own in map(class_of, self.resolver.hierarchy.extended_by(extension).options):
-                methods = self.resolver.bound(extension.unit, extension.key, name) or UNKNOWN
-                return Value(tuple(Function(method.declaration, atom) for method in methods.of_kind(Function)))
+                return Value(tuple(methods_on(atom, self.resolver.bound(extension.unit, extension.key, name))))
         return None
 
     def _of_underlying_struct(self, atom: Atom, name: str) -> Value | None:

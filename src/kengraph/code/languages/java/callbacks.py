@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from kengraph.code.resolve.values import items_of
+from kengraph.code.resolve.members import outside_name
 from kengraph.code.facts import in_space
-from kengraph.code.languages.java.conversions import OBJECT, only, outside_name
+from kengraph.code.languages.java.conversions import OBJECT, only
 from kengraph.code.languages.java.overloads import needs_receiver
 from kengraph.code.resolve.evaluation import given
 from kengraph.code.resolve.memo import memoised
@@ -60,19 +62,19 @@ class Callbacks:
 
         `leading` is a tuple of the arguments before its first callback, which have the first say.
         """
+        type_arguments = self._resolver.hierarchy.type_arguments
 
         def aimed(atom: Atom) -> Atom:
             if type(atom) is not Function or atom.arguments or not atom.declaration.symbol.type_parameters:
                 return atom
             settled: Known = {}
             known: Known = {}
-            values = [item for row in leading.of_kind(Row) for item in row.items]
+            values = items_of(leading)
             for parameter, value in zip(self._resolver.calls.parameters(atom.declaration, 0), values, strict=False):
                 self._resolver.types.unify(parameter, value, settled)
             self._resolver.types.unify(self._resolver.result(atom.declaration, 0), expected, known)
             known = {n: v for n, v in known.items() if n not in settled and outside_name(only(v)) != OBJECT}
-            names = self._resolver.hierarchy.type_parameters(atom.declaration)
-            return Function(atom.declaration, atom.receiver, tuple(known.get(name.name, UNKNOWN) for name in names))
+            return Function(atom.declaration, atom.receiver, type_arguments(atom.declaration, known))
 
         return Value(tuple(map(aimed, callee.options)), callee.inferred)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from kengraph.code.resolve.members import outside_name
 import re
 from enum import IntEnum
 
@@ -30,13 +31,6 @@ class Fit(IntEnum):
     NO = 0
     MAYBE = 1
     YES = 2
-
-
-def outside_name(atom: Atom) -> str:
-    """Of an instance's class, if that lies outside the project."""
-    if type(atom) is not Instance or (isinstance(atom.of, Declaration) and not atom.of.unit.is_prelude):
-        return ""
-    return external_name(atom.of)
 
 
 def is_same_class(mine: Declaration | External, theirs: Declaration | External) -> bool:

@@ -5,6 +5,7 @@ Where a type is not known, an overload is dropped only if another would win what
 
 from __future__ import annotations
 
+from kengraph.code.resolve.members import outside_name
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -18,7 +19,6 @@ from kengraph.code.languages.java.conversions import (
     is_same_class,
     item_of,
     only,
-    outside_name,
 )
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.overloads import Candidate, Overloads
@@ -63,7 +63,7 @@ class JavaOverloads(Overloads):
         if arguments and any(len(functions) > 1 or self._may_have_rivals(function) for function in functions):
             values = [argument.value() for argument in arguments]
             attempts = [attempt for f in self._distinct(functions) for attempt in self._attempts(f, values)]
-            best = [a for a in attempts if not any(self._beats(other, a) for other in attempts if other is not a)]
+            best = self.unbeaten(attempts, self._beats)
             functions = list({attempt.function: None for attempt in self._by_result(best, values)})
         elif len(functions) > 1:
             functions = self._without_arguments(self._distinct(functions))
@@ -99,7 +99,7 @@ class JavaOverloads(Overloads):
         if fixed := [function for function in functions if not _is_variadic(function)]:
             return fixed
         attempts = [_Attempt(f, _VARARGS, self._parameters(f), [Fit.YES], [False]) for f in functions]
-        return [a.function for a in attempts if not any(self._beats(other, a) for other in attempts if other is not a)]
+        return [attempt.function for attempt in self.unbeaten(attempts, self._beats)]
 
     def _parameters(self, function: Function) -> list[Atom]:
         """With the class's type parameters filled in, and the method's own replaced by their bounds."""
@@ -147,10 +147,8 @@ class JavaOverloads(Overloads):
         needed = self._resolver.calls.as_closure(wanted)
         if needed is None:
             own = class_of(wanted)
-            lineage = (
-                [wanted, *self._resolver.hierarchy.ancestors(own)] if own and own.kind == "interface" else [wanted]
-            )
-            is_opaque = any(type(atom) is not Instance or type(atom.of) is External for atom in lineage)
+            ancestors = self._resolver.hierarchy.ancestors(own) if own and own.kind == "interface" else ()
+            is_opaque = any(type(atom) is not Instance or type(atom.of) is External for atom in (wanted, *ancestors))
             return Fit.MAYBE if is_opaque and outside_name(wanted) not in PRIMITIVES else Fit.NO
         count = len(needed.parameters)
         for atom in value.options:
@@ -187,7 +185,8 @@ class JavaOverloads(Overloads):
             offered = self._resolver.calls.as_closure(only(value)) if len(tied) > 1 else None
             if offered and type(only(value)) is not Instance and offered.result != UNKNOWN:
                 scores = [self._agreement(offered.result, attempt.wanted[position]) for attempt in tied]
-                tied = [attempt for attempt, score in zip(tied, scores, strict=True) if score == max(scores)]
+                best = max(scores)
+                tied = [attempt for attempt, score in zip(tied, scores, strict=True) if score == best]
         return tied
 
     def _agreement(self, result: Value, wanted: Atom) -> int:
@@ -208,8 +207,7 @@ class JavaOverloads(Overloads):
             return function
         known: Known = {}
         self._resolver.types.unify(wanted[-1], one(item_of(last)), known)
-        names = self._resolver.hierarchy.type_parameters(declaration)
-        return Function(declaration, function.receiver, tuple(known.get(name.name, UNKNOWN) for name in names))
+        return Function(declaration, function.receiver, self._resolver.hierarchy.type_arguments(declaration, known))
 
 
 def needs_receiver(reference: Function) -> bool:

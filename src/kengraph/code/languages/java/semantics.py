@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from kengraph.code.resolve.values import declaration_of, items_of
+from kengraph.code.resolve.members import outside_name
 import posixpath
 import re
 from collections.abc import Iterable
 
 from kengraph.code.facts import EXPORTS, OPENED, TOP_LEVEL, UNKNOWN_EXPR, in_space, spelling
 from kengraph.code.languages.java.callbacks import Callbacks
-from kengraph.code.languages.java.conversions import MARKERS, OBJECT, Conversions, only, outside_name
+from kengraph.code.languages.java.conversions import MARKERS, OBJECT, Conversions, only
 from kengraph.code.languages.java.frameworks import SPRING
 from kengraph.code.languages.java.overloads import JavaOverloads
 from kengraph.code.resolve.evaluation import Argument, given
@@ -116,8 +118,7 @@ class JavaSemantics(Semantics):
         return one(External(name)) if is_class and self._has_outside_wildcard(unit) else UNKNOWN
 
     def _has_outside_wildcard(self, unit: Unit) -> bool:
-        opened = unit.expressions[unit.bound(TOP_LEVEL, OPENED) or UNKNOWN_EXPR][2]
-        containers = (atom for at in opened for atom in self.resolver.evaluate(unit, at).options)
+        containers = (atom for at in unit.opened(TOP_LEVEL) for atom in self.resolver.evaluate(unit, at).options)
         return any(type(atom) in (External, Module) for atom in containers)
 
     def special(self, unit: Unit, what: str, detail: str, operands: list[Argument]) -> Value:
@@ -142,7 +143,7 @@ class JavaSemantics(Semantics):
                     return subject
                 return self._callbacks.aimed_at(subject, operands[1].value(), operands[2].value())
             case "parameter":  # the one that follows some arguments, of as many as the detail says
-                earlier = [item for row in operands[1].value().of_kind(Row) for item in row.items]
+                earlier = items_of(operands[1].value())
                 arguments = [given(value) for value in earlier + [UNKNOWN] * (int(detail) - len(earlier))]
                 return self.resolver.calls.expected(subject, arguments, len(earlier))
         return self._constructors(subject, detail)
@@ -152,10 +153,8 @@ class JavaSemantics(Semantics):
         made = types.of_kind(Type)
         if whose == "super":
             own = class_of(only(types))
-            made = (
-                [Type(base) for base in self.resolver.hierarchy.bases(own)[:1] if "extends" in own.flags] if own else []
-            )
-            made = made or [Type(self._conversions.builtin("Object"))]
+            parents = self.resolver.hierarchy.bases(own)[:1] if own and "extends" in own.flags else ()
+            made = [Type(parents[0] if parents else self._conversions.builtin("Object"))]
         constructors = [function for type_ in made for function in self.resolver.calls.constructors(type_)]
         return Value(tuple(constructors or made)) if made else UNKNOWN
 
@@ -239,7 +238,7 @@ class JavaSemantics(Semantics):
 
 
 def _has_flag(atom: Atom, flag: str) -> bool:
-    declaration = atom.declaration if type(atom) is Function or type(atom) is Variable else class_of(atom)
+    declaration = declaration_of(atom)
     return declaration is not None and flag in declaration.flags
 
 
@@ -253,7 +252,8 @@ def _nearest(unit: Unit, found: Value) -> Value:
     if len(paths) <= 1:
         return found
     closeness = {atom: (len(posixpath.commonpath([p, unit.path])), -p.count("/")) for atom, p in paths.items()}
-    best = [atom for atom in paths if closeness[atom] == max(closeness.values())]
+    closest = max(closeness.values())
+    best = [atom for atom in paths if closeness[atom] == closest]
     return one(best[0]) if len(best) == 1 else UNKNOWN
 
 

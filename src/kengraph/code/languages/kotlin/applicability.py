@@ -47,11 +47,8 @@ class KotlinOverloads(Overloads):
 
     def choose(self, functions: list[Function], arguments: list[Argument]) -> list[Candidate]:
         if len(functions) <= 1 or any("extension" in function.declaration.flags for function in functions):
-            return [
-                Candidate(function, 0)
-                for function in functions
-                if paired(Candidate(function, 0), arguments) is not None
-            ]
+            candidates = [Candidate(function, 0) for function in functions]
+            return [candidate for candidate in candidates if paired(candidate, arguments) is not None]
         chosen = Applicability(self._resolver).choose(functions, arguments) or UNKNOWN
         return [Candidate(function, 0) for function in chosen.of_kind(Function)]
 
@@ -102,10 +99,8 @@ class Applicability:
             fits.append(_Fit(wanted[0], cost))
             known: Known = {}
             self._resolver.types.unify(wanted[0], self.as_value(on), known)
-            names = self._resolver.hierarchy.type_parameters(function.declaration)
-            function = Function(
-                function.declaration, function.receiver, tuple(known.get(n.name, UNKNOWN) for n in names)
-            )
+            type_arguments = self._resolver.hierarchy.type_arguments(function.declaration, known)
+            function = Function(function.declaration, function.receiver, type_arguments)
         of_class = self._resolver.types.known_from_receiver(Function(function.declaration, function.receiver))
         for position, argument in pairs:
             parameter = wanted[position]
@@ -138,6 +133,7 @@ class Applicability:
         return 1 if cost == 0 and type(atom) in (Closure, Function) and type(wanted) is Instance else cost
 
     def _beats(self, match: _Match, other: _Match) -> bool:
+        self._resolver.memo.spend(1)
         is_better = False
         for mine, theirs in zip(match.fits, other.fits, strict=False):
             if mine.wanted == theirs.wanted:

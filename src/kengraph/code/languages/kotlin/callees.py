@@ -76,9 +76,8 @@ class Callees:
             return self._constructed(named, [f for level in levels for f in level.of_kind(Function)], arguments)
         if levels:
             return self._first_of(site, levels, arguments).marked(is_unsure)
-        return (
-            named if named.of_kind(External) or (named.is_known and self._can_be_called(named, arguments)) else UNKNOWN
-        )
+        is_callable = named.of_kind(External) or (named.is_known and self._can_be_called(named, arguments))
+        return named if is_callable else UNKNOWN
 
     def member(self, site: Site, receiver: Value, arguments: list[Argument]) -> Value:
         """`receiver.name(...)`."""

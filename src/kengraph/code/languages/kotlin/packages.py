@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from kengraph.code.resolve.values import declaration_of
 from typing import TYPE_CHECKING
 
 from kengraph.code.facts import EXPORTS, OPENED, UNKNOWN_EXPR, in_space, namespace_key, spelling
@@ -92,12 +93,7 @@ class Packages:
         return [atom.text for atom in (self._resolver.bound(unit, EXPORTS, key) or NOTHING).of_kind(Text)]
 
     def _wildcards(self, unit: Unit) -> list[str]:
-        listed = unit.expressions[unit.bound(EXPORTS, OPENED) or UNKNOWN_EXPR][2]
-        return [unit.expressions[path][1] for path in listed]
-
-
-def declaration_of(atom: Atom) -> Declaration | None:
-    return atom.declaration if type(atom) is Function or type(atom) is Variable else class_of(atom)
+        return [unit.expressions[path][1] for path in unit.opened(EXPORTS)]
 
 
 def is_accessible(unit: Unit, atom: Atom) -> bool:

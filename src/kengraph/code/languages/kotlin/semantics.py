@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from kengraph.code.resolve.values import declaration_of
+from kengraph.code.resolve.members import outside_name
 import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -10,9 +12,9 @@ from kengraph.code.facts import in_space, spelling
 from kengraph.code.languages.java.frameworks import SPRING
 from kengraph.code.languages.kotlin.applicability import AS_LITERAL, COMPANION, KotlinOverloads
 from kengraph.code.languages.kotlin.callees import Callees, Site
-from kengraph.code.languages.kotlin.packages import Packages, declaration_of, is_accessible
+from kengraph.code.languages.kotlin.packages import Packages, is_accessible
 from kengraph.code.languages.kotlin.receivers import Frame, frames_in, split
-from kengraph.code.languages.kotlin.terms import EXTENDED, Terms
+from kengraph.code.languages.kotlin.specials import EXTENDED, Specials
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.hierarchy import UNKNOWN_BASE
 from kengraph.code.resolve.members import external_name
@@ -67,7 +69,7 @@ class KotlinSemantics(Semantics):
         super().__init__(resolver)
         self._packages = Packages(resolver)
         self._callees = Callees(resolver, self._packages)
-        self._terms = Terms(resolver, self._packages, self._callees)
+        self._specials = Specials(resolver, self._packages, self._callees)
 
     def overloads(self) -> KotlinOverloads:
         return KotlinOverloads(self.resolver)
@@ -115,7 +117,7 @@ class KotlinSemantics(Semantics):
         return None if name[:1].isupper() else self._callees.extension_property(Site(unit, name, []), frame.receiver)
 
     def special(self, unit: Unit, what: str, detail: str, operands: list[Argument]) -> Value:
-        return self._terms.by_name[what](unit, detail, operands)
+        return self._specials.by_name[what](unit, detail, operands)
 
     # Members
 
@@ -128,7 +130,7 @@ class KotlinSemantics(Semantics):
 
     def linearize(self, lines: list[list[Instance]]) -> list[Instance]:
         """A superclass's member wins over an interface's."""
-        return sorted(super().linearize(lines), key=lambda ancestor: getattr(ancestor.of, "kind", "") == "interface")
+        return sorted(super().linearize(lines), key=lambda ancestor: ancestor.of.kind == "interface")
 
     def visible_on(self, receiver: Atom, members: Value) -> Value | None:
         """A class's name leads to its nested classes and enum entries, and else to its companion."""
@@ -148,7 +150,7 @@ class KotlinSemantics(Semantics):
             return (self._of_companion(own, name) or self._of_enum_class(own, name)) if own else None
         if own and "data" in own.flags and name == in_space("copy", "call"):
             return one(Closure(one(atom)))
-        if not self.resolver.members.instances_behind(atom) or _name_of(atom) in ("kotlin.Any", "kotlin.Enum"):
+        if not self.resolver.members.instances_behind(atom) or outside_name(atom) in ("kotlin.Any", "kotlin.Enum"):
             return None
         if own and own.kind == "enum":
             return self.resolver.members.find_in(self.resolver.builtin("Enum", one(atom)), name) or self._of_any(name)
@@ -181,16 +183,15 @@ class KotlinSemantics(Semantics):
     def held(self, variable: Variable, value: Value) -> Value:
         if "extension" not in variable.declaration.flags:
             return value
+        receiver = one(variable.receiver) if variable.receiver else UNKNOWN
         for getter in value.of_kind(Closure):
             known: Known = {}
-            self.resolver.types.unify(
-                getter.parameters[0], one(variable.receiver) if variable.receiver else UNKNOWN, known
-            )
+            self.resolver.types.unify(getter.parameters[0], receiver, known)
             return substitute(getter.result, known)
         return UNKNOWN
 
     def returned(self, function: Function, value: Value) -> Value:
-        return NOTHING if any(_name_of(atom) == "kotlin.Nothing" for atom in value.options) else value
+        return NOTHING if any(outside_name(atom) == "kotlin.Nothing" for atom in value.options) else value
 
     def index(self, atom: Atom, subscripts: list[Argument], constant: str) -> Value | None:
         """In `Box<*>` the star stands for the parameter's bound."""
@@ -235,13 +236,13 @@ class KotlinSemantics(Semantics):
     # Conversions
 
     def is_top_type(self, of: Declaration | External) -> bool:
-        return _name_of(Instance(of)) == "kotlin.Any"
+        return outside_name(Instance(of)) == "kotlin.Any"
 
     def conversion(self, atom: Atom, wanted: Atom) -> int | None:
         instances = self.resolver.members.instances_behind(atom)
         if not instances or type(atom) is Type:
             return DOUBTFUL
-        offered, needed = _name_of(instances[0]), _name_of(wanted)
+        offered, needed = outside_name(instances[0]), outside_name(wanted)
         if offered == "kotlin.Int" and needed in _INTEGERS:
             return AS_LITERAL
         if needed in _FINAL or (offered in _FINAL and class_of(wanted)):
@@ -251,11 +252,11 @@ class KotlinSemantics(Semantics):
         if any(ancestor.of == UNKNOWN_BASE for ancestor in lineage):
             return DOUBTFUL
         is_listed = class_of(wanted) is not None
-        is_unsure = any(type(a.of) is External or (_name_of(a) and not is_listed) for a in lineage)
+        is_unsure = any(type(a.of) is External or (outside_name(a) and not is_listed) for a in lineage)
         return DOUBTFUL if needed and is_unsure else None
 
     def may_be_the_same(self, offered: Instance, wanted: Instance) -> bool:
-        if _name_of(offered) in _INTEGERS and _name_of(wanted) in _INTEGERS:
+        if outside_name(offered) in _INTEGERS and outside_name(wanted) in _INTEGERS:
             return offered.of == wanted.of
         return super().may_be_the_same(offered, wanted) or super().may_be_the_same(wanted, offered)
 
@@ -263,13 +264,6 @@ class KotlinSemantics(Semantics):
         """A lambda that names no parameter takes none, or `it`. A receiver can stand for a first parameter."""
         counts = {len(needed.parameters), len(split(needed)[1])}
         return 0 if len(offered.parameters) in counts or (not offered.parameters and 1 in counts) else None
-
-
-def _name_of(atom: Atom) -> str:
-    """Of an instance's class, if that lies outside the project."""
-    if type(atom) is not Instance or (isinstance(atom.of, Declaration) and not atom.of.unit.is_prelude):
-        return ""
-    return external_name(atom.of)
 
 
 SEMANTICS = KotlinSemantics

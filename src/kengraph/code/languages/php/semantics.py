@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from kengraph.code.resolve.workspace import within
+from kengraph.code.resolve.values import declaration_of, mapped, methods_on
+from kengraph.code.resolve.values import first_class
 import posixpath
 
 from kengraph.code.facts import EXPORTS, in_space, namespace_key, spelling
@@ -49,7 +52,7 @@ class PhpSemantics(Semantics):
 
     def import_module(self, unit: Unit, module: str) -> Value:
         """A plain relative path is tried beside the file, and then from the root."""
-        beside = posixpath.normpath(paths.join(paths.parent(unit.path), module))
+        beside = within(paths.parent(unit.path), module)
         for path in [] if module.startswith("/") else [beside] if module.startswith(".") else [beside, module]:
             if found := self.workspace.unit(path):
                 return one(Module(path, found))
@@ -69,7 +72,7 @@ class PhpSemantics(Semantics):
         found = self.resolver.members.find_in(container, name)
         if found is None:
             return self.resolver.members.of(container, name) if name == spelling(name) else None
-        own = tuple(atom for atom in found.options if _unit_of(atom) is unit)
+        own = tuple(atom for atom in found.options if (declared := declaration_of(atom)) and declared.unit is unit)
         return Value(own, len(own) > 1) if own else found
 
     def global_name(self, unit: Unit, name: str) -> Value:
@@ -93,13 +96,13 @@ class PhpSemantics(Semantics):
     # Classes
 
     def _parent(self, own_type: Value) -> Value:
-        own = next(filter(None, map(class_of, own_type.options)), None)
+        own = first_class(own_type)
         return (own and self.resolver.bound(own.unit, own.key, in_space("parent", "base"))) or UNKNOWN
 
     def _inherited(self, own_type: Value, this: Value) -> Value:
         """`parent::` passes over the class's own traits, and keeps the receiver."""
-        parent, own = self._parent(own_type), next(filter(None, map(class_of, own_type.options)), None)
-        base = next(filter(None, map(class_of, parent.options)), None)
+        parent, own = self._parent(own_type), first_class(own_type)
+        base = first_class(parent)
         line = [own, *(ancestor.of for ancestor in self.resolver.hierarchy.ancestors(own))] if own else []
         before = line[line.index(base) - 1] if base in line[1:] else None
         if base is None or before is None or isinstance(before, External):
@@ -108,15 +111,14 @@ class PhpSemantics(Semantics):
 
     def _own_method(self, own_type: Value, name: str, this: Value) -> Value:
         """`self::` names the method without dispatch, but passes on what `static` means."""
-        found, own = self.resolver.members.of(own_type, name), next(filter(None, map(class_of, own_type.options)), None)
+        found, own = self.resolver.members.of(own_type, name), first_class(own_type)
         if own is None or not this.options or not found.of_kind(Function):
             return found
-        receiver = Super(this.options[0], own)
-        return Value(tuple(Function(function.declaration, receiver) for function in found.of_kind(Function)))
+        return Value(tuple(methods_on(Super(this.options[0], own), found)))
 
     def linearize(self, lines: list[list[Instance]]) -> list[Instance]:
         """What a trait or a parent gives wins over what an interface asks for."""
-        return sorted(super().linearize(lines), key=lambda ancestor: getattr(ancestor.of, "kind", "") == "interface")
+        return sorted(super().linearize(lines), key=lambda ancestor: ancestor.of.kind == "interface")
 
     def missing_member(self, atom: Atom, name: str) -> Value | None:
         """The methods of PHP's own interfaces, and those that every enum has."""
@@ -153,19 +155,19 @@ class PhpSemantics(Semantics):
         return UNKNOWN  # only `new` makes an instance, and it does not come this way
 
     def _items(self, collection: Value) -> Value:
-        return union([self._item(atom) for atom in collection.options] or [UNKNOWN], collection.inferred)
+        return mapped(collection, self._item)
 
-    def _item(self, atom: Atom, depth: int = 0) -> Value:
+    def _item(self, atom: Atom, is_iterator: bool = False) -> Value:
         """What `foreach` takes from a value."""
         if type(atom) is Instance and type(atom.of) is External:
             return atom.arguments[0] if atom.arguments and atom.arguments[0].options else UNKNOWN
-        if depth or class_of(atom) is None:
+        if is_iterator or class_of(atom) is None:
             return UNKNOWN
         if self.resolver.members.find(atom, in_space("getIterator", "call")):
             iterator = self.resolver.invoke(one(atom), in_space("getIterator", "call"), [])
-            return union([self._item(inner, 1) for inner in iterator.options] or [UNKNOWN], iterator.inferred)
-        is_iterator = self.resolver.types.is_a(atom, External("Iterator"))
-        return self.resolver.invoke(one(atom), in_space("current", "call"), []) if is_iterator else UNKNOWN
+            return mapped(iterator, lambda inner: self._item(inner, is_iterator=True))
+        has_current = self.resolver.types.is_a(atom, External("Iterator"))
+        return self.resolver.invoke(one(atom), in_space("current", "call"), []) if has_current else UNKNOWN
 
     def _with_item(self, before: Value, item: Value) -> Value:
         """A variable after `$variable[...] = $item`."""
@@ -175,11 +177,6 @@ class PhpSemantics(Semantics):
             return before
         items = union([item, *(array.arguments[0] if array.arguments else UNKNOWN for array in arrays)])
         return union([self.resolver.builtin("array", items), others])
-
-
-def _unit_of(atom: Atom) -> Unit | None:
-    declaration = atom.declaration if type(atom) is Function or type(atom) is Variable else class_of(atom)
-    return declaration.unit if declaration else None
 
 
 SEMANTICS = PhpSemantics

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from kengraph.code.resolve.manifests import toml_table
 import configparser
 import posixpath
 import sys
-import tomllib
 from collections.abc import Iterator
 from typing import Any
 
@@ -33,6 +33,9 @@ _ROOT_SETTINGS = (
     ("pytest", "ini_options", "pythonpath"),
     ("pyright", "extraPaths"),
 )
+_FIND_SECTION = "options.packages.find"
+_MAX_SECTION = 5_000  # characters
+_MAX_ROOTS = 1_000  # that one project declares
 AMBIGUOUS = Module("/", None)  # several other projects of the tree have a module of that name
 
 
@@ -136,20 +139,13 @@ class Layout:
                     roots.append(root)
         return tuple(dict.fromkeys(roots))
 
-    def _declared_roots(self, project: str) -> Iterator[str]:
-        try:
-            tools = tomllib.loads(self._workspace.text(paths.join(project, "pyproject.toml")) or "").get("tool")
-        except (tomllib.TOMLDecodeError, RecursionError):
-            tools = None
-        for keys in _ROOT_SETTINGS:
-            yield from _strings_at(tools, keys)
-        yield from map(paths.parent, _strings_at(tools, ("hatch", "build", "targets", "wheel", "packages")))
-        setup = configparser.ConfigParser(interpolation=None)
-        try:
-            setup.read_string(self._workspace.text(paths.join(project, "setup.cfg")) or "")
-        except configparser.Error:
-            return
-        yield from setup.get("options.packages.find", "where", fallback="").split()
+    @memoised(())
+    def _declared_roots(self, project: str) -> tuple[str, ...]:
+        tools = toml_table(self._workspace.text(paths.join(project, "pyproject.toml"))).get("tool")
+        roots = [root for keys in _ROOT_SETTINGS for root in _strings_at(tools, keys)]
+        roots += map(paths.parent, _strings_at(tools, ("hatch", "build", "targets", "wheel", "packages")))
+        roots += _searched_by_setuptools(self._workspace.text(paths.join(project, "setup.cfg")) or "")
+        return tuple(roots[:_MAX_ROOTS])
 
     @memoised(None)
     def _module_at(self, stem: str, name: str = "") -> Module | None:
@@ -163,6 +159,17 @@ class Layout:
     @memoised(False)
     def _is_package(self, folder: str) -> bool:
         return any(self._workspace.has_file(paths.join(folder, "__init__") + suffix) for suffix in _SUFFIXES)
+
+
+def _searched_by_setuptools(setup_cfg: str) -> list[str]:
+    """Only the start of one section is parsed, as configparser is quadratic in what it rejects."""
+    _, header, rest = f"\n{setup_cfg}".partition(f"\n[{_FIND_SECTION}]")
+    section = configparser.ConfigParser(interpolation=None)
+    try:
+        section.read_string(header + rest.partition("\n[")[0][:_MAX_SECTION])
+    except configparser.Error:
+        return []
+    return section.get(_FIND_SECTION, "where", fallback="").split()
 
 
 def _strings_at(value: Any, keys: tuple[str, ...]) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from kengraph.code.resolve.members import outside_name
 from kengraph.code.facts import EXPORTS, OPENED, TOP_LEVEL, in_space
 from kengraph.code.languages.python import standard_library as standard
 from kengraph.code.languages.python.fixtures import find_fixture, fixture_value
@@ -112,7 +113,7 @@ class PythonSemantics(Semantics):
         if what == "urls":  # a list of Django's URL patterns, or a module that stands for its own
             modules = Value(tuple(subject.of_kind(Module)))
             listed = self.resolver.members.find_in(modules, "urlpatterns")
-            return listed or (operands[0].meaning() if operands[0].meaning else UNKNOWN)
+            return listed or operands[0].meaning()
         if what == "operator":
             method = self.resolver.members.find_in(subject, f"__{_OPERATORS.get(detail)}__")
             return self.resolver.calls.result(self.resolver.read(method), operands[1:]) if method else UNKNOWN
@@ -154,6 +155,7 @@ class PythonSemantics(Semantics):
             return lines[0] if lines else []
         pending, order = [*lines, [line[0] for line in lines]], []
         while pending:
+            self.memo.spend(sum(map(len, pending)))
             later = {ancestor.of for line in pending for ancestor in line[1:]}
             head = next((line[0] for line in pending if line[0].of not in later), None)
             if head is None:
@@ -255,7 +257,7 @@ class PythonSemantics(Semantics):
         return super().pick(atom, position)
 
     def structural_arguments(self, pattern: Instance, atom: Atom) -> tuple[Value, ...] | None:
-        name = external_name(pattern.of) if type(pattern.of) is External or pattern.of.unit.is_prelude else ""  # type: ignore[union-attr]
+        name = outside_name(pattern)
         if name in ("typing.Iterable", "typing.Iterator") and self.resolver.members.find(atom, "__iter__"):
             return (self.resolver.element(one(atom)),)
         if name == "typing.ContextManager" and self.resolver.members.find(atom, "__enter__"):
@@ -265,11 +267,8 @@ class PythonSemantics(Semantics):
     def conversion(self, atom: Atom, wanted: Atom) -> int | None:
         own = class_of(wanted) if type(wanted) is Instance else None
         is_protocol = own is not None and (own.kind == "interface" or external_name(own).startswith("typing."))
-        if is_protocol or (
-            own and own.name == "float" and class_of(atom) == class_of(self.resolver.builtin("int").options[0])
-        ):
-            return DOUBTFUL
-        return super().conversion(atom, wanted)
+        is_promoted = own and own.name == "float" and class_of(atom) == self.resolver.builtin_class("int")
+        return DOUBTFUL if is_protocol or is_promoted else super().conversion(atom, wanted)
 
     def missing_member(self, atom: Atom, name: str) -> Value | None:
         if name == "__class__" and type(atom) in (Instance, TypeParameter):

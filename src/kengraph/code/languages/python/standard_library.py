@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from kengraph.code.resolve.values import items_of
 import builtins
 import typing
 
@@ -70,7 +71,7 @@ def special_form(resolver: Resolver, name: str, subscripts: list[Argument]) -> V
     if name in ("typing.Type", "builtins.type", "typing.TypeGuard", "typing.TypeIs"):
         return types_of(types_of(resolver.types.instances(subscripts[0].value())))
     if name == "typing.Callable":
-        listed = [item for row in subscripts[0].value().of_kind(Row) for item in row.items]
+        listed = items_of(subscripts[0].value())
         result, *parameters = map(resolver.types.instances, (subscripts[-1].value(), *listed))
         return bounded(one(Type(Closure(result, tuple(parameters)))))
     if name == "builtins.tuple":

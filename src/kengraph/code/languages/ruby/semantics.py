@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from kengraph.code.resolve.workspace import within
+from kengraph.code.resolve.values import mapped, methods_on
+from kengraph.code.resolve.reach import reachable
+from kengraph.code.resolve.values import first_class
 import posixpath
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -59,7 +63,7 @@ class RubySemantics(Semantics):
     def import_module(self, unit: Unit, module: str) -> Value:
         file = module if module.endswith((".rb", ".rake")) else f"{module}.rb"
         if module.startswith("."):
-            return self._first_file([posixpath.normpath(paths.join(paths.parent(unit.path), file))]) or UNKNOWN
+            return self._first_file([within(paths.parent(unit.path), file)]) or UNKNOWN
         around = [paths.join(paths.join(at, name), file) for at in paths.ancestors(unit.path) for name in _LOAD_PATH]
         in_gems = [path for path in self.workspace.files_named(paths.base_name(file)) if path.endswith(f"/lib/{file}")]
         candidates = [*around, file, *(in_gems if len(in_gems) == 1 else ())]
@@ -71,14 +75,7 @@ class RubySemantics(Semantics):
     @memoised(frozenset())
     def _loaded_by(self, unit: Unit) -> frozenset[Unit]:
         """A file, and all that it requires, directly or not."""
-        found, pending = {unit}, [unit]
-        while pending:
-            file = pending.pop()
-            for required in file.expressions[file.bound(EXPORTS, OPENED) or UNKNOWN_EXPR][2]:
-                new = {m.unit for m in self.resolver.evaluate(file, required).of_kind(Module) if m.unit} - found
-                found |= new
-                pending += new
-        return frozenset(found)
+        return frozenset(reachable(unit, self.resolver.listed_files))
 
     # Constants
 
@@ -114,12 +111,10 @@ class RubySemantics(Semantics):
         if what == "constants":
             return Value(tuple(map(Namespace, self._constants.classes_in(subject)))) if subject.is_known else UNKNOWN
         if what == "field":
-            found = [self._field(atom, detail) for atom in subject.options]
-        elif what == "super":
-            found = [self._super(unit, atom, detail, operands[1].value()) for atom in subject.options]
-        else:
-            found = [self._send(unit, atom, detail, what == "send-to-self") for atom in subject.options]
-        return union(found, subject.inferred) if found else UNKNOWN
+            return mapped(subject, lambda atom: self._field(atom, detail))
+        if what == "super":
+            return mapped(subject, lambda atom: self._super(unit, atom, detail, operands[1].value()))
+        return mapped(subject, lambda atom: self._send(unit, atom, detail, what == "send-to-self"))
 
     # Methods
 
@@ -177,7 +172,7 @@ class RubySemantics(Semantics):
         return self.external(name) if self._constants.is_outside(name) else one(type_)
 
     def _super(self, unit: Unit, receiver: Atom, name: str, own_type: Value) -> Value:
-        table, own = self._table(receiver), next(filter(None, map(class_of, own_type.options)), None)
+        table, own = self._table(receiver), first_class(own_type)
         if table is None or own is None or not name:
             return UNKNOWN
         if found := self._methods.find(table, name, Table(self._constants.full_name(own), table.side)):
@@ -233,7 +228,7 @@ def _preferring(unit: Unit, found: Value) -> Value:
 
 
 def _sent_to(receiver: Atom | None, methods: Value) -> Value:
-    return Value(tuple(Function(found.declaration, receiver) for found in methods.of_kind(Function)), methods.inferred)
+    return Value(tuple(methods_on(receiver, methods)), methods.inferred)
 
 
 SEMANTICS = RubySemantics

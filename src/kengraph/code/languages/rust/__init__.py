@@ -14,7 +14,7 @@ def _with_macros_opened(source: bytes, parser: Any) -> bytes:
 
 
 def _rule_functions() -> dict[str, Any]:
-    from kengraph.code.languages.rust.syntax import FUNCTIONS
+    from kengraph.code.languages.rust.rule_functions import FUNCTIONS
 
     return FUNCTIONS
 

@@ -24,7 +24,7 @@ def holds(attributes: str, platform: str, features: Collection[str]) -> bool:
         "target_env": {"linux": "gnu", "windows": "msvc"}.get(system, ""),
         "target_vendor": {"darwin": "apple", "ios": "apple", "windows": "pc"}.get(system, "unknown"),
     }
-    conditions = re.findall(r"(?s)#\[cfg\((.*?)\)\]", attributes)
+    conditions = re.findall(r"(?s)#\[cfg\((.*?)(?:\)\]|\Z)", attributes)
     tokens = (re.findall(r'"[^"]*"|\w+|[()=]', condition)[:_MAX_TOKENS][::-1] for condition in conditions)
     return all(_predicate(pending, facts, features) for pending in tokens)
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from kengraph.code.resolve.manifests import strings, table_at, toml_table, value_at
+from kengraph.code.resolve.workspace import within
+from kengraph.code.resolve.reach import reachable
 import posixpath
-import tomllib
 from typing import Any, NamedTuple
 
 from kengraph.code.resolve.memo import memoised
@@ -32,7 +34,7 @@ class Crates:
         folder, stem = paths.parent(parent.path), paths.without_suffix(paths.base_name(parent.path))
         inline = [part.partition("~")[0] for part in parent.scope.split(".") if part]
         if name.endswith(".rs"):
-            places = [posixpath.normpath(posixpath.join(folder, *inline, name))]
+            places = [within(posixpath.join(folder, *inline), name)]
         else:
             is_root = stem in ("mod", "lib", "main", "build") or paths.base_name(folder) in _ROOT_FOLDERS
             folders = [folder, paths.join(folder, stem)] if is_root else [paths.join(folder, stem), folder]
@@ -82,7 +84,7 @@ class Crates:
         package, stem = self._package_around(root.path), paths.without_suffix(root.path)
         if package and self._library_root(package) == root.path:
             return self._library_name(package)
-        name = _at(self._manifest(package), "package", "name") if package and stem.endswith("src/main") else None
+        name = value_at(self._manifest(package), "package", "name") if package and stem.endswith("src/main") else None
         return _as_identifier(name) or paths.base_name(stem.removesuffix("/main").removesuffix("/mod"))
 
     @memoised(None)
@@ -98,9 +100,9 @@ class Crates:
     def _dependencies(self, package: str) -> dict[str, str]:
         """The manifests of those that lie in the project, by the names that code uses for them."""
         manifest, found = self._manifest(package), {}
-        for section in (manifest, *_table(manifest, "target").values()):
+        for section in (manifest, *table_at(manifest, "target").values()):
             for kind in _DEPENDENCY_TABLES:
-                for key, listed in _table(section, kind).items():
+                for key, listed in table_at(section, kind).items():
                     if located := self._located(package, key, listed):
                         path, is_renamed = located
                         found[_as_identifier(key) if is_renamed else self._library_name(path)] = path
@@ -110,34 +112,31 @@ class Crates:
         """A dependency's manifest, by its own `path`, the workspace's or a patch's; and whether it is renamed."""
         around = [paths.join(folder, "Cargo.toml") for folder in paths.ancestors(package)]
         places = [(package, listed)]
-        if _at(listed, "workspace"):
-            places += [(path, _at(self._manifest(path), "workspace", "dependencies", key)) for path in around]
-        real = next((name for _, entry in places if isinstance(name := _at(entry, "package"), str)), key)
-        places += [(p, _at(patch, real)) for p in around for patch in _table(self._manifest(p), "patch").values()]
+        if value_at(listed, "workspace"):
+            places += [(path, value_at(self._manifest(path), "workspace", "dependencies", key)) for path in around]
+        real = next((name for _, entry in places if isinstance(name := value_at(entry, "package"), str)), key)
+        for path in around:
+            places += [(path, value_at(patch, real)) for patch in table_at(self._manifest(path), "patch").values()]
+        self.memo.spend(len(places))
         for path, entry in places:
-            if isinstance(folder := _at(entry, "path"), str):
-                return posixpath.normpath(posixpath.join(paths.parent(path), folder, "Cargo.toml")), real != key
+            if isinstance(folder := value_at(entry, "path"), str):
+                return within(paths.parent(path), posixpath.join(folder, "Cargo.toml")), real != key
         return None
 
     def _library_name(self, package: str) -> str:
         manifest = self._manifest(package)
-        return _as_identifier(_at(manifest, "lib", "name") or _at(manifest, "package", "name"))
+        return _as_identifier(value_at(manifest, "lib", "name") or value_at(manifest, "package", "name"))
 
     def _library_root(self, package: str) -> str:
-        root = _at(self._manifest(package), "lib", "path")
-        return posixpath.normpath(paths.join(paths.parent(package), root if isinstance(root, str) else "src/lib.rs"))
+        root = value_at(self._manifest(package), "lib", "path")
+        return within(paths.parent(package), root if isinstance(root, str) else "src/lib.rs")
 
     @memoised(frozenset())
     def default_features(self, folder: str) -> frozenset[str]:
         package = self._package_around(paths.join(folder, "any"))
-        table = _table(self._manifest(package), "features") if package else {}
-        found, pending = set(), ["default"]
-        while pending:
-            if (feature := pending.pop()) not in found:
-                found.add(feature)
-                enabled = table.get(feature)
-                pending += [str(name).partition("/")[0] for name in enabled] if isinstance(enabled, list) else []
-        return frozenset(found)
+        table = table_at(self._manifest(package), "features") if package else {}
+        enabled = {name: [other.partition("/")[0] for other in strings(listed)] for name, listed in table.items()}
+        return frozenset(reachable("default", lambda feature: enabled.get(feature, ())))
 
     def _package_around(self, path: str) -> str | None:
         manifests = (paths.join(folder, "Cargo.toml") for folder in paths.ancestors(path))
@@ -145,24 +144,10 @@ class Crates:
 
     @memoised({})
     def _manifest(self, path: str) -> dict[str, Any]:
-        try:
-            return tomllib.loads(self._workspace.text(path) or "")
-        except (tomllib.TOMLDecodeError, RecursionError):
-            return {}
+        return toml_table(self._workspace.text(path))
 
     def _file(self, path: str) -> Module:
         return Module(path, self._workspace.unit(path))
-
-
-def _at(table: Any, *keys: str) -> Any:
-    for key in keys:
-        table = table.get(key) if isinstance(table, dict) else None
-    return table
-
-
-def _table(table: Any, key: str) -> dict[str, Any]:
-    found = _at(table, key)
-    return found if isinstance(found, dict) else {}
 
 
 def _as_identifier(name: Any) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from kengraph.code.resolve.values import methods_on
 import re
 from itertools import product
 
@@ -79,8 +80,8 @@ class Dispatch:
         """An inherent method that wants `&mut self` does not hide a trait's from `&self`. The arguments show it."""
         own, name = class_of(inherent.receiver), inherent.declaration.name
         blocks = self._resolver.hierarchy.extensions(own, name) if own else ()
-        found = [f for b in blocks for f in (self._resolver.bound(b.unit, b.key, name) or UNKNOWN).of_kind(Function)]
-        return [Function(f.declaration, inherent.receiver) for f in found if _takes(f, count)]
+        found = [f for b in blocks for f in methods_on(inherent.receiver, self._resolver.bound(b.unit, b.key, name))]
+        return [function for function in found if _takes(function, count)]
 
     def _without_orphans(self, functions: list[Function], arguments: list[Argument]) -> list[Function]:
         """An impl of a foreign trait for a foreign type is one of many, and ours only if an argument is."""
@@ -172,10 +173,8 @@ class Dispatch:
             for instance in self._resolver.members.instances_behind(atom):
                 for block in hierarchy.extensions(instance.of, name):
                     is_meant = any(base.of == trait for base in hierarchy.written_bases(block))
-                    members = (
-                        is_meant and self.is_for(block, atom) and self._resolver.bound(block.unit, block.key, name)
-                    )
-                    found += [Function(f.declaration, Type(atom)) for f in members.of_kind(Function)] if members else []
+                    if is_meant and self.is_for(block, atom):
+                        found += methods_on(Type(atom), self._resolver.bound(block.unit, block.key, name))
         found = self._resolver.semantics.merged(Value(tuple(found))).of_kind(Function)
         return [function for function in found if not with_receiver or _has_receiver(function)]
 
@@ -273,7 +272,7 @@ class Dispatch:
 
     def standard(self, atom: Atom, name: str) -> Value | None:
         """What is usually derived, or given to every type by the standard library."""
-        everything = class_of(self._resolver.builtin("Everything").options[0])
+        everything = self._resolver.builtin_class("Everything")
         return _on(atom, self._resolver.hierarchy.member(everything, name, None)) if everything else None
 
     def _base_of(self, function: Function) -> Instance | None:
@@ -315,9 +314,9 @@ def _has_receiver(function: Function) -> bool:
 
 
 def _is_own(named: Named | None) -> bool:
-    return type(named) is Declaration and not named.unit.is_prelude
+    return named is not None and not named.is_outside
 
 
 def _on(receiver: Atom, members: Value | None) -> Value | None:
-    functions = members.of_kind(Function) if members else []
-    return Value(tuple(Function(function.declaration, receiver) for function in functions)) if functions else None
+    functions = methods_on(receiver, members)
+    return Value(tuple(functions)) if functions else None

@@ -38,7 +38,7 @@ class Expansion:
             return self.resolver.builtin("String")
         return NOTHING if name in _DIVERGING else UNKNOWN
 
-    @memoised(UNKNOWN)
+    @memoised(UNKNOWN, is_open_ended=True)
     def _of_own(self, macro: Declaration, arguments: tuple[Value, ...], depth: int) -> Value:
         """Arms are told apart only by the number of their arguments, so all that may match must agree."""
         expressions = macro.unit.expressions

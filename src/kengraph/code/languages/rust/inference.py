@@ -62,7 +62,7 @@ class Inference:
 
     def item(self, _: str, iterable: Argument) -> Value:
         """The `Item` that a type's `IntoIterator` declares, for when its iterator is written by a macro."""
-        trait, value = class_of(self._resolver.builtin("IntoIterator").options[0]), iterable.value()
+        trait, value = self._resolver.builtin_class("IntoIterator"), iterable.value()
         views = [self._resolver.hierarchy.view(instance, trait) for instance in value.of_kind(Instance) if trait]
         return union([view.arguments[0] for view in views if view and view.arguments] or [UNKNOWN], value.inferred)
 

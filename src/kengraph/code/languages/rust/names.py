@@ -125,8 +125,7 @@ class Names:
         unit = module.unit
         if unit is None:
             return ()
-        opened = unit.expressions[unit.bound(module.scope, OPENED) or UNKNOWN_EXPR][2]
-        return tuple(glob for at in opened for glob in self._resolver.evaluate(unit, at).of_kind(Row))
+        return tuple(glob for at in unit.opened(module.scope) for glob in self._resolver.evaluate(unit, at).of_kind(Row))
 
     # Macros
 

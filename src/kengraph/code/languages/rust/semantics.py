@@ -153,7 +153,7 @@ class RustSemantics(Semantics):
 
     def delegates(self, atom: Atom) -> Iterable[Atom]:
         """Through `Deref`."""
-        hierarchy, deref = self.resolver.hierarchy, class_of(self.resolver.builtin("Deref").options[0])
+        hierarchy, deref = self.resolver.hierarchy, self.resolver.builtin_class("Deref")
         for instance in () if type(atom) is Type else self.resolver.members.instances_behind(atom):
             if deref and (view := hierarchy.view(instance, deref)) and view.arguments:
                 return view.arguments[0].options

@@ -5,6 +5,7 @@ JavaScript is read with the TSX grammar, which takes it in whole, so one set of 
 
 from __future__ import annotations
 
+from kengraph.code.languages.typescript.components import script_blocks
 import re
 from dataclasses import replace
 
@@ -15,19 +16,6 @@ _COMMON_RULES = tuple(
     f"{name}.tsg"
     for name in ("expressions", "flow", "types", "definitions", "modules", "names", "context", "documentation")
 )
-
-
-def _script_blocks(component: str) -> str:
-    """Everything outside the scripts becomes blank, so lines and columns stay as they are."""
-    kept, end = [], 0
-    for found in re.finditer(
-        r"""(?s)<!--.*?(?:-->|\Z)|<script\b(?:"[^"]*"|'[^']*'|[^>"'])*>(.*?)(?:</script|\Z)""", component
-    ):
-        if found[1] is not None:
-            before = component[end : found.start(1)]
-            kept += ["\n" * before.count("\n"), " " * len(before.rpartition("\n")[2]), found[1]]
-            end = found.end(1)
-    return "".join(kept)
 
 
 TYPESCRIPT = Language(
@@ -74,6 +62,6 @@ LANGUAGES = (
     TYPESCRIPT,
     TSX,
     replace(TSX, name="javascript", suffixes=(".js", ".jsx", ".mjs", ".cjs")),
-    replace(TSX, name="vue", suffixes=(".vue",), embedded_code=_script_blocks),
-    replace(TYPESCRIPT, name="svelte", suffixes=(".svelte",), embedded_code=_script_blocks),
+    replace(TSX, name="vue", suffixes=(".vue",), embedded_code=script_blocks),
+    replace(TYPESCRIPT, name="svelte", suffixes=(".svelte",), embedded_code=script_blocks),
 )

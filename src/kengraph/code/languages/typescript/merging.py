@@ -23,7 +23,7 @@ def twins_as_bases(resolver: Resolver, of: Declaration) -> list[Instance]:
     main, *twins = _merging(of)
     if main is not of or not twins:
         return []
-    arguments = tuple(map(one, resolver.hierarchy.type_parameters(of)))
+    arguments = resolver.hierarchy.own_instance(of).arguments
     return [Instance(twin, arguments) for twin in twins]
 
 

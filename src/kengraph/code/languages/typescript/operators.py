@@ -122,7 +122,7 @@ class Operators:
         lookup = _lookup_in(atom)
         return self._settled(lookup) if lookup else ()
 
-    @memoised(())
+    @memoised((), is_open_ended=True)
     def _settled(self, lookup: Instance) -> tuple[Atom, ...]:
         table, key = lookup.arguments
         tables = [inner for atom in table.options for inner in self.settled(atom) or (atom,)]
@@ -134,7 +134,7 @@ class Operators:
             return union([self._resolver.read(self._resolver.members.of(table, name)) for name in names])
         return self._resolver.index(table, table, [given(UNKNOWN)], names[0] if names else "")
 
-    @memoised(None)
+    @memoised(None, is_open_ended=True)
     def arguments_by_shape(self, pattern: Instance, atom: Atom) -> tuple[Value, ...] | None:
         """An object literal or a module fits a generic type by its fields, and they tell the type's arguments."""
         resolver, wanted, offered = self._resolver, class_of(pattern), class_of(atom)
@@ -145,8 +145,7 @@ class Operators:
         is_literal = type(atom) is Module or (type(atom) is Instance and offered and "literal" in offered.flags)
         if not (wanted and is_literal and type_parameters_in(one(pattern))):
             return None
-        parameters = resolver.hierarchy.type_parameters(wanted)
-        generic = Instance(wanted, tuple(map(one, parameters)))
+        generic = resolver.hierarchy.own_instance(wanted)
         known: Known = {}
         for name in wanted.unit.names(wanted.key):
             field = resolver.read(resolver.members.of(one(generic), name))
@@ -154,7 +153,7 @@ class Operators:
             is_data = not field.of_kind(Closure) and not field.of_kind(Function)
             if is_data and type_parameters_in(field) and (found := resolver.members.find(atom, name)):
                 resolver.types.unify(field, resolver.read(found), known)
-        return tuple(known.get(parameter.name, UNKNOWN) for parameter in parameters) if known else None
+        return resolver.hierarchy.type_arguments(wanted, known) if known else None
 
     def _any_field(self, atom: Atom) -> Value:
         own = class_of(atom) if type(atom) is Instance else None

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-import json
+from itertools import chain
+from kengraph.code.resolve.manifests import json_table, strings, table_at, value_at
+from kengraph.code.resolve.workspace import within
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from kengraph.code.resolve.memo import memoised
@@ -23,9 +25,9 @@ _SOURCES = {
     ".d.mts": (".mts", ".ts"),
     ".d.cts": (".cts", ".ts"),
 }
+_ENTRY_KEYS = ("source", "types", "typings", "module", "main")
 _OUTPUT_FOLDER = re.compile(r"^(?:dist|build|out|lib|es|esm|cjs|types)/(?:(?:src|esm|cjs|types)/)?")
-_NOT_JSON = re.compile(r'("(?:[^"\\]|\\.)*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
-_TRAILING_COMMA = re.compile(r'("(?:[^"\\]|\\.)*")|,(?=\s*[\]}])')
+_MAX_STARS = 4  # in a pattern's target; each is replaced by a part of the specifier
 
 
 class Packages:
@@ -63,12 +65,8 @@ class Packages:
         exports = manifest.get("exports")
         if not (isinstance(exports, dict) and any(key.startswith(".") for key in exports)):
             exports = {".": exports}
-        entries = (
-            [rest]
-            if rest
-            else _strings([manifest.get(key) for key in ("source", "types", "typings", "module", "main")])
-        )
-        for entry in (*_mapped(exports, f"./{rest}" if rest else "."), *entries, rest or "index"):
+        entries = [rest] if rest else strings([manifest.get(key) for key in _ENTRY_KEYS])
+        for entry in chain(_mapped(exports, f"./{rest}" if rest else "."), entries, [rest or "index"]):
             yield self._built_from(package, entry)
 
     def _built_from(self, package: str, entry: str) -> str | None:
@@ -102,19 +100,16 @@ class Packages:
         if config is None:
             return ()
         references = self._json(config).get("references")
-        listed = (
-            [item.get("path") for item in references if isinstance(item, dict)] if isinstance(references, list) else []
-        )
-        return (config, *(_within(paths.parent(config), path) for path in _strings(listed) if path.endswith(".json")))
+        listed = [value_at(item, "path") for item in references] if isinstance(references, list) else []
+        return (config, *(_within(paths.parent(config), path) for path in strings(listed) if path.endswith(".json")))
 
     @memoised(None)
     def _option(self, config: str, name: str) -> tuple[str, Any] | None:
         """A compiler option, with the folder of the file that sets it."""
         settings, folder = self._json(config), paths.parent(config)
-        options = settings.get("compilerOptions")
-        if isinstance(options, dict) and name in options:
+        if name in (options := table_at(settings, "compilerOptions")):
             return folder, options[name]
-        for extended in reversed(_strings(settings.get("extends"))):
+        for extended in reversed(strings(settings.get("extends"))):
             package, rest = _split(extended)
             start = folder if extended.startswith(".") else self._by_name().get(package)
             if start is not None:
@@ -136,17 +131,11 @@ class Packages:
 
     @memoised({})
     def _json(self, path: str) -> dict[str, Any]:
-        text = _TRAILING_COMMA.sub(r"\1", _NOT_JSON.sub(r"\1", self._workspace.text(path) or "{}"))
-        try:
-            parsed = json.loads(text)
-        except (ValueError, RecursionError):
-            return {}
-        return parsed if isinstance(parsed, dict) else {}
+        return json_table(self._workspace.text(path))
 
 
 def _within(folder: str, relative: str) -> str:
-    path = posixpath.normpath(posixpath.join(folder, relative.replace("${configDir}", ".").lstrip("/")))
-    return "" if path == "." else path
+    return within(folder, relative.replace("${configDir}", ".").lstrip("/"))
 
 
 def _split(specifier: str) -> tuple[str, str]:
@@ -155,22 +144,17 @@ def _split(specifier: str) -> tuple[str, str]:
     return "/".join(parts[:length]), "/".join(parts[length:])
 
 
-def _mapped(table: Any, specifier: str) -> list[str]:
+def _mapped(table: Any, specifier: str) -> Iterable[str]:
     """The targets of the pattern that fits best: an exact one, or else the one with the longest prefix."""
     if not isinstance(table, dict):
         return []
     if specifier in table:
-        return _strings(table[specifier])
+        return strings(table[specifier])
     for pattern in sorted((key for key in table if "*" in key), key=lambda key: -key.index("*")):
         prefix, _, suffix = pattern.partition("*")
         if specifier.startswith(prefix) and specifier[len(prefix) :].endswith(suffix):
             middle = specifier[len(prefix) : len(specifier) - len(suffix)]
-            return [target.replace("*", middle) for target in _strings(table[pattern])]
+            return (target.replace("*", middle) for target in strings(table[pattern]) if target.count("*") <= _MAX_STARS)
     return []
 
 
-def _strings(value: Any) -> list[str]:
-    """Every string in a list of fallbacks or a table of conditions, in order."""
-    if isinstance(value, dict | list):
-        return [text for item in (value.values() if isinstance(value, dict) else value) for text in _strings(item)]
-    return [value] if isinstance(value, str) else []

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from kengraph.code.resolve.values import items_of, mapped
 import re
 from collections.abc import Iterable
 
@@ -41,7 +42,7 @@ _GLOBALS = re.compile(
     r"|parse(Int|Float)|is(NaN|Finite)|(en|de)codeURI(Component)?|atob|btoa|Math|JSON|Reflect|Proxy|Intl|Symbol|BigInt"
     r"|Date|Function|Buffer|URL\w*|Headers|Request|Response|Blob|File|FormData|Abort\w+|Text(En|De)coder|WebSocket"
     r"|(Type|Range|Syntax|Reference|Eval|URI|Aggregate)?Error|(Custom)?Event(Target)?|HTML\w*Element|Element|Node"
-    r"|ArrayBuffer|DataView|(Big)?(Uint|Int|Float)\d+\w*Array"
+    r"|ArrayBuffer|DataView|(Big)?(Uint|Int|Float)\d\w*Array"
     r"|describe|it|test|expect|jest|(before|after)(Each|All)?"
 )
 # What every object has, and what we look for on our own account: an index signature says nothing of these.
@@ -122,7 +123,7 @@ class TypeScriptSemantics(Semantics):
         if what == "tagged":
             return operators.tagged(subject, detail, operands[1].value())
         if what == "guards":  # one that is no type guard lets anything through
-            tested = [item for row in subject.of_kind(Row) for item in row.items]
+            tested = items_of(subject)
             are_guards = tested and all(value.of_kind(Type) for value in tested)
             return operators.widest(union(tested)) if are_guards else UNKNOWN
         handle = {
@@ -134,7 +135,7 @@ class TypeScriptSemantics(Semantics):
             "props": operators.props,
             "require": self._required,
         }[what]
-        return union([handle(atom) for atom in subject.options], subject.inferred) if subject.options else UNKNOWN
+        return mapped(subject, handle)
 
     def _extended(self, atom: Atom) -> Value:
         if type(atom) is Instance and (own := class_of(atom)) and "literal" in own.flags:
@@ -149,11 +150,9 @@ class TypeScriptSemantics(Semantics):
         if type(atom) is not Module:
             return one(atom)
         found = self.resolver.members.find(atom, in_space("default", "type"))
-        return (
-            found
-            if found and found.is_known
-            else Value(tuple(self._default_export(atom).of_kind(Type)) or UNKNOWN.options)
-        )
+        if found and found.is_known:
+            return found
+        return Value(tuple(self._default_export(atom).of_kind(Type)) or UNKNOWN.options)
 
     def _required(self, atom: Atom) -> Value:
         if type(atom) is not Module or atom.unit is None:

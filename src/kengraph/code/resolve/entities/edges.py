@@ -102,7 +102,6 @@ def _full_path(prefix: Prefix, path: str, framework: Framework) -> str:
 
 def _edges(endpoint: Address, handlers: list[Handler], around: Address) -> Iterator[EntityEdge]:
     yield EntityEdge((around[0], TOP_LEVEL), endpoint, "contains")
-    for (
-        handler
-    ) in handlers:  # the calls in a function with no name belong to the definition around it, so this does too
+    # The calls in a function with no name belong to the definition around it, so a route to one does too.
+    for handler in handlers:
         yield EntityEdge(endpoint, handler.address or around, "calls", handler.inferred)

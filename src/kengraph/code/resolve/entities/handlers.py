@@ -66,9 +66,8 @@ class Handlers:
         for argument in reversed(call.operands[1:]) if call.op == Op.CALL else ():
             found = [*self._named(argument, framework)]
             for source in () if found else self._tracer.sources(argument):
-                if self._tracer.value(source).of_kind(Closure) or self._tracer.is_named(
-                    source, framework.handler_types
-                ):
+                is_closure = self._tracer.value(source).of_kind(Closure)
+                if is_closure or self._tracer.is_named(source, framework.handler_types):
                     found += self._makers(source)
             if found:
                 return [handler._replace(inferred=True) for handler in found]

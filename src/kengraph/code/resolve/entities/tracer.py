@@ -73,8 +73,9 @@ class Tracer:
         return self._resolver.evaluate(spot.unit, spot.expression)
 
     def published(self, key: str) -> Iterator[Spot]:
-        for spot in map(Spot._make, self._resolver.workspace.published(self._resolver.language.family, key)):
-            yield from (entry for entry in (spot.operands if spot.op == Op.UNION else [spot]) if entry.op == Op.TUPLE)
+        for unit, at in self._resolver.publishers(key):
+            entries = (Spot(unit, entry) for entry in unit.alternatives(at))
+            yield from (entry for entry in entries if entry.op == Op.TUPLE)
 
     @memoised(())
     def sources(self, spot: Spot) -> tuple[Spot, ...]:
@@ -170,7 +171,7 @@ class Tracer:
         return list(map(self.full_name, types))
 
     def full_name(self, of: Declaration | External) -> str:
-        if isinstance(of, External) or of.unit.is_prelude:
+        if isinstance(of, External) or of.is_outside:
             return external_name(of)
         return f"{self._resolver.semantics.module_name(of.unit)}.{of.key}"
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from kengraph.code.resolve.evaluation import given
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
 EXTENDED = External("\0extended")
 
 
-class Terms:
+class Specials:
     def __init__(self, resolver: Resolver, packages: Packages, callees: Callees) -> None:
         self._resolver = resolver
         self._packages = packages
@@ -89,7 +90,7 @@ class Terms:
         own = class_of(type_.options[0]) if type_.options else None
         if own is None:
             return Frame("", UNKNOWN).packed()
-        instance = one(Instance(own, tuple(map(one, self._resolver.hierarchy.type_parameters(own)))))
+        instance = one(self._resolver.hierarchy.own_instance(own))
         return Frame(own.name, instance, type_).packed()
 
     def _static(self, _: Unit, __: str, operands: list[Argument]) -> Value:
@@ -103,9 +104,8 @@ class Terms:
             return Frame(label, UNKNOWN, it=UNKNOWN, is_lambda=True)
         receiver, parameters = split(closures[0])
         it = parameters[0] if len(parameters) == 1 else NOTHING
-        return Frame(
-            label, self.common(receiver).marked(expected.inferred), NOTHING, it.marked(expected.inferred), True
-        )
+        inferred = expected.inferred
+        return Frame(label, self.common(receiver).marked(inferred), it=it.marked(inferred), is_lambda=True)
 
     def _super(self, _: Unit, __: str, operands: list[Argument]) -> Value:
         for frame in frames_in(operands[0].value()):
@@ -132,7 +132,7 @@ class Terms:
         types = named.of_kind(Type)
         if keyword == "super":
             bases = [base for own in map(class_of, types) if own for base in self._resolver.hierarchy.bases(own)]
-            types = [Type(base) for base in bases if getattr(base.of, "kind", "") != "interface" and base.of.name]
+            types = [Type(base) for base in bases if base.of.kind != "interface" and base.of.name]
         elif named.of_kind(External):
             return named
         return self._callees.constructor(types[0], operands[1:]) if len(types) == 1 else UNKNOWN
@@ -188,7 +188,7 @@ class Terms:
 
     def _delegated(self, unit: Unit, _: str, operands: list[Argument]) -> Value:
         """`val x by delegate`."""
-        delegate, unknown = operands[0].value(), [Argument(lambda: UNKNOWN)] * 2
+        delegate, unknown = operands[0].value(), [given(UNKNOWN)] * 2
         for method in ("provideDelegate", "getValue"):
             callee = self._callees.member(Site(unit, method, []), delegate, unknown)
             if callee.of_kind(Function) or method == "getValue":

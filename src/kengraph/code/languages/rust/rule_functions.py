@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from kengraph.code.extract.terms import instance
+from kengraph.code.extract.syntax import around, outwards, preceding
 import re
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -30,17 +32,6 @@ def _text(node: Node | None) -> str:
     return text_of(node) if node else ""
 
 
-def _outwards(node: Node) -> Iterator[Node]:
-    parent = node.parent
-    while parent:
-        yield parent
-        parent = parent.parent
-
-
-def _around(node: Node, *types: str) -> Node | None:
-    return next((outer for outer in _outwards(node) if outer.type in types), None)
-
-
 # Items
 
 
@@ -60,7 +51,7 @@ def conditions(item: Node) -> str:
 
 
 def _attributes(item: Node) -> list[str]:
-    return [text_of(attribute) for attribute in TERMS["preceding"](item, "attribute_item")]
+    return [text_of(attribute) for attribute in preceding(item, "attribute_item")]
 
 
 def _branch_tests(branch: Node) -> list[str]:
@@ -87,7 +78,7 @@ def inner_doc(body: Node) -> str:
 
 def use_prefix(clause: Node) -> str:
     """The paths before the braces that a clause of `use` stands in."""
-    lists = [outer for outer in _outwards(clause) if outer.type == "scoped_use_list"]
+    lists = [outer for outer in outwards(clause) if outer.type == "scoped_use_list"]
     return "".join(f"{_text(_field(outer, 'path'))}::" for outer in reversed(lists))
 
 
@@ -95,7 +86,7 @@ def derived(item: Node) -> list[Node]:
     """The traits in its `derive` attributes that are not written as paths."""
     lists = [
         _field(attribute.named_child(0), "arguments")
-        for attribute in TERMS["preceding"](item, "attribute_item")
+        for attribute in preceding(item, "attribute_item")
         if text_of(attribute).startswith("#[derive(")
     ]
     names = [name for listed in lists for name in children(listed) if name.type == "identifier"]
@@ -194,7 +185,7 @@ def type_parameters(item: Node) -> list[list[Any]]:
 
 def own_associated_type(name: Node) -> Node | None:
     """What `Self::name` is in the impl around it. Other impls of the type may have one of the same name."""
-    members = children(_field(_around(name, "impl_item"), "body"))
+    members = children(_field(around(name, "impl_item"), "body"))
     return next((m for m in members if m.type == "type_item" and _text(_field(m, "name")) == text_of(name)), None)
 
 
@@ -203,7 +194,7 @@ def own_associated_type(name: Node) -> Node | None:
 
 def wanted(expression: Node, depth: int = 0) -> Operand:
     """A value of the type that the code around an expression needs it to have."""
-    for outer in _outwards(expression) if depth < _MAX_WRAPPERS else ():
+    for outer in outwards(expression) if depth < _MAX_WRAPPERS else ():
         if outer.type not in _PASS_THEIR_VALUE_ON:
             return _wanted_by(outer, expression, depth)
         is_tested = expression in (_field(outer, "condition"), outer.type == "match_expression" and outer.child(1))
@@ -221,15 +212,15 @@ def _wanted_by(outer: Node, inner: Node, depth: int) -> Operand:
     found: Operand = UNKNOWN
     parent = outer.parent
     if outer.type in ("let_declaration", "const_item", "static_item"):
-        found = TERMS["instance"](_field(outer, "type"))
+        found = instance(_field(outer, "type"))
     elif outer.type == "function_item":
-        found = TERMS["instance"](_field(outer, "return_type"))
+        found = instance(_field(outer, "return_type"))
     elif outer.type == "return_expression":
         found = TERMS["returned"](outer)
     elif outer.type == "assignment_expression":
         found = _field(outer, "left")
     elif outer.type in ("field_initializer", "base_field_initializer") and parent:
-        found = TERMS["instance"](_field(parent.parent, "name"))
+        found = instance(_field(parent.parent, "name"))
         if name := _field(outer, "field"):
             found = TERMS["member"](found, TERMS["in-space"](name, "field"))
     elif outer.type == "try_expression":
@@ -239,7 +230,7 @@ def _wanted_by(outer: Node, inner: Node, depth: int) -> Operand:
     elif outer.type == "array_expression":
         found = TERMS["spread"](wanted(outer, depth + 1))
     elif outer.type == "type_cast_expression":
-        found = TERMS["instance"](_field(outer, "type"))
+        found = instance(_field(outer, "type"))
     elif outer.type == "arguments" and parent:
         variant = _text(_field(parent, "function"))
         if variant in ("Ok", "Some", "Err"):
@@ -257,7 +248,7 @@ def receiver_borrow(receiver: Node) -> str:
     """Whether a method's receiver is written as a reference, or is a parameter that is declared as one."""
     if receiver.type not in ("identifier", "self"):
         return borrow(receiver)
-    for parameter in children(_field(_around(receiver, "function_item"), "parameters")):
+    for parameter in children(_field(around(receiver, "function_item"), "parameters")):
         if receiver.text in [part.text for part in parameter.children]:
             return borrow(_field(parameter, "type") or parameter)
     return ""
@@ -290,7 +281,7 @@ def is_macro_pattern(expression: Node, name: Node) -> bool:
     """Whether a variant stands in the pattern of `matches!`, which the grammar has read as an expression."""
     if not text_of(name)[:1].isupper():
         return False
-    for outer in _outwards(expression):
+    for outer in outwards(expression):
         if outer.type == "call_expression" and _text(_field(outer, "function")).endswith("matches?"):
             patterns = children(_field(outer, "arguments"))[1:2]
             return any(pattern.start_byte <= expression.start_byte < pattern.end_byte for pattern in patterns)
@@ -333,7 +324,6 @@ def filled_in(declaration: Node) -> Operand:
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "around": _around,
     "conditions": conditions,
     "inner-doc": inner_doc,
     "parameters": parameters,

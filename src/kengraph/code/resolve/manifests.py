@@ -1,0 +1,54 @@
+"""Read the manifests that say where imports lead. One that is damaged, or of another shape, says nothing."""
+
+from __future__ import annotations
+
+import json
+import posixpath
+import re
+import tomllib
+from itertools import accumulate
+from typing import Any
+
+MAX_NESTING = 100  # of brackets; the JSON parser recurses in C, where running out of stack ends the process
+# What is left open runs to the end, or each later opening would be scanned to there again.
+_STRING = r'"(?:[^"\\]|\\.)*+"?'
+_STRING_OR_COMMENT = re.compile(rf"(?s)({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)")
+_STRING_OR_TRAILING_COMMA = re.compile(rf"(?s)({_STRING})|,(?=\s*[\]}}])")
+_STRING_OR_BRACKET = re.compile(rf"(?s){_STRING}|([\[\]{{}}])")
+
+
+def json_table(text: str | None) -> dict[str, Any]:
+    """With comments and trailing commas allowed."""
+    plain = _STRING_OR_TRAILING_COMMA.sub(r"\1", _STRING_OR_COMMENT.sub(r"\1", text or "{}"))
+    brackets = filter(None, _STRING_OR_BRACKET.findall(plain))
+    if max(accumulate(1 if bracket in "[{" else -1 for bracket in brackets), default=0) > MAX_NESTING:
+        return {}
+    try:
+        return table_at(json.loads(plain))
+    except ValueError:
+        return {}
+
+
+def toml_table(text: str | None) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text or "")
+    except (ValueError, RecursionError):
+        return {}
+
+
+def value_at(table: Any, *keys: str) -> Any:
+    for key in keys:
+        table = table.get(key) if isinstance(table, dict) else None
+    return table
+
+
+def table_at(table: Any, *keys: str) -> dict[str, Any]:
+    found = value_at(table, *keys)
+    return found if isinstance(found, dict) else {}
+
+
+def strings(value: Any) -> list[str]:
+    """Every string in it, in order, through lists and tables."""
+    if isinstance(value, dict | list):
+        return [text for item in (value.values() if isinstance(value, dict) else value) for text in strings(item)]
+    return [value] if isinstance(value, str) else []
