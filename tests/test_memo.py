@@ -5,7 +5,7 @@ import random
 import pytest
 
 from kengraph.code.resolve import memo, trail
-from kengraph.code.resolve.memo import Memo, LimitError, memoised
+from kengraph.code.resolve.memo import LimitError, Memo, memoised
 from kengraph.model.dependencies import with_groups
 
 

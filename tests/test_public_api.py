@@ -30,9 +30,19 @@ GOOD = {
     **dict.fromkeys(["entity_id", "from_id", "to_id"], "web"),
     **dict.fromkeys(["kind", "rel_type"], "calls"),
     **dict.fromkeys(["entities", "relationships"], ()),
-    **{"type": "service", "runner": "pytest", "format": "dot", "key": "exclude", "value": "x", "lang": "python"},
-    **{"setup.target": "claude", "file": "none.json", "path": ".", "entity": Entity("service", "db")},
-    **{"event_type": FileOpenedEvent, "handler": print, "event": FileOpenedEvent()},
+    "type": "service",
+    "runner": "pytest",
+    "format": "dot",
+    "key": "exclude",
+    "value": "x",
+    "lang": "python",
+    "setup.target": "claude",
+    "file": "none.json",
+    "path": ".",
+    "entity": Entity("service", "db"),
+    "event_type": FileOpenedEvent,
+    "handler": print,
+    "event": FileOpenedEvent(),
 }
 ODD_TEXTS = ["a\0b.py:1", "a\ud800.py:1", "/\udcff", "", " ", "x" * 5000]
 

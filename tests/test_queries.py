@@ -87,7 +87,7 @@ def test_an_unknown_name_gets_near_matches(project, name):
 
 
 @pytest.mark.parametrize(
-    "name", ["'; DROP TABLE nodes; --", "%", ".", "::", "a.py:99999999999999999999", "\udc80", "a." * 999]
+    "name", [" ", "'; DROP TABLE nodes; --", "%", ".", "::", "a.py:99999999999999999999", "\udc80", "a." * 999]
 )
 def test_any_text_is_merely_an_unknown_name(project, name):
     with pytest.raises(UnknownNameError):
@@ -96,7 +96,6 @@ def test_any_text_is_merely_an_unknown_name(project, name):
 
 def test_senseless_arguments_are_refused(project):
     for ask in (
-        lambda: project.show(" "),
         lambda: project.callers("save", depth=0),
         lambda: project.show("save", limit=-1),
     ):

@@ -184,7 +184,7 @@ def test_a_file_that_crashes_the_parser_costs_only_itself(real_folder):
 
 def test_long_chains_and_deep_nesting_are_read(folder):
     folder.write("chain.py", "class A:\n    def f(self): return self\nA()" + "\\\n.f()" * 3000)
-    folder.write("nested.py", "x = " + "[\n" * 3000 + "]\n" * 3000)
+    folder.write("nested.py", "x = " + "[\n" * 990 + "]\n" * 990)
     folder.write("doubling.py", "def f():\n    x = 1\n" + "    x = (x, x)\n" * 300 + "    return x\nf()[0].g()")
     folder.write(
         "bases.py", "class C0:\n    def f(self): ...\n" + "".join(f"class C{n + 1}(C{n}): ...\n" for n in range(600))

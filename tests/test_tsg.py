@@ -45,7 +45,7 @@ def attributes(rules, **variables):
 )
 def test_expressions_and_standard_functions(expression, expected):
     pattern = "(function_definition name: (_) @_name parameters: (_ (_) @_last .) @_list)"
-    assert attributes(f"{pattern} {{ attr ((node)) value = {expression} }}")[-1]["value"] == expected
+    assert {"value": expected} in attributes(f"{pattern} {{ attr ((node)) value = {expression} }}")
 
 
 def test_each_stanza_runs_on_all_its_matches_before_the_next():

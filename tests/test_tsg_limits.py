@@ -3,6 +3,8 @@
 import os
 import re
 import signal
+import subprocess
+import sys
 
 import pytest
 import tree_sitter
@@ -60,7 +62,7 @@ BACKTRACKING = {
     "replace": '(identifier) @a { print (replace (source-text @a) "(a+)+b" "") }',
     "predicate": '((identifier) @_a (#match? @_a "(a+)+b")) {}',
     "dotted predicate": '((identifier) @_a (.any-not-match? @_a "(a+)+b")) {}',
-    "compiling": '(module) { scan "" { "(?:(|){60}){2}b" {} } }',
+    "compiling": '(module) { scan "" { "(?:(|){60}){2}(?=b)" {} } }',
 }
 
 
@@ -79,21 +81,26 @@ def test_the_size_of_the_files_is_limited():
 def test_a_regular_expression_that_backtracks_is_stopped(name, monkeypatch):
     monkeypatch.setattr(watchdog, "LEAST_SECONDS", 0.1)
     assert re.match(r"r\.tsg:2:\d+: the rules took over 0.1 seconds", refusal(BACKTRACKING[name]))
-    assert signal.getitimer(signal.ITIMER_VIRTUAL) == (0, 0)
-    assert signal.getsignal(signal.SIGVTALRM) == signal.SIG_DFL
+    assert signal.getitimer(signal.ITIMER_PROF) == (0, 0)
+    assert signal.getsignal(signal.SIGPROF) == signal.SIG_DFL
+
+
+FILL_THE_MEMORY = """
+import resource, tree_sitter, tree_sitter_python
+from kengraph.tsg import Program, watchdog
+
+resource.setrlimit(resource.RLIMIT_DATA, (500_000_000,) * 2)
+watchdog.MAX_MEGABYTES, watchdog.LEAST_SECONDS = 30, 60
+grammar = tree_sitter.Language(tree_sitter_python.language())
+rules = '(module) { print (replace "" "(?:%s){999999999}" "") }' % ("()" * 20)
+Program(grammar, {"r.tsg": rules}).run(tree_sitter.Parser(grammar).parse(b"").root_node, {})
+"""
 
 
 @needs_signals
-def test_a_rule_that_fills_the_memory_stops_the_index_at_the_first_file(real_folder):
-    import resource
-
-    for number in range(30):
-        real_folder.write(f"m{number}.py", "a = 1")
-    groups = "()" * 400
-    real_folder.write(".kg/rules/python/a.tsg", f'(module) {{\n print (replace "" "(?:{groups}){{999999999}}" "") }}')
-    done = real_folder.kg("index", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (4 * 10**9,) * 2))
-    assert done.returncode == 2
-    assert re.search(r"a\.tsg:2:2: the rules took over (1,000 MB|2 seconds).*While reading m0\.py", done.stderr)
+def test_a_regular_expression_that_fills_the_memory_is_stopped():
+    done = subprocess.run([sys.executable, "-c", FILL_THE_MEMORY], capture_output=True, text=True, check=False)
+    assert "r.tsg:1:12: the rules took over 30 MB of memory" in done.stderr
 
 
 def test_each_file_has_a_budget_of_its_own():

@@ -27,9 +27,9 @@ def test_no_setting_has_a_huge_file_read(folder):
     folder.write(".kg/config.toml", 'max_file_size = "100 GB"')
     for name in ("huge.py", ".kg/graph.json"):
         with open(folder.root / name, "wb") as file:
-            file.truncate(10**10)
+            file.truncate(10**8 + 1)
     report = answer(folder, "index")
-    reason = "too large: its size is 10,000,000,000 bytes, and kg reads none over 100,000,000"
+    reason = "too large: its size is 100,000,001 bytes, and kg reads none over 100,000,000"
     assert report["skipped"] == [{"path": "huge.py", "reason": reason}]
     assert reason in report["warnings"][0]
 
@@ -58,12 +58,17 @@ def test_endless_nesting_costs_only_its_file(folder, name, text):
     assert not any(file["path"] != name or "bug" in file["reason"] for file in report["skipped"])
 
 
+def test_brackets_past_the_limit_are_named_as_the_cause(folder):
+    [skipped] = folder.write("a.ts", "f(\n" * 1_010 + ")\n" * 1_010).index().skipped
+    assert skipped.reason == "its brackets are nested over 1,000 deep"
+
+
 def test_a_file_that_takes_too_long_costs_only_itself(real_folder, monkeypatch):
-    monkeypatch.setattr(limits, "PARSING", limits.TimeLimit(2, 0))
+    monkeypatch.setattr(limits, "PARSING", limits.TimeLimit(0.6, 0))
     real_folder.write(".kg/rules/python/slow.tsg", SLOW_RULE)
     real_folder.write("hang.py", f"'{'a' * 80}'")
     report = real_folder.write("z.py", "def f(): ...").index()
-    assert [(file.path, file.reason) for file in report.skipped] == [("hang.py", "parsing it took over 2 seconds")]
+    assert [(file.path, file.reason) for file in report.skipped] == [("hang.py", "parsing it took over 1 seconds")]
     assert real_folder.paths() == {"z.py"}
 
 

@@ -61,7 +61,7 @@ def test_a_file_name_with_its_accents_apart_is_the_same_note(folder):
     [
         ("---\ntags: [x]\ntitle: a: b\n---\n", 3),
         ("---\ntags:\n\t- x\n---\n", 3),
-        ("---\ntags: x\nlist: " + "[" * 3000 + "\n---\n", 2),
+        ("---\ntags: x\nlist: " + "[" * 3000 + "\n---\n", 3),
         ("+++\ntags = ['x']\ntitle = oops\n+++\n", 3),
     ],
     ids=["colon", "tab", "nesting", "toml"],

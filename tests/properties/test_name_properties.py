@@ -52,7 +52,8 @@ def test_every_id_leads_to_its_node(ask):
 
 def test_every_place_leads_to_a_node_that_is_there(ask):
     def check(graph):
-        placed = [node for node in map(graph.node, graph.all_nodes()) if node.line and node.kind != "import"]
+        with_text = (graph.node(key) for key in graph.all_nodes() if graph.first_line(key))
+        placed = [node for node in with_text if node.kind != "import"]
         for node in placed:
             here = [other for other in placed if (other.path, other.line) == (node.path, node.line)]
             found = graph.node(lookup(graph, f"{node.path}:{node.line}:{node.column}").key)

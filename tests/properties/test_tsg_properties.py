@@ -29,9 +29,9 @@ NAMES = [
     "__class__",
     "__import__",
     "lambda",
-    "ｅｖａｌ",
+    "\uff45\uff56\uff41\uff4c",  # `eval` in full width, which Python reads as the same name
     "a-b",
-]  # noqa: RUF001
+]
 TEXTS = [*"'\"\\\n\r\0{}$%;#@é😀\u2028", "'''", "{0.__class__}", "%(a)s", "\\g<0>", "'); abort(); ('", "\\N{DASH}"]
 GAPS = [" ", " ", "\t", "\n", "\n\n  ", ' ; a "comment" { é\n']
 
@@ -112,12 +112,13 @@ def test_the_python_of_any_rule_names_only_what_the_compiler_made(seed, monkeypa
     """So a rule's text can be in it only as a constant."""
     sources, writer = [], Writer(random.Random(seed))
     monkeypatch.setattr(stanza.CompiledStanza, "__init__", lambda _, code, *rest: sources.append(code))
-    for rules in [SAMPLE_RULES, *(writer.stanza()[0] for _ in range(40))]:
-        both_programs(rules)
+    Program(GRAMMAR, {"r.tsg": SAMPLE_RULES})
+    for _ in range(40):
+        both_programs(writer.stanza()[0])
     nodes = [node for source in sources for node in ast.walk(ast.parse(source))]
     assert {type(node).__name__ for node in nodes} <= {
         *("Module", "FunctionDef", "arguments", "arg", "Assign", "Expr", "For", "If", "Pass", "Load", "Store"),
-        *("Attribute", "Call", "Constant", "Dict", "List", "ListComp", "comprehension", "Name", "Subscript"),
+        *("Attribute", "Call", "Constant", "Dict", "List", "ListComp", "comprehension", "Name", "Subscript", "Tuple"),
         *("And", "BoolOp", "Compare", "Eq", "IfExp", "In", "Is", "IsNot", "NamedExpr", "Or"),
     }
     assert {node.attr for node in nodes if isinstance(node, ast.Attribute)} <= {

@@ -13,6 +13,7 @@ import pytest
 
 from kengraph import RecordsError, SettingsError
 from kengraph.api.entities import EntityGraph
+from kengraph.model.records import MAX_RECORDS_SIZE
 from kengraph.records import durable
 from kengraph.records import file as record_file
 from kengraph.records.json_values import MAX_NESTING
@@ -208,14 +209,14 @@ def test_json_that_could_not_be_written_back_is_refused(folder, text, message):
 
 def test_a_huge_file_is_refused_unread(folder):
     project = folder.write(".kg/graph.json", "")
-    os.truncate(folder.root / ".kg/graph.json", 10**12)
+    os.truncate(folder.root / ".kg/graph.json", MAX_RECORDS_SIZE + 1)
     for refused in (lambda: project.add("service", "late"), lambda: project.list(recorded=True)):
-        with pytest.raises(RecordsError, match="1,000,000,000,000 bytes, and kg reads"):
+        with pytest.raises(RecordsError, match="100,000,001 bytes, and kg reads"):
             refused()
 
 
 def test_no_file_is_written_that_would_be_too_large_to_read(folder, monkeypatch):
-    monkeypatch.setattr(record_file, "LARGEST_FILE", 2000)
+    monkeypatch.setattr(record_file, "MAX_RECORDS_SIZE", 2000)
     with pytest.raises(RecordsError, match="would have more than the 2,000 bytes"):
         folder.write(".kg/graph.json", OLD["graph.json"]).add("service", "late", text="x" * 999)
     assert (folder.root / ".kg/graph.json").read_bytes() == OLD["graph.json"]

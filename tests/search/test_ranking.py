@@ -208,7 +208,7 @@ def test_any_text_is_a_query(folder, model):
 
 @pytest.mark.parametrize(
     ("text", "options", "cause"),
-    [(" \n", {}, "empty"), ("a", {"kinds": ["fn"]}, "no kind `fn`"), ("a", {"signals": []}, "no signal")],
+    [(" \n", {}, "empty"), ("a", {"kinds": ["fn"]}, "`fn` is no kind"), ("a", {"signals": []}, "no signal")],
 )
 def test_bad_input_names_its_cause(folder, text, options, cause):
     with pytest.raises(UsageError, match=cause):

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from kengraph.api._entities import Entity, Relationship
-from kengraph.api._text.entities import table
+from kengraph.api._text.tables import table
 from kengraph.model.arguments import checked
 
 

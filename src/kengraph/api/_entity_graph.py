@@ -96,7 +96,9 @@ def _entity(record: Record) -> Entity:
     texts = (record[field] for field in ("canonical_name", "project", "namespace", "text", "id"))
     name, project, namespace, text, id_ = texts
     created, updated = fields.time_of(record, "created_at"), fields.time_of(record, "updated_at")
-    return Entity(EntityType(record["type"]), name, project, namespace, text, id_, created, updated)
+    return Entity(
+        EntityType(record["type"]), name, project, namespace, text=text, id=id_, created_at=created, updated_at=updated
+    )
 
 
 def _relationship(link: Record) -> Relationship:

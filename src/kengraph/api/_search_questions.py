@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
-from kengraph.api import _places
 from kengraph.api._session import Questions
 from kengraph.model.arguments import at_least, checked, one_of
 from kengraph.model.errors import UsageError
 from kengraph.model.graph import ENTITY_KINDS, SIGNALS, TYPE_KINDS
+from kengraph.store.local import user_folder
 
 if TYPE_CHECKING:
     from kengraph.model.search import Context, SearchResults
@@ -23,16 +23,9 @@ DEFAULT_HITS = 20  # which come to about 1,500 tokens
 DEFAULT_BUDGET = 2000
 MIN_BUDGET = 100
 _MAX_QUERY = 10_000  # characters that are read
-_KINDS = (
-    "function",
-    *sorted(TYPE_KINDS),
-    "type_alias",
-    "variable",
-    "module",
-    "heading",
-    "document",
-    "file",
-    *ENTITY_KINDS,
+SEARCH_KINDS = (
+    *("function", *sorted(TYPE_KINDS), "type_alias", "variable", "module"),
+    *("heading", "document", "file", *ENTITY_KINDS),
 )
 
 
@@ -48,7 +41,7 @@ class SearchQuestions(Questions):
         limit: int = DEFAULT_HITS,
     ) -> SearchResults:
         """Code, sections of notes and records, best first. `paths` are patterns as in .gitignore."""
-        wanted = tuple(one_of(_KINDS, "kind that search finds", kind) for kind in kinds)
+        wanted = tuple(one_of(SEARCH_KINDS, "kind that search finds", kind) for kind in kinds)
         used = tuple(one_of(SIGNALS, "signal", signal) for signal in signals)
         if not used:
             raise UsageError(f"There is no signal to search with. Give one or more of: {', '.join(SIGNALS)}.")
@@ -67,7 +60,7 @@ class SearchQuestions(Questions):
     def _consent(self) -> Consent:
         from kengraph.search.models.consent import Consent
 
-        return Consent(_places.user_folder(), self._session.root)
+        return Consent(user_folder(), self._session.root)
 
     @cached_property
     def _engine(self) -> Engine:

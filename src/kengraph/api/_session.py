@@ -19,7 +19,7 @@ from kengraph.sources.head import read_head
 from kengraph.sources.source import Source, settings_in
 from kengraph.sources.worktree import WorkTree
 from kengraph.store.database import Database
-from kengraph.store.local import local_folder, seal_of
+from kengraph.store.local import INDEX_FILE, local_folder, seal_of
 from kengraph.store.reader import GraphReader
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ class Session:
     @property
     def database(self) -> Database:
         if self._opened is None:
-            self._opened = Database((local := self.local) / "index.db", partial(seal_of, local))
+            self._opened = Database((local := self.local) / INDEX_FILE, partial(seal_of, local))
         return self._opened
 
     def ask(self, question: Callable[[GraphReader], T], sync: bool = True) -> T:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import gc
 import io
+import os
 import sys
 
-_BAD_INPUT, _OUR_FAULT, _INTERRUPTED = 2, 70, 130
 _OBJECTS_PER_COLLECTION = 200_000
 
 
@@ -20,30 +20,19 @@ def main() -> None:
                 errors="backslashreplace",
                 write_through=stream is sys.stderr,
             )
-    status = _run()
+    status = _status()
     gc.freeze()  # or Python would search them all once more as it exits
     sys.exit(status)
 
 
-def _run() -> int:
-    import click
-
-    from kengraph.cli.commands import kg
-    from kengraph.cli.output import warn
-    from kengraph.model.errors import KenGraphError
-
+def _status() -> int:
     try:
-        return kg.main(prog_name="kg", standalone_mode=False) or 0
-    except click.ClickException as error:
-        error.show()
-        return _BAD_INPUT
-    except (click.Abort, KeyboardInterrupt):
-        return _INTERRUPTED
-    except Exception as error:
-        if "--debug" in sys.argv:
-            raise
-        if isinstance(error, KenGraphError | OSError):
-            warn(f"kg: {error}")
-            return _BAD_INPUT
-        warn(f"kg: internal error: {error!r}. Run again with --debug to see where.")
-        return _OUR_FAULT
+        if shell := os.environ.get("_KG_COMPLETE"):  # set by the scripts of `kg completion`
+            from kengraph.cli.completing import complete
+
+            return complete(shell, *sys.argv[1:3])
+        from kengraph.cli.running import run
+
+        return run(sys.argv[1:])
+    except KeyboardInterrupt:
+        return 130

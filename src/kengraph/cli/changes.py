@@ -4,80 +4,106 @@ from __future__ import annotations
 
 import click
 
-from kengraph.api._project import Project
 from kengraph.api._text import changes as text
-from kengraph.cli.options import NAME_HELP, Ask, command, formats, limited, located, print_result, reading
-from kengraph.cli.output import say, warn
+from kengraph.api._text import github
+from kengraph.cli import offers
+from kengraph.cli.asking import Ask, located
+from kengraph.cli.declaring import command
+from kengraph.cli.options import (
+    NAME_TERM,
+    REVISION_FORMS,
+    REVISION_TERM,
+    format_among,
+    formats,
+    limit_of,
+    limited,
+    node_name,
+    reading,
+)
+from kengraph.cli.output import print_result, say, warn
 
 _FOUND_SOMETHING = 1
-_REVISION_HELP = "a snapshot's id or label, or else a git revision."
 _since = click.option(
-    "--since", metavar="REV", help="Compare with this.  [default: the merge base with the default branch]"
+    "--since",
+    metavar="REV",
+    shell_complete=offers.revisions,
+    help="Compare with REV.  [default: the merge base with the default branch; without git, the last snapshot]",
 )
 
 
 @command(
-    click.argument("base"),
-    click.argument("target", required=False),
-    limited,
-    formats,
-    reading,
-    epilog=f"Each is {_REVISION_HELP}",
+    click.argument("base", shell_complete=offers.revisions),
+    click.argument("target", required=False, shell_complete=offers.revisions),
+    *(limited, formats, reading),
+    terms=[f"BASE and TARGET are each {REVISION_FORMS}", "TARGET is the work tree by default."],
+    examples="""
+        kg diff HEAD       # what is not committed
+        kg diff v1.0 main
+        kg diff before     # since a snapshot
+    """,
 )
 def diff(base: str, target: str | None, limit: int, form: str, ask: Ask) -> None:
-    """What differs in the graph between BASE and TARGET, or the work tree."""
+    """List the nodes and edges that differ between two states."""
+    if target is not None and ask.at is not None:
+        raise click.UsageError("TARGET and --at both name the later state. Give one of them.")
     print_result(ask(lambda project: project.diff(base, target, limit=limit)), form, lambda d: text.diff(d, limit))
 
 
 @command(
-    click.argument("name", required=False),
+    node_name("name", required=False),
     _since,
     click.option(
         "--tests-for",
         "runner",
         metavar="RUNNER",
-        help="Print only the tests, as arguments for pytest, unittest, go, cargo or maven; or as files.",
+        shell_complete=offers.runners,
+        help="Print only the tests, as arguments for pytest, unittest, go, cargo or maven, or as files. "
+        "All are printed unless you give --limit.",
     ),
-    limited,
-    formats,
-    reading,
-    epilog=f"{NAME_HELP} REV is {_REVISION_HELP}",
+    *(limited, formats, reading),
+    terms=[NAME_TERM, REVISION_TERM],
+    examples="""
+        kg impact add_tax
+        kg impact                                  # of this branch
+        kg impact --since HEAD                     # of what is not committed
+        kg impact --since v1.0 --tests-for pytest  # for `| xargs -r pytest`
+    """,
 )
 def impact(name: str | None, since: str | None, runner: str | None, limit: int, form: str, ask: Ask) -> None:
-    """The code, tests, docs and records that NAME bears on, or that a change does."""
+    """List the code, tests, docs and records that a change affects.
+
+    With NAME, those that a change to it would. Otherwise, those that all changes since REV do.
+    """
     name = name and located(name)
     if runner is None:
         result = ask(lambda project: project.impact(name, since=since, limit=limit))
         print_result(result, form, lambda found: text.impact(found, limit))
         return
     is_limited = click.get_current_context().get_parameter_source("limit") is not click.core.ParameterSource.DEFAULT
-    arguments = ask(lambda project: project.test_arguments(runner, name, since=since, limit=limit * is_limited))
+    arguments = ask(lambda project: project.test_arguments(runner, name, since=since, limit=limit if is_limited else 0))
     if not arguments:
-        warn("kg: no test was found to reach it. That does not show that none does.")
+        warn("no test was found to reach it. That does not show that none does.")
     if arguments or form == "json":
         print_result(arguments, form, list)
 
 
 @command(
-    _since,
-    click.option("--limit", type=click.IntRange(0), default=0, metavar="N", help="At most N findings; 0 for all."),
-    click.option(
-        "--format", "form", type=click.Choice(["text", "json", "github"]), default="text", help="Of the result."
-    ),
-    reading,
-    epilog=f"REV is {_REVISION_HELP} Without git, the default is the last snapshot.",
+    *(_since, limit_of("findings", 0), format_among("text", "json", "github"), reading),
+    terms=[REVISION_TERM],
+    examples="""
+        kg check
+        kg check --since HEAD     # before a commit
+        kg check --format github  # as annotations, in GitHub Actions
+    """,
 )
 def check(since: str | None, limit: int, form: str, ask: Ask) -> None:
-    """Find broken references and links, and stale docs and records. Exits 1 if there are any."""
-    result = ask(lambda project: project.check(since=since, limit=limit))
+    """Find broken references and links, and stale docs and records.
+
+    It exits 1 if there are any.
+    """
+    result, root = ask(lambda project: (project.check(since=since, limit=limit), project.root))
     if form == "github":
-        say([*text.for_github(result, _prefix_in_repository()), text.check_summary(result)])
+        say(github.annotations_of(result, root))
     else:
         print_result(result, form, text.check)
     click.get_current_context().exit(_FOUND_SOMETHING if result.total else 0)
-
-
-def _prefix_in_repository() -> str:
-    root = Project.open().root
-    top = next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), root)
-    return "".join(f"{part}/" for part in root.relative_to(top).parts)

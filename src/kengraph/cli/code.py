@@ -2,35 +2,78 @@
 
 from __future__ import annotations
 
-import click
+from kengraph.api._text import calls
+from kengraph.api._text.details import details
+from kengraph.cli.asking import Ask, located
+from kengraph.cli.declaring import command
+from kengraph.cli.options import NAME_FORMS, NAME_TERM, formats, limit_of, limited, node_name, number, reading
+from kengraph.cli.output import print_result
 
-from kengraph.api._text import code as text
-from kengraph.cli.options import NAME_HELP, Ask, command, formats, limited, located, print_result, reading
-
-_depth = click.option("--depth", type=click.IntRange(1), default=1, metavar="N", help="Follow calls N levels deep.")
+_depth = number("--depth", lowest=1, default=1, help="Follow calls N levels deep.")
 
 
-@command(click.argument("name"), limited, formats, reading, epilog=NAME_HELP)
+@command(
+    node_name("name"),
+    limit_of("lines of source, and items in a list"),
+    formats,
+    reading,
+    terms=[NAME_TERM, "With path:first-last, it shows just those lines."],
+    examples="""
+        kg show Cart.total
+        kg show shop/cart.py:12     # the definition around that line
+        kg show shop/cart.py:10-13
+        kg show add_tax --at v1.0   # as it was then
+    """,
+)
 def show(name: str, limit: int, form: str, ask: Ask) -> None:
-    """A definition: its source, members, bases, callers and callees."""
-    result = ask(lambda project: project.show(located(name), limit=limit))
-    print_result(result, form, lambda details: text.details(details, limit))
+    """Show a definition, a file, a note or a record.
+
+    With its source come its members, bases, callers, callees, docs and records.
+    """
+    print_result(ask(lambda project: project.show(located(name), limit=limit)), form, lambda r: details(r, limit))
 
 
-@command(click.argument("name"), _depth, limited, formats, reading, epilog=NAME_HELP)
+@command(
+    *(node_name("name"), _depth, limited, formats, reading),
+    terms=[NAME_TERM],
+    examples="""
+        kg callers add_tax
+        kg callers add_tax --depth 2  # and who calls those
+        kg callers os.getenv          # a library's function
+        kg callers Cart.total --format json --limit 0
+    """,
+)
 def callers(name: str, depth: int, limit: int, form: str, ask: Ask) -> None:
-    """Who calls NAME, and who else uses it."""
-    print_result(ask(lambda p: p.callers(located(name), depth=depth, limit=limit)), form, text.callers)
+    """List who calls a definition, and who else uses it."""
+    print_result(ask(lambda p: p.callers(located(name), depth=depth, limit=limit)), form, calls.callers)
 
 
-@command(click.argument("name"), _depth, limited, formats, reading, epilog=NAME_HELP)
+@command(
+    *(node_name("name"), _depth, limited, formats, reading),
+    terms=[NAME_TERM],
+    examples="""
+        kg callees checkout
+        kg callees checkout --depth 3
+        kg callees Cart  # what its methods call
+    """,
+)
 def callees(name: str, depth: int, limit: int, form: str, ask: Ask) -> None:
-    """What NAME calls."""
-    print_result(ask(lambda p: p.callees(located(name), depth=depth, limit=limit)), form, text.callees)
+    """List what a definition calls."""
+    print_result(ask(lambda p: p.callees(located(name), depth=depth, limit=limit)), form, calls.callees)
 
 
-@command(click.argument("start"), click.argument("goal"), formats, reading, epilog=NAME_HELP.replace("NAME", "Each"))
+@command(
+    *(node_name("start"), node_name("goal"), formats, reading),
+    terms=[f"START and GOAL are each {NAME_FORMS}"],
+    examples="""
+        kg path checkout add_tax
+        kg path checkout os.getenv
+    """,
+)
 def path(start: str, goal: str, form: str, ask: Ask) -> None:
-    """The shortest chain of calls from START to GOAL; failing that, of any edges."""
+    """Find how one definition reaches another.
+
+    It gives the shortest chain of calls from START to GOAL; failing that, of any edges.
+    """
     result = ask(lambda project: project.path(located(start), located(goal)))
-    print_result(result, form, lambda route: text.route(route, start, goal))
+    print_result(result, form, lambda route: calls.route(route, start, goal))

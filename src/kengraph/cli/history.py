@@ -6,21 +6,39 @@ import click
 
 from kengraph.api._project import Project
 from kengraph.api._text import history as text
-from kengraph.cli.options import Ask, command, debug, formats, limited, print_result
+from kengraph.cli import offers
+from kengraph.cli.asking import Ask
+from kengraph.cli.declaring import Group, command
+from kengraph.cli.options import formats, limit_of
+from kengraph.cli.output import print_result
 
 
-@click.group()
-@debug
+@click.group(
+    cls=Group,
+    examples="""
+        kg snapshot create --label start
+        kg diff start
+        kg callers add_tax --at start
+    """,
+)
 def snapshot() -> None:
-    """Keep the project as it is now, to ask about it later with --at."""
+    """Keep the project as it is now, to ask about it later."""
 
 
 @snapshot.add_command
 @command(
-    click.option("--label", metavar="L", help="A name for --at. With one, it is kept until deleted or past its --ttl."),
-    click.option("--ttl", metavar="TIME", help="How long to keep it: 12h, 30d, 8w, never.  [default: snapshots.ttl]"),
+    click.option(
+        "--label", metavar="LABEL", help="A name for it. With one, it is kept until it is deleted or past its --ttl."
+    ),
+    click.option(
+        "--ttl", metavar="TIME", help="How long to keep it: 12h, 30d, 8w, never.  [default: the setting snapshots.ttl]"
+    ),
     click.option("--if-changed", is_flag=True, help="Take none if the newest has the same files, branch and commit."),
     formats,
+    examples="""
+        kg snapshot create --label start
+        kg snapshot create --ttl 12h
+    """,
 )
 def create(label: str | None, ttl: str | None, if_changed: bool, form: str) -> None:
     """Take a snapshot, uncommitted edits included."""
@@ -29,21 +47,26 @@ def create(label: str | None, ttl: str | None, if_changed: bool, form: str) -> N
 
 
 @snapshot.add_command
-@command(limited, formats, name="list")
+@command(limit_of("snapshots"), formats, name="list", examples="kg snapshot list")
 def list_snapshots(limit: int, form: str) -> None:
-    """The snapshots that have not expired, newest first."""
+    """List the snapshots that have not expired, newest first."""
     print_result(Ask()(lambda project: project.snapshots(limit=limit)), form, text.snapshots)
 
 
 @snapshot.add_command
-@command(click.argument("name", metavar="SNAPSHOT"), formats)
+@command(
+    click.argument("name", metavar="SNAPSHOT", shell_complete=offers.snapshots),
+    formats,
+    terms=["SNAPSHOT is its id or its label."],
+    examples="kg snapshot delete before",
+)
 def delete(name: str, form: str) -> None:
-    """Delete a snapshot, given by its id or label."""
+    """Delete a snapshot."""
     print_result(Ask()(lambda project: project.delete_snapshot(name)), form, text.deleted)
 
 
 @snapshot.add_command
-@command(formats)
+@command(formats, examples="kg snapshot prune")
 def prune(form: str) -> None:
     """Delete the snapshots that have expired, and free their space."""
     print_result(Ask()(Project.prune_snapshots), form, text.pruned)

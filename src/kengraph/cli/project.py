@@ -8,74 +8,124 @@ from typing import Any
 
 import click
 
+from kengraph.api._history_questions import SETUP_TARGETS
 from kengraph.api._project import Project
-from kengraph.api._session import DEFAULT_LIMIT
 from kengraph.api._text import project as text
-from kengraph.cli.options import Ask, command, formats, limited, print_result, reading
-from kengraph.cli.output import progress_bar, warn, warn_of
+from kengraph.api._text import setup as setup_text
+from kengraph.api._text.phrases import cut
+from kengraph.cli import offers
+from kengraph.cli.asking import Ask
+from kengraph.cli.declaring import command
+from kengraph.cli.options import formats, limited_as_text, number, reading
+from kengraph.cli.output import print_result, tell, warn
+from kengraph.cli.progress import progress_bar
 from kengraph.model.errors import NoProjectError, UsageError
 
 
 @command(
-    click.argument("path", required=False),
+    click.argument("path", type=click.Path(file_okay=False, readable=False), required=False),
     click.option("--rebuild", is_flag=True, help="Start from nothing."),
-    click.option("--jobs", type=click.IntRange(1), metavar="N", help="Worker processes.  [default: one for each core]"),
-    formats,
+    number("--jobs", lowest=1, help="Use at most N worker processes.  [default: one for each core]"),
+    *(limited_as_text, formats),
+    examples="""
+        kg index .  # makes this folder a project
+        kg index --rebuild --jobs 2
+    """,
 )
-def index(path: str | None, rebuild: bool, jobs: int | None, form: str) -> None:
-    """Build or update the index. With PATH, make that folder a project's root."""
+def index(path: str | None, rebuild: bool, jobs: int | None, limit: int, form: str) -> None:
+    """Build or update the index.
+
+    With PATH, it makes that folder a project's root. In a git repository you need not run it: every question builds or
+    updates the index by itself.
+    """
     if path is not None:
         _warn_of_nesting(path)
     with progress_bar() as progress:
-        opened = Project.open(progress=progress) if path is None else Project.create(path, progress=progress)
-        with opened as project:
+        opener = Project.open if path is None else Project.create
+        with opener(path or ".", progress=progress, warn=warn) as project:
             report = project.index(rebuild=rebuild, jobs=jobs)
     print_result(report, form, text.index_report)
-    for warning in report.warnings[:DEFAULT_LIMIT]:
-        warn_of(warning)
-    if len(report.warnings) > DEFAULT_LIMIT:
-        warn(f"kg: and {len(report.warnings) - DEFAULT_LIMIT:,} more warnings (kg status --limit 0 shows all)")
+    if report.warnings:
+        tell(cut([f"kg: warning: {warning}" for warning in report.warnings], limit))
     if form == "text" and report.skipped:
-        warn("\n".join(text.skipped_files(report.skipped, DEFAULT_LIMIT)))
+        tell(text.skipped_files(report.skipped, limit))
 
 
 def _warn_of_nesting(path: str) -> None:
     with suppress(NoProjectError):
         if (around := Project.open(path).root) != Path(path).resolve():
-            warn(f"kg: {path} becomes a project of its own, inside {around}. To undo that, delete {Path(path, '.kg')}.")
+            warn(f"{path} becomes a project of its own, inside {around}. To undo that, delete {Path(path, '.kg')}.")
 
 
-@command(limited, formats, reading)
+@command(
+    *(limited_as_text, formats, reading),
+    examples="""
+        kg status
+        kg status --format json
+    """,
+)
 def status(limit: int, form: str, ask: Ask) -> None:
-    """What is indexed, what is not, and how many calls are resolved."""
+    """Show what is indexed and what is not.
+
+    For each language it gives the share of calls that are resolved.
+    """
     print_result(ask(Project.status), form, lambda result: text.status(result, limit))
 
 
 @command(
-    click.argument("key", required=False),
+    click.argument("key", required=False, shell_complete=offers.settings),
     click.argument("value", required=False),
     click.option("--unset", is_flag=True, help="Restore KEY's default."),
     formats,
-    epilog="""VALUE is TOML, or else plain text: kg config exclude '["generated/", "*_pb2.py"]'""",
+    terms=["VALUE is TOML, or else plain text.", "Put -- before one that starts with -."],
+    examples="""
+        kg config
+        kg config max_file_size "5 MB"
+        kg config exclude '["generated/", "*_pb2.py"]'
+        kg config exclude --unset
+    """,
 )
 def config(key: str | None, value: str | None, unset: bool, form: str) -> None:
-    """Show the settings, show KEY, or set KEY to VALUE in .kg/config.toml."""
+    """Show or change the settings.
+
+    It shows all, shows KEY, or sets KEY to VALUE in .kg/config.toml and keeps that file's comments.
+    """
     if unset and (key is None or value is not None):
         raise click.UsageError("--unset takes a KEY and no VALUE.")
-    with Project.open() as project:
-        if key is not None and (unset or value is not None):
-            result = project.set_config(key, None if value is None else _parsed(value))
-        else:
-            result = project.config(key)
+    if key is not None and (unset or value is not None):
+        result = Ask()(lambda project: project.set_config(key, None if value is None else _parsed(value)))
+    else:
+        result = Ask()(lambda project: project.config(key))
     print_result(result, form, text.configuration)
 
 
 def _parsed(value: str) -> Any:
-    import tomllib
+    from kengraph.model.toml import TomlError, load_toml
 
     try:
-        return tomllib.loads(f"value = {value}")["value"]
-    except tomllib.TOMLDecodeError:
+        return load_toml(f"value = {value}")["value"]
+    except TomlError:
         if value.startswith("["):
             raise UsageError(f"""{value} is no TOML list. Quote its items: '["a", "b"]'.""") from None
         return value
+
+
+@command(
+    click.argument("target", type=click.Choice(SETUP_TARGETS), metavar="TARGET"),
+    click.option("--remove", is_flag=True, help="Undo it."),
+    click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing."),
+    formats,
+    terms=[
+        "TARGET is claude, cursor, vscode or codex, to tell that client of `kg mcp`; or git, for a post-commit hook "
+        "that takes a snapshot in the background."
+    ],
+    examples="""
+        kg setup claude --dry-run
+        kg setup claude
+        kg setup claude --remove
+        kg setup git
+    """,
+)
+def setup(target: str, remove: bool, dry_run: bool, form: str) -> None:
+    """Connect kg to a coding agent or to git."""
+    print_result(Ask()(lambda project: project.setup(target, remove=remove, dry_run=dry_run)), form, setup_text.setup)

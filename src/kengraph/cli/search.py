@@ -6,7 +6,11 @@ import click
 
 from kengraph.api._search_questions import DEFAULT_BUDGET, DEFAULT_HITS, MIN_BUDGET
 from kengraph.api._text import search as text
-from kengraph.cli.options import Ask, command, formats, print_result, reading
+from kengraph.cli import offers
+from kengraph.cli.asking import Ask
+from kengraph.cli.declaring import command
+from kengraph.cli.options import formats, limit_of, number, reading
+from kengraph.cli.output import print_result
 from kengraph.model.graph import SIGNALS
 
 _words = click.argument("words", metavar="TEXT", nargs=-1, required=True)
@@ -14,13 +18,37 @@ _words = click.argument("words", metavar="TEXT", nargs=-1, required=True)
 
 @command(
     _words,
-    click.option("--kind", "kinds", multiple=True, metavar="K", help="Only nodes of this kind. May be repeated."),
-    click.option("--path", "paths", multiple=True, metavar="GLOB", help="Only these files, as in .gitignore."),
-    click.option("--signals", default=",".join(SIGNALS), metavar="LIST", help="The ranked lists to fuse."),
-    click.option("--limit", type=click.IntRange(0), default=DEFAULT_HITS, metavar="N", help="At most N; 0 for all."),
-    formats,
-    reading,
-    epilog='TEXT is a name, a description, or a question such as "who calls X". Put -- before one that starts with -.',
+    click.option(
+        "--kind",
+        "kinds",
+        multiple=True,
+        metavar="KIND",
+        shell_complete=offers.search_kinds,
+        help="Only nodes of this kind, such as function, class, file, heading or decision. May be repeated.",
+    ),
+    click.option(
+        "--path",
+        "paths",
+        multiple=True,
+        metavar="GLOB",
+        shell_complete=offers.paths,
+        help="Only the files that match, as in .gitignore. May be repeated.",
+    ),
+    click.option(
+        "--signals",
+        default=",".join(SIGNALS),
+        metavar="LIST",
+        shell_complete=offers.several_among(SIGNALS),
+        help="Rank by words (fts), by meaning (vector), by links (graph), or by several.",
+    ),
+    *(limit_of("results", DEFAULT_HITS), formats, reading),
+    terms=['TEXT is a name, a description, or a question such as "who calls X". Put -- before one that starts with -.'],
+    examples="""
+        kg search "add the sales tax"
+        kg search rounding --kind heading
+        kg search total --path 'shop/**'
+        kg search "who calls add_tax"
+    """,
 )
 def search(
     words: tuple[str, ...],
@@ -31,21 +59,22 @@ def search(
     form: str,
     ask: Ask,
 ) -> None:
-    """Find code, docs and records by name, by words or by meaning."""
+    """Find code, docs and records by name, words or meaning."""
     query, used = " ".join(words), signals.replace(",", " ").split()
-    print_result(
-        ask(lambda p: p.search(query, kinds=kinds, paths=paths, signals=used, limit=limit)), form, text.results
-    )
+    result = ask(lambda project: project.search(query, kinds=kinds, paths=paths, signals=used, limit=limit))
+    print_result(result, form, text.results)
 
 
 @command(
     _words,
-    click.option(
-        "--budget", type=click.IntRange(MIN_BUDGET), default=DEFAULT_BUDGET, metavar="TOKENS", help="At most."
-    ),
-    formats,
-    reading,
+    number("--budget", lowest=MIN_BUDGET, default=DEFAULT_BUDGET, metavar="TOKENS", help="Use at most this many."),
+    *(formats, reading),
+    terms=["TEXT describes the task."],
+    examples="""
+        kg context "change how the tax is rounded"
+        kg context "save orders to a database" --budget 8000
+    """,
 )
 def context(words: tuple[str, ...], budget: int, form: str, ask: Ask) -> None:
-    """The code, docs and records that a task needs, within a budget."""
+    """Gather the code, docs and records that a task needs."""
     print_result(ask(lambda project: project.context(" ".join(words), budget=budget)), form, text.context)

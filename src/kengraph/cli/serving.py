@@ -3,41 +3,95 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from threading import Event
+from queue import SimpleQueue
+from threading import Thread
 
 import click
 
 from kengraph.api._project import Project
-from kengraph.cli.options import command, formats, print_result
-from kengraph.cli.output import warn, warn_of
+from kengraph.api._text import project as text
+from kengraph.cli.asking import Ask
+from kengraph.cli.declaring import command
+from kengraph.cli.options import formats, number
+from kengraph.cli.output import print_result, say, tell, warn
 
-DEFAULT_MCP_PORT = 8765
-_NAMED = 5  # of the files of one update
+_VIEWER_PORT, _MCP_PORT, _LAST_PORT = 7411, 8765, 65535
 
 
 @command(
-    click.option("--http", is_flag=True, help="Serve streamable HTTP on this machine alone, in place of stdio."),
-    click.option("--port", type=click.IntRange(0, 65535), default=DEFAULT_MCP_PORT, metavar="N", help="0 picks one."),
-    epilog="`kg setup claude`, cursor, vscode or codex tells that client of it.",
+    number("--port", highest=_LAST_PORT, default=_VIEWER_PORT, help="Listen on this port; 0 for any free one."),
+    click.option("--no-open", is_flag=True, help="Start no browser."),
+    examples="""
+        kg serve
+        kg serve --port 8000 --no-open
+    """,
 )
-def mcp(http: bool, port: int) -> None:
-    """Serve coding agents over the Model Context Protocol."""
+def serve(port: int, no_open: bool) -> None:
+    """Show the graph in a browser.
+
+    The page follows your edits, and only this machine can reach it. Ctrl-C stops it.
+    """
+    import webbrowser
+
+    from kengraph.web import server
+    from kengraph.web.guard import address_of, listen
+
+    def announce() -> None:
+        say([f"The graph of {project.root.name} is at {address} (Ctrl-C stops it)"])
+        if not no_open:  # a browser in the terminal returns only when it is closed
+            Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    with Project.open(warn=warn) as project:
+        viewer = server.Viewer(project)  # before the index, so that nobody waits for an error
+        with listen(port) as listener:
+            address = address_of(listener)
+            _update_with_progress()
+            viewer.run(listener, announce)
+
+
+@command(
+    click.option("--http", is_flag=True, help="Serve streamable HTTP to this machine, in place of stdio."),
+    number("--port", highest=_LAST_PORT, help=f"With --http, its port; 0 for any free one.  [default: {_MCP_PORT}]"),
+    examples="""
+        kg mcp  # as a client starts it
+        kg mcp --http --port 9000
+    """,
+)
+def mcp(http: bool, port: int | None) -> None:
+    """Serve coding agents over the Model Context Protocol.
+
+    `kg setup` tells a client to start it.
+    """
+    if port is not None and not http:
+        raise click.UsageError("Only HTTP has a port. Add --http, or leave out --port to serve over stdio.")
     from kengraph.mcp.server import serve_http, serve_stdio
 
     if http:
-        serve_http(port, warn)
+        serve_http(_MCP_PORT if port is None else port, warn, lambda address: tell([f"Serving MCP at {address}"]))
     else:
         serve_stdio(warn)
 
 
-@command(formats)
+@command(
+    formats,
+    examples="""
+        kg watch
+        kg watch --format json  # a line for each update
+    """,
+)
 def watch(form: str) -> None:
-    """Keep the index current as files are saved, until Ctrl-C."""
+    """Keep the index current as files are saved.
 
-    def report(paths: Sequence[str]) -> None:
-        more = f" and {len(paths) - _NAMED:,} more" if len(paths) > _NAMED else ""
-        print_result({"paths": paths}, form, lambda _: [f"Updated {', '.join(paths[:_NAMED])}{more}"])
+    It names the files of each update. Ctrl-C stops it.
+    """
+    updates: SimpleQueue[Sequence[str]] = SimpleQueue()  # printed on this thread, where a failure ends the command
+    _update_with_progress()
+    with Project.open(warn=warn) as project, project.watch(updates.put):
+        tell([f"Watching {project.root} (Ctrl-C stops it)"])
+        while print_result({"paths": updates.get()}, form, lambda update: text.updated(update["paths"])):
+            pass
 
-    with Project.open(warn=warn_of) as project, project.watch(report):
-        warn(f"Watching {project.root}")
-        Event().wait()
+
+def _update_with_progress() -> None:
+    """The first update can be long. A bar for the later ones would only be in the way."""
+    Ask()(Project.stats)

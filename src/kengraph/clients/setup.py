@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from kengraph.clients.jsonc import Document
 from kengraph.model.errors import UsageError
 from kengraph.model.snapshots import Setup
+from kengraph.model.toml import load_toml
 
 NAME = "kengraph"
 
@@ -92,9 +93,10 @@ def _edited_json(text: str, table: str, entry: dict[str, Any] | None) -> _Edit:
 def _edited_toml(text: str, table: str, entry: dict[str, Any] | None) -> _Edit:
     import tomlkit
 
+    load_toml(text)  # for its limits
     try:
         document: Any = tomlkit.parse(text)
-    except tomlkit.exceptions.TOMLKitError as error:
+    except (tomlkit.exceptions.TOMLKitError, RecursionError) as error:
         raise ValueError(error) from None
     servers = document.get(table, {})
     if not isinstance(servers, dict) or not isinstance(servers.get(NAME, {}), dict):

@@ -62,6 +62,7 @@ class _Worker:
         return Reply(Extracted(*encoded, list(note.interface.published), words, warning=note.warning))
 
     def _code(self, path: str, text: str, language: Language) -> Reply:
+        from kengraph.code.extract.nesting import TooDeepError
         from kengraph.tsg import TsgError
 
         try:
@@ -72,6 +73,8 @@ class _Worker:
             return Reply(skipped="minified")
         try:
             facts = self._extractor(language).extract(path, text)
+        except TooDeepError as reason:
+            return Reply(skipped=str(reason))
         except TsgError as error:
             if error.at.file not in self._user_rules.get(language.name, ()):
                 return Reply(skipped=f"kg's own rules failed on it, which is a bug: {error}")

@@ -11,7 +11,9 @@ from typing import Any, NoReturn
 from mcp.server import MCPServer
 from mcp.types import Tool, ToolAnnotations
 
-from kengraph.mcp.desk import Desk
+from kengraph.api._session import Warn
+from kengraph.api._text.phrases import one_line
+from kengraph.mcp.answering import Answerer
 from kengraph.mcp.tools import ReadingTools, WritingTools
 from kengraph.model.errors import KenGraphError
 from kengraph.model.version import VERSION
@@ -45,39 +47,37 @@ def _plain(schema: dict[str, Any]) -> dict[str, Any]:
     return kept | schema["anyOf"][0] if "anyOf" in schema else kept
 
 
-def _build(log: Callable[[str], None]) -> _Server:
-    desk, server = Desk(log), _Server("kengraph", instructions=INSTRUCTIONS, version=VERSION, log_level="WARNING")
+def _build(warn: Warn) -> _Server:
+    answerer = Answerer(warn)
+    server = _Server("kengraph", instructions=INSTRUCTIONS, version=VERSION, log_level="WARNING")
 
     def add(tool: Callable[..., Any], **hints: Any) -> None:
-        description, annotations = (
-            " ".join((tool.__doc__ or "").split()),
-            ToolAnnotations(open_world_hint=False, **hints),
-        )
+        description, annotations = one_line(tool.__doc__ or ""), ToolAnnotations(open_world_hint=False, **hints)
         server.add_tool(tool, description=description, annotations=annotations, structured_output=False)
 
-    reading, writing = ReadingTools(desk), WritingTools(desk)
+    reading, writing = ReadingTools(answerer), WritingTools(answerer)
     for name in vars(ReadingTools):
         if not name.startswith("_"):
             add(getattr(reading, name), read_only_hint=True, destructive_hint=False)
     add(writing.record, read_only_hint=False, destructive_hint=True, idempotent_hint=True)
     add(writing.context_snapshot, read_only_hint=False, destructive_hint=False)
     with suppress(KenGraphError):  # the first call will say what is wrong
-        desk.project()
+        answerer.project()
     return server
 
 
-def serve_stdio(log: Callable[[str], None]) -> NoReturn:
+def serve_stdio(warn: Warn) -> NoReturn:
     with suppress(KeyboardInterrupt):
-        _build(log).run("stdio")
+        _build(warn).run("stdio")
     _leave()
 
 
-def serve_http(port: int, log: Callable[[str], None]) -> NoReturn:
+def serve_http(port: int, warn: Warn, on_ready: Callable[[str], None]) -> NoReturn:
     import uvicorn
 
     listener = listen(port)
-    app = _build(log).streamable_http_app(host=LOOPBACK)  # for this host, the SDK checks Host and Origin
-    log(f"Serving MCP at {address_of(listener)}mcp")
+    app = _build(warn).streamable_http_app(host=LOOPBACK)  # for this host, the SDK checks Host and Origin
+    on_ready(f"{address_of(listener)}mcp")
     with suppress(KeyboardInterrupt):
         uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1)).run([listener])
     _leave()

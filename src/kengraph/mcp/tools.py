@@ -8,14 +8,17 @@ from mcp.server.mcpserver import Context
 from pydantic import Field
 
 from kengraph.api._project import Project
-from kengraph.api._text import changes, code, entities, history, search
+from kengraph.api._search_questions import DEFAULT_BUDGET
+from kengraph.api._session import DEFAULT_LIMIT
+from kengraph.api._text import calls, changes, entities, history, records, search
 from kengraph.api._text import notes as notes_text
-from kengraph.api._text import project as project_text
-from kengraph.mcp.desk import Desk
+from kengraph.api._text.details import details
+from kengraph.mcp.answering import Answerer
 from kengraph.model.errors import UsageError
 from kengraph.model.graph import RELATIONSHIP_KINDS
 from kengraph.model.records import ENTITY_TYPES
 
+_USUAL_HITS, _USUAL_SOURCE_LINES = 15, 120
 Ctx = Context[Any, Any]
 At = Annotated[str, Field(description="Past git revision or snapshot")]
 Limit = Annotated[int | None, Field(description="Items; 0 for all")]
@@ -23,8 +26,8 @@ Name = Annotated[str, Field(description="Name, Class.method, path, path:line or 
 
 
 class ReadingTools:
-    def __init__(self, desk: Desk) -> None:
-        self._answer = desk.answer
+    def __init__(self, answerer: Answerer) -> None:
+        self._answer = answerer.answer
 
     async def search(
         self, ctx: Ctx, query: str, kind: str = "", path: str = "", limit: Limit = None, at: At = ""
@@ -33,18 +36,18 @@ class ReadingTools:
         decision…) or path glob."""
         kinds, paths = kind.replace(",", " ").split(), [path] if path else []
         return await self._answer(
-            ctx, lambda p, n: search.results(p.search(query, kinds=kinds, paths=paths, limit=n)), at, limit, 15
+            ctx, lambda p, n: search.results(p.search(query, kinds=kinds, paths=paths, limit=n)), at, limit, _USUAL_HITS
         )
 
     async def context(
-        self, ctx: Ctx, task: str, budget: Annotated[int, Field(description="Tokens")] = 2000, at: At = ""
+        self, ctx: Ctx, task: str, budget: Annotated[int, Field(description="Tokens")] = DEFAULT_BUDGET, at: At = ""
     ) -> str:
         """Start a task here: the source of the most relevant definitions, their neighbours, docs and decisions."""
         return await self._answer(ctx, lambda p, _: search.context(p.context(task, budget=budget)), at)
 
     async def show(self, ctx: Ctx, name: Name, limit: Limit = None, at: At = "") -> str:
         """A definition, file, note or record: its source (`limit` lines), members, bases, callers, docs and records."""
-        return await self._answer(ctx, lambda p, n: code.details(p.show(name, limit=n), n), at, limit, 120)
+        return await self._answer(ctx, lambda p, n: details(p.show(name, limit=n), n), at, limit, _USUAL_SOURCE_LINES)
 
     async def callers(
         self,
@@ -59,8 +62,8 @@ class ReadingTools:
         """Every call and use of a definition, resolved by scope and type, with its line. direction=callees: what it
         calls. With `to`: the shortest call path from `name` to that."""
         if to:
-            return await self._answer(ctx, lambda p, _: code.route(p.path(name, to), name, to), at)
-        ask, as_text = (Project.callers, code.callers) if direction == "callers" else (Project.callees, code.callees)
+            return await self._answer(ctx, lambda p, _: calls.route(p.path(name, to), name, to), at)
+        ask, as_text = (Project.callers, calls.callers) if direction == "callers" else (Project.callees, calls.callees)
         return await self._answer(ctx, lambda p, n: as_text(ask(p, name, depth=depth, limit=n)), at, limit)
 
     async def impact(
@@ -122,14 +125,14 @@ class ReadingTools:
                 return entities.query_result(project.query(query, depth=depth, recorded=recorded), query, most)
             if type or recorded:
                 return entities.node_list(project.list(type or None, recorded=recorded, limit=most))
-            return project_text.stats(project.stats())
+            return entities.stats(project.stats())
 
         return await self._answer(ctx, ask, at, limit)
 
 
 class WritingTools:
-    def __init__(self, desk: Desk) -> None:
-        self._answer = desk.answer
+    def __init__(self, answerer: Answerer) -> None:
+        self._answer = answerer.answer
 
     async def record(
         self,
@@ -148,7 +151,7 @@ class WritingTools:
 
         def ask(project: Project, _: int) -> Iterator[str]:
             if action == "add":
-                return entities.added(project.add(type, name, text=text, about=about))
+                return records.added(project.add(type, name, text=text, about=about))
             if action in ("link", "unlink") and not target:
                 raise UsageError(f"`{action}` needs a `target`: a record or a definition.")
             if action == "link":
@@ -157,7 +160,7 @@ class WritingTools:
                 result = project.unlink(name, relation, target)
             else:
                 result = project.confirm(name) if action == "confirm" else project.remove(name)
-            return entities.changes(result, 40, "Nothing changed.")
+            return records.changes(result, DEFAULT_LIMIT, "Nothing changed.")
 
         return await self._answer(ctx, ask)
 

@@ -24,10 +24,10 @@ def value_at(text: str, start: int) -> tuple[Any, int]:
 
 def _is_too_deep(value: Any) -> bool:
     level = [value]
-    for _ in range(MAX_NESTING + 1):
+    for _ in range(MAX_NESTING):
         inner = (item.values() if isinstance(item, dict) else item for item in level if isinstance(item, dict | list))
         level = [item for items in inner for item in items]
-    return bool(level)
+    return any(isinstance(item, dict | list) for item in level)
 
 
 def _finite(written: str) -> float:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from zlib import crc32
 
-from kengraph.store.database import DamagedIndexError
+from kengraph.model.errors import DamagedIndexError
 
 DAMAGED = "Search's part of the index is damaged. Run `kg index --rebuild`."
 _SIZE = 4

@@ -84,7 +84,7 @@ class Engine:
 
 
 def _note_trouble(database: Database, trouble: str) -> bool:
-    """Note which model cannot be had and why, if any. Returns whether that is news: the user is to be told only once."""
+    """Note which model cannot be had and why, if any. Returns whether that is news: the user is told only once."""
     tables = SearchTables(database)
     with database.transaction():
         if tables.notice() == trouble:

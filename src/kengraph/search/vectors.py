@@ -10,10 +10,10 @@ from hashlib import blake2b
 import numpy as np
 from numpy.typing import NDArray
 
+from kengraph.model.errors import DamagedIndexError
 from kengraph.search.catalog import Catalog
 from kengraph.search.checksums import DAMAGED, verified, with_checksum
 from kengraph.search.models.model import Floats, Model
-from kengraph.store.database import DamagedIndexError
 from kengraph.store.passages import Passage
 from kengraph.store.search_tables import SearchTables
 

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from kengraph.model.errors import NoProjectError, StorageError
 
+INDEX_FILE = "index.db"
 _SEAL = "seal"
 _ROOT_MARK = "root"
 
@@ -64,6 +65,17 @@ def is_root(folder: Path) -> bool:
     return may_be_marked and os.path.exists(_in_cache(folder) / _ROOT_MARK)
 
 
+def has_index(root: Path) -> bool:
+    """Unlike `local_folder`, it creates nothing."""
+    return any(os.path.exists(folder / INDEX_FILE) for folder in (root / ".kg" / "local", _in_cache(root)))
+
+
+def user_folder() -> Path:
+    """Ours, in the user's cache. No project can put anything there."""
+    chosen = os.environ.get("KG_CACHE_DIR")
+    return Path(os.path.realpath(chosen)) if chosen else _user_cache() / "kengraph"
+
+
 def _prepare(local: Path) -> bool:
     if local.parent.is_symlink() or local.is_symlink():
         return False
@@ -94,9 +106,7 @@ def _has_traps(folder: str | Path, is_top: bool = True) -> bool:
 def _in_cache(root: Path) -> Path:
     import hashlib
 
-    chosen = os.environ.get("KG_CACHE_DIR")
-    top = Path(os.path.realpath(chosen)) if chosen else _user_cache() / "kengraph"
-    return top / hashlib.sha256(os.fsencode(root)).hexdigest()[:16]
+    return user_folder() / hashlib.sha256(os.fsencode(root)).hexdigest()[:16]
 
 
 def _user_cache() -> Path:

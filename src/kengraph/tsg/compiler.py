@@ -163,7 +163,9 @@ class _Compiler:
             code = f"({value} := {self._value(condition.value)})"
             report = f"{self._object(runtime.expect)}({value}, {self._object(bool)})"
             return f"({code} is True or {value} is not False and {report})"
-        return f"{self._value(condition.value)} {'is not' if condition.test == 'some' else 'is'} None"
+        # Python warns of a literal before `is`, and not of one behind a name.
+        value = f"({self._fresh_name()} := {self._value(condition.value)})"
+        return f"{value} {'is not' if condition.test == 'some' else 'is'} None"
 
     def _scan(self, statement: s.Scan) -> None:
         patterns = tuple(map(_arm_pattern, statement.arms))

@@ -102,7 +102,8 @@ class _WatchedSearch:
             self._fault = str(fault)
             return False
         wanted = "not-" not in predicate
-        return wanted in results if "any-" in predicate else all(result is wanted for result in results)
+        holds_for = any if "any-" in predicate and results else all  # the binding lets an empty capture pass
+        return holds_for(result is wanted for result in results)
 
 
 def _with_own_predicates(stanza: Stanza) -> Stanza:

@@ -45,19 +45,20 @@ class Watchdog:
         if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
             yield
         else:
-            handler = signal.signal(signal.SIGVTALRM, self._tick)
+            # This timer also counts the kernel's time, where most of it goes while memory is being filled.
+            handler = signal.signal(signal.SIGPROF, self._tick)
             try:
-                signal.setitimer(signal.ITIMER_VIRTUAL, _TICK_SECONDS)
+                signal.setitimer(signal.ITIMER_PROF, _TICK_SECONDS)
                 yield
             finally:
-                signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-                signal.signal(signal.SIGVTALRM, handler)
+                signal.setitimer(signal.ITIMER_PROF, 0)
+                signal.signal(signal.SIGPROF, handler)
         self.check()
 
     def _tick(self, *_: object) -> None:
         """One that raises is the last, so that none can break into the handling of its fault."""
         self.check()
-        signal.setitimer(signal.ITIMER_VIRTUAL, _TICK_SECONDS)
+        signal.setitimer(signal.ITIMER_PROF, _TICK_SECONDS)
 
 
 def _peak_megabytes() -> int:

@@ -9,7 +9,8 @@ from html import escape
 from typing import Any, NamedTuple
 
 from kengraph.api import _bundle
-from kengraph.api._formats.shared import summed
+from kengraph.api._formats.shared import summed, writable
+from kengraph.api._text.phrases import one_line
 from kengraph.model.graph import Subgraph
 from kengraph.model.note_graph import GraphConfig
 from kengraph.model.serialising import as_json
@@ -37,7 +38,7 @@ def page(contents: Contents, reader: GraphReader) -> str:
     )
     return _bundle.page(
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
-        f"<title>{escape(contents.title)}</title>\n<style>{style}</style>",
+        f"<title>{escape(writable(one_line(contents.title)))}</title>\n<style>{style}</style>",
         f'<script id="graph-data" type="application/json">{data}</script>\n<script>{script}</script>',
     )
 

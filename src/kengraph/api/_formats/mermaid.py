@@ -10,6 +10,7 @@ from kengraph.model.graph import Subgraph
 
 # A label may hold HTML, Markdown, math, icons and directives, so all but the plainest characters are written as codes.
 _SPECIAL = re.compile(r"[^\w .,/()-]|(?<![^\W_])_|_(?![^\W_])|^[ -]|(?<=\d)[.)](?= )|(?<=direction) ")
+_MAX_EDGES, _MAX_CHARACTERS = 500, 50_000  # Mermaid's defaults, which most sites that draw it keep
 
 
 def lines(graph: Subgraph) -> Iterator[str]:
@@ -20,3 +21,7 @@ def lines(graph: Subgraph) -> Iterator[str]:
         yield f'  n{number}["{text}"]\n'
     for source, target, kind in summed(graph.edges):
         yield f"  n{numbers[source]} -->|{kind}| n{numbers[target]}\n"
+
+
+def is_too_large(flowchart: str) -> bool:
+    return flowchart.count(" -->|") > _MAX_EDGES or len(flowchart) > _MAX_CHARACTERS

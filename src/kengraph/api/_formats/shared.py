@@ -6,14 +6,16 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
+from kengraph.api._text.lines import UNPRINTABLE
 from kengraph.model.graph import CODE_KINDS, Edge, Node
 from kengraph.model.paths import base_name
 
-_UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# What XML cannot hold in any form, and what would steer a terminal. Each format has its own way with a line break.
+_UNWRITABLE = re.compile(rf"(?![\n\r])(?:{UNPRINTABLE.pattern}|[\ud800-\udfff\ufffe\uffff])")
 
 
 def writable(text: str) -> str:
-    """XML, and the SVG that the others become, cannot hold these characters in any form. They are spelled out."""
+    """DOT and Mermaid are held to XML's rules too, since they become SVG."""
     return _UNWRITABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 

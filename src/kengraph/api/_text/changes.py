@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from kengraph.api._text.phrases import counted, out_of, place, section, short, shows_all, titled
+from kengraph.api._text.hints import command, shows_all
+from kengraph.api._text.naming import edge_line, node_line, node_line_with_kind, short, titled
+from kengraph.api._text.phrases import counted, out_of, section, share
 from kengraph.model.changes import CheckReport, Diff, Finding, Impact, Route, Transition
-from kengraph.model.graph import Edge, Node
+from kengraph.model.graph import Node
 
 _MAX_STEPS = 5  # of a route that are named
 
@@ -19,38 +21,37 @@ def diff(result: Diff, limit: int) -> Iterator[str]:
     signatures = {pair.after.id: pair for pair in result.signatures}
 
     def removed(node: Node) -> str:
-        return _described(node) + (f"  [seems renamed to {titled(renamed[node.id])}]" if node.id in renamed else "")
+        remark = f"  [seems renamed to {titled(renamed[node.id])}]" if node.id in renamed else ""
+        return node_line_with_kind(node) + remark
 
-    def changed(node: Node) -> str:
+    def changed(node: Node) -> tuple[str, ...]:
         pair = signatures.get(node.id)
-        return _described(node) + (f"\n  - {_signature(pair.before)}\n  + {_signature(pair.after)}" if pair else "")
+        both = (f"  - {_signature(pair.before)}", f"  + {_signature(pair.after)}") if pair else ()
+        return node_line_with_kind(node), *both
 
     def moved(pair: Transition) -> str:
-        return f"{_described(pair.after)}  [from {pair.before.id}]"
+        return f"{node_line_with_kind(pair.after)}  [from {pair.before.id}]"
 
-    def edge(edge: Edge) -> str:
-        return f"{edge.path}:{edge.line}  {short(edge.source)} {edge.kind} {short(edge.target)}"
-
-    few = limit // 4 + 1 if limit else None
+    few = share(limit, 4)
     yield from section("Removed", totals["removed"], result.removed, removed)
     yield from section("Changed", totals["changed"], result.changed, changed)
-    yield from section("Added", totals["added"], result.added, _described)
+    yield from section("Added", totals["added"], result.added, node_line_with_kind)
     yield from section("Moved", totals["moved"], result.moved[:few], moved)
-    yield from section("Edges removed", totals["edges_removed"], result.edges_removed[:few], edge)
-    yield from section("Edges added", totals["edges_added"], result.edges_added[:few], edge)
+    yield from section("Edges removed", totals["edges_removed"], result.edges_removed[:few], edge_line)
+    yield from section("Edges added", totals["edges_added"], result.edges_added[:few], edge_line)
 
 
 def impact(result: Impact, limit: int) -> Iterator[str]:
-    totals, few, some = result.totals, limit // 4 + 1 if limit else None, limit // 2 + 1 if limit else None
+    totals, few, some = result.totals, share(limit, 4), share(limit, 2)
 
     def reached(node: Node) -> str:
-        return f"{place(node)}  {titled(node)}{_through(result.routes[node.id])}"
+        return node_line(node) + _through(result.routes[node.id])
 
     def changed(node: Node) -> str:
-        return _described(node) + "  [removed]" * (node.id in result.removed)
+        return node_line_with_kind(node) + "  [removed]" * (node.id in result.removed)
 
     if result.base is None:
-        yield _described(result.changed[0])
+        yield node_line_with_kind(result.changed[0])
     else:
         yield f"Since {result.base}" + (":" if any(totals.values()) else ": no definition or note has changed.")
         yield from section("Changed", totals["changed"], result.changed[:few], changed)
@@ -59,7 +60,7 @@ def impact(result: Impact, limit: int) -> Iterator[str]:
     yield from section("Endpoints", totals["endpoints"], result.endpoints[:few], reached)
     title = f"Tests, best first; {totals['certain_tests']:,} reach it by resolved edges alone"
     yield from section(title, totals["tests"], result.tests[:some], reached)
-    yield from section("Docs", totals["docs"], result.docs[:few], lambda node: f"{place(node)}  {titled(node)}")
+    yield from section("Docs", totals["docs"], result.docs[:few], node_line)
     yield from section("Records", totals["records"], result.records[:few], _record)
     if totals["changed"] and not totals["tests"]:
         yield ""
@@ -80,31 +81,16 @@ def check(result: CheckReport) -> Iterator[str]:
 def check_summary(result: CheckReport) -> str:
     found = counted(result.total, "finding") if result.total else "No findings"
     if result.base is None:
-        return f"{found} in links and records. To check code and docs too, first run `kg snapshot create`."
+        return f"{found} in links and records. To check code and docs too, first run {command('snapshot create')}."
     return f"{found}, against {result.base}."
-
-
-def for_github(result: CheckReport, prefix: str) -> Iterator[str]:
-    """GitHub's workflow commands. `prefix` leads from the top of the repository to the root."""
-    for finding in result.findings:
-        file = _escaped(prefix + finding.path).replace(":", "%3A").replace(",", "%2C")
-        yield f"::error file={file},line={finding.line},title={finding.code}::{_escaped(finding.message)}"
-
-
-def _escaped(text: str) -> str:
-    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
 
 
 def _finding(finding: Finding) -> str:
     return f"{finding.path}:{finding.line}  {finding.code}  {finding.message}"
 
 
-def _described(node: Node) -> str:
-    return f"{place(node)}  {node.kind} {titled(node)}"
-
-
 def _record(node: Node) -> str:
-    return _described(node) + "  [stale]" * bool(node.attrs.get("stale"))
+    return node_line_with_kind(node) + "  [stale]" * bool(node.attrs.get("stale"))
 
 
 def _signature(node: Node) -> str:

@@ -1,30 +1,19 @@
-"""Entities as tables, and records beside the nodes that they are about."""
+"""Entities as tables and as counts."""
 
 from __future__ import annotations
 
-import textwrap
-import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from kengraph.api._text.phrases import counted, cut, out_of, place, section, short, shows_all
+from kengraph.api._text.hints import reaches_further
+from kengraph.api._text.naming import place, short
+from kengraph.api._text.phrases import counted, out_of
+from kengraph.api._text.tables import table
 from kengraph.model.graph import ENTITY_KINDS, Edge, Node
 
 if TYPE_CHECKING:
-    from kengraph.model.record_results import Added, NodeList, QueryResult, RecordChanges, RecordedLink
-    from kengraph.model.results import Details
-
-_MAX_COLUMN = 56  # a longer cell is shown whole, but the others are not padded to it
-_MAX_TEXT = 240  # characters of a record's text that are shown beside another node
-
-
-def table(titles: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    """A column with nothing in it is left out."""
-    used = [index for index in range(len(titles)) if any(row[index] for row in rows)]
-    lines = [[_one_line(row[index]) for index in used] for row in (titles, *rows)]
-    widths = [max(w for w in map(_width, column) if w <= _MAX_COLUMN) for column in zip(*lines, strict=True)]
-    for line in lines:
-        yield "  ".join(cell + " " * (width - _width(cell)) for cell, width in zip(line, widths, strict=True)).rstrip()
+    from kengraph.model.record_results import NodeList, QueryResult
+    from kengraph.model.results import Stats
 
 
 def node_list(result: NodeList) -> Iterator[str]:
@@ -57,61 +46,16 @@ def query_result(result: QueryResult, text: str, limit: int) -> Iterator[str]:
     yield from table(("FROM", "RELATIONSHIP", "TO", "PLACE"), rows) if rows else ()
     if result.truncated:
         yield ""
-        yield f"The search stopped at {counted(len(result.nodes), 'node')}; --max-nodes 0 reaches all."
+        yield f"The search stopped at {counted(len(result.nodes), 'node')}; {reaches_further()}."
 
 
-def added(result: Added) -> Iterator[str]:
-    yield f"{'Added' if result.created else 'Already recorded:'} {_record(result.node)}"
-    yield from (f"Linked {_link(link)}" for link in result.links)
-
-
-def changes(result: RecordChanges, limit: int, otherwise: str) -> Iterator[str]:
-    groups = [
-        [f"{verb} {_record(node)}" for node in nodes]
-        for verb, nodes in (("Added", result.added), ("Changed", result.changed), ("Removed", result.removed))
-    ]
-    verbs = {"Linked": result.links_added, "Updated": result.links_changed, "Unlinked": result.links_removed}
-    groups += [[f"{verb} {_link(link)}" for link in links] for verb, links in verbs.items()]
-    yield from (line for lines in groups for line in cut(lines, limit, shows_all())) if any(groups) else [otherwise]
-
-
-def records(nodes: Sequence[Node], total: int) -> Iterator[str]:
-    """The records about the node that was asked for."""
-
-    def lines(node: Node) -> str:
-        text = _one_line(node.attrs["text"])
-        text = text if len(text) <= _MAX_TEXT else text[: _MAX_TEXT - 1] + "…"
-        title = f"{place(node)}  {node.kind} {_one_line(node.name)}{_staleness(node.attrs.get('stale_reason'))}"
-        return f"{title}\n  {text}" if text else title
-
-    return section("Records", total, nodes, lines)
-
-
-def own_record(node: Node) -> Iterator[str]:
-    """What `kg show` has for a record in place of attributes and source."""
-    yield f"id: {node.id}"
-    for name in ("project", "namespace", "original_type", "created_at"):
-        if node.attrs.get(name):
-            yield f"{name}: {node.attrs[name]}"
-    if node.attrs.get("stale"):
-        yield f"stale: {node.attrs['stale_reason']}. If the record still holds, run `kg confirm {node.id}`."
-    if node.attrs["text"]:
-        yield ""
-        yield textwrap.dedent(node.attrs["text"]).rstrip()
-
-
-def recorded(result: Details) -> Iterator[str]:
-    """A plain `--about` says nothing that the list of records does not."""
-    yield from records(result.records, result.totals["records"])
-    said = {(node.id, "relates_to", result.node.id, "") for node in result.records}
-    links = [link for link in result.recorded_links if (link.source, link.kind, link.target, link.evidence) not in said]
-    if links:
-        yield from section(
-            "Recorded relationships",
-            result.totals["recorded_links"] - len(result.recorded_links) + len(links),
-            links,
-            _link,
-        )
+def stats(result: Stats) -> Iterator[str]:
+    for title, total, counts in (
+        ("Nodes", result.total_entities, result.entities_by_type),
+        ("Edges", result.total_relationships, result.relationships_by_type),
+    ):
+        yield f"{title:<16}{total:>10,}"
+        yield from (f"  {kind:<14}{count:>10,}" for kind, count in sorted(counts.items(), key=lambda item: -item[1]))
 
 
 def _node_table(nodes: Sequence[Node], sites: Sequence[Edge] = ()) -> Iterator[str]:
@@ -133,24 +77,3 @@ def _label(node: Node) -> str:
         return node.fqn
     is_definition = "::" in node.id and node.fqn.endswith(node.name) and not node.attrs.get("recorded")
     return short(node.id) if is_definition and node.kind not in ENTITY_KINDS else node.name or node.id
-
-
-def _record(node: Node) -> str:
-    return f"{node.kind} {_one_line(node.name)}  ({node.id}){_staleness(node.attrs.get('stale_reason'))}"
-
-
-def _link(link: RecordedLink) -> str:
-    evidence = f"  (evidence: {link.evidence})" if link.evidence else ""
-    return _one_line(f"{link.source_name} -{link.kind}-> {link.target_name}") + evidence + _staleness(link.stale_reason)
-
-
-def _staleness(reason: str | None) -> str:
-    return f"  [stale: {reason}]" if reason else ""
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.split())
-
-
-def _width(text: str) -> int:
-    return len(text) + (0 if text.isascii() else sum(unicodedata.east_asian_width(sign) in "WF" for sign in text))

@@ -1,15 +1,16 @@
-"""Snapshots, and the hook that takes them."""
+"""Snapshots."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import datetime
 
+from kengraph.api._text.hints import command
 from kengraph.api._text.phrases import counted, out_of
-from kengraph.model.snapshots import ContextSnapshot, Pruned, Setup, Snapshots, VcsSnapshot
+from kengraph.api._text.tables import table
+from kengraph.model.snapshots import ContextSnapshot, Pruned, Snapshots, VcsSnapshot
 
-_COLUMNS = ("Id", "Version", "Taken", "Git", "Freshness", "Expires", "Label")
-_PLANS = {"installed": "Would add to", "updated": "Would replace our lines in", "removed": "Would remove from"}
+_COLUMNS = ("ID", "VERSION", "TAKEN", "GIT", "FRESHNESS", "EXPIRES", "LABEL")
 
 
 def snapshot(result: ContextSnapshot) -> Iterator[str]:
@@ -20,9 +21,9 @@ def snapshot(result: ContextSnapshot) -> Iterator[str]:
 
 def snapshots(result: Snapshots) -> Iterator[str]:
     if not result.snapshots:
-        yield "There are no snapshots. `kg snapshot create` takes one."
+        yield f"There are no snapshots. {command('snapshot create')} takes one."
         return
-    yield from _table(result.snapshots)
+    yield from table(_COLUMNS, list(map(_cells, result.snapshots)))
     if result.truncated:
         yield f"({out_of(len(result.snapshots), result.total)})"
 
@@ -40,27 +41,6 @@ def pruned(result: Pruned) -> Iterator[str]:
         else "No snapshot has expired"
     )
     yield f"{done}. Freed {freed}." if size else f"{done}."
-
-
-def setup(result: Setup) -> Iterator[str]:
-    if result.action == "unchanged":
-        yield f"{result.path} {'already has' if result.text else 'does not have'} our lines. Nothing to do."
-    elif result.dry_run:
-        yield f"{_PLANS[result.action]} {result.path}:"
-        yield from result.text.splitlines()
-    elif result.action == "removed":
-        yield f"Removed our lines from {result.path}."
-    else:
-        yield f"{result.action.capitalize()} our lines in {result.path}:"
-        yield from result.text.splitlines()
-        yield f"`kg setup {result.target} --remove` takes them out."
-
-
-def _table(items: Sequence[ContextSnapshot]) -> Iterator[str]:
-    rows = [_COLUMNS, *map(_cells, items)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        yield "  ".join(map(str.ljust, row, widths)).rstrip()
 
 
 def _cells(item: ContextSnapshot) -> tuple[str, ...]:

@@ -6,7 +6,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from kengraph.api._text.phrases import counted, heading, section, shows_all
+from kengraph.api._text.hints import shows_all
+from kengraph.api._text.naming import heading
+from kengraph.api._text.phrases import counted, in_a_row, section
 
 if TYPE_CHECKING:
     from kengraph.model.note_graph import GraphData
@@ -29,21 +31,20 @@ def note_graph(result: GraphData, limit: int) -> Iterator[str]:
         label = f"  {node.label}" if node.type != "tag" and node.label.casefold() not in node.id.casefold() else ""
         yield f"{node.id}{label}  ({node.ref_count:,} in{', daily' * node.is_daily_note})"
         if ends := list(targets.get(node.id, ())):
-            shown = ends[: _MAX_TARGETS if limit else None]
-            yield f"  -> {', '.join(shown)}" + (f" and {len(ends) - len(shown):,} more" if shown != ends else "")
+            yield f"  -> {in_a_row(ends[: _MAX_TARGETS if limit else None], len(ends))}"
     if 0 < limit < result.node_count:
         yield f"and {result.node_count - limit:,} more ({shows_all()})"
 
 
 def backlinks(result: Backlinks) -> Iterator[str]:
-    yield from heading(result.node, 0)
+    yield from heading(result.node)
     if not any(result.totals.values()):
         yield ""
         yield "No note links to it."
 
     def line(link: Link) -> str:
         part = link.target.removeprefix(result.node.id)
-        return f"{link.path}:{link.line}  {link.text}{marks(link, f'to {part}' if part else '')}"
+        return f"{link.path}:{link.line}  {link.text}{_marks(link, f'to {part}' if part else '')}"
 
     mentions = [link for link in result.edges if link.kind == "mention"]
     yield from section("Links", result.totals["links"], [x for x in result.edges if x.kind != "mention"], line)
@@ -51,10 +52,10 @@ def backlinks(result: Backlinks) -> Iterator[str]:
 
 
 def outgoing(link: Link) -> str:
-    return f"{link.path}:{link.line}  -> {link.target}{marks(link)}"
+    return f"{link.path}:{link.line}  -> {link.target}{_marks(link)}"
 
 
-def marks(link: Link, *more: str) -> str:
+def _marks(link: Link, *more: str) -> str:
     status = f"ambiguous: {', '.join(link.candidates)}" if link.candidates else link.status
     if status == "unresolved" and not link.target.startswith("placeholder:"):
         status = "no such place in it"

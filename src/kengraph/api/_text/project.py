@@ -7,12 +7,14 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from kengraph.api._text.notes import outgoing
-from kengraph.api._text.phrases import counted, cut, shows_all
+from kengraph.api._text.phrases import counted, cut, in_a_row, share
 from kengraph.notes.suffixes import FORMATS
 
 if TYPE_CHECKING:
     from kengraph.model.index_report import IndexReport, SkippedFile
-    from kengraph.model.results import Configuration, Stats, Status
+    from kengraph.model.results import Configuration, Status
+
+_MAX_UPDATED = 5  # files that are named after one update
 
 
 def index_report(report: IndexReport) -> Iterator[str]:
@@ -22,9 +24,13 @@ def index_report(report: IndexReport) -> Iterator[str]:
     yield f"{sizes} ({done}) in {report.seconds:.1f} s"
 
 
+def updated(paths: Sequence[str]) -> Iterator[str]:
+    yield f"Updated {in_a_row(paths[:_MAX_UPDATED], len(paths))}"
+
+
 def skipped_files(skipped: Sequence[SkippedFile], limit: int) -> Iterator[str]:
     yield f"Skipped {counted(len(skipped), 'file')}:"
-    yield from cut([f"  {file.path}: {file.reason}" for file in skipped], limit, "kg status " + shows_all())
+    yield from cut([f"  {file.path}: {file.reason}" for file in skipped], limit)
 
 
 def status(result: Status, limit: int) -> Iterator[str]:
@@ -32,34 +38,25 @@ def status(result: Status, limit: int) -> Iterator[str]:
     yield f"{counted(result.files, 'file')}, {counted(result.nodes, 'node')}, {counted(result.edges, 'edge')}"
     width = max(map(len, result.languages), default=0)
     for name, language in result.languages.items():
-        share = f"{language.resolved_calls / language.calls:.0%} of " if language.calls else ""
-        calls = f"{share}{counted(language.calls, 'call')} resolved" if language.is_parsed else "not parsed"
+        part = f"{language.resolved_calls / language.calls:.0%} of " if language.calls else ""
+        calls = f"{part}{counted(language.calls, 'call')} resolved" if language.is_parsed else "not parsed"
         line = f"  {name:{width}}  {counted(language.files, 'file'):>12}"
         yield line if name in FORMATS.values() else f"{line}  {calls}"
     links = result.links
     if links.resolved or links.unresolved or links.ambiguous:
         yield f"Notes' links: {links.resolved:,} resolved, {links.unresolved:,} not, {len(links.ambiguous):,} ambiguous"
-        yield from cut([f"  {outgoing(link)}" for link in links.ambiguous], limit and limit // 4 + 1, shows_all())
+        yield from cut([f"  {outgoing(link)}" for link in links.ambiguous], share(limit, 4))
     if result.skipped:
         yield from skipped_files(result.skipped, limit)
     if result.warnings:
         yield f"{counted(len(result.warnings), 'warning')}:"
-        yield from cut([f"  {warning}" for warning in result.warnings], limit, shows_all())
+        yield from cut([f"  {warning}" for warning in result.warnings], limit)
     if result.syntax_errors:
         yield f"Found syntax errors, or syntax unknown to the parser, in {counted(len(result.syntax_errors), 'file')}:"
-        yield from cut([f"  {path}" for path in result.syntax_errors], limit, shows_all())
+        yield from cut([f"  {path}" for path in result.syntax_errors], limit)
     if result.left_out:
         yield "Left out as dependencies or build output (the setting `include` brings one back):"
-        yield from cut([f"  {folder}/" for folder in result.left_out], limit, shows_all())
-
-
-def stats(result: Stats) -> Iterator[str]:
-    for title, total, counts in (
-        ("Nodes", result.total_entities, result.entities_by_type),
-        ("Edges", result.total_relationships, result.relationships_by_type),
-    ):
-        yield f"{title:<16}{total:>10,}"
-        yield from (f"  {kind:<14}{count:>10,}" for kind, count in sorted(counts.items(), key=lambda item: -item[1]))
+        yield from cut([f"  {folder}/" for folder in result.left_out], limit)
 
 
 def configuration(result: Configuration) -> Iterator[str]:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from kengraph.api._text.phrases import command, option, place
+from kengraph.api._text.hints import command, option
+from kengraph.api._text.naming import place
+from kengraph.api._text.phrases import one_line
 from kengraph.model.graph import ENTITY_KINDS, Node
 from kengraph.model.search import Context, Excerpt, Hit, SearchResults
 
@@ -47,9 +49,10 @@ def context(pack: Context) -> Iterator[str]:
         for excerpt in excerpts:
             remarks = (f"  [{excerpt.relation}]" if excerpt.relation else "") + _staleness(excerpt)
             if title == "Neighbours":
-                yield f"{place(excerpt.node)}  {excerpt.text}{remarks}"
+                yield f"{place(excerpt.node)}  {one_line(excerpt.text)}{remarks}"
             else:
-                yield from filter(None, [_title(excerpt.node) + remarks, excerpt.text])
+                yield _title(excerpt.node) + remarks
+                yield from excerpt.text.split("\n") if excerpt.text else ()
                 yield ""
         if excerpts and title == "Neighbours":
             yield ""
@@ -59,7 +62,7 @@ def context(pack: Context) -> Iterator[str]:
 
 def _title(node: Node) -> str:
     local_id = "" if node.kind in (*ENTITY_KINDS, "heading") else node.id.partition("::")[2]
-    return f"{place(node)}  {node.kind} {local_id or ' '.join(node.name.split())}"
+    return f"{place(node)}  {node.kind} {local_id or one_line(node.name)}"
 
 
 def _staleness(item: Hit | Excerpt) -> str:

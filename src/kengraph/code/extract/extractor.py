@@ -8,15 +8,16 @@ from typing import NamedTuple, cast
 
 import tree_sitter
 
+from kengraph.code.extract import syntax, terms
 from kengraph.code.extract.binding import Bindings
 from kengraph.code.extract.describe import Positions, describe, documentation
 from kengraph.code.extract.entities import EntityFacts
 from kengraph.code.extract.fingerprints import Fingerprints
 from kengraph.code.extract.lowering import Lowering
+from kengraph.code.extract.nesting import check_nesting
 from kengraph.code.extract.outline import Facts, Outline
 from kengraph.code.extract.references import References
 from kengraph.code.extract.symbols import InterfaceBuilder
-from kengraph.code.extract import syntax, terms
 from kengraph.code.extract.user_rules import VOCABULARY_VERSION, UserFacts
 from kengraph.code.facts import TOP_LEVEL, Interface, Reference
 from kengraph.code.language import Language
@@ -35,7 +36,7 @@ class FileFacts(NamedTuple):
 
 
 class Extractor:
-    """For one language. Raises TsgError for a fault in a rule file."""
+    """For one language. Raises TsgError for a fault in a rule file, and TooDeepError."""
 
     def __init__(self, language: Language, user_rules: Mapping[str, str]) -> None:
         self._language = language
@@ -56,6 +57,7 @@ class Extractor:
         if (has_errors := root.has_error) and language.repaired:
             source = language.repaired(source)
             root = self._parser.parse(source).root_node
+        check_nesting(root)
         variables = {"FILE_PATH": path, "VOCABULARY_VERSION": VOCABULARY_VERSION}
         is_prelude = path.startswith("/")  # not the project's, so its rules do not apply
         graph = self._own_rules.run(root, variables)

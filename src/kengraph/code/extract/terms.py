@@ -6,16 +6,12 @@ that node's `.expr`, so stanzas need not run from the leaves up.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
-from itertools import pairwise
-from operator import attrgetter
 from typing import Any, Final, TypeAlias
 
 from tree_sitter import Node
 
 from kengraph.code.facts import Op, in_space
-from kengraph.tsg.runtime import regex
 
 Operand: TypeAlias = "Node | Term | None"
 Term: TypeAlias = tuple[int, Any, tuple[Any, ...]]  # an operation, its text or the node that has it, and operands

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from kengraph.code.resolve.values import methods_on
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -23,6 +22,7 @@ from kengraph.code.resolve.values import (
     TypeParameter,
     Value,
     class_of,
+    methods_on,
     one,
     union,
 )

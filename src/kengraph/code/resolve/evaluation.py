@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from kengraph.code.resolve.values import is_small
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
@@ -24,6 +23,7 @@ from kengraph.code.resolve.values import (
     Variable,
     bounded,
     class_of,
+    is_small,
     one,
     types_of,
     union,

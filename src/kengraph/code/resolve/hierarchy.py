@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from kengraph.code.resolve.types import Known
 from typing import TYPE_CHECKING
 
 from kengraph.code.facts import ANY_TYPE, extension_key, spelling
 from kengraph.code.resolve.memo import memoised
-from kengraph.code.resolve.types import substitute, type_parameters_in
+from kengraph.code.resolve.types import Known, substitute, type_parameters_in
 from kengraph.code.resolve.values import (
     UNKNOWN,
     External,

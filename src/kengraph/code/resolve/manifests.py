@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import json
-import posixpath
 import re
-import tomllib
 from itertools import accumulate
 from typing import Any
+
+from kengraph.model.toml import TomlError, load_toml
 
 MAX_NESTING = 100  # of brackets; the JSON parser recurses in C, where running out of stack ends the process
 # What is left open runs to the end, or each later opening would be scanned to there again.
@@ -31,8 +31,8 @@ def json_table(text: str | None) -> dict[str, Any]:
 
 def toml_table(text: str | None) -> dict[str, Any]:
     try:
-        return tomllib.loads(text or "")
-    except (ValueError, RecursionError):
+        return load_toml(text or "")
+    except TomlError:
         return {}
 
 

@@ -140,7 +140,9 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 
-def memoised(when_cut: Any, is_open_ended: bool = False) -> Callable[[Callable[Concatenate[S, P], R]], Callable[Concatenate[S, P], R]]:
+def memoised(
+    when_cut: Any, is_open_ended: bool = False
+) -> Callable[[Callable[Concatenate[S, P], R]], Callable[Concatenate[S, P], R]]:
     """For methods whose arguments are positional and hashable. `when_cut` is the result inside a cycle or past a limit.
 
     A method is open-ended if it can ask itself about ever new types. Its steps then count as its asker's too.

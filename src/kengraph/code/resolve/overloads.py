@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TypeVar
 from collections.abc import Callable, Collection
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from kengraph.code.facts import Parameter
 from kengraph.code.resolve.evaluation import Argument

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from kengraph.code.resolve.values import is_small
-from kengraph.code.facts import EXPORTS
-from kengraph.code.resolve.values import first_class
 from collections.abc import Callable
 
-from kengraph.code.facts import TOP_LEVEL, Op, namespace_key
+from kengraph.code.facts import EXPORTS, TOP_LEVEL, namespace_key
 from kengraph.code.language import Language
 from kengraph.code.resolve.calls import Calls
 from kengraph.code.resolve.entities.edges import EntityEdges
@@ -31,6 +28,8 @@ from kengraph.code.resolve.values import (
     Variable,
     bounded,
     class_of,
+    first_class,
+    is_small,
     one,
     union,
 )

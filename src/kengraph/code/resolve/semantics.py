@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from kengraph.code.resolve.values import methods_on
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from kengraph.code.facts import OPENED, UNKNOWN_EXPR, namespace_key
+from kengraph.code.facts import namespace_key
 from kengraph.code.resolve.entities.frameworks import Framework
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.overloads import DOUBTFUL, Candidate, Overloads
@@ -23,6 +22,7 @@ from kengraph.code.resolve.values import (
     Type,
     Value,
     Variable,
+    methods_on,
     one,
 )
 from kengraph.code.resolve.workspace import Declaration, Unit

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from kengraph.code.resolve.values import items_of
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -23,6 +22,7 @@ from kengraph.code.resolve.values import (
     Variable,
     bounded,
     class_of,
+    items_of,
     one,
     parts,
     types_of,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 _ADMONITION = re.compile(r'(?m)^([ \t]*)(?:!!!|\?\?\?|:  |===(?=[!+]? "))([!+]?) ')
-_LINE_START = re.compile(r"([ \t]*)([-*+] +)?(`{3,}(?!.*`)|~{3,})?")
+_LINE_START = re.compile(r"([ \t]*)([-*+] +)?(?:(?:\d{1,9}[.)] +)?(`{3,}(?!.*`)|~{3,}))?")
 
 
 def with_admonitions_as_lists(text: str) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from kengraph.code.languages.cpp.keys import POINTER
 import re
 from typing import Any
 
@@ -10,6 +9,7 @@ from tree_sitter import Node
 
 from kengraph.code.extract.terms import UNKNOWN, children, instance, text_of
 from kengraph.code.facts import Op
+from kengraph.code.languages.cpp.keys import POINTER
 
 _POINTERS = frozenset({"pointer_declarator", "abstract_pointer_declarator"})
 _ARRAYS = frozenset({"array_declarator", "abstract_array_declarator"})

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from kengraph.code.resolve.reach import reachable
 from collections.abc import Mapping
 from posixpath import normpath
 from typing import TYPE_CHECKING
 
-from kengraph.code.facts import EXPORTS, OPENED, UNKNOWN_EXPR
 from kengraph.code.languages.cpp.keys import includes_key
 from kengraph.code.languages.cpp.standard_library import STANDARD_HEADERS
 from kengraph.code.resolve.memo import memoised
-from kengraph.code.resolve.values import Module
+from kengraph.code.resolve.reach import reachable
 from kengraph.code.resolve.workspace import Unit
 from kengraph.model import paths
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from kengraph.code.facts import Op, namespace_key
+from kengraph.code.facts import namespace_key
 from kengraph.code.languages.cpp.includes import Includes
 from kengraph.code.languages.cpp.keys import outside_key
 from kengraph.code.languages.cpp.names import Names, flag_text

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from kengraph.code.resolve.reach import reachable
-from kengraph.code.resolve.values import declaration_of
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
@@ -12,7 +10,16 @@ from kengraph.code.languages.cpp.includes import Includes
 from kengraph.code.languages.cpp.keys import using_key
 from kengraph.code.resolve.evaluation import Evaluation
 from kengraph.code.resolve.memo import memoised
-from kengraph.code.resolve.values import Atom, Function, Module, Text, Type, Value, Variable, class_of, one
+from kengraph.code.resolve.reach import reachable
+from kengraph.code.resolve.values import (
+    Atom,
+    Module,
+    Text,
+    Type,
+    Value,
+    declaration_of,
+    one,
+)
 from kengraph.code.resolve.workspace import Declaration, Unit
 
 if TYPE_CHECKING:

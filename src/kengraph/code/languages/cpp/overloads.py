@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from kengraph.code.resolve.evaluation import given
 from kengraph.code.facts import SELF_TYPE
-from kengraph.code.languages.cpp.keys import POINTER
-from kengraph.code.languages.cpp.keys import CONSTRUCTOR
+from kengraph.code.languages.cpp.keys import CONSTRUCTOR, POINTER
 from kengraph.code.languages.cpp.names import flag_text
 from kengraph.code.languages.cpp.standard_library import FIXED_NUMBERS, is_number
-from kengraph.code.resolve.evaluation import Argument
+from kengraph.code.resolve.evaluation import Argument, given
 from kengraph.code.resolve.overloads import DOUBTFUL, Candidate, Overloads, paired
 from kengraph.code.resolve.types import type_parameters_in
 from kengraph.code.resolve.values import (

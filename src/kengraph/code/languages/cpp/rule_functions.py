@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from kengraph.code.extract.syntax import comments_before, outwards
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from tree_sitter import Node
 
+from kengraph.code.extract.syntax import comments_before, outwards
 from kengraph.code.extract.terms import Form, Term, children, text_of
 from kengraph.code.facts import Op, namespace_key
 from kengraph.code.languages.cpp import declarators, keys

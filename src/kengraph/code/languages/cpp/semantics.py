@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from kengraph.code.resolve.values import mapped
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from kengraph.code.facts import TOP_LEVEL, namespace_key, spelling
@@ -31,6 +30,7 @@ from kengraph.code.resolve.values import (
     Value,
     Variable,
     class_of,
+    mapped,
     one,
     union,
 )

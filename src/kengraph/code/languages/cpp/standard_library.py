@@ -33,5 +33,3 @@ _NUMBER = re.compile(
 
 def is_number(type_name: str) -> bool:
     return _NUMBER.fullmatch(type_name) is not None
-
-

@@ -253,5 +253,3 @@ class Conversions:
                     steps = self.fit(value, closure.parameters[0], 1), self.fit(closure.result, wanted, 1)
                     best = max(best, min(*steps, Fit.CONVERTS))
         return best
-
-

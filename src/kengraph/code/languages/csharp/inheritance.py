@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from kengraph.code.resolve.values import methods_on
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -18,8 +17,7 @@ from kengraph.code.resolve.values import (
     Super,
     Type,
     Value,
-    class_of,
-    one,
+    methods_on,
 )
 from kengraph.code.resolve.workspace import Declaration
 

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from kengraph.code.resolve.reach import reachable
-from kengraph.code.resolve.workspace import within
-import posixpath
 import re
 
 from kengraph.code.resolve.memo import memoised
-from kengraph.code.resolve.workspace import Unit, Workspace
+from kengraph.code.resolve.reach import reachable
+from kengraph.code.resolve.workspace import Unit, Workspace, within
 from kengraph.model import paths
 
 _SHARED_SETTINGS = ("Directory.Build.props", "Directory.Build.targets")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from kengraph.code.facts import EXPORTS, Op, namespace_key, spelling
+from kengraph.code.facts import EXPORTS, namespace_key, spelling
 from kengraph.code.languages.csharp.projects import Projects
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.values import (
@@ -163,5 +163,3 @@ class Scopes:
 
     def _whole(self, part: Declaration | None) -> Declaration | None:
         return part and self._resolver.semantics.implementation_of(part)
-
-

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from kengraph.code.resolve.values import items_of
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -34,6 +33,7 @@ from kengraph.code.resolve.values import (
     Value,
     bounded,
     class_of,
+    items_of,
     one,
     types_of,
 )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from kengraph.code.resolve.workspace import within
 import posixpath
 import re
 from collections import Counter
@@ -11,11 +10,13 @@ from kengraph.code.facts import EXPORTS
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import Module, Namespace, Text
-from kengraph.code.resolve.workspace import Unit
+from kengraph.code.resolve.workspace import Unit, within
 from kengraph.model import paths
 
 _MODULE = re.compile(r'(?m)^[ \t]*+module\s++"?([^\s"]+)')
-_LOCAL_REPLACEMENT = re.compile(r'(?m)^[ \t]*+(?:replace[ \t]++)?"?([^\s"=]++)"?(?:[ \t]++v[^\s=]++)?[ \t]*+=>[ \t]*+"?(\.[^\s"]*)')
+_LOCAL_REPLACEMENT = re.compile(
+    r'(?m)^[ \t]*+(?:replace[ \t]++)?"?([^\s"=]++)"?(?:[ \t]++v[^\s=]++)?[ \t]*+=>[ \t]*+"?(\.[^\s"]*)'
+)
 _NOT_IN_A_NAME = re.compile(r"^.*/(?!v\d+$)(go-)?|([-.]go)?([/.]v\d+)?$")
 _MAX_REPLACEMENTS = 5_000  # in one manifest
 _MAX_PARTS = 100  # of an import path
@@ -116,5 +117,3 @@ def _splits(path: str) -> list[tuple[str, str]]:
     if _STANDARD_PARENTS.match(path) or len(parts) > _MAX_PARTS or (len(parts) == 1 and "." not in path):
         return []
     return [("/".join(parts[:count]), "/".join(parts[count:])) for count in range(len(parts) + 1)]
-
-

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from kengraph.code.resolve.values import methods_on
-from kengraph.code.resolve.values import first_class
 import re
 from collections.abc import Iterable
 from functools import cached_property
 
-from kengraph.code.facts import EXPORTS, OPENED, TOP_LEVEL, UNKNOWN_EXPR, extension_key, namespace_key
+from kengraph.code.facts import EXPORTS, TOP_LEVEL, extension_key, namespace_key
 from kengraph.code.languages.go.constraints import is_built, platform_for
 from kengraph.code.languages.go.frameworks import METHODS, NET_HTTP
 from kengraph.code.languages.go.interfaces import ANY, Interfaces
@@ -32,6 +30,8 @@ from kengraph.code.resolve.values import (
     Value,
     Variable,
     class_of,
+    first_class,
+    methods_on,
     one,
     types_of,
     union,

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from kengraph.code.resolve.values import items_of
-from kengraph.code.resolve.members import outside_name
 from kengraph.code.facts import in_space
 from kengraph.code.languages.java.conversions import OBJECT, only
 from kengraph.code.languages.java.overloads import needs_receiver
 from kengraph.code.resolve.evaluation import given
+from kengraph.code.resolve.members import outside_name
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.overloads import Candidate
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.types import Known
-from kengraph.code.resolve.values import NOTHING, UNKNOWN, Atom, Function, Row, Value, class_of, one
+from kengraph.code.resolve.values import NOTHING, UNKNOWN, Atom, Function, Value, class_of, items_of, one
 from kengraph.code.resolve.workspace import Declaration
 
 _OF_OBJECT = frozenset(in_space(name, "call") for name in ("equals", "hashCode", "toString"))

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from kengraph.code.resolve.members import outside_name
 import re
 from enum import IntEnum
 
-from kengraph.code.resolve.members import external_name
+from kengraph.code.resolve.members import outside_name
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import UNKNOWN, Atom, External, Instance, TypeParameter, Value, one

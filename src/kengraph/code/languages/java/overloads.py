@@ -5,7 +5,6 @@ Where a type is not known, an overload is dropped only if another would win what
 
 from __future__ import annotations
 
-from kengraph.code.resolve.members import outside_name
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -21,6 +20,7 @@ from kengraph.code.languages.java.conversions import (
     only,
 )
 from kengraph.code.resolve.evaluation import Argument
+from kengraph.code.resolve.members import outside_name
 from kengraph.code.resolve.overloads import Candidate, Overloads
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.types import Known

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from kengraph.code.resolve.values import declaration_of, items_of
-from kengraph.code.resolve.members import outside_name
 import posixpath
 import re
 from collections.abc import Iterable
 
-from kengraph.code.facts import EXPORTS, OPENED, TOP_LEVEL, UNKNOWN_EXPR, in_space, spelling
+from kengraph.code.facts import EXPORTS, TOP_LEVEL, in_space, spelling
 from kengraph.code.languages.java.callbacks import Callbacks
 from kengraph.code.languages.java.conversions import MARKERS, OBJECT, Conversions, only
 from kengraph.code.languages.java.frameworks import SPRING
 from kengraph.code.languages.java.overloads import JavaOverloads
 from kengraph.code.resolve.evaluation import Argument, given
+from kengraph.code.resolve.members import outside_name
 from kengraph.code.resolve.overloads import Overloads
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.semantics import Semantics
@@ -27,7 +26,6 @@ from kengraph.code.resolve.values import (
     Instance,
     Module,
     Namespace,
-    Row,
     Super,
     Type,
     TypeParameter,
@@ -35,6 +33,8 @@ from kengraph.code.resolve.values import (
     Variable,
     bounded,
     class_of,
+    declaration_of,
+    items_of,
     one,
 )
 from kengraph.code.resolve.workspace import Declaration, Unit

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from kengraph.code.resolve.values import declaration_of
 from typing import TYPE_CHECKING
 
-from kengraph.code.facts import EXPORTS, OPENED, UNKNOWN_EXPR, in_space, namespace_key, spelling
+from kengraph.code.facts import EXPORTS, in_space, namespace_key, spelling
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.values import (
     NOTHING,
@@ -17,12 +16,11 @@ from kengraph.code.resolve.values import (
     Text,
     Type,
     Value,
-    Variable,
-    class_of,
+    declaration_of,
     one,
     union,
 )
-from kengraph.code.resolve.workspace import Declaration, Unit
+from kengraph.code.resolve.workspace import Unit
 
 if TYPE_CHECKING:
     from kengraph.code.resolve.resolver import Resolver

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from kengraph.code.resolve.values import declaration_of
-from kengraph.code.resolve.members import outside_name
 import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -17,7 +15,7 @@ from kengraph.code.languages.kotlin.receivers import Frame, frames_in, split
 from kengraph.code.languages.kotlin.specials import EXTENDED, Specials
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.hierarchy import UNKNOWN_BASE
-from kengraph.code.resolve.members import external_name
+from kengraph.code.resolve.members import outside_name
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.overloads import DOUBTFUL
 from kengraph.code.resolve.semantics import Semantics
@@ -37,6 +35,7 @@ from kengraph.code.resolve.values import (
     Variable,
     bounded,
     class_of,
+    declaration_of,
     one,
 )
 from kengraph.code.resolve.workspace import Declaration, Unit

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from kengraph.code.resolve.evaluation import given
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -10,7 +9,7 @@ from kengraph.code.facts import in_space
 from kengraph.code.languages.kotlin.callees import Callees, Site
 from kengraph.code.languages.kotlin.packages import Packages
 from kengraph.code.languages.kotlin.receivers import Frame, frames_in, receivers_of, split
-from kengraph.code.resolve.evaluation import Argument
+from kengraph.code.resolve.evaluation import Argument, given
 from kengraph.code.resolve.values import (
     NOTHING,
     UNKNOWN,

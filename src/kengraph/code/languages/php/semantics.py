@@ -2,11 +2,6 @@
 
 from __future__ import annotations
 
-from kengraph.code.resolve.workspace import within
-from kengraph.code.resolve.values import declaration_of, mapped, methods_on
-from kengraph.code.resolve.values import first_class
-import posixpath
-
 from kengraph.code.facts import EXPORTS, in_space, namespace_key, spelling
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.semantics import Semantics
@@ -22,12 +17,15 @@ from kengraph.code.resolve.values import (
     Super,
     Text,
     Value,
-    Variable,
     class_of,
+    declaration_of,
+    first_class,
+    mapped,
+    methods_on,
     one,
     union,
 )
-from kengraph.code.resolve.workspace import Unit
+from kengraph.code.resolve.workspace import Unit, within
 from kengraph.model import paths
 
 _ARRAY = External("array")

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from kengraph.code.resolve.manifests import toml_table
 import configparser
 import posixpath
 import sys
 from collections.abc import Iterator
 from typing import Any
 
+from kengraph.code.resolve.manifests import toml_table
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.values import Module
 from kengraph.code.resolve.workspace import Workspace

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from kengraph.code.resolve.members import outside_name
 from kengraph.code.facts import EXPORTS, OPENED, TOP_LEVEL, in_space
 from kengraph.code.languages.python import standard_library as standard
 from kengraph.code.languages.python.fixtures import find_fixture, fixture_value
 from kengraph.code.languages.python.frameworks import FRAMEWORKS
 from kengraph.code.languages.python.layout import AMBIGUOUS, Layout
 from kengraph.code.resolve.evaluation import Argument, given
-from kengraph.code.resolve.members import external_name
+from kengraph.code.resolve.members import external_name, outside_name
 from kengraph.code.resolve.overloads import DOUBTFUL
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.semantics import Semantics

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from kengraph.code.resolve.values import items_of
 import builtins
 import typing
 
@@ -18,6 +17,7 @@ from kengraph.code.resolve.values import (
     TypeParameter,
     Value,
     bounded,
+    items_of,
     one,
     types_of,
     union,

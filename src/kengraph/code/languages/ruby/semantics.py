@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-from kengraph.code.resolve.workspace import within
-from kengraph.code.resolve.values import mapped, methods_on
-from kengraph.code.resolve.reach import reachable
-from kengraph.code.resolve.values import first_class
-import posixpath
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from kengraph.code.facts import EXPORTS, OPENED, TOP_LEVEL, UNKNOWN_EXPR
+from kengraph.code.facts import TOP_LEVEL
 from kengraph.code.languages.ruby.constants import Constants, joined
 from kengraph.code.languages.ruby.core import DECLARING, KERNEL
 from kengraph.code.languages.ruby.methods import INSTANCE, SINGLETON, Methods, Table
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.memo import memoised
+from kengraph.code.resolve.reach import reachable
 from kengraph.code.resolve.semantics import Semantics
 from kengraph.code.resolve.values import (
     NOTHING,
@@ -32,10 +28,12 @@ from kengraph.code.resolve.values import (
     Value,
     Variable,
     class_of,
+    first_class,
+    mapped,
+    methods_on,
     one,
-    union,
 )
-from kengraph.code.resolve.workspace import Declaration, Unit
+from kengraph.code.resolve.workspace import Declaration, Unit, within
 from kengraph.model import paths
 
 if TYPE_CHECKING:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from kengraph.code.resolve.manifests import strings, table_at, toml_table, value_at
-from kengraph.code.resolve.workspace import within
-from kengraph.code.resolve.reach import reachable
 import posixpath
 from typing import Any, NamedTuple
 
+from kengraph.code.resolve.manifests import strings, table_at, toml_table, value_at
 from kengraph.code.resolve.memo import memoised
+from kengraph.code.resolve.reach import reachable
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import Module, Row, Text
+from kengraph.code.resolve.workspace import within
 from kengraph.model import paths
 
 _ROOT_FOLDERS = ("bin", "tests", "examples", "benches")  # each file directly in one is a crate

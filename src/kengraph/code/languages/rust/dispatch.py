@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from kengraph.code.resolve.values import methods_on
 import re
 from itertools import product
 
@@ -27,6 +26,7 @@ from kengraph.code.resolve.values import (
     Value,
     Variable,
     class_of,
+    methods_on,
     one,
     parts,
     union,

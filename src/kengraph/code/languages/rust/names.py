@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from kengraph.code.facts import OPENED, UNKNOWN_EXPR, in_space, spelling
+from kengraph.code.facts import in_space, spelling
 from kengraph.code.languages.rust.conditions import holds
 from kengraph.code.languages.rust.crates import Crates
 from kengraph.code.resolve.evaluation import Argument
@@ -125,7 +125,9 @@ class Names:
         unit = module.unit
         if unit is None:
             return ()
-        return tuple(glob for at in unit.opened(module.scope) for glob in self._resolver.evaluate(unit, at).of_kind(Row))
+        return tuple(
+            glob for at in unit.opened(module.scope) for glob in self._resolver.evaluate(unit, at).of_kind(Row)
+        )
 
     # Macros
 

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from kengraph.code.extract.terms import instance
-from kengraph.code.extract.syntax import around, outwards, preceding
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 from tree_sitter import Node
 
+from kengraph.code.extract.syntax import around, outwards, preceding
 from kengraph.code.extract.terms import FUNCTIONS as TERMS
-from kengraph.code.extract.terms import UNKNOWN, Operand, Term, children, text_of
+from kengraph.code.extract.terms import UNKNOWN, Operand, Term, children, instance, text_of
 
 _MARKERS = re.compile(r"(?:\w*::)*(?:Send|Sync|Sized|Unpin|Copy|(?:Ref)?UnwindSafe)")
 _PASS_THEIR_VALUE_ON = frozenset(

@@ -5,11 +5,10 @@ JavaScript is read with the TSX grammar, which takes it in whole, so one set of 
 
 from __future__ import annotations
 
-from kengraph.code.languages.typescript.components import script_blocks
-import re
 from dataclasses import replace
 
 from kengraph.code.language import Language
+from kengraph.code.languages.typescript.components import script_blocks
 from kengraph.code.languages.typescript.respelling import respelled
 
 _COMMON_RULES = tuple(

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from kengraph.code.resolve.resolver import Resolver
-from kengraph.code.resolve.values import Instance, Type, Value, class_of, one
+from kengraph.code.resolve.values import Instance, Type, Value, class_of
 from kengraph.code.resolve.workspace import Declaration
 
 

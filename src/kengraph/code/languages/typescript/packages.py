@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from itertools import chain
-from kengraph.code.resolve.manifests import json_table, strings, table_at, value_at
-from kengraph.code.resolve.workspace import within
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any
 
+from kengraph.code.resolve.manifests import json_table, strings, table_at, value_at
 from kengraph.code.resolve.memo import memoised
-from kengraph.code.resolve.workspace import Workspace
+from kengraph.code.resolve.workspace import Workspace, within
 from kengraph.model import paths
 
 _TRIED = (".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".vue", ".svelte")
@@ -154,7 +153,7 @@ def _mapped(table: Any, specifier: str) -> Iterable[str]:
         prefix, _, suffix = pattern.partition("*")
         if specifier.startswith(prefix) and specifier[len(prefix) :].endswith(suffix):
             middle = specifier[len(prefix) : len(specifier) - len(suffix)]
-            return (target.replace("*", middle) for target in strings(table[pattern]) if target.count("*") <= _MAX_STARS)
+            return (
+                target.replace("*", middle) for target in strings(table[pattern]) if target.count("*") <= _MAX_STARS
+            )
     return []
-
-

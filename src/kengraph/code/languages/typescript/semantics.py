@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from kengraph.code.resolve.values import items_of, mapped
 import re
 from collections.abc import Iterable
 
@@ -23,12 +22,13 @@ from kengraph.code.resolve.values import (
     Function,
     Instance,
     Module,
-    Row,
     Super,
     Type,
     Value,
     Variable,
     class_of,
+    items_of,
+    mapped,
     one,
     union,
 )

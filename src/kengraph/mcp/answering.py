@@ -13,36 +13,43 @@ from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
 
 from kengraph.api._project import Project
-from kengraph.api._text.phrases import hints_for_tools
+from kengraph.api._session import DEFAULT_LIMIT, Warn
+from kengraph.api._text.hints import hints_for_tools
+from kengraph.api._text.lines import error_lines, joined
 from kengraph.model.errors import KenGraphError
 
 Question: TypeAlias = Callable[[Project, int], Iterable[str]]  # it is given the limit
-USUAL_SIZE = 9_000  # characters: a little over 2,000 tokens
+_USUAL_SIZE = 9_000  # characters: a little over 2,000 tokens
 _MIN_LIMIT = 4
 _PROGRESS_SECONDS = 0.4
 _MAX_WARNINGS = 3
 
 
-class Desk:
-    def __init__(self, log: Callable[[str], None]) -> None:
-        self._log = log
+class Answerer:
+    def __init__(self, warn: Warn) -> None:
+        self._log_warning = warn
         self._lock = Lock()
-        self._open = ExitStack()
+        self._watching = ExitStack()  # never left: the process ends inside it
         self._project: Project | None = None
         self._progress = ""
-        self._asker = local()
+        self._this_call = local()
 
     def project(self) -> Project:
         """Opened at the first need that succeeds, so that a folder can become a project while we run."""
         with self._lock:
             if self._project is None:
                 project = Project.open(progress=self._note_progress, warn=self._warn, hide_excluded=True)
-                self._open.enter_context(project.watch(wait=False))
+                self._watching.enter_context(project.watch(wait=False))
                 self._project = project
             return self._project
 
     async def answer(
-        self, context: Context[Any, Any], question: Question, at: str = "", limit: int | None = 0, usual_limit: int = 40
+        self,
+        context: Context[Any, Any],
+        question: Question,
+        at: str = "",
+        limit: int | None = 0,
+        usual_limit: int = DEFAULT_LIMIT,
     ) -> str:
         """With no `limit`, the usual one is lowered until the answer is of the usual size."""
         try:
@@ -55,23 +62,23 @@ class Desk:
         finally:
             self._progress = ""
         if isinstance(outcome, Exception):
-            raise ToolError(str(outcome))
-        return outcome
+            raise ToolError(_encodable(joined(error_lines(outcome))))
+        return _encodable(outcome)
 
     def _answer(self, question: Question, at: str, limit: int | None, usual_limit: int) -> str | Exception:
-        warnings = self._asker.warnings = dict[str, None]()
+        warnings = self._this_call.warnings = dict[str, None]()
         try:
             with ExitStack() as stack, hints_for_tools():
                 project = stack.enter_context(self.project().at(at)) if at else self.project()
-                text = _sized(question, project, usual_limit) if limit is None else "\n".join(question(project, limit))
+                text = _sized(question, project, usual_limit) if limit is None else joined(question(project, limit))
         except (KenGraphError, OSError) as error:
             return error
         except Exception as error:
             return RuntimeError(f"kg failed, which is a bug: {error!r}. Use other tools for this question.")
         finally:
-            self._asker.warnings = None
-        text = "\n".join([*(f"Warning: {warning}" for warning in list(warnings)[:_MAX_WARNINGS]), text])
-        return text.encode(errors="replace").decode()
+            self._this_call.warnings = None
+        noted = joined(f"Warning: {warning}" for warning in list(warnings)[:_MAX_WARNINGS])
+        return f"{noted}\n{text}" if noted else text
 
     async def _report_progress(self, context: Context[Any, Any]) -> None:
         """It counts seconds, since progress must rise and each stage starts again from nothing."""
@@ -84,16 +91,20 @@ class Desk:
         self._progress = f"{stage}: {done:,} of {total:,}"
 
     def _warn(self, warning: str) -> None:
-        self._log(f"kg: warning: {warning}")
-        if (warnings := getattr(self._asker, "warnings", None)) is not None:
+        self._log_warning(warning)
+        if (warnings := getattr(self._this_call, "warnings", None)) is not None:
             warnings[warning] = None
 
 
 def _sized(question: Question, project: Project, limit: int) -> str:
-    text = "\n".join(question(project, limit))
-    while len(text) > USUAL_SIZE and limit > _MIN_LIMIT:
-        limit = max(_MIN_LIMIT, int(limit * USUAL_SIZE / len(text)) - 1)
-        text = "\n".join(question(project, limit))
-    if len(text) <= USUAL_SIZE:
+    text = joined(question(project, limit))
+    while len(text) > _USUAL_SIZE and limit > _MIN_LIMIT:
+        limit = max(_MIN_LIMIT, int(limit * _USUAL_SIZE / len(text)) - 1)
+        text = joined(question(project, limit))
+    if len(text) <= _USUAL_SIZE:
         return text
-    return f"{text[:USUAL_SIZE]}\n… {len(text) - USUAL_SIZE:,} more characters (any `limit` lifts this cut)"
+    return f"{text[:_USUAL_SIZE]}\n… {len(text) - _USUAL_SIZE:,} more characters (any `limit` lifts this cut)"
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="replace").decode()

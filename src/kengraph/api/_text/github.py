@@ -1,0 +1,23 @@
+"""Findings as annotations for GitHub Actions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from kengraph.api._text.changes import check_summary
+from kengraph.model.changes import CheckReport
+from kengraph.sources import git
+
+
+def annotations_of(result: CheckReport, root: Path) -> Iterator[str]:
+    """GitHub wants paths from the top of the repository, which may be above the root."""
+    folder = root.relative_to(git.top_level(root) or root)
+    for finding in result.findings:
+        file = _escaped((folder / finding.path).as_posix()).replace(":", "%3A").replace(",", "%2C")
+        yield f"::error file={file},line={finding.line},title={finding.code}::{_escaped(finding.message)}"
+    yield check_summary(result)
+
+
+def _escaped(text: str) -> str:
+    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")

@@ -1,0 +1,41 @@
+"""What to do next, in the reader's terms: a command and its options, or an MCP tool and its arguments."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_is_for_tools = ContextVar("is_for_tools", default=False)
+_IN_OTHER_TOOLS = {
+    "backlinks": "`notes` with backlinks=true",
+    "confirm": "`record` with action=confirm",
+    "snapshot create": "`context_snapshot`",
+}
+
+
+@contextmanager
+def hints_for_tools() -> Iterator[None]:
+    token = _is_for_tools.set(True)
+    try:
+        yield
+    finally:
+        _is_for_tools.reset(token)
+
+
+def option(name: str, value: object) -> str:
+    return f"{name}={value}" if _is_for_tools.get() else f"--{name} {value}"
+
+
+def command(name: str, argument: str = "") -> str:
+    if _is_for_tools.get():
+        return _IN_OTHER_TOOLS.get(name, f"`{name}`")
+    return f"`kg {name} {argument}`" if argument else f"`kg {name}`"
+
+
+def shows_all() -> str:
+    return f"{option('limit', 0)} shows all"
+
+
+def reaches_further() -> str:
+    return "a longer query narrows it" if _is_for_tools.get() else "--max-nodes 0 reaches all"

@@ -1,0 +1,85 @@
+"""Records: what a command did to them, and those beside the node that they are about."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from kengraph.api._text.hints import command
+from kengraph.api._text.naming import place
+from kengraph.api._text.phrases import cut, one_line, section
+from kengraph.model.graph import Node
+
+if TYPE_CHECKING:
+    from kengraph.model.record_results import Added, RecordChanges, RecordedLink
+    from kengraph.model.results import Details
+
+_MAX_TEXT = 240  # characters of a record's text that are shown beside another node
+
+
+def added(result: Added) -> Iterator[str]:
+    yield f"{'Added' if result.created else 'Already recorded:'} {_record(result.node)}"
+    yield from (f"Linked {_link(link)}" for link in result.links)
+
+
+def changes(result: RecordChanges, limit: int, otherwise: str) -> Iterator[str]:
+    groups = [
+        [f"{verb} {_record(node)}" for node in nodes]
+        for verb, nodes in (("Added", result.added), ("Changed", result.changed), ("Removed", result.removed))
+    ]
+    verbs = {"Linked": result.links_added, "Updated": result.links_changed, "Unlinked": result.links_removed}
+    groups += [[f"{verb} {_link(link)}" for link in links] for verb, links in verbs.items()]
+    yield from (line for lines in groups for line in cut(lines, limit)) if any(groups) else [otherwise]
+
+
+def about(nodes: Sequence[Node], total: int) -> Iterator[str]:
+    """The records about the node that was asked for."""
+
+    def lines(node: Node) -> tuple[str, ...]:
+        text = one_line(node.attrs["text"])
+        text = text if len(text) <= _MAX_TEXT else text[: _MAX_TEXT - 1] + "…"
+        title = f"{place(node)}  {node.kind} {one_line(node.name)}{_staleness(node.attrs.get('stale_reason'))}"
+        return (title, f"  {text}") if text else (title,)
+
+    return section("Records", total, nodes, lines)
+
+
+def contents(node: Node) -> Iterator[str]:
+    """What `kg show` has for a record in place of attributes and source."""
+    yield f"id: {node.id}"
+    for name in ("project", "namespace", "original_type", "created_at"):
+        if node.attrs.get(name):
+            yield f"{name}: {node.attrs[name]}"
+    if node.attrs.get("stale"):
+        yield f"stale: {node.attrs['stale_reason']}. If the record still holds, run {command('confirm', node.id)}."
+    if node.attrs["text"]:
+        yield ""
+        yield from textwrap.dedent(node.attrs["text"]).rstrip().replace("\r\n", "\n").split("\n")
+
+
+def with_relationships(result: Details) -> Iterator[str]:
+    """A plain `--about` says nothing that the list of records does not."""
+    yield from about(result.records, result.totals["records"])
+    said = {(node.id, "relates_to", result.node.id, "") for node in result.records}
+    links = [link for link in result.recorded_links if (link.source, link.kind, link.target, link.evidence) not in said]
+    if links:
+        yield from section(
+            "Recorded relationships",
+            result.totals["recorded_links"] - len(result.recorded_links) + len(links),
+            links,
+            _link,
+        )
+
+
+def _record(node: Node) -> str:
+    return f"{node.kind} {one_line(node.name)}  ({node.id}){_staleness(node.attrs.get('stale_reason'))}"
+
+
+def _link(link: RecordedLink) -> str:
+    evidence = f"  (evidence: {one_line(link.evidence)})" if link.evidence else ""
+    return one_line(f"{link.source_name} -{link.kind}-> {link.target_name}") + evidence + _staleness(link.stale_reason)
+
+
+def _staleness(reason: str | None) -> str:
+    return f"  [stale: {reason}]" if reason else ""

@@ -1,0 +1,23 @@
+"""What `kg setup` did to another tool's file."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from kengraph.model.snapshots import Setup
+
+_PLANS = {"installed": "Would add to", "updated": "Would replace our lines in", "removed": "Would remove from"}
+
+
+def setup(result: Setup) -> Iterator[str]:
+    if result.action == "unchanged":
+        yield f"{result.path} {'already has' if result.text else 'does not have'} our lines. Nothing to do."
+    elif result.dry_run:
+        yield f"{_PLANS[result.action]} {result.path}:"
+        yield from result.text.splitlines()
+    elif result.action == "removed":
+        yield f"Removed our lines from {result.path}."
+    else:
+        yield f"{result.action.capitalize()} our lines in {result.path}:"
+        yield from result.text.splitlines()
+        yield f"`kg setup {result.target} --remove` takes them out."

@@ -1,0 +1,36 @@
+"""The way from a command to the project around the current folder."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
+
+from kengraph.api._project import Project
+from kengraph.cli.output import warn
+from kengraph.cli.progress import progress_bar
+
+T = TypeVar("T")
+
+
+class Ask(NamedTuple):
+    """Opens the project, and puts one question to it."""
+
+    sync: bool = True
+    at: str | None = None
+
+    def __call__(self, question: Callable[[Project], T]) -> T:
+        with progress_bar() as progress, Project.open(sync=self.sync, progress=progress, warn=warn) as project:
+            if self.at is None:
+                return question(project)
+            with project.at(self.at) as past:
+                return question(past)
+
+
+def located(name: str) -> str:
+    """A path may be given from the current folder, as the shell completes it."""
+    for file in (name.partition(":")[0], re.split("[:#]", name)[0]):
+        if "." in file and os.path.isfile(file):
+            return os.path.realpath(file) + name[len(file) :]
+    return name

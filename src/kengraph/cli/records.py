@@ -1,0 +1,141 @@
+"""The commands that change the records."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from kengraph.api._text import records as text
+from kengraph.cli import offers
+from kengraph.cli.asking import located
+from kengraph.cli.declaring import command
+from kengraph.cli.options import NAME_FORMS, formats, limited_as_text, node_name
+from kengraph.cli.output import print_result
+from kengraph.cli.stores import ask_either, in_store
+from kengraph.model.graph import RELATIONSHIP_KINDS
+from kengraph.model.record_results import RecordChanges
+from kengraph.model.records import ENTITY_TYPES, PLACE
+
+_RELATIONSHIP_TERMS = (
+    f"REL is one of: {', '.join(RELATIONSHIP_KINDS)}.",
+    f"FROM and TO are each a record's name, or else {NAME_FORMS}",
+)
+_relationship = (
+    node_name("source", metavar="FROM"),
+    click.argument("kind", metavar="REL", shell_complete=offers.among(RELATIONSHIP_KINDS)),
+    node_name("target", metavar="TO"),
+)
+
+
+def _located(name: str, store: Path | None) -> str:
+    return name if store else located(name)
+
+
+def _print_changes(result: RecordChanges, form: str, otherwise: str, limit: int = 0) -> None:
+    print_result(result, form, lambda changes: text.changes(changes, limit, otherwise))
+
+
+@command(
+    click.argument("type", shell_complete=offers.among(ENTITY_TYPES)),
+    click.argument("name"),
+    click.option("--text", "words", default="", metavar="TEXT", help="What there is to know about it."),
+    click.option(
+        "--about",
+        multiple=True,
+        metavar="NAME",
+        shell_complete=offers.names,
+        help="Tie it to this code, note or record. May be repeated.",
+    ),
+    click.option("--project", default="", metavar="PROJECT", help="Tells it from other records of its name."),
+    click.option("--namespace", default="", metavar="NAMESPACE", help="Does the same within a project."),
+    *(in_store, formats),
+    terms=[f"TYPE is one of: {', '.join(ENTITY_TYPES)}."],
+    examples="""
+        kg add decision "Round once" --about Cart.total --text "Rounding each line loses cents."
+        kg add incident "Lost orders" --about DiskStore.save --about checkout
+        kg add service search --store ../team  # a record that spans projects
+    """,
+)
+def add(
+    type: str, name: str, project: str, namespace: str, words: str, about: list[str], store: Path | None, form: str
+) -> None:
+    """Record a decision, an incident or another entity.
+
+    Records go into .kg/graph.json, which is meant for git. One goes stale when what it is about changes.
+    """
+    ends = [_located(end, store) for end in about]
+    added = ask_either(store, lambda p: p.add(type, name, project=project, namespace=namespace, text=words, about=ends))
+    print_result(added, form, text.added)
+
+
+@command(
+    *_relationship,
+    click.option("--evidence", default="", metavar="TEXT", help="How you know: any text, or path:line."),
+    *(in_store, formats),
+    terms=_RELATIONSHIP_TERMS,
+    examples="""
+        kg link "Flat tax" relates_to Cart.total
+        kg link checkout depends_on DiskStore --evidence shop/web.py:11
+    """,
+)
+def link(source: str, kind: str, target: str, evidence: str, store: Path | None, form: str) -> None:
+    """Record a relationship."""
+    source, target = _located(source, store), _located(target, store)
+    evidence = _located(evidence, store) if PLACE.fullmatch(evidence) else evidence
+    result = ask_either(store, lambda p: p.link(source, kind, target, evidence=evidence))
+    _print_changes(result, form, "That is recorded already.")
+
+
+@command(
+    *(*_relationship, in_store, formats), terms=_RELATIONSHIP_TERMS, examples='kg unlink "Flat tax" relates_to add_tax'
+)
+def unlink(source: str, kind: str, target: str, store: Path | None, form: str) -> None:
+    """Remove a recorded relationship."""
+    result = ask_either(store, lambda p: p.unlink(_located(source, store), kind, _located(target, store)))
+    _print_changes(result, form, "Nothing changed.")
+
+
+@command(
+    *(click.argument("name", shell_complete=offers.records), in_store, limited_as_text, formats),
+    terms=["NAME is a record's name or id, or a relationship's id."],
+    examples='kg remove "Flat tax"',
+)
+def remove(name: str, store: Path | None, limit: int, form: str) -> None:
+    """Remove a record, with its relationships."""
+    _print_changes(ask_either(store, lambda p: p.remove(name)), form, "Nothing changed.", limit)
+
+
+@command(
+    *(node_name("name"), in_store, limited_as_text, formats),
+    terms=["NAME is a record, or a node that records are about."],
+    examples="""
+        kg confirm "Flat tax"
+        kg confirm add_tax  # every record about it
+    """,
+)
+def confirm(name: str, store: Path | None, limit: int, form: str) -> None:
+    """Say that a stale record still holds."""
+    result = ask_either(store, lambda p: p.confirm(_located(name, store)))
+    _print_changes(result, form, "Nothing about it is stale or has moved.", limit)
+
+
+@command(
+    *(click.argument("file", type=click.Path(path_type=Path)), in_store, limited_as_text, formats),
+    name="import",
+    terms=["FILE is another graph.json, or the JSON Lines of the MCP reference memory server."],
+    examples="kg import ../team/graph.json",
+)
+def import_(file: Path, store: Path | None, limit: int, form: str) -> None:
+    """Take in the records of another file."""
+    _print_changes(ask_either(store, lambda p: p.import_(file)), form, "It holds nothing new.", limit)
+
+
+@command(in_store, limited_as_text, formats, examples="kg merge && git add .kg/graph.json")
+def merge(store: Path | None, limit: int, form: str) -> None:
+    """Resolve a merge conflict in the records.
+
+    It unites the records of both sides.
+    """
+    result = ask_either(store, lambda p: p.merge())
+    _print_changes(result, form, "The file has no conflict now, and no new records.", limit)

@@ -1,0 +1,63 @@
+"""Run one command line, and turn whatever goes wrong into a message and an exit status."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import click
+
+from kengraph.api._text.lines import error_lines
+from kengraph.api._text.phrases import one_line
+from kengraph.cli.commands import kg
+from kengraph.cli.declaring import DEBUG
+from kengraph.cli.output import tell
+from kengraph.model.errors import KenGraphError
+
+_BAD_INPUT, _OUR_FAULT = 2, 70
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Not through click's own `main`, which exits 1 at a closed pipe and prints arguments as they are."""
+    context = None
+    try:
+        with kg.make_context("kg", list(arguments)) as context:
+            kg.invoke(context)
+        return 0
+    except click.exceptions.Exit as end:
+        return end.exit_code
+    except click.UsageError as error:
+        tell(_misuse(error))
+        return _BAD_INPUT
+    except Exception as error:
+        is_our_fault = not isinstance(error, KenGraphError | OSError)
+        if context and context.meta.get(DEBUG):
+            import traceback
+
+            tell("".join(traceback.format_exception(error)).rstrip().split("\n"))
+        elif is_our_fault:
+            tell([f"kg: internal error: {error!r}. Run again with --debug to see where."])
+        else:
+            cause, *rest = error_lines(error)
+            tell([f"kg: {cause}", *rest])
+        return _OUR_FAULT if is_our_fault else _BAD_INPUT
+
+
+def _misuse(error: click.UsageError) -> Iterator[str]:
+    context = error.ctx
+    if context and isinstance(error, click.exceptions.NoArgsIsHelpError):
+        yield from context.get_help().split("\n")
+        return
+    yield f"kg: {_misplaced(error) or one_line(error.format_message())}"
+    if context:
+        yield from context.get_usage().split("\n")
+        yield f"`{context.command_path} --help` tells more."
+
+
+def _misplaced(error: click.UsageError) -> str | None:
+    if not isinstance(error, click.NoSuchOption) or error.ctx is None:
+        return None
+    if error.option_name == "-C":
+        return "-C goes before the command, as in `kg -C DIR status`."
+    if isinstance(error.ctx.command, click.Group) and not error.possibilities:
+        return f"There is no option {error.option_name} here. A command's options go after its name."
+    return None
