@@ -39,7 +39,9 @@ def _print_changes(result: RecordChanges, form: str, otherwise: str, limit: int 
 @command(
     click.argument("type", shell_complete=offers.among(ENTITY_TYPES)),
     click.argument("name"),
-    click.option("--text", "words", default="", metavar="TEXT", help="What there is to know about it."),
+    click.option(
+        "--text", "words", default="", show_default=False, metavar="TEXT", help="What there is to know about it."
+    ),
     click.option(
         "--about",
         multiple=True,
@@ -47,8 +49,12 @@ def _print_changes(result: RecordChanges, form: str, otherwise: str, limit: int 
         shell_complete=offers.names,
         help="Tie it to this code, note or record. May be repeated.",
     ),
-    click.option("--project", default="", metavar="PROJECT", help="Tells it from other records of its name."),
-    click.option("--namespace", default="", metavar="NAMESPACE", help="Does the same within a project."),
+    click.option(
+        "--project", default="", show_default=False, metavar="PROJECT", help="Tells it from other records of its name."
+    ),
+    click.option(
+        "--namespace", default="", show_default=False, metavar="NAMESPACE", help="Does the same within a project."
+    ),
     *(in_store, formats),
     terms=[f"TYPE is one of: {', '.join(ENTITY_TYPES)}."],
     examples="""
@@ -71,7 +77,9 @@ def add(
 
 @command(
     *_relationship,
-    click.option("--evidence", default="", metavar="TEXT", help="How you know: any text, or path:line."),
+    click.option(
+        "--evidence", default="", show_default=False, metavar="TEXT", help="How you know: any text, or path:line."
+    ),
     *(in_store, formats),
     terms=_RELATIONSHIP_TERMS,
     examples="""

@@ -47,6 +47,9 @@ def impact(result: Impact, limit: int) -> Iterator[str]:
     def reached(node: Node) -> str:
         return node_line(node) + _through(result.routes[node.id])
 
+    def endpoint(node: Node) -> str:
+        return reached(node) if node.path else node.name + _through(result.routes[node.id])
+
     def changed(node: Node) -> str:
         return node_line_with_kind(node) + "  [removed]" * (node.id in result.removed)
 
@@ -57,7 +60,7 @@ def impact(result: Impact, limit: int) -> Iterator[str]:
         yield from section("Changed", totals["changed"], result.changed[:few], changed)
     yield from section("Left behind", totals["broken"], result.broken, _finding)
     yield from section("Dependents, nearest first", totals["dependents"], result.dependents[:some], reached)
-    yield from section("Endpoints", totals["endpoints"], result.endpoints[:few], reached)
+    yield from section("Endpoints", totals["endpoints"], result.endpoints[:few], endpoint)
     title = f"Tests, best first; {totals['certain_tests']:,} reach it by resolved edges alone"
     yield from section(title, totals["tests"], result.tests[:some], reached)
     yield from section("Docs", totals["docs"], result.docs[:few], node_line)

@@ -14,7 +14,7 @@ import pytest
 import kengraph
 from kengraph.cli.commands import kg
 
-DOCS = Path(__file__).parent.parent / "docs"
+DOCS = Path(__file__).parents[2] / "docs"
 
 
 @pytest.fixture
