@@ -20,8 +20,8 @@ from kengraph.model.settings import (
 from kengraph.records.durable import DurableFile
 from kengraph.records.fields import is_text
 from kengraph.sources.decoding import decode
+from kengraph.sources.source import MAX_OWN_FILE_SIZE
 
-_MAX_SIZE = 1_000_000
 _INTEGER_BITS = 63
 
 
@@ -37,7 +37,7 @@ def change(root: Path, key: str, value: Any) -> None:
     """None removes the key, even one that is no setting, so that a misspelt one can be taken out."""
     import tomlkit
 
-    file = DurableFile(root / SETTINGS_PATH, SETTINGS_PATH, _MAX_SIZE, SettingsError)
+    file = DurableFile(root / SETTINGS_PATH, SETTINGS_PATH, MAX_OWN_FILE_SIZE, SettingsError)
     if value is not None:
         value = _as_written(key, value)
     with file.locked():

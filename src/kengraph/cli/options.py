@@ -11,14 +11,14 @@ import click
 from kengraph.api._session import DEFAULT_LIMIT
 from kengraph.cli import offers
 from kengraph.cli.asking import Ask
+from kengraph.model.arguments import MAX_NUMBER
 
 NAME_FORMS = "a name or its end (Cart.total, total), an id, a path, or path:line."
 REVISION_FORMS = "a snapshot's id or label, or else a git revision."
 NAME_TERM, REVISION_TERM = f"NAME is {NAME_FORMS}", f"REV is {REVISION_FORMS}"
-_MAX_NUMBER = 10**9  # more than any graph has of anything, and less than SQLite can count
 
 
-def number(*names: str, lowest: int = 0, highest: int = _MAX_NUMBER, **more: Any) -> Callable[[Any], Any]:
+def number(*names: str, lowest: int = 0, highest: int = MAX_NUMBER, **more: Any) -> Callable[[Any], Any]:
     def whole(given: str | int) -> int:
         text = str(given)
         if not (text.isdecimal() and len(text) < 20 and lowest <= int(text) <= highest):

@@ -1,4 +1,7 @@
-"""The tables. Every row has an owning file. Attachments and nodes with no file last while an edge touches them."""
+"""The tables. Every row has an owning file, with two exceptions.
+
+Attachments and nodes with no file last while an edge touches them, and groups of dependencies until a rebuild.
+"""
 
 from kengraph.model.graph import RECORDS_PATH
 
