@@ -233,3 +233,10 @@ def test_show_takes_a_range_of_lines_and_a_folder_lists_its_files(folder):
     assert "… 2 more lines: lib/a.py:2-3" in folder.kg("show", "f", "--limit", "1").stdout
     with pytest.raises(UnknownNameError, match=r"Name a file in it: a\.py, deep/$"):
         project.show("lib/")
+
+
+def test_a_misspelt_member_is_looked_for_first_in_the_class_that_was_named(folder):
+    project = folder.write("a.py", "".join(f"class {name}:\n    def save(self): ...\n" for name in "ABCDE"))
+    with pytest.raises(UnknownNameError) as raised:
+        project.show("E.sav")
+    assert raised.value.candidates[0].id == "a.py::E.save"

@@ -86,9 +86,11 @@ def test_a_regular_expression_that_backtracks_is_stopped(name, monkeypatch):
 
 
 FILL_THE_MEMORY = """
-import resource, tree_sitter, tree_sitter_python
+import os, resource, tree_sitter, tree_sitter_python
 from kengraph.tsg import Program, watchdog
 
+if os.fork():  # an exec inherits the test runner's peak of memory, and a fork starts anew
+    os._exit(os.wait()[1] != 0)
 resource.setrlimit(resource.RLIMIT_DATA, (500_000_000,) * 2)
 watchdog.MAX_MEGABYTES, watchdog.LEAST_SECONDS = 30, 60
 grammar = tree_sitter.Language(tree_sitter_python.language())

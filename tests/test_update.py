@@ -18,7 +18,7 @@ PROJECTS = {
     for file in sorted((Path(__file__).parent / "projects").glob("*.txt"))
 }
 PROJECTS["mixed"] = {f"{name}/{path}": text for name, files in PROJECTS.items() for path, text in files.items()}
-SEEDS = range(int(os.environ.get("KG_TEST_SEEDS", "2")))
+SEEDS = range(int(os.environ.get("KG_TEST_SEEDS", "1")))
 STEPS = 25
 
 

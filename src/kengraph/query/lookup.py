@@ -176,12 +176,18 @@ def _unknown(graph: GraphReader, name: str) -> UnknownNameError:
             f"`{name}` is no place in an indexed file. It may be past the file's end, or the file may be ignored, "
             "excluded or left out: see `kg status` and `kg config`."
         )
-    last = names.dotted(paths.base_name(name)).rpartition(".")[2]
+    owner, _, last = names.dotted(paths.base_name(name)).rpartition(".")
     by_folded = {known.casefold(): known for known in graph.names()}
     near = [by_folded[folded] for folded in get_close_matches(last.casefold()[:200], by_folded, n=5, cutoff=0.7)]
+
+    def has_other_owner(node: Node) -> bool:
+        return not f".{node.fqn}".endswith(f".{owner}.{node.name}")
+
     nodes = []
     for known in near:
-        nodes += sorted(map(graph.node, graph.named(known)), key=lambda node: paths.reading_order(node.path))[:3]
+        namesakes = sorted(map(graph.node, graph.named(known)), key=lambda node: paths.reading_order(node.path))
+        nodes += sorted(namesakes, key=has_other_owner)[:3]
+    nodes.sort(key=has_other_owner)
     cure = f"Did you mean one of these?{_listing(nodes)}" if nodes else "`kg status` shows which files are indexed."
     calls = sorted(graph.unresolved_named(last), key=lambda call: (paths.reading_order(call.path), call.line))
     if calls:
