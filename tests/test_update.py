@@ -1,5 +1,6 @@
 """An update equals a rebuild, and does no more work than the edit calls for."""
 
+import gc
 import os
 import random
 import re
@@ -11,6 +12,7 @@ from support import sections
 
 from kengraph import Project
 from kengraph.cli.output import json_line
+from kengraph.code.resolve.workspace import Workspace
 from kengraph.indexing import linking
 
 PROJECTS = {
@@ -215,3 +217,14 @@ def test_an_edit_relinks_only_the_notes_that_it_can_affect(notes):
     assert edit(notes, "docs/guide.md", "## First run", "## Second run") == (1, 2)
     assert edit(notes, "shop/prices.py", "def add_tax(): ...", "\ndef add_tax():\n    return 1") == (1, 1)
     assert edit(notes, "shop/prices.py", "add_tax", "add_vat")[1] == 3
+
+
+def test_an_update_leaves_nothing_of_its_linking_in_memory(folder):
+    def workspaces():
+        gc.collect()
+        return sum(isinstance(found, Workspace) for found in gc.get_objects())
+
+    before = workspaces()
+    folder.write("a.py", "class A:\n    def f(self): ...")
+    assert folder.write("b.py", "from a import A\nA().f()").callers("A.f").edges
+    assert workspaces() <= before

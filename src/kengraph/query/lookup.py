@@ -111,7 +111,7 @@ def _files_at(graph: GraphReader, written: str) -> list[str]:
     for whole in (written, path):
         if graph.find(whole, ""):
             return [whole]
-    return [known for known in graph.paths() if known.endswith("/" + path)] if "." in path else []
+    return graph.paths_ending("/" + path) if "." in path else []
 
 
 def _by_name(graph: GraphReader, name: str, depth: int = 0) -> list[int]:

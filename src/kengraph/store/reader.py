@@ -151,6 +151,12 @@ class GraphReader:
             path for (path,) in self._db.execute("SELECT path FROM files WHERE language NOT NULL AND skipped IS NULL")
         ]
 
+    def paths_ending(self, end: str) -> list[str]:
+        """`end` has three characters or more."""
+        fits = "substr(path, -3) = substr(?1, -3) AND substr(path, -length(?1)) = ?1"
+        sql = f"SELECT path FROM files WHERE {fits} AND language NOT NULL AND skipped IS NULL ORDER BY path"
+        return [path for (path,) in self._db.execute(sql, (end,))]
+
     def outgoing(self, source: int, *kinds: str) -> list[StoredEdge]:
         """In the order that they are written. With no kinds, all."""
         return sorted(self._edges(f"WHERE source = ? {_among(kinds)}", source), key=self._place)

@@ -6,7 +6,7 @@ Attachments and nodes with no file last while an edge touches them, and groups o
 from kengraph.model.graph import RECORDS_PATH
 
 # Raise it with any change below: an index of another version is emptied before anything reads it.
-VERSION = 5
+VERSION = 6
 
 TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
@@ -26,6 +26,7 @@ CREATE TABLE files (
     module_name TEXT NOT NULL DEFAULT '',
     resolved_calls INTEGER NOT NULL DEFAULT 0
 );
+CREATE INDEX files_by_ending ON files (substr(path, -3));  -- tells at once that a dotted name is no end of a path
 
 -- The large values are kept apart from `files`, which every command reads whole.
 CREATE TABLE texts (file INTEGER PRIMARY KEY, text BLOB NOT NULL);

@@ -17,8 +17,8 @@ MAX_VALUE_SIZE = 2_000  # the same, counting also the bounds, receivers and type
 A = TypeVar("A")
 
 
-class _Frozen(Struct, frozen=True, gc=False, cache_hash=True):
-    pass
+class _Frozen(Struct, frozen=True, cache_hash=True):
+    """Not `gc=False`: a value leads through its declaration to the memo that holds it, and that cycle must be freed."""
 
 
 class Value(_Frozen, frozen=True):
