@@ -1,6 +1,7 @@
 """The memo's promise: a result does not depend on what was asked before."""
 
 import random
+from itertools import permutations
 
 import pytest
 
@@ -34,7 +35,7 @@ class Walker:
         return result, {other for other in range(len(self.graph)) if with_groups({other}, self.groups) & looked_at}
 
 
-@pytest.mark.parametrize(("max_depth", "max_ungrouped"), [(4, 64), (400, 64), (400, 2)])
+@pytest.mark.parametrize(("max_depth", "max_ungrouped"), [(2, 64), (4, 64), (400, 64), (400, 2)])
 @pytest.mark.parametrize("seed", range(150))
 def test_results_and_dependencies_do_not_depend_on_earlier_questions(seed, max_depth, max_ungrouped, monkeypatch):
     monkeypatch.setattr(trail, "MAX_UNGROUPED", max_ungrouped)
@@ -60,3 +61,20 @@ def test_a_long_chain_is_stated_once_for_all_who_use_it():
     looked_at, groups = walker.memo.take_dependencies()
     assert len(looked_at) <= trail.MAX_UNGROUPED
     assert groups == []
+
+
+def test_a_chain_past_the_limit_is_not_walked_again_for_each_link(monkeypatch):
+    monkeypatch.setattr(memo, "MAX_DEPTH", 50)
+    walker, walked = Walker([[]] + [[[node]] for node in range(500)]), []
+    monkeypatch.setattr(walker.memo, "depend", walked.append)
+    answered = [node for node in range(501) if walker.ask(node)[0] is not None]
+    assert answered == list(range(51))
+    assert len(walked) == 501
+
+
+def test_an_answer_that_used_part_of_an_unfinished_cycle_is_not_kept():
+    graph = [[[0, 3], [1], [1, 2]], [[2], [2, 1]], [[3]], [[0], [2, 3], [0]]]
+    for first, second in permutations(range(4), 2):
+        warm = Walker(graph)
+        warm.ask(first)
+        assert warm.ask(second)[0] == Walker(graph).ask(second)[0]

@@ -30,22 +30,29 @@ class _OutOfStepsError(LimitError):
     """Only the question that took them is given up, since it takes as many wherever it is asked from."""
 
 
-class _Entry(Trail):
-    __slots__ = ("cut_at", "cyclic", "depth", "height", "result", "steps")
+class _TooDeepError(LimitError):
+    def __init__(self, deepest: int) -> None:
+        self.deepest = deepest
+        self.met_cycle = False  # on the way down from the question that it is passing through
 
-    def __init__(self, depth: int = 0) -> None:
+
+class _Entry(Trail):
+    __slots__ = ("cut_at", "cyclic", "depth", "height", "position", "result", "steps")
+
+    def __init__(self, depth: int = 0, position: int = 0) -> None:
         Trail.__init__(self)
         self.depth = depth
+        self.position = position  # among the open questions. Unlike its depth, no later one has it while it is open.
         self.result: Any = _UNFINISHED
         self.height = 0
         self.steps = 0
-        self.cut_at = _NOT_CUT  # the depth of the outermost unfinished question that this one ran into
+        self.cut_at = _NOT_CUT  # the position of the earliest unfinished question that this one ran into
         self.cyclic = _NO_CYCLE  # the questions below this one that are part of a cycle
 
 
 def _cut_short(key: Hashable, unfinished: _Entry, result: Any) -> _Entry:
     entry = _Entry()
-    entry.result, entry.cut_at, entry.cyclic = result, unfinished.depth, frozenset([key])
+    entry.result, entry.cut_at, entry.cyclic = result, unfinished.position, frozenset([key])
     entry.asked.append(unfinished)
     return entry
 
@@ -54,6 +61,7 @@ class Memo:
     def __init__(self) -> None:
         self._settled: dict[Hashable, _Entry] = {}
         self._open: dict[Hashable, _Entry] = {}  # being answered, or answered inside a cycle that is still unfinished
+        self._given_up: dict[Hashable, _Entry] = {}  # each with the height that it has at least
         self._current = _Entry()
         self.depth = 0  # Evaluation adds the expressions that it is inside
         self._summariser = Summariser()
@@ -92,7 +100,7 @@ class Memo:
             current.cut_at = min(current.cut_at, entry.cut_at)
         deepest = self.depth + entry.height
         if deepest > MAX_DEPTH:
-            raise LimitError
+            raise _TooDeepError(deepest)
         if deepest - current.depth > current.height:
             current.height = deepest - current.depth
         current.steps += entry.steps + 1 if is_open_ended else 1
@@ -102,16 +110,23 @@ class Memo:
 
     def _work_out(self, key: tuple[Any, ...], when_cut: Any) -> _Entry:
         if self.depth > MAX_DEPTH:
-            raise LimitError
+            raise _TooDeepError(self.depth)
+        if self._given_up:
+            self._give_up_again(key)
         asker, opened = self._current, len(self._open)
-        entry = self._open[key] = self._current = _Entry(self.depth)
+        entry = self._open[key] = self._current = _Entry(self.depth, opened)
         self.depth += 1
         try:
             entry.result = key[0](*key[1:])
         except _OutOfStepsError:
             entry.result = when_cut
             entry.asked, entry.looked_at = list(set(entry.asked)), list(set(entry.looked_at))
-        except Exception:
+        except Exception as error:
+            if isinstance(error, _TooDeepError):
+                error.met_cycle |= bool(entry.cyclic)
+                if not error.met_cycle:
+                    entry.height = error.deepest - entry.depth
+                    self._given_up[key] = entry
             asker.asked.append(entry)
             self._close(opened)
             raise
@@ -120,11 +135,20 @@ class Memo:
             self.depth = entry.depth
         if entry.cut_at != _NOT_CUT:
             entry.cyclic |= {key}
-        if entry.cut_at >= self.depth:  # or else it stays open, good until the cycle's first question is answered
+        if entry.cut_at >= opened:  # or else it stays open, good until the cycle's first question is answered
             entry.cut_at = _NOT_CUT
             self._close(opened)
             self._settled[key] = entry
         return entry
+
+    def _give_up_again(self, key: Hashable) -> None:
+        """Or each link of a chain past the limit would walk all the way down to it."""
+        earlier = self._given_up.get(key)
+        if earlier is None or (deepest := self.depth + earlier.height) <= MAX_DEPTH:
+            return
+        if self._given_up.keys().isdisjoint(self._open):  # an open question on that way down would cut it short
+            self._current.asked.append(earlier)
+            raise _TooDeepError(deepest)
 
     def _close(self, keep: int) -> None:
         while len(self._open) > keep:
