@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 BUNDLE := src/kengraph/web/static/viewer.js
 
-.PHONY: demo test lint accuracy speed records viewer-speed
+.PHONY: demo test lint accuracy
 
 demo: .venv/installed
 	$(BIN)/kg index .
@@ -18,8 +18,11 @@ lint: .venv/installed-dev viewer/node_modules/installed
 	$(BIN)/lint-imports
 	cd viewer && npm run --silent check
 
-viewer-speed: .venv/installed-dev $(BUNDLE)
-	$(BIN)/python -m benchmarks.viewer
+accuracy: .venv/installed
+	$(BIN)/python -m benchmarks.accuracy
+
+benchmark-%: .venv/installed-dev $(BUNDLE)
+	$(BIN)/python -m benchmarks.$*
 
 $(BUNDLE): viewer/node_modules/installed viewer/build.js $(wildcard viewer/src/*)
 	cd viewer && npm run --silent build
@@ -27,9 +30,6 @@ $(BUNDLE): viewer/node_modules/installed viewer/build.js $(wildcard viewer/src/*
 viewer/node_modules/installed: viewer/package.json
 	cd viewer && npm install --include=dev --loglevel=error
 	touch $@
-
-accuracy speed records: .venv/installed
-	$(BIN)/python -m benchmarks.$@
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
