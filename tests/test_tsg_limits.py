@@ -67,7 +67,9 @@ BACKTRACKING = {
 
 
 @pytest.mark.parametrize("name", BOMBS)
-def test_work_and_size_are_limited(name):
+def test_work_and_size_are_limited(name, monkeypatch):
+    for limit in ("LEAST_SECONDS", "MOST_SECONDS"):  # on a slow machine, time must not run out first
+        monkeypatch.setattr(watchdog, limit, 120)
     rules, problem = BOMBS[name]
     assert re.match(rf"r\.tsg:2:\d+: {problem}", refusal(rules))
 
@@ -79,8 +81,8 @@ def test_the_size_of_the_files_is_limited():
 @needs_signals
 @pytest.mark.parametrize("name", BACKTRACKING)
 def test_a_regular_expression_that_backtracks_is_stopped(name, monkeypatch):
-    monkeypatch.setattr(watchdog, "LEAST_SECONDS", 0.1)
-    assert re.match(r"r\.tsg:2:\d+: the rules took over 0.1 seconds", refusal(BACKTRACKING[name]))
+    monkeypatch.setattr(watchdog, "LEAST_SECONDS", 1)
+    assert re.match(r"r\.tsg:2:\d+: the rules took over 1 seconds", refusal(BACKTRACKING[name]))
     assert signal.getitimer(signal.ITIMER_PROF) == (0, 0)
     assert signal.getsignal(signal.SIGPROF) == signal.SIG_DFL
 

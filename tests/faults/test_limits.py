@@ -64,11 +64,12 @@ def test_brackets_past_the_limit_are_named_as_the_cause(folder):
 
 
 def test_a_file_that_takes_too_long_costs_only_itself(real_folder, monkeypatch):
-    monkeypatch.setattr(limits, "PARSING", limits.TimeLimit(0.6, 0))
+    monkeypatch.setattr(limits, "PARSING", limits.TimeLimit(4, 0))
     real_folder.write(".kg/rules/python/slow.tsg", SLOW_RULE)
-    real_folder.write("hang.py", f"'{'a' * 80}'")
+    padding = f"# {'x' * 60}\n" * 17_000  # gives the rules more time than the file has
+    real_folder.write("hang.py", f"{padding}'{'a' * 80}'")
     report = real_folder.write("z.py", "def f(): ...").index()
-    assert [(file.path, file.reason) for file in report.skipped] == [("hang.py", "parsing it took over 1 seconds")]
+    assert [(file.path, file.reason) for file in report.skipped] == [("hang.py", "parsing it took over 4 seconds")]
     assert real_folder.paths() == {"z.py"}
 
 
