@@ -13,6 +13,7 @@ from kengraph.history.archive import Archive
 from kengraph.indexing.pipeline import is_built
 from kengraph.model.errors import NoProjectError
 from kengraph.model.graph import ENTITY_KINDS
+from kengraph.model.paths import top_folder
 from kengraph.model.settings import MEANINGS
 from kengraph.sources import git
 from kengraph.store.beginnings import Beginnings
@@ -39,7 +40,7 @@ class Completions:
 
     def notebooks(self) -> list[str]:
         paths = self._stored(lambda known: known.paths(self._start, only_notes=True))
-        return [path.partition("/")[0] for path in paths if "/" in path]
+        return list(filter(None, map(top_folder, paths)))
 
     def paths(self) -> list[str]:
         return self._stored(lambda known: known.paths(self._start))

@@ -9,6 +9,7 @@ from kengraph.api._session import DEFAULT_LIMIT, Questions
 from kengraph.model.arguments import checked
 from kengraph.model.errors import UnknownNameError, UsageError
 from kengraph.model.graph import NOTE_KINDS
+from kengraph.model.paths import top_folder
 
 if TYPE_CHECKING:
     from kengraph.api._graph_service import GraphService
@@ -60,7 +61,7 @@ class NoteQuestions(Questions):
 
     def _center_of(self, graph: GraphReader, center: str | None, notebook: str | None) -> str | None:
         if notebook:
-            notebooks = sorted({d.path.partition("/")[0] for d in graph.notes.documents() if "/" in d.path})
+            notebooks = sorted({top_folder(document.path) for document in graph.notes.documents()} - {""})
             if notebook not in notebooks:
                 known = f"There are: {', '.join(notebooks[:30])}." if notebooks else "There is none."
                 raise UnknownNameError(f"`{notebook}` is no notebook, which is a top-level folder with notes. {known}")

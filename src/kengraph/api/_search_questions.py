@@ -10,6 +10,7 @@ from kengraph.api._session import Questions
 from kengraph.model.arguments import at_least, checked, one_of
 from kengraph.model.errors import UsageError
 from kengraph.model.graph import ENTITY_KINDS, SIGNALS, TYPE_KINDS
+from kengraph.model.text import encodable
 from kengraph.store.local import user_folder
 
 if TYPE_CHECKING:
@@ -76,7 +77,7 @@ class SearchQuestions(Questions):
         kinds: tuple[str, ...] = (),
         paths: tuple[str, ...] = (),
     ) -> T:
-        query = text.strip()[:_MAX_QUERY].encode(errors="replace").decode().replace("\0", " ")
+        query = encodable(text.strip()[:_MAX_QUERY]).replace("\0", " ")
         if not query:
             raise UsageError('The query is empty. Give a name or some words, such as "sign the session cookie".')
         from kengraph.search.searching import Request

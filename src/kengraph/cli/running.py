@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 import click
 
 from kengraph.api._text.lines import error_lines
-from kengraph.api._text.phrases import one_line
 from kengraph.cli.commands import kg
 from kengraph.cli.declaring import DEBUG
 from kengraph.cli.output import tell
 from kengraph.model.errors import KenGraphError
+from kengraph.model.text import one_line
 
 _BAD_INPUT, _OUR_FAULT = 2, 70
 

@@ -66,4 +66,4 @@ class Language:
         }
 
     def prelude_path(self, module: str) -> str:
-        return f"/{self.family}/{module}"  # no file of a project starts with a slash
+        return f"/{self.family}/{module}"

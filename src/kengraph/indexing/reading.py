@@ -19,6 +19,7 @@ from kengraph.manifests.formats import is_manifest
 from kengraph.model.errors import KenGraphError, RuleError
 from kengraph.model.fingerprints import of_words
 from kengraph.model.graph import RECORDS_PATH
+from kengraph.model.paths import is_prelude
 from kengraph.model.rows import Extracted, edge_table, module_row
 from kengraph.notes.suffixes import is_read_marker
 from kengraph.notes.vaults import Vaults, find_vaults
@@ -82,7 +83,7 @@ class Reading:
         with closing(pool.run(self._jobs_for(suspects), _BATCH_BYTES, prepare_linking)) as replies:
             for path, reply in replies:
                 outcome = self._outcome(path, reply)
-                if path.startswith("/"):
+                if is_prelude(path):
                     assert not isinstance(outcome, str), f"the prelude {path} was skipped: {outcome}"
                     self._files.put_prelude(path, outcome.interface)
                     continue

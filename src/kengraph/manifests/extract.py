@@ -10,6 +10,7 @@ from kengraph.manifests.formats import reader_of
 from kengraph.manifests.statements import THE_FILE, DamagedError, Statement
 from kengraph.model import paths
 from kengraph.model.rows import Address, EdgeRow, NodeRow
+from kengraph.model.text import line_count
 
 MAX_CHARACTERS = 1_000_000  # no timer watches over these readers, and a project sets its own `max_file_size`
 
@@ -25,8 +26,7 @@ def extract(path: str, text: str) -> Manifest | None:
     if (reader := reader_of(path)) is None:
         return None
     module, _, function = reader.partition(":")
-    lines = max(1, text.count("\n") + (not text.endswith("\n")))
-    node = NodeRow("", "file", paths.base_name(path), path, 1, 1, 1, lines, json.dumps({"path": path}))
+    node = NodeRow("", "file", paths.base_name(path), path, 1, 1, 1, line_count(text), json.dumps({"path": path}))
     try:
         if len(text) > MAX_CHARACTERS:
             raise DamagedError(f"it has over {MAX_CHARACTERS:,} characters", 1)

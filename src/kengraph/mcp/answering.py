@@ -17,6 +17,7 @@ from kengraph.api._session import DEFAULT_LIMIT, Warn
 from kengraph.api._text.hints import hints_for_tools
 from kengraph.api._text.lines import error_lines, joined
 from kengraph.model.errors import KenGraphError
+from kengraph.model.text import encodable
 
 Question: TypeAlias = Callable[[Project, int], Iterable[str]]  # it is given the limit
 _USUAL_SIZE = 9_000  # characters: a little over 2,000 tokens
@@ -62,8 +63,8 @@ class Answerer:
         finally:
             self._progress = ""
         if isinstance(outcome, Exception):
-            raise ToolError(_encodable(joined(error_lines(outcome))))
-        return _encodable(outcome)
+            raise ToolError(encodable(joined(error_lines(outcome))))
+        return encodable(outcome)
 
     def _answer(self, question: Question, at: str, limit: int | None, usual_limit: int) -> str | Exception:
         warnings = self._this_call.warnings = dict[str, None]()
@@ -104,7 +105,3 @@ def _sized(question: Question, project: Project, limit: int) -> str:
     if len(text) <= _USUAL_SIZE:
         return text
     return f"{text[:_USUAL_SIZE]}\n… {len(text) - _USUAL_SIZE:,} more characters (any `limit` lifts this cut)"
-
-
-def _encodable(text: str) -> str:
-    return text.encode(errors="replace").decode()

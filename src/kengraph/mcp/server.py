@@ -12,10 +12,10 @@ from mcp.server import MCPServer
 from mcp.types import Tool, ToolAnnotations
 
 from kengraph.api._session import Warn
-from kengraph.api._text.phrases import one_line
 from kengraph.mcp.answering import Answerer
 from kengraph.mcp.tools import ReadingTools, WritingTools
 from kengraph.model.errors import KenGraphError
+from kengraph.model.text import one_line
 from kengraph.model.version import VERSION
 from kengraph.web.guard import LOOPBACK, address_of, listen
 

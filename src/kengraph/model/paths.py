@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Iterable, Iterator
+from enum import IntEnum
 from functools import lru_cache
 
 # A folder called `test` deep in a package is usually a library for tests, so it counts only near the top.
@@ -13,6 +15,15 @@ _TEST = re.compile(
 )
 _EXAMPLE = re.compile(r"(?:^|/)(?:examples?|samples?|demos?|docs?|benchmarks?)/")
 _CHANGELOG = re.compile(r"(?i)(?:^|/)(?:change(?:s|logs?)|history|news|releases?|release[-_ ]?notes|whatsnew)[./]")
+
+
+class Standing(IntEnum):
+    """In the order in which a reader wants them."""
+
+    SOURCE = 0
+    EXAMPLE = 1
+    TEST = 2
+    NO_FILE = 3
 
 
 def is_changelog(path: str) -> bool:
@@ -25,11 +36,19 @@ def is_test(path: str) -> bool:
 
 
 @lru_cache(maxsize=10_000)
-def reading_order(path: str | None) -> tuple[int, str]:
-    """Sorts source first, then examples, then tests, then what has no file."""
+def standing(path: str | None) -> Standing:
     if path is None:
-        return 3, ""
-    return 2 if is_test(path) else 1 if _EXAMPLE.search(path) else 0, path
+        return Standing.NO_FILE
+    return Standing.TEST if is_test(path) else Standing.EXAMPLE if _EXAMPLE.search(path) else Standing.SOURCE
+
+
+def reading_order(path: str | None) -> tuple[Standing, str]:
+    return standing(path), path or ""
+
+
+def is_prelude(path: str) -> bool:
+    """Declarations of a standard library have made-up paths, and no file of a project starts with a slash."""
+    return path.startswith("/")
 
 
 def stays_inside(path: str) -> bool:
@@ -52,6 +71,18 @@ def without_suffix(path: str) -> str:
 
 def join(folder: str, name: str) -> str:
     return f"{folder}/{name}" if folder and name else folder or name
+
+
+def within(folder: str, relative: str) -> str:
+    """With `.` and `..` worked out. A path that leaves the root stays outside it, where the project has no file."""
+    path = posixpath.normpath(posixpath.join(folder, relative))
+    return "" if path == "." else path
+
+
+def top_folder(path: str) -> str:
+    """Empty for a file in the root."""
+    folder, slash, _ = path.partition("/")
+    return folder if slash else ""
 
 
 def ancestors(path: str) -> Iterator[str]:

@@ -10,6 +10,7 @@ from itertools import chain, count
 from typing import Any, NamedTuple, TypeAlias
 
 from kengraph.model import paths
+from kengraph.model.text import line_count
 
 
 class NodeRow(NamedTuple):
@@ -27,8 +28,7 @@ class NodeRow(NamedTuple):
 
 def module_row(path: str, text: str, language: str, more: dict[str, Any], fingerprint: int) -> NodeRow:
     attrs = json.dumps(more | {"path": path, "is_external": False, "language": language})
-    lines = max(1, text.count("\n") + (not text.endswith("\n")))
-    return NodeRow("", "module", paths.base_name(path), "", 1, 1, 1, lines, attrs, fingerprint)
+    return NodeRow("", "module", paths.base_name(path), "", 1, 1, 1, line_count(text), attrs, fingerprint)
 
 
 def attachment_row(path: str) -> NodeRow:

@@ -16,6 +16,7 @@ from kengraph.model import paths
 from kengraph.model.fingerprints import of_words
 from kengraph.model.graph import IN_NOTE
 from kengraph.model.rows import NodeRow
+from kengraph.model.text import line_count, one_line, shortened
 from kengraph.notes import dates, decisions, facts
 from kengraph.notes.facts import NoteInterface, NoteReferences, PlacedLink
 from kengraph.notes.names import folded, loose
@@ -43,12 +44,11 @@ def extract(path: str, text: str, vaults: Vaults) -> NoteFacts:
     text, parsed = read(path, text, form, vault.dialect)
     places = Places(parsed)
     name, attrs, titles = _describe(path, parsed, vault)
-    lines = max(1, text.count("\n") + (not text.endswith("\n")))
     stem = unicodedata.normalize("NFC", paths.without_suffix(path))
     subject = decisions.subject_of(path, parsed)
     status = {"status": subject.status} if subject and subject.status else {}
     attrs |= status | {"language": form}
-    document = NodeRow("", "document", name, stem, 1, 1, 1, lines, _json(attrs), of_words(text))
+    document = NodeRow("", "document", name, stem, 1, 1, 1, line_count(text), _json(attrs), of_words(text))
     nodes = [document, *(_row(part, stem, parsed.text, places) for part in places.parts)]
     interface = NoteInterface(_anchors(parsed, places), _published(path, titles, parsed, places))
     links = [link for link in parsed.links if link.form != Form.SPAN or _MAY_NAME_CODE.fullmatch(link.target)]
@@ -116,8 +116,7 @@ def _row(part: Part, stem: str, text: str, places: Places) -> NodeRow:
         content = content[part.at - part.start :].partition("\n")[2].lstrip("=-~^*#+\"'`")
     else:
         content = _BLOCK_MARKUP.sub("", content)
-        label = " ".join(content[: 4 * _MAX_LABEL].split())
-        attrs = _json({"text": label if len(label) <= _MAX_LABEL else label[: _MAX_LABEL - 1] + "…"})
+        attrs = _json({"text": shortened(one_line(content[: 4 * _MAX_LABEL]), _MAX_LABEL)})
     qualified = stem + part.local_id.replace(IN_NOTE, "#")
     place = first_line, line, column, max(line, end_line)
     return NodeRow(part.local_id, part.kind, part.name, qualified, *place, attrs, of_words(content))

@@ -67,9 +67,7 @@ class FileFinder:
         else:
             may_start_at_roots = self._dialect.paths_start_at_roots and not target.startswith(("./", "../"))
             folders = [paths.parent(self._path), *(roots if may_start_at_roots else ())]
-        for folder in folders:
-            path = posixpath.normpath(paths.join(folder, target.lstrip("/")) or ".")
-            yield "" if path == "." else path
+        return (paths.within(folder, target.lstrip("/")) for folder in folders)
 
     def _file_at(self, path: str) -> str | None:
         stem = path.removesuffix(".html")
@@ -80,7 +78,7 @@ class FileFinder:
         )
         for candidate in tried:
             found = self._library.file(candidate)
-            if found and (candidate is path or self._library.is_note(found)):
+            if found and (candidate == path or self._library.is_note(found)):
                 return found
         return None
 

@@ -6,12 +6,10 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
+from kengraph.model.text import UNSPACED
 from kengraph.notes.parsed import HIDDEN
 
-# Scripts that put no spaces between words, and Korean, whose particles follow a word without one.
-_UNSPACED = re.compile(
-    "[\u0e00-\u0eff\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff]"
-)
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 _NO_WORDS = re.compile(r"://\S+|(?<=\]:) *\S+")  # a bare URL, and the address in a link's definition
 _NAMES_NOTHING = frozenset({"index", "_index", "readme", "untitled"})
 

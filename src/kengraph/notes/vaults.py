@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import posixpath
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple, TypeAlias
@@ -72,8 +71,7 @@ class _Marker(NamedTuple):
 
     def below(self, name: str) -> str:
         """A folder that a marker names. One outside the project holds none of its files, so it does no harm."""
-        path = posixpath.normpath(paths.join(self.folder, name.strip("/")))
-        return "" if path == "." else path
+        return paths.within(self.folder, name.strip("/"))
 
 
 def _obsidian(marker: _Marker) -> Iterator[Vault]:

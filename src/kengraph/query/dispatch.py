@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import cache
 
 from kengraph.model.graph import TYPE_KINDS
+from kengraph.model.walking import reachable
 from kengraph.query.names import lineage
-from kengraph.query.walking import reachable
 from kengraph.store.reader import GraphReader, StoredEdge
 
 

@@ -11,6 +11,7 @@ from kengraph.model.paths import reading_order
 from kengraph.model.record_results import NodeList, QueryResult
 from kengraph.model.records import ENTITY_TYPES, normal
 from kengraph.model.results import Stats
+from kengraph.model.text import encodable
 from kengraph.query import lookup
 from kengraph.query.sites import as_edge
 from kengraph.store.reader import GraphReader, StoredEdge
@@ -88,7 +89,7 @@ def _matches(graph: GraphReader, text: str, recorded: bool, limit: int) -> list[
 
 
 def _storable(text: str) -> str:
-    return normal(text.encode(errors="replace").decode())
+    return normal(encodable(text))
 
 
 def _check_records(graph: GraphReader, are_all_that_is_asked: bool) -> None:

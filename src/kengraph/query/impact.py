@@ -8,12 +8,12 @@ from typing import Any
 from kengraph.model import paths
 from kengraph.model.changes import Finding, Impact, Route
 from kengraph.model.graph import CODE_KINDS, NOTE_KINDS, RECORDS_PATH, Node
+from kengraph.model.walking import reachable
 from kengraph.query.comparison import Comparison
 from kengraph.query.diff import in_order
 from kengraph.query.links import sections_about
 from kengraph.query.reach import Reach, Reached
 from kengraph.query.records import records_about
-from kengraph.query.walking import reachable
 from kengraph.store.reader import GraphReader
 
 
@@ -111,7 +111,7 @@ def _is_dependent(graph: GraphReader, reach: Reach, key: int) -> bool:
 
 
 def _source_first(graph: GraphReader, reached: dict[int, Reached], keys: list[int]) -> list[int]:
-    return sorted(keys, key=lambda key: (reached[key].steps, paths.reading_order(graph.node(key).path)[0]))
+    return sorted(keys, key=lambda key: (reached[key].steps, paths.standing(graph.node(key).path)))
 
 
 def _route(change: Change, reached: dict[int, Reached], key: int) -> Route:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from kengraph.model import paths
 from kengraph.model.errors import AmbiguousNameError, UnknownNameError
 from kengraph.model.graph import NOTE_KINDS, RECORDS_PATH, Node
+from kengraph.model.text import encodable
 from kengraph.query import names
 from kengraph.query.note_names import notes_named, part_by_id
 from kengraph.store.reader import GraphReader
@@ -37,7 +38,7 @@ class Found(NamedTuple):
 
 
 def lookup(graph: GraphReader, text: str, prefers_notes: bool = False) -> Found:
-    whole = text.encode(errors="replace").decode()
+    whole = encodable(text)
     name = whole.strip()
     if exact := _by_id(graph, whole):  # an id can end in a space, or in what looks like a line
         return Found(exact[0])

@@ -7,8 +7,8 @@ from collections import Counter
 from kengraph.model import paths
 from kengraph.model.graph import BLOCK_KINDS, RECORDS_PATH
 from kengraph.model.pictures import Overview, Part
+from kengraph.model.walking import reachable
 from kengraph.query.folders import cut, short_names, trail_to
-from kengraph.query.walking import reachable
 from kengraph.store.reader import GraphReader
 
 _OUTSIDE_FILES = 6
@@ -56,7 +56,7 @@ def _members(graph: GraphReader, key: int) -> list[int]:
 
 
 def _outside_parts(graph: GraphReader, counts: Counter[str]) -> list[Part]:
-    ranked = sorted(counts, key=lambda path: (paths.reading_order(path)[0], -counts[path], path))[:_OUTSIDE_FILES]
+    ranked = sorted(counts, key=lambda path: (paths.standing(path), -counts[path], path))[:_OUTSIDE_FILES]
     files = {path: graph.node(key) for path in ranked if (key := graph.find(path, ""))}
     return [Part(path, files[path].kind, name, "outside") for path, name in short_names(files).items()]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from kengraph.model.graph import BLOCK_KINDS, NOTE_KINDS
-from kengraph.model.paths import reading_order
+from kengraph.model.paths import standing
 from kengraph.model.pictures import Neighbourhood
 from kengraph.query.members import with_contents
 from kengraph.query.sites import sorted_edges
@@ -22,7 +22,7 @@ def neighbourhood(graph: GraphReader, center: int, depth: int, with_mentions: bo
             break
         sites, crossable = _around(graph, frontier, center, mentions)
         new = graph.with_keys(sites.keys() - keys)
-        new.sort(key=lambda key: (reading_order(graph.node(key).path)[0], -sites[key]))
+        new.sort(key=lambda key: (standing(graph.node(key).path), -sites[key]))
         keys += new
         frontier = [key for key in new if key in crossable and not _leads_everywhere(graph, key)]
     kept = keys[: limit or None]

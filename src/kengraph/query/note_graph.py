@@ -25,6 +25,7 @@ from kengraph.model.note_graph import (
     GraphNodeType,
     GraphRefType,
 )
+from kengraph.model.paths import top_folder
 from kengraph.store.notes import LinkColumns
 from kengraph.store.reader import GraphReader
 from kengraph.store.schema import EDGE_CODES
@@ -60,8 +61,7 @@ class NoteGraph:
         looks: dict[str, _Look] = {}
         ids, paths = {}, {}
         for file, key, path, title, is_daily, icon in graph.notes.document_looks():
-            notebook = path.partition("/")[0] if "/" in path else ""
-            looks[path] = notebook, title, GraphNodeType.DOCUMENT, bool(is_daily), icon
+            looks[path] = top_folder(path), title, GraphNodeType.DOCUMENT, bool(is_daily), icon
             ids[key] = paths[file] = path
         for file, key, local_id, kind, label in graph.notes.parts(list(targets - ids.keys())):
             holder = paths.get(file)

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from kengraph.model import paths
 from kengraph.model.arguments import one_of
 from kengraph.model.graph import INHERITANCE, TYPE_KINDS, Node
+from kengraph.model.walking import reachable
 from kengraph.query.impact import Change, reached_by
-from kengraph.query.walking import reachable
 from kengraph.store.reader import GraphReader
 
 

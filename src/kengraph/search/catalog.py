@@ -35,6 +35,9 @@ class Role(IntFlag):
     LOCAL = auto()  # defined inside a function
 
 
+_ROLES = {paths.Standing.EXAMPLE: Role.EXAMPLE, paths.Standing.TEST: Role.TEST}
+
+
 class Catalog(NamedTuple):
     keys: NDArray[np.int32]
     positions: NDArray[np.int32]  # by key; -1 for a node that is no passage
@@ -114,7 +117,7 @@ def _made(tables: SearchTables) -> Catalog:
 
 
 def _role_of(path: str) -> int:
-    by_place = {1: Role.EXAMPLE, 2: Role.TEST}.get(paths.reading_order(path)[0], Role(0))
+    by_place = _ROLES.get(paths.standing(path), Role(0))
     return by_place | Role.HISTORY if paths.is_changelog(path) else by_place
 
 

@@ -10,6 +10,7 @@ from itertools import accumulate, groupby
 
 from kengraph.model.graph import TYPE_KINDS, Node
 from kengraph.model.search import Excerpt
+from kengraph.model.text import one_line, shortened
 from kengraph.search.quoting import own_words
 from kengraph.search.searching import Search
 from kengraph.store.passages import is_comment
@@ -59,7 +60,7 @@ class Excerpts:
         if signature_only:
             numbers, text, is_cut = [node.line or 0], _signature(node), False
         elif has_no_source:
-            numbers, (text, is_cut) = [], _shortened(own_words(node).strip(), room)
+            numbers, (text, is_cut) = [], _within_bytes(own_words(node).strip(), room)
         else:
             numbers, text, is_cut = self._of_source(key, room)
         if len(text.encode()) > room or text in self._texts or not (text or has_no_source):
@@ -145,12 +146,11 @@ def _joined(numbers: Sequence[int], texts: dict[int, str], extent: range) -> str
     return "\n".join(parts)
 
 
-def _shortened(text: str, room: int) -> tuple[str, bool]:
+def _within_bytes(text: str, room: int) -> tuple[str, bool]:
     if len(text.encode()) <= room:
         return text, False
     return text.encode()[: max(0, room - len(GAP.encode()))].decode(errors="ignore") + GAP, True
 
 
 def _signature(node: Node) -> str:
-    text = " ".join(str(node.attrs.get("signature") or node.name).split())
-    return text if len(text) <= _MAX_SIGNATURE else text[: _MAX_SIGNATURE - 1] + GAP
+    return shortened(one_line(node.attrs.get("signature") or node.name), _MAX_SIGNATURE)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from kengraph.model.graph import ENTITY_KINDS, NOTE_KINDS, Node
-from kengraph.model.paths import is_test, reading_order
+from kengraph.model.paths import Standing, is_test, standing
 from kengraph.query.lookup import best_matches
 from kengraph.query.names import innermost
 from kengraph.store import words
@@ -18,10 +18,10 @@ _FEW = 3
 _CODE_SHAPED = re.compile(r"\w\w\.[A-Za-z_]\w|_[A-Za-z]|[a-z][A-Z][a-z]|[A-Z]{2}[a-z]{2}|\w\(")
 
 
-class _Standing(NamedTuple):
+class _Tier(NamedTuple):
     """Smaller is better."""
 
-    place: int  # source, an example, a test
+    place: Standing
     is_minor: bool
     is_respelled: bool
     is_passed_over: bool  # by a look-up of that name
@@ -41,19 +41,19 @@ def exactly_named(
     best, matches = map(set, best_matches(graph, name))
     spelled = words.whole(name)
     alike = [key for key in likely if words.whole(graph.node(key).name) == spelled] if spelled else []
-    tiers: dict[_Standing, list[int]] = {}
+    tiers: dict[_Tier, list[int]] = {}
     for key in filter(is_allowed, matches.union(alike)):
         node = graph.node(key)
         is_minor = node.kind in ("variable", "heading", "document")
-        standing = _Standing(_place(node), is_minor, key not in matches, key not in best, node.kind == "document")
-        if not (standing.place and standing.is_respelled):
-            tiers.setdefault(standing, []).append(key)
+        tier = _Tier(_place(node), is_minor, key not in matches, key not in best, node.kind == "document")
+        if not (tier.place and tier.is_respelled):
+            tiers.setdefault(tier, []).append(key)
     # A word such as `cache` also names dozens of fields, headings and fixtures, which would bury everything else.
     first, is_plain = min(tiers, default=None), not is_code_shaped(name)
     return [
-        (keys, _FEW if standing.is_minor and (is_plain or standing != first) else None)
-        for standing, keys in sorted(tiers.items())
-        if first and standing.place == first.place and not (is_plain and standing.is_minor != first.is_minor)
+        (keys, _FEW if tier.is_minor and (is_plain or tier != first) else None)
+        for tier, keys in sorted(tiers.items())
+        if first and tier.place == first.place and not (is_plain and tier.is_minor != first.is_minor)
     ]
 
 
@@ -71,12 +71,11 @@ def quoting(graph: GraphReader, text: str, likely: Iterable[int]) -> list[int]:
     return list(filter(has_it, likely))
 
 
-def _place(node: Node) -> int:
+def _place(node: Node) -> Standing:
     if node.attrs.get("is_test") or is_test(node.path or ""):
-        return 2
-    return (
-        0 if node.path is None or node.kind in NOTE_KINDS or node.kind in ENTITY_KINDS else reading_order(node.path)[0]
-    )
+        return Standing.TEST
+    is_code = node.path and node.kind not in NOTE_KINDS and node.kind not in ENTITY_KINDS
+    return standing(node.path) if is_code else Standing.SOURCE
 
 
 def is_code_shaped(word: str) -> bool:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import codecs
 import re
 
+from kengraph.model.text import encodable
+
 _WIDEST_MARKS = (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, *_WIDEST_MARKS)
 _CODING_LINE = re.compile(rb"(?:[^\n]*\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
@@ -24,10 +26,7 @@ def _characters(content: bytes) -> str:
     except UnicodeDecodeError:
         declared = _CODING_LINE.match(content, 0, 500)
     try:
-        # The round trip drops lone surrogates, which a few codecs can produce.
-        return (
-            content.decode(declared[1].decode() if declared else "cp1252", "replace").encode(errors="replace").decode()
-        )
+        return encodable(content.decode(declared[1].decode() if declared else "cp1252", "replace"))
     except (LookupError, ValueError):
         return content.decode("cp1252", errors="replace")
 

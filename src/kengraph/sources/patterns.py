@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from kengraph.model.text import encodable
+
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
@@ -29,20 +31,17 @@ def matcher(patterns: Iterable[str]) -> GitIgnoreSpec:
 
 
 class _LinearRegex:
+    """RE2 takes only Unicode, and a file's name can hold any bytes."""
+
     def __init__(self, pattern: str) -> None:
         import re2
 
         options = re2.Options()
         options.log_errors = False
         try:
-            self._compiled = re2.compile(_encodable(pattern), options)
+            self._compiled = re2.compile(encodable(pattern), options)
         except re2.error as error:
             raise ValueError(error) from None
 
     def search(self, path: str) -> Any:
-        return self._compiled.search(_encodable(path))
-
-
-def _encodable(text: str) -> str:
-    """RE2 takes only Unicode, and a file's name can hold any bytes."""
-    return text.encode(errors="replace").decode()
+        return self._compiled.search(encodable(path))

@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from kengraph.model.paths import is_prelude
 from kengraph.model.rows import Linked
 from kengraph.store import schema
 from kengraph.store.database import Database
@@ -134,7 +135,7 @@ class Files:
     def interface(self, path: str) -> bytes | None:
         in_file = "SELECT interface FROM files JOIN facts ON file = key WHERE path = ?"
         found: bytes | None = self._db.value(
-            "SELECT interface FROM preludes WHERE path = ?" if path.startswith("/") else in_file, (path,)
+            "SELECT interface FROM preludes WHERE path = ?" if is_prelude(path) else in_file, (path,)
         )
         return found
 

@@ -11,6 +11,8 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import TypeVar
 
+from kengraph.model.text import UNSPACED
+
 T = TypeVar("T")
 
 STOP_WORDS = frozenset(
@@ -25,8 +27,6 @@ STOP_WORDS = frozenset(
 _MAX_TOKEN = 200  # characters; the rest of a longer one is data
 _MAX_REMEMBERED = 300_000
 _SEPARATORS = bytes(byte if byte > 127 or chr(byte).isalnum() or chr(byte) == "_" else 32 for byte in range(256))
-# Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: scripts in which spaces do not set every word apart.
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003134f"
 _ASCII_PARTS = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 
 
@@ -55,7 +55,7 @@ def parts(token: str) -> list[str]:
             return token.replace("_", " ").split()
         return " ".join(_ASCII_PARTS.findall(token[:_MAX_TOKEN])).lower().split()
     found = []
-    for unspaced, spaced in re.findall(f"([{_UNSPACED}]+)|([^ {_UNSPACED}]+)", _plain(token)):
+    for unspaced, spaced in re.findall(f"([{UNSPACED}]+)|([^ {UNSPACED}]+)", _plain(token)):
         if unspaced:
             found += [unspaced[start : start + 2] for start in range(max(1, len(unspaced) - 1))]
         else:
@@ -100,7 +100,7 @@ def _spelled(token: str, is_name: bool) -> bytes:
     split = parts(token)
     words = split[:] if is_name else list(filter(is_telling, split))
     if not token.isascii():
-        words += re.findall(f"[{_UNSPACED}]", _plain(token))  # one character can be a word
+        words += re.findall(f"[{UNSPACED}]", _plain(token))  # one character can be a word
     elif len(split) > 1:
         words.append("".join(split))
         words += map("".join, pairwise(split)) if is_name and len(split) > 2 else ()  # `timezone`, in `get_time_zone`

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 
 from kengraph.api import _bundle
 from kengraph.api._formats.shared import summed, writable
-from kengraph.api._text.phrases import one_line
 from kengraph.model.graph import Subgraph
 from kengraph.model.note_graph import GraphConfig
 from kengraph.model.serialising import as_json
 from kengraph.model.settings import Settings
+from kengraph.model.text import one_line
 from kengraph.query.folders import Folders
 from kengraph.query.note_graph import NoteGraph
 from kengraph.store.reader import GraphReader

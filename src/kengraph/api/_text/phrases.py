@@ -19,10 +19,6 @@ def out_of(shown: int, total: int) -> str:
     return f"{total:,}" if shown == total else f"{shown:,} of {total:,}; {shows_all()}"
 
 
-def one_line(text: str) -> str:
-    return " ".join(text.split())
-
-
 def share(limit: int, lists: int) -> int | None:
     """Where to cut one of several lists that have a limit between them."""
     return limit // lists + 1 if limit else None

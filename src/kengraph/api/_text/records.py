@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from kengraph.api._text.hints import command
 from kengraph.api._text.naming import place
-from kengraph.api._text.phrases import cut, one_line, section
+from kengraph.api._text.phrases import cut, section
 from kengraph.model.graph import Node
+from kengraph.model.text import one_line, shortened
 
 if TYPE_CHECKING:
     from kengraph.model.record_results import Added, RecordChanges, RecordedLink
@@ -37,8 +38,7 @@ def about(nodes: Sequence[Node], total: int) -> Iterator[str]:
     """The records about the node that was asked for."""
 
     def lines(node: Node) -> tuple[str, ...]:
-        text = one_line(node.attrs["text"])
-        text = text if len(text) <= _MAX_TEXT else text[: _MAX_TEXT - 1] + "…"
+        text = shortened(one_line(node.attrs["text"]), _MAX_TEXT)
         title = f"{place(node)}  {node.kind} {one_line(node.name)}{_staleness(node.attrs.get('stale_reason'))}"
         return (title, f"  {text}") if text else (title,)
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from kengraph.api._text.hints import command, option
 from kengraph.api._text.naming import place
-from kengraph.api._text.phrases import one_line
 from kengraph.model.graph import ENTITY_KINDS, Node
 from kengraph.model.search import Context, Excerpt, Hit, SearchResults
+from kengraph.model.text import one_line
 
 
 def results(found: SearchResults) -> Iterator[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from kengraph.api._text.phrases import one_line
+from kengraph.model.text import one_line
 
 _MAX_COLUMN = 56  # a longer cell is shown whole, but the others are not padded to it
 

@@ -16,6 +16,7 @@ from kengraph.code.extract.terms import text_of
 from kengraph.code.facts import spelling
 from kengraph.model.graph import TYPE_KINDS
 from kengraph.model.rows import NodeRow
+from kengraph.model.text import one_line, shortened
 
 MAX_SIGNATURE = 1_000  # characters
 MAX_DOC = 20_000
@@ -95,7 +96,7 @@ def _attributes(definition: Definition, members: list[Definition], source: bytes
     fact = definition.fact
     if definition.kind == "variable":
         declared = fact.get("type-text") or fact.get("type")
-        attrs["type_ref"] = _one_line(text_of(declared)).lstrip(": ") if isinstance(declared, Node | str) else None
+        attrs["type_ref"] = _as_shown(text_of(declared)).lstrip(": ") if isinstance(declared, Node | str) else None
     else:
         attrs["signature"] = _signature(definition, source)
     if definition.kind == "function":
@@ -124,7 +125,7 @@ def _signature(definition: Definition, source: bytes) -> str:
             parts.append(source[start : comment.start_byte])
             start = comment.end_byte
     text = b" ".join([*parts, source[start:end]]).decode(errors="ignore")
-    return _one_line(text).removesuffix("=>").rstrip(" :;={")
+    return _as_shown(text).removesuffix("=>").rstrip(" :;={")
 
 
 def _comments(node: Node, end: int) -> list[Node]:
@@ -138,8 +139,8 @@ def _comments(node: Node, end: int) -> list[Node]:
     return found
 
 
-def _one_line(text: str) -> str:
-    line = " ".join(text.split())
+def _as_shown(text: str) -> str:
+    line = one_line(text)
     if "\n" in text.rstrip():
         line = _SPACE_AT_BRACKET.sub("", line)
-    return line if len(line) <= MAX_SIGNATURE else line[: MAX_SIGNATURE - 1] + "…"
+    return shortened(line, MAX_SIGNATURE)

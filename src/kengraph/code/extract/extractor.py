@@ -22,6 +22,7 @@ from kengraph.code.extract.user_rules import VOCABULARY_VERSION, UserFacts
 from kengraph.code.facts import TOP_LEVEL, Interface, Reference
 from kengraph.code.language import Language
 from kengraph.model.fingerprints import of_words
+from kengraph.model.paths import is_prelude
 from kengraph.model.rows import NodeRow, module_row
 from kengraph.tsg import Graph, Program, TrustedProgram
 
@@ -59,9 +60,8 @@ class Extractor:
             root = self._parser.parse(source).root_node
         check_nesting(root)
         variables = {"FILE_PATH": path, "VOCABULARY_VERSION": VOCABULARY_VERSION}
-        is_prelude = path.startswith("/")  # not the project's, so its rules do not apply
         graph = self._own_rules.run(root, variables)
-        users_graph = Graph() if is_prelude else self._user_rules.run(root, variables)
+        users_graph = Graph() if is_prelude(path) else self._user_rules.run(root, variables)
         graph.scoped["expr"].update(graph.scoped["instead"])
         facts = cast("Facts", graph.plain)
         for fact in graph.nodes:

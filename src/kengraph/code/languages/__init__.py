@@ -9,6 +9,7 @@ from pathlib import Path
 
 from kengraph.code.language import Language
 from kengraph.code.languages.unparsed import UNPARSED
+from kengraph.model.paths import is_prelude
 
 
 @cache
@@ -28,7 +29,7 @@ def _manifest_pattern() -> re.Pattern[str]:
 
 
 def language_of(path: str) -> Language | None:
-    if path.startswith("/"):
+    if is_prelude(path):
         return next(language for language in all_languages() if path.startswith(language.prelude_path("")))
     return _by_suffix().get(path[path.rfind(".") :])
 

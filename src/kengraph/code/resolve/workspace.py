@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 from collections import defaultdict
 from collections.abc import Collection
 from functools import cached_property
@@ -33,18 +32,15 @@ class FactSource(Protocol):
 class Unit:
     """One file's interface."""
 
-    __slots__ = ("_declarations", "_interface", "_memo", "expressions", "path")
+    __slots__ = ("_declarations", "_interface", "_memo", "expressions", "is_prelude", "path")
 
     def __init__(self, path: str, interface: Interface, memo: Memo) -> None:
         self.path = path
+        self.is_prelude = paths.is_prelude(path)
         self.expressions = interface.expressions
         self._interface = interface
         self._memo = memo
         self._declarations: dict[str, Declaration] = {}
-
-    @property
-    def is_prelude(self) -> bool:
-        return self.path[0] == "/"
 
     def declaration(self, key: str) -> Declaration | None:
         found = self._declarations.get(key)
@@ -173,9 +169,3 @@ class Workspace:
             found[paths.base_name(path)].append(path)
             found[dependencies.any_name_like(path)].append(path)
         return found
-
-
-def within(folder: str, relative: str) -> str:
-    """A path that leaves the root stays outside it, where the workspace has no file."""
-    path = posixpath.normpath(posixpath.join(folder, relative))
-    return "" if path == "." else path

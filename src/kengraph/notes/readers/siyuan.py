@@ -6,6 +6,7 @@ import html
 import json
 from typing import Any
 
+from kengraph.model.text import encodable
 from kengraph.notes.parsed import MAX_NESTING, Block, Form, Heading, Link, Parsed
 from kengraph.notes.readers.addresses import link_to
 from kengraph.notes.readers.wiki import EMBEDDING_QUERY
@@ -37,8 +38,7 @@ def read_siyuan(text: str) -> Parsed:
 
 def _text(node: dict[str, Any], key: str) -> str:
     value = node.get(key)
-    # JSON can spell half of a surrogate pair, which nothing can store.
-    return value.replace("\u200b", "").encode(errors="replace").decode() if isinstance(value, str) else ""
+    return encodable(value.replace("\u200b", "")) if isinstance(value, str) else ""
 
 
 def _children(node: dict[str, Any]) -> list[dict[str, Any]]:

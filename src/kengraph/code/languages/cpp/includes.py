@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from kengraph.code.languages.cpp.keys import includes_key
 from kengraph.code.languages.cpp.standard_library import STANDARD_HEADERS
 from kengraph.code.resolve.memo import memoised
-from kengraph.code.resolve.reach import reachable
 from kengraph.code.resolve.workspace import Unit
 from kengraph.model import paths
+from kengraph.model.walking import reachable
 
 if TYPE_CHECKING:
     from kengraph.code.resolve.resolver import Resolver
@@ -48,7 +48,7 @@ class Includes:
     @memoised({})
     def seen_by(self, unit: Unit) -> Mapping[Unit, None]:
         """The file itself, and all that it includes however indirectly."""
-        return reachable(unit, self._resolver.listed_files)
+        return dict.fromkeys(reachable(unit, self._resolver.listed_files))
 
     @memoised({})
     def seen_beside(self, unit: Unit) -> Mapping[Unit, None]:

@@ -10,7 +10,6 @@ from kengraph.code.languages.cpp.includes import Includes
 from kengraph.code.languages.cpp.keys import using_key
 from kengraph.code.resolve.evaluation import Evaluation
 from kengraph.code.resolve.memo import memoised
-from kengraph.code.resolve.reach import reachable
 from kengraph.code.resolve.values import (
     Atom,
     Module,
@@ -21,6 +20,7 @@ from kengraph.code.resolve.values import (
     one,
 )
 from kengraph.code.resolve.workspace import Declaration, Unit
+from kengraph.model.walking import reachable
 
 if TYPE_CHECKING:
     from kengraph.code.resolve.resolver import Resolver

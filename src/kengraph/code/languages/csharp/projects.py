@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 
 from kengraph.code.resolve.memo import memoised
-from kengraph.code.resolve.reach import reachable
-from kengraph.code.resolve.workspace import Unit, Workspace, within
+from kengraph.code.resolve.workspace import Unit, Workspace
 from kengraph.model import paths
+from kengraph.model.walking import reachable
 
 _SHARED_SETTINGS = ("Directory.Build.props", "Directory.Build.targets")
 _COMMENT = re.compile(r"(?s)<!--.*?(?:-->|\Z)")
@@ -74,6 +74,6 @@ class Projects:
         """The same, for those that it names itself."""
         texts = self._build_files(project)
         written = [path.replace("\\", "/") for text in texts for path in _REFERENCE.findall(text)]
-        folders = [paths.parent(within(project, path)) for path in written if "$" not in path]
+        folders = [paths.parent(paths.within(project, path)) for path in written if "$" not in path]
         found = [folder for folder in folders if folder in self._files()]
         return tuple(dict.fromkeys(found)), len(found) == len(written) and not any(map(_OUTSIDE_SOURCE.search, texts))

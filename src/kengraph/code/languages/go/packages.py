@@ -10,7 +10,7 @@ from kengraph.code.facts import EXPORTS
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import Module, Namespace, Text
-from kengraph.code.resolve.workspace import Unit, within
+from kengraph.code.resolve.workspace import Unit
 from kengraph.model import paths
 
 _MODULE = re.compile(r'(?m)^[ \t]*+module\s++"?([^\s"]+)')
@@ -53,11 +53,11 @@ class Packages:
     def _folders_for(self, unit: Unit, path: str) -> list[str]:
         folder = paths.parent(unit.path)
         if path.startswith("."):
-            return [within(folder, path)]
+            return [paths.within(folder, path)]
         modules = self._modules_seen_from(folder)
         if names := [name for name in modules if f"{path}/".startswith(f"{name}/")]:
             name = max(names, key=len)
-            return [within(modules[name], path[len(name) + 1 :])]
+            return [paths.within(modules[name], path[len(name) + 1 :])]
         around = list(paths.ancestors(unit.path))
         if any(self._workspace.has_file(paths.join(above, "go.mod")) for above in around):
             return [paths.join(modules["std"], path)] if "std" in modules else []
@@ -86,7 +86,7 @@ class Packages:
     @memoised({})
     def _replacements(self, manifest: str) -> dict[str, str]:
         listed = _LOCAL_REPLACEMENT.findall(self._workspace.text(manifest) or "")
-        return {name: within(paths.parent(manifest), target) for name, target in listed[:_MAX_REPLACEMENTS]}
+        return {name: paths.within(paths.parent(manifest), target) for name, target in listed[:_MAX_REPLACEMENTS]}
 
     @memoised({})
     def _modules(self) -> dict[str, list[str]]:

@@ -25,7 +25,7 @@ from kengraph.code.resolve.values import (
     one,
     union,
 )
-from kengraph.code.resolve.workspace import Unit, within
+from kengraph.code.resolve.workspace import Unit
 from kengraph.model import paths
 
 _ARRAY = External("array")
@@ -50,7 +50,7 @@ class PhpSemantics(Semantics):
 
     def import_module(self, unit: Unit, module: str) -> Value:
         """A plain relative path is tried beside the file, and then from the root."""
-        beside = within(paths.parent(unit.path), module)
+        beside = paths.within(paths.parent(unit.path), module)
         for path in [] if module.startswith("/") else [beside] if module.startswith(".") else [beside, module]:
             if found := self.workspace.unit(path):
                 return one(Module(path, found))

@@ -101,7 +101,7 @@ class Layout:
         root = paths.without_suffix(modules[0].path).removesuffix("/__init__")[:-name_length].rstrip("/")
         project = paths.parent(root) if paths.base_name(root) == "src" else root
         is_near = f"{folder}/".startswith(f"{project}/") or not project or root in self._declared_around(folder)
-        return not is_near and len({paths.reading_order(module.path)[0] for module in modules}) == 1
+        return not is_near and len({paths.standing(module.path) for module in modules}) == 1
 
     def _declared_around(self, folder: str) -> list[str]:
         roots = [posixpath.normpath(root) for root in self._workspace.settings.import_roots]
@@ -128,14 +128,12 @@ class Layout:
     def _project_roots(self) -> tuple[str, ...]:
         roots = [posixpath.normpath(root).strip("./") for root in self._workspace.settings.import_roots]
         projects = {paths.parent(path) for name in _MANIFESTS for path in self._workspace.files_named(name)}
-        for project in sorted(projects | {""}, key=lambda folder: (paths.reading_order(folder + "/")[0], folder)):
+        for project in sorted(projects | {""}, key=lambda folder: (paths.standing(folder + "/"), folder)):
             if project and self._is_package(project):
                 continue
             for folder in [*self._declared_roots(project), "src", "."]:
-                root = posixpath.normpath(paths.join(project, folder))
-                if root == ".":
-                    roots.append("")
-                elif self._workspace.has_folder(root) and not self._is_package(root):
+                root = paths.within(project, folder)
+                if not root or (self._workspace.has_folder(root) and not self._is_package(root)):
                     roots.append(root)
         return tuple(dict.fromkeys(roots))
 

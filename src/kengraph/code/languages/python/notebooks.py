@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from kengraph.model.text import encodable
+
 _STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"'
 _CELL_SOURCE = re.compile(rf'"source"\s*:\s*(\[\s*)?|{_STRING}')
 _MAGIC = re.compile(r"(\s*)(?:%time(?:it)? +(?!-)(.*)|(?:([\w, ]+=) *)?[%!?][A-Za-z%./!?{$].*|[\w.]+\?\??)")
@@ -29,7 +31,7 @@ def code_cells(notebook: str) -> str:
         if source and (not source.startswith("%%") or source.startswith(_CELL_MAGICS_AROUND_PYTHON)):
             lines += [""] * (first_line - 1 - len(lines))
             lines += map(_without_magic, source.removesuffix("\n").replace("\r", "").split("\n"))
-    return "\n".join([*lines, ""]).encode(errors="replace").decode()
+    return encodable("\n".join([*lines, ""]))
 
 
 def _first_lines(notebook: str, cells: list[Any]) -> Iterator[int]:

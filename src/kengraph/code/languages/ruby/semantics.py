@@ -11,7 +11,6 @@ from kengraph.code.languages.ruby.core import DECLARING, KERNEL
 from kengraph.code.languages.ruby.methods import INSTANCE, SINGLETON, Methods, Table
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.memo import memoised
-from kengraph.code.resolve.reach import reachable
 from kengraph.code.resolve.semantics import Semantics
 from kengraph.code.resolve.values import (
     NOTHING,
@@ -33,8 +32,9 @@ from kengraph.code.resolve.values import (
     methods_on,
     one,
 )
-from kengraph.code.resolve.workspace import Declaration, Unit, within
+from kengraph.code.resolve.workspace import Declaration, Unit
 from kengraph.model import paths
+from kengraph.model.walking import reachable
 
 if TYPE_CHECKING:
     from kengraph.code.resolve.resolver import Resolver
@@ -61,7 +61,7 @@ class RubySemantics(Semantics):
     def import_module(self, unit: Unit, module: str) -> Value:
         file = module if module.endswith((".rb", ".rake")) else f"{module}.rb"
         if module.startswith("."):
-            return self._first_file([within(paths.parent(unit.path), file)]) or UNKNOWN
+            return self._first_file([paths.within(paths.parent(unit.path), file)]) or UNKNOWN
         around = [paths.join(paths.join(at, name), file) for at in paths.ancestors(unit.path) for name in _LOAD_PATH]
         in_gems = [path for path in self.workspace.files_named(paths.base_name(file)) if path.endswith(f"/lib/{file}")]
         candidates = [*around, file, *(in_gems if len(in_gems) == 1 else ())]

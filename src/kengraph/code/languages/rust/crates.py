@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 
 from kengraph.code.resolve.manifests import strings, table_at, toml_table, value_at
 from kengraph.code.resolve.memo import memoised
-from kengraph.code.resolve.reach import reachable
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import Module, Row, Text
-from kengraph.code.resolve.workspace import within
 from kengraph.model import paths
+from kengraph.model.walking import reachable
 
 _ROOT_FOLDERS = ("bin", "tests", "examples", "benches")  # each file directly in one is a crate
 _DEPENDENCY_TABLES = ("dependencies", "dev-dependencies", "build-dependencies")
@@ -34,7 +33,7 @@ class Crates:
         folder, stem = paths.parent(parent.path), paths.without_suffix(paths.base_name(parent.path))
         inline = [part.partition("~")[0] for part in parent.scope.split(".") if part]
         if name.endswith(".rs"):
-            places = [within(posixpath.join(folder, *inline), name)]
+            places = [paths.within(posixpath.join(folder, *inline), name)]
         else:
             is_root = stem in ("mod", "lib", "main", "build") or paths.base_name(folder) in _ROOT_FOLDERS
             folders = [folder, paths.join(folder, stem)] if is_root else [paths.join(folder, stem), folder]
@@ -120,7 +119,7 @@ class Crates:
         self.memo.spend(len(places))
         for path, entry in places:
             if isinstance(folder := value_at(entry, "path"), str):
-                return within(paths.parent(path), posixpath.join(folder, "Cargo.toml")), real != key
+                return paths.within(paths.parent(path), posixpath.join(folder, "Cargo.toml")), real != key
         return None
 
     def _library_name(self, package: str) -> str:
@@ -129,7 +128,7 @@ class Crates:
 
     def _library_root(self, package: str) -> str:
         root = value_at(self._manifest(package), "lib", "path")
-        return within(paths.parent(package), root if isinstance(root, str) else "src/lib.rs")
+        return paths.within(paths.parent(package), root if isinstance(root, str) else "src/lib.rs")
 
     @memoised(frozenset())
     def default_features(self, folder: str) -> frozenset[str]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from kengraph.code.resolve.manifests import json_table, strings, table_at, value_at
 from kengraph.code.resolve.memo import memoised
-from kengraph.code.resolve.workspace import Workspace, within
+from kengraph.code.resolve.workspace import Workspace
 from kengraph.model import paths
 
 _TRIED = (".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".vue", ".svelte")
@@ -134,7 +134,7 @@ class Packages:
 
 
 def _within(folder: str, relative: str) -> str:
-    return within(folder, relative.replace("${configDir}", ".").lstrip("/"))
+    return paths.within(folder, relative.replace("${configDir}", ".").lstrip("/"))
 
 
 def _split(specifier: str) -> tuple[str, str]:
