@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -64,6 +65,12 @@ def node_id(path: str | None, local_id: str) -> str:
     if path is None or path == RECORDS_PATH:
         return local_id
     return f"{path}::{local_id}" if local_id and local_id[0] != IN_NOTE else path + local_id.replace(IN_NOTE, "#")
+
+
+def numbered(local_id: str, taken: Counter[str]) -> str:
+    """The second of one id in a file ends in `~2`, and so on."""
+    taken[local_id] += 1
+    return local_id if taken[local_id] == 1 else f"{local_id}~{taken[local_id]}"
 
 
 def fileless_id(kind: str, name: str) -> str:

@@ -12,7 +12,7 @@ from kengraph.code.extract.flow import Slot
 from kengraph.code.extract.ranges import Nesting
 from kengraph.code.extract.terms import Operand, Term, node_of, text_of
 from kengraph.code.facts import TOP_LEVEL, spelling
-from kengraph.model.graph import TYPE_KINDS
+from kengraph.model.graph import TYPE_KINDS, numbered
 from kengraph.tsg import GraphNode
 
 Facts: TypeAlias = dict[str, list[GraphNode]]  # by the name of their first attribute
@@ -216,5 +216,4 @@ def _assign_key(definition: Definition, taken: Counter[str]) -> None:
     definition.qualified_name = outer_name + spelling(definition.name)
     # What has no node must not use up an id. The mark is cut off again in the keys of its members.
     key += fact.get("suffix", "") if definition.has_node else "\0" + definition.kind
-    taken[key] += 1
-    definition.key = key if taken[key] == 1 else f"{key}~{taken[key]}"
+    definition.key = numbered(key, taken)

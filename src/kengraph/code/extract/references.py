@@ -16,6 +16,7 @@ from kengraph.code.extract.ranges import Nesting
 from kengraph.code.extract.terms import Form, Operand, children, node_of, text_of
 from kengraph.code.facts import TOP_LEVEL, Op, Reference
 from kengraph.code.language import Language
+from kengraph.model.graph import numbered
 from kengraph.model.rows import NodeRow
 from kengraph.tsg import Graph, GraphNode
 
@@ -99,9 +100,7 @@ class References:
 
     def _add_import(self, fact: GraphNode) -> None:
         at, name, container = fact["at"], text_of(fact["import"]), self.source_at(fact["at"])
-        key = f"{container}.import:{name}" if container else f"import:{name}"
-        self._import_keys[key] += 1
-        key += f"~{self._import_keys[key]}" if self._import_keys[key] > 1 else ""
+        key = numbered(f"{container}.import:{name}" if container else f"import:{name}", self._import_keys)
         attrs = {"source": text_of(fact["source"]), "alias": text_of(fact["alias"]) if fact.get("alias") else None}
         self.import_nodes.append(self._positions.row(key, "import", name, key, at, at, attrs))
         self._taken.add(at.start_byte)

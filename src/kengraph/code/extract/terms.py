@@ -21,27 +21,27 @@ NOTHING: Final[Term] = (Op.NOTHING, "", ())
 
 
 class Form:
-    """Operations that only terms have. Lowering replaces them."""
+    """Operations that only terms have. Lowering replaces them. In brackets: the subject, then the operands."""
 
-    NAME: Final = -1
-    SPACED_NAME: Final = -2  # a name's node and its space, so that the position is kept
-    MATCHED: Final = -3
-    SELF: Final = -4
+    NAME: Final = -1  # [a name], to be looked up in the scopes around it
+    SPACED_NAME: Final = -2  # [a name's node; its space], so that the position is kept
+    MATCHED: Final = -3  # [a pattern]: the value that it is matched against
+    SELF: Final = -4  # [a scope, or else the one around]
     SUPER: Final = -5
-    AS_TYPE: Final = -6
-    ARGUMENT: Final = -7
-    RETURNED: Final = -8
-    EACH_IN: Final = -9  # among operands: the children of a node
-    IS: Final = -10
+    AS_TYPE: Final = -6  # [; syntax that spells a type]
+    ARGUMENT: Final = -7  # [an argument; its call]: a value of the type that the callee wants there
+    RETURNED: Final = -8  # [a statement]: a value of the type that its function returns
+    EACH_IN: Final = -9  # [a node]: among operands, its children
+    IS: Final = -10  # [; a subject, the type that it is tested for]. This and the next three are conditions.
     NOT: Final = -11
     ALL: Final = -12
     ANY: Final = -13
-    STATED: Final = -14  # the definition that a graph node states
-    OWN_TYPE: Final = -15
+    STATED: Final = -14  # [a graph node]: the definition that it states
+    OWN_TYPE: Final = -15  # the type around
     OWN_MODULE: Final = -16
-    WANTED: Final = -17
-    NAME_OR: Final = -18
-    QUOTED: Final = -19
+    WANTED: Final = -17  # [an expression]: what a rule stored in its `.wanted`
+    NAME_OR: Final = -18  # [a name; what it means if no scope binds it]
+    QUOTED: Final = -19  # [the text of a type], for `Language.quoted_type`
 
 
 def text_of(name: Node | str | Term) -> str:

@@ -12,7 +12,7 @@ from kengraph.code.extract.lowering import Lowering
 from kengraph.code.extract.references import References
 from kengraph.code.extract.terms import Form, Term
 from kengraph.code.facts import TOP_LEVEL, Op
-from kengraph.model.graph import ENTITY_KINDS, RELATIONSHIP_KINDS, fileless_id
+from kengraph.model.graph import ENTITY_KINDS, RELATIONSHIP_KINDS, fileless_id, numbered
 from kengraph.model.rows import NodeRow
 from kengraph.tsg import Graph, GraphNode, TsgError
 
@@ -71,8 +71,7 @@ class UserFacts:
             if attrs:
                 raise TsgError(node.origin, "an entity that files share has no attributes. Give it `at = @capture`.")
             return self._lowering.add(Op.ENTITY, key)
-        self._keys[key] += 1
-        key += f"~{self._keys[key]}" if self._keys[key] > 1 else ""
+        key = numbered(key, self._keys)
         self.nodes.append(self._positions.row(key, kind, name, name, at, at, attrs))
         self._references.add("contains", TOP_LEVEL, self._lowering.add(Op.TEXT, key), at)
         return key

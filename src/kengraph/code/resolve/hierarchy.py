@@ -78,11 +78,12 @@ class Hierarchy:
         """In the order that members are looked up, with arguments in terms of the type's own parameters."""
         lines = []
         for base in self.bases(of):
-            lines.append([base, *self.ancestors_of(base)])
+            lines.append(self.views(base))
             self.memo.spend(len(lines[-1]))
         return tuple(ancestor for ancestor in self._semantics.linearize(lines) if ancestor.of != of)[:MAX_ANCESTORS]
 
-    def _line(self, of: Declaration | External) -> list[Declaration | External]:
+    def lineage(self, of: Declaration | External) -> list[Declaration | External]:
+        """The type, then its ancestors."""
         return [of, *[ancestor.of for ancestor in self.ancestors(of)]]
 
     def ancestors_of(self, instance: Instance) -> list[Instance]:
@@ -91,6 +92,10 @@ class Hierarchy:
             return list(ancestors)
         known = self.arguments_of(instance)
         return [Instance(a.of, tuple(substitute(value, known) for value in a.arguments)) for a in ancestors]
+
+    def views(self, instance: Instance) -> list[Instance]:
+        """An instance as itself, then as each of its ancestors."""
+        return [instance, *self.ancestors_of(instance)]
 
     def arguments_of(self, instance: Instance) -> dict[str, Value]:
         if not instance.arguments or type(instance.of) is not Declaration:
@@ -106,7 +111,7 @@ class Hierarchy:
 
     def distance(self, of: Declaration | External, ancestor: Declaration | External) -> int | None:
         """0 for the type itself, more the later the ancestor comes; None if it is no ancestor."""
-        line = self._line(of)
+        line = self.lineage(of)
         return line.index(ancestor) if ancestor in line else None
 
     @memoised(())
@@ -149,7 +154,7 @@ class Hierarchy:
     @memoised(None)
     def member(self, of: Declaration | External, name: str, after: Declaration | None) -> Value | None:
         """The declarations of a member, without a receiver. With `after`, only in the ancestors that follow it."""
-        line = self._line(of)
+        line = self.lineage(of)
         found: Value | None = None
         may_be_hidden = False  # by an earlier base whose members are not known
         for owner in line[line.index(after) + 1 if after in line else 0 :]:

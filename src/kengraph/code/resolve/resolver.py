@@ -165,7 +165,7 @@ class Resolver:
         if names is None and bool(subject.of_kind(Type)) and bool(meaning.of_kind(Variable)):
             names = type_parameters_in(subject) or None
         if names is not None:
-            arguments = [self.types.instances(subscript.value()) for subscript in subscripts]
+            arguments = self.type_arguments(subscripts)
             return substitute(subject, {name.name: value for name, value in zip(names, arguments, strict=False)})
         return union([self._index(atom, subscripts, constant) for atom in subject.options], subject.inferred)
 
@@ -174,14 +174,15 @@ class Resolver:
             return special
         match atom:
             case Type(Instance(of)) | (External() as of):
-                arguments = tuple(self.types.instances(subscript.value()) for subscript in subscripts)
-                return bounded(one(Type(Instance(of, arguments))))
+                return bounded(one(Type(Instance(of, self.type_arguments(subscripts)))))
             case Row(items) if constant.lstrip("-").isdecimal() and -len(items) <= int(constant) < len(items):
                 return items[int(constant)]
             case Function(declaration, receiver):
-                arguments = tuple(self.types.instances(subscript.value()) for subscript in subscripts)
-                return bounded(one(Function(declaration, receiver, arguments)))
+                return bounded(one(Function(declaration, receiver, self.type_arguments(subscripts))))
         return self.invoke(one(atom), self.semantics.index_method, subscripts)
+
+    def type_arguments(self, subscripts: list[Argument]) -> tuple[Value, ...]:
+        return tuple(self.types.instances(subscript.value()) for subscript in subscripts)
 
     def invoke(self, subject: Value, method: str, arguments: list[Argument]) -> Value:
         return self.calls.result(self.read(self.members.of(subject, method)), arguments)

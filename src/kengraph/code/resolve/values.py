@@ -32,6 +32,15 @@ class Value(_Frozen, frozen=True):
     def of_kind(self, kind: type[A]) -> list[A]:
         return [atom for atom in self.options if type(atom) is kind]
 
+    @property
+    def texts(self) -> list[str]:
+        return [atom.text for atom in self.of_kind(Text)]
+
+    def keeping(self, atoms: Iterable[Atom]) -> Value | None:
+        """With these in place of its alternatives. None if there are none."""
+        options = tuple(atoms)
+        return Value(options, self.inferred) if options else None
+
     def marked(self, inferred: bool = True) -> Value:
         return Value(self.options, True) if inferred and not self.inferred else self
 
@@ -230,3 +239,8 @@ def first_class(value: Value) -> Declaration | None:
 def declaration_of(atom: Atom) -> Declaration | None:
     """The function or the variable, or else the class behind it."""
     return atom.declaration if type(atom) is Function or type(atom) is Variable else class_of(atom)
+
+
+def is_builtin(declaration: Declaration | None, *names: str) -> bool:
+    """Whether it is a prelude's, and has one of these names."""
+    return declaration is not None and declaration.unit.is_prelude and declaration.name in names

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from functools import cached_property
 from typing import Protocol
 
-from kengraph.code.facts import OPENED, UNKNOWN_EXPR, Interface, Op, Symbol
+from kengraph.code.facts import OPENED, UNKNOWN_EXPR, Interface, Op, Parameter, Symbol
 from kengraph.code.resolve import dependencies
 from kengraph.code.resolve.memo import Memo
 from kengraph.model import paths
@@ -104,6 +104,15 @@ class Declaration:
     def is_outside(self) -> bool:
         """Of the project."""
         return self.unit.is_prelude
+
+    @property
+    def parameters(self) -> tuple[Parameter, ...]:
+        """Of a function's first signature."""
+        return self.symbol.signatures[0].parameters
+
+    @property
+    def is_variadic(self) -> bool:
+        return any(parameter.kind == "rest" for parameter in self.parameters)
 
     @property
     def owner(self) -> Declaration | None:

@@ -10,7 +10,8 @@ import re
 from itertools import pairwise, takewhile
 from typing import Literal, NamedTuple
 
-from kengraph.code.languages.cpp.preprocessor import blank, only_code
+from kengraph.code.languages.blanking import blank
+from kengraph.code.languages.cpp.preprocessor import only_code
 
 _TOKEN = re.compile(r"\w+|::|->|\S")
 _MACRO = re.compile(r"_*[A-Z][a-z0-9]?_?[A-Z][A-Z0-9_]+|__[a-z_]+|OF|__P")

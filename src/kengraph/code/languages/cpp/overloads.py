@@ -19,6 +19,7 @@ from kengraph.code.resolve.values import (
     TypeParameter,
     Value,
     class_of,
+    is_builtin,
     one,
 )
 from kengraph.code.resolve.workspace import Declaration
@@ -35,7 +36,7 @@ _Match = list[tuple[Value, int]]  # for each argument, its parameter's type and 
 
 
 def pointee(atom: Atom) -> Value | None:
-    if type(atom) is Instance and type(atom.of) is Declaration and atom.of.name == POINTER and atom.of.unit.is_prelude:
+    if type(atom) is Instance and is_builtin(class_of(atom), POINTER):
         return atom.arguments[0] if atom.arguments else UNKNOWN
     return None
 
@@ -175,12 +176,12 @@ class CppOverloads(Overloads):
         return None if not fitting else DOUBTFUL if min(fitting) == DOUBTFUL else _CONSTRUCTED
 
     def _has_unknown_base(self, instance: Instance) -> bool:
-        lineage = [instance, *self._resolver.hierarchy.ancestors(instance.of)]
-        return any(type(a.of) is External and not number_name(a) and a.of.name != "void" for a in lineage)
+        lineage = self._resolver.hierarchy.lineage(instance.of)
+        return any(type(of) is External and not is_number(of.name) and of.name != "void" for of in lineage)
 
     def _is_open(self, instance: Instance) -> bool:
         """Whether it may convert in ways that are not followed: by an unknown base or a conversion operator."""
-        lineage = [a.of for a in (instance, *self._resolver.hierarchy.ancestors(instance.of))]
+        lineage = self._resolver.hierarchy.lineage(instance.of)
         names = [name for of in lineage if isinstance(of, Declaration) for name in of.unit.names(of.key)]
         return self._has_unknown_base(instance) or any(name.startswith("operator ") for name in names)
 

@@ -8,6 +8,8 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
+from kengraph.code.languages.blanking import blank, blanked
+
 _COMMENT = rb"//(?:\\\r?\n|[^\n])*|/\*.*?(?:\*/|\Z)"
 _LITERAL = rb"""R"(?P<end>\w*)\(.*?\)(?P=end)"|"(?:\\.|[^"\\\n])*"|(?<![0-9a-fA-F])'(?:\\.|[^'\\\n])*'"""
 _DIRECTIVE = rb'^[ \t]*#[ \t]*(?P<directive>\w*)(?P<rest>(?:\\\r?\n|"(?:\\.|[^"\\\n])*"|%s|[^\n])*)' % _COMMENT
@@ -15,7 +17,6 @@ _NOT_CODE = re.compile(rb"(?ms)%s|%s|%s" % (_DIRECTIVE, _COMMENT, _LITERAL))
 _NEVER = re.compile(rb"\s*0\s*(?:/[/*].*)?", re.DOTALL)
 _MACRO_HEAD = re.compile(rb"\s*(\w+)\([^)]*\)")
 _GOES_ON = re.compile(rb"\s*(?:else\b|while\b[^;{]*\)\s*;)")
-_SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
 @dataclass
@@ -25,15 +26,11 @@ class _Conditional:
     branches: list[tuple[int, int]] = field(default_factory=list)
 
 
-def blank(text: bytearray, start: int, end: int) -> None:
-    text[start:end] = text[start:end].translate(_SPACES)
-
-
 def only_code(source: bytes) -> bytes:
     """Comments and directives become spaces, and a string or a character becomes a `0`."""
 
     def hidden(match: re.Match[bytes]) -> bytes:
-        spaces = match[0].translate(_SPACES)
+        spaces = blanked(match[0])
         return b"0" + spaces[1:] if match[0][0] in b"R\"'" else spaces
 
     return _NOT_CODE.sub(hidden, source)
@@ -70,7 +67,7 @@ def without_conditionals(source: bytes) -> bytes:
 
 def _keep_only_head(text: bytearray, head_end: int, end: int) -> None:
     """The grammar does not read a macro's body, and stumbles on comments in it. Each line of it becomes a `0`."""
-    spaces = text[head_end:end].translate(_SPACES).replace(b" \n", b"\\\n")
+    spaces = blanked(text[head_end:end]).replace(b" \n", b"\\\n")
     text[head_end:end] = re.sub(rb"(?m)^ ", b"0", spaces)
 
 

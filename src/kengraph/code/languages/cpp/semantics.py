@@ -214,7 +214,7 @@ class CppSemantics(Semantics):
     def missing_member(self, atom: Atom, name: str) -> Value | None:
         """Inside a class, it and its bases go by their plain names."""
         for instance in self.resolver.members.instances_behind(atom):
-            for ancestor in (instance, *self.resolver.hierarchy.ancestors_of(instance)):
+            for ancestor in self.resolver.hierarchy.views(instance):
                 own = class_of(ancestor)
                 if own and own.name == spelling(name) and not own.unit.is_prelude and "nodeless" not in own.flags:
                     return one(Type(ancestor))
@@ -241,7 +241,7 @@ class CppSemantics(Semantics):
         for base in hierarchy.bases(owner.of):
             alike = [
                 function.declaration
-                for ancestor in (base, *hierarchy.ancestors_of(base))
+                for ancestor in hierarchy.views(base)
                 for function in (hierarchy.own_member(ancestor.of, method.name) or NOTHING).of_kind(Function)
                 if self._is_alike(method, Function(function.declaration, ancestor))
             ]

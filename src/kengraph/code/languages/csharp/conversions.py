@@ -199,7 +199,7 @@ class Conversions:
 
     def _by_inheritance(self, offered: Atom, needed: Instance, depth: int) -> Fit:
         instances = self._resolver.members.instances_behind(offered)
-        line = [found for own in instances for found in (own, *self._resolver.hierarchy.ancestors_of(own))]
+        line = [found for own in instances for found in self._resolver.hierarchy.views(own)]
         if (view := next((found for found in line if found.of == needed.of), None)) is not None:
             fit = self._of_arguments(view, needed, depth)
             if view is offered:

@@ -56,7 +56,7 @@ class Inheritance:
                 kept.append(atom)
             elif "bodiless" in twin.declaration.flags and self._whole(twin.declaration) is self._whole(method):
                 kept[kept.index(twin)] = atom  # the half of a partial method that has the body
-        return Value(tuple(kept), members.inferred) if kept else None
+        return members.keeping(kept)
 
     def _hides(self, nearer: Function, other: Function) -> bool:
         """Types outside the project lose their `?`, so two members of one type also have to be spelled alike."""
@@ -89,7 +89,7 @@ class Inheritance:
         """Those that the type names itself, with theirs. A base class answers for its own."""
         hierarchy = self._resolver.hierarchy
         direct = [base for base in hierarchy.bases(own.of) if _is_interface(base)]
-        found = [interface for base in direct for interface in (base, *hierarchy.ancestors_of(base))]
+        found = [interface for base in direct for interface in hierarchy.views(base)]
         return list(dict.fromkeys(filter(_is_interface, found)))
 
     def _named_interface(self, member: Declaration) -> list[Instance]:

@@ -22,7 +22,6 @@ from kengraph.code.resolve.values import (
     Function,
     Instance,
     Namespace,
-    Text,
     Type,
     TypeParameter,
     Value,
@@ -137,7 +136,7 @@ class CSharpSemantics(Semantics):
         if type(atom) is not Instance or atom.of != TUPLE or not atom.arguments:
             return None
         *items, listed = atom.arguments
-        names = "".join(text.text for text in listed.of_kind(Text)).split(",")
+        names = "".join(listed.texts).split(",")
         pairs = enumerate(zip(names, items, strict=False), 1)
         return next((item for number, (own, item) in pairs if name in (own, f"Item{number}")), None)
 

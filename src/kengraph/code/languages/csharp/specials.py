@@ -89,7 +89,7 @@ class Specials:
     def _invoked(self, unit: Unit, meaning: Value) -> Value:
         """A type cannot be called, so a name that leads to one is a method of a base outside the project."""
         found = [atom for atom in meaning.options if is_read(atom) or self._is_accessible(atom, unit)]
-        return Value(tuple(found), meaning.inferred) if found else UNKNOWN
+        return meaning.keeping(found) or UNKNOWN
 
     def _is_accessible(self, atom: Atom, unit: Unit) -> bool:
         if type(atom) is not Function or is_read(atom):
@@ -267,7 +267,7 @@ class Specials:
 
 
 def _takes(method: Declaration, count: int) -> bool:
-    kinds = [parameter.kind for parameter in method.symbol.signatures[0].parameters]
+    kinds = [parameter.kind for parameter in method.parameters]
     return len(kinds) - kinds.count("optional") - kinds.count("rest") <= count and (
         count <= len(kinds) or "rest" in kinds
     )

@@ -14,7 +14,6 @@ from kengraph.code.resolve.values import (
     Function,
     Instance,
     Row,
-    Text,
     Type,
     Value,
     class_of,
@@ -77,14 +76,14 @@ class Interfaces:
     def _method_names(self, type_: Declaration) -> tuple[str, ...]:
         """Its own and those of what it embeds. Empty for an interface that asks for more than methods we know."""
         names: list[str] = []
-        for of in (type_, *(ancestor.of for ancestor in self._hierarchy.ancestors(type_))):
+        for of in self._hierarchy.lineage(type_):
             if isinstance(of, Declaration) and of.kind == "interface" and "lists-types" not in of.flags:
                 names += of.unit.names(of.key)
             elif type_.kind == "interface" and of != ANY:
                 return ()
             elif isinstance(of, Declaration):
                 published = self._resolver.published(f"methods {paths.parent(of.unit.path)} {of.name}", True)
-                names += [name.text for name in published.of_kind(Text)]
+                names += published.texts
         return tuple(dict.fromkeys(names))
 
     def _matching(
@@ -98,7 +97,7 @@ class Interfaces:
         methods = own[0].declaration, wanted[0].declaration
         if not name[0].isupper() and len({paths.parent(method.unit.path) for method in methods}) > 1:
             return None
-        if _is_variadic(methods[0]) != _is_variadic(methods[1]):
+        if methods[0].is_variadic != methods[1].is_variadic:
             return None
         offered, needed = map(self._signature, methods)
         return methods if offered and needed and _agree(offered, needed) else None
@@ -108,10 +107,6 @@ class Interfaces:
         parameters = self._resolver.calls.parameters(method, 0)
         has_receiver = method.owner is not None and method.owner.kind == "extension"
         return Closure(self._resolver.result(method, 0), parameters[has_receiver:])
-
-
-def _is_variadic(method: Declaration) -> bool:
-    return any(parameter.kind == "rest" for parameter in method.symbol.signatures[0].parameters)
 
 
 def _agree(mine: Atom, theirs: Atom) -> bool:

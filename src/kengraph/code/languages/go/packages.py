@@ -9,7 +9,7 @@ from collections import Counter
 from kengraph.code.facts import EXPORTS
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.resolver import Resolver
-from kengraph.code.resolve.values import Module, Namespace, Text
+from kengraph.code.resolve.values import Module, Namespace
 from kengraph.code.resolve.workspace import Unit
 from kengraph.model import paths
 
@@ -100,10 +100,10 @@ class Packages:
     def _root_path(self) -> str | None:
         """With no go.mod, the root's import path is the one under which most of the tree's packages are imported."""
         root, votes = self._importable(""), Counter[str]()
-        for imported in self._resolver.published("imports", True).of_kind(Text):
-            votes.update(start for start, ending in _splits(imported.text) if ending and self._importable(ending))
-            if root and root.name == ":" + _NOT_IN_A_NAME.sub("", imported.text) and "." in imported.text:
-                votes[imported.text] += 1
+        for imported in self._resolver.published("imports", True).texts:
+            votes.update(start for start, ending in _splits(imported) if ending and self._importable(ending))
+            if root and root.name == ":" + _NOT_IN_A_NAME.sub("", imported) and "." in imported:
+                votes[imported] += 1
         most = max(votes.values(), default=0)
         best = [start for start, count in votes.items() if count == most]
         if len(best) > 1 and root:

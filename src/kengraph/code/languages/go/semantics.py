@@ -25,7 +25,6 @@ from kengraph.code.resolve.values import (
     Namespace,
     Row,
     Super,
-    Text,
     Type,
     Value,
     Variable,
@@ -73,7 +72,7 @@ class GoSemantics(Semantics):
 
     def _constraints(self, unit: Unit) -> list[str]:
         lines = self.resolver.bound(unit, EXPORTS, "build")
-        return [line.text for line in lines.of_kind(Text)] if lines else []
+        return lines.texts if lines else []
 
     def import_module(self, unit: Unit, module: str) -> Value:
         package = None if unit.is_prelude else self._packages.imported(unit, module)

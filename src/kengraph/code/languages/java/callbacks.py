@@ -33,10 +33,10 @@ class Callbacks:
     def _only_abstract_name(self, interface: Declaration) -> str | None:
         hierarchy = self._resolver.hierarchy
         is_abstract: dict[tuple[str, int], bool] = {}
-        for of in (interface, *(ancestor.of for ancestor in hierarchy.ancestors(interface))):
+        for of in hierarchy.lineage(interface):
             for name in of.unit.names(of.key) if isinstance(of, Declaration) else ():
                 for method in (hierarchy.own_member(of, name) or NOTHING).of_kind(Function):
-                    arity = len(method.declaration.symbol.signatures[0].parameters)
+                    arity = len(method.declaration.parameters)
                     is_abstract.setdefault((name, arity), _is_abstract(method))
         names = [name for (name, _), abstract in is_abstract.items() if abstract and name not in _OF_OBJECT]
         return names[0] if len(names) == 1 else None

@@ -72,7 +72,7 @@ class JavaOverloads(Overloads):
     def shape(self, candidate: Candidate) -> tuple[object, ...]:
         """Its parameters as the receiver sees them, erased."""
         erased = list(map(_erased, self._parameters(candidate.function)))
-        return (*erased[:-1], (erased[-1],)) if _is_variadic(candidate.function) else tuple(erased)
+        return (*erased[:-1], (erased[-1],)) if candidate.function.declaration.is_variadic else tuple(erased)
 
     def _may_have_rivals(self, function: Function) -> bool:
         """Whether the call may mean something that is not written down: an outside class's method, or a record's."""
@@ -96,7 +96,7 @@ class JavaOverloads(Overloads):
         return distinct
 
     def _without_arguments(self, functions: list[Function]) -> list[Function]:
-        if fixed := [function for function in functions if not _is_variadic(function)]:
+        if fixed := [function for function in functions if not function.declaration.is_variadic]:
             return fixed
         attempts = [_Attempt(f, _VARARGS, self._parameters(f), [Fit.YES], [False]) for f in functions]
         return [attempt.function for attempt in self.unbeaten(attempts, self._beats)]
@@ -120,7 +120,7 @@ class JavaOverloads(Overloads):
     def _attempts(self, function: Function, values: list[Value]) -> Iterator[_Attempt]:
         declared = self._parameters(function)
         forms = [(_STRICT, declared)]
-        if _is_variadic(function):
+        if function.declaration.is_variadic:
             spread = declared + declared[-1:] * (len(values) - len(declared))
             forms = [(_STRICT, [*declared[:-1], self._conversions.builtin("Array", declared[-1])])]
             forms = forms * (len(values) == len(declared)) + [(_VARARGS, spread)]
@@ -199,7 +199,7 @@ class JavaOverloads(Overloads):
     def _given_an_array(self, function: Function, arguments: list[Argument]) -> Function:
         """An array that is passed whole for `T...` makes T its item's type."""
         declaration = function.declaration
-        if not declaration.symbol.type_parameters or function.arguments or not _is_variadic(function):
+        if not declaration.symbol.type_parameters or function.arguments or not declaration.is_variadic:
             return function
         wanted = self._resolver.calls.parameters(declaration, 0)
         last = only(arguments[-1].value()) if len(arguments) == len(wanted) else None
@@ -215,14 +215,9 @@ def needs_receiver(reference: Function) -> bool:
     return type(reference.receiver) is Type and not {"static", "constructor"}.intersection(reference.declaration.flags)
 
 
-def _is_variadic(function: Function) -> bool:
-    parameters = function.declaration.symbol.signatures[0].parameters
-    return bool(parameters) and parameters[-1].kind == "rest"
-
-
 def _takes(function: Function, count: int) -> bool:
-    declared = len(function.declaration.symbol.signatures[0].parameters)
-    return count >= declared - 1 if _is_variadic(function) else count == declared
+    declared = len(function.declaration.parameters)
+    return count >= declared - 1 if function.declaration.is_variadic else count == declared
 
 
 def _erased(atom: Atom) -> object:

@@ -97,7 +97,7 @@ class JavaSemantics(Semantics):
         if found is None:
             return None
         if container.of_kind(Type):  # `import static Tool.*`
-            return _keeping(found, [atom for atom in found.options if _has_flag(atom, "static") or type(atom) is Type])
+            return found.keeping(atom for atom in found.options if _has_flag(atom, "static") or type(atom) is Type)
         if not packages:
             return found
         # A subpackage needs its full name, and another package's class must be public.
@@ -198,7 +198,7 @@ class JavaSemantics(Semantics):
             is_of_interface = type(member) is Function and owner is not None and owner.kind == "interface"
             return owner is own or not ("private" in flags or ("static" in flags and is_of_interface))
 
-        return _keeping(members, list(filter(is_visible, members.options)))
+        return members.keeping(filter(is_visible, members.options))
 
     def can_override(self, method: Declaration, inherited: Function) -> bool:
         flags = inherited.declaration.flags
@@ -240,10 +240,6 @@ class JavaSemantics(Semantics):
 def _has_flag(atom: Atom, flag: str) -> bool:
     declaration = declaration_of(atom)
     return declaration is not None and flag in declaration.flags
-
-
-def _keeping(value: Value, atoms: list[Atom]) -> Value | None:
-    return Value(tuple(atoms), value.inferred) if atoms else None
 
 
 def _nearest(unit: Unit, found: Value) -> Value:

@@ -113,9 +113,8 @@ class Applicability:
             if cost is None or (argument.is_spread and not is_rest):
                 return None
             fits.append(_Fit(parameter, cost))
-        is_variadic = any(parameter.kind == "rest" for parameter in candidate.parameters)
         is_generic = bool(function.declaration.symbol.type_parameters)
-        return _Match(function, fits, (is_generic, is_variadic, len(wanted) - len(fits)))
+        return _Match(function, fits, (is_generic, function.declaration.is_variadic, len(wanted) - len(fits)))
 
     def _cost(self, value: Value, wanted: Value) -> int | None:
         atoms = [atom for atom in self.as_value(value).options if type(atom) not in (Unknown, External)]

@@ -182,8 +182,8 @@ class Callees:
         return self.applicability.choose(operators, arguments) or named
 
     def _has_external_base(self, receiver: Value) -> bool:
-        ancestors = self._resolver.hierarchy.ancestors
-        return any(type(a.of) is External for own in receiver.of_kind(Instance) for a in (own, *ancestors(own.of)))
+        lineage = self._resolver.hierarchy.lineage
+        return any(type(of) is External for own in receiver.of_kind(Instance) for of in lineage(own.of))
 
     def _can_be_called(self, value: Value, arguments: list[Argument]) -> bool:
         for atom in value.options:

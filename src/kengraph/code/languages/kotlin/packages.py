@@ -13,7 +13,6 @@ from kengraph.code.resolve.values import (
     External,
     Function,
     Namespace,
-    Text,
     Type,
     Value,
     declaration_of,
@@ -88,7 +87,7 @@ class Packages:
         return one(External(f"{container}.{last}" if container else last))
 
     def _stated(self, unit: Unit, key: str) -> list[str]:
-        return [atom.text for atom in (self._resolver.bound(unit, EXPORTS, key) or NOTHING).of_kind(Text)]
+        return (self._resolver.bound(unit, EXPORTS, key) or NOTHING).texts
 
     def _wildcards(self, unit: Unit) -> list[str]:
         return [unit.expressions[path][1] for path in unit.opened(EXPORTS)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from kengraph.code.resolve.values import NOTHING, Closure, Instance, Row, Text, Value, class_of, one
+from kengraph.code.resolve.values import NOTHING, Closure, Instance, Row, Text, Value, class_of, is_builtin, one
 
 
 class Frame(NamedTuple):
@@ -25,8 +25,8 @@ def frames_in(value: Value) -> list[Frame]:
     frames = []
     for row in value.of_kind(Row):
         heading, receiver, statics, it = row.items
-        label, kind = heading.of_kind(Text)
-        frames.append(Frame(label.text, receiver, statics, it, bool(kind.text)))
+        label, kind = heading.texts
+        frames.append(Frame(label, receiver, statics, it, bool(kind)))
     return frames
 
 
@@ -38,6 +38,6 @@ def split(function_type: Closure) -> tuple[Value, tuple[Value, ...]]:
     """A function type's receiver, or nothing, and its parameters. The rules put the receiver last, in a wrapper."""
     for last in function_type.parameters[-1:]:
         for wrapper in last.of_kind(Instance):
-            if (own := class_of(wrapper)) and own.unit.is_prelude and own.name == "Receiver_":
+            if is_builtin(class_of(wrapper), "Receiver_"):
                 return wrapper.arguments[0], function_type.parameters[:-1]
     return NOTHING, function_type.parameters

@@ -161,7 +161,7 @@ class KotlinSemantics(Semantics):
     @memoised(None)
     def _of_companion(self, own: Declaration, name: str) -> Value | None:
         hierarchy = self.resolver.hierarchy
-        for of in (own, *(ancestor.of for ancestor in hierarchy.ancestors(own))):
+        for of in hierarchy.lineage(own):
             companion = hierarchy.own_member(of, COMPANION) or NOTHING
             for type_ in companion.of_kind(Type):
                 if (holder := class_of(type_)) and hierarchy.member(holder, name, None):
@@ -208,8 +208,8 @@ class KotlinSemantics(Semantics):
     def pick(self, atom: Atom, position: int) -> Value:
         own, whole = class_of(atom), one(atom)
         components = self.resolver.hierarchy.own_member(own, in_space("", "components")) if own else None
-        for component in components.of_kind(Text)[position : position + 1] if components else ():
-            return self.resolver.read(self.resolver.members.of(whole, component.text))
+        for component in components.texts[position : position + 1] if components else ():
+            return self.resolver.read(self.resolver.members.of(whole, component))
         method = in_space(f"component{position + 1}", "call")
         if self.resolver.members.find(atom, method):
             return self.resolver.invoke(whole, method, [])
@@ -247,11 +247,11 @@ class KotlinSemantics(Semantics):
         if needed in _FINAL or (offered in _FINAL and class_of(wanted)):
             return None
         # It can only be through an ancestor that lies outside the project, of which not all is known.
-        lineage = [found for own in instances for found in (own, *self.resolver.hierarchy.ancestors(own.of))]
-        if any(ancestor.of == UNKNOWN_BASE for ancestor in lineage):
+        lineage = [of for own in instances for of in self.resolver.hierarchy.lineage(own.of)]
+        if UNKNOWN_BASE in lineage:
             return DOUBTFUL
         is_listed = class_of(wanted) is not None
-        is_unsure = any(type(a.of) is External or (outside_name(a) and not is_listed) for a in lineage)
+        is_unsure = any(type(of) is External or (of.is_outside and not is_listed) for of in lineage)
         return DOUBTFUL if needed and is_unsure else None
 
     def may_be_the_same(self, offered: Instance, wanted: Instance) -> bool:

@@ -71,7 +71,7 @@ class Specials:
         if Unknown() in options:
             return UNKNOWN
         for first in self._resolver.members.instances_behind(options[0]):
-            for ancestor in (first, *hierarchy.ancestors_of(first)):
+            for ancestor in hierarchy.views(first):
                 if all(types.is_a(atom, ancestor.of) for atom in options):
                     # `emptyList()` says nothing of the items.
                     alike = [ancestor, *(atom for atom in options if type(atom) is Instance and atom.of == ancestor.of)]

@@ -46,7 +46,7 @@ class PhpSemantics(Semantics):
 
     def module_name(self, unit: Unit) -> str:
         namespace = self.resolver.bound(unit, EXPORTS, "namespace")
-        return namespace.of_kind(Text)[0].text if namespace else ""
+        return namespace.texts[0] if namespace else ""
 
     def import_module(self, unit: Unit, module: str) -> Value:
         """A plain relative path is tried beside the file, and then from the root."""
@@ -101,7 +101,7 @@ class PhpSemantics(Semantics):
         """`parent::` passes over the class's own traits, and keeps the receiver."""
         parent, own = self._parent(own_type), first_class(own_type)
         base = first_class(parent)
-        line = [own, *(ancestor.of for ancestor in self.resolver.hierarchy.ancestors(own))] if own else []
+        line = self.resolver.hierarchy.lineage(own) if own else []
         before = line[line.index(base) - 1] if base in line[1:] else None
         if base is None or before is None or isinstance(before, External):
             return parent

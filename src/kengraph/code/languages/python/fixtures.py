@@ -16,7 +16,7 @@ def find_fixture(resolver: Resolver, user: Declaration, name: str) -> Function |
     flags = user.flags + (owner.flags if owner else ())
     if not (user.name.startswith("test") or "fixture" in user.flags) or f"parametrized {name}" in flags:
         return None
-    names = [parameter.name for parameter in user.symbol.signatures[0].parameters if parameter.kind != "receiver"]
+    names = [parameter.name for parameter in user.parameters if parameter.kind != "receiver"]
     if name in names[: sum(flag.startswith("patched ") for flag in flags)]:
         return None
     for place in _places(resolver, user):

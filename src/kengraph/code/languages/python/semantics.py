@@ -128,7 +128,7 @@ class PythonSemantics(Semantics):
             return UNKNOWN
         inherited = self.resolver.hierarchy.member(owner, method.name, owner)
         for function in inherited.of_kind(Function) if inherited else ():
-            names = [parameter.name for parameter in function.declaration.symbol.signatures[0].parameters]
+            names = [parameter.name for parameter in function.declaration.parameters]
             if name in names and not function.declaration.unit.is_prelude:
                 declared = self.resolver.calls.parameters(function.declaration, 0)[names.index(name)]
                 known = self.resolver.types.known_from_receiver(Function(function.declaration, Instance(owner)))

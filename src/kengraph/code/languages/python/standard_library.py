@@ -75,7 +75,7 @@ def special_form(resolver: Resolver, name: str, subscripts: list[Argument]) -> V
         result, *parameters = map(resolver.types.instances, (subscripts[-1].value(), *listed))
         return bounded(one(Type(Closure(result, tuple(parameters)))))
     if name == "builtins.tuple":
-        items = tuple(resolver.types.instances(subscript.value()) for subscript in subscripts)
+        items = resolver.type_arguments(subscripts)
         is_any_length = len(items) == 2 and not items[1].options and items[0].options  # tuple[T, ...]
         return types_of(resolver.builtin("tuple", items[0]) if is_any_length else bounded(one(Row(items))))
     return None

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from kengraph.code.resolve.manifests import strings, table_at, toml_table, value_at
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.resolver import Resolver
-from kengraph.code.resolve.values import Module, Row, Text
+from kengraph.code.resolve.values import Module, Row
 from kengraph.model import paths
 from kengraph.model.walking import reachable
 
@@ -53,7 +53,7 @@ class Crates:
         for declaration in self._resolver.published(f"mod {paths.base_name(stem)}").of_kind(Row):
             declarer, inner, *texts = declaration.items
             if module in inner.options:
-                found.append(Parent(declarer.of_kind(Module)[0], *(text.of_kind(Text)[0].text for text in texts)))
+                found.append(Parent(declarer.of_kind(Module)[0], *(text.texts[0] for text in texts)))
         # A file that a library and its binary both declare is counted as the library's.
         return min(
             found,

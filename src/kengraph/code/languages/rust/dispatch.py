@@ -19,7 +19,6 @@ from kengraph.code.resolve.values import (
     Instance,
     Module,
     Row,
-    Text,
     Type,
     TypeParameter,
     Unknown,
@@ -34,7 +33,7 @@ from kengraph.code.resolve.values import (
 from kengraph.code.resolve.workspace import Declaration
 
 Named = Declaration | External  # a type or a trait, inside the project or outside
-_PRIMITIVE = re.compile(r"[iu](8|16|32|64|128|size)|f32|f64|char")
+_NUMBER_OR_CHAR = re.compile(r"[iu](8|16|32|64|128|size)|f32|f64|char")
 _OF_PRIMITIVES = re.compile(  # their own methods, which a trait often has under the same names
     r"(wrapping|checked|saturating|overflowing|leading|trailing|rotate)_\w+|count_(ones|zeros)|swap_bytes|reverse_bits"
     r"|(to|from)_(bits|[bln]e(_bytes)?|str_radix|digit)|is_(sign_\w+|nan|(in)?finite|ascii\w*|whitespace|alpha\w+)"
@@ -98,7 +97,7 @@ class Dispatch:
         """The trait whose impl a call stands in, and whether that impl is for a reference."""
         for impl in around.of_kind(Row):
             trait, borrow = impl.items
-            return self._named(trait), borrow.of_kind(Text)[0].text
+            return self._named(trait), borrow.texts[0]
         return None, ""
 
     def _outside(self, receiver: Value, name: str) -> Value:
@@ -210,7 +209,7 @@ class Dispatch:
         if not any(type(atom) is Function and not atom.declaration.unit.is_prelude for atom in members.options):
             return members
         functions, instance = members.of_kind(Function), receiver.of if type(receiver) is Type else receiver
-        is_primitive = type(instance) is Instance and _PRIMITIVE.fullmatch(instance.of.name)
+        is_primitive = type(instance) is Instance and _NUMBER_OR_CHAR.fullmatch(instance.of.name)
         if is_primitive and _OF_PRIMITIVES.fullmatch(functions[0].declaration.name):
             return None
         kept = [function for function in functions if function.declaration.unit.is_prelude] or [
@@ -220,7 +219,7 @@ class Dispatch:
             or block.kind != "extension"
             or self.is_for(block, receiver)
         ]
-        return Value(tuple(kept), members.inferred) if kept else None
+        return members.keeping(kept)
 
     def is_for(self, block: Declaration, receiver: Atom) -> bool:
         for pattern in self._resolver.hierarchy.extended_by(block).of_kind(Instance):
@@ -241,8 +240,8 @@ class Dispatch:
     def through_alias(self, atom: Atom, name: str) -> Value | None:
         """From an impl that names the type by an alias."""
         resolver, own = self._resolver, class_of(atom)
-        for alias in resolver.published(f"alias {own.name}").of_kind(Text) if own else ():
-            for variable in resolver.published(extension_key(alias.text, name)).of_kind(Variable):
+        for alias in resolver.published(f"alias {own.name}").texts if own else ():
+            for variable in resolver.published(extension_key(alias, name)).of_kind(Variable):
                 block = variable.declaration
                 if own in map(class_of, resolver.hierarchy.extended_by(block).options) and self.is_for(block, atom):
                     return _on(atom, resolver.bound(block.unit, block.key, name))
@@ -302,7 +301,7 @@ def _for_borrow(functions: list[Function], borrow: str) -> list[Function]:
 
 
 def _takes(method: Function, count: int) -> bool:
-    return len(method.declaration.symbol.signatures[0].parameters) == count + 1
+    return len(method.declaration.parameters) == count + 1
 
 
 def _mentions_own(value: Value) -> bool:
@@ -310,7 +309,7 @@ def _mentions_own(value: Value) -> bool:
 
 
 def _has_receiver(function: Function) -> bool:
-    return any(parameter.kind == "receiver" for parameter in function.declaration.symbol.signatures[0].parameters)
+    return any(parameter.kind == "receiver" for parameter in function.declaration.parameters)
 
 
 def _is_own(named: Named | None) -> bool:

@@ -22,7 +22,8 @@ from functools import cache
 
 from tree_sitter import Language, Node, Parser, Query, QueryCursor
 
-from kengraph.code.languages.rust.templates import as_template, blanked
+from kengraph.code.languages.blanking import blank, blanked
+from kengraph.code.languages.rust.templates import as_template
 
 _MAX_NESTING = 6  # of macros in macros, and of brackets that are searched for expressions
 _ITEM = re.compile(rb"\b(?:fn|mod|use|impl|struct|enum|trait|static|const|type|macro_rules|crate)\b|\w!")
@@ -138,7 +139,7 @@ class _Respelling:
             items = re.sub(rb"(?<=\w):\s*\w+\s*\{[^{}]*\}", lambda flags: b";" + blanked(flags[0][1:]), items)
         closing = next((end for end in (b" ", b";") if self._parses(items + end)), None)
         if closing:
-            self._blank(invocation.start_byte, tokens.start_byte + 1)
+            blank(self.text, invocation.start_byte, tokens.start_byte + 1)
             self._put(tokens.start_byte + 1, items + closing)
         return bool(closing)
 
@@ -156,7 +157,7 @@ class _Respelling:
                 start = branch.end_byte
         if len(respelled) != start - tokens.start_byte - 1 or not self._parses(respelled):
             return False
-        self._blank(invocation.start_byte, tokens.end_byte)
+        blank(self.text, invocation.start_byte, tokens.end_byte)
         self._put(tokens.start_byte + 1, respelled)
         return True
 
@@ -212,10 +213,10 @@ class _Respelling:
         ]
         for start in starts:
             if self._parses(b"fn f(){m(%b\n,);}" % bytes(self.text[start : last.end_byte])):
-                self._blank(first.start_byte, start)
+                blank(self.text, first.start_byte, start)
                 return True
         is_searched = last.type == "token_tree" and depth < _MAX_NESTING and bool(_CALL.search(_inside(last)))
-        self._blank(first.start_byte, last.start_byte if is_searched else last.end_byte)
+        blank(self.text, first.start_byte, last.start_byte if is_searched else last.end_byte)
         if is_searched:
             self._keep_expressions(last, depth + 1)
         return is_searched
@@ -225,9 +226,6 @@ class _Respelling:
 
     def _put(self, start: int, text: bytes | bytearray) -> None:
         self.text[start : start + len(text)] = text
-
-    def _blank(self, start: int, end: int) -> None:
-        self._put(start, blanked(bytes(self.text[start:end])))
 
 
 def _errors(root: Node) -> Iterator[Node]:

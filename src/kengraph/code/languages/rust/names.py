@@ -216,4 +216,4 @@ def _file_of(unit: Unit) -> Module:
 
 
 def _text(value: Value) -> str:
-    return "".join(text.text for text in value.of_kind(Text))
+    return "".join(value.texts)

@@ -30,6 +30,7 @@ from kengraph.code.resolve.values import (
     Variable,
     bounded,
     class_of,
+    is_builtin,
     one,
     union,
 )
@@ -185,7 +186,7 @@ class RustSemantics(Semantics):
             return one(atom)
         if type(atom) is Type and any(subscript.keyword for subscript in subscripts) and (trait := class_of(atom)):
             return self._with_associated_types(trait, subscripts)
-        if type(atom) is Function and atom.declaration.name == "collect" and atom.declaration.unit.is_prelude:
+        if type(atom) is Function and is_builtin(atom.declaration, "collect"):
             item = self.resolver.element(one(atom.receiver)) if atom.receiver else UNKNOWN
             return one(Closure(self._inference.collected(self.resolver.types.instances(subscripts[0].value()), item)))
         return None

@@ -13,6 +13,8 @@ from collections.abc import Callable
 
 from tree_sitter import Node
 
+from kengraph.code.languages.blanking import blanked
+
 ANY_COUNT = 9  # a matcher that is no plain list, whose fragments are all `$z`
 _INTERNAL = 8  # a matcher that starts with `@`, which by convention only the macro itself uses
 _FRAGMENT = re.compile(rb"\s*\$(\w+)\s*:\s*(\w+)\s*")
@@ -88,9 +90,5 @@ def _without_repetitions(body: Node) -> bytes:
             opening, closing = (next(c for c in node.children if c.type == bracket) for bracket in "()")
             for start, end in ((node.start_byte, opening.end_byte), (closing.start_byte, node.end_byte)):
                 marks = slice(start - body.start_byte, end - body.start_byte)
-                code[marks] = blanked(bytes(code[marks]))
+                code[marks] = blanked(code[marks])
     return bytes(code)
-
-
-def blanked(text: bytes) -> bytes:
-    return re.sub(rb"[^\n]", b" ", text)

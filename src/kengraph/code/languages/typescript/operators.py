@@ -22,6 +22,7 @@ from kengraph.code.resolve.values import (
     Value,
     Variable,
     class_of,
+    is_builtin,
     one,
     parts,
     types_of,
@@ -138,9 +139,9 @@ class Operators:
     def arguments_by_shape(self, pattern: Instance, atom: Atom) -> tuple[Value, ...] | None:
         """An object literal or a module fits a generic type by its fields, and they tell the type's arguments."""
         resolver, wanted, offered = self._resolver, class_of(pattern), class_of(atom)
-        if wanted and wanted.unit.is_prelude and wanted.name == "Record":
+        if is_builtin(wanted, "Record"):
             return UNKNOWN, self.entry(atom) or self._any_field(atom)
-        if wanted and wanted.unit.is_prelude and wanted.name == "Iterable":
+        if is_builtin(wanted, "Iterable"):
             return (item,) if (item := resolver.element(one(atom))).is_known else None
         is_literal = type(atom) is Module or (type(atom) is Instance and offered and "literal" in offered.flags)
         if not (wanted and is_literal and type_parameters_in(one(pattern))):
@@ -167,5 +168,4 @@ def _texts_in(value: Value) -> list[str]:
 
 
 def _lookup_in(atom: Atom) -> Instance | None:
-    own = class_of(atom) if type(atom) is Instance else None
-    return atom if type(atom) is Instance and own and own.name == "Lookup" and own.unit.is_prelude else None
+    return atom if type(atom) is Instance and is_builtin(class_of(atom), "Lookup") else None

@@ -27,6 +27,7 @@ from kengraph.code.resolve.values import (
     Value,
     Variable,
     class_of,
+    is_builtin,
     items_of,
     mapped,
     one,
@@ -225,11 +226,8 @@ class TypeScriptSemantics(Semantics):
     def conversion(self, atom: Atom, wanted: Atom) -> int | None:
         """Types are structural, so only the primitives and arrays rule anything out."""
         classes = [class_of(side) for side in (atom, wanted)]
-        is_simple = [
-            bool(own and own.unit.is_prelude and own.name in ("String", "Number", "Boolean", "Array"))
-            for own in classes
-        ]
-        if any(own and own.unit.is_prelude and own.name == "Lookup" for own in classes):
+        is_simple = [is_builtin(own, "String", "Number", "Boolean", "Array") for own in classes]
+        if any(is_builtin(own, "Lookup") for own in classes):
             return DOUBTFUL
         return None if all(classes) and any(is_simple) else DOUBTFUL
 
