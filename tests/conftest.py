@@ -1,3 +1,4 @@
+import compileall
 import os
 import sys
 from functools import cache
@@ -6,13 +7,20 @@ from pathlib import Path
 import pytest
 from support import Folder
 
+import kengraph
 from kengraph.indexing import extracting, reading
+from kengraph.model.paths import is_prelude
 from kengraph.notes.vaults import Vaults
 
 
 @cache
 def _worker(rules):
     return extracting._Worker(({language: dict(files) for language, files in rules}, None, []))
+
+
+@cache
+def _prelude(worker, path, content):
+    return worker._reply(path, content)
 
 
 class InProcessPool:
@@ -24,7 +32,14 @@ class InProcessPool:
         self.worker._vaults = Vaults(briefing.vaults)
 
     def run(self, jobs, batch_bytes, meanwhile):
-        return ((path, self.worker._reply(path, content)) for path, content in jobs)
+        for path, content in jobs:
+            yield path, _prelude(self.worker, path, content) if is_prelude(path) else self.worker._reply(path, content)
+
+
+def pytest_configure(config):
+    """With PYTHONDONTWRITEBYTECODE, each of the hundreds of commands that the tests run would compile kg anew."""
+    if not hasattr(config, "workerinput"):
+        compileall.compile_dir(Path(kengraph.__file__).parent, quiet=2)
 
 
 @pytest.fixture(autouse=True)
