@@ -49,7 +49,7 @@ class Completions:
         return self._stored(lambda known: known.records(self._start))
 
     def node_types(self) -> list[str]:
-        return [*ENTITY_KINDS, *self._asked(lambda session: GraphReader(session.database).node_counts())]
+        return [*ENTITY_KINDS, *self._asked(lambda session: GraphReader(session.database).summary.node_counts())]
 
     def search_kinds(self) -> Iterable[str]:
         return SEARCH_KINDS

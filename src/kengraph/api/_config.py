@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from kengraph.model.settings import (
     SETTINGS_PATH,
     Settings,
     check_key,
-    checked,
+    checked_value,
     parse_settings,
 )
 from kengraph.records.durable import DurableFile
@@ -27,7 +28,7 @@ _INTEGER_BITS = 63
 
 def configuration(settings: Settings, key: str | None) -> Configuration:
     if key is not None:
-        _named(check_key, key)
+        _as_sentence(check_key, key)
     names = [key] if key else MEANINGS
     shown = {name: Setting(settings.value(name), Settings().value(name), MEANINGS[name]) for name in names}
     return Configuration(SETTINGS_PATH, shown)
@@ -46,13 +47,13 @@ def change(root: Path, key: str, value: Any) -> None:
         if value is not None:
             table[name] = value
         elif table.pop(name, None) is None:
-            _named(check_key, key)
+            _as_sentence(check_key, key)
             return
         file.replace(tomlkit.dumps(document).encode())
 
 
 def _as_written(key: str, value: Any) -> Any:
-    _named(check_key, key)
+    _as_sentence(check_key, key)
     value = list(value) if isinstance(value, tuple) else value
     value = [value] if isinstance(value, str) and isinstance(Settings().value(key), tuple) else value
     for item in value if isinstance(value, list) else [value]:
@@ -60,7 +61,7 @@ def _as_written(key: str, value: Any) -> Any:
             raise SettingsError(f"`{key}` cannot be {item!a}. No setting has a NUL or half a character in it.")
         if isinstance(item, int) and item.bit_length() > _INTEGER_BITS:
             raise SettingsError(f"`{key}` cannot be so large a number. TOML has none above 2**{_INTEGER_BITS} - 1.")
-    _named(checked, key, value)
+    _as_sentence(checked_value, key, value)
     return value
 
 
@@ -97,7 +98,8 @@ def _headless_table() -> Any:
     return tomlkit.table(is_super_table=True)
 
 
-def _named(check: Any, *arguments: Any) -> None:
+def _as_sentence(check: Callable[..., object], *arguments: Any) -> None:
+    """The checks word their faults to follow a line number, and here there is none."""
     try:
         check(*arguments)
     except SettingsError as error:

@@ -32,7 +32,8 @@ from kengraph.model.results import (
     Status,
 )
 from kengraph.model.search import Context, Excerpt, Hit, SearchResults
-from kengraph.model.snapshots import ContextFreshness, ContextSnapshot, Pruned, Setup, Snapshots, VcsSnapshot
+from kengraph.model.setup import Setup
+from kengraph.model.snapshots import ContextFreshness, ContextSnapshot, Pruned, Snapshots, VcsSnapshot
 from kengraph.model.version import VERSION
 
 __version__ = VERSION

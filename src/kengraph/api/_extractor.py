@@ -99,7 +99,7 @@ def _graph(content: str, lang: str) -> Subgraph:
     try:
         pipeline.update(MemorySource({"main" + _suffix(lang): content}), database)
         graph = GraphReader(database)
-        for _, reason in graph.skipped():
+        for _, reason in graph.summary.skipped():
             raise UsageError(f"This text cannot be read as code: {reason}.")
         return _of_code(everything(graph))
     finally:

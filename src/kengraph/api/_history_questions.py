@@ -12,7 +12,6 @@ from kengraph.api._session import DEFAULT_LIMIT, Questions, Session
 from kengraph.history import position
 from kengraph.indexing import pipeline
 from kengraph.model.arguments import checked
-from kengraph.model.errors import UsageError
 from kengraph.sources import git
 from kengraph.sources.head import read_head
 
@@ -20,9 +19,8 @@ if TYPE_CHECKING:
     from kengraph.history.archive import Row
     from kengraph.history.snapshots import Indexed, Keeper
     from kengraph.model.graph import Subgraph
-    from kengraph.model.snapshots import ContextFreshness, ContextSnapshot, Pruned, Setup, Snapshots
+    from kengraph.model.snapshots import ContextFreshness, ContextSnapshot, Pruned, Snapshots
 
-SETUP_TARGETS = ("git", "claude", "cursor", "vscode", "codex")
 _ATTEMPTS = 3  # at a snapshot of files that are being written
 
 
@@ -85,20 +83,6 @@ class HistoryQuestions(Questions):
         with closing(_keeper(session)) as keeper:
             pruned = _delete(session, keeper, [row for row in keeper.archive.rows() if row.has_expired(time.time())])
         return Pruned(pruned.snapshots, pruned.freed_bytes + trimmed)
-
-    def setup(self, target: str, *, remove: bool = False, dry_run: bool = False) -> Setup:
-        """Connect kg to another tool, or with `remove` undo that. For `git`, a hook takes a snapshot of each commit.
-
-        Each other target is a coding agent, whose file in the project gets an entry for the MCP server.
-        """
-        from kengraph.clients import setup
-        from kengraph.history import hook
-
-        self._session.require_present()
-        if target not in SETUP_TARGETS:
-            raise UsageError(f"`{target}` is nothing that kg can set up. Use one of: {', '.join(SETUP_TARGETS)}.")
-        root = self._session.root
-        return hook.set_up(root, remove, dry_run) if target == "git" else setup.set_up(root, target, remove, dry_run)
 
 
 def _keeper(session: Session) -> Keeper:

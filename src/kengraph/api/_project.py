@@ -18,6 +18,7 @@ from kengraph.api._note_questions import NoteQuestions
 from kengraph.api._picture_questions import PictureQuestions
 from kengraph.api._search_questions import SearchQuestions
 from kengraph.api._session import Session
+from kengraph.api._setup_commands import SetupCommands
 from kengraph.model.arguments import at_least, checked
 from kengraph.model.settings import MEANINGS
 from kengraph.store.local import mark_as_root
@@ -31,7 +32,14 @@ if TYPE_CHECKING:
 
 @checked
 class Project(
-    CodeQuestions, NoteQuestions, SearchQuestions, EntityQuestions, HistoryQuestions, ChangeQuestions, PictureQuestions
+    CodeQuestions,
+    NoteQuestions,
+    SearchQuestions,
+    EntityQuestions,
+    HistoryQuestions,
+    ChangeQuestions,
+    PictureQuestions,
+    SetupCommands,
 ):
     """One folder's graph. Each question first brings the index up to date. Safe to share between threads.
 
@@ -88,14 +96,14 @@ class Project(
             done = session.update(rebuild, jobs)
             with session.database.transaction():
                 graph = GraphReader(session.database)
-                nodes, edges = graph.totals()
+                nodes, edges = graph.summary.totals()
                 return IndexReport(
                     files=len(graph.paths()),
                     extracted=done.extracted,
                     relinked=done.relinked,
                     removed=done.removed,
-                    skipped=tuple(SkippedFile(*skipped) for skipped in graph.skipped()),
-                    warnings=tuple(graph.warnings()),
+                    skipped=tuple(SkippedFile(*skipped) for skipped in graph.summary.skipped()),
+                    warnings=tuple(graph.summary.warnings()),
                     nodes=nodes,
                     edges=edges,
                     seconds=round(time.perf_counter() - started, 3),

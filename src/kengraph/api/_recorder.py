@@ -10,15 +10,13 @@ from typing import NamedTuple
 from kengraph.api._session import Warn
 from kengraph.api._targets import Targets
 from kengraph.model.arguments import one_of
-from kengraph.model.errors import AmbiguousNameError, NameLookupError, UsageError
+from kengraph.model.errors import AmbiguousNameError, NameLookupError, UsageError, listing
 from kengraph.model.graph import RECORDS_PATH, RELATIONSHIP_KINDS
 from kengraph.model.record_results import Added, RecordChanges
 from kengraph.model.records import Anchor
 from kengraph.records import fields, finding, importing, merging, views
 from kengraph.records.collection import Records
 from kengraph.records.file import RecordFile
-
-_LISTED = 15  # relationships named in a message
 
 
 class _End(NamedTuple):
@@ -70,9 +68,9 @@ class Recorder:
             near = records.touching(sources)
             found = [r for r in near if r["from_id"] in sources and r["rel_type"] == kind and r["to_id"] in targets]
             if not found:
-                links = (views.as_link(records, link) for link in near[:_LISTED])
-                listing = "".join(f"\n  {link.source_name} {link.kind} {link.target_name}" for link in links)
-                known = f"`{source}` has these:{listing}" if near else f"`{source}` has none."
+                links = (views.as_link(records, link) for link in near)
+                lines = [f"{link.source_name} {link.kind} {link.target_name}" for link in links]
+                known = f"`{source}` has these:{listing(lines)}" if near else f"`{source}` has none."
                 raise UsageError(f"No recorded relationship says `{source}` {kind} `{target}`. {known}")
             for link in found:
                 records.remove_relationship(link["id"])

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, TextIO, TypeVar
 
 from kengraph.api._text.lines import UNPRINTABLE, joined
-from kengraph.model.errors import UsageError
+from kengraph.model.errors import Notice, UsageError
 from kengraph.model.serialising import as_json
 
 T = TypeVar("T")
@@ -55,7 +55,7 @@ def tell(lines: Iterable[str]) -> None:
 
 
 def warn(warning: str) -> None:
-    tell([f"kg: warning: {warning}"])
+    tell([f"kg: {warning}" if isinstance(warning, Notice) else f"kg: warning: {warning}"])
 
 
 def json_line(value: Any) -> str:

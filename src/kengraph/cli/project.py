@@ -8,8 +8,8 @@ from typing import Any
 
 import click
 
-from kengraph.api._history_questions import SETUP_TARGETS
 from kengraph.api._project import Project
+from kengraph.api._setup_commands import SETUP_TARGETS
 from kengraph.api._text import project as text
 from kengraph.api._text import setup as setup_text
 from kengraph.api._text.phrases import cut

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import codecs
 import json
-import os
 import shutil
 import sys
 from contextlib import suppress
@@ -13,8 +12,9 @@ from typing import Any, NamedTuple
 
 from kengraph.clients.jsonc import Document
 from kengraph.model.errors import UsageError
-from kengraph.model.snapshots import Setup
+from kengraph.model.setup import Setup, action_taken
 from kengraph.model.toml import load_toml
+from kengraph.sources.replacing import replace_file
 
 NAME = "kengraph"
 
@@ -44,21 +44,21 @@ def set_up(root: Path, target: str, remove: bool, dry_run: bool) -> Setup:
     path, entry = root / client.path, _entry(client)
     if path.resolve() != path or (path.exists() and not path.is_file()):
         raise UsageError(f"{path} is a link or no regular file, so kg leaves it as it is. Add the entry by hand.")
-    is_toml = path.suffix == ".toml"
+    edited = _edited_toml if path.suffix == ".toml" else _edited_json
     try:
         content = path.read_bytes() if path.exists() else b""
         encoding = _encoding(content)
         old = content.decode(encoding, "surrogateescape")
         plain = old.replace("\r\n", "\n")
-        new, was_there = (_edited_toml if is_toml else _edited_json)(plain, client.table, None if remove else entry)
+        new, was_there = edited(plain, client.table, None if remove else entry)
         if new != plain and not dry_run:
             _write(path, new.replace("\n", "\r\n" if "\r\n" in old else "\n").encode(encoding, "surrogateescape"))
     except OSError as error:
         raise UsageError(f"Cannot change {path}: {error.strerror}. Check its permissions.") from None
     except ValueError as error:
         raise UsageError(f"{path} cannot be read, so kg leaves it as it is: {error}. Correct that.") from None
-    action = "unchanged" if new == plain else "removed" if remove else "updated" if was_there else "installed"
-    shown = (_edited_toml if is_toml else _edited_json)("", client.table, entry).text if was_there or not remove else ""
+    action = action_taken(new != plain, remove, was_there)
+    shown = edited("", client.table, entry).text if was_there or not remove else ""
     return Setup(target, str(path), action, shown, dry_run)
 
 
@@ -128,12 +128,4 @@ def _write(path: Path, content: bytes) -> None:
             path.parent.rmdir()  # only if nothing else is in it
         return
     path.parent.mkdir(exist_ok=True)
-    draft = path.with_name(f"{path.name}.{os.getpid()}.tmp")
-    try:
-        draft.touch(exist_ok=False)
-        with suppress(FileNotFoundError):
-            shutil.copymode(path, draft)  # before the content, which may hold other servers' tokens
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    replace_file(path, content)

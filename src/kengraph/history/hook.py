@@ -8,14 +8,14 @@ from __future__ import annotations
 import os
 import re
 import shlex
-import shutil
 import sys
 from pathlib import Path
 
 from kengraph.model.errors import UsageError
-from kengraph.model.snapshots import Setup
+from kengraph.model.setup import Setup, action_taken
 from kengraph.sources import git
 from kengraph.sources.head import git_folders
+from kengraph.sources.replacing import replace_file
 
 _NEW_HOOK = "#!/bin/sh\n"
 _SHELL = re.compile(r"#!.*[/ ](?:a|ba|da|k|mk|z)?sh(?:\s.*)?\n")
@@ -51,7 +51,7 @@ def set_up(root: Path, remove: bool, dry_run: bool) -> Setup:
                 _write(path, new)
     except OSError as error:
         raise UsageError(f"Cannot change {error.filename or path}: {error.strerror}. Check its permissions.") from None
-    action = "unchanged" if new == old else "removed" if remove else "updated" if ours else "installed"
+    action = action_taken(new != old, remove, bool(ours))
     return Setup("git", str(path), action, block or ours, dry_run)
 
 
@@ -103,14 +103,4 @@ def _write(path: Path, hook: str) -> None:
         return
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f"{path.name}.{os.getpid()}.tmp")  # a shell may be reading the old one
-    try:
-        draft.unlink(missing_ok=True)
-        draft.write_bytes(os.fsencode(hook))
-        if path.exists() and path.stat().st_size:
-            shutil.copymode(path, draft)
-        else:
-            draft.chmod(0o755)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    replace_file(path, os.fsencode(hook), None if path.exists() and path.stat().st_size else 0o755)

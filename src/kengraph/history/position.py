@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import json
-import os
 from contextlib import suppress
 from pathlib import Path
 
 from kengraph.sources.head import Head
+from kengraph.sources.replacing import replace_file
 
 _FILE = "head.json"  # not in the index, which a rebuild empties
 
@@ -23,9 +23,7 @@ def has_moved(local: Path, head: Head | None) -> bool:
 
 def remember(local: Path, head: Head | None) -> None:
     with suppress(OSError):  # without it we miss an automatic snapshot, which is no reason to fail a question
-        draft = local / f"head.{os.urandom(4).hex()}.tmp"
-        draft.write_bytes(_encoded(head))
-        draft.replace(local / _FILE)
+        replace_file(local / _FILE, _encoded(head))
 
 
 def _encoded(head: Head | None) -> bytes:

@@ -46,9 +46,9 @@ class Indexed(NamedTuple):
 def indexed(root: Path, database: Database) -> Indexed:
     """Call it inside a transaction."""
     graph, own_files = GraphReader(database), WorkTree(root).own_files()
-    reasons = dict(graph.skipped())
+    reasons = dict(graph.summary.skipped())
     entries = [(path, trees.OWN_FILE, blob_id(content)) for path, content in own_files.items()]
-    entries += [(folder, trees.LEFT_OUT, "") for folder in graph.left_out()]
+    entries += [(folder, trees.LEFT_OUT, "") for folder in graph.summary.left_out()]
     for path, state in Files(database).states().items():
         kind = trees.FILE if state.blob_id else trees.SKIPPED if path in reasons else trees.NAME
         entries.append((path, kind, state.blob_id or reasons.get(path, "")))

@@ -55,7 +55,7 @@ class Update:
             self._link_records()
         self._writer.finish()
         for key, value in meta.items():
-            self._files.set_meta(key, value)
+            self._database.set_meta(key, value)
         return Done(len(self._reading.extracted), relinked, self._reading.removed, self._reading.warnings)
 
     @cached_property

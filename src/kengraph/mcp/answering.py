@@ -16,7 +16,7 @@ from kengraph.api._project import Project
 from kengraph.api._session import DEFAULT_LIMIT, Warn
 from kengraph.api._text.hints import hints_for_tools
 from kengraph.api._text.lines import error_lines, joined
-from kengraph.model.errors import KenGraphError
+from kengraph.model.errors import KenGraphError, Notice
 from kengraph.model.text import encodable
 
 Question: TypeAlias = Callable[[Project, int], Iterable[str]]  # it is given the limit
@@ -78,7 +78,7 @@ class Answerer:
             return RuntimeError(f"kg failed, which is a bug: {error!r}. Use other tools for this question.")
         finally:
             self._this_call.warnings = None
-        noted = joined(f"Warning: {warning}" for warning in list(warnings)[:_MAX_WARNINGS])
+        noted = joined(map(_labelled, list(warnings)[:_MAX_WARNINGS]))
         return f"{noted}\n{text}" if noted else text
 
     async def _report_progress(self, context: Context[Any, Any]) -> None:
@@ -105,3 +105,7 @@ def _sized(question: Question, project: Project, limit: int) -> str:
     if len(text) <= _USUAL_SIZE:
         return text
     return f"{text[:_USUAL_SIZE]}\n… {len(text) - _USUAL_SIZE:,} more characters (any `limit` lifts this cut)"
+
+
+def _labelled(warning: str) -> str:
+    return warning if isinstance(warning, Notice) else f"Warning: {warning}"

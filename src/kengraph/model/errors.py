@@ -61,3 +61,16 @@ class UnknownNameError(NameLookupError):
 
 class AmbiguousNameError(NameLookupError):
     """Several nodes have that name."""
+
+
+class Notice(str):
+    """Passed to `warn`, since users must see it, although nothing is wrong."""
+
+
+MAX_LISTED = 15  # candidates that a message names
+
+
+def listing(candidates: Sequence[str]) -> str:
+    """To end a message with: each on a line of its own."""
+    more = [f"and {len(candidates) - MAX_LISTED} more"] if len(candidates) > MAX_LISTED else []
+    return "".join(f"\n  {line}" for line in (*candidates[:MAX_LISTED], *more))

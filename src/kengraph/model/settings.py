@@ -147,7 +147,7 @@ def check_key(key: str) -> None:
         raise SettingsError(f"there is no setting `{key}`. {cure}")
 
 
-def checked(key: str, value: Any) -> Any:
+def checked_value(key: str, value: Any) -> Any:
     check_key(key)
     try:
         return _FIELDS[key].metadata["check"](value)
@@ -170,7 +170,7 @@ def parse_settings(text: str) -> Settings:
     values = {}
     for key, value in _flattened(document):
         try:
-            values[key] = checked(key, value)
+            values[key] = checked_value(key, value)
         except SettingsError as error:
             raise SettingsError(f"{SETTINGS_PATH}:{_line_of(key, text)}: {error}") from None
     return Settings(**{_FIELDS[key].name: value for key, value in values.items()})

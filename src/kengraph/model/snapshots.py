@@ -1,4 +1,4 @@
-"""What `Project` returns about snapshots. The JSON of a command is its result, field for field."""
+"""What `Project` returns about snapshots."""
 
 from __future__ import annotations
 
@@ -60,12 +60,3 @@ class Snapshots:
 class Pruned:
     snapshots: tuple[ContextSnapshot, ...]  # those deleted
     freed_bytes: int  # cached past graphs included
-
-
-@dataclass(frozen=True)
-class Setup:
-    target: str
-    path: str  # of the file concerned
-    action: str  # `installed`, `updated`, `removed` or `unchanged`
-    text: str  # the lines that are ours in it; after a removal, those that were
-    dry_run: bool

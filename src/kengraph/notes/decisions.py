@@ -20,7 +20,7 @@ _KINDS = {
 _ADR_FOLDER = re.compile(r"(?i)(?:^|/)(?:adrs?|(?:architecture[-_ ]?)?decisions?(?:[-_ ]?(?:records|log))?)/")
 _NUMBER = re.compile(r"(?i)(?:adr[-_ ]?)?0*(\d{1,9})(?:[-_. ]|$)")
 _STATUS_LINE = re.compile(r"(?im)^[-*| :]*status[*:| ]*[:|][* ]*(\S.*)")
-_SUPERSESSION = re.compile(r"(?i)\bsuper[sc]ede(?:s|d[-_ ]by)\b[^\n]{0,300}")
+_SUPERSESSION = re.compile(r"(?i)\bsuper[sc]ede(?:(?P<is_active>s)|d[-_ ]by)\b[^\n]{0,300}")
 _CITED_NUMBER = re.compile(r"(?i)\b(?:adr[-_ #]*)0*(\d{1,9})|[:\s\"'\[]0*(\d{1,9})\b")
 
 
@@ -66,7 +66,7 @@ def _stated_status(parsed: Parsed) -> str:
 def _supersessions(folder: str, parsed: Parsed) -> list[Link]:
     links, found = [link for link in parsed.links if link.form in (Form.PATH, Form.NAME)], []
     for phrase in list(_SUPERSESSION.finditer(parsed.text))[:50]:
-        label = "supersedes" if phrase[0][9] in "sS" else "superseded by"
+        label = "supersedes" if phrase["is_active"] else "superseded by"
         named = [link for link in links if phrase.start() <= link.at < phrase.end()]
         if not named and (number := _CITED_NUMBER.search(phrase[0])):
             named = [Link(phrase.start(), Form.LABEL, _label(folder, number[1] or number[2]))]

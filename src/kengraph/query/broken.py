@@ -23,8 +23,8 @@ _RECEIVER = re.compile(r"([\w$]*)\s*(?:\??\.|->|::)\s*$")
 
 
 def broken_references(both: Comparison) -> Iterator[Finding]:
-    unreliable = {*both.new.with_syntax_errors()}.difference(both.old.with_syntax_errors())
-    unreliable.update(path for path, _ in both.new.skipped())
+    unreliable = {*both.new.summary.with_syntax_errors()}.difference(both.old.summary.with_syntax_errors())
+    unreliable.update(path for path, _ in both.new.summary.skipped())
     for path in both.relinked:
         if path == RECORDS_PATH or both.path_now(path) in unreliable or not both.new.find(both.path_now(path), ""):
             continue

@@ -149,7 +149,7 @@ def _answer(
 
 def _doubtful_files(graph: GraphReader, node: Node) -> tuple[str, ...]:
     """Those with syntax errors that define the node or spell its name. Past the first few, its hash is trusted."""
-    word, likely = re.compile(rf"\b{re.escape(node.name)}\b"), graph.with_syntax_errors(node.name, node.path)
+    word, likely = re.compile(rf"\b{re.escape(node.name)}\b"), graph.summary.with_syntax_errors(node.name, node.path)
     verified = (p for p in likely[:_VERIFIED_FILES] if p == node.path or word.search("\n".join(graph.lines(p))))
     return (*verified, *likely[_VERIFIED_FILES:])
 

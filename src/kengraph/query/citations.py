@@ -11,13 +11,12 @@ from kengraph.store.reader import GraphReader
 
 _NAME = re.compile(r"@?((?:[\w$]+(?:\.|::|#|->|\\))*[\w$]+)(\(.*\))?")
 _SHAPED_LIKE_CODE = re.compile(r".*(?:\w\.\w|[^\W_]_|_[^\W_]|[a-z][A-Z]|[A-Z]{2}[a-z])")
-_MAX_PARTS = 12
 
 
 def by_full_name(graph: GraphReader, name: str) -> list[int]:
     """A module's name, then members, which may be imported or inherited."""
     parts = name.split(".")
-    if len(parts) > _MAX_PARTS or not graph.has_name(parts[-1]):
+    if len(parts) > names.MAX_PARTS or not graph.has_name(parts[-1]):
         return []
     for count in range(len(parts), 0, -1):
         if starts := graph.definitions_called(".".join(parts[:count])):
@@ -50,7 +49,11 @@ def in_backticks(graph: GraphReader, text: str) -> list[int]:
 def _by_ending(graph: GraphReader, name: str, may_be_word: bool) -> list[int]:
     """`Owner.member`, where only one definition is called `Owner`; or one word, that only one is called."""
     first, *members = name.split(".")
-    if (not members and not may_be_word) or len(members) >= _MAX_PARTS or not graph.has_name([first, *members][-1]):
+    if (
+        (not members and not may_be_word)
+        or len(members) >= names.MAX_PARTS
+        or not graph.has_name([first, *members][-1])
+    ):
         return []
     owners = [key for key in graph.definitions_named(first) if _is_for_readers(graph.node(key))]
     return _one(graph, _followed(graph, owners, members))

@@ -7,18 +7,14 @@ import re
 from itertools import chain, starmap
 from typing import NamedTuple
 
-from kengraph.model import paths
-from kengraph.model.errors import AmbiguousNameError, UnknownNameError
-from kengraph.model.graph import NOTE_KINDS, RECORDS_PATH, Node
+from kengraph.model.errors import UnknownNameError
+from kengraph.model.graph import NOTE_KINDS, RECORDS_PATH
 from kengraph.model.text import encodable
 from kengraph.query import names
 from kengraph.query.note_names import notes_named, part_by_id
 from kengraph.store.reader import GraphReader
 
-_LISTED = 15  # candidates named in a message
-_MAX_CONTENTS = 100  # of a folder, likewise
 _OF_NOTES = NOTE_KINDS | {"tag", "placeholder", "attachment"}
-_MAX_PARTS = 12  # of a dotted name that is followed through re-exports and bases
 MAX_NAME = 5_000  # characters, of anything but an id
 _PLACES = [
     re.compile(f"(?s){form}")
@@ -50,14 +46,11 @@ def lookup(graph: GraphReader, text: str, prefers_notes: bool = False) -> Found:
         if _by_place(graph, f"{span[1]}:{first}"):
             return lookup(graph, f"{span[1]}:{first}")._replace(lines=range(first, last + 1))
     found = (whole != name and _by_place(graph, whole)) or matches(graph, name, prefers_notes)
-    if not found:
-        raise _unknown(graph, name)
     best = _best(graph, found, names.dotted(name))
-    if len(best) > 1:
-        nodes = sorted(map(graph.node, best), key=lambda node: (paths.reading_order(node.path), node.line or 0))
-        raise AmbiguousNameError(
-            f"`{name}` could mean {len(nodes)} things. Name one by its id:{_listing(nodes)}", nodes
-        )
+    if len(best) != 1:
+        from kengraph.query.lookup_errors import ambiguous, unknown
+
+        raise ambiguous(graph, name, best) if best else unknown(graph, name)
     return Found(best[0], sum(graph.node(key).path is not None and key != best[0] for key in found))
 
 
@@ -118,7 +111,7 @@ def _files_at(graph: GraphReader, written: str) -> list[str]:
 def _by_name(graph: GraphReader, name: str, depth: int = 0) -> list[int]:
     matches = _by_suffix(graph, name)
     owner, _, member = names.dotted(name).rpartition(".")
-    if owner and depth < _MAX_PARTS and not any(graph.node(key).path for key in matches):
+    if owner and depth < names.MAX_PARTS and not any(graph.node(key).path for key in matches):
         owners = _by_name(graph, owner, depth + 1)
         for candidates in (_best(graph, owners, owner), owners):
             if found := {key: None for candidate in candidates for key in names.member(graph, candidate, member)}:
@@ -161,48 +154,3 @@ def _rank(graph: GraphReader, key: int, dotted: str) -> tuple[int, ...]:
         is_accessor,
         is_stub,
     )
-
-
-def _unknown(graph: GraphReader, name: str) -> UnknownNameError:
-    from difflib import get_close_matches
-
-    skipped = next((reason for path, reason in graph.skipped() if name.startswith(path)), None)
-    if skipped:
-        return UnknownNameError(f"`{name}` is in a file that was skipped: {skipped}.")
-    if inside := _contents(graph, name):
-        more = f" and {len(inside) - _MAX_CONTENTS:,} more" if len(inside) > _MAX_CONTENTS else ""
-        return UnknownNameError(f"`{name}` is a folder. Name a file in it: {', '.join(inside[:_MAX_CONTENTS])}{more}")
-    if re.fullmatch(r"(?s).+/.+\.\w+(:\d+)?|[^.]+\.\w+:\d+", name):
-        return UnknownNameError(
-            f"`{name}` is no place in an indexed file. It may be past the file's end, or the file may be ignored, "
-            "excluded or left out: see `kg status` and `kg config`."
-        )
-    owner, _, last = names.dotted(paths.base_name(name)).rpartition(".")
-    by_folded = {known.casefold(): known for known in graph.names()}
-    near = [by_folded[folded] for folded in get_close_matches(last.casefold()[:200], by_folded, n=5, cutoff=0.7)]
-
-    def has_other_owner(node: Node) -> bool:
-        return not f".{node.fqn}".endswith(f".{owner}.{node.name}")
-
-    nodes = []
-    for known in near:
-        namesakes = sorted(map(graph.node, graph.named(known)), key=lambda node: paths.reading_order(node.path))
-        nodes += sorted(namesakes, key=has_other_owner)[:3]
-    nodes.sort(key=has_other_owner)
-    cure = f"Did you mean one of these?{_listing(nodes)}" if nodes else "`kg status` shows which files are indexed."
-    calls = sorted(graph.unresolved_named(last), key=lambda call: (paths.reading_order(call.path), call.line))
-    if calls:
-        places = ", ".join(f"{call.path}:{call.line}" for call in calls[:_LISTED])
-        cure += f"\nUnresolved calls of that name ({len(calls)}): {places}{', …' * (len(calls) > _LISTED)}"
-    return UnknownNameError(f"Nothing is named `{name}`. {cure}", nodes)
-
-
-def _contents(graph: GraphReader, folder: str) -> list[str]:
-    prefix = "" if folder.strip("/") == "." else folder.removeprefix("./").strip("/") + "/"
-    below = (path.removeprefix(prefix) for path in graph.paths() if path.startswith(prefix))
-    return sorted({"".join(path.partition("/")[:2]) for path in below})
-
-
-def _listing(nodes: list[Node]) -> str:
-    lines = [f"\n  {node.id}  ({node.kind}{f', line {node.line}' if node.line else ''})" for node in nodes[:_LISTED]]
-    return "".join(lines) + (f"\n  and {len(nodes) - _LISTED} more" if len(nodes) > _LISTED else "")

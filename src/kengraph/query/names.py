@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from kengraph.model.graph import ENTITY_KINDS, INHERITANCE, STAR_IMPORT, TYPE_KINDS
 from kengraph.store.reader import GraphReader
 
+MAX_PARTS = 12  # of a dotted name that is followed through re-exports and bases
+
 
 def dotted(name: str) -> str:
     return re.sub(r"::|#|\\|->", ".", name.partition("(")[0])

@@ -17,12 +17,12 @@ from kengraph.store.reader import GraphReader
 def status(graph: GraphReader, root: str) -> Status:
     languages = {
         name: LanguageStatus(files, bool(parsed), resolved + unresolved, resolved)
-        for name, files, parsed, resolved, unresolved in graph.language_counts()
+        for name, files, parsed, resolved, unresolved in graph.summary.language_counts()
     }
     calls, resolved = (
         sum(getattr(found, part) for found in languages.values()) for part in ("calls", "resolved_calls")
     )
-    nodes, edges = graph.totals()
+    nodes, edges = graph.summary.totals()
     return Status(
         root=root,
         versions={"kengraph": VERSION, "index": str(schema.VERSION)},
@@ -32,15 +32,15 @@ def status(graph: GraphReader, root: str) -> Status:
         languages=languages,
         resolved_share=round(resolved / calls, 4) if calls else None,
         links=link_status(graph),
-        skipped=tuple(SkippedFile(*skipped) for skipped in graph.skipped()),
-        warnings=tuple(graph.warnings()),
-        syntax_errors=tuple(graph.with_syntax_errors()),
-        left_out=tuple(graph.left_out()),
+        skipped=tuple(SkippedFile(*skipped) for skipped in graph.summary.skipped()),
+        warnings=tuple(graph.summary.warnings()),
+        syntax_errors=tuple(graph.summary.with_syntax_errors()),
+        left_out=tuple(graph.summary.left_out()),
     )
 
 
 def stats(graph: GraphReader) -> Stats:
-    nodes, edges = graph.node_counts(), graph.edge_counts()
+    nodes, edges = graph.summary.node_counts(), graph.summary.edge_counts()
     return Stats(sum(nodes.values()), sum(edges.values()), nodes, edges)
 
 

@@ -9,15 +9,13 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from kengraph.model.errors import AmbiguousNameError, UnknownNameError
+from kengraph.model.errors import AmbiguousNameError, UnknownNameError, listing
 from kengraph.model.graph import RECORD_PREFIX
 from kengraph.model.records import normal
 from kengraph.model.results import Stats
 from kengraph.records.collection import Records
 from kengraph.records.fields import Record
 from kengraph.records.views import as_node
-
-_LISTED = 15  # candidates named in a message
 
 
 class Reached(NamedTuple):
@@ -127,7 +125,6 @@ def unknown(records: Records, name: str, path: str) -> UnknownNameError:
 def _listing(records: Records, ids: list[str]) -> str:
     def line(entity: Record) -> str:
         scope = "".join(f", {field} {entity[field]}" for field in ("project", "namespace") if entity[field])
-        return f"\n  {entity['id']}  ({entity['type']} `{entity['canonical_name']}`{scope})"
+        return f"{entity['id']}  ({entity['type']} `{entity['canonical_name']}`{scope})"
 
-    more = f"\n  and {len(ids) - _LISTED} more" if len(ids) > _LISTED else ""
-    return "".join(line(records.entities[id_]) for id_ in ids[:_LISTED]) + more
+    return listing([line(records.entities[id_]) for id_ in ids])

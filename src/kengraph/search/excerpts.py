@@ -11,9 +11,8 @@ from itertools import accumulate, groupby
 from kengraph.model.graph import TYPE_KINDS, Node
 from kengraph.model.search import Excerpt
 from kengraph.model.text import one_line, shortened
-from kengraph.search.quoting import own_words
 from kengraph.search.searching import Search
-from kengraph.store.passages import is_comment
+from kengraph.store.passages import is_comment, own_words
 
 GAP = "…"
 _PUNCTUATION = 24  # bytes around an excerpt's place, name and remarks in the text form
@@ -60,7 +59,7 @@ class Excerpts:
         if signature_only:
             numbers, text, is_cut = [node.line or 0], _signature(node), False
         elif has_no_source:
-            numbers, (text, is_cut) = [], _within_bytes(own_words(node).strip(), room)
+            numbers, (text, is_cut) = [], _within_bytes(own_words(node.kind, node.attrs).strip(), room)
         else:
             numbers, text, is_cut = self._of_source(key, room)
         if len(text.encode()) > room or text in self._texts or not (text or has_no_source):

@@ -6,8 +6,9 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import filterfalse
 
-from kengraph.model.graph import ENTITY_KINDS, Node
+from kengraph.model.graph import Node
 from kengraph.query.sites import quote
+from kengraph.store.passages import own_words
 from kengraph.store.reader import GraphReader, StoredEdge
 from kengraph.store.search_tables import SearchTables, stem
 
@@ -54,7 +55,7 @@ class Quoter:
         signature = " ".join(str(node.attrs.get("signature") or "").split())
         extent = self.extent(key)[:_MAX_SCANNED]
         source = self._graph.lines(node.path)[extent.start - 1 : extent.stop - 1] if extent else []
-        said = own_words(node).split("\n")
+        said = own_words(node.kind, node.attrs).split("\n")
         header = "".join(source[(node.line or 0) - extent.start :][:1]) if signature else None
         lines = [line for line in said + source if line.strip().rstrip("{:, ") not in signature]
         lines.sort(key=lambda line: line == header)  # it mostly repeats the signature
@@ -74,12 +75,6 @@ class Quoter:
             (word for word in self._beginnings if word in lowered), key=self._beginnings.__getitem__, default=""
         )
         return _cut(text, max(0, min(lowered.find(rarest) - width // 3, len(text) - width)), width)
-
-
-def own_words(node: Node) -> str:
-    """A definition's doc, or a record's text."""
-    is_entity = node.kind in ENTITY_KINDS or node.attrs.get("recorded")
-    return str(node.attrs.get("text" if is_entity else "doc") or "")
 
 
 def _beginning(word: str) -> str:

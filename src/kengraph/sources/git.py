@@ -130,7 +130,7 @@ def list_tree(folder: Path, commit: str, *options: str) -> list[TreeEntry] | Non
     ]
 
 
-def list_files(folder: Path, meanwhile: Callable[[list[str]], object] = len) -> GitFiles | None:
+def list_files(folder: Path, meanwhile: Callable[[list[str]], object] = lambda _: None) -> GitFiles | None:
     """What git sees below `folder`; None outside a repository, and in a folder that its repository ignores.
 
     `meanwhile` is given the tracked files while git still searches for the others, which is most of its time.

@@ -72,7 +72,7 @@ class WorkTree:
         for path in files:
             if not path.isascii() and (shown := shown_name(path)) != path:
                 self._misnamed.add(shown)
-                stamps[shown] = "misnamed"
+                stamps[shown] = MISNAMED
                 continue
             try:
                 status = os.lstat(self.place(path))

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from kengraph.model.graph import BLOCK_KINDS
 from kengraph.store.database import Database
 from kengraph.store.schema import NO_FILE, RECORDS_FILE
 
 _MOST = 2_000  # more than a shell can usefully list
 _LAST_CHARACTER = "\U0010ffff"
 _NODES = "FROM nodes n LEFT JOIN files f ON f.key = n.file"
-_IS_WRITTEN_ALONE = "kind NOT IN ('import', 'paragraph', 'list', 'code_block', 'table', 'blockquote', 'math_block')"
+_IS_WRITTEN_ALONE = f"kind NOT IN {('import', *sorted(BLOCK_KINDS))}"
 
 
 class Beginnings:

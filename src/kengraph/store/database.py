@@ -24,8 +24,16 @@ _READING_CACHE_KB, _WRITING_CACHE_KB = 2_000, 64_000  # fresh memory costs more 
 _SIGNS_OF_DAMAGE = (apsw.CorruptError, apsw.NotADBError, zlib.error, json.JSONDecodeError)
 
 
+# Many keys as one argument, since SQLite limits their number. The first argument must be `listed(keys)`.
+LISTED = "(SELECT value FROM json_each(?1))"
+
+
+def listed(keys: Iterable[int]) -> str:
+    return str(list(keys))
+
+
 class Database:
-    def __init__(self, path: Path | None, seal: Callable[[], int] = int) -> None:
+    def __init__(self, path: Path | None, seal: Callable[[], int] = lambda: 0) -> None:
         """With no path, the index lives in memory. One that bears another seal than `seal` gives counts as damaged."""
         self._path = path
         self._seal = seal
@@ -65,6 +73,9 @@ class Database:
             return None
         value: str | None = self.value("SELECT value FROM meta WHERE key = ?", (key,))
         return value
+
+    def set_meta(self, key: str, value: str) -> None:
+        self.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, value))
 
     def change_count(self) -> int:
         """Differs from the last time if another connection has committed since."""

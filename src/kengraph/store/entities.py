@@ -7,7 +7,7 @@ from collections.abc import Collection
 from itertools import islice
 
 from kengraph.model.graph import ENTITY_KINDS
-from kengraph.store.database import Database
+from kengraph.store.database import Database, listed
 from kengraph.store.schema import NO_FILE, RECORDS_FILE
 
 _PLACED = "nodes n LEFT JOIN files f ON f.key = n.file"
@@ -61,6 +61,6 @@ class EntityReader:
                     EXCEPT SELECT value FROM json_each(?2)
                 ) CROSS JOIN nodes n ON n.key = other LEFT JOIN files f ON f.key = n.file
                 WHERE {_IS_RECORD if recorded else "true"} ORDER BY {_ORDER} LIMIT {limit or -1}""",
-            (str(list(keys)), str(list(known))),
+            (listed(keys), listed(known)),
         )
         return [key for (key,) in rows]

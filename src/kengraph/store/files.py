@@ -10,7 +10,7 @@ from typing import NamedTuple
 from kengraph.model.paths import is_prelude
 from kengraph.model.rows import Linked
 from kengraph.store import schema
-from kengraph.store.database import Database
+from kengraph.store.database import LISTED, Database, listed
 
 
 class FileState(NamedTuple):
@@ -49,13 +49,10 @@ class Files:
     def stamps(self) -> dict[str, str | None]:
         return dict(self._db.execute("SELECT path, stamp FROM files"))
 
-    def set_meta(self, key: str, value: str) -> None:
-        self._db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, value))
-
     def swap_meta(self, key: str, value: str) -> bool:
         """Returns whether it had another value."""
         differs = self._db.meta(key) != value
-        self.set_meta(key, value)
+        self._db.set_meta(key, value)
         return differs
 
     def set_stamp(self, file: int, stamp: str | None) -> None:
@@ -125,9 +122,8 @@ class Files:
         return dict(self._db.execute(sql, (are_notes,)))
 
     def dependencies(self, files: Iterable[int]) -> Iterator[tuple[str, bytes]]:
-        among = "file IN (SELECT value FROM json_each(?))"
-        sql = f"SELECT path, hashes FROM dependencies JOIN files ON key = file WHERE {among}"
-        return self._db.execute(sql, (str(list(files)),))
+        sql = f"SELECT path, hashes FROM dependencies JOIN files ON key = file WHERE file IN {LISTED}"
+        return self._db.execute(sql, (listed(files),))
 
     def dependency_groups(self) -> Iterator[tuple[int, bytes]]:
         return self._db.execute("SELECT digest, hashes FROM dependency_groups ORDER BY rowid")

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from kengraph.model.graph import BLOCK_KINDS
-from kengraph.store.database import Database
+from kengraph.store.database import Database, listed
 from kengraph.store.schema import EDGE_CODES, EDGE_KINDS, NO_FILE, RECORDS_FILE
 
 _CONTAINS = EDGE_CODES["contains"]
@@ -56,7 +56,7 @@ class LevelReader:
 
     def steps(self, keys: Iterable[int]) -> list[Step]:
         """Both ways. An import statement is no neighbour: its module has an edge that says the same."""
-        given, found = str(list(keys)), []
+        given, found = listed(keys), []
         for near, far in (("source", "target"), ("target", "source")):
             rows = self._db.execute(
                 f"""SELECT {near}, {far}, f.path, e.kind, count(*)

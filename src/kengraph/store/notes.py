@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kengraph.model.graph import BLOCK_KINDS, LINK_KINDS
-from kengraph.store.database import Database
+from kengraph.store.database import LISTED, Database, listed
 from kengraph.store.files import Files
 from kengraph.store.schema import EDGE_CODES, NO_FILE
 
@@ -71,8 +71,8 @@ class NoteReader:
         kinds = ("heading", "tag", *sorted(BLOCK_KINDS))
         return self._db.execute(
             f"""SELECT nullif(file, {NO_FILE}), key, local_id, kind, coalesce(attrs ->> 'text', name) FROM nodes
-                WHERE key IN (SELECT value FROM json_each(?)) AND kind IN {kinds}""",
-            (str(keys),),
+                WHERE key IN {LISTED} AND kind IN {kinds}""",
+            (listed(keys),),
         )
 
     def links(self) -> LinkColumns:

@@ -7,9 +7,9 @@ from __future__ import annotations
 
 import json
 from array import array
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from kengraph.model import paths
 from kengraph.model.graph import BLOCK_KINDS, ENTITY_KINDS, TYPE_KINDS
@@ -19,6 +19,7 @@ from kengraph.store import words
 UNSEARCHED_KINDS = BLOCK_KINDS | {"import", "attachment", "placeholder", "tag"}
 _OWNING_KINDS = TYPE_KINDS | {"function", "type_alias", "module", "heading"}
 _MAX_COUNTED = 2**17 - 2  # bytes, of which no more than 65,535 can end a word
+_SPACE = ord(" ")
 _COMMENT_MARKS = " \t#/*!\"'"
 _BORROWED_LINES, _MAX_BORROWED = 4, 400  # how much a node quotes of lines that are another's
 
@@ -39,7 +40,8 @@ def passages(path: str | None, text: str, nodes: Sequence[NodeRow]) -> list[Pass
     place = " ".join(paths.without_suffix(path or "").split("/")[-3:])
     found = []
     for node in searched:
-        name, doc = node.name, _doc(node) if '"doc"' in node.attrs or '"text"' in node.attrs else ""
+        has_words = '"doc"' in node.attrs or '"text"' in node.attrs
+        name, doc = node.name, own_words(node.kind, json.loads(node.attrs)) if has_words else ""
         if node.local_id or path is None:
             around = outer.get(node.local_id, "") if node.kind == "heading" else node.qualified_name.rpartition(".")[0]
         else:
@@ -59,8 +61,13 @@ def words_of(path: str | None, text: str, nodes: Sequence[NodeRow]) -> Words:
         (words.indexed_name(name), contexts[context], indexed(doc) if doc else b"", in_body(body))
         for _, name, context, doc, body in found
     ]
-    lengths = array("H", [field.count(32, 0, _MAX_COUNTED) for row in rows for field in row])
+    lengths = array("H", [field.count(_SPACE, 0, _MAX_COUNTED) for row in rows for field in row])
     return Words([passage.node.local_id for passage in found], rows, lengths.tobytes())
+
+
+def own_words(kind: str, attrs: Mapping[str, Any]) -> str:
+    """A definition's doc, or a record's text."""
+    return str(attrs.get("text" if kind in ENTITY_KINDS or attrs.get("recorded") else "doc") or "")
 
 
 def is_comment(line: str) -> bool:
@@ -92,11 +99,6 @@ def _own_lines(lines: Sequence[str], nodes: Sequence[NodeRow]) -> tuple[dict[str
     for start, stop in pairwise(sorted(cuts)):
         spans.setdefault(owners[start], []).append(slice(start, stop))
     return spans, outer
-
-
-def _doc(node: NodeRow) -> str:
-    attrs = json.loads(node.attrs)
-    return str(attrs.get("text" if node.kind in ENTITY_KINDS or attrs.get("recorded") else "doc") or "")
 
 
 def _body(lines: list[str], spans: list[slice] | None, node: NodeRow, doc: str) -> str:

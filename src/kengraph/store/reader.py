@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 
 from kengraph.model.graph import CODE_KINDS, RECORDS_PATH, STAR_IMPORT, Node, node_id
 from kengraph.model.rows import Address
-from kengraph.store.database import Database
+from kengraph.store.database import LISTED, Database, listed
 from kengraph.store.entities import EntityReader
-from kengraph.store.files import Files, word_hashes
+from kengraph.store.files import Files
 from kengraph.store.levels import LevelReader
 from kengraph.store.notes import NoteReader
 from kengraph.store.records import RecordReader
 from kengraph.store.schema import EDGE_CODES, EDGE_KINDS, NO_FILE, RECORDS_FILE
+from kengraph.store.summary import SummaryReader
 
 _NODES = """
     SELECT n.key, path, local_id, kind, name, module_name, qualified_name, line, col, end_line, attrs
@@ -63,6 +64,7 @@ class GraphReader:
         self.records = RecordReader(database)
         self.entities = EntityReader(database)
         self.levels = LevelReader(database)
+        self.summary = SummaryReader(database)
 
     def version(self) -> object:
         """Equal for two readers of one database only if they see the same graph."""
@@ -75,7 +77,7 @@ class GraphReader:
 
     def with_keys(self, keys: Iterable[int]) -> list[int]:
         """Reads many nodes at once."""
-        return self._load("WHERE n.key IN (SELECT value FROM json_each(?))", str(list(keys)))
+        return self._load(f"WHERE n.key IN {LISTED}", listed(keys))
 
     def find(self, path: str | None, local_id: str) -> int | None:
         file = NO_FILE if path is None else self._db.value("SELECT key FROM files WHERE path = ?", (path,))
@@ -175,8 +177,7 @@ class GraphReader:
         return sorted(edges, key=self._place)
 
     def among(self, keys: Iterable[int]) -> list[StoredEdge]:
-        given = "(SELECT value FROM json_each(?1))"
-        return list(self._edges(f"WHERE source IN {given} AND +target IN {given}", str(list(keys))))
+        return list(self._edges(f"WHERE source IN {LISTED} AND +target IN {LISTED}", listed(keys)))
 
     def all_edges(self) -> Iterator[StoredEdge]:
         return self._edges("")
@@ -197,45 +198,6 @@ class GraphReader:
     def first_line(self, key: int) -> int:
         """0 for a node with no text."""
         return int(self._db.value("SELECT coalesce(first_line, 0) FROM nodes WHERE key = ?", (key,)))
-
-    def node_counts(self) -> dict[str, int]:
-        return dict(self._db.execute("SELECT kind, count(*) FROM nodes GROUP BY kind ORDER BY kind"))
-
-    def edge_counts(self) -> dict[str, int]:
-        counts = self._db.execute("SELECT kind, count(*) FROM edges GROUP BY kind")
-        return dict(sorted((EDGE_KINDS[code], count) for code, count in counts))
-
-    def totals(self) -> tuple[int, int]:
-        """Of nodes and of edges."""
-        return self._db.value("SELECT count(*) FROM nodes"), self._db.value("SELECT count(*) FROM edges")
-
-    def language_counts(self) -> list[tuple[str, int, int, int, int]]:
-        """For each language: files, files that were parsed, resolved calls and unresolved calls."""
-        return list(
-            self._db.execute(
-                """SELECT language, count(*), sum(is_parsed), sum(resolved_calls),
-                       sum((SELECT count(*) FROM unresolved WHERE file = key))
-                   FROM files WHERE language NOT NULL AND skipped IS NULL GROUP BY language ORDER BY 2 DESC, 1"""
-            )
-        )
-
-    def skipped(self) -> list[tuple[str, str]]:
-        """Each with its reason: skipped whole, or in part through a fault of ours."""
-        reason = "coalesce(skipped, 'only in part: kg failed on it, which is a bug: ' || fault)"
-        return list(self._db.execute(f"SELECT path, {reason} AS why FROM files WHERE why NOT NULL ORDER BY path"))
-
-    def warnings(self) -> list[str]:
-        return [text for (text,) in self._db.execute("SELECT warning FROM files WHERE warning NOT NULL ORDER BY path")]
-
-    def with_syntax_errors(self, name: str = "", or_path: str | None = None) -> list[str]:
-        """With a name, only those that may spell it."""
-        sql = """SELECT path FROM syntax_errors CROSS JOIN files ON key = file
-                 WHERE NOT length(?1) OR instr(words, ?1) OR path = ?2 ORDER BY path"""
-        return [path for (path,) in self._db.execute(sql, (word_hashes(name)[:4], or_path))]
-
-    def left_out(self) -> list[str]:
-        folders: list[str] = json.loads(self._db.meta("left_out") or "[]")
-        return folders
 
     def _load(self, where: str, *values: Any) -> list[int]:
         """Keys differ between an update and a rebuild, so they come back in the order of their ids."""

@@ -9,10 +9,9 @@ from typing import NamedTuple
 from kengraph.model.graph import RECORDS_PATH
 from kengraph.model.records import Anchor
 from kengraph.model.rows import NodeRow
-from kengraph.store.database import Database
+from kengraph.store.database import LISTED, Database, listed
 from kengraph.store.files import FileState
 
-_GIVEN = "(SELECT value FROM json_each(?1))"
 _UPSERT_NODE = """
     INSERT INTO nodes (file, local_id, kind, name, qualified_name, first_line, line, col, end_line, attrs, fingerprint)
     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (file, local_id) DO UPDATE
@@ -92,8 +91,8 @@ class RecordWriter:
             "UPDATE anchors SET (node, seen, is_settled, reason) = (?, ?, ?, ?) WHERE key = ?",
             [(*state, key) for key, state in states.items()],
         )
-        keys = (str(list(states)),)
-        uses_one = " OR ".join(f"{anchor} IN {_GIVEN}" for anchor in _ANCHORED_ENDS.values())
+        keys = (listed(states),)
+        uses_one = " OR ".join(f"{anchor} IN {LISTED}" for anchor in _ANCHORED_ENDS.values())
         ends = ", ".join(
             f"{end} = iif({anchor} IS NULL, {end}, (SELECT node FROM anchors WHERE key = {anchor}))"
             for end, anchor in _ANCHORED_ENDS.items()
@@ -118,7 +117,7 @@ class RecordWriter:
     def mark(self, records: Iterable[int], reasons: dict[int, str]) -> None:
         """Those that have no reason are no longer stale."""
         changed = []
-        for key, text in self._db.execute(f"SELECT key, attrs FROM nodes WHERE key IN {_GIVEN}", (str(list(records)),)):
+        for key, text in self._db.execute(f"SELECT key, attrs FROM nodes WHERE key IN {LISTED}", (listed(records),)):
             if key in reasons or '"stale"' in text:
                 attrs = {name: value for name, value in json.loads(text).items() if not name.startswith("stale")}
                 marks = {"stale": True, "stale_reason": reasons[key]} if key in reasons else {}

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from kengraph.model.graph import IN_NOTE, RECORDS_PATH
 from kengraph.model.rows import Address
-from kengraph.store.database import Database
+from kengraph.store.database import LISTED, Database, listed
 from kengraph.store.schema import EDGE_KINDS, NO_FILE, RECORDS_FILE
 
-_GIVEN = "(SELECT value FROM json_each(?1))"
 _LINKS = """
     SELECT r.id, line, col, kind, owner, source, target, cited, evidence, evidence_offset,
         f.id, t.id, e.id, f.reason, t.reason, e.reason
@@ -60,14 +59,14 @@ class RecordReader:
 
     def links_touching(self, keys: Iterable[int]) -> list[StoredLink]:
         """At either end, or by their evidence."""
-        return self._links(f"source IN {_GIVEN} OR target IN {_GIVEN} OR cited IN {_GIVEN}", str(list(keys)))
+        return self._links(f"source IN {LISTED} OR target IN {LISTED} OR cited IN {LISTED}", listed(keys))
 
     def stale_links(self) -> list[StoredLink]:
         return self._links(_IS_STALE)
 
     def stale_links_of(self, owners: Iterable[int]) -> list[StoredLink]:
-        is_owned = f"(source IN {_GIVEN} OR target IN {_GIVEN}) AND owner IN {_GIVEN}"
-        return self._links(f"{is_owned} AND {_IS_STALE}", str(list(owners)))
+        is_owned = f"(source IN {LISTED} OR target IN {LISTED}) AND owner IN {LISTED}"
+        return self._links(f"{is_owned} AND {_IS_STALE}", listed(owners))
 
     def _links(self, where: str, *values: object) -> list[StoredLink]:
         rows = self._db.execute(f"{_LINKS} WHERE {where} ORDER BY line, col", values)
@@ -93,7 +92,7 @@ class RecordReader:
 
     def targets_with_fingerprints(self, fingerprints: Iterable[int]) -> list[Target]:
         """One pass over all nodes. An index would cost every project more than this costs the few that need it."""
-        rows = self._db.execute(f"{_TARGETS} AND fingerprint IN {_GIVEN}", (str(list(fingerprints)),))
+        rows = self._db.execute(f"{_TARGETS} AND fingerprint IN {LISTED}", (listed(fingerprints),))
         return list(map(Target._make, rows))
 
 

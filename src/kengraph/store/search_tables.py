@@ -88,7 +88,7 @@ class SearchTables:
 
     def change_vector_model(self, identity: str) -> None:
         self._db.execute("DELETE FROM vectors; UPDATE passages SET is_embedded = 0")
-        self._db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (_MODEL, identity))
+        self._db.set_meta(_MODEL, identity)
 
     def unembedded(self) -> list[tuple[int, int]]:
         """The files whose vectors may be out of date, each with the number of its passages."""
@@ -112,7 +112,7 @@ class SearchTables:
         return self._db.meta(_NOTICE) or ""
 
     def put_notice(self, model: str) -> None:
-        self._db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (_NOTICE, model))
+        self._db.set_meta(_NOTICE, model)
 
 
 def stem(word: str) -> str:

@@ -38,7 +38,7 @@ def section(title: str, total: int, items: Sequence[T], line: Callable[[T], str 
     """`line` gives an item's line, or its several."""
     if total:
         yield ""
-        yield f"{title} ({out_of(len(items), total)}):"
+        yield f"{title} ({out_of(len(items), total)}){':' if items else ''}"
     depth = 1
     for level, group in groupby(items, lambda item: getattr(item, "depth", 1)):
         if level != depth:

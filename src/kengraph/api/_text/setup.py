@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from kengraph.model.snapshots import Setup
+from kengraph.model.setup import Setup
 
 _PLANS = {"installed": "Would add to", "updated": "Would replace our lines in", "removed": "Would remove from"}
 

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from kengraph.model.errors import Notice
 from kengraph.search.models.model import NoModelError
 
 _CONNECT_SECONDS = 3
@@ -39,7 +40,7 @@ def fetched(name: str, revision: str, files: Sequence[str], announce: Callable[[
     started = time.monotonic()
     try:
         size = sum(_size(name, revision, file) for file in files)
-        announce(f"Downloading the embedding model {name} ({size / 1e6:.0f} MB) from Hugging Face to {cache}, once.")
+        announce(Notice(f"Downloading the model {name} ({size / 1e6:.0f} MB) from Hugging Face to {cache}, once."))
         paths = [hf_hub_download(name, file, revision=revision, cache_dir=cache) for file in files]
     except Exception as error:  # the client passes on its HTTP library's errors, and has changed that library twice
         if time.monotonic() - started > _SLOW_SECONDS:

@@ -1,0 +1,61 @@
+"""Say why a name leads to no one node, and what might have been meant."""
+
+from __future__ import annotations
+
+import re
+from difflib import get_close_matches
+
+from kengraph.model import paths
+from kengraph.model.errors import MAX_LISTED, AmbiguousNameError, UnknownNameError, listing
+from kengraph.model.graph import Node
+from kengraph.query import names
+from kengraph.store.reader import GraphReader
+
+_MAX_CONTENTS = 100  # of a folder, that a message names
+
+
+def ambiguous(graph: GraphReader, name: str, keys: list[int]) -> AmbiguousNameError:
+    nodes = sorted(map(graph.node, keys), key=lambda node: (paths.reading_order(node.path), node.line or 0))
+    return AmbiguousNameError(f"`{name}` could mean {len(nodes)} things. Name one by its id:{_listing(nodes)}", nodes)
+
+
+def unknown(graph: GraphReader, name: str) -> UnknownNameError:
+    skipped = next((reason for path, reason in graph.summary.skipped() if name.startswith(path)), None)
+    if skipped:
+        return UnknownNameError(f"`{name}` is in a file that was skipped: {skipped}.")
+    if inside := _contents(graph, name):
+        more = f" and {len(inside) - _MAX_CONTENTS:,} more" if len(inside) > _MAX_CONTENTS else ""
+        return UnknownNameError(f"`{name}` is a folder. Name a file in it: {', '.join(inside[:_MAX_CONTENTS])}{more}")
+    if re.fullmatch(r"(?s).+/.+\.\w+(:\d+)?|[^.]+\.\w+:\d+", name):
+        return UnknownNameError(
+            f"`{name}` is no place in an indexed file. It may be past the file's end, or the file may be ignored, "
+            "excluded or left out: see `kg status` and `kg config`."
+        )
+    owner, _, last = names.dotted(paths.base_name(name)).rpartition(".")
+    by_folded = {known.casefold(): known for known in graph.names()}
+    near = [by_folded[folded] for folded in get_close_matches(last.casefold()[:200], by_folded, n=5, cutoff=0.7)]
+
+    def has_other_owner(node: Node) -> bool:
+        return not f".{node.fqn}".endswith(f".{owner}.{node.name}")
+
+    nodes = []
+    for known in near:
+        namesakes = sorted(map(graph.node, graph.named(known)), key=lambda node: paths.reading_order(node.path))
+        nodes += sorted(namesakes, key=has_other_owner)[:3]
+    nodes.sort(key=has_other_owner)
+    cure = f"Did you mean one of these?{_listing(nodes)}" if nodes else "`kg status` shows which files are indexed."
+    calls = sorted(graph.unresolved_named(last), key=lambda call: (paths.reading_order(call.path), call.line))
+    if calls:
+        places = ", ".join(f"{call.path}:{call.line}" for call in calls[:MAX_LISTED])
+        cure += f"\nUnresolved calls of that name ({len(calls)}): {places}{', …' * (len(calls) > MAX_LISTED)}"
+    return UnknownNameError(f"Nothing is named `{name}`. {cure}", nodes)
+
+
+def _contents(graph: GraphReader, folder: str) -> list[str]:
+    prefix = "" if folder.strip("/") == "." else folder.removeprefix("./").strip("/") + "/"
+    below = (path.removeprefix(prefix) for path in graph.paths() if path.startswith(prefix))
+    return sorted({"".join(path.partition("/")[:2]) for path in below})
+
+
+def _listing(nodes: list[Node]) -> str:
+    return listing([f"{node.id}  ({node.kind}{f', line {node.line}' if node.line else ''})" for node in nodes])

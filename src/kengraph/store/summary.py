@@ -1,0 +1,53 @@
+"""The index as a whole: its counts, and the files that it lacks or has only in part."""
+
+from __future__ import annotations
+
+import json
+
+from kengraph.store.database import Database
+from kengraph.store.files import word_hashes
+from kengraph.store.schema import EDGE_KINDS
+
+
+class SummaryReader:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def node_counts(self) -> dict[str, int]:
+        return dict(self._db.execute("SELECT kind, count(*) FROM nodes GROUP BY kind ORDER BY kind"))
+
+    def edge_counts(self) -> dict[str, int]:
+        counts = self._db.execute("SELECT kind, count(*) FROM edges GROUP BY kind")
+        return dict(sorted((EDGE_KINDS[code], count) for code, count in counts))
+
+    def totals(self) -> tuple[int, int]:
+        """Of nodes and of edges."""
+        return self._db.value("SELECT count(*) FROM nodes"), self._db.value("SELECT count(*) FROM edges")
+
+    def language_counts(self) -> list[tuple[str, int, int, int, int]]:
+        """For each language: files, files that were parsed, resolved calls and unresolved calls."""
+        return list(
+            self._db.execute(
+                """SELECT language, count(*), sum(is_parsed), sum(resolved_calls),
+                       sum((SELECT count(*) FROM unresolved WHERE file = key))
+                   FROM files WHERE language NOT NULL AND skipped IS NULL GROUP BY language ORDER BY 2 DESC, 1"""
+            )
+        )
+
+    def skipped(self) -> list[tuple[str, str]]:
+        """Each with its reason: skipped whole, or in part through a fault of ours."""
+        reason = "coalesce(skipped, 'only in part: kg failed on it, which is a bug: ' || fault)"
+        return list(self._db.execute(f"SELECT path, {reason} AS why FROM files WHERE why NOT NULL ORDER BY path"))
+
+    def warnings(self) -> list[str]:
+        return [text for (text,) in self._db.execute("SELECT warning FROM files WHERE warning NOT NULL ORDER BY path")]
+
+    def with_syntax_errors(self, name: str = "", or_path: str | None = None) -> list[str]:
+        """With a name, only those that may spell it."""
+        sql = """SELECT path FROM syntax_errors CROSS JOIN files ON key = file
+                 WHERE NOT length(?1) OR instr(words, ?1) OR path = ?2 ORDER BY path"""
+        return [path for (path,) in self._db.execute(sql, (word_hashes(name)[:4], or_path))]
+
+    def left_out(self) -> list[str]:
+        folders: list[str] = json.loads(self._db.meta("left_out") or "[]")
+        return folders
