@@ -48,3 +48,14 @@ def test_links_lead_from_their_sections_to_the_very_place(folder, name):
     ]
     assert sorted(found) == wanted
     assert folder.project.status().skipped == ()
+
+
+@pytest.mark.parametrize(
+    ("title", "sentence"),
+    [("知识图谱", "我们的知识图谱很大"), ("សៀវភៅ", "ខ្ញុំអានសៀវភៅនេះ"), ("စာအုပ်", "ဒီစာအုပ်ကိုဖတ်")],
+    ids=["Chinese", "Khmer", "Burmese"],
+)
+def test_a_title_is_mentioned_inside_a_sentence_of_a_script_without_spaces(folder, title, sentence):
+    folder.write(f"{title}.md", "")
+    graph = folder.write("reader.md", sentence).export(mentions=True)
+    assert [edge.kind for edge in graph.edges] == ["mention"]

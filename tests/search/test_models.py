@@ -1,8 +1,11 @@
+import hashlib
 import json
 import os
 import shutil
 import socket
+import threading
 import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import pytest
@@ -29,6 +32,38 @@ def nearest(project, query):
     return [hit.node.name for hit in project.search(query, signals="vector").results]
 
 
+def with_hub(port, offline=False):
+    environment = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
+    return environment | {"HF_ENDPOINT": f"http://127.0.0.1:{port}", "HF_HUB_OFFLINE": str(int(offline))}
+
+
+@pytest.fixture
+def hub(tmp_path):
+    """A local server that answers for any model as Hugging Face does, and notes what it was asked."""
+    write_model2vec(tmp_path / "served", "dog")
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            self.server.asked.append(self.path)
+            file = tmp_path / "served" / self.path.rpartition("/")[2]
+            self.content = file.read_bytes() if file.is_file() else b""
+            self.send_response(200 if self.content else 404)
+            self.send_header("Content-Length", str(len(self.content)))
+            self.send_header("ETag", hashlib.sha256(self.content).hexdigest())
+            self.send_header("X-Repo-Commit", "a" * 40)
+            self.end_headers()
+
+        def do_GET(self):
+            self.do_HEAD()
+            self.wfile.write(self.content)
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.asked = []
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.shutdown()
+
+
 @pytest.mark.parametrize("quantized", [False, True])
 def test_a_model2vec_folder_is_used_and_a_change_of_model_rebuilds_the_vectors(folder, tmp_path, quantized):
     project = folder.write("a.py", PETS)
@@ -48,6 +83,16 @@ def test_a_model2vec_name_is_found_in_the_hubs_cache(folder, tmp_path):
     write_model2vec(repository / "snapshots/abc", "dog")
     folder.write("a.py", PETS).set_config("search.model", "pets/tiny")
     assert nearest(folder.project, "kitten") == ["second"]
+
+
+def test_a_download_is_announced_as_no_fault_and_happens_once(real_folder, hub):
+    real_folder.write("a.py", PETS).set_config("search.model", "pets/tiny")
+    first = real_folder.kg("search", "kitten", env=with_hub(hub.server_port))
+    assert first.stderr.startswith("kg: Downloading the model pets/tiny")
+    assert "second" in first.stdout
+    hub.asked.clear()
+    again = real_folder.kg("search", "kitten", env=with_hub(hub.server_port))
+    assert (again.stdout, again.stderr, hub.asked) == (first.stdout, "", [])
 
 
 def test_a_whole_transformer_runs_with_the_onnx_extra(folder, model):
@@ -81,11 +126,7 @@ def test_with_no_model_to_be_had_search_says_so_once_and_still_answers(real_fold
     real_folder.write("a.py", PETS)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))  # ours, and not listening
-        environment = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
-        environment |= {
-            "HF_ENDPOINT": f"http://127.0.0.1:{closed.getsockname()[1]}",
-            "HF_HUB_OFFLINE": str(int(offline)),
-        }
+        environment = with_hub(closed.getsockname()[1], offline)
         assert real_folder.kg("index", env=environment).stderr == ""
         first, second = (real_folder.kg("search", "cat", "--format", "json", env=environment) for _ in range(2))
     assert first.stderr.count("\n") == 1
