@@ -104,6 +104,17 @@ def test_notes_are_filtered_laid_out_and_stay_text(shop, page):
         page.goto("about:blank")
 
 
+def test_a_note_is_suggested_by_its_title_or_alias_among_other_names(shop, page):
+    shop.write("20240101.md", "---\ntitle: Tax law\naliases: [Cart duty]\n---\n")
+    with served(shop.root) as address:
+        page.goto(address)
+        for text, other in (("tax", "add_tax"), ("CART", "shop/cart.py::Cart")):
+            page.get_by_label("Search").fill(text)
+            expect(page.locator("#results")).to_contain_text(other)
+            expect(page.locator("#results")).to_contain_text("Tax law")
+        page.goto("about:blank")
+
+
 def test_nodes_are_dragged_and_reached_by_keys(shop, page, tmp_path):
     file = tmp_path / "graph.html"
     file.write_text(shop.project.render("html", "Cart.total"), encoding="utf-8")

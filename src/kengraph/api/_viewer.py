@@ -7,8 +7,9 @@ from datetime import UTC, datetime
 from kengraph.api._project import Project
 from kengraph.api._session import DEFAULT_LIMIT
 from kengraph.model.errors import UnknownNameError
+from kengraph.model.graph import Node
 from kengraph.model.pictures import Commit, Overview
-from kengraph.query import members
+from kengraph.query import entities, members, note_names
 from kengraph.sources import git
 from kengraph.store.reader import GraphReader
 
@@ -23,6 +24,18 @@ def overview(project: Project, place: str = "", limit: int = 0) -> Overview:
         if folder == place:
             raise UnknownNameError(f"`{place}` is no folder with code or notes. Give its path from the root.")
         return members.level(graph, project._session.find(graph, place).key, limit)
+
+    return project._session.ask(answer)
+
+
+def suggestions(project: Project, text: str, limit: int) -> list[Node]:
+    """What the text may be a part of: a name, or a note's title or alias. The closest fit comes first."""
+
+    def answer(graph: GraphReader) -> list[Node]:
+        titled = [(title, graph.node(key)) for title, key in note_names.titles_holding(graph, text)[:limit]]
+        named = [(node.name, node) for node in entities.query(graph, text, 0, limit, recorded=False).nodes]
+        fits = sorted(titled + named, key=lambda fit: len(fit[0]))
+        return list({node.id: node for _, node in fits}.values())[:limit]
 
     return project._session.ask(answer)
 

@@ -85,7 +85,7 @@ def backlinks(project: Project, given: Arguments) -> object:
 
 
 def names(project: Project, given: Arguments) -> object:
-    return project.query(given.text("text"), depth=0, max_nodes=_SUGGESTIONS).nodes
+    return _viewer.suggestions(project, given.text("text"), _SUGGESTIONS)
 
 
 def search(project: Project, given: Arguments) -> object:
