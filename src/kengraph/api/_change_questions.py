@@ -29,7 +29,7 @@ class ChangeQuestions(Questions):
         from kengraph.query.diff import diff
 
         def up_to(new: Session) -> Diff:
-            return _compare(new.at(base), new, lambda both, old: diff(both, old, new.description, limit))
+            return _compare(new.base(base), new, lambda both, old: diff(both, old, new.description, limit))
 
         if target is None:
             return up_to(self._session)
@@ -60,7 +60,7 @@ class ChangeQuestions(Questions):
         from kengraph.query.check import check
 
         try:
-            old = self._base(since)
+            old = self._session.base(since)
         except NoHistoryError:
             base, findings = None, self._session.ask(lambda graph: check(graph, None, self._is_unlisted))
         else:
@@ -74,13 +74,10 @@ class ChangeQuestions(Questions):
 
         session = self._session
         if name is None:
-            return _compare(self._base(since), session, lambda both, base: answer(between(both), both, base))
+            return _compare(self._session.base(since), session, lambda both, base: answer(between(both), both, base))
         if since is not None:
             raise UsageError("Give either a name or a revision to compare with, not both.")
         return session.ask(lambda graph: answer(of_node(graph, session.find(graph, name).key), None, None))
-
-    def _base(self, since: str | None) -> Session:
-        return self._session.default_base() if since is None else self._session.at(since)
 
     def _is_unlisted(self, path: str) -> bool:
         """A link may lead to what is excluded, or to what a build will write."""

@@ -34,6 +34,7 @@ DEFAULT_LIMIT = 40  # lines, which come to about 2,000 tokens
 
 class Session:
     revision: str | None = None  # in the past: the id of the snapshot or of the commit
+    commit: str | None = None  # in the past: that commit, or the one that the snapshot was taken on
     description = "the work tree"
     live: LiveIndex | None = None  # while the files are watched
     hides_excluded = False  # the past leaves out what today's settings exclude, too
@@ -100,9 +101,10 @@ class Session:
         """The project as of a snapshot or a git revision. Call it outside `ask`, and close the result."""
         return self._open(self._revisions().resolve(revision))
 
-    def default_base(self) -> Session:
-        """What to compare with when nothing is named: the merge base with the default branch, or the last snapshot."""
-        return self._open(self._revisions().default_base(None))
+    def base(self, revision: str | None) -> Session:
+        """A state to compare this one with. By default the merge base with the default branch, or the last snapshot."""
+        revisions = self._revisions()
+        return self._open(revisions.default_base(self.commit) if revision is None else revisions.resolve(revision))
 
     def require_present(self) -> None:
         """For whatever writes."""
@@ -173,7 +175,7 @@ class _PastSession(Session):
 
     def __init__(self, present: Session, past: Past, path: Path) -> None:
         super().__init__(present.root, False, present.progress, present.warn)
-        self.revision, self.description = past.revision, past.description
+        self.revision, self.commit, self.description = past.revision, past.commit, past.description
         self._present, self._past = present, past
         self._opened = Database(path, partial(seal_of, present.local))
         self.mending(lambda: pipeline.is_built(self.database))  # once open, it outlasts its removal from the cache
@@ -184,9 +186,6 @@ class _PastSession(Session):
 
     def source(self) -> Source:
         return self._past.source
-
-    def default_base(self) -> Session:
-        return self._open(self._revisions().default_base(self._past.commit))
 
     def require_present(self) -> None:
         raise UsageError(f"The past cannot be changed, and this is {self.description}. Do that in the present.")

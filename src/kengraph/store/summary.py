@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 
+from kengraph.model.paths import ancestors
 from kengraph.store.database import Database
 from kengraph.store.files import word_hashes
 from kengraph.store.schema import EDGE_KINDS
@@ -38,6 +39,12 @@ class SummaryReader:
         """Each with its reason: skipped whole, or in part through a fault of ours."""
         reason = "coalesce(skipped, 'only in part: kg failed on it, which is a bug: ' || fault)"
         return list(self._db.execute(f"SELECT path, {reason} AS why FROM files WHERE why NOT NULL ORDER BY path"))
+
+    def why_skipped(self, path: str) -> str | None:
+        """Of a file, or of any path below a folder that was skipped whole, such as one that is not checked out."""
+        sql = "SELECT skipped FROM files WHERE skipped NOT NULL AND path IN (SELECT value FROM json_each(?))"
+        reason: str | None = self._db.value(sql, (json.dumps([path, *ancestors(path)]),))
+        return reason
 
     def warnings(self) -> list[str]:
         return [text for (text,) in self._db.execute("SELECT warning FROM files WHERE warning NOT NULL ORDER BY path")]
