@@ -23,6 +23,10 @@ def on_anchors(path: str) -> int:
     return hashed(f"anchors {path}")
 
 
+def on_line_count(path: str) -> int:
+    return hashed(f"line count {path}")
+
+
 def on_published(key: str) -> int:
     return hashed(key)
 
@@ -39,4 +43,8 @@ def changed_facts(path: str, before: bytes | None, after: bytes | None) -> set[i
     old, new = (decode_interface(side) if side else None for side in (before, after))
     published = set(old.published.items() if old else ()) ^ set(new.published.items() if new else ())
     changed = {on_published(key) for key, _ in published}
-    return changed if old and new and old.anchors == new.anchors else changed | {on_anchors(path)}
+    if not (old and new and old.anchors == new.anchors and old.github_anchors == new.github_anchors):
+        changed.add(on_anchors(path))
+    if not (old and new and old.line_count == new.line_count):
+        changed.add(on_line_count(path))
+    return changed

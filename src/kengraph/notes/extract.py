@@ -17,7 +17,7 @@ from kengraph.model.fingerprints import of_words
 from kengraph.model.graph import IN_NOTE
 from kengraph.model.rows import NodeRow
 from kengraph.model.text import line_count, one_line, shortened
-from kengraph.notes import dates, decisions, facts
+from kengraph.notes import dates, decisions, facts, github
 from kengraph.notes.facts import NoteInterface, NoteReferences, PlacedLink
 from kengraph.notes.names import folded, loose
 from kengraph.notes.parsed import HIDDEN, Form, Heading, Link, Parsed
@@ -50,9 +50,12 @@ def extract(path: str, text: str, vaults: Vaults) -> NoteFacts:
     attrs |= status | {"language": form}
     document = NodeRow("", "document", name, stem, 1, 1, 1, line_count(text), _json(attrs), of_words(text))
     nodes = [document, *(_row(part, stem, parsed.text, places) for part in places.parts)]
-    interface = NoteInterface(_anchors(parsed, places), _published(path, titles, parsed, places))
+    github_anchors = github.anchors_of(parsed, places) if form == "markdown" else None
+    published = _published(path, titles, parsed, places)
+    interface = NoteInterface(_anchors(parsed, places), published, github_anchors, line_count(text))
     links = [link for link in parsed.links if link.form != Form.SPAN or _MAY_NAME_CODE.fullmatch(link.target)]
-    references = NoteReferences([_placed(link, places.owner(link.at), places) for link in links], [], [])
+    placed = [_placed(link, places.owner(link.at), places) for link in links]
+    references = NoteReferences(placed, [], [], parsed.has_site_syntax)
     if subject:
         kind, title = subject.kind, attrs.get("title", name)
         nodes.append(document._replace(local_id=kind, kind=kind, name=title, qualified_name=title, attrs=_json(status)))

@@ -11,10 +11,12 @@ ANY_ANCHOR = "*"
 
 
 class NoteInterface(Struct, array_like=True, gc=False):
-    """Every fact that another note can read. It has no positions, so most edits leave it as it was."""
+    """Every fact that another note can read. It has no positions, so most edits relink no other note."""
 
     anchors: dict[str, str]  # each way to name a place in the note, and the local id of its node
     published: dict[str, str]  # what finds the note, or a place in it, without knowing its path; and the local id
+    github_anchors: dict[str, str] | None  # as `anchors`, but only those that GitHub has. None unless it is Markdown.
+    line_count: int
 
 
 class PlacedLink(Struct, array_like=True, gc=False):
@@ -36,6 +38,7 @@ class NoteReferences(Struct, array_like=True, gc=False):
     links: list[PlacedLink]
     supersessions: list[PlacedLink]  # from the note's decision
     contents: list[tuple[str, str, int, int]]  # a container's local id, a member's, and the member's line and column
+    has_site_syntax: bool
 
 
 encode = msgspec.msgpack.encode

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from kengraph.model import paths
 from kengraph.notes import facts
 from kengraph.notes.library import Library, Namesakes
 from kengraph.notes.names import folded, loose
+from kengraph.notes.renderers import Renderer
 from kengraph.notes.vaults import Vault
 
 _NOTE_SUFFIXES = (".md", ".mdx", ".rst", ".txt", ".markdown", ".sy")
@@ -24,6 +26,8 @@ _FOLDER_PAGES = (
     "index.txt",
     "_index.md",
 )
+_READMES = ("README.md", "README.markdown", "README.rst")
+_ASSET_FOLDERS = ("static", "public")  # a site serves their files from its root
 _PAGE_ADDRESS = re.compile(r"(?:^|/)[^./]*/?$|\.html?$|\.\d+/?$")
 _MAX_CANDIDATES = 20
 
@@ -34,17 +38,26 @@ class Choice(NamedTuple):
 
 
 class FileFinder:
-    def __init__(self, path: str, library: Library, has_wikilinks: bool) -> None:
+    def __init__(self, path: str, library: Library, renderer: Renderer, has_wikilinks: bool) -> None:
         self._path = path
         self._library = library
         self._vault = library.vaults.around(path)
         self._dialect = self._vault.dialect
-        # Git is often told to ignore a vault's marker, and then only the wikilinks tell of it.
+        self._renderer = renderer
+        self._is_site = self._dialect.is_site or renderer is Renderer.SITE
         self._paths_may_be_names = self._dialect.paths_may_be_names or (has_wikilinks and self._vault == Vault())
 
     def may_be_generated(self, target: str) -> bool:
         """A site has pages that no file is the source of."""
-        return bool(self._dialect.is_site and _PAGE_ADDRESS.search(target) and self._is_markdown)
+        if self._renderer is Renderer.ISSUE_FORM or (self._renderer is Renderer.SITE and self._may_be_served(target)):
+            return True
+        return bool(self._is_site and _PAGE_ADDRESS.search(target) and self._is_markdown)
+
+    def _may_be_served(self, target: str) -> bool:
+        """A site whose rules we do not know can serve anything from its root, and any asset under another path."""
+        if self._library.is_note(target):
+            return False
+        return target.startswith("/") or bool(self._library.named(paths.base_name(target), self._vault).files)
 
     def choose(self, target: str, is_name: bool) -> Choice | None:
         is_relative = target.startswith(("./", "../", "/"))
@@ -56,7 +69,20 @@ class FileFinder:
                 return Choice(found)
         if self._paths_may_be_names and not is_relative:
             return self._by_name(target)
-        return self._by_address(target) if self._dialect.is_site and _PAGE_ADDRESS.search(target) else None
+        return self._by_address(target) if self._is_site and _PAGE_ADDRESS.search(target) else None
+
+    def as_on_github(self, path: str) -> Choice | None:
+        """The path must be whole and in the right case. A folder stands for its README."""
+        found = self._library.file(path)
+        # macOS may store a name with its accents apart, while git has them composed.
+        if found and unicodedata.normalize("NFC", found) == unicodedata.normalize("NFC", path):
+            return Choice(found)
+        if not self._library.has_folder(path):
+            return None
+        folders = [path] if path else [".github", "", "docs"]
+        pages = [paths.join(folder, name) for folder in folders for name in _READMES]
+        pages += [paths.join(path, name) for name in _FOLDER_PAGES]
+        return next(map(Choice, filter(None, map(self._library.file, pages))), None)
 
     def starts(self, target: str) -> Iterator[str]:
         """The paths that a target may stand for, likeliest first."""
@@ -64,6 +90,10 @@ class FileFinder:
         if target.startswith("/"):
             # Last, any folder around the note: a site may have its root there without a marker that we know.
             folders = list(dict.fromkeys([*roots, "", *paths.ancestors(self._path)]))
+            if self._renderer is Renderer.SITE:
+                folders += [paths.join(folder, assets) for folder in folders for assets in _ASSET_FOLDERS]
+        elif self._renderer is Renderer.SITE and not target.startswith(("./", "../")):
+            folders = list(paths.ancestors(self._path))  # Docsify and wikis start every path at their root
         else:
             may_start_at_roots = self._dialect.paths_start_at_roots and not target.startswith(("./", "../"))
             folders = [paths.parent(self._path), *(roots if may_start_at_roots else ())]

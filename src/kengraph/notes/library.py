@@ -51,6 +51,7 @@ class Library:
         self._interfaces: dict[str, NoteInterface | None] = {}
         self._spellings: dict[str, tuple[int, str | None]] = {}
         self._endings: dict[str, dict[str, list[str]]] = {}
+        self._holdings: dict[tuple[str, tuple[str, ...]], tuple[bool, set[int]]] = {}
         self._namesakes: dict[tuple[str, str], tuple[int, Namesakes]] = {}
 
     @contextmanager
@@ -80,6 +81,16 @@ class Library:
     def has_folder(self, path: str) -> bool:
         self.looked_at.add(dependencies.on_file_name(path))
         return path in self._folders
+
+    def has_any(self, folder: str, names: tuple[str, ...]) -> bool:
+        """Whether a folder holds a file or a folder of one of these names."""
+        if (folder, names) not in self._holdings:
+            with self.noting() as looked_at:
+                tried = (paths.join(folder, name) for name in names)
+                self._holdings[folder, names] = any(self.file(p) or self.has_folder(p) for p in tried), looked_at
+        has_one, looked_at = self._holdings[folder, names]
+        self.looked_at |= looked_at
+        return has_one
 
     def notes_like(self, pattern: str) -> list[str]:
         """Whose paths, without their suffixes, fit a pattern in which `*` stays within a folder."""
@@ -114,6 +125,16 @@ class Library:
         self.looked_at.add(dependencies.on_anchors(path))
         interface = self._interface(path)
         return interface.anchors if interface else {}
+
+    def github_anchors(self, path: str) -> dict[str, str] | None:
+        self.looked_at.add(dependencies.on_anchors(path))
+        interface = self._interface(path)
+        return interface.github_anchors if interface else None
+
+    def line_count(self, path: str) -> int:
+        self.looked_at.add(dependencies.on_line_count(path))
+        interface = self._interface(path)
+        return interface.line_count if interface else 0
 
     def is_note(self, path: str) -> bool:
         return self.vaults.format_of(path) is not None

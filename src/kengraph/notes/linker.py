@@ -10,14 +10,16 @@ from msgspec.structs import replace
 from kengraph.model.dependencies import packed
 from kengraph.model.graph import fileless_id
 from kengraph.model.rows import Address, LinkedNote, LinkProblem, LinkRow
-from kengraph.notes import facts
+from kengraph.notes import facts, github
 from kengraph.notes.facts import NoteReferences, PlacedLink
 from kengraph.notes.finding import Choice, FileFinder
 from kengraph.notes.library import Library
 from kengraph.notes.names import folded, loose
 from kengraph.notes.parsed import Form, edge_kind
+from kengraph.notes.renderers import Renderer, renderer_of
 
-_NEEDS_NO_HEADING = re.compile(r"(?i)top|readme|L\d+.*|:~:.*")  # GitHub and browsers supply these
+_NEEDS_NO_HEADING = re.compile(r"(?i)top|readme|[\w.-]+-ov-file|:~:.*")  # GitHub and browsers supply these
+_LINES = re.compile(r"L(\d{1,9})(?:C\d+)?(?:-L?\d+(?:C\d+)?)?")
 MAX_GLOBS = 200  # in one note, since each is tried on every file. Any more are taken as plain paths.
 
 
@@ -38,7 +40,7 @@ class Code(Protocol):
 
 def link_note(path: str, references: NoteReferences, library: Library, code: Code | None) -> LinkedNote:
     library.looked_at.clear()
-    linker = _NoteLinker(path, library, code, any(link.form == Form.NAME for link in references.links))
+    linker = _NoteLinker(path, references, library, code)
     for link in references.links:
         linker.link(link)
     for link in references.supersessions:
@@ -51,12 +53,14 @@ def link_note(path: str, references: NoteReferences, library: Library, code: Cod
 
 
 class _NoteLinker:
-    def __init__(self, path: str, library: Library, code: Code | None, has_wikilinks: bool) -> None:
+    def __init__(self, path: str, references: NoteReferences, library: Library, code: Code | None) -> None:
         self._path = path
         self._library = library
         self._code = code
         self._vault = library.vaults.around(path)
-        self._finder = FileFinder(path, library, has_wikilinks)
+        forms = {link.form for link in references.links}
+        self._renderer = renderer_of(path, references, library) if Form.PATH in forms else Renderer.DIALECT
+        self._finder = FileFinder(path, library, self._renderer, has_wikilinks=Form.NAME in forms)
         self._globs = 0
         self.rows: list[LinkRow] = []
         self.problems: list[LinkProblem] = []
@@ -109,6 +113,8 @@ class _NoteLinker:
         choice = Choice(self._path) if not target else self._finder.choose(target, link.form == Form.NAME)
         if link.form == Form.PATH and self._is_to_label(link, choice):
             self._to_published(link, facts.label_key(link.target or link.anchor), within_vault=True)
+        elif target and self._renderer is Renderer.GITHUB:
+            self._follow_as_github(link, choice)
         elif choice:
             self._arrive(link, choice)
         elif link.form == Form.NAME:
@@ -119,6 +125,19 @@ class _NoteLinker:
             if not tried[0].startswith("..") and not any(map(self._library.has_folder, tried)):
                 self._leave_open(link, tried[0], "unwritten" if self._finder.may_be_generated(target) else "no file")
 
+    def _follow_as_github(self, link: PlacedLink, meant: Choice | None) -> None:
+        """A path with a wrong case or no suffix is broken there, but the graph still shows what its writer meant."""
+        path = next(self._finder.starts(link.target))
+        if choice := self._finder.as_on_github(path):
+            self._arrive(link, choice)
+        elif path.startswith("..") or self._library.has_folder(path):
+            return
+        elif meant:
+            self._add(link, *self._end_of(link, meant.path)[:2])
+            self._report(link, "no file", path)
+        else:
+            self._leave_open(link, path, "no file")
+
     def _is_to_label(self, link: PlacedLink, choice: Choice | None) -> bool:
         """MyST writes a reference to a label as `[text](label)` or `[text](#label)`."""
         is_open = choice is None if link.target else self._anchored(self._path, link.anchor) is None
@@ -127,26 +146,39 @@ class _NoteLinker:
         )
 
     def _arrive(self, link: PlacedLink, choice: Choice) -> None:
-        path, kind, local_id = choice.path, _kind_of(link), None
+        end, kind, has_anchor = self._end_of(link, choice.path)
+        self._add(link, end, kind, bool(choice.rivals))
+        if choice.rivals:
+            self._report(link, "ambiguous", "\n".join(choice.rivals))
+        elif not has_anchor:
+            self._report(link, "no anchor")
+
+    def _end_of(self, link: PlacedLink, path: str) -> tuple[Address, str, bool]:
+        """The node in a file that a link leads to, the kind of its edge, and whether its anchor was found."""
+        kind = _kind_of(link)
         if self._library.is_note(path):
             local_id = self._anchored(path, link.anchor) if link.anchor else ""
         elif self._code and self._code.has_module(path):
             kind, local_id = "documents", self._code.inside(path, link.anchor) if link.anchor else ""
         else:
             local_id = ""
-        self._add(link, (path, local_id or ""), kind, bool(choice.rivals))
-        if choice.rivals:
-            self._report(link, "ambiguous", "\n".join(choice.rivals))
-        elif local_id is None:
-            self._report(link, "no anchor")
+        return (path, local_id or ""), kind, local_id is not None
 
     def _anchored(self, path: str, anchor: str) -> str | None:
-        anchors, steps = self._library.anchors(path), anchor.split("#")
+        anchors = self._library.anchors(path)
         if anchor.startswith("^"):
             return anchors.get(folded(anchor))
-        keys = (folded(anchor), "#".join(map(loose, steps[-2:])), loose(steps[-1].removeprefix("user-content-")))
-        found = next((anchors[key] for key in (*keys, facts.ANY_ANCHOR) if key in anchors), None)
-        return "" if found is None and _NEEDS_NO_HEADING.fullmatch(anchor) else found
+        on_github = self._library.github_anchors(path)
+        found = (on_github or {}).get(github.anchor_key(anchor))
+        if on_github is None or self._renderer is not Renderer.GITHUB:
+            steps = anchor.split("#")
+            keys = (folded(anchor), "#".join(map(loose, steps[-2:])), loose(steps[-1].removeprefix("user-content-")))
+            found = next((anchors[key] for key in keys if key in anchors), found)
+        if found is not None:
+            return found
+        if lines := _LINES.fullmatch(anchor):
+            return "" if int(lines[1]) <= self._library.line_count(path) else None
+        return "" if facts.ANY_ANCHOR in anchors or _NEEDS_NO_HEADING.fullmatch(anchor) else None
 
     def _to_published(self, link: PlacedLink, key: str, within_vault: bool) -> None:
         publishers = self._library.publishers(key, self._vault if within_vault else None)

@@ -65,6 +65,7 @@ class Anchor(NamedTuple):
     at: int
     name: str
     is_global: bool = False  # a label, which Form.LABEL can reach from any note
+    is_title: bool = False  # the name is the text of an HTML heading, and no id
 
 
 @dataclass
@@ -74,10 +75,12 @@ class Parsed:
     lost_columns: dict[int, int] = field(default_factory=dict)  # by line, from 1
     properties: dict[str, Any] = field(default_factory=dict)  # front matter, with keys in lower case
     headings: list[Heading] = field(default_factory=list)  # in order
+    rendered_headings: list[tuple[int, str]] = field(default_factory=list)  # the text of each, HTML ones too
     blocks: list[Block] = field(default_factory=list)
     anchors: list[Anchor] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     has_generated_anchors: bool = False  # its page has anchors that its text does not show
+    has_site_syntax: bool = False  # it has markup that means something to a site's generator and nothing to GitHub
     problem: tuple[int, str] | None = None  # a line, and what was wrong there with the cure
 
     def prose(self) -> str:

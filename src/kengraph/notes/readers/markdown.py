@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import re
 from collections.abc import Sequence
 from itertools import accumulate
@@ -40,8 +41,12 @@ _UNSEEN = (
     ("{/*", re.compile(r"\{/\*"), re.compile(r"\*/\}")),
     ("#+", re.compile(r"(?i)#\+BEGIN_(?:SRC|QUERY|EXAMPLE|EXPORT|COMMENT)"), re.compile(r"(?i)#\+END_\w+")),
 )
-_ATTRIBUTE = re.compile(r"""\s(href|src|srcset|to|id|name)=(?:"([^"\n]*)"|'([^'\n]*)'|([\w./#-]+))""")
-_HTML_HEADING = re.compile(r"(?i)<h([1-6])\b[^<>]*>(.{1,500}?)</h\1>")
+_ATTRIBUTE = re.compile(r"""(?i)(?<=\s)(href|src|srcset|to|id|name) ?= ?(?:"([^"\n]*)"|'([^'\n]*)'|([\w./#-]+))""")
+_HTML_HEADING_START = re.compile(r"(?i)<h[1-6]\b")
+_HTML_HEADING = re.compile(r"(?is)<h([1-6])\b[^<>]{0,500}>(.{1,2000}?)</h\1>")
+_SITE_PROPERTIES = frozenset({"title", "layout", "permalink", "slug", "weight", "nav_order", "sidebar_position"})
+# Liquid, Hugo, mdBook and VitePress can each put another file's headings on the page.
+_INCLUSION = re.compile(r"\{%-? *include|\{\{[<%]|\{\{ ?#(?:rustdoc_)?include|<!-- ?@include:")
 _CHOSEN_SLUG = re.compile(r"\{(?::|/\*)? ?(?:[^{}#]* )?#([^\s{}]+)[^{}]*\}$")
 _TOCTREE_ENTRY = re.compile(r"(?m)^[ \t]*(?!\w+: )([^\s:`~-].*)")
 _ROLE = re.compile(r"\{([\w:+-]+)\}$")
@@ -59,6 +64,7 @@ def read_markdown(text: str, dialect: Dialect) -> Parsed:
     parsed.text = head + body
     reader = _CommonMark(parsed, front.end)
     reader.read(body)
+    parsed.has_site_syntax |= not _SITE_PROPERTIES.isdisjoint(front.properties)
     prose = WikiSyntax(parsed, dialect, reader.defined).read(front.end)
     if reader.extents:
         parsed.blocks += find_blocks(parsed, prose, reader.extents)
@@ -72,6 +78,8 @@ class _CommonMark:
         self._start = start
         self._html: list[tuple[int, int]] = []
         self._words: list[str] | None = None  # of the heading being read
+        self._rendered_words: list[str] = []  # the same, without what stands for an image
+        self._open_images = 0
         self._open_links: list[tuple[int, int, str, bool, list[str]]] = []
         self._link_extents: list[tuple[int, int]] = []
         self.defined: dict[int, str] = {}  # by its offset, the address that a definition gives a wikilink
@@ -88,7 +96,7 @@ class _CommonMark:
         events: Any = _PARSER.events_with_range(body)
         for event, extent in events:
             if type(event) is str:
-                self._collect(" ")
+                self._collect(" ", is_rendered=False)
             elif "Text" in event:
                 if self._words is not None or self._open_links:
                     self._collect(event["Text"])
@@ -105,14 +113,18 @@ class _CommonMark:
                     self.extents.append(Extent(start, end, _BLOCK_KINDS[tag]))
                 if name == "Start":
                     self._open(tag, detail, start, end)
+        self._find_inclusions()
         self._hide_the_unseen()
         for start, end in self._html:
             self._read_attributes(start, end)
+            self._read_html_headings(start, end)
         self._parsed.hidden += self._html + self._link_extents
 
-    def _collect(self, text: str) -> None:
+    def _collect(self, text: str, is_rendered: bool = True) -> None:
         if self._words is not None:
             self._words.append(text)
+            if is_rendered and not self._open_images:
+                self._rendered_words.append(text)
         if self._open_links:
             self._open_links[-1][-1].append(text)
 
@@ -126,16 +138,19 @@ class _CommonMark:
                 role = _ROLE.search(self._text, max(0, start - 40), start) if self._text[start - 1] == "}" else None
                 link = role_link(role[1], content, start) if role else Link(start, Form.SPAN, content)
                 self._parsed.links += [link] if link else []
+                self._parsed.has_site_syntax |= bool(role and link and link.form == Form.PATH)
 
     def _open(self, tag: str, detail: Any, start: int, end: int) -> None:
         if tag == "Heading":
-            self._words = []
+            self._words, self._rendered_words = [], []
         elif tag == "CodeBlock":
             self._parsed.hidden.append((start, end))
             if detail == {"Fenced": "{toctree}"}:  # MyST's spelling of the directive
+                self._parsed.has_site_syntax = True
                 for entry in _TOCTREE_ENTRY.finditer(self._text, start + 1, end):
                     self._parsed.links += filter(None, [page_link(entry[1], entry.start(1))])
         elif tag in ("Link", "Image"):
+            self._open_images += tag == "Image"
             address = "mailto:" if detail["link_type"] == "Email" else detail["dest_url"]
             self._open_links.append((start, end, address, detail["link_type"] == "Shortcut", []))
 
@@ -144,6 +159,7 @@ class _CommonMark:
             self._add_heading(int(detail[1]), "".join(self._words or ()), start, end)
             self._words = None
         elif tag in ("Link", "Image"):
+            self._open_images -= tag == "Image"
             self._add_link(tag == "Image")
 
     def _add_heading(self, level: int, words: str, start: int, end: int) -> None:
@@ -154,6 +170,8 @@ class _CommonMark:
         at = end - len(line[level:].lstrip(" \t")) if line.startswith("#" * level + " ") else start
         title = title.replace("[[", "").replace("]]", "")
         self._parsed.headings.append(Heading(start, at, level, title, chosen[1] if chosen else ""))
+        self._parsed.rendered_headings.append((start, "".join(self._rendered_words)))
+        self._parsed.has_site_syntax |= bool(chosen)
 
     def _add_link(self, is_image: bool) -> None:
         start, end, address, is_shortcut, words = self._open_links.pop()
@@ -170,6 +188,10 @@ class _CommonMark:
         self._link_extents.append((start, end))
         self._parsed.links += [link] if link else []
 
+    def _find_inclusions(self) -> None:
+        if _INCLUSION.search(self._text) and _INCLUSION.search(self._parsed.prose()):
+            self._parsed.has_site_syntax = self._parsed.has_generated_anchors = True
+
     def _hide_the_unseen(self) -> None:
         parsed, found = self._parsed, len(self._parsed.hidden)
         for sign, opening, closing in _UNSEEN:
@@ -184,16 +206,23 @@ class _CommonMark:
             visible = Parsed(self._text, hidden=unseen).prose()
             parsed.links = [link for link in parsed.links if visible[link.at] != HIDDEN]
             parsed.headings = [heading for heading in parsed.headings if visible[heading.start] != HIDDEN]
+            parsed.rendered_headings = [(at, text) for at, text in parsed.rendered_headings if visible[at] != HIDDEN]
             self._text = visible
 
     def _read_attributes(self, start: int, end: int) -> None:
         for attribute in _ATTRIBUTE.finditer(self._text, start, end):
-            name, value = attribute[1], attribute[2] or attribute[3] or attribute[4] or ""
+            name, value = attribute[1].lower(), attribute[2] or attribute[3] or attribute[4] or ""
             if name in ("id", "name"):
                 self._parsed.anchors.append(Anchor(attribute.start(), value))
             elif link := link_to(
                 value.partition(" ")[0] if name == "srcset" else value, attribute.start(1), "", "src" in name
             ):
                 self._parsed.links.append(link)
-        for heading in _HTML_HEADING.finditer(self._text, start, end):
-            self._parsed.anchors.append(Anchor(heading.start(), re.sub("<[^<>]*>", "", heading[2])))
+
+    def _read_html_headings(self, start: int, end: int) -> None:
+        """The parser gives HTML line by line, and a heading may end on a later one."""
+        for opening in _HTML_HEADING_START.finditer(self._text, start, end):
+            if heading := _HTML_HEADING.match(self._text, opening.start()):
+                text = html.unescape(re.sub("<[^<>]*>", "", heading[2]))
+                self._parsed.anchors.append(Anchor(heading.start(), text, is_title=True))
+                self._parsed.rendered_headings.append((heading.start(), text))
