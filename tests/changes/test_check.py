@@ -87,7 +87,7 @@ def test_a_link_to_what_git_ignores_or_the_settings_exclude_is_not_broken(folder
     """)
     folder.git("init", "-b", "main")
     folder.commit()
-    assert [finding.target for finding in folder.project.check().findings] == ["private/c.md"]
+    assert [finding.target for finding in folder.project.check(all=True).findings] == ["private/c.md"]
 
 
 def test_code_that_is_only_excluded_since_is_not_gone(folder):

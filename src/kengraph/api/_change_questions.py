@@ -8,14 +8,17 @@ from contextlib import closing
 from typing import TYPE_CHECKING, TypeVar
 
 from kengraph.api._session import DEFAULT_LIMIT, Questions, Session
+from kengraph.api._unread import find, unread_files
 from kengraph.model.arguments import checked
 from kengraph.model.errors import NoHistoryError, UsageError
 from kengraph.sources import git
 
 if TYPE_CHECKING:
-    from kengraph.model.changes import CheckReport, Diff, Impact
+    from kengraph.model.changes import CheckReport, Diff, Finding, Impact
+    from kengraph.model.index_report import SkippedFile
     from kengraph.query.comparison import Comparison
     from kengraph.query.impact import Change
+    from kengraph.store.reader import GraphReader
 
 T = TypeVar("T")
 
@@ -38,11 +41,12 @@ class ChangeQuestions(Questions):
 
     def impact(self, name: str | None = None, *, since: str | None = None, limit: int = DEFAULT_LIMIT) -> Impact:
         """What depends on a definition, or on all that has changed since a revision."""
-        from kengraph.query.check import left_behind
+        from kengraph.query.check import check_change
         from kengraph.query.impact import impact
 
         def answer(change: Change, both: Comparison | None, base: str | None) -> Impact:
-            return impact(change, base, left_behind(both, self._is_unlisted) if both else (), limit)
+            findings = check_change(both, self._is_unlisted) if both else ()
+            return impact(change, base, [finding for finding in findings if not finding.is_old], limit)
 
         return self._about_change(name, since, answer)
 
@@ -54,18 +58,31 @@ class ChangeQuestions(Questions):
 
         return self._about_change(name, since, lambda change, *_: tuple(runner_arguments(change, runner, limit)))
 
-    def check(self, *, since: str | None = None, limit: int = 0) -> CheckReport:
-        """What is broken or stale. By default since the merge base with the default branch, or the last snapshot."""
+    def check(self, *, since: str | None = None, all: bool = False, limit: int = 0) -> CheckReport:
+        """What a change has broken or made stale, and with `all` what was so before it.
+
+        The base is by default the merge base with the default branch, or the last snapshot.
+        """
         from kengraph.model.changes import CheckReport
-        from kengraph.query.check import check
+        from kengraph.query.check import check, check_change
+
+        def report(base: str | None, faults: list[Finding], unread: tuple[SkippedFile, ...]) -> CheckReport:
+            findings = [fault for fault in faults if all or not fault.is_old]
+            shown, already_broken = tuple(findings[: limit or None]), sum(fault.is_old for fault in faults)
+            return CheckReport(base, shown, len(findings), len(shown) < len(findings), already_broken, unread)
+
+        def without_base(graph: GraphReader) -> CheckReport:
+            unread = unread_files(self._session, graph)
+            return report(None, check(graph, unread, self._is_unlisted), unread.listed(unread.with_links()))
+
+        def with_base(both: Comparison, base: str) -> CheckReport:
+            return report(base, check_change(both, self._is_unlisted), both.listed(both.unread_bearing_on_changes))
 
         try:
             old = self._session.base(since)
         except NoHistoryError:
-            base, findings = None, self._session.ask(lambda graph: check(graph, None, self._is_unlisted))
-        else:
-            base, findings = _compare(old, self._session, lambda b, at: (at, check(b.new, b, self._is_unlisted)))
-        return CheckReport(base, tuple(findings[: limit or None]), len(findings), 0 < limit < len(findings))
+            return self._session.ask(without_base)
+        return _compare(old, self._session, with_base)
 
     def _about_change(
         self, name: str | None, since: str | None, answer: Callable[[Change, Comparison | None, str | None], T]
@@ -77,7 +94,11 @@ class ChangeQuestions(Questions):
             return _compare(self._session.base(since), session, lambda both, base: answer(between(both), both, base))
         if since is not None:
             raise UsageError("Give either a name or a revision to compare with, not both.")
-        return session.ask(lambda graph: answer(of_node(graph, session.find(graph, name).key), None, None))
+
+        def about_name(graph: GraphReader) -> T:
+            return answer(of_node(graph, unread_files(session, graph), find(session, graph, name).key), None, None)
+
+        return session.ask(about_name)
 
     def _is_unlisted(self, path: str) -> bool:
         """A link may lead to what is excluded, or to what a build will write."""
@@ -89,5 +110,9 @@ def _compare(old: Session, new: Session, question: Callable[[Comparison, str], T
     """Closes `old`. The question is also given that state in words."""
     from kengraph.query.comparison import Comparison
 
+    def answer(before: GraphReader, after: GraphReader) -> T:
+        both = Comparison(before, after, unread_files(old, before), unread_files(new, after))
+        return question(both, old.description)
+
     with closing(old):
-        return new.ask(lambda after: old.ask(lambda before: question(Comparison(before, after), old.description)))
+        return new.ask(lambda after: old.ask(lambda before: answer(before, after)))

@@ -1,7 +1,7 @@
 """The names of the `kengraph` package. Each is a promise to the programs that use it."""
 
 from kengraph.api._project import Project
-from kengraph.model.calls import Calls, Site, UnresolvedCall
+from kengraph.model.calls import Calls, Chain, Site, UnresolvedCall
 from kengraph.model.changes import CheckReport, Diff, Finding, Impact, Route, Transition
 from kengraph.model.errors import (
     AmbiguousNameError,
@@ -42,6 +42,7 @@ __all__ = [
     "AmbiguousNameError",
     "Backlinks",
     "Calls",
+    "Chain",
     "CheckReport",
     "Configuration",
     "Context",

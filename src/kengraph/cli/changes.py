@@ -88,20 +88,23 @@ def impact(name: str | None, since: str | None, runner: str | None, limit: int, 
 
 
 @command(
-    *(_since, limit_of("findings", 0), format_among("text", "json", "github"), reading),
+    _since,
+    click.option("--all", "all_", is_flag=True, help="Also report what was already broken at the base."),
+    *(limit_of("findings", 0), format_among("text", "json", "github"), reading),
     terms=[REVISION_TERM],
     examples="""
         kg check
         kg check --since HEAD     # before a commit
+        kg check --all            # old faults too
         kg check --format github  # as annotations, in GitHub Actions
     """,
 )
-def check(since: str | None, limit: int, form: str, ask: Ask) -> None:
-    """Find broken references and links, and stale docs and records.
+def check(since: str | None, all_: bool, limit: int, form: str, ask: Ask) -> None:
+    """Find the references, links, docs and records that a change broke.
 
-    It exits 1 if there are any.
+    It exits 1 if there are any. What was already broken at the base is only counted.
     """
-    result, root = ask(lambda project: (project.check(since=since, limit=limit), project.root))
+    result, root = ask(lambda project: (project.check(since=since, all=all_, limit=limit), project.root))
     if form == "github":
         say(github.annotations_of(result, root))
     else:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from kengraph.model.graph import Edge, Node
+from kengraph.model.graph import Edge, Node, Subgraph
+from kengraph.model.index_report import SkippedFile
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,3 +42,11 @@ class Calls:
     namesakes: int  # other definitions that the name given could also have meant
     syntax_errors: tuple[str, ...]  # files that bear on the answer and could be read only in part
     truncated: bool
+    unread: tuple[SkippedFile, ...] = ()  # files that were skipped or read in part, and could change the answer
+
+
+@dataclass(frozen=True)
+class Chain(Subgraph):
+    """The answer of `path`."""
+
+    unread: tuple[SkippedFile, ...] = ()  # files that were skipped or read in part, and could change the answer

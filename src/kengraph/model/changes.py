@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from kengraph.model.graph import Edge, Node
+from kengraph.model.index_report import SkippedFile
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Diff:
     edges_removed: tuple[Edge, ...]
     totals: Mapping[str, int]
     truncated: bool
+    unread: tuple[SkippedFile, ...] = ()  # files that were skipped or read in part, and could change the answer
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Finding:
     line: int
     target: str
     message: str
+    is_old: bool = False  # the base had it too
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,8 @@ class CheckReport:
     findings: tuple[Finding, ...]
     total: int
     truncated: bool
+    already_broken: int = 0  # faults that the base had too. They are among `findings` only if all were asked for.
+    unread: tuple[SkippedFile, ...] = ()  # files that were skipped or read in part, and could change the answer
 
 
 @dataclass(frozen=True)
@@ -70,3 +75,4 @@ class Impact:
     unfollowed: tuple[str, ...]  # changed files that the graph cannot see into
     totals: Mapping[str, int]
     truncated: bool
+    unread: tuple[SkippedFile, ...] = ()  # files that were skipped or read in part, and could change the answer

@@ -87,6 +87,7 @@ class Details:
     totals: Mapping[str, int]
     namesakes: int
     truncated: bool
+    unread: tuple[SkippedFile, ...] = ()  # files that were skipped or read in part, and could change the answer
 
 
 @dataclass(frozen=True)

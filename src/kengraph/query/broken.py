@@ -14,6 +14,7 @@ from kengraph.model.graph import CODE_KINDS, INHERITANCE, RECORDS_PATH, TYPE_KIN
 from kengraph.query import names
 from kengraph.query.comparison import Comparison
 from kengraph.query.survival import may_survive
+from kengraph.query.unread import spells
 from kengraph.store.reader import GraphReader, StoredEdge
 
 _USES = ("calls", "references", "type_ref", "imports", *INHERITANCE)
@@ -23,10 +24,8 @@ _RECEIVER = re.compile(r"([\w$]*)\s*(?:\??\.|->|::)\s*$")
 
 
 def broken_references(both: Comparison) -> Iterator[Finding]:
-    unreliable = {*both.new.summary.with_syntax_errors()}.difference(both.old.summary.with_syntax_errors())
-    unreliable.update(path for path, _ in both.new.summary.skipped())
     for path in both.relinked:
-        if path == RECORDS_PATH or both.path_now(path) in unreliable or not both.new.find(both.path_now(path), ""):
+        if path == RECORDS_PATH or not is_comparable(both, path):
             continue
         sites: dict[tuple[int, int], StoredEdge] = {}
         for edge in both.old.edges_in(path):
@@ -34,21 +33,27 @@ def broken_references(both: Comparison) -> Iterator[Finding]:
             is_code = target.path and target.kind in CODE_KINDS and source.kind in CODE_KINDS
             # What a site names, rather than the constructor that it runs or the module that it is imported from.
             is_likelier = (edge.line, edge.column) not in sites or edge.kind == "references"
-            if edge.kind in _USES and is_code and is_likelier and target.path not in unreliable:
+            if edge.kind in _USES and is_code and is_likelier:
                 sites[edge.line, edge.column] = edge
         for edge in sites.values():
             yield from _Site(both, edge).findings()
-    yield from _newly_imported(both, unreliable)
+    yield from _newly_imported(both)
 
 
-def _newly_imported(both: Comparison, unreliable: set[str]) -> Iterator[Finding]:
+def is_comparable(both: Comparison, old_path: str) -> bool:
+    """Whether the file is still there, and no harder to read than it was."""
+    now = both.path_now(old_path)
+    return bool(both.new.find(now, "")) and not both.is_newly_partial(now)
+
+
+def _newly_imported(both: Comparison) -> Iterator[Finding]:
     """In files that have no old self to compare with: imports of what has been removed, and their calls."""
     new = both.new
     gone = {(node.path, node.name): node.id for node in map(both.old_node, both.removed) if node.id.count("::") == 1}
-    for path in (path for path in both.edited if gone and path not in both.before):
+    for path in (path for path in both.edited if gone and path not in both.before and not both.is_unread(path)):
         for key in (key for key in new.nodes_in(path) if new.node(key).kind == "import"):
             node, sources = new.node(key), [new.node(module).path for module in names.imported(new, key)]
-            id_ = gone.get((sources[0], node.name)) if sources and sources[0] not in unreliable else None
+            id_ = gone.get((sources[0], node.name)) if sources else None
             if id_ and not new.outgoing(key, "references") and not may_survive(both, both.before[id_]):
                 message = f"`{node.name}` would be {id_}, which {fate_of(both, both.before[id_])}."
                 lines = [node.line or 1, *(call.line for call in new.unresolved_named(node.name) if call.path == path)]
@@ -86,6 +91,7 @@ class _Site:
             if self._is_rebound(line, column) or not all(map(self._is_mistaken_for_external, edges)):
                 continue
             is_broken = self._is_missed() if is_gone else self._is_cut_off(line, column)
+            is_broken = is_broken and not self._may_be_unread(line, column, is_gone)
             if is_broken and not self._is_guarded(line) and not may_survive(self._both, self._edge.target):
                 message = (
                     f"`{self._word}` referred to {self._target.id}, which {fate_of(self._both, self._edge.target)}."
@@ -146,6 +152,22 @@ class _Site:
         imports = (new.node(key) for key in new.nodes_in(self._path) if new.node(key).kind == "import")
         is_through_import = any(receiver in (node.name, node.attrs.get("alias")) for node in imports)
         return is_through_import or receiver in ("self", "this")
+
+    def _may_be_unread(self, line: int, column: int, is_gone: bool) -> bool:
+        """The name may still resolve, by an import, a re-export or a base that lies in what could not be read."""
+        both, unread = self._both, self._both.new_unread
+        if not unread.skipped and not unread.partial:
+            return False
+        may_exist = not is_gone or bool(both.new.definitions_named(self._target.name))
+        if self._path in unread.partial and may_exist and (not is_gone or self._edge.path in both.before):
+            return True
+        passed = unread.imported_by(self._path, [self._word, self._receiver(line, column) or ""])
+        if not may_exist:
+            return not passed.isdisjoint(unread.defining(self._word, self._path))
+        if any(path in unread.skipped or spells(unread.text(path) or "", self._word) for path in passed):
+            return True
+        types = [key for key in both.new.around(self._path, line) if both.new.node(key).kind in TYPE_KINDS]
+        return not is_gone and any(map(unread.hiding_bases, types))
 
     def _is_guarded(self, line: int) -> bool:
         """The code expects that the name may be missing: it asks for it by a string, or catches a failed import."""

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from heapq import nsmallest
 from typing import NamedTuple
 
 from kengraph.model.calls import Calls, UnresolvedCall
-from kengraph.model.graph import TYPE_KINDS, Node
+from kengraph.model.graph import TYPE_KINDS
+from kengraph.model.index_report import SkippedFile
 from kengraph.model.paths import reading_order
 from kengraph.query.dispatch import Dispatch
 from kengraph.query.lookup import Found
 from kengraph.query.records import records_about
 from kengraph.query.sites import as_site, quote
+from kengraph.query.unread import SYNTAX_ERRORS, UnreadFiles
 from kengraph.store.reader import GraphReader, StoredCall, StoredEdge
 
-_VERIFIED_FILES = 200
 _USES = ("references", "type_ref", "extends", "implements")
 
 
@@ -26,7 +26,7 @@ class Step(NamedTuple):
     via: int | None = None
 
 
-def callers(graph: GraphReader, found: Found, depth: int, limit: int) -> Calls:
+def callers(graph: GraphReader, unread: UnreadFiles, found: Found, depth: int, limit: int) -> Calls:
     dispatch, node = Dispatch(graph), graph.node(found.key)
     calls = walk(found.key, depth, lambda key: calls_to(graph, dispatch, key), lambda edge: edge.source)
     called_at = {_site(step.edge) for step in calls}
@@ -36,17 +36,21 @@ def callers(graph: GraphReader, found: Found, depth: int, limit: int) -> Calls:
     names = {node.name, *_constructed_by(graph, calls, found.key)}
     unresolved = [call for name in names for call in graph.unresolved_named(name)] if node.kind != "module" else []
     references = list(set(uses) - set(imports))
-    return _answer(graph, found, limit, calls, references, imports, unresolved, lambda edge: edge.source)
+    asked = {found.key, *(step.edge.source for step in calls if step.depth < depth)}
+    hiding = unread.listed(unread.hiding_uses(asked))
+    return _answer(graph, found, limit, calls, references, imports, unresolved, hiding, lambda edge: edge.source)
 
 
-def callees(graph: GraphReader, found: Found, depth: int, limit: int) -> Calls:
+def callees(graph: GraphReader, unread: UnreadFiles, found: Found, depth: int, limit: int) -> Calls:
     calls = walk(found.key, depth, lambda key: calls_from(graph, key), lambda edge: edge.target)
     called_at, parts = {_site(step.edge) for step in calls}, _with_methods(graph, found.key)
     edges = [edge for key in parts for edge in graph.outgoing(key, "references") if _site(edge) not in called_at]
     # Reading variables is most of what any function does, and says little about where control goes.
     references = [Step(edge) for edge in edges if graph.node(edge.target).kind != "variable"]
     unresolved = [call for key in parts for call in graph.unresolved_in(key)]
-    return _answer(graph, found, limit, calls, references, [], unresolved, lambda edge: edge.target)
+    asked = {*parts, *(step.edge.target for step in calls if step.depth < depth)}
+    hiding = unread.listed(unread.hiding_callees(asked))
+    return _answer(graph, found, limit, calls, references, [], unresolved, hiding, lambda edge: edge.target)
 
 
 def calls_to(graph: GraphReader, dispatch: Dispatch, key: int) -> list[Step]:
@@ -104,6 +108,7 @@ def _answer(
     references: list[Step],
     imports: list[Step],
     unresolved: list[StoredCall],
+    unread: tuple[SkippedFile, ...],
     far_end: Callable[[StoredEdge], int],
 ) -> Calls:
     def order(step: Step) -> tuple[object, ...]:
@@ -142,16 +147,10 @@ def _answer(
         records=tuple(map(graph.node, records[: room["records"]])),
         totals=totals | {"external": external},
         namesakes=found.namesakes,
-        syntax_errors=_doubtful_files(graph, graph.node(found.key)),
+        syntax_errors=tuple(file.path for file in unread if file.reason == SYNTAX_ERRORS),
         truncated=room != totals,
+        unread=unread,
     )
-
-
-def _doubtful_files(graph: GraphReader, node: Node) -> tuple[str, ...]:
-    """Those with syntax errors that define the node or spell its name. Past the first few, its hash is trusted."""
-    word, likely = re.compile(rf"\b{re.escape(node.name)}\b"), graph.summary.with_syntax_errors(node.name, node.path)
-    verified = (p for p in likely[:_VERIFIED_FILES] if p == node.path or word.search("\n".join(graph.lines(p))))
-    return (*verified, *likely[_VERIFIED_FILES:])
 
 
 def _shared(limit: int, totals: dict[str, int]) -> dict[str, int]:

@@ -1,4 +1,4 @@
-"""What a change has left behind, and what is broken whatever the change."""
+"""What a change has broken, and what was broken before it."""
 
 from __future__ import annotations
 
@@ -8,13 +8,15 @@ from collections.abc import Callable, Iterable, Iterator
 from difflib import SequenceMatcher
 
 from kengraph.model.changes import Finding
-from kengraph.model.graph import LINK_KINDS, RECORDS_PATH
-from kengraph.model.paths import is_changelog, reading_order
+from kengraph.model.graph import LINK_KINDS, RECORDS_PATH, Node
+from kengraph.model.paths import is_changelog, reading_order, without_suffix
 from kengraph.notes.dialects import DIALECTS
 from kengraph.query.broken import broken_references, fate_of
 from kengraph.query.comparison import Comparison
+from kengraph.query.old_faults import BROKEN, destination_of, old_anchors, old_links
 from kengraph.query.records import stale_anchors
 from kengraph.query.survival import may_survive
+from kengraph.query.unread import UnreadFiles
 from kengraph.store.notes import StoredProblem
 from kengraph.store.reader import GraphReader, StoredEdge
 
@@ -22,27 +24,22 @@ _MUCH_ALIKE = 0.7
 IsUnlisted = Callable[[str], bool]  # whether a path exists although the index leaves it out, or is meant to
 
 
-def check(graph: GraphReader, both: Comparison | None, is_unlisted: IsUnlisted) -> list[Finding]:
-    return _sorted(
-        [*(_since(both, is_unlisted) if both else ()), *_broken_links(graph, is_unlisted), *_stale_records(graph)]
-    )
+def check(graph: GraphReader, unread: UnreadFiles, is_unlisted: IsUnlisted) -> list[Finding]:
+    """With nothing to compare with: every broken link and stale record."""
+    return _sorted([*_broken_links(graph, unread, is_unlisted, set()), *_stale_records(graph, set())])
 
 
-def left_behind(both: Comparison, is_unlisted: IsUnlisted) -> list[Finding]:
-    """Only what is new since the old graph."""
-
-    def standing(graph: GraphReader) -> list[Finding]:
-        return [*_broken_links(graph, is_unlisted), *_stale_records(graph)]
-
-    known = {(finding.path, finding.target, finding.message) for finding in standing(both.old)}
-    return _sorted(
-        [*_since(both, is_unlisted), *(f for f in standing(both.new) if (f.path, f.target, f.message) not in known)]
-    )
+def check_change(both: Comparison, is_unlisted: IsUnlisted) -> list[Finding]:
+    """What the change broke, and then what was broken before it."""
+    links = _broken_links(both.new, both.new_unread, is_unlisted, old_links(both))
+    return _sorted([*_since(both, is_unlisted), *links, *_stale_records(both.new, old_anchors(both))])
 
 
 def _sorted(findings: Iterable[Finding]) -> list[Finding]:
-    once = {(finding.path, finding.line, finding.target): finding for finding in findings}
-    return sorted(once.values(), key=lambda f: (f.code != "broken-reference", reading_order(f.path), f.line, f.target))
+    once = {(finding.path, finding.line, finding.target, finding.is_old): finding for finding in findings}
+    return sorted(
+        once.values(), key=lambda f: (f.is_old, f.code != "broken-reference", reading_order(f.path), f.line, f.target)
+    )
 
 
 def _since(both: Comparison, is_unlisted: IsUnlisted) -> Iterator[Finding]:
@@ -65,22 +62,28 @@ def _differences(both: Comparison) -> Iterator[Finding]:
                 yield from _stale_docs(both, path, [edge for edge in edges if edge.kind == "documents"])
 
 
-def _broken_links(graph: GraphReader, is_unlisted: IsUnlisted) -> Iterator[Finding]:
-    for problem in graph.notes.problems():
-        if problem.problem == "no anchor":
-            target = _target_at(graph, problem)
-            message = f"`{problem.written}` leads to {target}, which has no such heading, block or line."
-        elif problem.problem == "no file" and not is_unlisted(problem.detail) and not _is_a_snippet(graph, problem):
-            target, message = problem.detail, f"`{problem.written}` leads to no file."
-        else:
+def _broken_links(
+    graph: GraphReader, unread: UnreadFiles, is_unlisted: IsUnlisted, old: set[StoredProblem]
+) -> Iterator[Finding]:
+    # A link may leave out the suffix of a note.
+    skipped_stems = set(map(without_suffix, unread.skipped))
+    for problem in (problem for problem in graph.notes.problems() if problem.problem in BROKEN):
+        target = destination_of(graph, problem)
+        if unread.has(target):
             continue
-        yield Finding("broken-link", problem.path, problem.line, target, message)
+        if problem.problem == "no anchor":
+            message = f"`{problem.written}` leads to {target}, which has no such heading, block or line."
+        elif target in skipped_stems or is_unlisted(target) or _is_a_snippet(graph, problem):
+            continue
+        else:
+            message = f"`{problem.written}` leads to no file."
+        yield Finding("broken-link", problem.path, problem.line, target, message, problem in old)
 
 
-def _lost_links(both: Comparison, path: str, old_links: list[StoredEdge]) -> Iterator[Finding]:
+def _lost_links(both: Comparison, path: str, links: list[StoredEdge]) -> Iterator[Finding]:
     """A name with no note may be one still to be written, unless it had a note before."""
     was_unwritten = {problem.written for problem in both.old.notes.problems(path) if problem.problem == "unwritten"}
-    lost = [link for link in old_links if both.old.node(link.target).path]
+    lost = [link for link in links if _was_read(both, both.old.node(link.target))]
     for problem in both.new.notes.problems(both.path_now(path)):
         if problem.problem == "unwritten" and problem.written not in was_unwritten:
             name = problem.written.partition("#")[0]
@@ -91,6 +94,10 @@ def _lost_links(both: Comparison, path: str, old_links: list[StoredEdge]) -> Ite
                     message = f"`{problem.written}` led to {target}, which {fate}."
                     yield Finding("broken-link", problem.path, problem.line, target, message)
                     break
+
+
+def _was_read(both: Comparison, target: Node) -> bool:
+    return target.path is not None and not both.is_skipped(target.path) and target.id not in both.undecided
 
 
 def _stale_docs(both: Comparison, path: str, citations: list[StoredEdge]) -> Iterator[Finding]:
@@ -126,10 +133,12 @@ def _lines_citing(both: Comparison, edge: StoredEdge, name: str) -> list[int]:
     ]
 
 
-def _stale_records(graph: GraphReader) -> Iterator[Finding]:
+def _stale_records(graph: GraphReader, old: set[tuple[str, str]]) -> Iterator[Finding]:
     for stale in stale_anchors(graph):
         message = f"“{stale.name}” is stale: {stale.reason}. If it still holds, run `kg confirm {stale.record}`."
-        yield Finding("stale-record", RECORDS_PATH, stale.line, stale.target, message)
+        yield Finding(
+            "stale-record", RECORDS_PATH, stale.line, stale.target, message, (stale.record, stale.target) in old
+        )
 
 
 def _is_a_snippet(graph: GraphReader, problem: StoredProblem) -> bool:
@@ -137,8 +146,3 @@ def _is_a_snippet(graph: GraphReader, problem: StoredProblem) -> bool:
     note = graph.find(problem.path, "")
     pages = (graph.node(graph.find(edge.path, "") or 0) for edge in graph.incoming(note or 0, "embed"))
     return any(DIALECTS[page.attrs["dialect"]].is_site for page in pages)
-
-
-def _target_at(graph: GraphReader, problem: StoredProblem) -> str:
-    edges = graph.at(problem.path, problem.line, problem.column)
-    return next((graph.node(edge.target).id for edge in edges if edge.kind != "contains"), problem.written)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from kengraph.model.graph import INHERITANCE, RECORDS_PATH, RELATIONSHIP_KINDS, Node
+from kengraph.model.graph import INHERITANCE, RECORDS_PATH, RELATIONSHIP_KINDS, TYPE_KINDS, Node
 from kengraph.model.paths import reading_order
 from kengraph.model.results import Details
 from kengraph.query.calls import calls_from, calls_to
@@ -13,12 +13,13 @@ from kengraph.query.links import as_links, links_from, links_to, sections_about
 from kengraph.query.lookup import Found
 from kengraph.query.records import links_of, records_about
 from kengraph.query.sites import as_edge
+from kengraph.query.unread import UnreadFiles
 from kengraph.store.reader import GraphReader
 
 _STATED_KINDS = [kind for kind in RELATIONSHIP_KINDS if kind not in ("calls", "contains", "imports")]
 
 
-def details(graph: GraphReader, found: Found, limit: int) -> Details:
+def details(graph: GraphReader, unread: UnreadFiles, found: Found, limit: int) -> Details:
     key, node = found.key, graph.node(found.key)
 
     def nodes(keys: Iterable[int]) -> list[Node]:
@@ -43,6 +44,8 @@ def details(graph: GraphReader, found: Found, limit: int) -> Details:
     totals = {name: len(listed) for name, listed in lists.items()} | {"related": len(related), "links": len(links)}
     totals["recorded_links"] = len(recorded)
     uses = len(graph.incoming(key, "references", "type_ref"))
+    hiding = unread.hiding_uses([key]) | unread.hiding_callees([key])
+    hiding |= unread.hiding_bases(key) if node.kind in TYPE_KINDS else set()
     lines = found.lines or range(graph.first_line(key), (node.end_line or 0) + 1)
     return Details(
         node=node,
@@ -57,4 +60,5 @@ def details(graph: GraphReader, found: Found, limit: int) -> Details:
         totals=totals | {"references": uses, "backlinks": len(links_to(graph, key))},
         namesakes=found.namesakes,
         truncated=0 < limit < max(totals.values()),
+        unread=unread.listed(hiding),
     )

@@ -9,6 +9,7 @@ from kengraph.model.changes import Diff, Transition
 from kengraph.model.graph import Edge, Node
 from kengraph.model.paths import reading_order
 from kengraph.query.comparison import Comparison, unformatted
+from kengraph.query.edge_doubts import EdgeDoubts
 from kengraph.query.sites import as_edge
 from kengraph.store.reader import GraphReader
 
@@ -18,7 +19,7 @@ def diff(both: Comparison, base: str, target: str, limit: int) -> Diff:
         pairs = [Transition(both.old_node(a), both.new_node(b)) for a, b in ids.items()]
         return sorted(pairs, key=lambda pair: _order(pair.after))
 
-    changed = transitions(both.changed)
+    changed, doubts = transitions(both.changed), EdgeDoubts(both)
     old_edges, new_edges = (
         _edges(both.old, both.relinked, both.moved, both.renamed),
         _edges(both.new, both.relinked, {}, {}),
@@ -30,12 +31,17 @@ def diff(both: Comparison, base: str, target: str, limit: int) -> Diff:
         "moved": transitions(both.moved),
         "renamed": transitions(both.renamed),
         "signatures": [pair for pair in changed if _signature(pair.before) != _signature(pair.after)],
-        "edges_added": [edge for ends, edge in new_edges.items() if ends not in old_edges],
-        "edges_removed": [edge for ends, edge in old_edges.items() if ends not in new_edges],
+        "edges_added": [
+            e for ends, e in new_edges.items() if ends not in old_edges and not doubts.is_false_addition(e)
+        ],
+        "edges_removed": [
+            e for ends, e in old_edges.items() if ends not in new_edges and not doubts.is_false_removal(e)
+        ],
     }
     totals = {name: len(items) for name, items in lists.items()}
     cut = {name: tuple(items[: limit or None]) for name, items in lists.items()}
-    return Diff(base, target, **cut, totals=totals, truncated=0 < limit < max(totals.values()))
+    is_cut = 0 < limit < max(totals.values())
+    return Diff(base, target, **cut, totals=totals, truncated=is_cut, unread=both.listed(both.unread_changes))
 
 
 def in_order(nodes: Iterable[Node]) -> list[Node]:

@@ -8,36 +8,42 @@ from typing import Any
 from kengraph.model import paths
 from kengraph.model.changes import Finding, Impact, Route
 from kengraph.model.graph import CODE_KINDS, NOTE_KINDS, RECORDS_PATH, Node
+from kengraph.model.index_report import SkippedFile
 from kengraph.model.walking import reachable
 from kengraph.query.comparison import Comparison
 from kengraph.query.diff import in_order
+from kengraph.query.edge_doubts import EdgeDoubts
 from kengraph.query.links import sections_about
 from kengraph.query.reach import Reach, Reached
 from kengraph.query.records import records_about
+from kengraph.query.sites import as_edge
+from kengraph.query.unread import UnreadFiles
 from kengraph.store.reader import GraphReader
 
 
 class Change:
     """The nodes from which to start, all in one graph."""
 
-    def __init__(self, graph: GraphReader, changed: list[Node], keys: list[int]) -> None:
+    def __init__(self, graph: GraphReader, unread: UnreadFiles, changed: list[Node], keys: list[int]) -> None:
         self.graph = graph
+        self.unread = unread
         self.changed = changed
         self.keys = keys
         self.removed: set[str] = set()
         self.bereft: dict[int, str] = {}  # what used something and cannot now, with the id of that
         self.docs: list[int] = []  # about what is removed
         self.unfollowed: list[str] = []
+        self.unread_changes: tuple[SkippedFile, ...] = ()
 
 
-def of_node(graph: GraphReader, key: int) -> Change:
+def of_node(graph: GraphReader, unread: UnreadFiles, key: int) -> Change:
     """With all that it contains."""
 
     def members(outer: int) -> Iterator[int]:
         keys = graph.with_keys(edge.target for edge in graph.outgoing(outer, "contains"))
         return (member for member in keys if graph.node(member).kind != "import")
 
-    return Change(graph, [graph.node(key)], reachable(key, members))
+    return Change(graph, unread, [graph.node(key)], reachable(key, members))
 
 
 def between(both: Comparison) -> Change:
@@ -46,7 +52,8 @@ def between(both: Comparison) -> Change:
     keys = [key for key in keys if new.node(key).path != RECORDS_PATH]
     removed = [both.before[id_] for id_ in both.removed if old.node(both.before[id_]).path != RECORDS_PATH]
     nodes = in_order([*map(new.node, keys), *map(old.node, removed)])
-    change = Change(new, sorted(nodes, key=lambda node: node.kind in NOTE_KINDS), keys)
+    change = Change(new, both.new_unread, sorted(nodes, key=lambda node: node.kind in NOTE_KINDS), keys)
+    change.keys += _edited_among_undecided(both)
     change.removed = {old.node(key).id for key in removed}
     reach = Reach(old)
     for key in removed + [both.before[id_] for id_ in both.moved]:
@@ -56,18 +63,31 @@ def between(both: Comparison) -> Change:
     for user, target in _redirected(both):
         change.bereft.setdefault(user, target)
     change.unfollowed = [path for path in both.edited if path != RECORDS_PATH and not _is_seen_into(both, path)]
+    change.unfollowed += filter(both.is_skipped, both.unread_changes)
+    change.unread_changes = both.listed(both.unread_bearing_on_changes)
     return change
+
+
+def _edited_among_undecided(both: Comparison) -> Iterator[int]:
+    """Whether such a definition is new or only changed, what uses it is affected."""
+    for id_ in sorted(both.undecided & both.after.keys()):
+        node = both.new_node(id_)
+        lines = range(node.line or 0, (node.end_line or 0) + 1)
+        if node.path and both.is_unread(node.path) and not both.new_lines(node.path).keys().isdisjoint(lines):
+            yield both.after[id_]
 
 
 def _redirected(both: Comparison) -> Iterator[tuple[int, str]]:
     """Definitions whose names lead elsewhere than they did, as after a change of imports; and where they led."""
+    doubts = EdgeDoubts(both)
     for path in both.relinked:
         now = {(both.new.node(e.source).id, both.new.node(e.target).id) for e in both.new.edges_in(both.path_now(path))}
         for edge in both.old.edges_in(path):
             source, target = both.old.node(edge.source), both.old.node(edge.target)
             ends = both.moved.get(source.id, source.id), both.moved.get(target.id, target.id)
             is_use = edge.kind in ("calls", "references") and source.kind != "import" and path != RECORDS_PATH
-            if is_use and ends not in now and (user := both.now(edge.source)):
+            user = both.now(edge.source) if is_use and ends not in now else None
+            if user and not doubts.is_false_removal(as_edge(both.old, edge)):
                 yield user, target.id
 
 
@@ -95,6 +115,9 @@ def impact(change: Change, base: str | None, broken: Sequence[Finding], limit: i
     lists |= {"changed": change.changed, "broken": list(broken), "unfollowed": change.unfollowed}
     totals = {name: len(items) for name, items in lists.items()}
     shown = [key for name in ("dependents", "tests", "endpoints") for key in keys[name][: limit or None]]
+    hiding = change.unread.listed(
+        change.unread.hiding_uses(key for key in (*change.keys, *certain) if not reach.is_test(key))
+    )
     return Impact(
         base,
         **{name: tuple(items[: limit or None]) for name, items in lists.items()},
@@ -102,6 +125,7 @@ def impact(change: Change, base: str | None, broken: Sequence[Finding], limit: i
         routes={graph.node(key).id: _route(change, reached, key) for key in shown},
         totals=totals | {"certain_tests": sum(not reached[key].loose_steps for key in keys["tests"])},
         truncated=0 < limit < max(totals.values()),
+        unread=tuple(dict.fromkeys((*change.unread_changes, *hiding))),
     )
 
 

@@ -9,9 +9,11 @@ from kengraph.model import paths
 from kengraph.model.errors import MAX_LISTED, AmbiguousNameError, UnknownNameError, listing
 from kengraph.model.graph import Node
 from kengraph.query import names
+from kengraph.query.unread import UnreadFiles
 from kengraph.store.reader import GraphReader
 
 _MAX_CONTENTS = 100  # of a folder, that a message names
+_NOTHING_IS_NAMED = "Nothing is named"
 
 
 def ambiguous(graph: GraphReader, name: str, keys: list[int]) -> AmbiguousNameError:
@@ -20,8 +22,9 @@ def ambiguous(graph: GraphReader, name: str, keys: list[int]) -> AmbiguousNameEr
 
 
 def unknown(graph: GraphReader, name: str) -> UnknownNameError:
-    skipped = next((reason for path, reason in graph.summary.skipped() if name.startswith(path)), None)
-    if skipped:
+    path = re.split(r"::|#|:\d", name, maxsplit=1)[0].removeprefix("./")
+    ends_so = (reason for skipped, reason in graph.summary.skipped() if f"/{skipped}".endswith(f"/{path}"))
+    if skipped := graph.summary.why_skipped(path) or next(ends_so, None):
         return UnknownNameError(f"`{name}` is in a file that was skipped: {skipped}.")
     if inside := _contents(graph, name):
         more = f" and {len(inside) - _MAX_CONTENTS:,} more" if len(inside) > _MAX_CONTENTS else ""
@@ -48,7 +51,16 @@ def unknown(graph: GraphReader, name: str) -> UnknownNameError:
     if calls:
         places = ", ".join(f"{call.path}:{call.line}" for call in calls[:MAX_LISTED])
         cure += f"\nUnresolved calls of that name ({len(calls)}): {places}{', …' * (len(calls) > MAX_LISTED)}"
-    return UnknownNameError(f"Nothing is named `{name}`. {cure}", nodes)
+    return UnknownNameError(f"{_NOTHING_IS_NAMED} `{name}`. {cure}", nodes)
+
+
+def with_unread_files(error: UnknownNameError, unread: UnreadFiles, name: str) -> UnknownNameError:
+    last = names.dotted(paths.base_name(name)).rpartition(".")[2]
+    files = unread.listed(unread.spelling(last, None)) if str(error).startswith(_NOTHING_IS_NAMED) and last else ()
+    if not files:
+        return error
+    named = listing([f"{file.path}  ({file.reason})" for file in files])
+    return UnknownNameError(f"{error}\nIt may be in what kg could not read in full:{named}", error.candidates)
 
 
 def _contents(graph: GraphReader, folder: str) -> list[str]:

@@ -5,20 +5,23 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
-from kengraph.model.graph import TYPE_KINDS, Subgraph
+from kengraph.model.calls import Chain
+from kengraph.model.graph import TYPE_KINDS
 from kengraph.query.dispatch import Dispatch
 from kengraph.query.sites import as_site
+from kengraph.query.unread import UnreadFiles
 from kengraph.store.reader import GraphReader, StoredEdge
 
 # The edges taken, and the node reached. A call through a base is two: the call, then an `overrides` edge backwards.
 Hop: TypeAlias = tuple[list[StoredEdge], int]
 
 
-def route(graph: GraphReader, start: int, goal: int) -> Subgraph:
+def route(graph: GraphReader, unread: UnreadFiles, start: int, goal: int) -> Chain:
     """Along calls if possible; failing that, along any edges. Empty if there is no way."""
-    dispatch = Dispatch(graph)
+    dispatch, visited = Dispatch(graph), {start}
 
     def by_calls(key: int) -> Iterator[Hop]:
+        visited.add(key)
         for call in graph.outgoing(key, "calls"):
             yield [call], call.target
             for method in dispatch.overrides_run_by(call):
@@ -35,12 +38,15 @@ def route(graph: GraphReader, start: int, goal: int) -> Subgraph:
         yield from (([e], e.target) for e in graph.outgoing(key) if may_enter or e.kind != "contains")
 
     if start == goal:
-        return Subgraph((graph.node(start),), ())
-    edges = _search(start, goal, by_calls) or _search(start, goal, by_any)
+        return Chain((graph.node(start),), ())
+    by_calls_alone = _search(start, goal, by_calls)
+    edges = by_calls_alone or _search(start, goal, by_any)
     keys = [start] if edges else []
     for edge in edges:
         keys.append(edge.target if edge.source == keys[-1] else edge.source)
-    return Subgraph(tuple(map(graph.node, keys)), tuple(as_site(graph, edge) for edge in edges))
+    # A chain of calls stands whatever else there is. If there is none, it may have broken off in an unread file.
+    hiding = () if by_calls_alone else unread.listed(unread.hiding_callees(visited))
+    return Chain(tuple(map(graph.node, keys)), tuple(as_site(graph, edge) for edge in edges), hiding)
 
 
 def _search(start: int, goal: int, hops_from: Callable[[int], Iterator[Hop]]) -> list[StoredEdge]:

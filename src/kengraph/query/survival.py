@@ -13,6 +13,8 @@ _CATCH_ALLS = ("__getattr__", "method_missing", "__call", "__callStatic", "__get
 
 def may_survive(both: Comparison, old_key: int) -> bool:
     old = both.old.node(old_key)
+    if _may_be_unread(both, old_key):
+        return True
     if old.path is None or old.kind == "module":
         return False
     if old.name.startswith("__") and old.name.endswith("__"):
@@ -24,6 +26,22 @@ def may_survive(both: Comparison, old_key: int) -> bool:
         return False
     outers = [key for outer in both.old.containers(old_key) if (key := both.now(outer))]
     return _is_made_anew(both, old.path, old.name) or any(_may_generate(both, old.path, outer) for outer in outers)
+
+
+def _may_be_unread(both: Comparison, old_key: int) -> bool:
+    """A file that could not be read in full may hold it, a re-export of it, or a base that has its like."""
+    old, unread = both.old.node(old_key), both.new_unread
+    if old.id in both.undecided or (old.path and both.is_skipped(old.path)):
+        return True
+    if old.path is None or not (unread.skipped or unread.partial):
+        return False
+    owners = [key for outer in both.old.containers(old_key) if (key := both.now(outer))]
+    types = [key for key in owners if both.new.node(key).kind in TYPE_KINDS]
+    if (now := both.now(old_key)) is not None:
+        # A name lost its way to it. An edit to an unread file that names it, or its class, may be the sole cause.
+        return any(unread.hiding_uses([key]).intersection(both.unread_changes) for key in (now, *types))
+    suppliers = set().union(*map(unread.hiding_bases, types)) if types else unread.imported_by(old.path, [old.name])
+    return not suppliers.isdisjoint(unread.defining(old.name, old.path))
 
 
 def _is_caught(both: Comparison, name: str) -> bool:

@@ -46,14 +46,26 @@ class SummaryReader:
         reason: str | None = self._db.value(sql, (json.dumps([path, *ancestors(path)]),))
         return reason
 
+    def language_of(self, path: str) -> tuple[str | None, bool]:
+        """Its language or format, and whether it is a note."""
+        rows = self._db.execute("SELECT language, vault NOT NULL FROM files WHERE path = ?", (path,))
+        return next(((language, bool(is_note)) for language, is_note in rows), (None, False))
+
+    def stale_fingerprints(self) -> dict[str, set[str | None]]:
+        """By the id of each target that has gone stale: the fingerprints with which it was recorded."""
+        found: dict[str, set[str | None]] = {}
+        for id_, fingerprint in self._db.execute("SELECT id, fingerprint FROM anchors WHERE reason NOT NULL"):
+            found.setdefault(id_, set()).add(fingerprint)
+        return found
+
     def warnings(self) -> list[str]:
         return [text for (text,) in self._db.execute("SELECT warning FROM files WHERE warning NOT NULL ORDER BY path")]
 
-    def with_syntax_errors(self, name: str = "", or_path: str | None = None) -> list[str]:
+    def with_syntax_errors(self, name: str = "") -> list[str]:
         """With a name, only those that may spell it."""
         sql = """SELECT path FROM syntax_errors CROSS JOIN files ON key = file
-                 WHERE NOT length(?1) OR instr(words, ?1) OR path = ?2 ORDER BY path"""
-        return [path for (path,) in self._db.execute(sql, (word_hashes(name)[:4], or_path))]
+                 WHERE NOT length(?1) OR instr(words, ?1) ORDER BY path"""
+        return [path for (path,) in self._db.execute(sql, (word_hashes(name)[:4],))]
 
     def left_out(self) -> list[str]:
         folders: list[str] = json.loads(self._db.meta("left_out") or "[]")

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from kengraph.api._text import records
+from kengraph.api._text import records, unread
 from kengraph.api._text.naming import edge_line, heading, place, short
 from kengraph.api._text.phrases import in_a_row, out_of, section
-from kengraph.model.calls import Calls, Site, UnresolvedCall
-from kengraph.model.graph import Subgraph
+from kengraph.model.calls import Calls, Chain, Site, UnresolvedCall
 
 _CALLABLE = ("function", "class", "struct")
 _HOW_USED = {"type_ref": "as a type", "extends": "as a base", "implements": "as a base"}
-_MAX_DAMAGED = 5  # files with syntax errors that are named
 
 
 def callers(result: Calls) -> Iterator[str]:
@@ -39,7 +37,7 @@ def callers(result: Calls) -> Iterator[str]:
         yield ""
         yield f"Imported at {in_a_row(places, totals['imports'])}"
     yield from records.about(result.records, totals["records"])
-    yield from _syntax_errors(result.syntax_errors)
+    yield from unread.paragraph(result.unread)
 
 
 def callees(result: Calls) -> Iterator[str]:
@@ -68,28 +66,22 @@ def callees(result: Calls) -> Iterator[str]:
         "Unresolved calls", totals["unresolved"], result.unresolved, lambda call: _unresolved(call, call.name)
     )
     yield from records.about(result.records, totals["records"])
-    yield from _syntax_errors([path for path in result.syntax_errors if path == result.node.path])
+    yield from unread.paragraph(result.unread)
 
 
-def route(result: Subgraph, start: str, goal: str) -> Iterator[str]:
+def route(result: Chain, start: str, goal: str) -> Iterator[str]:
     if not result.nodes:
         yield f"No path of resolved edges leads from {start} to {goal}."
         yield "One may exist the other way round, or through a call that is not resolved."
-        return
-    yield " -> ".join(short(node.id) for node in result.nodes)
+    else:
+        yield " -> ".join(short(node.id) for node in result.nodes)
     for node, edge in zip(result.nodes, result.edges, strict=False):
         if edge.source == node.id:
             step = edge_line(edge)
         else:
             step = f"{edge.path}:{edge.line}  {short(edge.target)} is overridden by {short(edge.source)}"
         yield step + (f"  {edge.text}{_marks(edge)}" if isinstance(edge, Site) else "")
-
-
-def _syntax_errors(paths: Sequence[str]) -> Iterator[str]:
-    if paths:
-        files = in_a_row(paths[:_MAX_DAMAGED], len(paths))
-        yield ""
-        yield f"Calls may be missing or misplaced, because of syntax errors in {files}."
+    yield from unread.paragraph(result.unread)
 
 
 def _unresolved(call: UnresolvedCall, label: str | None = None) -> str:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from kengraph.api._text.hints import command, shows_all
+from kengraph.api._text import unread
+from kengraph.api._text.hints import command, option, shows_all
 from kengraph.api._text.naming import edge_line, node_line, node_line_with_kind, short, titled
 from kengraph.api._text.phrases import counted, out_of, section, share
 from kengraph.model.changes import CheckReport, Diff, Finding, Impact, Route, Transition
@@ -39,6 +40,7 @@ def diff(result: Diff, limit: int) -> Iterator[str]:
     yield from section("Moved", totals["moved"], result.moved[:few], moved)
     yield from section("Edges removed", totals["edges_removed"], result.edges_removed[:few], edge_line)
     yield from section("Edges added", totals["edges_added"], result.edges_added[:few], edge_line)
+    yield from unread.paragraph(result.unread)
 
 
 def impact(result: Impact, limit: int) -> Iterator[str]:
@@ -72,24 +74,33 @@ def impact(result: Impact, limit: int) -> Iterator[str]:
         yield ""
         shown = result.unfollowed[:few]
         yield f"Changed, but not followed ({out_of(len(shown), totals['unfollowed'])}): {', '.join(shown)}"
+    yield from unread.paragraph(result.unread)
 
 
 def check(result: CheckReport) -> Iterator[str]:
     yield from map(_finding, result.findings)
     if result.truncated:
         yield f"and {result.total - len(result.findings):,} more ({shows_all()})"
-    yield check_summary(result)
+    yield from check_summary(result)
 
 
-def check_summary(result: CheckReport) -> str:
+def check_summary(result: CheckReport) -> Iterator[str]:
     found = counted(result.total, "finding") if result.total else "No findings"
     if result.base is None:
-        return f"{found} in links and records. To check code and docs too, first run {command('snapshot create')}."
-    return f"{found}, against {result.base}."
+        yield f"{found} in links and records. To check code and docs too, first run {command('snapshot create')}."
+    else:
+        yield f"{found}, against {result.base}."
+    if result.already_broken and not any(finding.is_old for finding in result.findings):
+        all_ = option("all", "true").replace("--all true", "--all")
+        yield f"The base already had {counted(result.already_broken, 'other fault')} ({all_} lists them)."
+    if result.unread:
+        yield unread.caveat(result.unread)
 
 
 def _finding(finding: Finding) -> str:
-    return f"{finding.path}:{finding.line}  {finding.code}  {finding.message}"
+    return (
+        f"{finding.path}:{finding.line}  {finding.code}  {finding.message}" + "  [already at the base]" * finding.is_old
+    )
 
 
 def _record(node: Node) -> str:

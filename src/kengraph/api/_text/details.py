@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from kengraph.api._text import records
+from kengraph.api._text import records, unread
 from kengraph.api._text.hints import command, shows_all
 from kengraph.api._text.naming import edge_line, heading, node_line, place
 from kengraph.api._text.notes import outgoing
@@ -35,6 +35,7 @@ def details(result: Details, limit: int) -> Iterator[str]:
         yield f"Links to it: {totals['backlinks']:,} ({command('backlinks')} lists them)"
     yield from section("Links", totals["links"], result.links, outgoing)
     yield from section("Related", totals["related"], result.related, edge_line)
+    yield from unread.paragraph(result.unread)
 
 
 def _attributes(node: Node) -> Iterator[str]:

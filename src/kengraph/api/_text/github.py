@@ -16,7 +16,7 @@ def annotations_of(result: CheckReport, root: Path) -> Iterator[str]:
     for finding in result.findings:
         file = _escaped((folder / finding.path).as_posix()).replace(":", "%3A").replace(",", "%2C")
         yield f"::error file={file},line={finding.line},title={finding.code}::{_escaped(finding.message)}"
-    yield check_summary(result)
+    yield from check_summary(result)
 
 
 def _escaped(text: str) -> str:
