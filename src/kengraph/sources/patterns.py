@@ -5,14 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
-
-from kengraph.model.text import encodable
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
-_MAX_BACKTRACKING_WILDCARDS = 2  # with Python's own engine, each multiplies the time by the length of the path
+# How pathspec spells `*`, a leading `**/` and an inner `/**`, each with the form that takes the shortest match.
+_STAR, _LAZY_STAR = "[^/]*", "[^/]*?"
+_LAZY_GLOBSTARS = {"(?:.+/)?": "(?:.+?/)??", "(?:/.+)?": "(?:/.+?)??"}
+_TOKEN = re.compile("|".join([*map(re.escape, [_STAR, *_LAZY_GLOBSTARS]), r"\[\^?\]?[^\]]*\]", r"\\?."]), re.DOTALL)
 
 
 def matcher(patterns: Iterable[str]) -> GitIgnoreSpec:
@@ -23,25 +24,32 @@ def matcher(patterns: Iterable[str]) -> GitIgnoreSpec:
     compiled = []
     for text in patterns:
         with suppress(ValueError, re.error):
-            pattern = GitIgnoreSpecPattern(text)
-            if pattern.regex and len(re.findall(r"\*+", text)) > _MAX_BACKTRACKING_WILDCARDS:
-                pattern.regex = _LinearRegex(pattern.regex.pattern)  # type: ignore[assignment]
-            compiled.append(pattern)
+            regex, include = GitIgnoreSpecPattern.pattern_to_regex(text)
+            if regex is not None:
+                compiled.append(GitIgnoreSpecPattern(re.compile(_bounded(regex), re.DOTALL), include))
     return GitIgnoreSpec(compiled, backend="simple")
 
 
-class _LinearRegex:
-    """RE2 takes only Unicode, and a file's name can hold any bytes."""
+def _bounded(regex: str) -> str:
+    """The same expression, in a form in which wildcards do not multiply each other's backtracking.
 
-    def __init__(self, pattern: str) -> None:
-        import re2
-
-        options = re2.Options()
-        options.log_errors = False
-        try:
-            self._compiled = re2.compile(encodable(pattern), options)
-        except re2.error as error:
-            raise ValueError(error) from None
-
-    def search(self, path: str) -> Any:
-        return self._compiled.search(encodable(path))
+    What lies between two wildcards can take its first match, since the second wildcard absorbs whatever a later match
+    would have skipped. So it goes into an atomic group, which is never tried again.
+    """
+    parts: list[str] = []
+    star = globstar = None  # where in `parts` the last `*` of this name is, and the last `**`
+    for token in _TOKEN.findall(regex):
+        if token == _STAR:
+            if star is not None:
+                parts[star:] = [f"(?>{_LAZY_STAR}{''.join(parts[star + 1 :])})"]
+            star = len(parts)
+        elif token in _LAZY_GLOBSTARS:
+            if globstar is not None:
+                parts[globstar:] = [f"(?>{_LAZY_GLOBSTARS[parts[globstar]]}{''.join(parts[globstar + 1 :])}(?=/))"]
+            star, globstar = None, len(parts)
+        elif token == "/":
+            star = None
+        elif token.startswith("["):
+            parts.append("(?!/)")  # as in git, `[!a]` stays within one name
+        parts.append(token)
+    return "".join(parts)
