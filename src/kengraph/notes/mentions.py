@@ -4,12 +4,18 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import compress, count
 
 from kengraph.model.text import UNSPACED
 from kengraph.notes.parsed import HIDDEN
 
 _UNSPACED = re.compile(f"[{UNSPACED}]")
+# A run of letters, or one other character. It never spans a place at which a name may start or end. ASCII is tried
+# first only because that is quicker.
+_TOKEN = re.compile(rf"([^\s{HIDDEN}](?:(?<=[0-9a-z])[0-9a-z]*+|(?<=[^\W{UNSPACED}])[^\W{UNSPACED}]*+)?+)")
+_KEY_TOKENS = 3  # each costs a pass over the text, and with fewer, common words would keep starting names
 _NO_WORDS = re.compile(r"://\S+|(?<=\]:) *\S+")  # a bare URL, and the address in a link's definition
 _NAMES_NOTHING = frozenset({"index", "_index", "readme", "untitled"})
 
@@ -29,22 +35,44 @@ def spellings(name: str) -> set[str]:
 
 
 class MentionFinder:
+    """Names are looked up by their first tokens, so the time depends on the text and hardly on the names."""
+
     def __init__(self, names: Iterable[str]) -> None:
         """Each is one of `spellings`."""
-        from ahocorasick_rs import AhoCorasick
-
-        self._names = list(names)
-        self._automaton = AhoCorasick(self._names, store_patterns=False)
+        self._names = set(names)
+        self._lengths: dict[tuple[str, ...], set[int]] = {}  # of the names that start with these tokens
+        for name in self._names:
+            self._lengths.setdefault(tuple(_TOKEN.findall(name)[:_KEY_TOKENS]), set()).add(len(name))
+        self._key_sizes = set(map(len, self._lengths))
 
     def find(self, prose: str) -> Iterator[tuple[int, str]]:
         """Each offset with its name. Of names that overlap, the first and longest counts."""
-        text = _NO_WORDS.sub(lambda found: HIDDEN * len(found[0]), comparable(prose))
-        matches = self._automaton.find_matches_as_indexes(text, overlapping=True)
+        text = comparable(prose)
+        if "://" in text or "]:" in text:  # far quicker than the expression
+            text = _NO_WORDS.sub(lambda found: HIDDEN * len(found[0]), text)
         position = 0
-        for index, start, end in sorted(matches, key=lambda match: (match[1], -match[2])):
-            if start >= position and _is_boundary(text, start) and _is_boundary(text, end):
-                position = end
-                yield start, self._names[index]
+        for start, length in self._candidates(text):
+            name = text[start : start + length] if start >= position else ""
+            if name in self._names and _is_boundary(text, start) and _is_boundary(text, start + len(name)):
+                position = start + len(name)
+                yield start, name
+
+    def _candidates(self, text: str) -> Iterator[tuple[int, int]]:
+        """The offsets and lengths at which a name may stand: by offset, and then the longest first."""
+        parts = _TOKEN.split(text)  # gaps and tokens by turns
+        tokens = parts[1::2]
+        lengths_at: dict[int, set[int]] = defaultdict(set)
+        for size in self._key_sizes:
+            # A vault has millions of tokens, so no Python code runs for one that starts no name.
+            keys = zip(*(tokens[skipped:] for skipped in range(size)), strict=False)
+            for number in compress(count(), map(self._lengths.__contains__, keys)):
+                lengths_at[number] |= self._lengths[tuple(tokens[number : number + size])]
+        offset = counted = 0  # the length of the first `counted` parts
+        for number in sorted(lengths_at):
+            offset += len("".join(parts[counted : 2 * number + 1]))
+            counted = 2 * number + 1
+            for length in sorted(lengths_at[number], reverse=True):
+                yield offset, length
 
 
 def _is_boundary(text: str, at: int) -> bool:
