@@ -44,7 +44,7 @@ def hub(tmp_path):
 
     class Handler(BaseHTTPRequestHandler):
         def do_HEAD(self):
-            self.server.asked.append(self.path)
+            self.server.asked.append((self.path, self.headers["Authorization"]))
             file = tmp_path / "served" / self.path.rpartition("/")[2]
             self.content = file.read_bytes() if file.is_file() else b""
             self.send_response(200 if self.content else 404)
@@ -93,6 +93,15 @@ def test_a_download_is_announced_as_no_fault_and_happens_once(real_folder, hub):
     hub.asked.clear()
     again = real_folder.kg("search", "kitten", env=with_hub(hub.server_port))
     assert (again.stdout, again.stderr, hub.asked) == (first.stdout, "", [])
+
+
+def test_a_download_sends_no_saved_token(real_folder, hub, tmp_path):
+    (tmp_path / "token").write_text("hf_made_up")
+    real_folder.write("a.py", PETS).set_config("search.model", "pets/tiny")
+    environment = with_hub(hub.server_port) | {"HF_TOKEN_PATH": str(tmp_path / "token")}
+    environment.pop("HF_HUB_DISABLE_IMPLICIT_TOKEN", None)
+    assert "second" in real_folder.kg("search", "kitten", env=environment).stdout
+    assert {authorization for _, authorization in hub.asked} == {None}
 
 
 def test_a_whole_transformer_runs_with_the_onnx_extra(folder, model):

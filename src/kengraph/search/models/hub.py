@@ -1,4 +1,7 @@
-"""Fetch a model's files from Hugging Face, into its usual cache. This is the only network use in the product."""
+"""Fetch a model's files from Hugging Face, into its usual cache. This is the only network use in the product.
+
+No request carries the user's token: the hub's client would send a saved one, which tells who is asking.
+"""
 
 from __future__ import annotations
 
@@ -41,7 +44,7 @@ def fetched(name: str, revision: str, files: Sequence[str], announce: Callable[[
     try:
         size = sum(_size(name, revision, file) for file in files)
         announce(Notice(f"Downloading the model {name} ({size / 1e6:.0f} MB) from Hugging Face to {cache}, once."))
-        paths = [hf_hub_download(name, file, revision=revision, cache_dir=cache) for file in files]
+        paths = [hf_hub_download(name, file, revision=revision, cache_dir=cache, token=False) for file in files]
     except Exception as error:  # the client passes on its HTTP library's errors, and has changed that library twice
         if time.monotonic() - started > _SLOW_SECONDS:
             with suppress(OSError):
@@ -60,7 +63,7 @@ def _size(name: str, revision: str, file: str) -> int:
 
     patience = float(os.environ.get("HF_HUB_ETAG_TIMEOUT") or _ANSWER_SECONDS)
     timeouts: Any = _CONNECT_SECONDS, patience, patience, patience
-    return get_hf_file_metadata(hf_hub_url(name, file, revision=revision), timeout=timeouts).size or 0
+    return get_hf_file_metadata(hf_hub_url(name, file, revision=revision), token=False, timeout=timeouts).size or 0
 
 
 def cache_folder() -> Path:
