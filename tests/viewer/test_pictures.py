@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -26,6 +27,57 @@ READ_MERMAID = """
     const { db } = await mermaid.mermaidAPI.getDiagramFromText(text);
     const decoded = ({ text }) => text.replace(/ﬂ°°(\\d+)¶ß/g, (_, code) => String.fromCodePoint(code));
     console.log(JSON.stringify([[...db.getVertices().values()].map(decoded), db.getEdges().length]));
+"""
+VALUES = r"""
+    --- a.py
+    LIMIT = "swordfish"
+    def plain(user: str, password="swordfish", port: int = 7654321, *rest) -> None:
+        "swordfish"
+    def nested(a=f"{x["), swordfish"]}", b=1): ...
+    def long(a='''x', swordfish''', b=lambda swordfish: 1): ...
+    def typed(mode: Literal["swordfish"], n: Annotated[int, Field(7654321)]): ...
+    class Based(make(b"swordfish"), key=7654321): ...
+    @retry("swordfish")
+    def decorated(): os.getenv("KEY", "swordfish")
+    --- a.ts
+    export function pattern(a = /,swordfish/, b = `swordfish`) {}
+    export const arrow = ({ key = "swordfish" }: Props, f: () => void) => "swordfish";
+    export type Mode = "swordfish" | 7654321;
+    export enum Keys { A = "swordfish" }
+    export class Client { constructor(private key = "a\", swordfish") {} }
+    --- a.rb
+    def symbol(a: :swordfish); end
+    def words(a: %w[swordfish]); end
+    def expression(a: /swordfish/); end
+    def endless = :swordfish
+    --- A.java
+    class A { @Secret("swordfish") void run(@Header(value = "swordfish") String a) {} }
+    @interface B { String key() default "swordfish"; }
+    enum C { ONE("swordfish"); C(String key) {} }
+    --- a.cs
+    class D : E { D(string a = @"x\", string b = "swordfish") : base("swordfish") {} string F() => "swordfish"; }
+    --- a.kt
+    class G(val key: String = "swordfish") : H("swordfish") { fun i() = "swordfish" }
+    --- a.cpp
+    #define KEY(x) "swordfish"
+    template <int N = 7654321> void sized(const char* a = R"(", swordfish)", int b = 7654321) {}
+    --- a.go
+    package a
+    type J struct { Key string `default:"swordfish"` }
+    func array(a [7654321]byte) {}
+    --- a.rs
+    fn borrow<'a>(text: &'a str) -> Option<&'a str> { None }
+    enum K { A = 7654321 }
+    --- a.php
+    <?php function query(?int $a = null, $key = 'swordfish') {}
+    --- package.json
+    {"name": "a", "dependencies": {"b": "git+https://me:swordfish@example.invalid/b.git"}}
+    --- a.md
+    # A
+
+    The password is swordfish. ^block
+
+    [[a#^block]] <https://example.invalid/?key=swordfish>
 """
 
 
@@ -86,6 +138,20 @@ def test_mermaid_parses_mermaid(odd):
     command, text = ["node", "--input-type=module", "-e", READ_MERMAID], odd.render("mermaid", "hub.md")
     labels, edges = json.loads(subprocess.check_output(command, cwd=VIEWER, input=text.encode()))
     assert (set(labels), edges) == ({*ODD, "hub"}, len(ODD))
+
+
+def test_an_exported_page_has_signatures_but_no_value_in_any_language(folder):
+    need((_bundle.FOLDER / "viewer.js").exists(), "The view's bundle")
+    project = folder.fill(VALUES)
+    for name in ("plain", "a.md", None):
+        data = re.search('id="graph-data"[^>]*>(.*)</script>', project.render("html", name))[1]
+        assert re.findall(".{0,60}(?:swordfish|7654321)", data) == []
+    assert {attrs.get("signature") for *_, attrs in json.loads(data)["nodes"]} >= {
+        "def plain(user: str, password=…, port: int = …, *rest) -> None",
+        "def typed(mode: Literal[…",
+        "fn borrow<'a>(text: &'a str) -> Option<&'a str>",
+        "function query(?int $a = …, $key = …)",
+    }
 
 
 def test_without_the_bundle_the_error_says_how_to_get_it(folder, monkeypatch, tmp_path):

@@ -1,4 +1,4 @@
-"""One file that holds the browser view and the graph. It loads nothing, and holds no source text."""
+"""One file that holds the browser view and the graph. It loads nothing, and holds no source text and no values."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from html import escape
 from typing import Any, NamedTuple
 
 from kengraph.api import _bundle
+from kengraph.api._formats.literals import without_literals
 from kengraph.api._formats.shared import summed, writable
 from kengraph.model.graph import Subgraph
 from kengraph.model.note_graph import GraphConfig
@@ -67,7 +68,8 @@ def _data(contents: Contents, reader: GraphReader) -> dict[str, Any]:
 
 
 def _shown(attrs: Any) -> dict[str, Any]:
-    return {name: attrs[name] for name in ("signature", "is_external", "stale_reason") if name in attrs}
+    shown = {name: attrs[name] for name in ("is_external", "stale_reason") if name in attrs}
+    return shown | {"signature": without_literals(attrs["signature"])} if "signature" in attrs else shown
 
 
 def _hash(text: str) -> str:
