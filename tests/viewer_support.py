@@ -36,9 +36,9 @@ def need(found, what):
 
 
 @contextmanager
-def served(root):
-    command = [sys.executable, "-m", "kengraph", "serve", "--no-open", "--port", "0"]
-    with subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE, text=True) as server:
+def served(root, options=("--no-open", "--port", "0"), **variables):
+    command, environment = [sys.executable, "-m", "kengraph", "serve", *options], os.environ | variables
+    with subprocess.Popen(command, cwd=root, env=environment, stdout=subprocess.PIPE, text=True) as server:
         try:
             yield re.search(r"http\S+", server.stdout.readline())[0]
         finally:

@@ -6,13 +6,19 @@ import re
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from http.client import HTTPConnection
 from pathlib import Path
 
+import httpx2
 import pytest
 from anyio.from_thread import start_blocking_portal
-from mcp import Client, StdioServerParameters
+from mcp import Client, MCPError, StdioServerParameters
+from mcp.client.streamable_http import streamable_http_client
+from mcp.types import ListRootsResult, Root
+
+from kengraph import NoProjectError
+from kengraph.mcp.locating import clients_project, named_project
 
 SERVER = [sys.executable, "-m", "kengraph", "mcp"]
 SHOP = """
@@ -53,19 +59,47 @@ def connected(server, **options):
         yield Agent(portal, client)
 
 
-def over_stdio(root, **options):
-    return connected(
-        StdioServerParameters(command=SERVER[0], args=SERVER[1:], cwd=root, env=dict(os.environ)), **options
-    )
+def over_stdio(root, before=(), **options):
+    arguments = [*SERVER[1:-1], *map(str, before), SERVER[-1]]
+    server = StdioServerParameters(command=SERVER[0], args=arguments, cwd=root, env=dict(os.environ))
+    return connected(server, **options)
+
+
+def listing(folders):
+    async def list_roots(context):
+        return ListRootsResult(roots=[Root(uri=folder.as_uri()) for folder in folders])
+
+    return list_roots
 
 
 @contextmanager
 def http_server(root):
     with subprocess.Popen([*SERVER, "--http", "--port", "0"], cwd=root, stderr=subprocess.PIPE, text=True) as process:
         try:
-            yield re.search(r"http://127\.0\.0\.1:\d+/mcp", process.stderr.readline())[0]
+            url = re.search(r"http://127\.0\.0\.1:\d+/mcp", process.stderr.readline())[0]
+            yield url, re.search("Authorization: (.*)`", process.stderr.readline())[1]
         finally:
             process.terminate()
+
+
+@pytest.fixture(autouse=True)
+def no_variables_of_the_developer(monkeypatch):
+    monkeypatch.delenv("CLAUDE_PROJECT_DIR", raising=False)
+    monkeypatch.delenv("KG_TOKEN", raising=False)
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """A home folder that is a repository, with two projects in it and a folder that is none."""
+    home = tmp_path / "home"
+    for name in ("first", "second é"):
+        (home / name / ".kg").mkdir(parents=True)
+        (home / name / f"{name[:3]}.py").write_text("def wanted(): ...")
+    (home / "letters").mkdir()
+    (home / "diary.py").write_text("def private(): ...")
+    subprocess.run(["git", "init", "-q", home], check=True)
+    monkeypatch.setenv("HOME", str(home))
+    return home
 
 
 @pytest.fixture
@@ -80,7 +114,9 @@ def shop(real_folder):
 def test_an_agents_working_day(shop, transport):
     with ExitStack() as stack:
         if transport == "http":
-            agent = stack.enter_context(connected(stack.enter_context(http_server(shop.root))))
+            url, authorization = stack.enter_context(http_server(shop.root))
+            http = httpx2.AsyncClient(headers={"Authorization": authorization}, timeout=120)
+            agent = stack.enter_context(connected(streamable_http_client(url, http_client=http)))
         else:
             agent = stack.enter_context(over_stdio(shop.root, mode="legacy" if "before" in transport else "auto"))
         assert "prices.py:1  function add_tax" in agent.call("search", query="sales tax")
@@ -129,6 +165,9 @@ def test_errors_name_the_cure_and_long_answers_say_what_was_cut(shop):
         assert re.search(r"^Error: .*snapshot list", agent.call("show", name="add_tax", at="nowhere"))
         assert re.search(r"^Error: .*1 or more", agent.call("callers", name="add_tax", depth=0))
         assert re.search(r"^Error: .*`target`", agent.call("record", action="link", name="add_tax"))
+        misspelt = agent.call("record", name="Flat tax", abuot=["add_tax"])
+        assert re.search(r"^Error: .*`abuot`.*text, about, relation", misspelt)
+        assert "Flat tax" not in agent.call("entities", recorded=True)
         usual, whole = agent.call("callers", name="add_tax"), agent.call("callers", name="add_tax", limit=0)
         assert len(usual) < 9_100 and "of 301; limit=0 shows all" in usual
         assert whole.count("many.py:") == 301
@@ -210,16 +249,86 @@ def test_stdout_is_protocol_alone_and_all_processes_end_with_the_client(shop):
     assert processes() == []
 
 
-def test_http_refuses_other_hosts_and_origins_and_a_busy_port(shop):
-    with http_server(shop.root) as url:
+@pytest.mark.parametrize("mode", ["legacy", "auto"])
+def test_the_project_follows_the_clients_roots_and_is_never_the_home_folder(home, mode):
+    roots = []
+    with over_stdio(home, mode=mode, list_roots_callback=listing(roots)) as agent:
+        assert re.search("^Error: .*home folder.*-C", agent.call("show", name="private"))
+        roots[:] = [home / "letters", home / "first"]
+        assert "fir.py:1" in agent.call("show", name="wanted")
+        roots[:] = [home / "second é"]
+        assert "sec.py:1" in agent.call("show", name="wanted")
+        roots[:] = [home]
+        assert re.search("^Error: .*home folder", agent.call("record", name="Misplaced"))
+    assert not (home / ".kg").exists()
+
+
+def test_the_variable_names_the_project_if_the_client_fails_to_list_its_roots(home, monkeypatch):
+    async def fail(context):
+        raise MCPError(-32601, "Method not found")
+
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(home / "first"))
+    with over_stdio(home, mode="legacy", list_roots_callback=fail) as agent:
+        assert "fir.py:1" in agent.call("show", name="wanted")
+
+
+def test_a_folder_that_the_command_names_wins_even_if_it_is_home(home, monkeypatch):
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(home / "first"))
+    with over_stdio(home / "first", ["-C", home], list_roots_callback=listing([home / "first"])) as agent:
+        assert "diary.py:1" in agent.call("show", name="private")
+
+
+@pytest.mark.parametrize(
+    ("started_in", "variable", "roots", "chosen"),
+    [
+        ("first", "", [], "first"),
+        ("first", "second é", [], "second é"),
+        ("first", "first", ["second é"], "second é"),
+        ("second é", "", ["first", "second é"], "second é"),
+        (".", "second é", ["first", "second é"], "second é"),
+        ("first", "", ["."], "first"),
+        ("first", "", ["letters"], None),
+        ("first", "gone", [], None),
+        ("letters", "", [], None),
+        ("first", ".", [], "first"),
+        (".", ".", [], None),
+        ("..", "", [], None),
+    ],
+)
+def test_which_project_a_client_gets(home, monkeypatch, started_in, variable, roots, chosen):
+    (home.parent / ".kg").mkdir()
+    monkeypatch.chdir(home / started_in)
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", variable and str(home / variable))
+    with nullcontext() if chosen else pytest.raises(NoProjectError):
+        assert clients_project([str(home / root) for root in roots]) == home / chosen
+
+
+def test_a_named_folder_does_not_lead_up_to_home(home, monkeypatch):
+    monkeypatch.chdir(home / "letters")
+    with pytest.raises(NoProjectError, match="home folder"):
+        named_project()
+
+
+def test_a_token_that_no_header_can_carry_is_an_error(shop, monkeypatch):
+    monkeypatch.setenv("KG_TOKEN", "two words")
+    refused = shop.kg("mcp", "--http", "--port", 0)
+    assert (refused.returncode, "KG_TOKEN holds a space" in refused.stderr) == (2, True)
+
+
+def test_http_refuses_wrong_tokens_other_hosts_and_origins_and_a_busy_port(shop, monkeypatch):
+    monkeypatch.setenv("KG_TOKEN", "made-up")
+    with http_server(shop.root) as (url, shown):
+        assert shown == "Bearer $KG_TOKEN"
         port = int(re.search(r":(\d+)/", url)[1])
 
-        def status(**headers):
+        def status(**given):
+            headers = {name: value for name, value in ({"Authorization": "Bearer made-up"} | given).items() if value}
             connection = HTTPConnection("127.0.0.1", port)
             connection.request("POST", "/mcp", "{}", {"Content-Type": "application/json", **headers})
             return connection.getresponse().status
 
         assert (status(Host="other.example"), status(Origin="http://other.example")) == (421, 403)
-        assert status(Origin=f"http://localhost:{port}") not in (421, 403)
+        assert status(Origin=f"http://localhost:{port}") not in (421, 403, 401)
+        assert {status(Authorization=wrong) for wrong in ("", "Bearer ", "Bearer made", "made-up")} == {401}
         busy = shop.kg("mcp", "--http", "--port", port)
         assert (busy.returncode, "--port" in busy.stderr) == (2, True)

@@ -1,12 +1,17 @@
+import json
 import shutil
+import stat
+import time
 from http.client import HTTPConnection
-from urllib.parse import urlsplit
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 from viewer_support import SHOP, need, served
 
 from kengraph.api import _bundle
+from kengraph.web.answers import ANSWERS
 
 TITLE = "<img src=x onerror=alert(1)>"
 STAGE = "document.getElementById('stage')"
@@ -46,6 +51,14 @@ def drawn(page, field="group"):
 def spot(page, node):
     drawn(page)
     return page.evaluate(f"id => {STAGE}.stage.spot({STAGE}.stage.network.numbers.get(id))", node)
+
+
+def get(address, question="about?", method="GET", **headers):
+    """With the token of the address, if it has one."""
+    parts = urlsplit(address)
+    connection = HTTPConnection(parts.netloc)
+    connection.request(method, f"/api/{question}&{parts.query}", headers=headers)
+    return connection.getresponse()
 
 
 def search(page, text):
@@ -143,16 +156,64 @@ def test_an_exported_page_works_alone(shop, page, tmp_path):
 
 
 def test_the_server_answers_only_its_own_page_and_keeps_its_port(shop):
-    def get(method="GET", **headers):
-        connection = HTTPConnection(host)
-        connection.request(method, "/api/about", headers=headers)
-        return connection.getresponse()
-
     with served(shop.root) as address:
         host = urlsplit(address).netloc
-        assert "default-src 'none'" in get(Origin=f"http://{host}").headers["Content-Security-Policy"]
+        assert "default-src 'none'" in get(address, Origin=f"http://{host}").headers["Content-Security-Policy"]
         foreign = {"Host": "example.invalid"}, {"Origin": "http://example.invalid"}, {"Sec-Fetch-Site": "cross-site"}
-        assert [get(**headers).status for headers in foreign] == [403, 403, 403]
-        assert get("POST").status == 405
+        assert [get(address, **headers).status for headers in foreign] == [403, 403, 403]
+        assert get(address, method="POST").status == 405
         second = shop.kg("serve", "--no-open", "--port", urlsplit(address).port)
         assert second.returncode == 2 and "is in use" in second.stderr
+
+
+def test_no_answer_is_given_without_the_token_which_an_empty_variable_does_not_turn_off(shop):
+    with served(shop.root, KG_TOKEN="") as address:
+        bare, token = address.split("?token=")
+        assert len(token) >= 32
+        for question in ("edition", *ANSWERS):
+            assert get(bare, f"{question}?name=add_tax").status == 401
+        for wrong in ("", token[:-1], f"{token}0", "%C3%A9"):
+            assert get(f"{bare}?token={wrong}").status == get(bare, Authorization=f"Bearer {wrong}").status == 401
+        assert get(address).status == get(bare, Authorization=f"Bearer {token}").status == 200
+
+
+def test_the_token_leaves_the_address_and_serves_reloads_tabs_and_no_other_port(shop, browser):
+    with served(shop.root, KG_TOKEN="made+up&#") as address, browser.new_context() as context:
+        bare, page = address.partition("?")[0], context.new_page()
+        page.goto(bare)
+        expect(page.locator("#problem")).to_contain_text("address that `kg serve` printed")
+        page.goto(f"{address}#view=notes")
+        assert "lone.md" in drawn(page)
+        assert (page.url, context.cookies()) == (f"{bare}#view=notes", [])
+        page = context.new_page()
+        page.goto(f"{bare}?token=from-an-earlier-server")
+        drawn(page)
+        page.reload()
+        assert "shop/cart.py" in drawn(page)
+
+
+def test_the_browser_is_started_on_a_private_file_that_leads_to_the_page(shop, page, tmp_path):
+    program, noted = tmp_path / "browser", tmp_path / "arguments"
+    program.write_text(f'#!/bin/sh\necho "$@" > "{noted}.new" && mv "{noted}.new" "{noted}"\n')
+    program.chmod(0o700)
+    with served(shop.root, ["--port", "0"], BROWSER=str(program), TMPDIR=str(tmp_path)) as address:
+        deadline = time.monotonic() + 30
+        while not noted.exists() and time.monotonic() < deadline:
+            time.sleep(0.05)
+        argument = noted.read_text().strip()
+        file = Path(unquote(urlsplit(argument).path))
+        assert address.partition("token=")[2] not in argument
+        assert [stat.S_IMODE(path.stat().st_mode) for path in (file.parent, file)] == [0o700, 0o600]
+        page.goto(argument)
+        assert "shop/cart.py" in drawn(page)
+        page.goto("about:blank")
+
+
+def test_a_file_that_is_excluded_today_is_not_shown_in_the_past(shop):
+    shop.project.create_snapshot(label="before")
+    shop.project.set_config("exclude", ["prices.py"])
+    with served(shop.root) as address:
+        questions = "show?name=Cart&at=before", "show?name=discount&at=before", "changes?since=before"
+        kept, hidden, changes = (json.load(get(address, question)) for question in questions)
+    assert "class Cart" in kept["result"]["source"]
+    assert (hidden["type"], changes["result"]["removed"]) == ("UnknownNameError", [])

@@ -1,4 +1,5 @@
 // The shapes of the server's answers, and the way to ask for them.
+import { authorization } from "./token";
 
 export interface Node {
   id: string;
@@ -88,9 +89,12 @@ export type Ask = <K extends keyof Answers>(question: K, given?: Given) => Promi
 export class UnknownName extends Error {}
 
 export const askServer: Ask = async (question, given) => {
-  const response = await fetch(`api/${question}?${new URLSearchParams(given)}`).catch(() => {
+  const address = `api/${question}?${new URLSearchParams(given)}`;
+  const response = await fetch(address, { headers: authorization() }).catch(() => {
     throw new Error("The server does not answer. Start it again with `kg serve`.");
   });
+  if (response.status === 401)
+    throw new Error("This page needs the server's token. Open the whole address that `kg serve` printed.");
   if (!response.ok) throw new Error(`The server failed (${response.status}). Its terminal says why.`);
   const { result, error, type } = await response.json();
   if (error) throw type === "UnknownNameError" ? new UnknownName(error) : new Error(error);

@@ -12,12 +12,14 @@ import { EMPTY, loadScene } from "./scene";
 import { search } from "./search";
 import { Stage } from "./stage";
 import { CHOOSING, DRAWING, type Key, State } from "./state";
+import { takeTokenFromAddress } from "./token";
 
 const POLL_MILLISECONDS = 700;
 
 async function start(): Promise<void> {
   const embedded = document.getElementById("graph-data")?.textContent;
   const ask = embedded ? askEmbedded(JSON.parse(embedded)) : askServer;
+  if (!embedded) await takeTokenFromAddress();
   let edition = embedded ? "" : await ask("edition");
   const about = await ask("about");
   const state = new State(about, !embedded);

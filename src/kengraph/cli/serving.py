@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from queue import SimpleQueue
-from threading import Thread
 
 import click
 
@@ -29,24 +29,28 @@ _VIEWER_PORT, _MCP_PORT, _LAST_PORT = 7411, 8765, 65535
 def serve(port: int, no_open: bool) -> None:
     """Show the graph in a browser.
 
-    The page follows your edits, and only this machine can reach it. Ctrl-C stops it.
+    The page follows your edits. Only this machine can reach it, and only with the token in the address that is
+    printed. The token is random unless KG_TOKEN sets it. Ctrl-C stops it.
     """
-    import webbrowser
+    from urllib.parse import urlencode
 
     from kengraph.web import server
+    from kengraph.web.browser import opened_in_browser
     from kengraph.web.guard import address_of, listen
+    from kengraph.web.tokens import choose_token
 
     def announce() -> None:
         say([f"The graph of {project.root.name} is at {address} (Ctrl-C stops it)"])
-        if not no_open:  # a browser in the terminal returns only when it is closed
-            Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        if not no_open:
+            while_serving.enter_context(opened_in_browser(address))
 
-    with Project.open(warn=warn) as project:
+    token = choose_token()
+    with Project.open(warn=warn, hide_excluded=True) as project, ExitStack() as while_serving:
         viewer = server.Viewer(project)  # before the index, so that nobody waits for an error
         with listen(port) as listener:
-            address = address_of(listener)
+            address = f"{address_of(listener)}?{urlencode({'token': token.value})}"
             _update_with_progress()
-            viewer.run(listener, announce)
+            viewer.run(listener, token, announce)
 
 
 @command(
@@ -60,16 +64,26 @@ def serve(port: int, no_open: bool) -> None:
 def mcp(http: bool, port: int | None) -> None:
     """Serve coding agents over the Model Context Protocol.
 
-    `kg setup` tells a client to start it.
+    `kg setup` tells a client to start it. The project is the one that -C names, else the one that the client has open,
+    else the one around the current folder. Your home folder is served only if -C names it.
+
+    Over HTTP a client must send a bearer token, which is random and printed unless KG_TOKEN sets it.
     """
     if port is not None and not http:
         raise click.UsageError("Only HTTP has a port. Add --http, or leave out --port to serve over stdio.")
     from kengraph.mcp.server import serve_http, serve_stdio
+    from kengraph.web.tokens import VARIABLE, choose_token
 
+    def announce(address: str) -> None:
+        shown = f"${VARIABLE}" if token.is_fixed else token.value
+        tell([f"Serving MCP at {address}", f"Clients must send the header `Authorization: Bearer {shown}`"])
+
+    is_folder_named = bool(click.get_current_context().find_root().params["folder"])
     if http:
-        serve_http(_MCP_PORT if port is None else port, warn, lambda address: tell([f"Serving MCP at {address}"]))
+        token = choose_token()
+        serve_http(_MCP_PORT if port is None else port, token, is_folder_named, warn, announce)
     else:
-        serve_stdio(warn)
+        serve_stdio(is_folder_named, warn)
 
 
 @command(

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
-from threading import Lock, local
+from pathlib import Path
+from threading import Lock, Thread, local
 from typing import Any, TypeAlias
 
 import anyio
@@ -16,10 +17,12 @@ from kengraph.api._project import Project
 from kengraph.api._session import DEFAULT_LIMIT, Warn
 from kengraph.api._text.hints import hints_for_tools
 from kengraph.api._text.lines import error_lines, joined
+from kengraph.mcp.roots import ClientRoots
 from kengraph.model.errors import KenGraphError, Notice
 from kengraph.model.text import encodable
 
 Question: TypeAlias = Callable[[Project, int], Iterable[str]]  # it is given the limit
+Locate: TypeAlias = Callable[[Sequence[str]], Path]  # from the client's roots to the project's
 _USUAL_SIZE = 9_000  # characters: a little over 2,000 tokens
 _MIN_LIMIT = 4
 _PROGRESS_SECONDS = 0.4
@@ -27,22 +30,34 @@ _MAX_WARNINGS = 3
 
 
 class Answerer:
-    def __init__(self, warn: Warn) -> None:
+    def __init__(self, locate: Locate, warn: Warn) -> None:
+        self.roots = ClientRoots(warn)
+        self._locate = locate
         self._log_warning = warn
         self._lock = Lock()
-        self._watching = ExitStack()  # never left: the process ends inside it
+        self._watching = ExitStack()  # left only for another project: the process ends inside it
         self._project: Project | None = None
+        self._located_by: Sequence[str] | None = None
         self._progress = ""
         self._this_call = local()
 
     def project(self) -> Project:
         """Opened at the first need that succeeds, so that a folder can become a project while we run."""
         with self._lock:
-            if self._project is None:
-                project = Project.open(progress=self._note_progress, warn=self._warn, hide_excluded=True)
-                self._watching.enter_context(project.watch(wait=False))
-                self._project = project
+            folders = self.roots.folders
+            if self._project is None or folders != self._located_by:
+                root = self._locate(folders)
+                if self._project is None or self._project.root != root:
+                    self._project = self._open(root)
+                self._located_by = folders
             return self._project
+
+    def _open(self, root: Path) -> Project:
+        project = Project.open(root, progress=self._note_progress, warn=self._warn, hide_excluded=True)
+        # Ending the last project's watch waits for its update, which can be long.
+        Thread(target=self._watching.pop_all().close, daemon=True).start()
+        self._watching.enter_context(project.watch(wait=False))
+        return project
 
     async def answer(
         self,

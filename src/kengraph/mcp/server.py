@@ -9,15 +9,20 @@ from contextlib import suppress
 from typing import Any, NoReturn
 
 from mcp.server import MCPServer
-from mcp.types import Tool, ToolAnnotations
+from mcp.server.mcpserver import Context
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import CallToolResult, InputRequiredResult, Tool, ToolAnnotations
 
 from kengraph.api._session import Warn
-from kengraph.mcp.answering import Answerer
+from kengraph.mcp.answering import Answerer, Locate
+from kengraph.mcp.locating import clients_project, named_project, project_here
+from kengraph.mcp.roots import ClientRoots
 from kengraph.mcp.tools import ReadingTools, WritingTools
 from kengraph.model.errors import KenGraphError
-from kengraph.model.text import one_line
+from kengraph.model.text import encodable, one_line
 from kengraph.model.version import VERSION
 from kengraph.web.guard import LOOPBACK, address_of, listen
+from kengraph.web.tokens import Token, TokenGuard
 
 INSTRUCTIONS = """\
 A graph of this project's code, docs and recorded decisions, always current with the saved files.
@@ -31,6 +36,18 @@ vendored files. No callers does not mean unused. Use grep for those."""
 
 
 class _Server(MCPServer[Any]):
+    roots: ClientRoots | None = None  # if the client chooses the project
+
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
+    ) -> CallToolResult | InputRequiredResult:
+        for tool in await super().list_tools():
+            if tool.name == name:
+                _check_names(tool, arguments)
+        if self.roots and context and (question := await self.roots.refresh(context)):
+            return question
+        return await super().call_tool(name, arguments, context)
+
     async def list_tools(self) -> list[Tool]:
         """Without what pydantic adds and no model needs."""
         tools = await super().list_tools()
@@ -40,6 +57,13 @@ class _Server(MCPServer[Any]):
         return tools
 
 
+def _check_names(tool: Tool, arguments: dict[str, Any]) -> None:
+    """The SDK would drop a misspelt argument, and the call would do something else than was meant."""
+    known = tool.input_schema["properties"]
+    if unknown := " or ".join(f"`{name}`" for name in arguments if name not in known):
+        raise ToolError(encodable(f"`{tool.name}` has no argument {unknown}. Its arguments are: {', '.join(known)}."))
+
+
 def _plain(schema: dict[str, Any]) -> dict[str, Any]:
     kept = {
         key: value for key, value in schema.items() if key not in ("title", "anyOf") and value not in ("", None, [])
@@ -47,9 +71,10 @@ def _plain(schema: dict[str, Any]) -> dict[str, Any]:
     return kept | schema["anyOf"][0] if "anyOf" in schema else kept
 
 
-def _build(warn: Warn) -> _Server:
-    answerer = Answerer(warn)
+def _build(locate: Locate, warn: Warn, asks_for_roots: bool = False) -> _Server:
+    answerer = Answerer(locate, warn)
     server = _Server("kengraph", instructions=INSTRUCTIONS, version=VERSION, log_level="WARNING")
+    server.roots = answerer.roots if asks_for_roots else None
 
     def add(tool: Callable[..., Any], **hints: Any) -> None:
         description, annotations = one_line(tool.__doc__ or ""), ToolAnnotations(open_world_hint=False, **hints)
@@ -66,20 +91,24 @@ def _build(warn: Warn) -> _Server:
     return server
 
 
-def serve_stdio(warn: Warn) -> NoReturn:
+def serve_stdio(is_folder_named: bool, warn: Warn) -> NoReturn:
+    locate: Locate = (lambda _: named_project()) if is_folder_named else clients_project
     with suppress(KeyboardInterrupt):
-        _build(warn).run("stdio")
+        _build(locate, warn, asks_for_roots=not is_folder_named).run("stdio")
     _leave()
 
 
-def serve_http(port: int, warn: Warn, on_ready: Callable[[str], None]) -> NoReturn:
+def serve_http(port: int, token: Token, is_folder_named: bool, warn: Warn, on_ready: Callable[[str], None]) -> NoReturn:
+    """A person starts this one, for any number of clients. So no client chooses its project."""
     import uvicorn
 
     listener = listen(port)
-    app = _build(warn).streamable_http_app(host=LOOPBACK)  # for this host, the SDK checks Host and Origin
+    server = _build(lambda _: named_project() if is_folder_named else project_here(), warn)
+    app = TokenGuard(server.streamable_http_app(host=LOOPBACK), token)  # for this host, the SDK checks Host and Origin
+    config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=1)
     on_ready(f"{address_of(listener)}mcp")
     with suppress(KeyboardInterrupt):
-        uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1)).run([listener])
+        uvicorn.Server(config).run([listener])
     _leave()
 
 

@@ -20,6 +20,7 @@ from kengraph.model.errors import KenGraphError
 from kengraph.model.serialising import as_json
 from kengraph.web.answers import ANSWERS, Arguments
 from kengraph.web.guard import LoopbackGuard
+from kengraph.web.tokens import Token, TokenGuard
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
@@ -44,12 +45,14 @@ class Viewer:
             "/viewer.css": (_bundle.read("viewer.css"), "text/css"),
         }
 
-    def run(self, listener: socket.socket, on_ready: Callable[[], None]) -> None:
+    def run(self, listener: socket.socket, token: Token, on_ready: Callable[[], None]) -> None:
         """Until the process is interrupted."""
         routes = [Route(path, self._file) for path in self._files]
         routes += [Route("/api/edition", self._current_edition), Route("/api/{question}", self._answer)]
+        # The files hold nothing of the project, and a reload has to fetch them before it can send the token.
+        app = TokenGuard(Starlette(routes=routes), token, public=self._files, in_query=True)
         config = uvicorn.Config(
-            LoopbackGuard(Starlette(routes=routes)),
+            LoopbackGuard(app),
             log_level="warning",
             lifespan="off",
             ws="none",
