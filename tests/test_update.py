@@ -216,7 +216,7 @@ def test_an_edit_relinks_only_the_notes_that_it_can_affect(notes):
     assert edit(notes, "docs/guide.md", "Back to", "Go\nback to") == (1, 1)
     assert edit(notes, "docs/guide.md", "## First run", "## Second run") == (1, 2)
     assert edit(notes, "shop/prices.py", "def add_tax(): ...", "\ndef add_tax():\n    return 1") == (1, 1)
-    assert edit(notes, "shop/prices.py", "add_tax", "add_vat")[1] == 3
+    assert edit(notes, "shop/prices.py", "add_tax", "add_vat")[1] == 4
 
 
 def test_an_update_leaves_nothing_of_its_linking_in_memory(folder):

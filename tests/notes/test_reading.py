@@ -131,6 +131,88 @@ def test_decisions_incidents_and_patterns(folder, path, text, wanted):
     assert found == ([(f"{path}::{wanted[0]}", "T", wanted[1])] if wanted else [])
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "status"),
+    [
+        ("a.md", "---\nstatus: On Hold\n---\n", "on hold"),
+        ("a.md", "Status: not accepted", "not accepted"),
+        ("a.md", "Status: in-review (until May)", "in-review"),
+        ("a.md", "* **Status:** `won't do`", "won't do"),
+        ("a.md", "| Status | Needs more data |", "needs more data"),
+        ("a.md", "## Status: ✅ Accepted with changes", "accepted with changes"),
+        ("a.md", "## Status\nEn révision", "en révision"),
+        ("a.md", "## Status\nस्वीकृत", "स्वीकृत"),
+        ("a.md", "## Status\n2024-03-02 _Accepted_ by the board\nIt took a while.", "accepted"),
+        ("a.md", "## Status\nAccepted on March 2nd", "accepted"),
+        ("a.md", "## Status\nAccepted March 2, 2024", "accepted"),
+        ("a.md", "## Status\nAccepted in v2 - see below", "accepted"),
+        ("a.md", "## Status\n- [ ] Superseded\n- [x] Under review", "under review"),
+        ("a.md", "## Status\n~~Accepted~~ Deprecated in favour of queues", "deprecated"),
+        ("a.md", "## Status\nRejected for now", "rejected"),
+        ("a.md", "## Status\nAccepted\n\nSuperseded by ADR-7", "superseded"),
+        ("a.md", "## Status\nAccepted\n\nSupersedes ADR-7", "accepted"),
+        ("a.md", "## Status\nPartially superseded by ADR-7", "partially superseded"),
+        ("a.md", "## Status\n<!-- or superseded -->\n```\nrejected\n```\nProposed", "proposed"),
+        ("a.md", "```yaml\nstatus: 404\n```\nStatus: draft", "draft"),
+        ("a.md", "Text\n\n    status: ok\n\n<!--\nStatus: accepted\n-->", None),
+        ("a.rst", ".. code-block:: yaml\n\n   status: ok\n\nSo::\n\n   status: up\n\n:Status: On hold", "on hold"),
+    ],
+)
+def test_a_status_is_a_whole_phrase_and_never_comes_from_code(folder, name, text, status):
+    folder.write(f"adr/0001-{name}", text.encode())
+    assert folder.nodes()[f"adr/0001-{name}::decision"].attrs.get("status") == status
+
+
+def test_an_example_in_a_fence_makes_no_decision_and_supersedes_none(folder):
+    folder.write("guide.md", "# Decisions\n```\nStatus: accepted\n```")
+    folder.write("adr/0001-a.md", "# A")
+    folder.write("adr/0002-b.md", "# B\n```\nSupersedes ADR-1\n```")
+    assert "guide.md::decision" not in folder.nodes()
+    assert not folder.edges("relates_to")
+
+
+def test_a_suffix_in_capitals_makes_no_difference(folder):
+    folder.write("logseq/config.edn", "{}")
+    folder.write("A.MD", "[[b]] [[c]] [[d.canvas]] [[e]]")
+    folder.write("B.RST", "Top\n===\n:doc:`A`")
+    folder.write("C.ORG", "* [[a]]")
+    folder.write("D.Canvas", '{"nodes": [{"file": "A.MD"}]}')
+    folder.write("E.SY", '{"ID": "x", "Properties": {"title": "Tides"}}')
+    assert {edge[2] for edge in folder.edges("doc_link")} == {"A.MD", "B.RST", "C.ORG", "D.Canvas", "E.SY"}
+    assert len(folder.project.backlinks("a").edges) == 3
+    assert folder.nodes()["E.SY"].name == "Tides"
+
+
+@pytest.mark.parametrize("content", ['{"nodes": [', "[]", '{"nodes": 1}', '{"edges": [1]}', "[" * 100_000], ids=len)
+def test_a_broken_canvas_costs_only_itself_and_a_warning(folder, content):
+    folder.write("Board.canvas", content)
+    folder.write("Empty.canvas", "")
+    (warning,) = folder.write("a.md", "[[Board.canvas]]").status().warnings
+    assert warning.startswith("Board.canvas:1: it is not a valid canvas")
+    assert folder.edges("doc_link") == {("a.md", "doc_link", "Board.canvas")}
+    assert folder.project.backlinks("board").node.id == "Board.canvas"
+
+
+def test_a_canvas_reads_from_the_top_and_a_card_of_a_missing_file_is_reported(folder):
+    folder.write("Kiln.md", "")
+    cards = '{"file": "Gone.md", "y": 9}, {"text": "Fire the kiln", "y": -5}'
+    project = folder.write("Kiln.canvas", f'{{"nodes": [{cards}], "edges": [{{"label": "then"}}]}}')
+    assert project.show("Kiln.canvas").source.split("\n\n") == ["Fire the kiln", "![[Gone.md]]", "then"]
+    assert [(edge.kind, edge.path) for edge in project.backlinks("Kiln").edges] == [("mention", "Kiln.canvas")]
+    assert [(finding.path, finding.target) for finding in project.check().findings] == [("Kiln.canvas", "Gone.md")]
+
+
+def test_an_org_page_has_its_properties_and_a_block_has_its_text(folder):
+    folder.write("logseq/config.edn", "{}")
+    folder.write(
+        "pages/a.org", "#+TITLE: Kiln log\n#+icon: 🔥\n\n** Fire it\n:PROPERTIES:\n:id: one\n:END:\nslowly\n* Next"
+    )
+    nodes = folder.nodes()
+    page, block = nodes["pages/a.org"], nodes["pages/a.org#^one"]
+    assert (page.attrs["title"], page.attrs["icon"]) == ("Kiln log", "🔥")
+    assert (block.attrs["text"], block.line, block.end_line) == ("Fire it slowly", 4, 8)
+
+
 def test_names_of_notes(folder):
     project = folder.fill("""
         --- docs/C# Setup.md

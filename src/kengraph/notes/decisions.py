@@ -6,6 +6,7 @@ import re
 from typing import NamedTuple
 
 from kengraph.model import paths
+from kengraph.notes import statuses
 from kengraph.notes.parsed import Form, Link, Parsed
 from kengraph.notes.readers.front_matter import strings
 
@@ -19,7 +20,6 @@ _KINDS = {
 }
 _ADR_FOLDER = re.compile(r"(?i)(?:^|/)(?:adrs?|(?:architecture[-_ ]?)?decisions?(?:[-_ ]?(?:records|log))?)/")
 _NUMBER = re.compile(r"(?i)(?:adr[-_ ]?)?0*(\d{1,9})(?:[-_. ]|$)")
-_STATUS_LINE = re.compile(r"(?im)^[-*| :]*status[*:| ]*[:|][* ]*(\S.*)")
 _SUPERSESSION = re.compile(r"(?i)\bsuper[sc]ede(?:(?P<is_active>s)|d[-_ ]by)\b[^\n]{0,300}")
 _CITED_NUMBER = re.compile(r"(?i)\b(?:adr[-_ #]*)0*(\d{1,9})|[:\s\"'\[]0*(\d{1,9})\b")
 
@@ -39,33 +39,19 @@ def subject_of(path: str, parsed: Parsed) -> Subject | None:
     is_filed_as_adr = number and _ADR_FOLDER.search(path)
     if not (kind or has_decision or is_filed_as_adr) or "template" in name.lower():
         return None
-    stated = _stated_status(parsed)
+    text = parsed.blanked(parsed.verbatim)
+    stated = statuses.stated_status(parsed, text)
     if not (kind or is_filed_as_adr or stated):
         return None
-    first_word = re.search(r"[^\W\d_]+", stated)
-    is_superseded = re.search(r"(?i)super[sc]eded", stated) or strings(
-        parsed.properties, "superseded_by", "superseded-by"
-    )
-    status = "superseded" if is_superseded else first_word[0].lower() if first_word else ""
+    is_superseded = strings(parsed.properties, "superseded_by", "superseded-by")
+    status = statuses.SUPERSEDED if is_superseded else statuses.reduced(stated)
     label = _label(folder, number[1]) if number else None
-    return Subject(kind or "decision", status, label, _supersessions(folder, parsed))
+    return Subject(kind or "decision", status, label, _supersessions(folder, parsed, text))
 
 
-def _stated_status(parsed: Parsed) -> str:
-    """In front matter or a list item, as MADR has it, or in a section, as Nygard does."""
-    if in_properties := strings(parsed.properties, "status"):
-        return in_properties[0]
-    ends = [heading.start for heading in parsed.headings[1:]] + [len(parsed.text)]
-    for heading, end in zip(parsed.headings, ends, strict=False):
-        if heading.title.lower().rstrip(":") == "status":
-            return re.sub(r"(?s)<!--.*?-->", "", parsed.text[heading.at : end].partition("\n")[2])
-    line = _STATUS_LINE.search(parsed.text)
-    return line[1] if line else ""
-
-
-def _supersessions(folder: str, parsed: Parsed) -> list[Link]:
+def _supersessions(folder: str, parsed: Parsed, text: str) -> list[Link]:
     links, found = [link for link in parsed.links if link.form in (Form.PATH, Form.NAME)], []
-    for phrase in list(_SUPERSESSION.finditer(parsed.text))[:50]:
+    for phrase in list(_SUPERSESSION.finditer(text))[:50]:
         label = "supersedes" if phrase["is_active"] else "superseded by"
         named = [link for link in links if phrase.start() <= link.at < phrase.end()]
         if not named and (number := _CITED_NUMBER.search(phrase[0])):

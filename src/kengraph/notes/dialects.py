@@ -13,6 +13,7 @@ class Dialect(NamedTuple):
     has_admonitions: bool = False  # `!!! note`, with an indented body
     has_jsx: bool = False
     has_page_properties: bool = False  # `key:: value` lines at the top
+    has_org_pages: bool = False
     label_comes_first: bool = False  # `[[label|target]]`
     embeds_ranges: bool = False  # `![[note#first,1:#last]]`
     has_autorefs: bool = False  # `[label][package.name]` links to code
@@ -38,6 +39,7 @@ LOGSEQ = Dialect(
     "logseq",
     has_indented_code=False,
     has_page_properties=True,
+    has_org_pages=True,
     colours_are_tags=True,
     numbers_are_tags=True,
     has_bracketed_tags=True,

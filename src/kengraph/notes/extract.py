@@ -24,6 +24,7 @@ from kengraph.notes.parsed import HIDDEN, Form, Heading, Link, Parsed
 from kengraph.notes.places import Part, Places
 from kengraph.notes.readers import read
 from kengraph.notes.readers.front_matter import strings
+from kengraph.notes.suffixes import suffix_of, without_note_suffix
 from kengraph.notes.vaults import Vault, Vaults
 
 _MAX_LABEL = 80  # characters of a block's text that stand for it
@@ -44,8 +45,8 @@ def extract(path: str, text: str, vaults: Vaults) -> NoteFacts:
     text, parsed = read(path, text, form, vault.dialect)
     places = Places(parsed)
     name, attrs, titles = _describe(path, parsed, vault)
-    stem = unicodedata.normalize("NFC", paths.without_suffix(path))
-    subject = decisions.subject_of(path, parsed)
+    stem = unicodedata.normalize("NFC", without_note_suffix(path))
+    subject = None if form == "canvas" else decisions.subject_of(path, parsed)
     status = {"status": subject.status} if subject and subject.status else {}
     attrs |= status | {"language": form}
     document = NodeRow("", "document", name, stem, 1, 1, 1, line_count(text), _json(attrs), of_words(text))
@@ -77,7 +78,7 @@ def _placed(link: Link, source: str, places: Places) -> PlacedLink:
 def _describe(path: str, parsed: Parsed, vault: Vault) -> tuple[str, dict[str, Any], list[str]]:
     """A note's name, its attributes, and the titles by which a wikilink can find it."""
     dialect, properties = vault.dialect, parsed.properties
-    name = unicodedata.normalize("NFC", paths.without_suffix(paths.base_name(path)))
+    name = unicodedata.normalize("NFC", without_note_suffix(paths.base_name(path)))
     titles = strings(properties, "title")[:1]
     if dialect.file_names_are_encoded:
         name = unquote(name.replace("___", "/"))
@@ -96,7 +97,7 @@ def _describe(path: str, parsed: Parsed, vault: Vault) -> tuple[str, dict[str, A
     if dialect.is_site and dialect.has_jsx:
         titles.append(_page_address(path, strings(properties, "id"), vault))
     titles += aliases + strings(properties, "permalink", "slug") + (heading if dialect.headings_name_notes else [])
-    return title if path.endswith(".sy") else name, {key: value for key, value in attrs.items() if value}, titles
+    return title if suffix_of(path) == ".sy" else name, {key: value for key, value in attrs.items() if value}, titles
 
 
 def _page_address(path: str, ids: list[str], vault: Vault) -> str:
@@ -147,7 +148,7 @@ def _anchors(parsed: Parsed, places: Places) -> dict[str, str]:
 
 
 def _published(path: str, titles: list[str], parsed: Parsed, places: Places) -> dict[str, str]:
-    own_ids = [paths.without_suffix(paths.base_name(path))] if path.endswith(".sy") else []
+    own_ids = [paths.without_suffix(paths.base_name(path))] if suffix_of(path) == ".sy" else []
     own_ids += strings(parsed.properties, "id")[:1]
     published = dict.fromkeys([*map(facts.title_key, titles), *map(facts.block_key, own_ids)], "")
     for block in parsed.blocks:

@@ -15,7 +15,7 @@ from kengraph.notes.names import folded, loose
 from kengraph.notes.renderers import Renderer
 from kengraph.notes.vaults import Vault
 
-_NOTE_SUFFIXES = (".md", ".mdx", ".rst", ".txt", ".markdown", ".sy")
+_NOTE_SUFFIXES = (".md", ".mdx", ".rst", ".txt", ".markdown", ".sy", ".org")
 _FOLDER_PAGES = (
     "index.md",
     "README.md",

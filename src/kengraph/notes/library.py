@@ -14,6 +14,7 @@ from kengraph.model.rows import Address
 from kengraph.notes import dependencies
 from kengraph.notes.facts import NoteInterface, decode_interface
 from kengraph.notes.names import folded
+from kengraph.notes.suffixes import without_note_suffix
 from kengraph.notes.vaults import Vault, Vaults
 
 
@@ -169,8 +170,8 @@ class Library:
         for path in self._files:
             name = folded(paths.base_name(path))
             found[name].append(path)
-            if self.is_note(path):
-                found[paths.without_suffix(name)].append(path)
+            if self.is_note(path) and (stem := without_note_suffix(name)) != name:
+                found[stem].append(path)
         return found
 
     @cached_property

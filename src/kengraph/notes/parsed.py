@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Final, NamedTuple
 
@@ -10,6 +12,7 @@ HIDDEN: Final = "\0"
 MAX_NAME: Final = 300  # characters of a heading, a block's id, or a name of code
 MAX_TARGET: Final = 2_000  # characters of any other link's target
 MAX_NESTING: Final = 100  # of blocks; a list and its item are two
+_NO_LINE_END = re.compile(".")
 
 
 class Form:
@@ -72,6 +75,7 @@ class Anchor(NamedTuple):
 class Parsed:
     text: str  # line for line the note's text, though a line may have lost its start
     hidden: list[tuple[int, int]] = field(default_factory=list)  # what is no prose: code, math, comments, links, tags
+    verbatim: list[tuple[int, int]] = field(default_factory=list)  # those of them that are code blocks or comments
     lost_columns: dict[int, int] = field(default_factory=dict)  # by line, from 1
     properties: dict[str, Any] = field(default_factory=dict)  # front matter, with keys in lower case
     headings: list[Heading] = field(default_factory=list)  # in order
@@ -83,11 +87,22 @@ class Parsed:
     has_site_syntax: bool = False  # it has markup that means something to a site's generator and nothing to GitHub
     problem: tuple[int, str] | None = None  # a line, and what was wrong there with the cure
 
+    def hide_verbatim(self, start: int, end: int) -> None:
+        self.hidden.append((start, end))
+        self.verbatim.append((start, end))
+
+    def blanked(self, extents: list[tuple[int, int]]) -> str:
+        """The text with spaces in place of some extents. Every line keeps its place."""
+        return self._replaced(extents, lambda start, end: _NO_LINE_END.sub(" ", self.text[start:end]))
+
     def prose(self) -> str:
         """The text with HIDDEN in place of all that is hidden so far."""
+        return self._replaced(self.hidden, lambda start, end: HIDDEN * (end - start))
+
+    def _replaced(self, extents: list[tuple[int, int]], filler: Callable[[int, int], str]) -> str:
         text, parts, position = self.text, [], 0
-        for start, end in sorted(self.hidden):
+        for start, end in sorted(extents):
             if end > position:
-                parts += [text[position:start], HIDDEN * (end - max(start, position))]
+                parts += [text[position:start], filler(max(start, position), end)]
                 position = end
         return "".join(parts) + text[position:]

@@ -3,13 +3,27 @@
 from __future__ import annotations
 
 MARKDOWN = (".md", ".mdx", ".markdown")
-FORMATS = {**dict.fromkeys(MARKDOWN, "markdown"), ".rst": "restructuredtext", ".sy": "siyuan"}
+CANVAS = ".canvas"
+ORG = ".org"  # a note only where its vault says so: elsewhere it is as often a domain's name, or an original's copy
+FORMATS = {
+    **dict.fromkeys(MARKDOWN, "markdown"),
+    ".rst": "restructuredtext",
+    ".sy": "siyuan",
+    CANVAS: "canvas",
+    ORG: "org",
+}
+KEPT_AS_MARKDOWN = ("siyuan", "canvas")  # formats in JSON, whose text in the index is their content written out
 PLAIN_TEXT = ".txt"  # reStructuredText, where a Sphinx project says so
 _READ_MARKERS = ("/logseq/config.edn", "/.obsidian/daily-notes.json", "/mkdocs.yml", "/mkdocs.yaml")
 
 
 def suffix_of(path: str) -> str:
     return path[path.rfind(".") :].lower()
+
+
+def without_note_suffix(path: str) -> str:
+    """As a link can name a note. A canvas goes by its whole name, so it is no rival of the note beside it."""
+    return path if suffix_of(path) == CANVAS else path.rpartition(".")[0]
 
 
 def is_read_marker(path: str) -> bool:

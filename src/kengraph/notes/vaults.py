@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 from kengraph.model import paths
 from kengraph.notes import dialects
 from kengraph.notes.dialects import DIALECTS, Dialect
-from kengraph.notes.suffixes import FORMATS, PLAIN_TEXT, suffix_of
+from kengraph.notes.suffixes import FORMATS, ORG, PLAIN_TEXT, suffix_of
 
 MAX_SETTING = 200  # characters. A longer one is passed over: each note's cache key would hold it.
 
@@ -51,6 +51,8 @@ class Vaults:
         if suffix == PLAIN_TEXT and (vault := self.around(path)).reads_plain_text:
             is_for_tools = paths.parent(path) == vault.root and _NO_PROSE.search(paths.base_name(path))
             return None if is_for_tools else FORMATS[".rst"]
+        if suffix == ORG and not self.around(path).dialect.has_org_pages:
+            return None
         return FORMATS.get(suffix)
 
     def key_of(self, path: str) -> str | None:

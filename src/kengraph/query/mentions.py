@@ -9,6 +9,7 @@ from kengraph.notes.dialects import DIALECTS
 from kengraph.notes.mentions import MentionFinder, comparable, spellings
 from kengraph.notes.places import Places
 from kengraph.notes.readers import read
+from kengraph.notes.suffixes import KEPT_AS_MARKDOWN
 from kengraph.query import names
 from kengraph.store.notes import Document
 from kengraph.store.reader import GraphReader, StoredEdge
@@ -32,7 +33,7 @@ def mentions(graph: GraphReader, of_path: str | None = None) -> Iterator[Mention
         text = graph.notes.text(document.path)
         if of_path and not any(map(comparable(text).__contains__, wanted)):
             continue
-        form = "markdown" if document.form == "siyuan" else document.form  # which is how its text is kept
+        form = "markdown" if document.form in KEPT_AS_MARKDOWN else document.form
         parsed, places = read(document.path, text, form, DIALECTS[document.dialect])[1], None
         for at, name in finder.find(parsed.prose()):
             target = owners[name]

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from kengraph.model import paths
 from kengraph.model.graph import IN_NOTE, fileless_id
 from kengraph.notes.names import folded, loose
+from kengraph.notes.suffixes import CANVAS, without_note_suffix
 from kengraph.store.reader import GraphReader
 
 
@@ -40,9 +40,10 @@ def titles_holding(graph: GraphReader, text: str) -> list[tuple[str, int]]:
 
 def _documents(graph: GraphReader, name: str) -> list[int]:
     wanted, documents = folded(name), graph.notes.documents()
-    by_path = [(folded(f"/{d.path}"), folded(f"/{paths.without_suffix(d.path)}"), d.key) for d in documents]
+    by_path = [(folded(f"/{d.path}"), folded(f"/{without_note_suffix(d.path)}"), d.key) for d in documents]
     return (
         [key for whole, stem, key in by_path if f"/{wanted}" in (whole, stem)]
         or [key for whole, stem, key in by_path if whole.endswith(f"/{wanted}") or stem.endswith(f"/{wanted}")]
         or [d.key for d in documents if wanted in map(folded, (d.name, d.title, *d.aliases))]
+        or [key for whole, _, key in by_path if whole.endswith(f"/{wanted}{CANVAS}")]
     )

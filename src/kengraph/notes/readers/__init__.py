@@ -5,6 +5,7 @@ from __future__ import annotations
 from kengraph.model.graph import IN_NOTE
 from kengraph.notes.dialects import Dialect
 from kengraph.notes.parsed import MAX_NAME, MAX_TARGET, Form, Parsed
+from kengraph.notes.suffixes import KEPT_AS_MARKDOWN
 
 
 def read(path: str, text: str, form: str, dialect: Dialect) -> tuple[str, Parsed]:
@@ -20,7 +21,7 @@ def read(path: str, text: str, form: str, dialect: Dialect) -> tuple[str, Parsed
         for link in parsed.links
         if len(link.target) <= MAX_NAME or (len(link.target) <= MAX_TARGET and link.form not in (Form.CODE, Form.SPAN))
     ]
-    return parsed.text if form == "siyuan" else text, parsed
+    return parsed.text if form in KEPT_AS_MARKDOWN else text, parsed
 
 
 def _parsed(path: str, text: str, form: str, dialect: Dialect) -> Parsed:
@@ -32,6 +33,14 @@ def _parsed(path: str, text: str, form: str, dialect: Dialect) -> Parsed:
         from kengraph.notes.readers.siyuan import read_siyuan
 
         return read_siyuan(text)
+    if form == "canvas":
+        from kengraph.notes.readers.canvas import read_canvas
+
+        return read_canvas(text, dialect)
+    if form == "org":
+        from kengraph.notes.readers.org import read_org
+
+        return read_org(text, dialect)
 
     from kengraph.notes.readers.markdown import read_markdown
 

@@ -144,7 +144,7 @@ class _CommonMark:
         if tag == "Heading":
             self._words, self._rendered_words = [], []
         elif tag == "CodeBlock":
-            self._parsed.hidden.append((start, end))
+            self._parsed.hide_verbatim(start, end)
             if detail == {"Fenced": "{toctree}"}:  # MyST's spelling of the directive
                 self._parsed.has_site_syntax = True
                 for entry in _TOCTREE_ENTRY.finditer(self._text, start + 1, end):
@@ -201,7 +201,7 @@ class _CommonMark:
                     closed := closing.search(visible, opened.end())
                 ):
                     position = closed.end()
-                    parsed.hidden.append((opened.start(), position))
+                    parsed.hide_verbatim(opened.start(), position)
         if unseen := parsed.hidden[found:]:
             visible = Parsed(self._text, hidden=unseen).prose()
             parsed.links = [link for link in parsed.links if visible[link.at] != HIDDEN]

@@ -74,9 +74,9 @@ class _Reader:
             return after, True
         if follows_break and line.startswith(">>> ", column):
             end = next((i for i in range(index, len(self._lines)) if not self._lines[i].strip()), len(self._lines))
-            return self._hide(index, end), True
+            return self._hide_verbatim(index, end), True
         if line.rstrip().endswith("::") and not "".join(self._lines[index + 1 : index + 2]).strip():
-            return self._hide(index + 1, self._block_end(index, column)), True
+            return self._hide_verbatim(index + 1, self._block_end(index, column)), True
         return index + 1, False
 
     def _heading(self, index: int) -> int | None:
@@ -110,12 +110,12 @@ class _Reader:
             if not has_address:
                 self._labels.append(target[1] or target[2])
                 end = index + 1
-        return self._hide(index, end)
+        return self._hide_verbatim(index, end)
 
     def _directive(self, name: str, argument: str, at: int, index: int, column: int) -> int:
         links, kind = self._parsed.links, name.removeprefix("auto")
         if name in _LITERAL:
-            return self._hide(index, self._block_end(index, column))
+            return self._hide_verbatim(index, self._block_end(index, column))
         if self._block_end(index, column) > index + 2 or name in _FILES:  # with no body, it labels what follows too
             self._place_labels(at)
         options, body = self._options(index + 1, column)
@@ -193,6 +193,11 @@ class _Reader:
     def _hide(self, first: int, end: int) -> int:
         if first < end:
             self._parsed.hidden.append((self._starts[first], self._starts[end] - 1))
+        return end
+
+    def _hide_verbatim(self, first: int, end: int) -> int:
+        if first < end:
+            self._parsed.hide_verbatim(self._starts[first], self._starts[end] - 1)
         return end
 
     def _place_labels(self, at: int) -> None:

@@ -105,7 +105,9 @@ class _Writer:
         elif type_ == "NodeTextMark":
             self._mark(node)
         elif type_ in _FENCES:
+            start = self._at
             self._write(f"{_FENCES[type_]}\n{data.rstrip()}\n{_FENCES[type_]}")
+            self._parsed.hide_verbatim(start, self._at)
         elif type_ == "NodeBlockQueryEmbedScript":
             query = EMBEDDING_QUERY.fullmatch(html.unescape(data))
             self._link(f"{{{{{data}}}}}", Link(self._at, Form.BLOCK, query[1], is_embed=True) if query else None)

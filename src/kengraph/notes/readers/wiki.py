@@ -45,6 +45,11 @@ def _tag_pattern(holds_dots: bool) -> re.Pattern[str]:
     return re.compile(rf"#{_MAY_START_TAG}([^{_ENDS_TAG}{'' if holds_dots else '.'}]+)")
 
 
+def property_values(text: str) -> dict[int, str]:
+    """The values in `a, [[b, c]], #d`, by their offsets."""
+    return {found.start(): (found[1] or found[2]).strip() for found in _VALUE.finditer(text)}
+
+
 class WikiSyntax:
     def __init__(self, parsed: Parsed, dialect: Dialect, defined: dict[int, str]) -> None:
         self._parsed = parsed
@@ -91,7 +96,7 @@ class WikiSyntax:
         of_page = _PAGE_PROPERTIES.match(self._prose, body_start)
         for match in _PROPERTY.finditer(self._prose):
             key, text, at = match[1], self._parsed.text[match.start(2) : match.end()].strip(), match.start(2)
-            values = {found.start(): (found[1] or found[2]).strip() for found in _VALUE.finditer(text)}
+            values = property_values(text)
             if of_page and match.start() < of_page.end() and key != "tags":
                 self._parsed.properties[key] = text if key == "title" else list(values.values())
             for offset, value in values.items() if key == "tags" else ():
