@@ -3,32 +3,27 @@
 from __future__ import annotations
 
 import codecs
-import re
 
-from kengraph.model.text import encodable
-
-_WIDEST_MARKS = (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)
-_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, *_WIDEST_MARKS)
-_CODING_LINE = re.compile(rb"(?:[^\n]*\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
+_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+# Those that editors save text in. Each rarer one would only be a further way to guess wrong about a short file.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp932", "euc-jp", "gb18030", "big5", "cp949", "cp874"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "koi8-r", "mac-roman"),
+)
 _MINIFIED_LINE_LENGTH = 400  # the mean; hand-written files stay under 100
 
 
 def decode(content: bytes) -> str:
-    """The text, with `\\n` for every line end. Never fails: what is not UTF-8 and does not say so is Windows-1252."""
-    return _characters(content).replace("\r\n", "\n").replace("\r", "\n")
+    """The text, with `\\n` for every line end. Never fails."""
+    return content.decode(_encoding_of(content), "replace").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _characters(content: bytes) -> str:
-    if content.startswith(_WIDE_MARKS):
-        return content.decode("utf-32" if content.startswith(_WIDEST_MARKS) else "utf-16", errors="replace")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        declared = _CODING_LINE.match(content, 0, 500)
-    try:
-        return encodable(content.decode(declared[1].decode() if declared else "cp1252", "replace"))
-    except (LookupError, ValueError):
-        return content.decode("cp1252", errors="replace")
+def _encoding_of(content: bytes) -> str:
+    if content.isascii():  # as settings and most code are, so that a question need not load the library
+        return "ascii"
+    import chardet
+
+    return chardet.detect(content, max_bytes=len(content), include_encodings=_ENCODINGS)["encoding"] or "utf-8"
 
 
 def is_binary(content: bytes) -> bool:
@@ -36,8 +31,9 @@ def is_binary(content: bytes) -> bool:
 
 
 def is_minified(text: str) -> bool:
-    lines = text.count("\n") + 1
-    if len(text) < 5 * _MINIFIED_LINE_LENGTH or len(text) < lines * _MINIFIED_LINE_LENGTH:
+    """Long lines alone do not tell: a list of exports, a table of data or one huge string makes them too."""
+    if len(text) < 5 * _MINIFIED_LINE_LENGTH or len(text) < (text.count("\n") + 1) * _MINIFIED_LINE_LENGTH:
         return False
-    # Real code around one huge string has long lines too, but little punctuation in them.
-    return lines < 20 or sum(map(text.count, ";({")) > len(text) / 100
+    statements = text.count(";") + text.count("){") + text.count("=>")
+    marks, spaced = (sum(text.count(mark + after) for mark in ";,=") for after in ("", " "))
+    return statements > len(text) / 300 and spaced < marks / 2
