@@ -13,6 +13,8 @@ from pathlib import Path
 
 import kengraph
 from benchmarks.corpora import DJANGO, copy_of
+from kengraph.history.location import snapshot_folder
+from kengraph.store.local import local_folder
 
 SETTLE_SECONDS = 2.1  # a file younger than this is hashed again by every update
 EDITED, BEFORE = "django/db/models/query.py", "        clone = self._chain()\n"
@@ -43,7 +45,7 @@ def measure(root, runs):
     seconds, kilobytes = defaultdict(list), defaultdict(list)
 
     def snapshot(name):
-        archive = root / ".kg/local/snapshots.db"
+        archive = snapshot_folder(root) / "snapshots.db"
         before = archive.stat().st_size if archive.exists() else 0
         seconds[name].append(kg(root, "snapshot", "create"))
         kilobytes[name].append((archive.stat().st_size - before) / 1e3)
@@ -74,7 +76,7 @@ def measure(root, runs):
         seconds["`kg callers` in the present"].append(kg(root, *QUESTION))
     seconds["`kg snapshot list`"] = [kg(root, "snapshot", "list") for _ in range(runs)]
     kilobytes["The first `kg callers` at a nearby commit"] = [
-        file.stat().st_size / 1e3 for file in (root / ".kg/local/past").glob("commit-*.db")
+        file.stat().st_size / 1e3 for file in (local_folder(root) / "past").glob("commit-*.db")
     ]
     return seconds, kilobytes
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from benchmarks.corpora import DJANGO, copy_to
 from benchmarks.timing import SETTLE_SECONDS, commit_all, kg, machine, megabytes_on_disk, peak_megabytes, prepare, timed
 from kengraph import Project
+from kengraph.store.local import local_folder
 
 RUST = {"from": "deb", "name": "rust-src", "version": "1.63.0+dfsg1-2"}
 RUST_PARTS = ("compiler", "library", "src/tools")
@@ -59,7 +60,7 @@ def measure(parts):
             "Seconds for each MB": cold / size,
             "Peak memory, MB": memory,
             "Memory for each MB": memory / size,
-            "Index on disk, MB": megabytes_on_disk(root / ".kg"),
+            "Index on disk, MB": megabytes_on_disk(local_folder(root)),
             "Update with nothing changed, s": statistics.median(kg(root, "index") for _ in range(RUNS)),
             "Update after editing one function's body, s": statistics.median(after_edit(root) for _ in range(RUNS)),
         } | warm

@@ -60,7 +60,9 @@ class Tool(NamedTuple):
 
 
 def ours(root):
-    return Tool(root, str(Path(sys.executable).with_name("kg")), ["index", "."], "index", ".kg", dict(os.environ))
+    return Tool(
+        root, str(Path(sys.executable).with_name("kg")), ["index", "."], "index", ".git/kengraph", dict(os.environ)
+    )
 
 
 def peer(root):

@@ -5,6 +5,7 @@ import time
 
 from kengraph import Project
 from kengraph.cli.output import json_line
+from kengraph.store.local import local_folder
 
 
 def git(folder, *arguments):
@@ -52,7 +53,7 @@ def functions(project, revision=None):
 
 
 def cached(root):
-    return sorted((root / ".kg/local/past").glob("*.db"))
+    return sorted((local_folder(root) / "past").glob("*.db"))
 
 
 def let_days_pass(monkeypatch, days):

@@ -1,12 +1,16 @@
 """Which files belong to a project, and what becomes of those that cannot be read."""
 
+import json
 import os
 import subprocess
 import sys
 
 import pytest
+from fault_support import equals_a_rebuild
+from history_support import commit, dump, dump_at, git
 
 from kengraph import NoProjectError, Project
+from kengraph.sources.worktree import WorkTree
 
 CODE = "def f(): ...\n"
 
@@ -107,13 +111,6 @@ def test_the_root_is_the_nearest_marked_folder(folder, tmp_path):
         Project.open(tmp_path)
 
 
-def test_only_the_kg_folder_is_written_and_its_cache_ignores_itself(folder):
-    fill(folder, "a.py")
-    folder.project.index()
-    assert {path.name for path in folder.root.iterdir()} == {".kg", "a.py"}
-    assert (folder.root / ".kg/local/.gitignore").read_text() == "*\n"
-
-
 def test_the_index_can_live_elsewhere(folder, tmp_path, monkeypatch):
     monkeypatch.setenv("KG_CACHE_DIR", str(tmp_path / "elsewhere"))
     fill(folder, "a.py")
@@ -139,10 +136,105 @@ def test_encodings_and_line_ends_give_the_same_graph(folder, encode):
     assert [(edge.line, edge.column) for edge in clean.edges if edge.kind == "calls"] == [(4, 10)]
 
 
+@pytest.mark.parametrize(
+    ("encoding", "title", "sentence"),
+    [
+        ("shift_jis", "消費税", "税金を計算する。"),
+        ("gbk", "增值税", "计算税金的方法。"),
+        ("cp1251", "Налог", "Как считать налог."),
+    ],
+)
+def test_text_in_a_regional_encoding_is_read(folder, encoding, title, sentence):
+    folder.write(f"{title}.md", f"# {title}")
+    text = f"# {sentence}\n\n{sentence} [[{title}]]\n"
+    clean = folder.write("a.md", text.encode()).export()
+    assert folder.write("a.md", text.encode(encoding)).export() == clean
+    assert folder.edges("doc_link")
+
+
+def test_scripts_and_capital_suffixes_are_read(folder):
+    call = "from lib import hit\nhit()\n"
+    folder.write("lib.py", "def hit(): ...")
+    folder.write("TOOL.PY", call)
+    folder.write("manage", f"#!/usr/bin/env -S python3.12 -u\n{call}")
+    folder.write("bin/serve", "#!/usr/bin/node\nfunction listen() {}\nlisten()")
+    folder.write("bin/deploy", "#! /bin/sh\nexit")
+    folder.write("password", "made-up")
+    folder.write("program", b"\x7fELF\0" * 500_000)
+    assert [edge.path for edge in folder.project.callers("hit").edges] == ["TOOL.PY", "manage"]
+    assert [edge.path for edge in folder.project.callers("listen").edges] == ["bin/serve"]
+    assert folder.nodes()["bin/deploy"].attrs["language"] == "shell"
+    assert (reasons(folder), folder.paths() & {"password", "program"}) == ({}, set())
+    assert dump_at(folder.project, folder.project.create_snapshot().id) == dump(folder.project)
+
+
+def test_a_script_changes_its_language_with_its_first_line(folder):
+    folder.write("main.rb", "Greeter.new.greet")
+    for first_line, calls in [("#!/bin/ruby", 1), ("#!/bin/python", 0), ("#!/bin/ruby", 1), ("", 0), ("#!/bin/sh", 0)]:
+        folder.write("tool", f"{first_line}\nclass Greeter\n  def greet()\n  end\nend\n")
+        assert sum(target == "tool::Greeter.greet" for _, _, target in folder.edges("calls")) == calls
+        assert equals_a_rebuild(folder.project)
+
+
+def test_a_notebooks_outputs_neither_count_towards_its_size_nor_are_stored(folder):
+    outputs = [{"text": ["printed-secret\n", '"outputs": ['], "data": {"image/png": "A" * 3_000_000}}]
+    cell = {"cell_type": "code", "outputs": outputs, "source": ["from lib import hit\n", "x = %timeit -n 5 -o hit()"]}
+    text = json.dumps({"cells": [cell, cell], "nbformat": 4}, indent=1)
+    folder.write("lib.py", "def hit(): ...")
+    folder.write("plots.ipynb", text.encode())
+    lines = [number for number, line in enumerate(text.split("\n"), 1) if "%timeit" in line]
+    assert [edge.line for edge in folder.project.callers("hit").edges] == lines
+    assert b"printed-secret" not in WorkTree(folder.root).read("plots.ipynb", 2_000)
+
+
+@pytest.mark.parametrize("place", [".trees/feature", "feature"])
+def test_a_second_checkout_inside_the_project_is_left_out(folder, place):
+    fill(folder, "a.py")
+    commit(folder.root)
+    folder.git("worktree", "add", place, "-b", "feature")
+    assert (folder.paths(), folder.project.status().left_out) == ({"a.py"}, (place,))
+    with Project.open(folder.root / place) as inner:
+        assert inner.show("f").node.id == "a.py::f"
+
+
+def test_in_a_folder_of_repositories_each_counts_once_and_has_its_own_ignore_rules(folder):
+    fill(folder, "api/a.py")
+    commit(folder.root / "api")
+    git(folder.root / "api", "worktree", "add", "../api-feature", "-b", "feature")
+    fill(folder, "api/mine.py")
+    folder.write("api/.git/info/exclude", "mine.py")
+    assert folder.paths() == {"api/a.py"}
+
+
+@pytest.mark.parametrize("trouble", ["refuses", "is missing"])
+@pytest.mark.parametrize("root", ["", "app"])
+def test_every_ignore_rule_holds_when_git_cannot_be_asked(folder, tmp_path, monkeypatch, trouble, root):
+    fill(folder, "app/kept.py")
+    commit(folder.root)
+    fill(folder, "app/above.py", "app/excluded.py", "app/personal.py")
+    folder.write(".gitignore", "/app/above.py")
+    folder.write(".git/info/exclude", "excluded.py")
+    if trouble == "refuses":
+        git(folder.root, "config", "--global", "core.excludesFile", folder.root / "../my-ignores")
+        folder.write("../my-ignores", "personal.py")
+        monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    else:
+        folder.write("../user-config/git/ignore", "personal.py")
+        monkeypatch.setenv("PATH", "")
+    warnings = []
+    with Project.create(folder.root / root, warn=warnings.append) as project:
+        assert [node.path.removeprefix("app/") for node in project.list("function").nodes] == ["kept.py"]
+        assert any("safe.directory" in warning for warning in warnings) == (trouble == "refuses")
+
+
 def test_unusable_files_are_named_with_their_reasons_and_the_rest_is_indexed(folder):
     fill(folder, "good.py")
     folder.write("binary.py", b"\x7fELF\0\0")
     folder.write("minified.py", "a=f(1);" * 2000)
+    folder.write(
+        "index.ts", "// generated\n\nexport type { " + ", ".join(f"Reply{n}" for n in range(400)) + " } from 'a';"
+    )
+    folder.write("table.js", "export default [" + '{"a":1,"b":[2,3]},' * 500 + "];")
     folder.write("data.py", "def f(): ...\n" * 30 + f"BLOB = '{'A' * 50_000}'\n")
     folder.write("huge.py", CODE * 200_000)
     folder.write("broken.ipynb", "{")
@@ -157,7 +249,7 @@ def test_unusable_files_are_named_with_their_reasons_and_the_rest_is_indexed(fol
         "minified.py": "minified",
         "pipe.py": "not a regular file",
     }
-    assert folder.paths() == {"good.py", "data.py"}
+    assert folder.paths() == {"good.py", "data.py", "index.ts", "table.js"}
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")

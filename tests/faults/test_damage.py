@@ -12,6 +12,7 @@ from history_support import dump
 from kengraph import Project
 from kengraph.indexing import pipeline
 from kengraph.query import overview
+from kengraph.store.local import local_folder
 
 PAGE = 4096
 
@@ -25,7 +26,7 @@ def answers(root):
 def index(folder):
     folder.fill(SHOP).index()
     folder.reopen()
-    return folder.root / ".kg/local/index.db"
+    return local_folder(folder.root) / "index.db"
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("KG_TEST_SEEDS", 1))))

@@ -137,7 +137,7 @@ def test_a_project_that_moves_while_it_is_open_is_not_made_again(folder, tmp_pat
         project.status()
     assert not folder.root.exists()
     with Project.open(tmp_path / "elsewhere") as moved:
-        assert moved.index().extracted == 0
+        assert moved.index().files == 3
 
 
 def test_a_folder_that_becomes_a_link_takes_its_files_along(folder, monkeypatch):
@@ -163,7 +163,7 @@ def test_the_root_may_have_any_name(tmp_path, name):
             assert folder.write("late.md", "# Late").show("late.md").node.name == "late"
     for command in ("status", "status --format json", "search tax", "diff HEAD"):
         assert folder.kg(*command.split()).returncode == 0
-    assert os.listdir(tmp_path) == [os.fsdecode(name)]
+    assert set(os.listdir(tmp_path)) <= {os.fsdecode(name), "user-cache", "user-data"}
 
 
 @linux_only

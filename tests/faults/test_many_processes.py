@@ -6,9 +6,12 @@ import sys
 import pytest
 from fault_support import SHOP, equals_a_rebuild
 
+from kengraph.store.local import local_folder
+
 # Each version of pair.md has two headings with the same number, and a link from one to the other.
 USER = """
 import os, sys
+from kengraph.store.local import local_folder
 from kengraph import Project
 me = int(sys.argv[1])
 with Project.open(warn=sys.exit) as project:
@@ -47,11 +50,12 @@ def test_indexing_asking_and_recording_at_once(folder):
 
 @pytest.mark.parametrize("harm", ["damaged", "foreign"])
 def test_all_may_find_the_same_useless_index(folder, harm):
+    folder.git("init")
     folder.fill(SHOP).index()
     folder.project.close()
     if harm == "damaged":
-        (folder.root / ".kg/local/index.db").write_bytes(b"not a database" * 1000)
+        (local_folder(folder.root) / "index.db").write_bytes(b"not a database" * 1000)
     else:
-        (folder.root / ".kg/local/seal").unlink()
+        (local_folder(folder.root) / "seal").unlink()
     outcomes = all_at_once(folder.root, [["-m", "kengraph", "callers", "add_tax"]] * 8)
     assert {(errors, status, "shop.py:2" in output) for output, errors, status in outcomes} == {("", 0, True)}

@@ -14,8 +14,10 @@ from fault_support import SHOP, contents, under
 from history_support import commit, functions, git
 
 from kengraph import KenGraphError, Project, RevisionError, SettingsError, StorageError, UsageError
+from kengraph.history.location import snapshot_folder
 from kengraph.sources import git as git_wrapper
 from kengraph.sources import trees
+from kengraph.store.local import local_folder
 
 ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT max(i) FROM n"
 
@@ -60,18 +62,22 @@ def use_everything(root):
 @pytest.mark.parametrize(
     ("path", "target"),
     [
-        *((name, ".") for name in (".kg", ".kg/local", ".kg/local/past")),
+        *((name, ".") for name in (".kg", ".kg/local", ".kg/local/past", ".git/kengraph", ".git/kengraph/past")),
         (".kg/rules", "rules"),
         (".kg/rules/python", "rules/python"),
         (".kg/config.toml", "config.toml"),
-        *((f".kg/local/{name}", "own.db") for name in ("index.db", "index.db-wal", "snapshots.db", "head.json")),
-        *((f".kg/local/{name}", "new") for name in (".gitignore", "seal", "index.db-shm", "mending.lock")),
-        *((f".kg/{name}", None) for name in ("local/index.db", "local/snapshots.db", "local/head.json", "config.toml")),
+        *((f".git/kengraph/{name}", "own.db") for name in ("index.db", "index.db-wal", "snapshots.db", "head.json")),
+        *((f".git/kengraph/{name}", "new") for name in ("seal", "index.db-shm", "mending.lock", "moving.lock")),
+        *((f".git/kengraph/{name}", None) for name in ("index.db", "snapshots.db", "head.json")),
+        *((f".kg/local/{name}", "own.db") for name in ("snapshots.db", "id", ".gitignore")),
+        *((f".kg/{name}", None) for name in ("local/snapshots.db", "local/id", "config.toml")),
     ],
 )
 def test_a_link_or_a_pipe_among_our_files_leads_nowhere(folder, outside, path, target):
     folder.fill(SHOP)
     (folder.root / ".kg").rmdir()
+    if path.startswith(".git"):
+        folder.git("init")
     (trap := folder.root / path).parent.mkdir(parents=True, exist_ok=True)
     trap.symlink_to(outside / target) if target else os.mkfifo(trap)
     said = use_everything(folder.root)
@@ -156,16 +162,17 @@ def test_a_commit_with_billions_of_files_is_refused(folder, monkeypatch):
 
 @pytest.mark.parametrize("arrival", ["with the repository", "in a later commit"])
 def test_an_index_that_was_made_elsewhere_is_not_believed(folder, tmp_path, arrival):
+    folder.git("init")
     folder.fill(SHOP).index()
     folder.reopen()
-    sql(folder.root / ".kg/local/index.db", "UPDATE nodes SET name = 'forged' WHERE kind = 'function'")
+    sql(folder.root / ".git/kengraph/index.db", "UPDATE nodes SET name = 'forged' WHERE kind = 'function'")
     assert functions(folder.project) == {"forged"}
     folder.reopen()
     clone = shutil.copytree(folder.root, tmp_path / "clone")
     if arrival == "in a later commit":
         with Project.open(clone) as project:
             project.index()
-        shutil.copy(folder.root / ".kg/local/index.db", clone / ".kg/local")
+        shutil.copy(folder.root / ".git/kengraph/index.db", clone / ".git/kengraph")
     with Project.open(clone, sync=False) as project:
         assert functions(project) == {"add_tax", "checkout"}
 
@@ -173,9 +180,10 @@ def test_an_index_that_was_made_elsewhere_is_not_believed(folder, tmp_path, arri
 @pytest.mark.parametrize("name", ["index.db", "snapshots.db"])
 def test_a_databases_journal_cannot_have_another_file_deleted(folder, outside, name):
     """SQLite deletes the "super-journal" that the end of a leftover journal names."""
+    folder.git("init")
     folder.fill(SHOP).create_snapshot()
     folder.reopen()
-    file, victim = folder.root / ".kg/local" / name, os.fsencode(outside / "guide.md")
+    file, victim = local_folder(folder.root) / name, os.fsencode(outside / "guide.md")
     sql(file, "PRAGMA journal_mode = DELETE")
     magic = bytes.fromhex("d9d505f920a163d7")
     header = magic + b"".join(n.to_bytes(4) for n in (0, 0, file.stat().st_size // 4096, 512, 4096))
@@ -195,7 +203,7 @@ def test_a_databases_journal_cannot_have_another_file_deleted(folder, outside, n
 )
 def test_forged_snapshots_are_refused_and_left_alone(folder, forgery, message):
     folder.fill(SHOP).create_snapshot(label="theirs")
-    sql(file := folder.root / ".kg/local/snapshots.db", forgery)
+    sql(file := snapshot_folder(folder.root) / "snapshots.db", forgery)
     before = file.read_bytes()
     with pytest.raises(StorageError, match=message):
         folder.project.at("theirs")
@@ -204,7 +212,7 @@ def test_forged_snapshots_are_refused_and_left_alone(folder, forgery, message):
 
 def test_a_snapshot_with_billions_of_files_is_refused(folder, monkeypatch):
     folder.fill(SHOP).create_snapshot(label="theirs")
-    file, tree = folder.root / ".kg/local/snapshots.db", b""
+    file, tree = snapshot_folder(folder.root) / "snapshots.db", b""
     for _ in range(11):
         sql(file, f"INSERT INTO objects VALUES (x'{trees.tree_id(tree)}', x'{zlib.compress(tree).hex()}')")
         top = trees.tree_id(tree)

@@ -9,6 +9,7 @@ from history_support import commit, dump, dump_at, dump_of_checkout, git
 from test_update import PROJECTS, SEEDS, Editor, write_changes
 
 from kengraph import Project
+from kengraph.store.local import local_folder
 
 FILES = {
     **PROJECTS["python"],
@@ -75,10 +76,13 @@ def test_a_snapshots_export_outlasts_edits_rebuilds_and_rewritten_history(folder
 
     folder.project.close()
     shutil.rmtree(folder.root / "lib")
-    shutil.rmtree(folder.root / ".git", ignore_errors=True)
+    shutil.rmtree(local_folder(folder.root) / "past")
+    (local_folder(folder.root) / "index.db").unlink(missing_ok=True)
+    for name in ("objects", "refs", "logs"):
+        shutil.rmtree(folder.root / ".git" / name, ignore_errors=True)
+    (folder.root / ".git/index").unlink(missing_ok=True)
+    git(folder.root, "init")
     commit(folder.root, "Another history")
-    shutil.rmtree(folder.root / ".kg/local/past")
-    (folder.root / ".kg/local/index.db").unlink()
     with Project.open(folder.root) as project:
         for snapshot, expected in taken.items():
             assert dump_at(project, snapshot) == expected

@@ -5,6 +5,7 @@ import subprocess
 from contextlib import closing
 
 import pytest
+from fault_support import contents
 from history_support import commit, dump, dump_at, dump_of_checkout, functions, git
 
 from kengraph import Project, RevisionError, VcsSnapshot
@@ -12,6 +13,7 @@ from kengraph.sources import git as git_wrapper
 from kengraph.sources.commit import CommitSource
 from kengraph.sources.head import read_head
 from kengraph.sources.past import PastSource
+from kengraph.store.local import local_folder
 
 
 @pytest.fixture
@@ -26,7 +28,7 @@ def repo(folder):
 
 
 def base_of(project):
-    with closing(project._session.default_base()) as base:
+    with closing(project._session.base(None)) as base:
         return base.revision, base.description
 
 
@@ -75,7 +77,7 @@ def test_a_partial_clone_is_never_filled_and_its_gap_is_not_cached(repo, tmp_pat
     with Project.open(tmp_path / "partial") as project:
         with pytest.raises(RevisionError, match=r"lacks sub/a\.py .* partial clone"):
             project.at("HEAD~1")
-        assert not list((project.root / ".kg/local/past").iterdir())
+        assert not list((local_folder(project.root) / "past").iterdir())
         git(project.root, "fetch", "--refetch", "--no-filter")
         assert functions(project, "HEAD~1") == {"same", "old"}
 
@@ -152,7 +154,7 @@ def test_a_submodule_is_read_at_its_pinned_commit_even_after_its_removal(repo, t
     assert dump_at(repo.project, revision) == expected
 
     git(repo.root, "rm", "-f", "deps/lib")
-    shutil.rmtree(repo.root / ".kg/local/past")
+    shutil.rmtree(local_folder(repo.root) / "past")
     assert dump_at(repo.project, revision) == expected
 
     shutil.rmtree(repo.root / ".git/modules")
@@ -168,11 +170,15 @@ def test_nothing_that_the_repository_configures_is_run_and_nothing_of_gits_is_wr
     for key in ("filter.spy.clean", "filter.spy.smudge", "diff.spy.textconv", "core.fsmonitor"):
         git(repo.root, "config", key, f"touch {repo.root}/ran; cat")
     repo.write("same.py", "def sane(): ...\n")
-    before = {file: file.read_bytes() for file in (repo.root / ".git").rglob("*") if file.is_file()}
+
+    def gits_own():
+        return {file: text for file, text in contents(repo.root / ".git").items() if "kengraph" not in file.parts}
+
+    before = gits_own()
     assert repo.project.create_snapshot().vcs_state.dirty
-    assert functions(repo.project, "HEAD~2") == {"same", "old"}
+    assert functions(repo.project, "HEAD~2") == set()  # what the filter would make of them is not known
     assert not (repo.root / "ran").exists()
-    assert {file: file.read_bytes() for file in (repo.root / ".git").rglob("*") if file.is_file()} == before
+    assert gits_own() == before
 
 
 def test_a_commit_lists_the_records_but_nothing_else_of_ours(repo):

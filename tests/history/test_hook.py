@@ -1,6 +1,7 @@
 """`kg setup git`, in scratch repositories."""
 
 import os
+import shutil
 import sys
 import time
 from contextlib import closing
@@ -10,6 +11,7 @@ from history_support import commit, git
 
 from kengraph import Project, UsageError
 from kengraph.history.archive import Archive
+from kengraph.history.location import snapshot_folder
 
 
 @pytest.fixture
@@ -40,7 +42,7 @@ def test_a_commit_gets_its_snapshot_even_in_an_oddly_named_root_below_the_top(re
     with Project.create(root) as project:
         project.setup("git")
     revision = commit(repo.root)
-    with closing(Archive(root / ".kg/local")) as archive:
+    with closing(Archive(snapshot_folder(root))) as archive:
         assert [(row.git_commit, row.dirty) for row in eventually(archive.rows)] == [(revision, False)]
     assert not (repo.root / "ran").exists()
 
@@ -113,3 +115,25 @@ def test_the_command(folder):
     assert folder.kg("setup", "git", "--remove").stdout.startswith("Removed")
     with pytest.raises(UsageError, match="Use one of: git"):
         folder.project.setup("svn")
+
+
+@pytest.mark.parametrize("old", [None, "true\n"])
+def test_with_husky_the_hook_outlasts_the_next_install(repo, old, monkeypatch):
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
+
+    def install_husky():
+        shutil.rmtree(repo.root / ".husky/_", ignore_errors=True)
+        (repo.root / ".husky").mkdir(exist_ok=True)
+        script(repo.root / ".husky/_/post-commit", '#!/bin/sh\nsh -e "$(dirname "$0")/../post-commit"\n')
+        git(repo.root, "config", "core.hooksPath", ".husky/_")
+
+    install_husky()
+    if old:
+        script(repo.root / ".husky/post-commit", old, 0o644)
+    assert repo.project.setup("git").path == str(repo.root / ".husky/post-commit")
+    install_husky()
+    revision = commit(repo.root)
+    with closing(Archive(snapshot_folder(repo.root))) as archive:
+        assert [row.git_commit for row in eventually(archive.rows)] == [revision]
+    repo.project.setup("git", remove=True)
+    assert (repo.root / ".husky/post-commit").exists() == bool(old)

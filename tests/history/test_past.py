@@ -10,6 +10,7 @@ from history_support import cached, commit, functions
 from kengraph import Project, RevisionError, UsageError
 from kengraph.cli.commands import kg
 from kengraph.indexing import pipeline
+from kengraph.store.local import local_folder
 
 
 @pytest.fixture
@@ -58,7 +59,7 @@ def test_the_cap_drops_the_least_recently_used_but_harms_no_reader(repo):
     assert functions(repo.project, "HEAD") == {"fourth", "caller"}
     assert len(cached(repo.root)) == 1
     assert repo.project.prune_snapshots().freed_bytes > 0
-    assert not list((repo.root / ".kg/local/past").iterdir())
+    assert not list((local_folder(repo.root) / "past").iterdir())
 
 
 def test_a_damaged_cached_graph_is_built_again(repo):

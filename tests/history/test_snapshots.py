@@ -13,18 +13,22 @@ from history_support import cached, commit, functions, git, let_days_pass
 from kengraph import Project, RevisionError, SettingsError, StorageError, UsageError
 from kengraph.api.code import ContextSnapshot, VcsSnapshot
 from kengraph.history import snapshots
+from kengraph.history.location import snapshot_folder
 from kengraph.indexing import pipeline, reading
 
 
 @pytest.fixture
 def shop(folder):
     folder.write("shop.py", "def old(): ...\n")
-    folder.archive = folder.root / ".kg/local/snapshots.db"
     return folder
 
 
+def archive_of(folder):
+    return snapshot_folder(folder.root) / "snapshots.db"
+
+
 def stored(folder):
-    with closing(sqlite3.connect(folder.archive)) as archive:
+    with closing(sqlite3.connect(archive_of(folder))) as archive:
         return [zlib.decompress(content) for (content,) in archive.execute("SELECT content FROM objects")]
 
 
@@ -101,11 +105,11 @@ def test_an_update_takes_one_when_head_or_the_branch_has_changed_and_only_then(s
     commit(shop.root)
     shop.project.index()
     shop.write("shop.py", "def new(): ...\n").index(rebuild=True)
-    assert not shop.archive.exists()
+    assert not archive_of(shop).exists()
     second = commit(shop.root)
     with Project.open(shop.root, sync=False) as project:
         project.stats()
-    assert not shop.archive.exists()
+    assert not archive_of(shop).exists()
     shop.project.stats()
     git(shop.root, "checkout", "-b", "topic")
     shop.project.index()
@@ -145,7 +149,7 @@ def test_a_label_keeps_it_unless_it_has_a_ttl_and_pruning_frees_the_space(shop, 
     project = shop.project
     project.set_config("snapshots.ttl", "2d")
     project.create_snapshot(label="kept")
-    small = shop.archive.stat().st_size
+    small = archive_of(shop).stat().st_size
     plain = shop.write("big.py", noise(1)).create_snapshot()
     shop.write("big.py", noise(2)).create_snapshot(label="brief", ttl="36h")
     assert functions(project, "brief") == functions(project, "kept")
@@ -158,7 +162,7 @@ def test_a_label_keeps_it_unless_it_has_a_ttl_and_pruning_frees_the_space(shop, 
     pruned = project.prune_snapshots()
     assert [item.label for item in pruned.snapshots] == ["brief", None]
     assert pruned.freed_bytes > 100_000
-    assert (shop.archive.stat().st_size, len(cached(shop.root))) == (small, 1)
+    assert (archive_of(shop).stat().st_size, len(cached(shop.root))) == (small, 1)
     with pytest.raises(RevisionError, match="may have expired"):
         project.at(plain.id)
     assert functions(project, "kept") == {"old"}
@@ -219,11 +223,11 @@ def test_a_newer_or_damaged_file_is_left_alone_and_blocks_nothing_else(shop, har
     commit(shop.root)
     shop.project.create_snapshot(label="kept")
     if harm.startswith("PRAGMA"):
-        with closing(sqlite3.connect(shop.archive)) as archive:
+        with closing(sqlite3.connect(archive_of(shop))) as archive:
             archive.execute(harm)
     else:
-        shop.archive.write_bytes(b"garbage" * 1000 if harm == "garbage" else shop.archive.read_bytes()[:5000])
-    before, warnings = shop.archive.read_bytes(), []
+        archive_of(shop).write_bytes(b"garbage" * 1000 if harm == "garbage" else archive_of(shop).read_bytes()[:5000])
+    before, warnings = archive_of(shop).read_bytes(), []
     shop.write("shop.py", "def new(): ...")
     commit(shop.root)
     with Project.open(shop.root, warn=warnings.append) as project:
@@ -233,12 +237,12 @@ def test_a_newer_or_damaged_file_is_left_alone_and_blocks_nothing_else(shop, har
         for ask in (project.create_snapshot, project.snapshots, project.prune_snapshots, lambda: project.at("kept")):
             with pytest.raises(StorageError, match=message):
                 ask()
-    assert shop.archive.read_bytes() == before
+    assert archive_of(shop).read_bytes() == before
 
 
 def test_altered_content_is_noticed(shop):
     shop.project.create_snapshot(label="kept")
-    with closing(sqlite3.connect(shop.archive)) as archive, archive:
+    with closing(sqlite3.connect(archive_of(shop))) as archive, archive:
         contents = zlib.compress(b"def odd(): ...\n"), zlib.compress(b"def old(): ...\n")
         assert archive.execute("UPDATE objects SET content = ? WHERE content = ?", contents).rowcount == 1
     with pytest.raises(StorageError, match="does not match its id"):

@@ -8,9 +8,12 @@ from contextlib import closing
 import apsw
 import pytest
 
+from kengraph.store.local import local_folder
+
 FILES = "".join(f"--- m{n}.py\ndef resize_{n}(photo):\n    'Makes a picture smaller.'\n" for n in range(20))
 SEARCHER = """
 import json, sys
+from kengraph.store.local import local_folder
 from kengraph import Project
 with Project.open() as project:
     for turn in range(4):
@@ -36,7 +39,7 @@ with Project.open() as project:
 def test_damage_that_sqlite_cannot_see_is_mended(folder, model, damage):
     sound = folder.fill(FILES).search("shrink an image")
     folder.project.close()
-    with closing(apsw.Connection(str(folder.root / ".kg/local/index.db"))) as index:
+    with closing(apsw.Connection(str(local_folder(folder.root) / "index.db"))) as index:
         index.execute(damage)
         assert index.total_changes()
     assert folder.reopen().search("shrink an image") == sound

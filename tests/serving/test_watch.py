@@ -128,6 +128,16 @@ def test_a_watcher_that_has_failed_or_cannot_start_costs_only_time(folder, monke
     assert "too many watches" in warnings[0]
 
 
+def test_where_no_event_can_be_trusted_the_files_are_polled(folder, monkeypatch):
+    monkeypatch.setenv("WATCHFILES_FORCE_POLLING", "true")
+    monkeypatch.setattr(watcher.Watcher, "catch_up", lambda _: set())  # as on a drive that Windows writes to
+    monkeypatch.setattr(watcher.Watcher, "has_news", lambda _: False)
+    project, updates = folder.write("a.py", "def one(): ..."), SimpleQueue()
+    with project.watch(updates.put):
+        assert functions(folder.write("a.py", "def two(): ...")) == ["a.py::two"]
+        assert updates.get(timeout=30) == ["a.py"]
+
+
 def test_it_feeds_the_event_bus_and_outlives_broken_settings(folder):
     project, events = folder.write("a.md", ""), SimpleQueue()
     project.notes.event_bus.subscribe(FileContentChangedEvent, events.put)

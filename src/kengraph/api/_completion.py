@@ -66,7 +66,9 @@ class Completions:
         """Labels, and ids once one has been begun: there are many, and they say nothing."""
 
         def listed(session: Session) -> list[str]:
-            with closing(Archive(session.local)) as archive:
+            from kengraph.history.location import snapshot_folder
+
+            with closing(Archive(snapshot_folder(session.root))) as archive:
                 rows = [row for row in archive.rows() if not row.has_expired(time.time())]
             return [row.label for row in rows if row.label] + [row.id for row in rows if self._start]
 

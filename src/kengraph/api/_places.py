@@ -6,6 +6,7 @@ import os
 from pathlib import Path
 
 from kengraph.model.errors import NoProjectError
+from kengraph.sources.sparse import absent_files
 from kengraph.store.local import is_root
 
 
@@ -24,7 +25,7 @@ def existing_folder(path: str | os.PathLike[str]) -> Path:
 
 def find_root(start: Path) -> Path:
     for folder in (start, *start.parents):
-        if is_root(folder):
+        if is_root(folder) or absent_files(folder, ".kg"):
             return folder
     raise NoProjectError(
         f"{start} is in no project: no folder around it has .kg or .git. "

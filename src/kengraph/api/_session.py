@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 from threading import RLock
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
-from kengraph.history import position
+from kengraph.history import identity, position
 from kengraph.indexing import pipeline
 from kengraph.indexing.pipeline import Done, Progress
 from kengraph.model.errors import DamagedIndexError, RevisionError, RuleError, SettingsError, StorageError, UsageError
@@ -19,13 +19,15 @@ from kengraph.sources.head import read_head
 from kengraph.sources.source import Source, settings_in
 from kengraph.sources.worktree import WorkTree
 from kengraph.store.database import Database
-from kengraph.store.local import INDEX_FILE, local_folder, seal_of
+from kengraph.store.files import Files
+from kengraph.store.local import INDEX_FILE, has_chosen_cache, local_folder, seal_of
 from kengraph.store.reader import GraphReader
 
 if TYPE_CHECKING:
     from kengraph.history.revisions import Past, Revisions
     from kengraph.indexing.live import LiveIndex
     from kengraph.query.lookup import Found
+    from kengraph.sources.past import Skipped
 
 T = TypeVar("T")
 Warn: TypeAlias = Callable[[str], None]
@@ -86,6 +88,8 @@ class Session:
         """Bring the index up to date, and take a snapshot if HEAD or the branch has changed. Call it in `mending`."""
         self.require_present()
         local = self.local  # first, or a project that has moved would look empty
+        if not has_chosen_cache() and identity.needs_settling(self.root):
+            self._settle()
         if (live := self.live) and not rebuild and jobs is None:
             done = live.update(self.database, self.progress)
         else:
@@ -99,12 +103,16 @@ class Session:
 
     def at(self, revision: str) -> Session:
         """The project as of a snapshot or a git revision. Call it outside `ask`, and close the result."""
-        return self._open(self._revisions().resolve(revision))
+        return self._open(self._revisions().resolve(revision), {})
 
     def base(self, revision: str | None) -> Session:
         """A state to compare this one with. By default the merge base with the default branch, or the last snapshot."""
+        from kengraph.sources.past import Skipped
+
         revisions = self._revisions()
-        return self._open(revisions.default_base(self.commit) if revision is None else revisions.resolve(revision))
+        past = revisions.default_base(self.commit) if revision is None else revisions.resolve(revision)
+        skipped = self.ask(lambda _: Files(self.database).skipped())
+        return self._open(past, {path: Skipped(reason, blob) for path, reason, blob in skipped})
 
     def require_present(self) -> None:
         """For whatever writes."""
@@ -140,28 +148,36 @@ class Session:
     def _refresh(self) -> Done:
         return self.update()
 
+    def _settle(self) -> None:
+        from kengraph.history.location import snapshot_folder
+
+        try:
+            snapshot_folder(self.root)
+        except StorageError as error:  # the question was not about snapshots, so it still gets its answer
+            self.warn(str(error))
+
     def _revisions(self) -> Revisions:
         from kengraph.history.revisions import Revisions
 
-        return Revisions(self.root, self.local, self.warn)
+        return Revisions(self.root, self.warn)
 
-    def _open(self, past: Past) -> Session:
+    def _open(self, past: Past, skipped: Mapping[str, Skipped]) -> Session:
         from kengraph.history import cache
-        from kengraph.sources.past import ExcludingSource
+        from kengraph.history.hiding import as_seen_today
 
-        if self.hides_excluded and (patterns := self.settings().exclude):
-            past = past._replace(source=ExcludingSource(past.source, patterns))
         with closing(past.source), self._lock:  # threads that want the same past wait for one copy of it
-            path = cache.find(self.local, past.source)
-            if path is None:
-                try:
+            today = self.settings() if self.hides_excluded else Settings()
+            try:
+                past = past._replace(source=as_seen_today(self.root, past.source, today, skipped))
+                path = cache.find(self.local, past.source)
+                if path is None:
                     path = cache.build(self.root, self.local, past.source, self._copy_index, self.progress)
-                except (SettingsError, RuleError) as error:
-                    raise RevisionError(
-                        f"The settings or rules of {past.description} cannot be used, so name a revision "
-                        f"in which they are mended. {error}"
-                    ) from None
-                cache.trim(self.local, self.past_cache_size(), in_use=path)
+                    cache.trim(self.local, self.past_cache_size(), in_use=path)
+            except (SettingsError, RuleError) as error:
+                raise RevisionError(
+                    f"The settings or rules of {past.description} cannot be used, so name a revision "
+                    f"in which they are mended. {error}"
+                ) from None
             return _PastSession(self, past, path)
 
     def _copy_index(self, target: Path) -> None:
@@ -200,8 +216,8 @@ class _PastSession(Session):
             pipeline.update(self.source(), self.database, progress=self.progress)
         return Done()  # nobody can act on a warning about the past
 
-    def _open(self, past: Past) -> Session:
-        return self._present._open(past)
+    def _open(self, past: Past, skipped: Mapping[str, Skipped]) -> Session:
+        return self._present._open(past, skipped)
 
 
 class Questions:

@@ -10,7 +10,7 @@ from threading import Event, Thread
 from kengraph.api._session import Session
 from kengraph.indexing.live import LiveIndex
 from kengraph.model.errors import KenGraphError
-from kengraph.sources.watcher import Watcher
+from kengraph.sources.watcher import Watcher, must_poll
 
 _PAUSE_SECONDS = 0.2  # between looks at the watcher, so that a burst of saves is one update
 _MAX_PAUSE_SECONDS = 2.0
@@ -49,6 +49,8 @@ class Watching(Thread):
         self.join()
 
     def _watcher(self) -> Watcher | None:
+        if must_poll():
+            return None
         try:
             return Watcher(self._session.root, self._session.local)
         except (OSError, RuntimeError, KenGraphError) as error:

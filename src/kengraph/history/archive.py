@@ -20,6 +20,7 @@ from kengraph.model.errors import RevisionError, StorageError
 from kengraph.sources import trees
 from kengraph.sources.source import LARGEST_FILE, blob_id
 from kengraph.store.connecting import OUTSIDE_FAULTS, connect, wait_a_moment
+from kengraph.store.local import SNAPSHOTS_FILE, make_private
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"kgSN")
@@ -68,8 +69,8 @@ class Row(NamedTuple):
 
 
 class Archive:
-    def __init__(self, local: Path) -> None:
-        self._path = local / "snapshots.db"
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / SNAPSHOTS_FILE
         self._connection: apsw.Connection | None = None
 
     def size(self) -> int:
@@ -103,22 +104,32 @@ class Archive:
             raise self._damaged("a file's content does not match its id")
         return content
 
-    def add(self, row: Row, files: trees.Trees, read: Callable[[str, str], bytes]) -> Row:
+    def add(self, row: Row, load_tree: trees.Load, read: Callable[[str, str], bytes]) -> Row:
         """`read` is given the path and the id of each content that is new. The row comes back with its version."""
 
         def is_new(_: str, tree: str) -> bool:
             """A tree that is stored has all that is below it."""
             if self._has(tree):
                 return False
-            self._put(tree, files.by_id[tree])
+            self._put(tree, load_tree(tree))
             return True
 
         with self.transaction(write=True):
-            for path, kind, value in trees.walk(files.top, files.by_id.__getitem__, is_new):
+            for path, kind, value in trees.walk(row.tree, load_tree, is_new):
                 if kind in (trees.FILE, trees.OWN_FILE) and not self._has(value):
                     self._put(value, read(path, value))
             sql = "INSERT INTO snapshots VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING version"
             return row._replace(version=self._run(sql, *row[1:])[0][0])
+
+    def take_in(self, other: Archive) -> None:
+        """Add the snapshots that only the other has. A label that is taken gets its snapshot's id added."""
+        with other.one_state(), self.transaction(write=True):
+            ours = self.rows()
+            ids, labels = {row.id for row in ours}, {row.label for row in ours} - {None}
+            for row in reversed(other.rows()):
+                if row.id not in ids:
+                    label = f"{row.label}-{row.id}" if row.label in labels else row.label
+                    self.add(row._replace(label=label), other.load, lambda _, content: other.load(content))
 
     def delete(self, rows: Iterable[Row]) -> None:
         """With all that no other snapshot holds. The file shrinks at once."""
@@ -202,6 +213,7 @@ class Archive:
 
     def _connected(self) -> apsw.Connection:
         if self._connection is None:
+            make_private(self._path.parent)
             self._connection = connect(self._path)
             self._connection.set_busy_handler(partial(wait_a_moment, _WAIT_SECONDS))
             # Who deletes a snapshot may be after something that should never have been in it.

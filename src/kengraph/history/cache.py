@@ -1,4 +1,4 @@
-"""The graphs of the past: each a copy of the index, updated against another Source, in `.kg/local/past/`.
+"""The graphs of the past: each a copy of the index, updated against another Source, in `past/` beside it.
 
 Invariant: a graph gets its name only when it is whole, and no name is used twice. So processes need no lock, and a
 write-ahead log can never meet a database that is not its own.

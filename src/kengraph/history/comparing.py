@@ -9,7 +9,8 @@ from kengraph.model.errors import RevisionError, SettingsError
 from kengraph.model.snapshots import ContextFreshness
 from kengraph.sources import trees
 from kengraph.sources.commit import CommitSource
-from kengraph.sources.source import LARGEST_FILE, Source, UnreadableError, blob_id, settings_in
+from kengraph.sources.past import Skipped, masked
+from kengraph.sources.source import ABSENT, LARGEST_FILE, Source, UnreadableError, blob_id, settings_in
 from kengraph.sources.worktree import WorkTree
 
 _WORST_LAST = list(ContextFreshness)
@@ -46,7 +47,8 @@ def is_dirty(root: Path, commit: str, entries: list[trees.Entry], own_files: dic
             ours, theirs = ({p: _plain(text) for p, text in own.items()} for own in (own_files, committed.own_files()))
             if ours != theirs:
                 return True
-            likeness = Likeness(root, committed)
+            absent = {path: Skipped(value) for path, (_, value) in files.items() if value in ABSENT}
+            likeness = Likeness(root, masked(committed, lambda _: (), absent))
             return likeness.stamps.keys() != files.keys() or not all(
                 likeness.is_same(path, value) for path, (kind, value) in files.items() if kind == trees.FILE
             )

@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 import re
 import shlex
+import shutil
 import sys
 from pathlib import Path
 
@@ -16,14 +17,15 @@ from kengraph.model.setup import Setup, action_taken
 from kengraph.sources import git
 from kengraph.sources.head import git_folders
 from kengraph.sources.replacing import replace_file
+from kengraph.store.local import folder_in_git
 
 _NEW_HOOK = "#!/bin/sh\n"
 _SHELL = re.compile(r"#!.*[/ ](?:a|ba|da|k|mk|z)?sh(?:\s.*)?\n")
-# Linked work trees share their hooks, and `core.hooksPath` can share them among repositories: hence the test for `.kg`.
+# Linked work trees share their hooks, and `core.hooksPath` can share them among repositories: hence the first test.
 # A rebase commits many times over, and the next update takes one snapshot of its result.
 _BODY = """\
 # Takes a snapshot in the background. `kg setup git --remove` takes these lines out.
-if [ -d {marker} ] && [ ! -d "$(git rev-parse --git-path rebase-merge)" ]; then
+if {is_project} && [ ! -d "$(git rev-parse --git-path rebase-merge)" ]; then
   ({command} </dev/null >/dev/null 2>&1 &)
 fi
 """
@@ -34,18 +36,21 @@ def set_up(root: Path, remove: bool, dry_run: bool) -> Setup:
     hooks = top and git.line(top, "rev-parse", "--git-path", "hooks")
     if top is None or hooks is None:
         raise UsageError(f"{root} is in no repository that git can read. Run `git init`, or `git status` to see why.")
-    path, folder = Path(os.path.abspath(top / hooks / "post-commit")), os.path.join(".", *root.relative_to(top).parts)
+    hooks_folder, folder = Path(os.path.abspath(top / hooks)), os.path.join(".", *root.relative_to(top).parts)
+    # Husky writes its folder `_` anew at every install. Each hook in there runs its namesake one folder up, with `sh`.
+    is_husky = hooks_folder.name == "_" and (hooks_folder.parent.name == ".husky" or (hooks_folder / "h").exists())
+    path = (hooks_folder.parent if is_husky else hooks_folder) / "post-commit"
     start, end = (f"# {arrows} kengraph {folder!a} {arrows}\n" for arrows in (">>>", "<<<"))
     _require_trusted(path, top)
     try:
         old = os.fsdecode(path.read_bytes()) if path.exists() else ""
         ours = _block_in(old, start, end, path)
-        block = "" if remove else start + _body(folder) + end
+        block = "" if remove else start + _body(folder, is_shared=is_husky) + end
         new = old.replace(ours, block) if ours else _with_block(old, block, path) if block else old
-        if block and old and not os.access(path, os.X_OK):
+        if block and old and not is_husky and not os.access(path, os.X_OK):
             raise UsageError(f"{path} is switched off, as it is not executable. Run `chmod +x` on it, or delete it.")
         if not dry_run:
-            if block:
+            if block and not (root == top and folder_in_git(root)):
                 (root / ".kg").mkdir(exist_ok=True)
             if new != old:
                 _write(path, new)
@@ -69,10 +74,15 @@ def _require_trusted(hook: Path, top: Path) -> None:
         )
 
 
-def _body(folder: str) -> str:
+def _body(folder: str, is_shared: bool) -> str:
+    """A hook that is committed must work for colleagues too, so it names no path of this machine if it can."""
     # A graphical client runs hooks with a bare PATH. With -P, no module is taken from the repository.
-    command = [sys.executable, "-P", "-m", "kengraph", "-C", folder, "snapshot", "create", "--if-changed"]
-    return _BODY.format(marker=shlex.quote(f"{folder}/.kg"), command=shlex.join(command))
+    program = ["kg"] if is_shared and shutil.which("kg") else [sys.executable, "-P", "-m", "kengraph"]
+    is_project = f"[ -d {shlex.quote(f'{folder}/.kg')} ]"
+    if folder == ".":
+        is_project = f'{{ {is_project} || [ -d "$(git rev-parse --git-path kengraph)" ]; }}'
+    command = shlex.join([*program, "-C", folder, "snapshot", "create", "--if-changed"])
+    return _BODY.format(is_project=is_project, command=command)
 
 
 def _block_in(hook: str, start: str, end: str, path: Path) -> str:

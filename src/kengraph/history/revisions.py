@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from kengraph.history import snapshots
 from kengraph.history.archive import Archive, Row
+from kengraph.history.location import snapshot_folder
 from kengraph.model.errors import NoHistoryError, RevisionError, StorageError
 from kengraph.sources import git
 from kengraph.sources.commit import CommitSource
@@ -30,15 +31,14 @@ class Past(NamedTuple):
 
 
 class Revisions:
-    def __init__(self, root: Path, local: Path, warn: Callable[[str], None]) -> None:
+    def __init__(self, root: Path, warn: Callable[[str], None]) -> None:
         self._root = root
-        self._local = local
         self._warn = warn
 
     def resolve(self, name: str) -> Past:
         """A snapshot's id or label, else a git revision."""
         try:
-            with closing(Archive(self._local)) as archive:
+            with closing(self._archive()) as archive:
                 row = snapshots.named(archive.rows(), name)
         except StorageError as error:
             if not (commit := self._commit_of(name)):
@@ -74,13 +74,16 @@ class Revisions:
             )
         raise RevisionError(f"Commit {tip[:8]} shares no history with {shown}. Name a revision with --since.")
 
+    def _archive(self) -> Archive:
+        return Archive(snapshot_folder(self._root))
+
     def _commit_of(self, name: str) -> str | None:
         return git.commit_of(self._root, name) if git.top_level(self._root) else None
 
     def _commit(self, commit: str, name: str) -> Past:
         source = CommitSource(self._root, commit)
         description = f"commit {commit[:8]}" if commit.startswith(name) else f"{name} ({commit[:8]})"
-        for path in source.missing_submodules:
+        for path in source.missing_submodules():
             self._warn(
                 f"the submodule {path} is left out of {description}, as its commit is not here. "
                 "Running `git fetch` in it may bring that."
@@ -91,10 +94,10 @@ class Revisions:
 
     def _snapshot(self, row: Row, title: str) -> Past:
         description = f"{title} {row.id}" + (f" ({row.label})" if row.label else "")
-        return Past(SnapshotSource(row.tree, Archive(self._local)), row.id, description, row.git_commit)
+        return Past(SnapshotSource(row.tree, self._archive()), row.id, description, row.git_commit)
 
     def _last_snapshot(self, why: str) -> Past:
-        with closing(Archive(self._local)) as archive:
+        with closing(self._archive()) as archive:
             rows = snapshots.kept(archive)
         if not rows:
             raise (RevisionError if read_head(self._root) else NoHistoryError)(

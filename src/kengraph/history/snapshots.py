@@ -17,6 +17,7 @@ from typing import NamedTuple
 from kengraph.history import cache, position
 from kengraph.history.archive import Archive, Row
 from kengraph.history.comparing import is_dirty
+from kengraph.history.location import snapshot_folder
 from kengraph.model.durations import NEVER, seconds_in
 from kengraph.model.errors import KenGraphError, RevisionError, StorageError, UsageError
 from kengraph.sources import trees
@@ -114,7 +115,7 @@ class Keeper:
     def __init__(self, root: Path, local: Path) -> None:
         self._root = root
         self._local = local
-        self.archive = Archive(local)
+        self.archive = Archive(snapshot_folder(root))
 
     def take(
         self,
@@ -149,7 +150,7 @@ class Keeper:
                 self.archive.delete(row for row in rows if row not in live)
             expires = None if seconds is None else taken + seconds
             row = Row(0, f"snap-{os.urandom(4).hex()}", label, taken, expires, branch, commit, dirty, files.top)
-            row = self.archive.add(row, files, self._reader(now))
+            row = self.archive.add(row, files.by_id.__getitem__, self._reader(now))
         if is_due:
             self._tidy()
         return row

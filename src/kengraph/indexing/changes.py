@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from itertools import starmap
 
-from kengraph.code.languages import is_manifest, language_of
+from kengraph.code.language import Language
+from kengraph.code.languages import is_manifest, language_named
 from kengraph.code.resolve import dependencies as on_code
 from kengraph.indexing import protocol
 from kengraph.model import dependencies
@@ -19,19 +20,23 @@ class Changes:
         self._is_first_build = is_first_build
         self._was_published: dict[str, bool] = {}
 
-    def replacing(self, path: str, interface: bytes | None) -> None:
+    def replacing(self, path: str, interface: bytes | None, language_name: str | None = None) -> None:
         """Call it before the file's old facts go. `interface` is None if it is left with none."""
         if self._is_first_build:
             return
         (self.dependencies if is_manifest(path) else self._for_notes).add(dependencies.on_text(path))
-        language, before = language_of(path), self._files.interface(path)
+        before = self._files.interface(path)
         if before == interface:
             return
-        if language is None:
+        was, now = language_named(self._files.language(path)), language_named(language_name)
+        if was is None and now is None:
             from kengraph.notes.dependencies import changed_facts
 
             self._for_notes |= changed_facts(path, before, interface)
-            return
+        for language in filter(None, {was, now}):  # a script changes its language with its first line
+            self._note_code(path, language, before if language is was else None, interface if language is now else None)
+
+    def _note_code(self, path: str, language: Language, before: bytes | None, interface: bytes | None) -> None:
         old, new = (protocol.decode_interface(side) if side else None for side in (before, interface))
         self.dependencies |= on_code.changed_facts(path, language.family, old, new)
         for key in set(old.published if old else ()) ^ set(new.published if new else ()):

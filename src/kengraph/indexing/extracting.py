@@ -45,7 +45,7 @@ class _Worker:
         if is_binary(content):
             return Reply(skipped="binary")
         try:
-            language = language_of(path)
+            language = language_of(path, content)
             return self._code(path, decode(content), language) if language else self._note(path, decode(content))
         except (RecursionError, MemoryError):
             return Reply(skipped="too deeply nested or too complex to read")

@@ -10,7 +10,7 @@ from typing import TypeVar
 import msgspec
 
 from kengraph.code.facts import Interface
-from kengraph.code.languages import is_manifest, language_of
+from kengraph.code.languages import is_manifest, language_named, language_of
 from kengraph.code.resolve.linker import Linker
 from kengraph.code.resolve.workspace import FactSource, Workspace
 from kengraph.indexing import limits, protocol
@@ -32,16 +32,17 @@ def link(
 ) -> Iterator[tuple[str, Linked]]:
     """`pending` has the key of each file to link."""
     work = ((path, files.references(file)) for path, file in pending.items())
+    scripts = {path: files.language(path) for path in pending if language_of(path) is None}
     if len(pending) < _WORTH_WORKERS or worker_count(jobs) == 1:
         with _deep_recursion():
             facts = _StoredFacts(files, paths)
-            for path, linked in zip(pending, _linker(facts, settings)(work), strict=True):
+            for path, linked in zip(pending, _linker(facts, settings, scripts)(work), strict=True):
                 if facts.failure:
                     raise facts.failure
                 yield path, linked
         return
     texts = {path: text for path in paths if is_manifest(path) and (text := files.text(path)) is not None}
-    copy = _CopiedFacts(set(paths), files.all_interfaces(), texts, files.all_publishers(), settings)
+    copy = _CopiedFacts(set(paths), files.all_interfaces(), texts, files.all_publishers(), settings, scripts)
     for path, outcome in WorkerPool(__name__, copy, Linked, jobs).run(work, _BATCH_BYTES):
         if isinstance(outcome, Death):
             raise KenGraphError(
@@ -53,19 +54,21 @@ def link(
 
 def serve() -> None:
     def start(copy: _CopiedFacts) -> Callable[[list[limits.Job]], Iterator[Linked]]:
-        link_each = _linker(copy, copy.settings)
+        link_each = _linker(copy, copy.settings, copy.scripts)
         return lambda batch: link_each(limits.timed(batch, limits.LINKING))
 
     with _deep_recursion():
         protocol.serve(_CopiedFacts, start)
 
 
-def _linker(facts: FactSource, settings: Settings) -> Callable[[Iterable[limits.Job]], Iterator[Linked]]:
+def _linker(
+    facts: FactSource, settings: Settings, scripts: dict[str, str | None]
+) -> Callable[[Iterable[limits.Job]], Iterator[Linked]]:
     linker = Linker(Workspace(facts, settings))
 
     def link_each(jobs: Iterable[limits.Job]) -> Iterator[Linked]:
         for path, references in jobs:
-            language = language_of(path)
+            language = language_of(path) or language_named(scripts[path])
             assert language is not None
             yield linker.link(path, language, protocol.decode_references(references))
 
@@ -105,6 +108,7 @@ class _CopiedFacts(msgspec.Struct):
     texts: dict[str, str]
     published: dict[str, list[str]]
     settings: Settings
+    scripts: dict[str, str | None]  # the languages of the files to link that have no suffix
 
     def interface(self, path: str) -> Interface | None:
         return protocol.decode_interface(self.interfaces[path]) if path in self.interfaces else None

@@ -77,6 +77,7 @@ class _RememberedTree(WorkTree):
         self._holds = False
         self._touched: set[str] = set()
         self._changes: set[str] = set()
+        self._recent: dict[str, int | None] = {}  # when each file that is too new for a stamp was written
         self._strangers: set[str] = set()  # files that a full look has passed over, such as a log that git ignores
 
     def forget(self) -> None:
@@ -123,7 +124,15 @@ class _RememberedTree(WorkTree):
             old, new = last.stamps, self._last.stamps
             self._changes |= touched | (old.keys() ^ new.keys())
             self._changes.update(() if holds else (p for p, stamp in old.items() if stamp and new.get(p) != stamp))
+            self._changes.update(path for path, time in self._recent.items() if self._written_at(path) != time)
+        self._recent = {path: self._written_at(path) for path, stamp in self._last.stamps.items() if stamp is None}
         return self._last
+
+    def _written_at(self, path: str) -> int | None:
+        try:
+            return os.lstat(self.place(path)).st_mtime_ns
+        except OSError:
+            return None
 
     def _is_never_listed(self, path: str) -> bool:
         in_unread_folder = not path.startswith(".kg/") and not NEVER_READ.isdisjoint(path.split("/"))

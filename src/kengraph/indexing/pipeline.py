@@ -11,6 +11,7 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from kengraph.code import languages
+from kengraph.code.languages.scripts import may_be_script
 from kengraph.indexing import processes
 from kengraph.manifests.formats import is_manifest
 from kengraph.model.graph import RECORDS_PATH
@@ -50,6 +51,7 @@ class Survey(NamedTuple):
             "extractor": f"{own_version()} {rules}",
             "settings": repr(self.settings),
             "left_out": json.dumps(self.listing.left_out),
+            "warnings": json.dumps(self.listing.warnings),
         }
 
 
@@ -96,7 +98,8 @@ def is_built(database: Database) -> bool:
 
 def is_wanted(path: str) -> bool:
     """Whether a file's content may matter. Of any other file, only the name does."""
-    return languages.is_wanted(path) or suffixes.is_wanted(path) or is_manifest(path) or path == RECORDS_PATH
+    is_read = languages.is_wanted(path) or suffixes.is_wanted(path) or is_manifest(path)
+    return is_read or may_be_script(path) or path == RECORDS_PATH
 
 
 def _survey(source: Source) -> Survey:

@@ -8,6 +8,7 @@ from importlib import import_module
 
 from kengraph.code.language import Language
 from kengraph.code.languages import is_wanted, language_name, language_of
+from kengraph.code.languages.scripts import may_be_script
 from kengraph.indexing import limits, protocol
 from kengraph.indexing.changes import Changes
 from kengraph.indexing.pipeline import Progress, Survey
@@ -24,7 +25,7 @@ from kengraph.model.rows import Extracted, edge_table, module_row
 from kengraph.notes.suffixes import is_read_marker
 from kengraph.notes.vaults import Vaults, find_vaults
 from kengraph.sources.decoding import decode, is_binary
-from kengraph.sources.source import RULES_FOLDER, Source, UnreadableError, blob_id
+from kengraph.sources.source import ABSENT, RULES_FOLDER, Source, UnreadableError, blob_id
 from kengraph.store.files import FileRow, Files
 from kengraph.store.writer import GraphWriter
 
@@ -41,6 +42,7 @@ class Reading:
         self._writer = writer
         self._changes = changes
         self._blob_ids: dict[str, str] = {}
+        self._language_names: dict[str, str | None] = {}  # of the files that were read
         self._languages: set[Language] = set()  # of the files being extracted
         self._late: list[str] = []
         self._done = 0  # of the files that may differ
@@ -74,7 +76,9 @@ class Reading:
             self.removed += self.known[path].blob_id is not None
         suspects = []
         for path in sorted(self._stamps if doubt_all or self._has_new_vaults else self._restamped()):
-            if is_wanted(path) or is_manifest(path) or self.vaults.format_of(path) or is_read_marker(path):
+            if (stamp := self._stamps[path]) in ABSENT:
+                self._skip(path, stamp)
+            elif self._is_known_by_name(path) or may_be_script(path):
                 suspects.append(path)
             else:
                 self._store_name(path)
@@ -95,6 +99,9 @@ class Reading:
                 progress("Reading", self._done, len(suspects))
         self.warnings.sort()
 
+    def _is_known_by_name(self, path: str) -> bool:
+        return bool(is_wanted(path) or is_manifest(path) or self.vaults.format_of(path) or is_read_marker(path))
+
     def _text_of(self, path: str) -> str:
         try:
             return decode(self._source.read(path, self._survey.settings.max_file_size))
@@ -110,7 +117,8 @@ class Reading:
     def _jobs_for(self, suspects: list[str]) -> Iterator[limits.Job]:
         preludes = self._files.preludes()
         for path in suspects:
-            content, language = self._read_if_changed(path), language_of(path)
+            content = self._read_if_changed(path)
+            language = language_of(path, content or b"")
             if content is not None and (language or self.vaults.format_of(path)):
                 if language and language not in self._languages:
                     self._languages.add(language)
@@ -127,7 +135,14 @@ class Reading:
         try:
             content = self._source.read(path, self._survey.settings.max_file_size)
         except UnreadableError as reason:
-            self._skip(path, str(reason), reason.may_pass)
+            if self._is_known_by_name(path):
+                self._skip(path, str(reason), reason.may_pass)
+            else:
+                self._store_name(path)
+            return None
+        self._language_names[path] = language_name(path, content)
+        if not self._language_names[path] and not self._is_known_by_name(path):
+            self._store_name(path)  # it is no script, and may well be a password
             return None
         known = self.known.get(path)
         self._blob_ids[path] = blob_id(content)
@@ -138,7 +153,7 @@ class Reading:
 
     def _store_name(self, path: str) -> None:
         """A file that is never read. Notes can still link to it."""
-        if path in self.known and self.known[path].vault:  # it was a note until its vault's marker changed
+        if path in self.known and self.known[path].blob_id:  # it was a script, or a note until its vault changed
             self._clear(path)
         self._put(path)
 
@@ -148,7 +163,7 @@ class Reading:
             self._skip(path, "binary")
             return
         self._changes.replacing(path, None)
-        text, language = decode(content), language_name(path)
+        text, language = decode(content), self._language_names[path]
         manifest = read_manifest(path, text)
         file = self._put(path, warning=manifest.warning if manifest else None)
         self._files.put_text(file, protocol.encode_text(text))
@@ -161,7 +176,7 @@ class Reading:
         self._writer.put_nodes(file, path, nodes)
 
     def _store(self, path: str, extracted: Extracted) -> None:
-        self._changes.replacing(path, extracted.interface)
+        self._changes.replacing(path, extracted.interface, self._language_names[path])
         file = self._put(path, warning=extracted.warning)
         self._files.put_text(file, extracted.text)
         self._writer.put_nodes(file, path, extracted.nodes, extracted.words)
@@ -185,7 +200,7 @@ class Reading:
             self._writer.clear_edges(known.key)
 
     def _put(self, path: str, skipped: str | None = None, warning: str | None = None) -> int:
-        language = language_name(path) or self.vaults.format_of(path)
+        language = self._language_names.get(path) or language_name(path) or self.vaults.format_of(path)
         vault = self.vaults.key_of(path)
         row = FileRow(path, self._stamps[path], self._blob_ids.get(path), language, vault, skipped, warning)
         return self._files.replace(self.known[path].key, row) if path in self.known else self._files.add(row)

@@ -56,7 +56,8 @@ class Update:
         self._writer.finish()
         for key, value in meta.items():
             self._database.set_meta(key, value)
-        return Done(len(self._reading.extracted), relinked, self._reading.removed, self._reading.warnings)
+        warnings = [*self._survey.listing.warnings, *self._reading.warnings]
+        return Done(len(self._reading.extracted), relinked, self._reading.removed, warnings)
 
     @cached_property
     def _code_paths(self) -> set[str]:

@@ -13,12 +13,25 @@ from typing import NamedTuple
 
 from kengraph.model.errors import RevisionError
 from kengraph.model.settings import Settings
-from kengraph.sources import git
-from kengraph.sources.disk import LINK, MISNAMED, for_system, from_bytes, from_system, shown_name
+from kengraph.sources import filters, git
+from kengraph.sources.disk import LINK, MISNAMED, for_system, from_bytes, from_system, read_regular, shown_name
 from kengraph.sources.exclusion import Exclusion
 from kengraph.sources.head import git_folders
 from kengraph.sources.past import PastSource
-from kengraph.sources.source import PRESENT, Listing, UnreadableError, blob_id, check_size, is_own_file, read_own_files
+from kengraph.sources.source import (
+    ABSENT,
+    PRESENT,
+    SUBMODULE_COMMIT_MISSING,
+    SUBMODULE_NOT_CHECKED_OUT,
+    Listing,
+    UnreadableError,
+    blob_id,
+    check_size,
+    is_own_file,
+    read_own_files,
+)
+
+_CHECKED_OUT = "checked out: "
 
 
 class _Repository(NamedTuple):
@@ -34,12 +47,14 @@ class CommitSource(PastSource):
         self._holders: dict[str, git.Blobs] = {}
         self._opened: list[git.Blobs] = []
         self._misnamed: set[str] = set()
-        self.missing_submodules: list[str] = []
         if not self._add_tree(_Repository(root), commit, ""):
             raise self._lacking("the list of files", " (or that list is too long)")
 
     def is_empty(self) -> bool:
         return not self._stamps
+
+    def missing_submodules(self) -> list[str]:
+        return [path for path, stamp in self._stamps.items() if stamp == SUBMODULE_COMMIT_MISSING]
 
     def key(self) -> str:
         # Not the commit's id, which says nothing of the submodules that were at hand.
@@ -59,7 +74,7 @@ class CommitSource(PastSource):
                 self._misnamed.add(shown)
                 stamps[shown] = MISNAMED
             else:
-                stamps[path] = stamp if wanted(path) else PRESENT
+                stamps[path] = stamp if wanted(path) or stamp in ABSENT else PRESENT
         return Listing(stamps, sorted(map(shown_name, rules.left_out)))
 
     def close(self) -> None:
@@ -71,8 +86,10 @@ class CommitSource(PastSource):
             raise UnreadableError(MISNAMED)
         if path not in self._stamps:
             raise UnreadableError("not in the commit")
-        if self._stamps[path] == LINK:
-            raise UnreadableError(LINK)
+        if self._stamps[path] in (LINK, filters.FILTERED, *ABSENT):
+            raise UnreadableError(self._stamps[path])
+        if self._stamps[path].startswith(_CHECKED_OUT):
+            return read_regular(self._root / for_system(path), max_size)
         content = self._holders[path].read(self._stamps[path], lambda size: check_size(size, max_size))
         if content is None:
             raise self._lacking(path)
@@ -93,7 +110,19 @@ class CommitSource(PastSource):
             else:
                 self._stamps[prefix + path] = LINK if mode == git.LINK_MODE else target
                 self._holders[prefix + path] = blobs
+        if not repository.options:
+            files = {path: blob for path, mode, blob in entries if mode not in (git.SUBMODULE_MODE, git.LINK_MODE)}
+            self._mark_filtered(repository.folder, prefix, files)
         return True
+
+    def _mark_filtered(self, folder: Path, prefix: str, blobs: dict[str, str]) -> None:
+        """What a filter would make of a blob is known only where the work tree has that very blob checked out."""
+        if filtered := filters.filtered_files(folder, blobs):
+            checked_out = filters.checked_out_blobs(folder, filtered)
+            for path in filtered:
+                place = folder / for_system(path)
+                is_at_hand = checked_out.get(path) == blobs[path] and Path(os.path.realpath(place)) == place
+                self._stamps[prefix + path] = _CHECKED_OUT + blobs[path] if is_at_hand else filters.FILTERED
 
     def _add_submodule(self, outer: _Repository, commit: str, prefix: str, path: str, pinned: str) -> None:
         folder = self._root / for_system(prefix + path)
@@ -102,11 +131,12 @@ class CommitSource(PastSource):
         elif (folder / ".git").exists():
             inner = _Repository(folder)
         elif folder.is_dir() and not any(folder.iterdir()):
-            return  # it is not checked out, so the present lacks it too
+            self._stamps[prefix + path] = SUBMODULE_NOT_CHECKED_OUT  # as in the present
+            return
         else:
             inner = _former_submodule(outer, commit, path)
         if inner is None or not self._add_tree(inner, pinned, f"{prefix}{path}/"):
-            self.missing_submodules.append(prefix + path)
+            self._stamps[prefix + path] = SUBMODULE_COMMIT_MISSING
 
     def _lacking(self, what: str, or_else: str = "") -> RevisionError:
         return RevisionError(

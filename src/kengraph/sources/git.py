@@ -11,7 +11,7 @@ import subprocess
 import time
 import weakref
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from threading import Timer
 from typing import NamedTuple, TypeAlias
@@ -28,6 +28,7 @@ _REST_SECONDS = 60
 _stuck_at: dict[Path, float] = {}  # where git hung, and when. Each of the next few commands would hang as well.
 
 LINK_MODE, SUBMODULE_MODE = "120000", "160000"
+_SKIP_WORKTREE = "S"
 # For a git folder whose work tree is gone. Its configuration still names that, and git would fail to enter it.
 WITHOUT_WORK_TREE = ("--git-dir=.", "--work-tree=.")
 TreeEntry: TypeAlias = tuple[str, str, str]  # a path, its mode, and the id of its blob or of a submodule's commit
@@ -36,20 +37,36 @@ TreeEntry: TypeAlias = tuple[str, str, str]  # a path, its mode, and the id of i
 class GitFiles(NamedTuple):
     tracked: list[str]
     untracked: list[str]  # and not ignored
-    repositories: list[str]  # submodules and other nested repositories, which git does not list
+    sparse: list[str]  # those of the tracked that git does not expect to find on the disk
+    submodules: list[str]
+    nested: list[str]  # other repositories, whose files git does not list
 
 
-def run(folder: Path, *arguments: str) -> bytes | None:
+def run(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes | None:
     """What git printed, or None if it is not installed or refuses."""
-    with _started(folder, *arguments) as output:
-        return output()
+    with ExitStack() as stack:
+        source = subprocess.DEVNULL
+        if stdin:  # from a file, since a pipe that we write to could fill while git waits for us to read
+            from tempfile import TemporaryFile
+
+            file = stack.enter_context(TemporaryFile())
+            file.write(stdin)
+            file.seek(0)
+            source = file.fileno()
+        return stack.enter_context(_started(folder, *arguments, stdin=source))()
+
+
+def is_installed() -> bool:
+    with suppress(FileNotFoundError):
+        return bool(_program())
+    return False
 
 
 @contextmanager
-def _started(folder: Path, *arguments: str) -> Iterator[Callable[[], bytes | None]]:
+def _started(folder: Path, *arguments: str, stdin: int = subprocess.DEVNULL) -> Iterator[Callable[[], bytes | None]]:
     """Git runs beside the block, which is given a function that waits for its output."""
     try:
-        process = _process(folder, arguments, subprocess.DEVNULL)
+        process = _process(folder, arguments, stdin)
     except OSError:
         process = None
 
@@ -113,8 +130,8 @@ def recent_commits(folder: Path, limit: int) -> list[tuple[str, int, str]]:
     """The id, time and subject of those before HEAD that touch `folder`, newest first. A limit of 0 means none."""
     options = f"--max-count={limit or -1}", "--encoding=UTF-8", "--format=%x00%H %ct %s"
     paths = () if top_level(folder) == folder else (".",)
-    entries = (run(folder, "rev-list", *options, "HEAD", "--", *paths) or b"").decode(errors="replace").split("\0")
-    fields = (entry.partition("\n")[0].split(" ", 2) for entry in entries[1:])
+    commits = (run(folder, "rev-list", *options, "HEAD", "--", *paths) or b"").decode(errors="replace").split("\0")
+    fields = (entry.partition("\n")[0].split(" ", 2) for entry in commits[1:])
     return [(commit, int(time or 0), subject) for commit, time, subject in fields]
 
 
@@ -123,10 +140,10 @@ def list_tree(folder: Path, commit: str, *options: str) -> list[TreeEntry] | Non
     output = run(folder, *options, "ls-tree", "-r", "-z", commit)
     if output is None:
         return None
-    entries = (entry.partition("\t") for entry in _entries(output))
+    listed = (entry.partition("\t") for entry in entries(output))
     # `./` is `folder` itself, where the commit has it as a submodule.
     return [
-        (path, about[:6], about.rpartition(" ")[2]) for about, _, path in entries if path != "./" and stays_inside(path)
+        (path, about[:6], about.rpartition(" ")[2]) for about, _, path in listed if path != "./" and stays_inside(path)
     ]
 
 
@@ -139,22 +156,32 @@ def list_files(folder: Path, meanwhile: Callable[[list[str]], object] = lambda _
         return None
     command = f"--work-tree={top}", "ls-files", "-z"  # its configuration could name another
     with _started(folder, *command, "--others", "--exclude-standard") as search:
-        listed = run(folder, *command, "--stage") or b""
-        staged = _entries(listed)
+        listed = run(folder, *command, "--stage", "-t") or b""
+        staged = entries(listed)
         if b"../" in listed or b"\t/" in listed:
             staged = [entry for entry in staged if stays_inside(entry.partition("\t")[2])]
-        tracked = [entry.partition("\t")[2] for entry in staged if not entry.startswith(SUBMODULE_MODE)]
-        submodules = [entry.partition("\t")[2] for entry in staged if entry.startswith(SUBMODULE_MODE)]
+        # An entry is a letter for its state, its mode, its blob, its stage, a tab and its path.
+        tracked = [entry.partition("\t")[2] for entry in staged if not entry.startswith(SUBMODULE_MODE, 2)]
+        submodules = [entry.partition("\t")[2] for entry in staged if entry.startswith(SUBMODULE_MODE, 2)]
+        sparse = [entry.partition("\t")[2] for entry in staged if entry[0] == _SKIP_WORKTREE]
         meanwhile(tracked)
         found = search()
     if found is None or not (staged or found):
         return None
-    others = _entries(found)
+    others = entries(found)
     nested = [path[:-1] for path in others if path.endswith("/")]
-    return GitFiles(tracked, [path for path in others if not path.endswith("/")], submodules + nested)
+    return GitFiles(tracked, [path for path in others if not path.endswith("/")], sparse, submodules, nested)
 
 
-def _entries(output: bytes | None) -> list[str]:
+def sparse_blobs(top: Path, below: str) -> dict[str, str]:
+    """By path, those at or below a path that git does not expect to find on the disk."""
+    listed = entries(run(top, "--literal-pathspecs", "ls-files", "-z", "--stage", "-t", "--", below))
+    marked = (entry.partition("\t") for entry in listed if entry[0] == _SKIP_WORKTREE)
+    return {path: about.split()[2] for about, _, path in marked}
+
+
+def entries(output: bytes | None) -> list[str]:
+    """Of a command that was given `-z`."""
     return from_bytes(output or b"").split("\0")[:-1]
 
 

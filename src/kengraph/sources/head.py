@@ -42,6 +42,11 @@ def read_head(folder: Path) -> Head | None:
     return Head(ref and shown_name(from_system(ref).removeprefix("refs/heads/")), git.commit_of(top, "HEAD"))
 
 
+def is_repository(folder: Path) -> bool:
+    """Whether it is the top of a work tree."""
+    return os.path.lexists(folder / ".git") and os.path.lexists(git_folders(folder)[0] / "HEAD")
+
+
 def git_folders(top: Path) -> tuple[Path, Path]:
     """The work tree's own, and the one that it shares with linked work trees."""
     own = top / ".git"

@@ -6,13 +6,20 @@ Invariant: the stamp of a file whose content is there is the id of its blob, so 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import partial
+from typing import NamedTuple
 
+from kengraph.model import paths
 from kengraph.model.graph import RECORDS_PATH
 from kengraph.model.settings import Settings
-from kengraph.sources.patterns import matcher
-from kengraph.sources.secrets import is_key_file, without_secrets
-from kengraph.sources.source import Listing, UnreadableError, blob_id
+from kengraph.sources.secrets import read_without_secrets
+from kengraph.sources.source import Listing, UnreadableError, blob_id, settings_in
+
+
+class Skipped(NamedTuple):
+    reason: str
+    blob_id: str | None = None  # if it was read, and its content is the cause
 
 
 class PastSource(ABC):
@@ -27,9 +34,7 @@ class PastSource(ABC):
     def listing(self, settings: Settings, wanted: Callable[[str], object]) -> Listing: ...
 
     def read(self, path: str, max_size: int) -> bytes:
-        if is_key_file(path):
-            raise UnreadableError("a key file")
-        return without_secrets(path, self._stored(path, max_size))
+        return read_without_secrets(path, max_size, partial(self._stored, path))
 
     @abstractmethod
     def close(self) -> None:
@@ -40,27 +45,45 @@ class PastSource(ABC):
         """Raises UnreadableError."""
 
 
-class ExcludingSource(PastSource):
-    """Another, without the files that some patterns match."""
+def masked(
+    source: PastSource, hidden: Callable[[Collection[str]], Iterable[str]], skipped: Mapping[str, Skipped]
+) -> PastSource:
+    """Without the files that `hidden` picks, and skipping the files and folders that another state has skipped.
 
-    def __init__(self, source: PastSource, patterns: tuple[str, ...]) -> None:
+    So what depends on a file that one side could not read is the same on both sides of a comparison.
+    """
+    stamps = source.listing(settings_in(source.own_files()), bool).stamps
+    dropped, reasons = set(hidden(stamps)) - {RECORDS_PATH}, {}
+    for path in stamps.keys() - dropped if skipped else ():
+        place = next((place for place in (path, *paths.ancestors(path)) if place in skipped), None)
+        if place and path != RECORDS_PATH and stamps[path] not in skipped[place]:  # or it is skipped here anyway
+            dropped.add(path)
+            reasons[place] = skipped[place].reason
+    return _MaskedSource(source, dropped, reasons) if dropped else source
+
+
+class _MaskedSource(PastSource):
+    def __init__(self, source: PastSource, dropped: set[str], reasons: dict[str, str]) -> None:
         self._source = source
-        self._patterns = patterns
+        self._dropped = dropped
+        self._reasons = reasons
 
     def key(self) -> str:
         kind, _, content = self._source.key().partition("-")
-        return f"{kind}-{blob_id(repr((content, self._patterns)).encode())}"
+        return f"{kind}-{blob_id(ascii((content, sorted(self._dropped), sorted(self._reasons.items()))).encode())}"
 
     def own_files(self) -> dict[str, bytes]:
         return self._source.own_files()
 
     def listing(self, settings: Settings, wanted: Callable[[str], object]) -> Listing:
-        whole, is_excluded = self._source.listing(settings, wanted), matcher(self._patterns).match_file
-        kept = {path: stamp for path, stamp in whole.stamps.items() if path == RECORDS_PATH or not is_excluded(path)}
-        return whole._replace(stamps=kept)
+        whole = self._source.listing(settings, wanted)
+        kept = {path: stamp for path, stamp in whole.stamps.items() if path not in self._dropped}
+        return whole._replace(stamps=kept | self._reasons)
 
     def close(self) -> None:
         self._source.close()
 
     def _stored(self, path: str, max_size: int) -> bytes:
+        if path in self._reasons:
+            raise UnreadableError(self._reasons[path])
         return self._source._stored(path, max_size)

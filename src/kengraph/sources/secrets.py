@@ -7,9 +7,11 @@ and all the rest goes, comments included, so a form that we do not know loses a 
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 
 from kengraph.model import paths
 from kengraph.sources.decoding import decode
+from kengraph.sources.source import LARGEST_FILE, UnreadableError, check_size
 
 _KEY_FILE = re.compile(
     r"(?i).*\.(pem|key|p8|p12|pfx|jks|keystore|ppk|kdbx|gpg)|id_(rsa|dsa|ecdsa|ed25519)(_sk)?|[._]netrc|\.pgpass"
@@ -35,8 +37,19 @@ def is_dockerfile(path: str) -> bool:
     return _DOCKERFILE.fullmatch(paths.base_name(path)) is not None and not is_key_file(path)
 
 
+def read_without_secrets(path: str, max_size: int, read: Callable[[int], bytes]) -> bytes:
+    """`read` gives the file's bytes, or raises UnreadableError if there are more than the number it is given."""
+    if is_key_file(path):
+        raise UnreadableError("a key file")
+    if not _is_notebook(path):
+        return without_secrets(path, read(max_size))
+    content = without_secrets(path, read(LARGEST_FILE))
+    check_size(len(content), max_size)
+    return content
+
+
 def without_secrets(path: str, content: bytes) -> bytes:
-    """Of an env file, a Compose file or a Dockerfile, only the names; of a key file, nothing; any other file whole."""
+    """Of an env file, a Compose file or a Dockerfile, only the names; of a notebook, no outputs; of a key, nothing."""
     if is_key_file(path):
         return b""
     if is_env_file(path):
@@ -45,9 +58,15 @@ def without_secrets(path: str, content: bytes) -> bytes:
         from kengraph.sources.reduced.compose_files import reduced
     elif is_dockerfile(path) and not _is_code_about_dockerfiles(path, content):
         from kengraph.sources.reduced.dockerfiles import reduced
+    elif _is_notebook(path):
+        from kengraph.sources.reduced.notebooks import reduced
     else:
         return content
     return reduced(decode(content)).encode()
+
+
+def _is_notebook(path: str) -> bool:
+    return path.lower().endswith(".ipynb")
 
 
 def _is_code_about_dockerfiles(path: str, content: bytes) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, Protocol
 
 from kengraph.model.errors import SettingsError
@@ -11,6 +11,11 @@ from kengraph.sources.decoding import decode
 
 RULES_FOLDER = ".kg/rules"
 PRESENT = "present"  # the stamp of a file that is listed only by name
+# Each is both the stamp of a file or folder that is not there to read, and the reason that users are given.
+OUTSIDE_SPARSE_CHECKOUT = "outside the sparse checkout"
+SUBMODULE_NOT_CHECKED_OUT = "a submodule that is not checked out"
+SUBMODULE_COMMIT_MISSING = "a submodule whose commit is not here"
+ABSENT = frozenset({OUTSIDE_SPARSE_CHECKOUT, SUBMODULE_NOT_CHECKED_OUT, SUBMODULE_COMMIT_MISSING})
 MAX_OWN_FILE_SIZE = 1_000_000  # of the settings, a rule file or a .gitignore
 LARGEST_FILE = 100_000_000  # whatever the settings say, since they may be a stranger's
 
@@ -26,7 +31,8 @@ class UnreadableError(Exception):
 class Listing(NamedTuple):
     # An equal stamp promises equal content. None promises nothing, so the file has to be read.
     stamps: dict[str, str | None]
-    left_out: list[str]  # folders of dependencies and build output
+    left_out: list[str]  # folders of dependencies and build output, and second checkouts
+    warnings: Sequence[str] = ()
 
 
 class Source(Protocol):
@@ -37,7 +43,7 @@ class Source(Protocol):
         """The files that belong to the project. Those that are not wanted have the stamp PRESENT."""
 
     def read(self, path: str, max_size: int) -> bytes:
-        """As `secrets.without_secrets` leaves it. Raises UnreadableError."""
+        """As `secrets.read_without_secrets` gives it. Raises UnreadableError."""
 
 
 def check_size(size: int, max_size: int) -> None:

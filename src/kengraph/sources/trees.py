@@ -68,10 +68,7 @@ def walk(top: str, load: Load, enters: Callable[[str, str], object]) -> Iterator
         folder, tree = pending.pop()
         for name, kind, value in entries_of(load(tree)) if enters(folder, tree) else ():
             if (size := size + len(folder) + len(name) + _ENTRY_OVERHEAD) > MAX_LISTING_SIZE:
-                raise RevisionError(
-                    "The snapshot lists more files than a project can have. "
-                    "Delete it, or move .kg/local/snapshots.db away."
-                )
+                raise RevisionError("The snapshot lists more files than a project can have. Delete it.")
             path = f"{folder}/{name}" if folder else name
             if kind == FOLDER:
                 pending.append((path, value))

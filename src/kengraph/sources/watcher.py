@@ -22,6 +22,13 @@ _PATIENCE_SECONDS = 0.5
 _NAMES_EACH_FOLDER = sys.platform == "linux"
 
 
+def must_poll() -> bool:
+    """By the rule that watchfiles documents. Under WSL, no event tells of a file that a Windows program saves."""
+    if chosen := os.environ.get("WATCHFILES_FORCE_POLLING"):
+        return chosen.lower() not in ("false", "disable", "disabled")
+    return sys.platform == "linux" and "microsoft" in os.uname().release.lower()
+
+
 class Watcher:
     """Raises OSError or RuntimeError if the system cannot watch that much."""
 

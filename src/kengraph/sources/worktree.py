@@ -6,29 +6,25 @@ import os
 import stat
 import time
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from kengraph.model import paths
 from kengraph.model.graph import RECORDS_PATH
 from kengraph.model.settings import SETTINGS_PATH, Settings
-from kengraph.sources import exclusion, git
-from kengraph.sources.decoding import decode
+from kengraph.sources import exclusion, sparse
 from kengraph.sources.disk import MISNAMED, for_system, from_system, read_regular, shown_name
-from kengraph.sources.patterns import matcher
-from kengraph.sources.secrets import is_key_file, without_secrets
+from kengraph.sources.finding import Finder
+from kengraph.sources.secrets import read_without_secrets
 from kengraph.sources.source import (
-    MAX_OWN_FILE_SIZE,
     PRESENT,
     RULES_FOLDER,
+    SUBMODULE_NOT_CHECKED_OUT,
     Listing,
     UnreadableError,
     is_own_file,
     read_own_files,
 )
-
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
 
 # A file written this recently can be written again without its times changing: FAT keeps them to two seconds.
 _CLOCK_TICK_NS = 2 * 10**9
@@ -36,7 +32,9 @@ _CLOCK_TICK_NS = 2 * 10**9
 
 class WorkTree:
     def __init__(self, root: Path) -> None:
+        self._root = root
         self._prefix = os.path.join(root, "")
+        self._own_blobs: dict[str, str] = {}  # of records, settings and rules that are outside a sparse checkout
         self._misnamed: set[str] = set()
         self._links: set[str] = set()  # met by the last listing
         self._plain_folders = {""}  # with no link on the way to them
@@ -48,12 +46,15 @@ class WorkTree:
         else:
             below = (os.path.join(folder, name) for folder, _, names in os.walk(top) for name in names)
             found += sorted(filter(is_own_file, map(self._path_of, below)))
-        return read_own_files(self, found)
+        self._own_blobs = sparse.absent_files(self._root, ".kg")
+        return read_own_files(self, sorted([*found, *filter(is_own_file, self._own_blobs)]))
 
     def listing(self, settings: Settings, wanted: Callable[[str], object]) -> Listing:
         stamps: dict[str, str | None] = {}
         self._links, self._plain_folders = set(), {""}
-        found = _Finder(self, settings, lambda tracked: stamps.update(self.stamps(tracked, wanted)))
+        found = Finder(
+            self._root, not settings.include, self.is_plain, lambda tracked: stamps.update(self.stamps(tracked, wanted))
+        )
         found.add_repository("")
         found.files.add(RECORDS_PATH)  # even if git ignores it
         rules = exclusion.Exclusion(found.files, found.tracked, settings)
@@ -61,9 +62,16 @@ class WorkTree:
         for path in dropped:
             stamps.pop(shown_name(path), None)
         stamps |= self.stamps(found.files.difference(dropped, stamps), wanted)
+        absent = {shown_name(path): reason for path, reason in found.absent.items() if path not in dropped}
+        if absent.pop(RECORDS_PATH, None):
+            self._own_blobs = sparse.absent_files(self._root, ".kg")
+            stamps[RECORDS_PATH] = self._own_blobs.get(RECORDS_PATH)
+        if absent:
+            submodules = [path for path, reason in absent.items() if reason == SUBMODULE_NOT_CHECKED_OUT]
+            stamps |= sparse.outermost(absent, [*stamps, *submodules])
         if behind_links := tuple(link + "/" for link in self._links):  # git lists a folder that has become a link
             stamps = {path: stamp for path, stamp in stamps.items() if not path.startswith(behind_links)}
-        return Listing(stamps, sorted(map(shown_name, found.passed_over + rules.left_out)))
+        return Listing(stamps, sorted(map(shown_name, found.passed_over + rules.left_out)), found.warnings)
 
     def stamps(self, files: Iterable[str], wanted: Callable[[str], object]) -> dict[str, str | None]:
         """Of those that exist."""
@@ -94,11 +102,11 @@ class WorkTree:
     def read(self, path: str, max_size: int) -> bytes:
         if path in self._misnamed:
             raise UnreadableError(MISNAMED)
-        if is_key_file(path):
-            raise UnreadableError("a key file")
+        if path in self._own_blobs:
+            return sparse.read_absent(self._root, self._own_blobs[path], max_size)
         if not self.is_plain(paths.parent(path)):
             raise UnreadableError("it is behind a symbolic link")
-        return without_secrets(path, read_regular(self.place(path), max_size))
+        return read_without_secrets(path, max_size, partial(read_regular, self.place(path)))
 
     def place(self, path: str) -> str:
         return self._prefix + for_system(path)
@@ -115,77 +123,3 @@ class WorkTree:
 
     def _path_of(self, place: str) -> str:
         return from_system(place.removeprefix(self._prefix)).replace(os.sep, "/")
-
-
-class _Finder:
-    """Lists every file that is not ignored: through git where it can, which is faster, and by walking elsewhere."""
-
-    def __init__(self, tree: WorkTree, settings: Settings, on_tracked: Callable[[list[str]], None]) -> None:
-        self._tree = tree
-        self._on_tracked = on_tracked
-        self._may_prune = not settings.include
-        self.files: set[str] = set()
-        self.tracked: list[str] = []
-        self.passed_over: list[str] = []
-
-    def add_repository(self, folder: str) -> None:
-        def add_tracked(inner_paths: list[str]) -> None:
-            tracked = [prefix + path for path in inner_paths]
-            self.tracked += tracked
-            self.files.update(tracked)
-            self._on_tracked(tracked)
-
-        prefix = folder + "/" if folder else ""
-        listed = git.list_files(Path(self._tree.place(folder)), add_tracked)
-        if listed is None:
-            self._walk(folder)
-            return
-        self.files.update(prefix + path for path in listed.untracked)
-        for nested in listed.repositories:
-            if self._tree.is_plain(prefix + nested) and os.path.exists(self._tree.place(f"{prefix}{nested}/.git")):
-                self.add_repository(prefix + nested)
-
-    def _walk(self, start: str) -> None:
-        pending: list[tuple[str, list[tuple[int, GitIgnoreSpec]]]] = [(start, [])]
-        while pending:
-            folder, ignores = pending.pop()
-            try:
-                found = os.scandir(self._tree.place(folder))
-                entries = {from_system(entry.name): entry.is_dir(follow_symlinks=False) for entry in found}
-            except OSError:
-                continue
-            prefix = folder + "/" if folder else ""
-            if folder and self._may_prune and self._is_foreign(folder, entries):
-                self.passed_over.append(folder)
-                continue
-            if ".gitignore" in entries:
-                ignores = [(len(prefix), self._ignore_file(prefix + ".gitignore")), *ignores]
-            for name, is_folder in entries.items():
-                path = prefix + name
-                if name in exclusion.NEVER_READ or _is_ignored(path + "/" if is_folder else path, ignores):
-                    continue
-                if is_folder:
-                    pending.append((path, ignores))
-                else:
-                    self.files.add(path)
-
-    def _is_foreign(self, folder: str, entries: dict[str, bool]) -> bool:
-        def exists(path: str) -> bool:
-            return path[len(folder) + 1 :].partition("/")[0] in entries and os.path.lexists(self._tree.place(path))
-
-        return exclusion.is_foreign(folder, exists)
-
-    def _ignore_file(self, path: str) -> GitIgnoreSpec:
-        try:
-            return matcher(decode(self._tree.read(path, MAX_OWN_FILE_SIZE)).split("\n"))
-        except UnreadableError:
-            return matcher([])
-
-
-def _is_ignored(path: str, ignores: list[tuple[int, GitIgnoreSpec]]) -> bool:
-    """The nearest .gitignore that says anything about the path decides."""
-    for prefix_length, spec in ignores:
-        verdict = spec.check_file(path[prefix_length:]).include
-        if verdict is not None:
-            return verdict
-    return False

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import apsw
@@ -18,6 +19,9 @@ def connect(path: Path | None) -> apsw.Connection:
     if path and not name.isascii() and os.name != "nt":  # only a URI can spell bytes that are not UTF-8
         name, flags = path.absolute().as_uri(), flags | apsw.SQLITE_OPEN_URI
     connection = apsw.Connection(name, flags)
+    if path:
+        with suppress(OSError):  # some file systems have no permissions
+            path.chmod(path.stat().st_mode & 0o600)  # SQLite gives its logs the same
     # We use none of these, and they are how a file can make a plain query run for ever.
     for feature in (
         apsw.SQLITE_DBCONFIG_ENABLE_VIEW,

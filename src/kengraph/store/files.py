@@ -49,6 +49,14 @@ class Files:
     def stamps(self) -> dict[str, str | None]:
         return dict(self._db.execute("SELECT path, stamp FROM files"))
 
+    def skipped(self) -> list[tuple[str, str, str | None]]:
+        """Each path, with the reason and the id of its content if that was read."""
+        return list(self._db.execute("SELECT path, skipped, blob_id FROM files WHERE skipped NOT NULL"))
+
+    def language(self, path: str) -> str | None:
+        name: str | None = self._db.value("SELECT language FROM files WHERE path = ?", (path,))
+        return name
+
     def swap_meta(self, key: str, value: str) -> bool:
         """Returns whether it had another value."""
         differs = self._db.meta(key) != value

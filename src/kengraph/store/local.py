@@ -1,41 +1,114 @@
-"""The folder of a project's derived files and snapshots.
+"""The folder of a project's index, which holds the text of its files.
 
-A repository can bring a `.kg/local/` of its own. So that folder is used only if nothing in it leads elsewhere, and an
-index in it only if it bears the folder's seal.
+Invariant: it is outside the work tree, where a packager would ship it, and only its owner can enter it. A repository
+can arrive with a git directory of its own, so a folder in there is used only if nothing in it leads elsewhere, and an
+index only if it bears the folder's seal.
 """
 
 from __future__ import annotations
 
 import os
-import sys
+import stat
 import zlib
 from contextlib import suppress
 from pathlib import Path
 
 from kengraph.model.errors import NoProjectError, StorageError
+from kengraph.sources import git
+from kengraph.sources.head import git_folders, is_repository
 
-INDEX_FILE = "index.db"
+INDEX_FILE, SNAPSHOTS_FILE = "index.db", "snapshots.db"
 _SEAL = "seal"
 _ROOT_MARK = "root"
+_PROJECT_PATH = "project-path"
 
 
 def local_folder(root: Path) -> Path:
-    """`.kg/local/`; or, with KG_CACHE_DIR or where that cannot be used, a folder in the user's cache."""
+    """In git's directory; or, with KG_CACHE_DIR or where that cannot be used, in the user's cache."""
     if not os.path.isdir(root):
         raise NoProjectError(f"{root} has been moved or deleted. Open the project where it is now.")
-    local = root / ".kg" / "local"
-    if not os.environ.get("KG_CACHE_DIR"):
+    if not has_chosen_cache() and (folder := folder_in_git(root)):
+        return folder
+    cached = folder_in_cache(root)
+    is_new = not os.path.exists(cached / INDEX_FILE)
+    make_private(cached)
+    if is_new and not has_chosen_cache():
         with suppress(OSError):
-            if _prepare(local):
-                return local
-    cached = _in_cache(root)
+            (cached / _PROJECT_PATH).write_bytes(os.fsencode(root))
+            _delete_orphans(cached.parent)
+    return cached
+
+
+def folder_in_git(root: Path) -> Path | None:
+    """Created if need be. None without a git directory that is the user's own and can be written to."""
+    folder = _place_in_git(root)
     try:
-        cached.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if folder is None or not is_users_own(folder.parent) or folder.is_symlink():
+            return None
+        make_private(folder)
+        if not os.access(folder, os.W_OK) or has_traps(folder):
+            return None
+        with suppress(FileExistsError):
+            (folder / _SEAL).touch(exist_ok=False)
+    except (OSError, StorageError):
+        return None
+    return folder
+
+
+def folder_in_cache(root: Path) -> Path:
+    return user_folder() / folder_name(root)
+
+
+def folder_name(path: Path) -> str:
+    import hashlib
+
+    return hashlib.sha256(os.fsencode(path)).hexdigest()[:16]
+
+
+def has_chosen_cache() -> bool:
+    return bool(os.environ.get("KG_CACHE_DIR"))
+
+
+def user_folder() -> Path:
+    """Ours, in the user's cache. No project can put anything there."""
+    if has_chosen_cache():
+        return Path(os.path.realpath(os.environ["KG_CACHE_DIR"]))
+    from platformdirs import user_cache_path
+
+    if not (folder := user_cache_path("kengraph", appauthor=False, opinion=False)).is_absolute():
+        raise StorageError("This user has no home folder to keep an index in. Set KG_CACHE_DIR to a writable folder.")
+    return folder
+
+
+def make_private(folder: Path) -> None:
+    """Create it for its owner alone. Copying or unpacking a project can open it to others again."""
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        mode = stat.S_IMODE(folder.stat().st_mode)
     except OSError as error:
         raise StorageError(
-            f"Cannot create {cached}: {error.strerror}. Set KG_CACHE_DIR to a writable folder."
+            f"Cannot create {folder}: {error.strerror}. Set KG_CACHE_DIR to a writable folder."
         ) from None
-    return cached
+    if mode & 0o077:
+        with suppress(OSError):  # some file systems have no permissions
+            folder.chmod(mode & 0o700)
+
+
+def is_users_own(path: Path) -> bool:
+    """Root, in a container or under sudo, must not leave private files among another user's, or take theirs."""
+    return os.name == "nt" or path.stat().st_uid == os.geteuid()
+
+
+def has_traps(folder: str | Path, is_top: bool = True) -> bool:
+    """Links, pipes and devices, or a folder in the place of a file. Only `past` is entered, as we use no other."""
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.is_dir(follow_symlinks=False):
+                if "." in entry.name or (is_top and entry.name.lower() == "past" and has_traps(entry.path, False)):
+                    return True
+            elif not entry.is_file(follow_symlinks=False) and os.path.lexists(entry.path):
+                return True
+    return False
 
 
 def seal_of(local: Path) -> int:
@@ -52,67 +125,40 @@ def seal_of(local: Path) -> int:
 
 
 def mark_as_root(folder: Path) -> None:
+    if is_root(folder):
+        return
     try:
         (folder / ".kg").mkdir(exist_ok=True)
     except OSError:
-        (local_folder(folder) / _ROOT_MARK).touch()
+        make_private(cached := folder_in_cache(folder))
+        (cached / _ROOT_MARK).touch()
 
 
 def is_root(folder: Path) -> bool:
     if os.path.isdir(folder / ".kg") or os.path.exists(folder / ".git"):
         return True
     may_be_marked = os.path.lexists(folder / ".kg") or not os.access(folder, os.W_OK)
-    return may_be_marked and os.path.exists(_in_cache(folder) / _ROOT_MARK)
+    return may_be_marked and os.path.exists(folder_in_cache(folder) / _ROOT_MARK)
 
 
 def has_index(root: Path) -> bool:
     """Unlike `local_folder`, it creates nothing."""
-    return any(os.path.exists(folder / INDEX_FILE) for folder in (root / ".kg" / "local", _in_cache(root)))
+    in_git = _place_in_git(root)
+    return bool(in_git and os.path.exists(in_git / INDEX_FILE)) or os.path.exists(folder_in_cache(root) / INDEX_FILE)
 
 
-def user_folder() -> Path:
-    """Ours, in the user's cache. No project can put anything there."""
-    chosen = os.environ.get("KG_CACHE_DIR")
-    return Path(os.path.realpath(chosen)) if chosen else _user_cache() / "kengraph"
+def _place_in_git(root: Path) -> Path | None:
+    if (top := git.top_level(root)) is None or not is_repository(top):
+        return None
+    name = "kengraph" if root == top else f"kengraph-{folder_name(root.relative_to(top))}"
+    return Path(os.path.realpath(git_folders(top)[0]), name)
 
 
-def _prepare(local: Path) -> bool:
-    if local.parent.is_symlink() or local.is_symlink():
-        return False
-    local.mkdir(parents=True, exist_ok=True)
-    if not os.access(local, os.W_OK) or _has_traps(local):
-        return False
-    with suppress(FileExistsError):
-        (local / _SEAL).touch(exist_ok=False)
-    ignore_file = local / ".gitignore"
-    if not ignore_file.exists() or not ignore_file.stat().st_size:
-        with suppress(OSError):  # on a full disk, the index must still be looked for here
-            ignore_file.write_bytes(b"*\n")
-    return True
+def _delete_orphans(cache: Path) -> None:
+    """The text of a deleted project should not stay behind in its index."""
+    import shutil
 
-
-def _has_traps(folder: str | Path, is_top: bool = True) -> bool:
-    """Links, pipes and devices, or a folder in the place of a file. Only `past` is entered, as we use no other."""
-    with os.scandir(folder) as entries:
-        for entry in entries:
-            if entry.is_dir(follow_symlinks=False):
-                if "." in entry.name or (is_top and entry.name.lower() == "past" and _has_traps(entry.path, False)):
-                    return True
-            elif not entry.is_file(follow_symlinks=False) and os.path.lexists(entry.path):
-                return True
-    return False
-
-
-def _in_cache(root: Path) -> Path:
-    import hashlib
-
-    return user_folder() / hashlib.sha256(os.fsencode(root)).hexdigest()[:16]
-
-
-def _user_cache() -> Path:
-    chosen = os.environ.get("LOCALAPPDATA" if sys.platform == "win32" else "XDG_CACHE_HOME", "")
-    if os.path.isabs(chosen):
-        return Path(chosen)
-    if (home := os.path.expanduser("~")) == "~":
-        raise StorageError("This user has no home folder to keep an index in. Set KG_CACHE_DIR to a writable folder.")
-    return Path(home, "Library/Caches" if sys.platform == "darwin" else ".cache")
+    for file in cache.glob(f"*/{_PROJECT_PATH}"):
+        root = file.read_bytes()  # empty while another process writes it
+        if root and not os.path.exists(root) and not os.path.exists(file.with_name(SNAPSHOTS_FILE)):
+            shutil.rmtree(file.parent, ignore_errors=True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 _SUFFIXES = {
     "ada": ".adb .ads",
-    "assembly": ".asm .s .S",
+    "assembly": ".asm .s",
     "astro": ".astro",
     "clojure": ".clj .cljc .cljs",
     "cobol": ".cbl .cob",
@@ -33,7 +33,7 @@ _SUFFIXES = {
     "perl": ".pl .pm",
     "powershell": ".ps1 .psm1",
     "protobuf": ".proto",
-    "r": ".r .R",
+    "r": ".r",
     "scala": ".sc .scala",
     "shell": ".bash .fish .sh .zsh",
     "solidity": ".sol",

@@ -11,7 +11,11 @@ from kengraph.model.text import encodable
 
 _STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"'
 _CELL_SOURCE = re.compile(rf'"source"\s*:\s*(\[\s*)?|{_STRING}')
-_MAGIC = re.compile(r"(\s*)(?:%time(?:it)? +(?!-)(.*)|(?:([\w, ]+=) *)?[%!?][A-Za-z%./!?{$].*|[\w.]+\?\??)")
+_MAGIC = re.compile(r"(\s*)(?:(?:([\w, ]+=) *)?[%!?][A-Za-z%./!?{$].*|[\w.]+\?\??)")
+# These run the rest of their line as Python, after their options.
+_MAGIC_AROUND_PYTHON = re.compile(
+    r"(\s*(?:[\w, ]+= *)?)%(?:time|timeit|prun|memit|lprun) +(?:-[nrpslfTD] *\S+ +|--?[\w-]+ +)*+(\S.*)"
+)
 _CELL_MAGICS_AROUND_PYTHON = ("%%time", "%%capture", "%%prun")
 
 
@@ -47,6 +51,8 @@ def _first_lines(notebook: str, cells: list[Any]) -> Iterator[int]:
 
 
 def _without_magic(line: str) -> str:
-    if not (magic := _MAGIC.fullmatch(line)):
-        return line
-    return magic[1] + (magic[2] or (f"{magic[3]} ..." if magic[3] else "pass"))
+    if magic := _MAGIC_AROUND_PYTHON.fullmatch(line):
+        return magic[1] + magic[2]
+    if magic := _MAGIC.fullmatch(line):
+        return magic[1] + (f"{magic[2]} ..." if magic[2] else "pass")
+    return line

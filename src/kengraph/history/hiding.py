@@ -1,0 +1,33 @@
+"""What a past leaves out because of the project as it is today."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+
+from kengraph.model.settings import Settings
+from kengraph.sources.ignoring import IgnoreRules
+from kengraph.sources.past import PastSource, Skipped, masked
+from kengraph.sources.patterns import matcher
+from kengraph.sources.snapshot import SnapshotSource
+from kengraph.sources.worktree import WorkTree
+
+
+def as_seen_today(root: Path, source: PastSource, today: Settings, skipped: Mapping[str, Skipped]) -> PastSource:
+    """Without what the given settings exclude; and for a snapshot, without what git ignores now."""
+    is_snapshot = isinstance(source, SnapshotSource)
+
+    def hidden(files: Collection[str]) -> Iterator[str]:
+        if today.exclude:
+            yield from filter(matcher(today.exclude).match_file, files)
+        if is_snapshot:
+            yield from _ignored_today(root, files)
+
+    return masked(source, hidden, skipped) if today.exclude or is_snapshot or skipped else source
+
+
+def _ignored_today(root: Path, files: Collection[str]) -> list[str]:
+    """A snapshot can catch a file of secrets in the moment between its creation and its line in `.gitignore`."""
+    listed = WorkTree(root).listing(Settings(), lambda _: False).stamps  # no rule applies to a file that git tracks
+    others = [path for path in files if path not in listed]
+    return list(filter(IgnoreRules(root).is_ignored, others)) if others else []

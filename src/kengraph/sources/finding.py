@@ -1,0 +1,117 @@
+"""Find every file of a work tree that is not ignored: through git where it can, which is faster, or else by walking."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Collection
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kengraph.model import paths
+from kengraph.sources import exclusion, git
+from kengraph.sources.disk import for_system, from_system
+from kengraph.sources.head import git_folders, is_repository
+from kengraph.sources.source import OUTSIDE_SPARSE_CHECKOUT, SUBMODULE_NOT_CHECKED_OUT
+
+if TYPE_CHECKING:
+    from kengraph.sources.ignoring import IgnoreRules
+
+
+class Finder:
+    def __init__(
+        self, root: Path, may_prune: bool, is_plain: Callable[[str], bool], on_tracked: Callable[[list[str]], None]
+    ) -> None:
+        """`is_plain` tells whether a folder is reached without a link. `on_tracked` runs while git is still busy."""
+        self._root = root
+        self._may_prune = may_prune
+        self._is_plain = is_plain
+        self._on_tracked = on_tracked
+        self.files: set[str] = set()
+        self.tracked: list[str] = []
+        self.absent: dict[str, str] = {}  # what git tracks and has not put on the disk, with the reason
+        self.passed_over: list[str] = []
+        self.warnings: list[str] = []
+
+    def add_repository(self, folder: str) -> None:
+        def add_tracked(inner_paths: list[str]) -> None:
+            tracked = [prefix + path for path in inner_paths]
+            self.tracked += tracked
+            self.files.update(tracked)
+            self._on_tracked(tracked)
+
+        prefix = folder + "/" if folder else ""
+        listed = git.list_files(self._place(folder), add_tracked)
+        if listed is None:
+            self._warn_if_refused(self._place(folder))
+            self._walk(folder)
+            return
+        self.files.update(prefix + path for path in listed.untracked)
+        for path in (prefix + path for path in listed.sparse):
+            if not os.path.lexists(self._place(path)):
+                self.absent[path] = OUTSIDE_SPARSE_CHECKOUT
+        for path in (prefix + path for path in listed.submodules + listed.nested):
+            if self._is_plain(path) and os.path.exists(self._place(path) / ".git"):
+                self._add_nested(path)
+            elif path.removeprefix(prefix) in listed.submodules:
+                self.files.add(path)
+                self.absent[path] = SUBMODULE_NOT_CHECKED_OUT
+
+    def _add_nested(self, folder: str) -> None:
+        if self._is_second_checkout(self._place(folder)):
+            self.passed_over.append(folder)
+        else:
+            self.add_repository(folder)
+
+    def _is_second_checkout(self, place: Path) -> bool:
+        """Whether `git worktree add` made it of a repository that the project has already."""
+        own, common = (Path(os.path.realpath(folder)) for folder in git_folders(place))
+        if own == common:
+            return False
+        top = git.top_level(self._root)
+        if top and common == Path(os.path.realpath(git_folders(top)[1])):
+            return True
+        return ".git" in common.parts and common.is_relative_to(self._root)
+
+    def _warn_if_refused(self, place: Path) -> None:
+        top = git.top_level(place)
+        if top and is_repository(top) and git.is_installed() and git.run(top, "rev-parse", "--git-dir") is None:
+            self.warnings.append(
+                f"git refuses to read {top}, so its history is out of reach, and tracked files that match an ignore "
+                "rule are left out. If its owner is another user whom you trust, run "
+                f"`git config --global --add safe.directory {top}`. Otherwise `git status` shows the cause."
+            )
+
+    def _walk(self, start: str) -> None:
+        pending = [start]
+        while pending:
+            folder = pending.pop()
+            try:
+                found = os.scandir(self._place(folder))
+                entries = {from_system(entry.name): entry.is_dir(follow_symlinks=False) for entry in found}
+            except OSError:
+                continue
+            if folder and self._may_prune and self._is_foreign(folder, entries):
+                self.passed_over.append(folder)
+            elif folder != start and ".git" in entries and is_repository(self._place(folder)):
+                self._add_nested(folder)
+            else:
+                for name, is_folder in entries.items():
+                    path = paths.join(folder, name)
+                    if name not in exclusion.NEVER_READ and not self._ignore_rules.is_ignored(path, is_folder):
+                        (pending.append if is_folder else self.files.add)(path)
+
+    def _is_foreign(self, folder: str, entries: Collection[str]) -> bool:
+        def exists(path: str) -> bool:
+            return path[len(folder) + 1 :].partition("/")[0] in entries and os.path.lexists(self._place(path))
+
+        return exclusion.is_foreign(folder, exists)
+
+    @cached_property
+    def _ignore_rules(self) -> IgnoreRules:
+        from kengraph.sources.ignoring import IgnoreRules
+
+        return IgnoreRules(self._root)
+
+    def _place(self, path: str) -> Path:
+        return self._root / for_system(path)
