@@ -69,7 +69,7 @@ class _Worker:
             text = language.converted(text) if language.converted else text
         except ValueError as reason:
             return Reply(skipped=str(reason))
-        if is_minified(language.embedded_code(text) if language.embedded_code else text):
+        if is_minified(path, language.embedded_code(text) if language.embedded_code else text):
             return Reply(skipped="minified")
         try:
             facts = self._extractor(language).extract(path, text)

@@ -30,10 +30,10 @@ def is_binary(content: bytes) -> bool:
     return b"\0" in content[:8000] and not content.startswith(_WIDE_MARKS)
 
 
-def is_minified(text: str) -> bool:
+def is_minified(path: str, text: str) -> bool:
     """Long lines alone do not tell: a list of exports, a table of data or one huge string makes them too."""
     if len(text) < 5 * _MINIFIED_LINE_LENGTH or len(text) < (text.count("\n") + 1) * _MINIFIED_LINE_LENGTH:
         return False
     statements = text.count(";") + text.count("){") + text.count("=>")
     marks, spaced = (sum(text.count(mark + after) for mark in ";,=") for after in ("", " "))
-    return statements > len(text) / 300 and spaced < marks / 2
+    return ".min." in path or (statements > len(text) / 300 and spaced < marks / 2)
