@@ -119,6 +119,23 @@ def test_reducing_twice_is_reducing_once_however_the_file_is_cut(path):
         assert reduced(path, once) == once
 
 
+@pytest.mark.parametrize(
+    ("value", "kept"),
+    [
+        ("app:$TAG", "${TAG}"),
+        ("app:v$TAG-hunter2", "${TAG}"),
+        ("$HOST:$PORT/$A$B", "${HOST}${PORT}${A}${B}"),
+        ("${ONE:-$TWO}", "${ONE}${TWO}"),
+        ("$$$${ESCAPED} $$ESCAPED $$${READ}", "${READ}"),
+        ("pa$SWORD $2y$10$SALT $Hunter2 $hunter2", ""),
+    ],
+)
+def test_a_compose_variable_needs_no_braces_unless_it_could_be_part_of_a_password(value, kept):
+    once = reduced("compose.yaml", f"image: {value}")
+    assert once == (f'image: "{kept}"' if kept else "image: ~")
+    assert reduced("compose.yaml", once) == once
+
+
 def test_a_damaged_compose_file_keeps_nothing():
     assert "hunter2" not in reduced("compose.yaml", "services:\n  a: [hunter2\n b: }")
 

@@ -43,7 +43,7 @@ def read_compose_file(text: str) -> Iterator[Statement]:
         for node in service.values:
             line, column = _place(node)
             for offset, written in enumerate(text[node.start_mark.index : node.end_mark.index].split("\n")):
-                for name in compose_files.INTERPOLATION.findall(written):
+                for name in compose_files.variables_in(written):
                     place = Place(line + offset, 1 if offset else column)
                     yield Statement(fileless_id("config_key", name), "configures", own, place)
 

@@ -9,7 +9,11 @@ from typing import Any, NamedTuple
 import yaml
 from yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
-INTERPOLATION = re.compile(r"(?<!\$)\$\{([A-Za-z_]\w*)(?=[}?+-]|:[?+-])", re.ASCII)
+_BRACED = r"\$\{([A-Za-z_]\w*)(?=[}?+-]|:[?+-])"
+# A password such as `pa$SWORD` or `$2y$10$Salt` must not pass for a variable. So a name without braces counts only if
+# it is in capitals and starts a word, alone or after the `v` of a version.
+_UNBRACED = r"(?<![\w$])v?((?:\$[A-Z_][A-Z0-9_]*+)+)(?!\w)"
+_INTERPOLATION = re.compile(rf"\$\$|{_BRACED}|{_UNBRACED}", re.ASCII)
 _NAME = re.compile(r"[\w.-]+|<<", re.ASCII)
 _KNOWN_TAG = re.compile(r"!(reset|override)")
 MAX_CHARACTERS = 250_000  # the parser is slow, and no timer watches over it
@@ -61,10 +65,15 @@ def reduced(text: str) -> str:
     return "\n".join(line.rstrip() for line in "".join([*parts, _blank(text[end:])]).split("\n"))
 
 
+def variables_in(value: str) -> list[str]:
+    found = _INTERPOLATION.findall(value)
+    return [name for braced, unbraced in found for name in (braced or unbraced).split("$") if name]
+
+
 def _shown(token: Any, written: str, kept: dict[int, str], aliased: set[str]) -> str:
     if isinstance(token, yaml.ScalarToken):
         name = kept.get(token.end_mark.index, "")
-        lines = ["".join(f"${{{read}}}" for read in INTERPOLATION.findall(line)) for line in written.split("\n")]
+        lines = ["".join(f"${{{read}}}" for read in variables_in(line)) for line in written.split("\n")]
         if reads := "\n".join(lines).rstrip():
             return f'"{name}={reads}"' if name else f'"{reads}"'
         return name if name not in ("", "-", "---", "...") else "~"
