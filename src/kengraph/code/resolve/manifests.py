@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import json
+import posixpath
 import re
 from itertools import accumulate
 from typing import Any
 
+from kengraph.model import paths
 from kengraph.model.toml import TomlError, load_toml
 
 MAX_NESTING = 100  # of brackets; the JSON parser recurses in C, where running out of stack ends the process
@@ -15,6 +17,13 @@ _STRING = r'"(?:[^"\\]|\\.)*+"?'
 _STRING_OR_COMMENT = re.compile(rf"(?s)({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)")
 _STRING_OR_TRAILING_COMMA = re.compile(rf"(?s)({_STRING})|,(?=\s*[\]}}])")
 _STRING_OR_BRACKET = re.compile(rf"(?s){_STRING}|([\[\]{{}}])")
+_FIXTURES = re.compile(r"(?:^|/)(?:test|_*fixtures?_*|_*mocks_*|_examples?)/")
+
+
+def is_example_or_test(project: str, seen_from: str = "") -> bool:
+    """Such a project may imitate a dependency. The folders that it shares with `seen_from` do not count."""
+    own = project.removeprefix(posixpath.commonpath([project, seen_from])).lstrip("/") + "/"
+    return paths.standing(own) != paths.Standing.SOURCE or _FIXTURES.search(own) is not None
 
 
 def json_table(text: str | None) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from kengraph.model import paths
 
@@ -14,6 +15,7 @@ _UNIX = (
 _SYSTEMS = (*_UNIX, "windows", "js", "nacl", "plan9", "wasip1", "zos")
 _PROCESSOR = re.compile(r"386|amd64|arm(64)?|loong64|mips(64)?(le)?|ppc(64(le)?)?|riscv(64)?|s390x?|sparc(64)?|wasm")
 _ALSO_COUNTS_AS = {"android": "linux", "illumos": "solaris", "ios": "darwin"}
+_SET_BY_GO = ("unix", "gc", "gccgo", "cgo", "race", "msan", "asan", "ignore")  # or by convention never set
 _MAX_TOKENS = 200
 
 
@@ -35,6 +37,13 @@ def platform_for(path: str, constraints: Sequence[str], preferred: str) -> str |
     named = [word for word in (*_suffixes(path), *_tokens(constraints)) if _PROCESSOR.fullmatch(word)]
     platforms = (f"{s}/{p}" for p in dict.fromkeys((processor, *named, "arm64", "386")) for s in (system, *_SYSTEMS))
     return next((platform for platform in platforms if is_built(path, constraints, platform)), None)
+
+
+def custom_tags(constraints_of_files: Sequence[Sequence[str]]) -> list[str]:
+    """The project's own tags that some files ask for, and that none of them rules out."""
+    pairs = [pair for constraints in constraints_of_files for pair in pairwise(["", *_tokens(constraints)])]
+    tags = {tag for _, tag in pairs if tag.isidentifier()} - {tag for before, tag in pairs if before == "!"}
+    return sorted(tag for tag in tags if tag not in (*_SYSTEMS, *_SET_BY_GO) and not _PROCESSOR.fullmatch(tag))
 
 
 def _suffixes(path: str) -> list[str]:

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 
 from kengraph.code.facts import EXPORTS
+from kengraph.code.resolve.manifests import is_example_or_test
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import Module, Namespace
@@ -17,6 +18,7 @@ _MODULE = re.compile(r'(?m)^[ \t]*+module\s++"?([^\s"]+)')
 _LOCAL_REPLACEMENT = re.compile(
     r'(?m)^[ \t]*+(?:replace[ \t]++)?"?([^\s"=]++)"?(?:[ \t]++v[^\s=]++)?[ \t]*+=>[ \t]*+"?(\.[^\s"]*)'
 )
+_USED = re.compile(r'(?m)^[ \t]*+(?:use[ \t(]++)?"?([^\s"()]++)"?[ \t)]*+(?://.*)?$')  # a folder, in go.work
 _NOT_IN_A_NAME = re.compile(r"^.*/(?!v\d+$)(go-)?|([-.]go)?([/.]v\d+)?$")
 _MAX_REPLACEMENTS = 5_000  # in one manifest
 _MAX_PARTS = 100  # of an import path
@@ -72,16 +74,39 @@ class Packages:
 
     @memoised({})
     def _modules_seen_from(self, folder: str) -> dict[str, str]:
-        """The folder of each module. All those of the tree count, listed in a go.work or not."""
-        modules = {
-            # Of several with one name, such as copies among test data, the nearest is meant.
-            name: max(folders, key=lambda found: (len(posixpath.commonpath([found, folder])), -found.count("/")))
-            for name, folders in self._modules().items()
-        }
+        """The folder of each module that code in a folder can import."""
+        around = (folder, *paths.ancestors(folder))
+        own = next((above for above in around if self._workspace.has_file(paths.join(above, "go.mod"))), None)
+        used = {module for above in around for module in self._used(above)}
+        modules = {}
+        for name, folders in self._modules().items():
+            linked = [found for found in folders if found in used or found == own]
+            if meant := linked or [found for found in folders if self._is_source_of(name, found, folder, own)]:
+                # Of several with one name, such as copies among test data, the nearest is meant.
+                modules[name] = max(meant, key=lambda f: (len(posixpath.commonpath([f, folder])), -f.count("/")))
         for manifest in ("go.mod", "go.work"):
             for above in sorted(paths.ancestors(paths.join(folder, manifest)), key=len):
                 modules |= self._replacements(paths.join(above, manifest))
         return modules
+
+    def _is_source_of(self, name: str, module: str, importer: str, own: str | None) -> bool:
+        """Whether a module that nothing links is the one published under its name, as in a repository beside ours."""
+        if is_example_or_test(module, seen_from=importer):
+            return False
+        if own is None or module in paths.ancestors(own):
+            return True
+        manifest = self._workspace.text(paths.join(own, "go.mod")) or ""
+        if "." not in name.partition("/")[0]:  # it cannot be fetched, and may be spelled like the standard `log`
+            return name in manifest.split()
+        if own in paths.ancestors(module) and (own_name := _MODULE.search(manifest)):
+            # A nested module is published under its repository's path. Under another, it is a copy of a dependency.
+            return name.split("/")[:2] == own_name[1].split("/")[:2]
+        return True
+
+    @memoised(())
+    def _used(self, folder: str) -> tuple[str, ...]:
+        listed = _USED.findall(self._workspace.text(paths.join(folder, "go.work")) or "")
+        return tuple(paths.within(folder, path) for path in listed[:_MAX_REPLACEMENTS])
 
     @memoised({})
     def _replacements(self, manifest: str) -> dict[str, str]:

@@ -39,7 +39,9 @@ PYTHON = Language(
     declaration_suffixes=(".pyi",),
     grammar="tree_sitter_python:language",
     rule_files=("rules.tsg", "entities.tsg"),
-    manifests=r"pyproject\.toml|setup\.cfg",
+    # The last three are for what pytest collects.
+    manifests=r"pyproject\.toml|hatch\.toml|setup\.(?:cfg|py)|(?:dev-)?requirements(?:-dev)?\.txt"
+    r"|\.?pytest\.ini|\.?pytest\.toml|tox\.ini",
     string_nodes={
         **dict.fromkeys(("string", "concatenated_string", "interpolation", "binary_operator"), "joined"),
         "string_content": "text",

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import configparser
 import posixpath
 import sys
-from collections.abc import Iterator
-from typing import Any
 
-from kengraph.code.resolve.manifests import toml_table
+from kengraph.code.languages.python.projects import Project, normalised, read_project
+from kengraph.code.resolve.manifests import is_example_or_test
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.values import Module
 from kengraph.code.resolve.workspace import Workspace
@@ -21,21 +19,6 @@ _STANDARD_LIBRARY = (sys.stdlib_module_names - {"test"}) | frozenset(
     "aifc annotationlib asynchat asyncore audioop cgi cgitb chunk compression crypt distutils imghdr imp lib2to3 "  # noqa: SIM905
     "mailcap msilib nis nntplib ossaudiodev pipes profiling smtpd sndhdr spwd sunau telnetlib uu xdrlib".split()
 )
-# Where in pyproject.toml each build or test tool is told of folders that hold top-level packages.
-_ROOT_SETTINGS = (
-    ("setuptools", "package-dir", ""),
-    ("setuptools", "packages", "find", "where"),
-    ("poetry", "packages", "from"),
-    ("pdm", "build", "package-dir"),
-    ("maturin", "python-source"),
-    ("uv", "build-backend", "module-root"),
-    ("pytest", "pythonpath"),
-    ("pytest", "ini_options", "pythonpath"),
-    ("pyright", "extraPaths"),
-)
-_FIND_SECTION = "options.packages.find"
-_MAX_SECTION = 5_000  # characters
-_MAX_ROOTS = 1_000  # that one project declares
 AMBIGUOUS = Module("/", None)  # several other projects of the tree have a module of that name
 
 
@@ -57,9 +40,14 @@ class Layout:
         """A namespace package can have portions under several roots."""
         is_regular = paths.without_suffix(paths.base_name(package.path)) == "__init__"
         if is_regular:
-            return self._module_at(paths.join(paths.parent(package.path), name))
+            found_here = self._module_at(paths.join(paths.parent(package.path), name))
+            return found_here or (
+                self._renamed_below(self.module_name(package.path), name) if self._renamed() else None
+            )
         if package.unit is not None or self._workspace.has_file(package.path):
             return None
+        if renamed := self._renamed_below(package.name.replace("/", "."), name):
+            return renamed
         places = [package.path, *(paths.join(root, package.name) for root in self._project_roots() if package.name)]
         found = [
             module
@@ -70,6 +58,11 @@ class Layout:
 
     def module_name(self, path: str) -> str:
         folders = list(paths.ancestors(path))
+        renamed = [(folder, name) for _, name, folder in self._renamed() if folder in folders]
+        if renamed:
+            folder, package = max(renamed, key=lambda found: len(found[0]))
+            inside = paths.without_suffix(path[len(folder) :].lstrip("/")).replace("/", ".")
+            return f"{package}.{inside}".removesuffix(".__init__")
         packages = [folder for folder in folders if self._is_package(folder) and folder]
         declared = next(folder for folder in folders if folder in self._project_roots())
         root = declared
@@ -83,11 +76,15 @@ class Layout:
     def _absolute(self, folder: str, name: str) -> tuple[Module, ...]:
         """What the name could mean, best first. Two are enough: a file never imports itself."""
         relative, top = name.replace(".", "/"), name.partition(".")[0]
+        if renamed := self._in_renamed(folder, name):
+            return (renamed,)
         modules: list[Module] = []
         namespaces: list[Module] = []
         for root in self._roots_for(folder, top in _STANDARD_LIBRARY):
-            if self._module_at(paths.join(root, top), top) and (
-                found := self._module_at(paths.join(root, relative), relative)
+            if (
+                self._module_at(paths.join(root, top), top)
+                and (found := self._module_at(paths.join(root, relative), relative))
+                and self._can_import_from(folder, root, top)
             ):
                 (modules if self._workspace.has_file(found.path) else namespaces).append(found)
             if len(modules) == 2:
@@ -95,6 +92,45 @@ class Layout:
         if len(modules) == 2 and self._are_rivals(folder, modules, len(relative)):
             return (AMBIGUOUS,)
         return tuple(modules + ([] if top in _STANDARD_LIBRARY else namespaces))
+
+    def _in_renamed(self, importer: str, name: str) -> Module | None:
+        """A module of a package that its manifest maps to a folder of another name. The longest name counts."""
+        fitting = [
+            (package, folder, project)
+            for project, package, folder in self._renamed()
+            if f"{name}.".startswith(f"{package}.") and self._provides(project, name.partition(".")[0], importer)
+        ]
+        near = [found for found in fitting if _is_inside(importer, found[2])]
+        if not near and len({project for *_, project in fitting}) > 1:
+            return AMBIGUOUS
+        for package, folder, _ in sorted(near or fitting, key=lambda found: (-len(found[0]), -len(found[2]))):
+            stem = paths.join(folder, name[len(package) + 1 :].replace(".", "/"))
+            if found := self._module_at(stem, name.replace(".", "/")):
+                return found
+        return None
+
+    def _renamed_below(self, package: str, name: str) -> Module | None:
+        folders = {folder for _, renamed, folder in self._renamed() if renamed == f"{package}.{name}"}
+        return self._module_at(folders.pop(), f"{package}.{name}".replace(".", "/")) if len(folders) == 1 else None
+
+    def _can_import_from(self, importer: str, root: str, top: str) -> bool:
+        if _is_inside(importer, root) or root in self._declared_around(importer):
+            return True
+        project = next((around for around in (root, *paths.ancestors(root)) if around in self._projects()), "")
+        return self._provides(project, top, importer)
+
+    @memoised(False)
+    def _provides(self, project: str, top: str, importer: str) -> bool:
+        """Whether a top-level name can mean a project's module, and not the dependency that has the same name."""
+        other = self._project(project)
+        around = [self._project(folder) for folder in (importer, *paths.ancestors(importer))]
+        if _is_inside(importer, project) or any(project in own.linked or other.name in own.members for own in around):
+            return True
+        required = {name for own in around for name in own.requires}
+        if normalised(top) not in required:
+            return is_example_or_test(importer) or not is_example_or_test(project, seen_from=importer)
+        is_published_so = not other.name or other.name in required
+        return is_published_so and normalised(top) not in other.requires and not is_example_or_test(project)
 
     def _are_rivals(self, folder: str, modules: list[Module], name_length: int) -> bool:
         """Whether nothing speaks for the first over the second: not nearness, a setting, or being no example."""
@@ -105,9 +141,7 @@ class Layout:
 
     def _declared_around(self, folder: str) -> list[str]:
         roots = [posixpath.normpath(root) for root in self._workspace.settings.import_roots]
-        for project in (folder, *paths.ancestors(folder)):
-            roots += [posixpath.normpath(paths.join(project, root)) for root in self._declared_roots(project)]
-        return roots
+        return roots + [root for project in (folder, *paths.ancestors(folder)) for root in self._project(project).roots]
 
     @memoised(())
     def _roots_for(self, folder: str, is_standard: bool) -> tuple[str, ...]:
@@ -127,23 +161,27 @@ class Layout:
     @memoised(())
     def _project_roots(self) -> tuple[str, ...]:
         roots = [posixpath.normpath(root).strip("./") for root in self._workspace.settings.import_roots]
-        projects = {paths.parent(path) for name in _MANIFESTS for path in self._workspace.files_named(name)}
-        for project in sorted(projects | {""}, key=lambda folder: (paths.standing(folder + "/"), folder)):
+        for project in self._projects():
             if project and self._is_package(project):
                 continue
-            for folder in [*self._declared_roots(project), "src", "."]:
-                root = paths.within(project, folder)
+            for root in [*self._project(project).roots, paths.join(project, "src"), project]:
                 if not root or (self._workspace.has_folder(root) and not self._is_package(root)):
                     roots.append(root)
         return tuple(dict.fromkeys(roots))
 
     @memoised(())
-    def _declared_roots(self, project: str) -> tuple[str, ...]:
-        tools = toml_table(self._workspace.text(paths.join(project, "pyproject.toml"))).get("tool")
-        roots = [root for keys in _ROOT_SETTINGS for root in _strings_at(tools, keys)]
-        roots += map(paths.parent, _strings_at(tools, ("hatch", "build", "targets", "wheel", "packages")))
-        roots += _searched_by_setuptools(self._workspace.text(paths.join(project, "setup.cfg")) or "")
-        return tuple(roots[:_MAX_ROOTS])
+    def _projects(self) -> tuple[str, ...]:
+        projects = {paths.parent(path) for name in _MANIFESTS for path in self._workspace.files_named(name)}
+        return tuple(sorted(projects | {""}, key=lambda folder: (paths.standing(folder + "/"), folder)))
+
+    @memoised(())
+    def _renamed(self) -> tuple[tuple[str, str, str], ...]:
+        """Each package in a folder of another name: its project, its name and that folder."""
+        return tuple((project, *pair) for project in self._projects() for pair in self._project(project).renamed)
+
+    @memoised(Project())
+    def _project(self, folder: str) -> Project:
+        return read_project(folder, self._workspace.text)
 
     @memoised(None)
     def _module_at(self, stem: str, name: str = "") -> Module | None:
@@ -159,22 +197,5 @@ class Layout:
         return any(self._workspace.has_file(paths.join(folder, "__init__") + suffix) for suffix in _SUFFIXES)
 
 
-def _searched_by_setuptools(setup_cfg: str) -> list[str]:
-    """Only the start of one section is parsed, as configparser is quadratic in what it rejects."""
-    _, header, rest = f"\n{setup_cfg}".partition(f"\n[{_FIND_SECTION}]")
-    section = configparser.ConfigParser(interpolation=None)
-    try:
-        section.read_string(header + rest.partition("\n[")[0][:_MAX_SECTION])
-    except configparser.Error:
-        return []
-    return section.get(_FIND_SECTION, "where", fallback="").split()
-
-
-def _strings_at(value: Any, keys: tuple[str, ...]) -> Iterator[str]:
-    if isinstance(value, list):
-        for item in value:
-            yield from _strings_at(item, keys)
-    elif keys and isinstance(value, dict):
-        yield from _strings_at(value.get(keys[0]), keys[1:])
-    elif not keys and isinstance(value, str):
-        yield value
+def _is_inside(folder: str, outer: str) -> bool:
+    return not outer or f"{folder}/".startswith(f"{outer}/")

@@ -13,7 +13,13 @@ from kengraph.model import paths
 from kengraph.model.walking import reachable
 
 _ROOT_FOLDERS = ("bin", "tests", "examples", "benches")  # each file directly in one is a crate
-_DEPENDENCY_TABLES = ("dependencies", "dev-dependencies", "build-dependencies")
+_DEPENDENCY_TABLES = (
+    "dependencies",
+    "dev-dependencies",
+    "build-dependencies",
+    "dev_dependencies",
+    "build_dependencies",
+)
 
 
 class Parent(NamedTuple):
@@ -92,35 +98,44 @@ class Crates:
         package = self._package_around(paths.join(importer_folder, "any"))
         if package is None:
             return None
-        found = package if self._library_name(package) == name else self._dependencies(package).get(name)
+        own = package if self._library_name(package) == name else None
+        found = self._dependencies(package).get(name, own)  # an example may be named for the crate that it depends on
         return self._file(path) if found and self._workspace.has_file(path := self._library_root(found)) else None
 
     @memoised({})
-    def _dependencies(self, package: str) -> dict[str, str]:
-        """The manifests of those that lie in the project, by the names that code uses for them."""
-        manifest, found = self._manifest(package), {}
+    def _dependencies(self, package: str) -> dict[str, str | None]:
+        """By the names that code uses for them, each with its manifest if it lies in the project."""
+        manifest = self._manifest(package)
+        found: dict[str, str | None] = {}
         for section in (manifest, *table_at(manifest, "target").values()):
             for kind in _DEPENDENCY_TABLES:
                 for key, listed in table_at(section, kind).items():
-                    if located := self._located(package, key, listed):
-                        path, is_renamed = located
-                        found[_as_identifier(key) if is_renamed else self._library_name(path)] = path
+                    path, is_renamed = self._located(package, key, listed)
+                    name = self._library_name(path) if path and not is_renamed else _as_identifier(key)
+                    found[name] = path or found.get(name)
         return found
 
-    def _located(self, package: str, key: str, listed: Any) -> tuple[str, bool] | None:
+    def _located(self, package: str, key: str, listed: Any) -> tuple[str | None, bool]:
         """A dependency's manifest, by its own `path`, the workspace's or a patch's; and whether it is renamed."""
-        around = [paths.join(folder, "Cargo.toml") for folder in paths.ancestors(package)]
+        root = self._workspace_root(package)
         places = [(package, listed)]
         if value_at(listed, "workspace"):
-            places += [(path, value_at(self._manifest(path), "workspace", "dependencies", key)) for path in around]
+            places.append((root, value_at(self._manifest(root), "workspace", "dependencies", key)))
         real = next((name for _, entry in places if isinstance(name := value_at(entry, "package"), str)), key)
-        for path in around:
-            places += [(path, value_at(patch, real)) for patch in table_at(self._manifest(path), "patch").values()]
+        places += [(root, value_at(patch, real)) for patch in table_at(self._manifest(root), "patch").values()]
         self.memo.spend(len(places))
         for path, entry in places:
             if isinstance(folder := value_at(entry, "path"), str):
                 return paths.within(paths.parent(path), posixpath.join(folder, "Cargo.toml")), real != key
-        return None
+        return None, real != key
+
+    @memoised("")
+    def _workspace_root(self, package: str) -> str:
+        """The manifest whose shared dependencies and patches apply. Outside a workspace, the package's own."""
+        if isinstance(folder := value_at(self._manifest(package), "package", "workspace"), str):
+            return paths.within(paths.parent(package), posixpath.join(folder, "Cargo.toml"))
+        around = (paths.join(folder, "Cargo.toml") for folder in paths.ancestors(package))
+        return next((path for path in around if "workspace" in self._manifest(path)), package)
 
     def _library_name(self, package: str) -> str:
         manifest = self._manifest(package)

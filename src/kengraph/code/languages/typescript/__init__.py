@@ -15,6 +15,8 @@ _COMMON_RULES = tuple(
     f"{name}.tsg"
     for name in ("expressions", "flow", "types", "definitions", "modules", "names", "context", "documentation")
 )
+# A base that monorepos share can have any name. Other JSON files may hold secrets, so only these folders' are read.
+_SHARED_CONFIG = r"(?:(?<=tsconfig/)|(?<=tsconfigs/)|(?<=typescript-config/)|(?<=config-typescript/))[\w.-]+\.json"
 
 
 TYPESCRIPT = Language(
@@ -23,7 +25,7 @@ TYPESCRIPT = Language(
     suffixes=(".ts", ".mts", ".cts"),
     grammar="tree_sitter_typescript:language_typescript",
     rule_files=(*_COMMON_RULES, "casts.tsg", "entities.tsg"),
-    manifests=r"package\.json|[tj]sconfig[\w.-]*\.json",
+    manifests=rf"package\.json|lerna\.json|pnpm-workspace\.yaml|(?:[\w.-]+\.)?[tj]sconfig[\w.-]*\.json|{_SHARED_CONFIG}",
     name_nodes=frozenset(
         {"identifier", "property_identifier", "private_property_identifier"}
         | {"shorthand_property_identifier", "shorthand_property_identifier_pattern"}

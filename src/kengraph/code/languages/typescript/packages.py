@@ -1,4 +1,4 @@
-"""Find the file that an import specifier means: relative, through tsconfig `paths`, or in a workspace package."""
+"""Find the file that an import specifier means: relative, through tsconfig `paths`, or in a package of the project."""
 
 from __future__ import annotations
 
@@ -8,7 +8,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from kengraph.code.resolve.manifests import json_table, strings, table_at, value_at
+from kengraph.code.languages.typescript.configs import Configs, located
+from kengraph.code.languages.typescript.dependencies import Dependencies, split_specifier
+from kengraph.code.resolve.manifests import strings
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.workspace import Workspace
 from kengraph.model import paths
@@ -33,34 +35,54 @@ class Packages:
     def __init__(self, workspace: Workspace) -> None:
         self.memo = workspace.memo
         self._workspace = workspace
+        self._dependencies = Dependencies(workspace)
+        self._configs = Configs(workspace, self._dependencies)
+
+    def find(self, importer: str, specifier: str) -> str | None:
+        return self._find(paths.parent(importer), self._configs.of(importer), specifier.partition("?")[0])
+
+    def without_alias(self, importer: str, specifier: str) -> str:
+        name, rest = split_specifier(specifier)
+        return paths.join(self._dependencies.installed_name(name, paths.parent(importer)), rest)
 
     @memoised(None)
-    def find(self, folder: str, specifier: str) -> str | None:
-        specifier = specifier.partition("?")[0]
+    def _find(self, folder: str, configs: tuple[str, ...], specifier: str) -> str | None:
         if re.match(r"\.\.?(/|$)", specifier):
-            return self._at(_within(folder, specifier))
-        return next(filter(None, self._candidates(folder, specifier)), None)
+            candidates = self._relative(_within(folder, specifier), configs)
+        else:
+            candidates = self._by_name(folder, configs, specifier)
+        return next(filter(None, candidates), None)
 
-    def _candidates(self, folder: str, specifier: str) -> Iterator[str | None]:
-        for config in self._configs_for(folder):
-            base, mapped = self._option(config, "baseUrl"), self._option(config, "paths")
-            root = _within(base[0], base[1]) if base and isinstance(base[1], str) else None
-            if mapped:
-                start = mapped[0] if root is None else root
-                yield from (self._at(_within(start, target)) for target in _mapped(mapped[1], specifier))
-            if root is not None:
-                yield self._at(_within(root, specifier))
-        if specifier.startswith("#") and (package := self._nearest(folder, "package.json")):
-            targets = _mapped(self._json(package).get("imports"), specifier)
-            yield from (self._built_from(paths.parent(package), target) for target in targets)
+    def _relative(self, path: str, configs: tuple[str, ...]) -> Iterator[str | None]:
+        """The folders of `rootDirs` count as one."""
+        yield self._at(path)
+        for config in configs:
+            roots = self._configs.folders(config, "rootDirs")
+            if around := [root for root in roots if root in paths.ancestors(path)]:
+                inside = path.removeprefix(max(around, key=len))
+                yield from (self._at(_within(root, inside)) for root in roots)
+
+    def _by_name(self, folder: str, configs: tuple[str, ...], specifier: str) -> Iterator[str | None]:
+        for config in configs:
+            yield from map(self._at, self._aliased(config, specifier))
+        if specifier.startswith("#") and (package := self._package_around(folder)) is not None:
+            targets = _mapped(self._dependencies.manifest(package).get("imports"), specifier)
+            yield from (self._built_from(package, target) for target in targets)
         for root in self._workspace.settings.import_roots:
             yield self._at(_within(root, specifier))
-        name, rest = _split(specifier)
-        if (package := self._by_name().get(name)) is not None:
+        name, rest = split_specifier(specifier)
+        if (package := self._dependencies.folder_of(name, folder)) is not None:
             yield from self._in_package(package, rest)
 
+    def _aliased(self, config: str, specifier: str) -> Iterator[str]:
+        base = self._configs.folders(config, "baseUrl")[:1]
+        if mapped := self._configs.option(config, "paths"):
+            start = base[0] if base else mapped.folder
+            yield from (located(config, start, target) for target in _mapped(mapped.value, specifier))
+        yield from (_within(root, specifier) for root in base)
+
     def _in_package(self, package: str, rest: str) -> Iterator[str | None]:
-        manifest = self._json(paths.join(package, "package.json"))
+        manifest = self._dependencies.manifest(package)
         exports = manifest.get("exports")
         if not (isinstance(exports, dict) and any(key.startswith(".") for key in exports)):
             exports = {".": exports}
@@ -92,55 +114,13 @@ class Packages:
         exact = [path] if path.endswith(_TRIED) else []
         return next(filter(self._workspace.has_file, [*sources, *exact, *(path + suffix for suffix in _TRIED)]), None)
 
-    @memoised(())
-    def _configs_for(self, folder: str) -> tuple[str, ...]:
-        """The nearest one, and those that it refers to, where a solution file leaves the options to them."""
-        config = self._nearest(folder, "tsconfig.json", "jsconfig.json")
-        if config is None:
-            return ()
-        references = self._json(config).get("references")
-        listed = [value_at(item, "path") for item in references] if isinstance(references, list) else []
-        return (config, *(_within(paths.parent(config), path) for path in strings(listed) if path.endswith(".json")))
-
-    @memoised(None)
-    def _option(self, config: str, name: str) -> tuple[str, Any] | None:
-        """A compiler option, with the folder of the file that sets it."""
-        settings, folder = self._json(config), paths.parent(config)
-        if name in (options := table_at(settings, "compilerOptions")):
-            return folder, options[name]
-        for extended in reversed(strings(settings.get("extends"))):
-            package, rest = _split(extended)
-            start = folder if extended.startswith(".") else self._by_name().get(package)
-            if start is not None:
-                path = _within(start, extended if extended.startswith(".") else rest or "tsconfig.json")
-                if found := self._option(path if path.endswith(".json") else path + ".json", name):
-                    return found
-        return None
-
-    def _nearest(self, folder: str, *names: str) -> str | None:
-        places = (paths.join(around, name) for around in (folder, *paths.ancestors(folder)) for name in names)
-        return next(filter(self._workspace.has_file, places), None)
-
-    @memoised({})
-    def _by_name(self) -> dict[str, str]:
-        """The folder of each package. One under a folder of tests is a fixture, which may imitate a dependency."""
-        manifests = sorted(self._workspace.files_named("package.json"), key=lambda path: -path.count("/"))
-        named = [(self._json(path).get("name"), path) for path in manifests if not paths.is_test(path)]
-        return {name: paths.parent(path) for name, path in named if isinstance(name, str)}
-
-    @memoised({})
-    def _json(self, path: str) -> dict[str, Any]:
-        return json_table(self._workspace.text(path))
+    def _package_around(self, folder: str) -> str | None:
+        around = (folder, *paths.ancestors(folder))
+        return next((found for found in around if self._workspace.has_file(paths.join(found, "package.json"))), None)
 
 
 def _within(folder: str, relative: str) -> str:
-    return paths.within(folder, relative.replace("${configDir}", ".").lstrip("/"))
-
-
-def _split(specifier: str) -> tuple[str, str]:
-    """A package's name, and the path inside it."""
-    parts, length = specifier.split("/"), 2 if specifier.startswith("@") else 1
-    return "/".join(parts[:length]), "/".join(parts[length:])
+    return paths.within(folder, relative.lstrip("/"))
 
 
 def _mapped(table: Any, specifier: str) -> Iterable[str]:

@@ -34,7 +34,6 @@ from kengraph.code.resolve.values import (
     union,
 )
 from kengraph.code.resolve.workspace import Declaration, Unit
-from kengraph.model import paths
 
 # Any other unbound name may well be a global of the project's own scripts, so it stays unresolved.
 _GLOBALS = re.compile(
@@ -71,12 +70,13 @@ class TypeScriptSemantics(Semantics):
         return _SUFFIX.sub("", unit.path).replace("/", ".")
 
     def import_module(self, unit: Unit, module: str) -> Value:
-        if path := self._packages.find(paths.parent(unit.path), module):
+        if path := self._packages.find(unit.path, module):
             return one(Module(path, self.workspace.unit(path)))
         if module.startswith((".", "/", "@/", "~/", "#")):
             return UNKNOWN
         if (described := self.resolver.published(f"module {module}")).options:
             return described
+        module = self._packages.without_alias(unit.path, module)
         if module != self.main_prelude and (prelude := self.resolver.prelude(module)):
             return one(Module(prelude.path, prelude, name=module))
         return self.external(module.removeprefix("node:"))

@@ -1,0 +1,18 @@
+"""Match paths against the patterns of tsconfig and of workspaces, in which only `*`, `?` and `**` are special."""
+
+from __future__ import annotations
+
+from fnmatch import fnmatchcase
+
+
+def matches(pattern: str, path: str) -> bool:
+    names = path.split("/")
+    matched = {0}  # each number of the path's names that the pattern so far can stand for
+    for part in pattern.replace("[", "[[]").split("/"):
+        if part == "**":
+            matched = set(range(min(matched), len(names) + 1))
+        else:
+            matched = {count + 1 for count in matched if count < len(names) and fnmatchcase(names[count], part)}
+        if not matched:
+            return False
+    return len(names) in matched
