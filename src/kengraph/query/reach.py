@@ -15,6 +15,7 @@ from kengraph.model import paths
 from kengraph.model.graph import CODE_KINDS, INHERITANCE, RECORDS_PATH, TYPE_KINDS
 from kengraph.query.dispatch import Dispatch
 from kengraph.query.names import lineage
+from kengraph.query.pytest_settings import PytestSettings
 from kengraph.store.reader import GraphReader
 
 _CAN_DEPEND = CODE_KINDS - {"import"} | {"api_endpoint"}
@@ -31,7 +32,9 @@ class Reach:
     def __init__(self, graph: GraphReader) -> None:
         self._graph = graph
         self._dispatch = Dispatch(graph)
+        self.pytest_settings = PytestSettings(graph)
         self.container = cache(self._container)
+        self._holds_tests = cache(self._has_tests)
         self.is_test = cache(self._is_test)
         self._is_rare_name = cache(lambda name: len(graph.definitions_named(name)) <= _MAX_NAMESAKES)
         self._own_tests = cache(self._tests_and_types_in)
@@ -60,8 +63,13 @@ class Reach:
         node = self._graph.node(key)
         if node.attrs.get("is_test"):
             return node.kind == "function"
-        is_named_so = node.kind == "function" and node.name.startswith("test") and paths.is_test(node.path or "")
+        if node.kind != "function" or not self._holds_tests(path := node.path or ""):
+            return False
+        is_named_so = node.name.startswith("test") or self.pytest_settings.of(path).has_function(node.name)
         return is_named_so and all(self._graph.node(outer).kind != "function" for outer in self.containers(key))
+
+    def _has_tests(self, path: str) -> bool:
+        return paths.is_test(path) or self.pytest_settings.of(path).has_file(path)
 
     def users(self, key: int) -> Iterator[int]:
         graph, node, outer = self._graph, self._graph.node(key), self.container(key)
@@ -81,7 +89,7 @@ class Reach:
         graph, node, outer = self._graph, self._graph.node(key), self.container(key)
         if self.is_test(key) or node.path is None:
             return
-        is_in_tests = paths.is_test(node.path)
+        is_in_tests = self._holds_tests(node.path)
         if node.kind == "module":  # its top level runs when it is imported
             yield from (edge.source for edge in graph.incoming(key, "imports"))
         if is_in_tests and (node.kind == "module" or node.kind in TYPE_KINDS):
@@ -110,7 +118,7 @@ class Reach:
             yield from self._own_tests(holder)
         if node.kind == "module" and paths.base_name(node.id).startswith("conftest."):
             folder = paths.join(paths.parent(node.id), "")
-            below = (path for path in graph.paths() if paths.is_test(path) and path.startswith(folder))
+            below = (path for path in graph.paths() if path.startswith(folder) and self._holds_tests(path))
             yield from filter(None, (graph.find(path, "") for path in below))
 
     def _tests_and_types_in(self, key: int) -> list[int]:
