@@ -202,3 +202,8 @@ def test_a_package_lasts_while_a_manifest_names_it(folder):
     assert not [node for node in updated.nodes if node.kind == "package"]
     folder.project.index(rebuild=True)
     assert folder.project.export() == updated
+
+
+def test_a_dependency_that_a_workspace_renames_has_its_real_name(folder):
+    folder.write("Cargo.toml", '[workspace.dependencies]\nold.package = "rand"\n[dependencies]\nold.workspace = true\n')
+    assert folder.edges("depends_on") == {("Cargo.toml", "depends_on", "package:rand")}
