@@ -1,6 +1,8 @@
 """`kg setup` for coding agents changes our entry and nothing else."""
 
 import json
+import os
+import sysconfig
 import tomllib
 
 import pytest
@@ -78,6 +80,17 @@ def test_a_link_is_not_written_through(folder, tmp_path):
     (folder.root / ".cursor").symlink_to(tmp_path)
     with pytest.raises(UsageError, match="link"):
         folder.project.setup("cursor")
+
+
+@pytest.mark.parametrize("target", FILES)
+def test_an_entry_holds_nothing_of_this_machine(folder, target, monkeypatch):
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
+    text = folder.project.setup(target).text
+    entry = (tomllib if target == "codex" else json).loads(text)[FILES[target][1]]["kengraph"]
+    # Claude Code expands no variable that names the project, and a `-C .` would hide the one that it sets.
+    named = ["-C", "${workspaceFolder}"] if target in ("cursor", "vscode") else []
+    assert [entry.pop("command"), *entry.pop("args")] == ["kg", *named, "mcp"]
+    assert set(entry) <= {"type"}
 
 
 def test_the_command_shows_what_it_wrote(folder):
