@@ -16,6 +16,12 @@ def _respelled(source: bytes, parser: Any) -> bytes:
     return without_macro_noise(without_conditionals(source))
 
 
+def _respelled_cpp(source: bytes, parser: Any) -> bytes:
+    from kengraph.code.languages.cpp.newer_syntax import without_newer_syntax
+
+    return _respelled(without_newer_syntax(source), parser)
+
+
 def _rule_functions() -> Mapping[str, Callable[..., Any]]:
     from kengraph.code.languages.cpp.rule_functions import FUNCTIONS
 
@@ -34,7 +40,7 @@ _CPP = Language(
         "string_content": "text",
     },
     literal_nodes={"char_literal": "char", "true": "bool", "false": "bool", "null": None},
-    respelled=_respelled,
+    respelled=_respelled_cpp,
     rule_functions=_rule_functions,
 )
 _C = replace(
@@ -42,6 +48,7 @@ _C = replace(
     name="c",
     suffixes=(".c",),
     grammar="tree_sitter_c:language",
+    respelled=_respelled,
     rule_files=("definitions.tsg", "expressions.tsg", "entities.tsg"),
 )
 LANGUAGES = (_CPP, _C)  # the first reads the prelude

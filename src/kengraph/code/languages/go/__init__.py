@@ -1,6 +1,18 @@
 """Go."""
 
+from functools import partial
+
 from kengraph.code.language import Language
+from kengraph.code.languages.blanking import blanked
+from kengraph.code.languages.stumbles import Stumble, without_stumbles
+
+_STUMBLES: tuple[Stumble, ...] = (
+    (
+        rb"(new)(?<!\wnew)\((?:[-\"`\d]|(?!func\b)[\w.]+(?:\(| ?[-+*/]))",
+        b"_",
+    ),  # of a value, where the grammar wants a type
+    (rb"\nfunc \([^()\n]*\) \w+(\[[^\n]*?\])\(", blanked),  # a method's own type parameters
+)
 
 LANGUAGES = (
     Language(
@@ -23,5 +35,6 @@ LANGUAGES = (
             | {"literal_element", "slice_expression", "negated_type"}
         ),
         closures_see_later_locals=False,
+        respelled=partial(without_stumbles, stumbles=_STUMBLES),
     ),
 )

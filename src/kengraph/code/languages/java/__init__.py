@@ -1,6 +1,7 @@
 """Java."""
 
 from kengraph.code.language import Language
+from kengraph.code.languages.java.respelling import respelled
 
 LANGUAGES = (
     Language(
@@ -25,5 +26,6 @@ LANGUAGES = (
         },
         wrapper_nodes=frozenset({"parenthesized_expression", "update_expression", "superclass"}),
         closures_see_later_locals=False,
+        respelled=respelled,
     ),
 )

@@ -44,6 +44,11 @@ _MORE_OF_JAVA_LANG = re.compile(
     r"|Override|Deprecated|SuppressWarnings|FunctionalInterface|SafeVarargs"
 )
 _TOP_LEVEL_PACKAGES = ("java", "javax", "jakarta", "jdk", "sun", "android", "org", "com", "net", "io")
+# What `import module java.base` brings in, as does a compact source file without it.
+_JAVA_BASE = (
+    *("java.util", "java.util.function", "java.util.stream", "java.util.regex", "java.util.concurrent"),
+    *("java.util.concurrent.atomic", "java.io", "java.nio.file", "java.time", "java.math", "java.net"),
+)
 _WILDCARD = Type(Instance(External("?")))
 
 
@@ -111,11 +116,17 @@ class JavaSemantics(Semantics):
             return found
         if _MORE_OF_JAVA_LANG.fullmatch(name):
             return one(External(f"java.lang.{name}"))
+        if self.resolver.bound(unit, EXPORTS, "java.base") and (found := self._in_java_base(name)):
+            return found
         if name in _TOP_LEVEL_PACKAGES or self.resolver.has_namespace(name):
             return self.resolver.members.of(one(Namespace("")), name)
         # A class that a wildcard brings in from outside: its name is all that is known, but that tells overloads apart.
         is_class = name == spelling(name) and self.is_type_name(name)
         return one(External(name)) if is_class and self._has_outside_wildcard(unit) else UNKNOWN
+
+    def _in_java_base(self, name: str) -> Value | None:
+        preludes = filter(None, map(self.resolver.prelude, _JAVA_BASE))
+        return next(filter(None, (self.module_member(Module(own.path, own), name) for own in preludes)), None)
 
     def _has_outside_wildcard(self, unit: Unit) -> bool:
         containers = (atom for at in unit.opened(TOP_LEVEL) for atom in self.resolver.evaluate(unit, at).options)

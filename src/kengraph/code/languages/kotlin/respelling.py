@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node, Parser
 
-_Edit = tuple[int, int, bytes]  # a range of bytes, and what replaces it
+from kengraph.code.languages.kotlin.newer_syntax import MAY_BE_NEWER, Edit, as_comment, newer_syntax
 
 _ANNOTATION = rb"@[\w.:]+(?:\([^()]*\))?"
 _LATE_CONSTRUCTOR = re.compile(
@@ -34,13 +34,13 @@ def respelled(source: bytes, parser: Parser) -> bytes:
     source = _edited(source, list(_late_constructors(source)))
     if not source.endswith(b"\n"):
         source += b"\n"
-    source = _repaired(source, parser)
+    source = _repaired(_without_newer_syntax(source, parser), parser)
     for find in (_compared_type_arguments, _detached_annotations):
         source = _edited(source, list(find(source, parser)))
     return source
 
 
-def _late_constructors(source: bytes) -> Iterator[_Edit]:
+def _late_constructors(source: bytes) -> Iterator[Edit]:
     """A primary constructor must open on the line of its class's name."""
     for match in _LATE_CONSTRUCTOR.finditer(source):
         yield *match.span(1), b"(" + _blank(match[1])
@@ -64,7 +64,15 @@ def _repaired(source: bytes, parser: Parser) -> bytes:
     return _edited(source, sorted(edits))
 
 
-def _compared_type_arguments(source: bytes, parser: Parser) -> Iterator[_Edit]:
+def _without_newer_syntax(source: bytes, parser: Parser) -> bytes:
+    if not MAY_BE_NEWER.search(source):
+        return source
+    code = _NOT_CODE.sub(lambda match: (b" " if match[0].startswith(b"/") else b"_") * len(match[0]), source)
+    edits = sorted(newer_syntax(source, code))
+    return _edited(source, edits) if edits and parser.parse(source).root_node.has_error else source
+
+
+def _compared_type_arguments(source: bytes, parser: Parser) -> Iterator[Edit]:
     """`f<T>(x)` is read as two comparisons. `f[T](x)` means the same to the rules."""
     matches = list(_TYPE_ARGUMENTS.finditer(source))
     root = parser.parse(source).root_node if matches else None
@@ -74,7 +82,7 @@ def _compared_type_arguments(source: bytes, parser: Parser) -> Iterator[_Edit]:
             yield *match.span(), match[0].translate(_AS_INDEX)
 
 
-def _detached_annotations(source: bytes, parser: Parser) -> Iterator[_Edit]:
+def _detached_annotations(source: bytes, parser: Parser) -> Iterator[Edit]:
     """An annotation can turn the declaration after it into an expression. As a comment it leaves the doc attached."""
     if not _LEADING_ANNOTATION.search(source):
         return
@@ -86,10 +94,7 @@ def _detached_annotations(source: bytes, parser: Parser) -> Iterator[_Edit]:
         end = inner.end_byte if inner.type == "parenthesized_expression" else inner.start_byte
         annotations = source[statement.start_byte : end].rstrip()
         if inner != statement and _DECLARATION.match(source, end):
-            blank = _blank(annotations)
-            can_be_comment = len(blank) >= len(b"/* */") and b"\n" not in blank[:2] + blank[-2:]
-            comment = b"/*" + blank[2:-2] + b"*/" if can_be_comment else blank
-            yield statement.start_byte, statement.start_byte + len(annotations), comment
+            yield statement.start_byte, statement.start_byte + len(annotations), as_comment(_blank(annotations))
 
 
 def _parent_of(root: Node, position: int, token: str) -> Node | None:
@@ -102,7 +107,7 @@ def _blank(text: bytes) -> bytes:
     return re.sub(r"[^\r\n]", " ", text.decode(errors="replace")).encode()
 
 
-def _edited(source: bytes, edits: list[_Edit]) -> bytes:
+def _edited(source: bytes, edits: list[Edit]) -> bytes:
     parts, position = [], 0
     for start, end, replacement in edits:
         parts += [source[position:start], replacement]

@@ -2,9 +2,16 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 from kengraph.code.language import Language
+from kengraph.code.languages.stumbles import Stumble, without_stumbles
+
+_STUMBLES: tuple[Stumble, ...] = (
+    (rb"(\(void\))\s*[\w$\\]", b" "),
+    (rb"(final) +(?:public|protected|private|readonly)\b[^;(){}]*\$\w+[^;(){}]*[,)]", b" "),  # a promoted property
+)
 
 
 def _documented_type(text: str) -> Any:
@@ -33,6 +40,7 @@ LANGUAGES = (
         hoists=False,
         narrows_on_assignment=True,
         generator_class="Generator",
+        respelled=partial(without_stumbles, stumbles=_STUMBLES),
         quoted_type=_documented_type,
     ),
 )

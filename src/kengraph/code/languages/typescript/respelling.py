@@ -18,6 +18,10 @@ _STUMBLES = (
     (rb"\((type) extends\b", b"_"),  # a type parameter of that name
     (rb"\bexport (type) +\*", b" "),
     (rb"""\b(import\(["'][^"'\n]*["']\))(?:(?:\.[\w$]+)+(?:[<\[>]| [|&])|>\()""", b"_"),
+    (rb"(accessor)(?:(?<=static accessor)|(?<=override accessor)) +[#\w$]", b" "),
+    (rb"abstract +(override) +[\w$]+[?!]?:", b" "),
+    (rb"import +(defer) +\*", b" "),
+    (rb"""export\s[^;"'()=]{1,2000}?\bfrom\s*["'][^"'\n]*["'] *((?:with|assert) *\{[^{}\n]*\})""", b" "),
     # A generic call signature after a member with no semicolon is taken for that member's type arguments.
     (rb"(?m)^[ \t]*([ \t])<\s*(?:const )?[A-Z][\w$]*\s*(?:>\(|[,=]|extends\b)", b";"),
 )

@@ -1,0 +1,24 @@
+"""For the languages whose grammar lacks some valid syntax: spell it in a way that the grammar reads. No byte moves."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Any, TypeAlias
+
+# A pattern, and what its first group becomes: a text that is repeated to the same length, or a function of the group.
+Stumble: TypeAlias = tuple[bytes, bytes | Callable[[bytes], bytes]]
+_NOT_CODE = ("comment", "string", "text", "regex")
+
+
+def without_stumbles(source: bytes, parser: Any, stumbles: Iterable[Stumble]) -> bytes:
+    """A source that parses is left as it is."""
+    found = [(match, filler) for pattern, filler in stumbles for match in re.finditer(pattern, source)]
+    if not found or not (root := parser.parse(source).root_node).has_error:
+        return source
+    changed = bytearray(source)
+    for match, filler in found:
+        start, end = match.span(1)
+        if not any(word in root.descendant_for_byte_range(start, end).type for word in _NOT_CODE):
+            changed[start:end] = filler(match[1]) if callable(filler) else filler * ((end - start) // len(filler))
+    return bytes(changed)
