@@ -16,6 +16,7 @@ from kengraph.code.extract.fingerprints import Fingerprints
 from kengraph.code.extract.lowering import Lowering
 from kengraph.code.extract.nesting import check_nesting
 from kengraph.code.extract.outline import Facts, Outline
+from kengraph.code.extract.recovery import Parsed, recovered
 from kengraph.code.extract.references import References
 from kengraph.code.extract.symbols import InterfaceBuilder
 from kengraph.code.extract.user_rules import VOCABULARY_VERSION, UserFacts
@@ -51,13 +52,12 @@ class Extractor:
 
     def extract(self, path: str, text: str) -> FileFacts:
         language = self._language
-        source = written = (language.embedded_code(text) if language.embedded_code else text).encode()
-        if language.respelled:
-            source = language.respelled(source, self._parser)
-        root = self._parser.parse(source).root_node
-        if (has_errors := root.has_error) and language.repaired:
-            source = language.repaired(source)
-            root = self._parser.parse(source).root_node
+        written = (language.embedded_code(text) if language.embedded_code else text).encode()
+        parsed = self._parse(written)
+        if has_errors := parsed.root.has_error:
+            check_nesting(parsed.root)
+            written, parsed = self._recover(written, parsed)
+        source, root = parsed
         check_nesting(root)
         variables = {"FILE_PATH": path, "VOCABULARY_VERSION": VOCABULARY_VERSION}
         graph = self._own_rules.run(root, variables)
@@ -93,3 +93,15 @@ class Extractor:
         del lowering.names
         outline.dissolve()
         return FileFacts(nodes + users.nodes, interface, references.found, has_errors)
+
+    def _parse(self, written: bytes) -> Parsed:
+        respelled = self._language.respelled
+        source = respelled(written, self._parser) if respelled else written
+        return Parsed(source, self._parser.parse(source).root_node)
+
+    def _recover(self, written: bytes, parsed: Parsed) -> tuple[bytes, Parsed]:
+        if self._language.repaired:
+            repaired = self._language.repaired(written)
+            if not (again := self._parse(repaired)).root.has_error:
+                return repaired, again
+        return recovered(written, parsed, self._parse, self._parser, self._language.indents_blocks)
