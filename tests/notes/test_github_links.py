@@ -87,7 +87,7 @@ def test_sections_keep_their_ids_where_githubs_anchors_differ(folder):
 def test_what_another_renderer_may_follow_is_no_finding(folder, marker, path, head):
     if marker:
         folder.write(marker, "")
-    good = ["guide", "guide.html#c-rust", "/guide.md#getting_started", "/img/logo.png"]
+    good = ["guide", "guide.html#c-rust", "/guide.md#getting_started", "/img/logo.png", "/lib/index.md"]
     unknown, bad = ["../accounts/profile/", "/feed.xml", "IMG_URL/logo.png"], ["gone.md", "gone.png", "guide.md#gone"]
     found = unresolved(folder, path, good + unknown + bad, head)
     assert found == dict.fromkeys(unknown, False) | dict.fromkeys(bad, True)
@@ -97,6 +97,11 @@ def test_what_another_renderer_may_follow_is_no_finding(folder, marker, path, he
 def test_a_note_outside_a_sites_pages_is_githubs(folder, marker, path):
     folder.write(marker, "")
     assert unresolved(folder, path, ["/docs/guide"]) == {"/docs/guide": True}
+
+
+def test_an_address_from_a_folder_around_the_note_shows_a_site(folder):
+    folder.write("docs/examples/a.js", "")
+    assert unresolved(folder, "docs/a.md", ["/guide", "/examples/", "/gone/"]) == {"/gone/": True}
 
 
 def test_a_sites_marker_takes_effect_without_an_edit_of_the_note(folder):

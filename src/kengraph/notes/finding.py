@@ -53,6 +53,13 @@ class FileFinder:
             return True
         return bool(self._is_site and _PAGE_ADDRESS.search(target) and self._is_markdown)
 
+    def is_address_on_site(self, target: str) -> bool:
+        """`/guide/` in `docs/a.md` shows that `docs` is the root of a site, if that folder has such a page."""
+        if not (target.startswith("/") and _PAGE_ADDRESS.search(target)):
+            return False
+        tried = (paths.within(folder, target.lstrip("/")) for folder in paths.ancestors(self._path) if folder)
+        return any(self._library.has_folder(path) or self._file_at(path) for path in tried)
+
     def _may_be_served(self, target: str) -> bool:
         """A site whose rules we do not know can serve anything from its root, and any asset under another path."""
         if self._library.is_note(target):
@@ -67,9 +74,16 @@ class FileFinder:
         for start in self.starts(target):
             if found := self._file_at(start):
                 return Choice(found)
+        if self._renderer is Renderer.SITE and (found := self._readme_as_index(next(self.starts(target)))):
+            return Choice(found)
         if self._paths_may_be_names and not is_relative:
             return self._by_name(target)
         return self._by_address(target) if self._is_site and _PAGE_ADDRESS.search(target) else None
+
+    def _readme_as_index(self, path: str) -> str | None:
+        """mdBook and others make a folder's README its index."""
+        is_index = paths.base_name(path) in ("index.md", "index.html")
+        return self._library.file(paths.join(paths.parent(path), "README.md")) if is_index else None
 
     def as_on_github(self, path: str) -> Choice | None:
         """The path must be whole and in the right case. A folder stands for its README."""

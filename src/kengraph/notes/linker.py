@@ -134,8 +134,9 @@ class _NoteLinker:
             return
         elif meant:
             self._add(link, *self._end_of(link, meant.path)[:2])
-            self._report(link, "no file", path)
-        else:
+            if not self._finder.is_address_on_site(link.target):
+                self._report(link, "no file", path)
+        elif not self._finder.is_address_on_site(link.target):
             self._leave_open(link, path, "no file")
 
     def _is_to_label(self, link: PlacedLink, choice: Choice | None) -> bool:
