@@ -85,6 +85,32 @@ class Editor:
         return self.random.choice([other for other in sorted(self.original) if Path(other).suffix == Path(path).suffix])
 
 
+class VaultEditor(Editor):
+    """Also adds, deletes, renames and moves what notes link to, with or without mending the links."""
+
+    def step(self):
+        super().step()
+        linked = [path for path in sorted(self.files) if path.endswith((".png", ".canvas", ".org"))]
+        edit = self.random.choice([self.attach, self.delete, self.rename, self.rename, self.move_away])
+        edit(self.random.choice(linked or ["docs/logo.png"]))
+
+    def attach(self, beside):
+        name = f"picture{len(self.history)}.png"
+        self.files[Path(beside).with_name(name).as_posix()] = ""
+        self.files["README.md"] = self.text("README.md") + f"\n![[{name}]]\n"
+
+    def rename(self, path):
+        old = Path(path)
+        new = old.with_stem(f"renamed{len(self.history)}")
+        self.files[new.as_posix()] = self.files.pop(path, "")
+        if self.random.random() < 0.7:
+            self.files = {other: text.replace(old.name, new.name) for other, text in self.files.items()}
+
+    def move_away(self, path):
+        folder = Path(self.random.choice(sorted(self.original))).parent
+        self.files[(folder / Path(path).name).as_posix()] = self.files.pop(path, "")
+
+
 def write_changes(root, before, after):
     for path in before.keys() - after.keys():
         (root / path).unlink()
@@ -113,7 +139,8 @@ def rebuilt(root):
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("name", PROJECTS)
 def test_after_any_edits_the_export_equals_a_rebuilds(folder, name, seed):
-    editor, on_disk, seen = Editor(PROJECTS[name], f"{name} {seed}"), {}, set()
+    editor = (VaultEditor if name == "notes" else Editor)(PROJECTS[name], f"{name} {seed}")
+    on_disk, seen = {}, set()
     for step in range(STEPS // 4 if name == "mixed" else STEPS):
         write_changes(folder.root, on_disk, editor.files)
         on_disk = dict(editor.files)
@@ -217,6 +244,16 @@ def test_an_edit_relinks_only_the_notes_that_it_can_affect(notes):
     assert edit(notes, "docs/guide.md", "## First run", "## Second run") == (1, 2)
     assert edit(notes, "shop/prices.py", "def add_tax(): ...", "\ndef add_tax():\n    return 1") == (1, 1)
     assert edit(notes, "shop/prices.py", "add_tax", "add_vat")[1] == 4
+
+
+@pytest.mark.parametrize("new", ["new.png", "pictures/old.png", "new.md", "new.py"])
+def test_a_file_that_takes_an_attachments_place_has_its_own_name(folder, new):
+    folder.write("a.md", "![](old.png)").index()  # first, so that the attachment's key is the last and is used again
+    folder.write("old.png", "").index()
+    (folder.root / "old.png").unlink()
+    folder.write(new, "")
+    folder.write("a.md", f"![]({new})")
+    assert dump(folder.project) == rebuilt(folder.root)
 
 
 def test_an_update_leaves_nothing_of_its_linking_in_memory(folder):

@@ -84,6 +84,8 @@ class Files:
 
     def remove(self, file: int) -> None:
         self._forget_content(file)
+        # An attachment's node outlives the file's content, and the next new file may be given this key.
+        self._db.execute("DELETE FROM nodes WHERE file = ?", (file,))
         self._db.execute("DELETE FROM files WHERE key = ?", (file,))
 
     def _forget_content(self, file: int) -> None:
