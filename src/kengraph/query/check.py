@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from difflib import SequenceMatcher
 
 from kengraph.model.changes import Finding
-from kengraph.model.graph import LINK_KINDS, RECORDS_PATH, Node
+from kengraph.model.graph import LINK_KINDS, RECORDS_PATH, Node, fileless_id
 from kengraph.model.paths import is_changelog, reading_order, without_suffix
 from kengraph.notes.dialects import DIALECTS
 from kengraph.query.broken import broken_references, fate_of
@@ -108,8 +108,7 @@ def _stale_docs(both: Comparison, path: str, citations: list[StoredEdge]) -> Ite
         target = both.old.node(edge.target)
         is_gone = target.id in both.before and target.id not in both.after
         is_in_full = not edge.inferred or f".{target.name}" in both.old.lines(path)[edge.line - 1]
-        # A bare name that some definition still has may be right, and only no longer beyond doubt.
-        if (edge.inferred and not is_gone) or (not is_in_full and both.new.definitions_named(target.name)):
+        if (edge.inferred and not is_gone) or (not is_in_full and _has_another_meaning(both, target)):
             continue
         for line in _lines_citing(both, edge, target.name):
             is_a_broken_link = target.kind == "module" and not cited_at[line].isdisjoint(LINK_KINDS)
@@ -117,6 +116,14 @@ def _stale_docs(both: Comparison, path: str, citations: list[StoredEdge]) -> Ite
                 yield Finding(
                     "stale-doc", now, line, target.id, f"It names {target.id}, which {fate_of(both, edge.target)}."
                 )
+
+
+def _has_another_meaning(both: Comparison, gone: Node) -> bool:
+    """A bare name may still be right: for another definition, or for a key that the code reads, as a setting's is."""
+    if both.new.definitions_named(gone.name) or both.new.find(None, fileless_id("config_key", gone.name)):
+        return True
+    as_key = re.compile(rf"""\w[(\[]\s*["']{re.escape(gone.name)}["']""")
+    return gone.kind == "variable" and bool(as_key.search("\n".join(both.lines_now(gone.path or ""))))
 
 
 def _lines_citing(both: Comparison, edge: StoredEdge, name: str) -> list[int]:
