@@ -114,7 +114,9 @@ def test_files_that_were_always_unread_hide_no_real_removal(folder):
     folder.write("shop.py", "from prices import add_tax\ny = = 1\n")
     folder.write("uses.py", "from prices import add_tax\nadd_tax()\n\0")
     folder.write("other.py", "z = = 1\n")
-    folder.write("data.py", "ROWS = []\n\0")
+    folder.write("data.py", "ROWS = []\n" * 300)
+    folder.write(".kg/config.toml", "max_file_size = 2000\n")
+    (folder.root / "link.py").symlink_to("other.py")
     commit(folder)
     project = folder.write("prices.py", "def add_fee(): return 2\ndef add_tip(): return 3\nx = = 1\n")
     diff, report = project.diff("HEAD"), project.check(since="HEAD")
@@ -155,6 +157,17 @@ def test_a_name_that_may_now_resolve_through_a_skipped_file_is_not_broken(folder
     folder.fill(before).create_snapshot()
     report = folder.fill(after).check()
     assert (report.findings, len(report.unread)) == ((), 1)
+
+
+def test_what_lies_outside_a_sparse_checkout_is_neither_gone_nor_broken(folder):
+    folder.fill(PROJECT)
+    project = folder.write("README.md", "[Orders](api/sdk.ts) [Lost](lost.md)\n")
+    commit(folder)
+    folder.git("sparse-checkout", "set", ".kg")
+    diff, report = project.diff("HEAD"), project.check(since="HEAD", all=True)
+    assert not any(diff.totals.values())
+    assert [(finding.target, finding.is_old) for finding in report.findings] == [("lost.md", True), ("plan.md", True)]
+    assert unread(diff) == unread(report) == unread(project.callees("submit")) == ["api"]
 
 
 def test_with_no_base_a_skipped_note_is_named_and_its_headings_are_not_missed(folder):
