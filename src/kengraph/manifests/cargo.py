@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
 from kengraph.manifests.statements import DamagedError, Statement, about_packages
 from kengraph.manifests.tables import Entry, read_toml
@@ -16,18 +17,18 @@ def read_crate(text: str) -> Iterator[Statement]:
     return _statements(document, document)
 
 
-def read_member(path: str, text_of: Callable[[str], str]) -> Iterator[Statement]:
-    """As `read_crate`, with the real names of the dependencies that it inherits from its workspace."""
-    document = read_toml(text_of(path))
-    declared = document.at("package", "workspace").text
-    for folder in [paths.within(paths.parent(path), declared)] if declared else paths.ancestors(path):
-        try:
-            root = read_toml(text_of(paths.join(folder, "Cargo.toml")))
-        except DamagedError:
-            break
-        if root.at("workspace").value is not None:
-            return _statements(document, root)
-    return _statements(document, document)
+def read_members(texts: Mapping[str, str]) -> Iterator[tuple[str, Iterator[Statement]]]:
+    """Of manifests by their paths, each with the real names of what it inherits from the workspace among them."""
+    documents = {}
+    for path, text in texts.items():
+        with suppress(DamagedError):
+            documents[path] = read_toml(text)
+    roots = {paths.parent(path): document for path, document in documents.items() if "workspace" in document.value}
+    for path, document in documents.items():
+        declared = document.at("package", "workspace").text
+        around = [paths.within(paths.parent(path), declared)] if declared else paths.ancestors(path)
+        root = next((roots[folder] for folder in around if folder in roots), document)
+        yield path, _statements(document, root)
 
 
 def _statements(document: Entry, root: Entry) -> Iterator[Statement]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable, Iterator, Mapping
 from importlib import import_module
 from typing import NamedTuple
 
@@ -33,8 +34,24 @@ def extract(path: str, text: str) -> Manifest | None:
         statements: list[Statement] = list(getattr(import_module(f"{__package__}.{module}"), function)(text))
     except DamagedError as error:
         return Manifest(node, [], f"{path}:{error.line}: {error}, so what it declares is left out. Correct the file.")
+    return Manifest(node, _edges(path, statements))
 
+
+def can_inherit(path: str) -> bool:
+    """Whether what a manifest declares can depend on another."""
+    return paths.base_name(path) == "Cargo.toml"
+
+
+def with_inherited(texts: Mapping[str, str]) -> Iterator[tuple[str, list[EdgeRow]]]:
+    """The edges of the manifests that can inherit, in place of those that `extract` finds in each alone."""
+    from kengraph.manifests.cargo import read_members
+
+    bearing = {path: text for path, text in texts.items() if "workspace" in text and len(text) <= MAX_CHARACTERS}
+    return ((path, _edges(path, statements)) for path, statements in read_members(bearing))
+
+
+def _edges(path: str, statements: Iterable[Statement]) -> list[EdgeRow]:
     def address(end: str) -> Address:
         return (path, "") if end == THE_FILE else (None, end)
 
-    return Manifest(node, [(address(s.source), address(s.target), s.kind, *s.place, False, None) for s in statements])
+    return [(address(s.source), address(s.target), s.kind, *s.place, False, None) for s in statements]
