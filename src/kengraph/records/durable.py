@@ -15,6 +15,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from kengraph.model.errors import KenGraphError
+from kengraph.sources.replacing import rename_over
 
 # For locks and drafts. Not `.kg/local/`, which may lie on another disk, differ between writers, or be set aside.
 _SCRATCH = ".kg-tmp"
@@ -80,7 +81,7 @@ class DurableFile:
                     stream.write(content)
                     stream.flush()
                     os.fsync(stream.fileno())
-                draft.replace(self.path)
+                rename_over(draft, self.path)
         _sync_folder(self.path.parent)
 
     def _make_scratch(self) -> None:
@@ -113,7 +114,7 @@ class DurableFile:
             place = f" ({error.filename})" if error.filename else ""
             raise self._error(
                 f"Cannot write {self.shown}: {error.strerror}{place}. It is as it was. "
-                "Check its folder's permissions and its disk's space."
+                "Check its folder's permissions and its disk's space, and that no other program holds it open."
             ) from None
 
 
