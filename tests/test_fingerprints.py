@@ -64,3 +64,81 @@ def test_comments_formatting_and_its_own_name_make_no_difference(folder, path, t
 )
 def test_any_other_change_does(folder, path, text, old, new):
     assert fingerprint(folder, path, text) != fingerprint(folder, path, text.replace(old, new))
+
+
+def of_all(folder, path, text):
+    folder.write(path, text).index()
+    sql = "SELECT fingerprint FROM nodes JOIN files f ON f.key = file WHERE path = ? ORDER BY local_id"
+    return list(folder.project._session.database.execute(sql, (path,)))
+
+
+FRAMES = {
+    "py": "def f(a, b, c):\n    {}\n    end()\n",
+    "tsx": "function f(a, b, c) {{ {} }}",
+    "rs": "fn f() {{ {} }}",
+    "go": "package p\nfunc f() {{ {} }}",
+    "c": "int f(int a) {{ {} }}",
+}
+
+
+@pytest.mark.parametrize(
+    ("suffix", "one", "other"),
+    [
+        ("py", 'g("a, "\n      "b")', 'g("a, b")'),
+        ("py", """g("{a} " f'{b}')""", 'g(f"{{a}} {b}")'),
+        ("py", 'g(f"{a+b}", u"x", br"y")', 'g(f"{a + b}", "x", rb"y")'),
+        ("py", r"g('it\'s so')", """g("it's so")"""),
+        ("py", "g(0XAB, 1E5, .5, 1.)", "g(0xAB, 1e5, 0.5, 1.0)"),
+        ("py", "if(a): return(b, c)", "if a:\n        return b, c"),
+        ("py", "x = a + \\\n  b", "x = (\n  a\n  + b\n)"),
+        ("py", "g(x=a if b else c)", "g(x=(a if b else c))"),
+        ("py", "x: A | None = 1,", "x: (\n  A | None\n) = (1,)"),
+        ("py", "class A():\n        ...", "class A: ..."),
+        ("tsx", "a.map((x) => x)", "a.map(x => x)"),
+        ("tsx", "type M =\n | 'a'\n | 'b'", "type M = 'a' | 'b'"),
+        ("tsx", "g(a && b || c % 2 + 1)", "g((a && b) || (c % 2) + 1)"),
+        ("tsx", "g({'a': 1.50}, new B)", "g({a: 1.5}, new B())"),
+        ("tsx", "return a && <b>x <i /></b>", 'return a && (\n<b>x{" "}\n<i /></b>\n)'),
+        ("tsx", "let x: A<B, C>", "let x: A<\n B,\n C,\n>"),
+        ("rs", "match a { 1 => g(), _ => h() }", "match a { 1 => { g() } _ => { h() }, }"),
+        ("rs", "a.map(|x| x + 1);", "a.map(|x| {\n x + 1\n});"),
+        ("go", "if (a) { g() }", "if a { g() }"),
+        ("c", 'return f(sizeof(a), "x y");', 'return f (sizeof (a), "x "\n "y");'),
+    ],
+)
+def test_what_formatters_rewrite_makes_no_difference(folder, suffix, one, other):
+    first, second = (of_all(folder, f"a.{suffix}", FRAMES[suffix].format(code)) for code in (one, other))
+    assert first == second != []
+
+
+@pytest.mark.parametrize(
+    ("suffix", "one", "other"),
+    [
+        ("py", 'g("a", "b")', 'g("a" "b")'),
+        ("py", 'g("a " "b")', 'g("ab")'),
+        ("py", 'g("{a}" f"{b}")', 'g(f"{a}{b}")'),
+        ("py", r'g(r"\n" "\n")', r'g(r"\n\n")'),
+        ("py", 'g("{a + b}")', 'g("{a+b}")'),
+        ("py", "x = (1,)", "x = (1)"),
+        ("py", "g((a, b))", "g(a, b)"),
+        ("py", "g((a,))", "g((a))"),
+        ("py", "g(1.0)", "g(1)"),
+        ("py", "g((a or b) and c)", "g(a or b and c)"),
+        ("py", "g(a - (b - c))", "g(a - b - c)"),
+        ("py", "g((a < b) == c)", "g(a < b == c)"),
+        ("py", "g((-a) ** b)", "g(-a ** b)"),
+        ("py", "x = (\n  a + b\n).real", "x = a + b.real"),
+        ("py", "g((a if b else c) if a else b)", "g(a if b else c if a else b)"),
+        ("tsx", "g(() => ({}))", "g(() => {})"),
+        ("tsx", "g((a, b))", "g(a, b)"),
+        ("tsx", "g((a?.b).c)", "g(a?.b.c)"),
+        ("tsx", "g(new A().b)", "g(new A.b)"),
+        ("tsx", "g(10.0)", "g(1.0)"),
+        ("tsx", "let x: (A | B)[]", "let x: A | B[]"),
+        ("rs", "(self.g)();", "self.g();"),
+        ("c", "return (a & 1) == 0;", "return a & 1 == 0;"),
+    ],
+)
+def test_what_only_looks_like_formatting_does(folder, suffix, one, other):
+    first, second = (of_all(folder, f"a.{suffix}", FRAMES[suffix].format(code)) for code in (one, other))
+    assert not set(first[:1]) & set(second)

@@ -66,8 +66,8 @@ def test_it_follows_a_target_that_is_moved_and_renamed_without_the_file_changing
     assert (about(project, "Sealer"), reason(project)) == (["Sign cookies"], None)
     assert project.add("decision", "Sign cookies", about=["Sealer"]).links == ()
     assert saved(folder) == before
-    folder.write("copy.py", SESSIONS)
-    assert reason(project) == "sessions.py::Signer is gone, and 2 nodes have its content"
+    folder.write("copy.py", SESSIONS.replace("Signer", "Stamper"))
+    assert reason(project) == "sessions.py::Signer is gone, or is now auth.py::Sealer or copy.py::Stamper"
     (folder.root / "copy.py").unlink()
     project.confirm("Sign cookies")
     assert [(link["to_id"], link["anchor"]["id"]) for link in saved(folder)] == [("auth.py::Sealer",) * 2]
@@ -109,7 +109,7 @@ def test_evidence_is_anchored_and_keeps_its_place(folder, project):
     project.confirm("Leak")
     assert "auth.py:7-8 reads the key" in [link["evidence"] for link in saved(folder)]
     folder.write("auth.py", SESSIONS.replace("key", "salt"))
-    project.confirm("Sign cookies")
+    project.confirm("Sign cookies", no_relink=True)
     assert reason(project, "Leak") == "its evidence, auth.py::Signer.sign, has changed"
 
 
@@ -155,7 +155,7 @@ def test_a_node_with_no_file_is_stale_only_when_gone_and_a_record_does_not_keep_
 
 
 def test_a_fingerprint_of_another_version_is_not_trusted(folder, project):
-    folder.write(".kg/graph.json", (folder.root / ".kg/graph.json").read_text().replace('"1:', '"0:'))
+    folder.write(".kg/graph.json", (folder.root / ".kg/graph.json").read_text().replace('"2:', '"0:'))
     assert "another version" in reason(project)
     project.confirm("Sign cookies")
     assert reason(project) is None
@@ -203,21 +203,22 @@ def test_an_update_equals_a_rebuild(folder, seed):
 
     def code():
         calls = ["os.getcwd()", "os.sync()", "1"]
-        functions = (f"def {name}():\n    return {chance.choice(calls)}\n" for name in chance.sample(names[:3], 2))
+        functions = (f"def {name}():\n    return {chance.choice(calls)}\n" for name in chance.choices(names[:3], k=3))
         return "import os\n" + "".join(functions) + chance.choice(["", "class Box: ...\n"])
 
     def any_id():
-        return chance.choice([id_ for id_, node in folder.nodes().items() if node.kind not in ("import", "heading")])
+        return chance.choice([id_ for id_, node in folder.nodes().items() if node.kind != "import"])
 
     edits = [
         *[lambda: folder.write(chance.choice(["a.py", "b.py"]), code())] * 3,
-        lambda: folder.write("b.py", "\0"),
+        lambda: folder.write("b.py", chance.choice(["\0", code().replace("():", "(:", 1)])),
+        lambda: folder.write("log.md", "".join(f"# {chance.choice('AB')}\n{chance.choice('xy')}\n" for _ in range(3))),
         lambda: folder.write(
             "n.md", f"# Note\n`{chance.choice(names)}` `Box.run_a` {chance.choice(['#t', '![](p.png)'])}"
         ),
         lambda: project.add(chance.choice(["function", "class"]), chance.choice(names), about=[any_id()]),
         *[lambda: project.link(any_id(), chance.choice(["contains", "calls"]), any_id(), evidence="a.py:1")] * 2,
-        lambda: project.confirm(any_id()),
+        lambda: project.confirm(any_id(), no_relink=True),
         lambda: [project.remove(node.id) for node in project.list(recorded=True, limit=1).nodes],
     ]
     folder.write("p.png", b"\0")

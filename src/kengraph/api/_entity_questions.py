@@ -33,6 +33,10 @@ class RecordCommands:
         """Record an entity that `relates_to` each name in `about`. Adding one again returns the first."""
         return self._recorder().add(type, name, project, namespace, text, about)
 
+    def edit(self, name: str, *, text: str) -> RecordChanges:
+        """Replace a record's text. Its id and its relationships stay, and a stale record stays stale."""
+        return self._recorder().edit(name, text)
+
     def link(self, source: str, kind: str, target: str, *, evidence: str = "") -> RecordChanges:
         """Record a relationship. Either end is a record or an extracted node."""
         return self._recorder().link(source, kind, target, evidence)
@@ -45,9 +49,16 @@ class RecordCommands:
         """Remove a record with its relationships, or one relationship by its id."""
         return self._recorder().remove(name)
 
-    def confirm(self, name: str) -> RecordChanges:
-        """Accept the present state of what a record is about; or of one node, for all records about it."""
-        return self._recorder().confirm(name)
+    def confirm(self, name: str, *, no_relink: bool = False) -> RecordChanges:
+        """Accept the present state of what a record is about; or of one node, for all records about it.
+
+        It refuses while a target may have become another node, unless `no_relink` says that it has not.
+        """
+        return self._recorder().confirm(name, no_relink)
+
+    def relink(self, old: str, new: str, *, record: str | None = None) -> RecordChanges:
+        """Move the anchors on `old`, which may be gone, to the node `new`: those of all records, or of one."""
+        return self._recorder().relink(old, new, record)
 
     def import_(self, file: str | os.PathLike[str]) -> RecordChanges:
         """Take in another graph.json, or the JSON Lines of the MCP reference memory server."""

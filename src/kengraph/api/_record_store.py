@@ -54,8 +54,11 @@ class RecordStore(RecordCommands):
     def stats(self, *, recorded: bool = False) -> Stats:
         return Finder(self._load()).stats()
 
-    def confirm(self, name: str) -> NoReturn:
+    def confirm(self, name: str, *, no_relink: bool = False) -> NoReturn:
         raise UsageError("A store has no code to compare its records with. Run `kg confirm` in the project.")
+
+    def relink(self, old: str, new: str, *, record: str | None = None) -> NoReturn:
+        raise UsageError("A store has no code to tie its records to. Run `kg relink` in the project.")
 
     def _load(self) -> Records:
         if not os.path.lexists(self._file.path.parent):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from typing import TypeVar
 
 from kengraph.api._session import Session
@@ -28,19 +28,20 @@ class Targets:
     def node(self, name: str) -> Node:
         return self._ask(lambda graph: graph.node(self._session.find(graph, name).key))
 
-    def anchor(self, node: Node) -> Anchor:
-        return self._ask(lambda graph: _anchor(graph, node.id))
-
     def recorded_ids(self, node: Node) -> set[str]:
         """The ids under which the records know a node: its own, and any that it had before it moved."""
         return {node.id} | self._ask(lambda g: g.records.anchored_ids(self._session.find(g, node.id).key))
+
+    def relative(self, name: str) -> str:
+        """Without the project's folder, which the command line puts before a path."""
+        return name.removeprefix(os.path.join(self._session.root, ""))
 
     def gone_ids(self) -> set[str]:
         return self._ask(lambda graph: graph.records.anchored_ids(None))
 
     def cited(self, evidence: str) -> Record:
         """The fields for a relationship's evidence, which is anchored if it is a place."""
-        evidence = evidence.removeprefix(os.path.join(self._session.root, ""))
+        evidence = self.relative(evidence)
         place = PLACE.fullmatch(evidence)
         if place is None or "." not in place["path"] or "://" in place["path"]:
             return {"evidence": evidence}
@@ -50,12 +51,18 @@ class Targets:
             self._session.warn(f"`{name}` is no place in an indexed file, so it is kept as text and never checked.")
             return {"evidence": evidence}
         node = self.node(name)
-        anchor = self.anchor(node)._asdict() | {"offset": line - (node.line or line)}
+        anchor = fields.stored_anchor(self.anchor_on(node.id)) | {"offset": line - (node.line or line)}
         return {"evidence": moved_evidence(evidence, node.path or "", line), "evidence_anchor": anchor}
 
-    def confirmed(self, link: Record, entities: Collection[str], only: Collection[str] | None) -> Record:
-        """The relationship with its anchors as they are now: all, or only those with some ids."""
-        return self._ask(lambda graph: _confirmed(graph, link, entities, only))
+    def follow(self, stored: Collection[Anchor]) -> dict[Anchor, anchors.Followed]:
+        return self._ask(lambda graph: anchors.follow(graph, stored)) if stored else {}
+
+    def anchor_on(self, node_id: str) -> Anchor:
+        return self._ask(lambda graph: _anchor(graph, node_id))
+
+    def with_anchors(self, link: Record, entities: Collection[str], new: Mapping[Anchor, Anchor]) -> Record:
+        """The relationship with some of its anchors replaced, and its ends and evidence to match."""
+        return self._ask(lambda graph: _with_anchors(graph, link, entities, new))
 
     def _ask(self, question: Callable[[GraphReader], T]) -> T:
         was_synced, self._is_synced = self._is_synced, True
@@ -68,21 +75,13 @@ def _anchor(graph: GraphReader, node_id: str) -> Anchor:
     return anchors.anchor_on(graph, target)
 
 
-def _confirmed(graph: GraphReader, link: Record, entities: Collection[str], only: Collection[str] | None) -> Record:
-    def present(anchor: Anchor | None) -> Anchor | None:
-        if anchor is None or (only is not None and anchor.id not in only):
-            return anchor
-        target = anchors.follow(graph, [anchor])[anchor].target
-        return anchors.anchor_on(graph, target) if target else Anchor(anchor.id, GONE)
-
-    source, target = (
-        None if link[end] in entities else present(fields.anchor_of(link, end)) for end in ("from_id", "to_id")
-    )
-    ends = {end: anchor.id for end, anchor in (("from_id", source), ("to_id", target)) if anchor}
-    fresh = fields.anchor_fields(source, target)
-    if cited := present(fields.evidence_anchor_of(link)):
-        fresh["evidence_anchor"] = cited._asdict()
-        if around := graph.records.target_with_id(cited.id):
-            offset = link["evidence_anchor"].get("offset", 0)
-            ends["evidence"] = evidence_now(link["evidence"], offset, graph.node(around.key))
-    return link | ends | {field: (link.get(field) or {}) | anchor for field, anchor in fresh.items()}
+def _with_anchors(graph: GraphReader, link: Record, entities: Collection[str], new: Mapping[Anchor, Anchor]) -> Record:
+    *ends, cited = fields.anchors_of(link, entities)
+    source, target = (new.get(end, end) if end else None for end in ends)
+    changed = {end: anchor.id for end, anchor in (("from_id", source), ("to_id", target)) if anchor}
+    if cited and cited in new:
+        stored = fields.stored_anchor(new[cited], link["evidence_anchor"])
+        link = link | {"evidence_anchor": stored}
+        if new[cited].fingerprint != GONE and (around := graph.records.target_with_id(new[cited].id)):
+            changed["evidence"] = evidence_now(link["evidence"], stored.get("offset", 0), graph.node(around.key))
+    return link | changed | fields.anchor_fields(source, target, link)

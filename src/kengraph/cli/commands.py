@@ -17,7 +17,7 @@ _TOPICS = {
     "Judge a change": {"changes": "impact check diff", "history": "snapshot"},
     "Explore notes": {"notes": "notes backlinks"},
     "List entities": {"entities": "list query stats"},
-    "Keep records": {"records": "add link unlink confirm remove import merge"},
+    "Keep records": {"records": "add edit link unlink relink confirm remove import merge"},
     "Serve and export": {"serving": "serve mcp watch", "export": "export"},
     "Set up": {"project": "index status config setup", "shells": "completion"},
 }

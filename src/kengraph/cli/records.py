@@ -76,6 +76,21 @@ def add(
 
 
 @command(
+    click.argument("name", shell_complete=offers.records),
+    click.option("--text", "words", required=True, metavar="TEXT", help="The new text, in place of the old."),
+    *(in_store, formats),
+    terms=["NAME is a record's name or id."],
+    examples='kg edit "Flat tax" --text "One rate for all goods, at home and abroad."',
+)
+def edit(name: str, words: str, store: Path | None, form: str) -> None:
+    """Change a record's text.
+
+    Its relationships stay. A stale record stays stale until it is confirmed.
+    """
+    _print_changes(ask_either(store, lambda p: p.edit(name, text=words)), form, "It has that text already.")
+
+
+@command(
     *_relationship,
     click.option(
         "--evidence", default="", show_default=False, metavar="TEXT", help="How you know: any text, or path:line."
@@ -105,6 +120,25 @@ def unlink(source: str, kind: str, target: str, store: Path | None, form: str) -
 
 
 @command(
+    *(node_name("old"), node_name("new")),
+    click.option("--record", metavar="NAME", shell_complete=offers.records, help="Move only this record."),
+    *(in_store, limited_as_text, formats),
+    terms=["OLD is the node that records are about, even if it is gone.", f"NEW is {NAME_FORMS}"],
+    examples="""
+        kg relink add_tax Cart.total  # every record about add_tax
+        kg relink Cart.total add_tax --record "Flat tax"
+    """,
+)
+def relink(old: str, new: str, record: str | None, store: Path | None, limit: int, form: str) -> None:
+    """Move records to what their target has become.
+
+    Use it when a stale record names candidates. It also confirms the new target as it is now.
+    """
+    result = ask_either(store, lambda p: p.relink(_located(old, store), _located(new, store), record=record))
+    _print_changes(result, form, "Nothing changed.", limit)
+
+
+@command(
     *(click.argument("name", shell_complete=offers.records), in_store, limited_as_text, formats),
     terms=["NAME is a record's name or id, or a relationship's id."],
     examples='kg remove "Flat tax"',
@@ -115,16 +149,18 @@ def remove(name: str, store: Path | None, limit: int, form: str) -> None:
 
 
 @command(
-    *(node_name("name"), in_store, limited_as_text, formats),
+    node_name("name"),
+    click.option("--no-relink", is_flag=True, help="Accept that a lost target is none of the candidates named."),
+    *(in_store, limited_as_text, formats),
     terms=["NAME is a record, or a node that records are about."],
     examples="""
         kg confirm "Flat tax"
         kg confirm add_tax  # every record about it
     """,
 )
-def confirm(name: str, store: Path | None, limit: int, form: str) -> None:
+def confirm(name: str, no_relink: bool, store: Path | None, limit: int, form: str) -> None:
     """Say that a stale record still holds."""
-    result = ask_either(store, lambda p: p.confirm(_located(name, store)))
+    result = ask_either(store, lambda p: p.confirm(_located(name, store), no_relink=no_relink))
     _print_changes(result, form, "Nothing about it is stale or has moved.", limit)
 
 

@@ -14,8 +14,8 @@ from kengraph.model.fingerprints import fingerprint
 from kengraph.model.graph import RECORDS_PATH
 from kengraph.model.records import Anchor, normal
 from kengraph.model.rows import NodeRow
-from kengraph.query.anchors import follow
-from kengraph.query.records import stale_reason
+from kengraph.query.anchors import Followed, follow
+from kengraph.query.records import marks_of
 from kengraph.records.collection import Records
 from kengraph.records.fields import anchor_of, evidence_anchor_of, node_id_of
 from kengraph.records.parsing import parse, text_of
@@ -105,19 +105,21 @@ def _node_row(records: Records, id_: str) -> NodeRow:
 def _follow_anchors(graph: GraphReader, writer: RecordWriter) -> None:
     doubtful = writer.doubtful_anchors()
     followed = follow(graph, [anchor for _, anchor, _ in doubtful])
-    changed = {}
-    for key, anchor, before in doubtful:
-        target, has_moved, reason = followed[anchor]
-        if target is None:
-            state = AnchorState(None, None, False, reason)
-        else:
-            state = AnchorState(target.key, target.fingerprint, target.is_defined and not has_moved, reason)
-        if state != before:
-            changed[key] = state
+    states = ((key, _state(anchor, followed[anchor], writer), before) for key, anchor, before in doubtful)
+    changed = {key: state for key, state, before in states if state != before}
     if not changed:
         return
     owners = writer.put_anchors(changed)
-    stale = defaultdict(list)
-    for link in graph.records.stale_links_of(owners):
-        stale[link.owner or 0].append(link)
-    writer.mark(owners, {owner: stale_reason(links) or "" for owner, links in stale.items()})
+    links = defaultdict(list)
+    for link in graph.records.doubtful_links_of(owners):
+        links[link.owner or 0].append(link)
+    writer.mark(owners, {owner: marks_of(owned) for owner, owned in links.items()})
+
+
+def _state(anchor: Anchor, found: Followed, writer: RecordWriter) -> AnchorState:
+    target, outcome = found.target, (found.reason, json.dumps(found.candidates), found.unchecked)
+    if target is None:
+        return AnchorState(None, None, None, False, *outcome)
+    seen = target.fingerprint_1 if (anchor.fingerprint or "").startswith("1:") else target.fingerprint
+    seen_file = writer.blob_id(target.path) if found.depends_on == "file" else None
+    return AnchorState(target.key, seen, seen_file, found.depends_on != "project", *outcome)

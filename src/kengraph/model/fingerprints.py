@@ -2,10 +2,27 @@
 
 from __future__ import annotations
 
+import re
 from hashlib import blake2b
+from typing import NamedTuple
 
-# Users' records hold fingerprints. Raise this with any change to what goes into one.
-VERSION = 1
+# Users' records hold fingerprints, and each is compared by the scheme that made it. So any change to what goes into
+# one needs a new version, beside the old ones.
+VERSION = 2
+_WRITTEN = re.compile(r"([12]):([0-9a-f]{16})")
+
+
+class Stored(NamedTuple):
+    version: int
+    value: int
+
+
+class Content(NamedTuple):
+    """Of a piece of code. These are the last fields of a node's row."""
+
+    fingerprint: int | None = None
+    fingerprint_1: int | None = None  # by version 1, if that differs
+    size: int | None = None  # of what was hashed
 
 
 def fingerprint(content: bytes | bytearray) -> int:
@@ -16,3 +33,13 @@ def fingerprint(content: bytes | bytearray) -> int:
 def of_words(text: str) -> int:
     """For prose, and for files that we do not parse: wrapping lines differently changes nothing."""
     return fingerprint(text.encode().translate(None, b" \t\n"))
+
+
+def written(value: int) -> str:
+    return f"{VERSION}:{value % 2**64:016x}"
+
+
+def parsed(text: str | None) -> Stored | None:
+    """None unless it is a fingerprint of a version that we can compute."""
+    found = _WRITTEN.fullmatch(text or "")
+    return Stored(int(found[1]), int.from_bytes(bytes.fromhex(found[2]), signed=True)) if found else None

@@ -19,6 +19,7 @@ class RecordedLink:
     target_name: str
     evidence: str
     stale_reason: str | None = None
+    unchecked_reason: str | None = None  # why an anchor is neither fresh nor stale
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from kengraph.model.graph import ENTITY_KINDS
 
@@ -15,11 +15,33 @@ GONE = "gone"  # in place of a fingerprint, once somebody has accepted that the 
 PLACE = re.compile(r"(?s)(?P<path>[^\n]+?):(?P<line>\d{1,9})(?:-(?P<last>\d{1,9}))?(?P<rest>(?::\d+)?(?:\s.*)?)")
 
 
+class AnchorContext(NamedTuple):
+    """What told a node from others like it. `query.anchor_context` says what twins and repeats are."""
+
+    between: tuple[str, ...] = ()  # the names of its two neighbours
+    within: tuple[str, ...] = ()  # the headings above it
+    twins: tuple[str, ...] = ()  # the ids of those most like its own
+    more_twins: int = 0
+    repeats: int = 0
+    repeat_fingerprints: tuple[str, ...] = ()  # of the nearest under the same headings
+    used_in: str = ""  # for a node with no file: the path of one that names it
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> AnchorContext:
+        values = (stored.get(name, default) for name, default in cls._field_defaults.items())
+        return cls._make(tuple(value) if isinstance(value, list) else value for value in values)
+
+    def as_json(self) -> dict[str, Any]:
+        fields = {name: value for name, value in self._asdict().items() if value}
+        return fields | {name: list(value) for name, value in fields.items() if isinstance(value, tuple)}
+
+
 class Anchor(NamedTuple):
     """An extracted node, as it was when something was recorded about it."""
 
     id: str
     fingerprint: str | None
+    context: AnchorContext = AnchorContext()
 
 
 class StaleAnchor(NamedTuple):
@@ -28,6 +50,7 @@ class StaleAnchor(NamedTuple):
     line: int  # of the relationship
     target: str  # the id as recorded
     reason: str
+    advice: str = ""  # whole sentences, with the commands to run
 
 
 def normal(name: str) -> str:

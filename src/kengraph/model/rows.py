@@ -10,6 +10,7 @@ from itertools import chain, count
 from typing import Any, NamedTuple, TypeAlias
 
 from kengraph.model import paths
+from kengraph.model.fingerprints import Content
 from kengraph.model.text import line_count
 
 
@@ -24,11 +25,15 @@ class NodeRow(NamedTuple):
     end_line: int | None
     attrs: str  # JSON
     fingerprint: int | None = None
+    fingerprint_1: int | None = None  # by version 1 of the scheme, if that differs
+    size: int | None = None  # of the code that went into the fingerprint
 
 
-def module_row(path: str, text: str, language: str, more: dict[str, Any], fingerprint: int) -> NodeRow:
+def module_row(path: str, text: str, language: str, more: dict[str, Any], content: Content | int) -> NodeRow:
+    """`content` is only a fingerprint if the file was not parsed as code."""
     attrs = json.dumps(more | {"path": path, "is_external": False, "language": language})
-    return NodeRow("", "module", paths.base_name(path), "", 1, 1, 1, line_count(text), attrs, fingerprint)
+    content = content if isinstance(content, Content) else Content(content)
+    return NodeRow("", "module", paths.base_name(path), "", 1, 1, 1, line_count(text), attrs, *content)
 
 
 def attachment_row(path: str) -> NodeRow:

@@ -8,57 +8,102 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from kengraph.model.fingerprints import VERSION
+from kengraph.model.fingerprints import parsed, written
 from kengraph.model.records import GONE, Anchor
+from kengraph.query import successors
+from kengraph.query.anchor_context import IdParts, Surroundings, parts_of
+from kengraph.query.successors import Choice, has_content_of
 from kengraph.store.reader import GraphReader
 from kengraph.store.records import Target
 
-_COMPARABLE = re.compile(rf"{VERSION}:([0-9a-f]{{16}})")
+_MAX_CANDIDATES = 3
 
 
 class Followed(NamedTuple):
     target: Target | None
-    has_moved: bool = False
     reason: str | None = None  # why it is stale, as the rest of a sentence about the target
+    candidates: tuple[str, ...] = ()  # the ids of other nodes that the target may be
+    unchecked: str | None = None  # why nothing can be said, in the same form as `reason`
+    depends_on: Literal["node", "file", "project"] = "project"  # what must change for the answer to
 
 
 def anchor_on(graph: GraphReader, target: Target) -> Anchor:
-    value = target.fingerprint
-    return Anchor(graph.node(target.key).id, None if value is None else f"{VERSION}:{value % 2**64:016x}")
+    fingerprint = None if target.fingerprint is None else written(target.fingerprint)
+    return Anchor(target.id, fingerprint, Surroundings(graph).context_of(target))
 
 
 def follow(graph: GraphReader, anchors: Collection[Anchor]) -> dict[Anchor, Followed]:
-    by_id = {anchor.id: graph.records.target_with_id(anchor.id) for anchor in anchors}
-    lost = {value for anchor in anchors if not by_id[anchor.id] and (value := _value(anchor)) is not None}
-    heirs: dict[int | None, list[Target]] = defaultdict(list)
-    for target in graph.records.targets_with_fingerprints(lost) if lost else ():
-        heirs[target.fingerprint].append(target)
-    return {
-        anchor: _in_place(anchor, found) if (found := by_id[anchor.id]) else _lost(anchor, heirs[_value(anchor)])
-        for anchor in anchors
-    }
+    around = Surroundings(graph)
+    in_file = {anchor: _in_its_file(around, anchor) for anchor in anchors}
+    lost = [anchor for anchor, found in in_file.items() if not (found.target or found.unchecked or found.candidates)]
+    values = {stored.value for anchor in lost if (stored := parsed(anchor.fingerprint))}
+    by_value: dict[int | None, list[Target]] = defaultdict(list)
+    for target in graph.records.targets_with_fingerprints(values) if values else ():
+        for value in {target.fingerprint, target.fingerprint_1}:
+            by_value[value].append(target)
+    return in_file | {anchor: _elsewhere(around, anchor, by_value) for anchor in lost}
 
 
-def _in_place(anchor: Anchor, target: Target) -> Followed:
+def _in_its_file(around: Surroundings, anchor: Anchor) -> Followed:
+    at_id = around.graph.records.target_with_id(anchor.id)
     if anchor.fingerprint == GONE:
-        return Followed(target, reason="is back")
-    if anchor.fingerprint is None or target.fingerprint in (None, _value(anchor)):
-        return Followed(target)
-    if _value(anchor) is None:
-        return Followed(target, reason="may have changed: its fingerprint is from another version of kg")
-    return Followed(target, reason="has changed")
+        return Followed(at_id, "is back" if at_id else None)
+    if at_id and _is_sure_of_its_id(anchor, at_id):
+        return Followed(at_id, depends_on="node" if at_id.is_defined else "project")
+    old = parts_of(at_id) if at_id else around.parse_id(anchor.id)
+    repeats = around.repeats(old) if parsed(anchor.fingerprint) else []
+    choice = successors.among_repeats(around, anchor, repeats) if repeats else Choice(at_id)
+    found = choice.target
+    if (found is None or found.fingerprint is None) and (why := _why_unreadable(around.graph, anchor, old)):
+        return Followed(found, unchecked=f"could not be checked, since {why}")
+    if found is None:
+        return _gone(choice)
+    if has_content_of(anchor, found) or found.fingerprint is None:
+        reason = None
+    elif parsed(anchor.fingerprint):
+        reason = "has changed" if found.id == anchor.id else f"is now {found.id}, and has changed"
+    else:
+        reason = "may have changed: its fingerprint is from another version of kg"
+    ids, names = _named(choice)
+    reason = f"{reason}, or is now {names}" if ids else reason
+    return Followed(found, reason, ids, depends_on="file" if found.is_defined else "project")
 
 
-def _lost(anchor: Anchor, heirs: list[Target]) -> Followed:
-    if len(heirs) == 1:
-        return Followed(heirs[0], has_moved=True)
+def _is_sure_of_its_id(anchor: Anchor, target: Target) -> bool:
+    """The usual case, which needs no look at the rest of the file."""
+    if anchor.fingerprint is None:
+        return True
+    return has_content_of(anchor, target) and not (anchor.context.repeats or target.kind == "heading")
+
+
+def _why_unreadable(graph: GraphReader, anchor: Anchor, old: IdParts) -> str | None:
+    """A file with syntax errors can hide the target only if it still spells its name."""
+    path = anchor.context.used_in or old.path
+    if reason := graph.summary.why_skipped(path):
+        return f"{path} was skipped ({reason})"
+    words = re.findall(r"\w+", anchor.id if anchor.context.used_in else old.name)
+    if path in graph.summary.with_syntax_errors(words[-1] if words else ""):
+        return f"{path} could be parsed only in part"
+    return None
+
+
+def _elsewhere(around: Surroundings, anchor: Anchor, by_value: dict[int | None, list[Target]]) -> Followed:
     if anchor.fingerprint == GONE:
         return Followed(None)
-    return Followed(None, reason=f"is gone, and {len(heirs)} nodes have its content" if heirs else "is gone")
+    stored = parsed(anchor.fingerprint)
+    same_content = [node for node in by_value[stored.value] if has_content_of(anchor, node)] if stored else []
+    choice = successors.elsewhere(around, anchor, around.parse_id(anchor.id), same_content)
+    return Followed(choice.target) if choice.target else _gone(choice)
 
 
-def _value(anchor: Anchor) -> int | None:
-    written = _COMPARABLE.fullmatch(anchor.fingerprint or "")
-    return int.from_bytes(bytes.fromhex(written[1]), signed=True) if written else None
+def _gone(choice: Choice) -> Followed:
+    ids, names = _named(choice)
+    return Followed(None, f"is gone, or is now {names}" if ids else "is gone", ids)
+
+
+def _named(choice: Choice) -> tuple[tuple[str, ...], str]:
+    """The first candidates' ids, and the same in words."""
+    ids, rest = tuple(node.id for node in choice.candidates[:_MAX_CANDIDATES]), choice.candidates[_MAX_CANDIDATES:]
+    return ids, " or ".join(ids) + (f" or one of {len(rest)} more" if rest else "")

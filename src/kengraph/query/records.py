@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+import json
+import shlex
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
 
-from kengraph.model.graph import RECORDS_PATH, Node
+from kengraph.model.graph import RECORD_PREFIX, RECORDS_PATH, Node
 from kengraph.model.records import StaleAnchor, moved_evidence
 from kengraph.store.reader import GraphReader
 from kengraph.store.records import StoredLink
@@ -33,17 +35,28 @@ def stale_anchors(graph: GraphReader) -> list[StaleAnchor]:
     """All of them, by line."""
     found = []
     for stored in graph.records.stale_links():
-        if stored.owner:
-            record, name = graph.node(stored.owner).id, graph.node(stored.owner).name
-        else:
-            link = _as_link(graph, stored)
-            record, name = link.id, f"{link.source_name} {link.kind} {link.target_name}"
-        found += [StaleAnchor(record, name, stored.line, target, reason) for target, reason in _faults(stored)]
+        (record, name), candidates = _owner(graph, stored), _candidates([stored])
+        for target, reason in _faults(stored, stored.reasons):
+            advice = _advice(record, target, candidates.get(target, []))
+            found.append(StaleAnchor(record, name, stored.line, target, reason, advice))
     return found
 
 
-def stale_reason(links: Iterable[StoredLink]) -> str | None:
-    return "; ".join(sorted({reason for link in links for _, reason in _faults(link)})) or None
+def unchecked_anchors(graph: GraphReader) -> list[StaleAnchor]:
+    """Those that are neither fresh nor stale, because their files could not be read in full. By line."""
+    return [
+        StaleAnchor(*_owner(graph, stored), stored.line, target, reason)
+        for stored in graph.records.unchecked_links()
+        for target, reason in _faults(stored, stored.unchecked)
+    ]
+
+
+def marks_of(links: Sequence[StoredLink]) -> dict[str, Any]:
+    """The attributes that say how a record's anchors stand."""
+    stale = _joined(fault for link in links for fault in _faults(link, link.reasons))
+    unchecked = _joined(fault for link in links for fault in _faults(link, link.unchecked))
+    marks = {"stale": bool(stale), "stale_reason": stale, "stale_candidates": _candidates(links)}
+    return {name: value for name, value in (marks | {"unchecked_reason": unchecked}).items() if value}
 
 
 def evidence_now(evidence: str, offset: int, around: Node) -> str:
@@ -53,10 +66,37 @@ def evidence_now(evidence: str, offset: int, around: Node) -> str:
     return moved_evidence(evidence, around.path, max(1, min(around.line + offset, around.end_line or around.line)))
 
 
-def _faults(link: StoredLink) -> Iterator[tuple[str, str]]:
-    for subject, id_, reason in zip(("{}", "{}", "its evidence, {},"), link.anchor_ids, link.reasons, strict=True):
+def _advice(record: str, target: str, candidates: list[str]) -> str:
+    if target.startswith(RECORD_PREFIX):
+        return "If another branch removed that record, run `kg merge` to restore it."
+    if not candidates:
+        return f"If it still holds, run `kg confirm {record}`."
+    relink = shlex.join(["kg", "relink", target, candidates[0], "--record", record])
+    confirm = f"kg confirm {record} --no-relink"
+    return f"If it is now {candidates[0]}, run `{relink}`. If no candidate is right, run `{confirm}`."
+
+
+def _owner(graph: GraphReader, stored: StoredLink) -> tuple[str, str]:
+    """Its id and its name."""
+    if stored.owner:
+        return graph.node(stored.owner).id, graph.node(stored.owner).name
+    link = _as_link(graph, stored)
+    return link.id, f"{link.source_name} {link.kind} {link.target_name}"
+
+
+def _faults(link: StoredLink, reasons: tuple[str | None, ...]) -> Iterator[tuple[str, str]]:
+    for subject, id_, reason in zip(("{}", "{}", "its evidence, {},"), link.anchor_ids, reasons, strict=True):
         if id_ is not None and reason:
             yield id_, f"{subject.format(id_)} {reason}"
+
+
+def _joined(faults: Iterable[tuple[str, str]]) -> str | None:
+    return "; ".join(sorted({reason for _, reason in faults})) or None
+
+
+def _candidates(links: Iterable[StoredLink]) -> dict[str, list[str]]:
+    stored = (pair for link in links for pair in zip(link.anchor_ids, link.candidates, strict=True))
+    return {old: new for old, text in stored if old and (new := json.loads(text or "[]"))}
 
 
 def _as_link(graph: GraphReader, link: StoredLink) -> RecordedLink:
@@ -72,4 +112,5 @@ def _as_link(graph: GraphReader, link: StoredLink) -> RecordedLink:
     evidence = (
         evidence_now(link.evidence, link.evidence_offset, graph.node(link.cited)) if link.cited else link.evidence
     )
-    return RecordedLink(link.id, source, link.kind, target, source_name, target_name, evidence, stale_reason([link]))
+    reasons = _joined(_faults(link, link.reasons)), _joined(_faults(link, link.unchecked))
+    return RecordedLink(link.id, source, link.kind, target, source_name, target_name, evidence, *reasons)

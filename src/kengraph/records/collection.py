@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from typing import Any, TypeAlias
 
-from kengraph.records.fields import Record, entity_key, now, relationship_id, relationship_key
+from kengraph.records.fields import Record, anchor_of, entity_key, now, relationship_id, relationship_key
 
 Place: TypeAlias = tuple[int, int]  # a line and a column
 
@@ -71,17 +71,26 @@ class Records:
         self._remember(link)
         return link
 
-    def replace_relationship(self, link: Record) -> Record:
-        """Its id changes if its key has."""
-        old = self.relationships.pop(link["id"])
-        if relationship_key(old) != relationship_key(link):
-            if twin := self._with_key(link):
-                link = twin | link | {"id": twin["id"]}
-            else:
-                link = link | {"id": _unused(relationship_id(link), self.relationships)}
+    def put_relationship(self, link: Record) -> None:
+        """Even beside one with the same ends: a repeated heading's id can have passed to another section."""
+        link = link | {"id": _unused(link["id"], self.relationships)}
         self.relationships[link["id"]] = link
         self._remember(link)
-        return link
+
+    def replace_relationships(self, links: list[Record]) -> None:
+        """An id changes if its key has. All at once, since one may take over the ends that another gives up."""
+        old = {link["id"]: self.relationships.pop(link["id"]) for link in links}
+        self._relationship_ids = None
+        moved = [link for link in links if relationship_key(old[link["id"]]) != relationship_key(link)]
+        for link in links:
+            if link not in moved:
+                self.put_relationship(link)
+        for link in moved:
+            twin = self._with_key(link)
+            if twin and not _may_mean_other_nodes(twin, link):
+                self.relationships[twin["id"]] = twin | link | {"id": twin["id"]}
+            else:
+                self.put_relationship(link | {"id": relationship_id(link)})
 
     def remove_entity(self, entity_id: str) -> None:
         self.entities.pop(entity_id, None)
@@ -112,6 +121,12 @@ class Records:
 
 def _key_without_evidence(link: Record) -> tuple[str, ...]:
     return link["from_id"], link["rel_type"], link["to_id"], link.get("original_type") or ""
+
+
+def _may_mean_other_nodes(one: Record, other: Record) -> bool:
+    """For two with the same ends. Only the id of a repeat can stand for different nodes."""
+    pairs = [(anchor_of(one, end), anchor_of(other, end)) for end in ("from_id", "to_id")]
+    return any(ours != theirs and (ours.context.repeats or theirs.context.repeats) for ours, theirs in pairs)
 
 
 def _unused(wanted: str, taken: dict[str, Record]) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Collection
 from datetime import UTC, datetime
 from hashlib import sha256
 from typing import Any, TypeAlias
@@ -11,7 +12,7 @@ from typing import Any, TypeAlias
 from kengraph.model.arguments import one_of
 from kengraph.model.errors import UsageError
 from kengraph.model.graph import RECORD_PREFIX, RELATIONSHIP_KINDS
-from kengraph.model.records import ENTITY_TYPES, Anchor, normal
+from kengraph.model.records import ENTITY_TYPES, Anchor, AnchorContext, normal
 
 Record: TypeAlias = dict[str, Any]
 ANCHOR_FIELDS = ("anchor", "from_anchor", "evidence_anchor")
@@ -81,6 +82,8 @@ def checked_relationship(link: Record) -> Record:
             raise UsageError(
                 f"`{field}` must be an object with an `id`, a `fingerprint`, and any `offset` as a number."
             )
+        if link.get(field) and not _is_context(link[field].get("context") or {}):
+            raise UsageError(f"The `context` in `{field}` is not as kg wrote it. Remove that field.")
     link["id"] = link["id"] or relationship_id(link)
     return link
 
@@ -117,6 +120,16 @@ def _is_anchor(value: object) -> bool:
     return is_text(value.get("id")) and (fingerprint is None or is_text(fingerprint)) and is_offset
 
 
+def _is_context(value: object) -> bool:
+    def fits(given: object, default: object) -> bool:
+        if isinstance(default, tuple):
+            return isinstance(given, list) and all(map(is_text, given))
+        return is_text(given) if isinstance(default, str) else isinstance(given, int)
+
+    defaults = AnchorContext._field_defaults
+    return isinstance(value, dict) and all(fits(value[name], defaults[name]) for name in value.keys() & defaults.keys())
+
+
 def time_of(record: Record, field: str) -> datetime | None:
     if record.get(field) in (None, ""):
         return None
@@ -128,16 +141,33 @@ def anchor_of(link: Record, end: str) -> Anchor:
     """For an end that is no entity. One written by hand may have no fingerprint."""
     for field in ("from_anchor", "anchor") if end == "from_id" else ("anchor",):
         if (stored := link.get(field)) and stored["id"] == link[end]:
-            return Anchor(link[end], stored.get("fingerprint"))
+            return _anchor(stored)
     return Anchor(link[end], None)
 
 
 def evidence_anchor_of(link: Record) -> Anchor | None:
     stored = link.get("evidence_anchor")
-    return Anchor(stored["id"], stored.get("fingerprint")) if stored else None
+    return _anchor(stored) if stored else None
 
 
-def anchor_fields(source: Anchor | None, target: Anchor | None) -> Record:
+def anchors_of(link: Record, entities: Collection[str]) -> tuple[Anchor | None, Anchor | None, Anchor | None]:
+    """Of its source, its target and its evidence."""
+    source, target = (None if link[end] in entities else anchor_of(link, end) for end in ("from_id", "to_id"))
+    return source, target, evidence_anchor_of(link)
+
+
+def _anchor(stored: Record) -> Anchor:
+    return Anchor(stored["id"], stored.get("fingerprint"), AnchorContext.from_json(stored.get("context") or {}))
+
+
+def stored_anchor(anchor: Anchor, old: Record | None = None) -> Record:
+    """It keeps the `offset` of the one that it replaces, and fields that we do not know."""
+    context = anchor.context.as_json()
+    kept = {name: value for name, value in (old or {}).items() if name != "context"}
+    return kept | {"id": anchor.id, "fingerprint": anchor.fingerprint} | ({"context": context} if context else {})
+
+
+def anchor_fields(source: Anchor | None, target: Anchor | None, old: Record | None = None) -> Record:
     """`anchor` is that of the extracted end. If both are extracted, it is the target's."""
-    anchors = [anchor._asdict() for anchor in (target, source) if anchor]
-    return dict(zip(("anchor", "from_anchor"), anchors, strict=False))
+    anchors = zip(("anchor", "from_anchor"), filter(None, (target, source)), strict=False)
+    return {field: stored_anchor(anchor, (old or {}).get(field)) for field, anchor in anchors}

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from kengraph.model.graph import RECORDS_PATH
-from kengraph.model.records import Anchor
+from kengraph.model.records import Anchor, AnchorContext
 from kengraph.model.rows import NodeRow
 from kengraph.store.database import LISTED, Database, listed
 from kengraph.store.files import FileState
@@ -16,6 +16,7 @@ _UPSERT_NODE = """
     INSERT INTO nodes (file, local_id, kind, name, qualified_name, first_line, line, col, end_line, attrs, fingerprint)
     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (file, local_id) DO UPDATE
     SET (kind, name, qualified_name, line, col, end_line, attrs, fingerprint) = (?3, ?4, ?5, ?7, ?8, ?9, ?10, ?11)"""
+_MARKS = ("stale", "unchecked")  # how the names of those attributes start
 _ANCHORED_ENDS = {"source": "from_anchor", "target": "to_anchor", "cited": "evidence_anchor"}
 
 
@@ -37,8 +38,14 @@ class RelationshipRow(NamedTuple):
 class AnchorState(NamedTuple):
     node: int | None
     seen: int | None
+    seen_file: str | None
     is_settled: bool
     reason: str | None
+    candidates: str
+    unchecked: str | None
+
+
+_STATE = ", ".join(AnchorState._fields)
 
 
 def file_state(database: Database) -> FileState | None:
@@ -55,7 +62,7 @@ class RecordWriter:
         """Returns their keys by id. A node that keeps its id keeps its key."""
         old = self._keys()
         gone = old.keys() - {node.local_id for node in nodes}
-        self._db.execute_many(_UPSERT_NODE, [(self._file, *node) for node in nodes])
+        self._db.execute_many(_UPSERT_NODE, [(self._file, *node[:10]) for node in nodes])
         # Deleted last, so that no new node takes over the key of an old one.
         self._db.execute_many("DELETE FROM nodes WHERE key = ?", [(old[id_],) for id_ in gone])
         return self._keys()
@@ -69,8 +76,11 @@ class RecordWriter:
             "DELETE FROM edges WHERE file = ?; DELETE FROM relationships; DELETE FROM anchors", [self._file]
         )
         self._db.execute_many(
-            "INSERT INTO anchors (key, id, fingerprint) VALUES (?, ?, ?)",
-            [(key, *anchor) for anchor, key in anchors.items()],
+            "INSERT INTO anchors (key, id, fingerprint, context) VALUES (?, ?, ?, ?)",
+            [
+                (key, anchor.id, anchor.fingerprint, json.dumps(anchor.context.as_json()))
+                for anchor, key in anchors.items()
+            ],
         )
         columns, marks = ", ".join(RelationshipRow._fields), ", ".join("?" * len(RelationshipRow._fields))
         self._db.execute_many(f"INSERT INTO relationships ({columns}) VALUES ({marks})", rows)
@@ -79,16 +89,29 @@ class RecordWriter:
     def doubtful_anchors(self) -> list[tuple[int, Anchor, AnchorState | None]]:
         """All but those that are on their node as it was last seen. One that is new has no state."""
         rows = self._db.execute(
-            """SELECT key, id, fingerprint, node, seen, is_settled, reason FROM anchors
+            f"""SELECT key, id, fingerprint, context, is_settled, {_STATE} FROM anchors a
                WHERE is_settled IS NOT 1 OR NOT EXISTS (
-                   SELECT 1 FROM nodes n WHERE n.key = node AND n.fingerprint IS seen AND kind != 'attachment')"""
+                   SELECT 1 FROM nodes n JOIN files f ON f.key = n.file WHERE n.key = node AND kind != 'attachment'
+                       AND coalesce(iif(a.fingerprint LIKE '1:%', fingerprint_1, NULL), n.fingerprint) IS seen
+                       AND (seen_file IS NULL OR seen_file = blob_id))"""
         )
-        return [(row[0], Anchor(*row[1:3]), None if row[5] is None else AnchorState(*row[3:])) for row in rows]
+        return [
+            (
+                key,
+                Anchor(id_, fingerprint, AnchorContext.from_json(json.loads(context))),
+                None if is_settled is None else AnchorState(*state),
+            )
+            for key, id_, fingerprint, context, is_settled, *state in rows
+        ]
+
+    def blob_id(self, path: str | None) -> str | None:
+        found: str | None = self._db.value("SELECT blob_id FROM files WHERE path = ?", (path,))
+        return found
 
     def put_anchors(self, states: dict[int, AnchorState]) -> set[int]:
         """Moves the edges that rest on them. Returns the records whose staleness may have changed."""
         self._db.execute_many(
-            "UPDATE anchors SET (node, seen, is_settled, reason) = (?, ?, ?, ?) WHERE key = ?",
+            f"UPDATE anchors SET ({_STATE}) = ({', '.join('?' * len(AnchorState._fields))}) WHERE key = ?",
             [(*state, key) for key, state in states.items()],
         )
         keys = (listed(states),)
@@ -114,12 +137,11 @@ class RecordWriter:
             values,
         )
 
-    def mark(self, records: Iterable[int], reasons: dict[int, str]) -> None:
-        """Those that have no reason are no longer stale."""
+    def mark(self, records: Iterable[int], marks: dict[int, dict[str, Any]]) -> None:
+        """Replaces the attributes that say how their anchors stand."""
         changed = []
         for key, text in self._db.execute(f"SELECT key, attrs FROM nodes WHERE key IN {LISTED}", (listed(records),)):
-            if key in reasons or '"stale"' in text:
-                attrs = {name: value for name, value in json.loads(text).items() if not name.startswith("stale")}
-                marks = {"stale": True, "stale_reason": reasons[key]} if key in reasons else {}
-                changed.append((json.dumps(attrs | marks), key))
+            if key in marks or '"stale"' in text or '"unchecked_reason"' in text:
+                attrs = {name: value for name, value in json.loads(text).items() if not name.startswith(_MARKS)}
+                changed.append((json.dumps(attrs | marks.get(key, {})), key))
         self._db.execute_many("UPDATE nodes SET attrs = ? WHERE key = ?", changed)

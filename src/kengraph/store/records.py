@@ -5,21 +5,25 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from kengraph.model.graph import IN_NOTE, RECORDS_PATH
+from kengraph.model.graph import IN_NOTE, RECORDS_PATH, node_id
 from kengraph.model.rows import Address
 from kengraph.store.database import LISTED, Database, listed
-from kengraph.store.schema import EDGE_KINDS, NO_FILE, RECORDS_FILE
+from kengraph.store.schema import EDGE_CODES, EDGE_KINDS, NO_FILE, RECORDS_FILE
 
 _LINKS = """
     SELECT r.id, line, col, kind, owner, source, target, cited, evidence, evidence_offset,
-        f.id, t.id, e.id, f.reason, t.reason, e.reason
+        f.id, t.id, e.id, f.reason, t.reason, e.reason, f.candidates, t.candidates, e.candidates,
+        f.unchecked, t.unchecked, e.unchecked
     FROM relationships r LEFT JOIN anchors f ON f.key = from_anchor LEFT JOIN anchors t ON t.key = to_anchor
         LEFT JOIN anchors e ON e.key = evidence_anchor"""
 _IS_STALE = "coalesce(f.reason, t.reason, e.reason) NOT NULL"
+_IS_UNCHECKED = "coalesce(f.unchecked, t.unchecked, e.unchecked) NOT NULL"
 _IS_KEPT_BY_EDGES = f"(file = {NO_FILE} OR kind = 'attachment')"
 # A recorded edge keeps no node alive: a rebuild would not make the node.
 _TARGETS = f"""
-    SELECT key, fingerprint, NOT {_IS_KEPT_BY_EDGES} FROM nodes n WHERE file IS NOT {RECORDS_FILE} AND (
+    SELECT key, (SELECT path FROM files WHERE key = n.file), local_id, kind, name, coalesce(line, 0), fingerprint,
+        coalesce(fingerprint_1, fingerprint), size, NOT {_IS_KEPT_BY_EDGES}
+    FROM nodes n WHERE file IS NOT {RECORDS_FILE} AND (
         NOT {_IS_KEPT_BY_EDGES}
         OR EXISTS (SELECT 1 FROM edges e WHERE target = n.key AND e.file IS NOT {RECORDS_FILE})
         OR EXISTS (SELECT 1 FROM edges e WHERE source = n.key AND e.file IS NOT {RECORDS_FILE}))"""
@@ -38,14 +42,27 @@ class StoredLink(NamedTuple):
     evidence_offset: int
     anchor_ids: tuple[str | None, ...]  # of those three, as recorded
     reasons: tuple[str | None, ...]  # why each is stale
+    candidates: tuple[str | None, ...]  # for each, a JSON list of ids
+    unchecked: tuple[str | None, ...]  # why each is neither fresh nor stale
 
 
 class Target(NamedTuple):
     """An extracted node."""
 
     key: int
+    path: str | None
+    local_id: str
+    kind: str
+    name: str
+    line: int
     fingerprint: int | None
+    fingerprint_1: int | None  # by version 1 of the scheme
+    size: int | None  # of code
     is_defined: bool  # by a file, rather than by the edges that touch it
+
+    @property
+    def id(self) -> str:
+        return node_id(self.path, self.local_id)
 
 
 class RecordReader:
@@ -64,13 +81,20 @@ class RecordReader:
     def stale_links(self) -> list[StoredLink]:
         return self._links(_IS_STALE)
 
-    def stale_links_of(self, owners: Iterable[int]) -> list[StoredLink]:
+    def unchecked_links(self) -> list[StoredLink]:
+        return self._links(_IS_UNCHECKED)
+
+    def doubtful_links_of(self, owners: Iterable[int]) -> list[StoredLink]:
+        """The stale and the unchecked."""
         is_owned = f"(source IN {LISTED} OR target IN {LISTED}) AND owner IN {LISTED}"
-        return self._links(f"{is_owned} AND {_IS_STALE}", listed(owners))
+        return self._links(f"{is_owned} AND ({_IS_STALE} OR {_IS_UNCHECKED})", listed(owners))
 
     def _links(self, where: str, *values: object) -> list[StoredLink]:
         rows = self._db.execute(f"{_LINKS} WHERE {where} ORDER BY line, col", values)
-        return [StoredLink._make((*row[:3], EDGE_KINDS[row[3]], *row[4:10], row[10:13], row[13:])) for row in rows]
+        return [
+            StoredLink._make((*row[:3], EDGE_KINDS[row[3]], *row[4:10], row[10:13], row[13:16], row[16:19], row[19:]))
+            for row in rows
+        ]
 
     def anchored_ids(self, node: int | None) -> set[str]:
         """The recorded ids that now lead to a node; with None, to none."""
@@ -85,18 +109,46 @@ class RecordReader:
 
     def target_with_id(self, id_: str) -> Target | None:
         in_file = f"file = iif(?1 IS NULL, {NO_FILE}, (SELECT key FROM files WHERE path = ?1))"
-        for address in _addresses(id_):
+        for address in addresses(id_):
             for row in list(self._db.execute(f"{_TARGETS} AND {in_file} AND local_id = ?2", address)):
                 return Target(*row)
         return None
 
     def targets_with_fingerprints(self, fingerprints: Iterable[int]) -> list[Target]:
         """One pass over all nodes. An index would cost every project more than this costs the few that need it."""
-        rows = self._db.execute(f"{_TARGETS} AND fingerprint IN {LISTED}", (listed(fingerprints),))
-        return list(map(Target._make, rows))
+        return self._targets(f"(fingerprint IN {LISTED} OR fingerprint_1 IN {LISTED})", listed(fingerprints))
+
+    def targets_like(self, path: str, local_id: str) -> list[Target]:
+        """Those with the same local id in other files; for a file, those with its name in other folders."""
+        fits = "path != ?1 AND (?2 != '' OR substr('/' || path, -length(?3)) = ?3)"
+        where = f"file IN (SELECT key FROM files WHERE {fits}) AND local_id = ?2"
+        return self._targets(where, path, local_id, "/" + path.rpartition("/")[2])
+
+    def targets_in(self, path: str) -> list[Target]:
+        """Those that have content, in the order that they are written."""
+        where = "file = (SELECT key FROM files WHERE path = ?) AND fingerprint NOT NULL ORDER BY line, col, local_id"
+        return list(map(Target._make, self._db.execute(f"{_TARGETS} AND {where}", (path,))))
+
+    def containers_in(self, path: str) -> dict[int, int]:
+        """By the key of what each contains. Only where both are in the file, so that no other file has a say."""
+        sql = f"""SELECT target, source FROM files f JOIN edges e ON e.file = f.key JOIN nodes n ON n.key = source
+                  WHERE path = ? AND +e.kind = {EDGE_CODES["contains"]} AND +n.file = f.key"""
+        return dict(self._db.execute(sql, (path,)))
+
+    def first_file_using(self, key: int) -> str:
+        sql = """SELECT min(path) FROM edges JOIN files ON key = file
+                 WHERE (source = ?1 OR target = ?1) AND path != ?2"""
+        return self._db.value(sql, (key, RECORDS_PATH)) or ""
+
+    def is_listed(self, path: str) -> bool:
+        return bool(self._db.value("SELECT 1 FROM files WHERE path = ?", (path,)))
+
+    def _targets(self, where: str, *values: object) -> list[Target]:
+        """By id, since keys differ between an update and a rebuild."""
+        return sorted(map(Target._make, self._db.execute(f"{_TARGETS} AND {where}", values)), key=lambda node: node.id)
 
 
-def _addresses(id_: str) -> Iterator[Address]:
+def addresses(id_: str) -> Iterator[Address]:
     """Every way to read an id, since a path can hold `::` and `#` too."""
     for separator, start in (("::", ""), ("#", IN_NOTE)):
         at = id_.find(separator)

@@ -6,7 +6,7 @@ Attachments and nodes with no file last while an edge touches them, and groups o
 from kengraph.model.graph import RECORDS_PATH
 
 # Raise it with any change below: an index of another version is emptied before anything reads it.
-VERSION = 6
+VERSION = 7
 
 TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
@@ -51,6 +51,8 @@ CREATE TABLE nodes (
     end_line INTEGER,
     attrs TEXT NOT NULL,
     fingerprint INTEGER,
+    fingerprint_1 INTEGER,  -- by version 1 of the scheme, if that differs
+    size INTEGER,  -- of the code that went into the fingerprint
     UNIQUE (file, local_id)
 );
 
@@ -107,10 +109,14 @@ CREATE TABLE anchors (
     key INTEGER PRIMARY KEY,
     id TEXT NOT NULL,
     fingerprint TEXT,  -- as recorded
+    context TEXT NOT NULL,  -- JSON, as recorded
     node INTEGER,
-    seen INTEGER,  -- that node's fingerprint
-    is_settled INTEGER,  -- whether only a change to that node can change the outcome
-    reason TEXT  -- why it is stale
+    seen INTEGER,  -- that node's fingerprint, by the anchor's version of the scheme
+    seen_file TEXT,  -- the blob id of that node's file, if the rest of the file matters too
+    is_settled INTEGER,  -- whether only a change to those two can change the outcome
+    reason TEXT,  -- why it is stale
+    candidates TEXT,  -- JSON: the ids of other nodes that the target may be
+    unchecked TEXT  -- why it is neither fresh nor stale
 );
 
 -- The rowid is a node's key.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 import textwrap
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
@@ -39,7 +40,7 @@ def about(nodes: Sequence[Node], total: int) -> Iterator[str]:
 
     def lines(node: Node) -> tuple[str, ...]:
         text = shortened(one_line(node.attrs["text"]), _MAX_TEXT)
-        title = f"{place(node)}  {node.kind} {one_line(node.name)}{_staleness(node.attrs.get('stale_reason'))}"
+        title = f"{place(node)}  {node.kind} {one_line(node.name)}{_state_of(node)}"
         return (title, f"  {text}") if text else (title,)
 
     return section("Records", total, nodes, lines)
@@ -52,7 +53,9 @@ def contents(node: Node) -> Iterator[str]:
         if node.attrs.get(name):
             yield f"{name}: {node.attrs[name]}"
     if node.attrs.get("stale"):
-        yield f"stale: {node.attrs['stale_reason']}. If the record still holds, run {command('confirm', node.id)}."
+        yield f"stale: {node.attrs['stale_reason']}. {_advice(node)}"
+    if node.attrs.get("unchecked_reason"):
+        yield f"unchecked: {node.attrs['unchecked_reason']}."
     if node.attrs["text"]:
         yield ""
         yield from textwrap.dedent(node.attrs["text"]).rstrip().replace("\r\n", "\n").split("\n")
@@ -73,13 +76,26 @@ def with_relationships(result: Details) -> Iterator[str]:
 
 
 def _record(node: Node) -> str:
-    return f"{node.kind} {one_line(node.name)}  ({node.id}){_staleness(node.attrs.get('stale_reason'))}"
+    return f"{node.kind} {one_line(node.name)}  ({node.id}){_state_of(node)}"
 
 
 def _link(link: RecordedLink) -> str:
     evidence = f"  (evidence: {one_line(link.evidence)})" if link.evidence else ""
-    return one_line(f"{link.source_name} -{link.kind}-> {link.target_name}") + evidence + _staleness(link.stale_reason)
+    state = _state(link.stale_reason, link.unchecked_reason)
+    return one_line(f"{link.source_name} -{link.kind}-> {link.target_name}") + evidence + state
 
 
-def _staleness(reason: str | None) -> str:
-    return f"  [stale: {reason}]" if reason else ""
+def _advice(node: Node) -> str:
+    relinks = [
+        f"If {old} is now {new[0]}, run {command('relink', f'{shlex.join([old, new[0]])} --record {node.id}')}."
+        for old, new in node.attrs.get("stale_candidates", {}).items()
+    ]
+    return " ".join(relinks) or f"If the record still holds, run {command('confirm', node.id)}."
+
+
+def _state_of(node: Node) -> str:
+    return _state(node.attrs.get("stale_reason"), node.attrs.get("unchecked_reason"))
+
+
+def _state(stale: str | None, unchecked: str | None) -> str:
+    return (f"  [stale: {stale}]" if stale else "") + (f"  [{unchecked}]" if unchecked else "")

@@ -14,6 +14,7 @@ from kengraph.code.extract.fingerprints import Fingerprints
 from kengraph.code.extract.outline import Definition
 from kengraph.code.extract.terms import text_of
 from kengraph.code.facts import spelling
+from kengraph.model.fingerprints import Content
 from kengraph.model.graph import TYPE_KINDS
 from kengraph.model.rows import NodeRow
 from kengraph.model.text import one_line, shortened
@@ -46,12 +47,12 @@ class Positions:
         at: Node,
         span: Node,
         attrs: dict[str, Any],
-        fingerprint: int | None = None,
+        content: Content = Content(),  # noqa: B008
     ) -> NodeRow:
         line, column = self.of(at)
         end_row, end_column = span.end_point
         first, last = min(span.start_point[0] + 1, line), max(end_row + bool(end_column), line)
-        return NodeRow(key, kind, name, qualified, first, line, column, last, encoded(attrs), fingerprint)
+        return NodeRow(key, kind, name, qualified, first, line, column, last, encoded(attrs), *content)
 
 
 def encoded(attrs: dict[str, Any]) -> str:

@@ -10,40 +10,49 @@ import re
 
 from tree_sitter import Node
 
-from kengraph.model.fingerprints import fingerprint
+from kengraph.code.extract.formatting import KEPT_SPACE, normalised
+from kengraph.model.fingerprints import Content, fingerprint
 
 # The next sign of a comment, or quote of a string that may hold a space.
 _DOUBTFUL = re.compile(rb"""(?:[^"'#/]++|"[^"\n ]*+"|'[^'\n ]*+'|/(?![/*]))*+(.)""")
 _BLOCK_START = re.compile(rb":[ \t]*\n\s*\S")
+_ONE_LINE_BLOCK = re.compile(
+    rb"\n[ \t]*+(?=[iftwdca)\]])((?:if|for|try|while|with|def|class|async)\b|[)\]])[^\n]*+(?<![:(,\[])"
+)
 _WRAPPING = re.compile(rb"\((?<= \()(?:[ \t]*\n|(?<=[n=>] \())")
+_CALL, _CALL_1 = re.compile(rb"\s*\("), re.compile(rb"\(")  # after a name; and as version 1 had it
 _STATEMENT_END = re.compile(rb"[ \t;]*\n")
 _ONLY_WRAPS = ("parenthesized_expression", "tuple_pattern", "import_from_statement", "with_clause")
 _BEFORE_A_VALUE = (b"= ", b"return ", b"=> ")
 _ONE_KIND_OF_QUOTE = bytes.maketrans(b"'", b'"')
 _BLANK = b" \t\n\f"
-_KEPT_SPACE = b"\x1f"
 _BLOCK_ENDS = bytes(range(0xF5, 0x100))  # by their number. UTF-8 has none of these bytes.
+_BLANK_OR_END = _BLANK + _BLOCK_ENDS
+_ONE_MORE_END = bytes(min(_BLOCK_ENDS[-1], max(_BLOCK_ENDS[0], byte + 1)) for byte in range(256))
 
 
 class Fingerprints:
     def __init__(self, source: bytes, root: Node, indents_blocks: bool) -> None:
         self._root = root
-        self._text = bytearray(source + b"\n")  # edited in place, so that offsets hold
+        self._source = source
+        self._text_1 = bytearray(source + b"\n")  # as version 1 hashes it. Edited in place, so that offsets hold.
         self._blank_comments(source)
+        self._text = normalised(source, bytes(self._text_1), root)
         self._blank_wrapping(indents_blocks)
         if indents_blocks:
             self._mark_block_ends()
 
-    def of_file(self) -> int:
-        return _summed(self._text)
+    def of_file(self) -> Content:
+        return _content(self._text, self._text_1)
 
-    def of(self, span: Node, name: Node, is_type: bool) -> int:
-        start, end = span.start_byte, self._before_blanks(*span.byte_range)
-        if not start <= name.start_byte < end:
-            return _summed(self._text[start:end])
-        spelled = self._text[name.start_byte : name.end_byte]
-        before, after = self._text[start : name.start_byte], self._text[name.end_byte : end]
-        return _summed(before + (_without_own_name(after, spelled, is_type) if spelled in after else after))
+    def of(self, span: Node, name: Node, is_type: bool) -> Content:
+        (start, end), (name_start, name_end) = span.byte_range, name.byte_range
+        text, text_1 = self._text[start:end], self._text_1[start:end]
+        is_spelled_alike, name_span = text == text_1, slice(name_start - start, name_end - start)
+        text, is_repeated = _without_name(text, name_span, is_type, _CALL)
+        if is_spelled_alike and not is_repeated:
+            return _content(text, text)
+        return _content(text, _without_name(text_1, name_span, is_type, _CALL_1)[0])
 
     def _blank_comments(self, source: bytes) -> None:
         position = 0
@@ -56,17 +65,17 @@ class Fingerprints:
                 continue
             start, end = node.byte_range
             if not is_quote and "comment" in node.type:
-                self._text[start:end] = b" " * (end - start)
+                self._text_1[start:end] = b" " * (end - start)
                 position = max(position, end)
             elif is_quote and "string" in node.type and "concatenated" not in node.type:
                 # Formatters indent and wrap what stands in triple quotes.
                 if source.find(b"\n", start, end) < 0 and source[at - 2 : at + 1] not in (b'"""', b"'''"):
-                    self._text[start:end] = source[start:end].replace(b" ", _KEPT_SPACE)
+                    self._text_1[start:end] = source[start:end].replace(b" ", KEPT_SPACE)
                 position = max(position, end)
 
     def _blank_wrapping(self, anywhere: bool) -> None:
-        """Formatters add brackets to break a long expression over lines, and take them from around a whole value."""
-        text = self._text
+        """All that version 1 knew of parentheses. Stored fingerprints depend on it, so it must stay as it is."""
+        text = self._text_1
         for found in list(_WRAPPING.finditer(bytes(text))):
             at, is_broken = found.start(), found[0].endswith(b"\n")
             node = self._root.named_descendant_for_byte_range(at, at + 1)
@@ -78,28 +87,56 @@ class Fingerprints:
                 is_operand = node.parent is not None and node.parent.type.endswith("operator")
                 is_optional = is_broken and anywhere and node.type in _ONLY_WRAPS and not is_operand
             if is_optional:
-                last = self._before_blanks(at, node.end_byte - 1) - 1
+                last = _before_blanks(text, at, node.end_byte - 1) - 1
                 text[at] = text[node.end_byte - 1] = _BLANK[0]
                 text[last] = _BLANK[0] if text[last] == ord(",") else text[last]
 
     def _mark_block_ends(self) -> None:
         """Where indentation makes blocks, the blank after a block's last token counts those that end there."""
         nodes = [
-            self._root.named_descendant_for_byte_range(*found.span()) for found in _BLOCK_START.finditer(self._text)
+            self._root.named_descendant_for_byte_range(*found.span()) for found in _BLOCK_START.finditer(self._text_1)
         ]
         compound = [node for node in nodes if node and node.type.endswith(("_statement", "_definition"))]
-        for end in [self._before_blanks(*node.byte_range) for node in compound]:
-            self._text[end] = min(_BLOCK_ENDS[-1], max(_BLOCK_ENDS[0], self._text[end] + 1))
+        spans = [node.byte_range for node in compound]
+        for text, blocks in ((self._text, [*spans, *self._one_line_blocks()]), (self._text_1, spans)):
+            for end in [
+                end if text[end - 1] not in _BLANK else _before_blanks(text, start, end) for start, end in blocks
+            ]:
+                text[end] = _ONE_MORE_END[text[end]]
 
-    def _before_blanks(self, start: int, end: int) -> int:
-        """A block takes in the comments that follow it."""
-        text = self._text
-        while end > start and (text[end - 1] in _BLANK or text[end - 1] in _BLOCK_ENDS):
-            end -= 1
-        return end
+    def _one_line_blocks(self) -> set[tuple[int, int]]:
+        """As in `if a: b`, which formatters split, and `def f(): ...`, which they join."""
+        spans, text = set(), b"\n" + self._source
+        for found in _ONE_LINE_BLOCK.finditer(text):
+            at = found.start(1) - 1
+            node = self._root.named_descendant_for_byte_range(at, at + 1) if b":" in found[0] else None
+            while node and found[1] in b")]" and not node.type.endswith(("_statement", "_definition")):
+                node = node.parent  # the line ends a header that was wrapped
+            block = node and (node.child_by_field_name("body") or node.child_by_field_name("consequence"))
+            if node and block and block.type == "block" and at < block.start_byte < found.end() - 1:
+                spans.add(node.byte_range)
+        return spans
 
 
-def _without_own_name(text: bytearray, name: bytearray, is_type: bool) -> bytearray:
+def _before_blanks(text: bytearray, start: int, end: int) -> int:
+    """A block takes in the comments that follow it."""
+    while end > start and text[end - 1] in _BLANK_OR_END:
+        end -= 1
+    return end
+
+
+def _without_name(text: bytearray, name: slice, is_type: bool, call: re.Pattern[bytes]) -> tuple[bytearray, bool]:
+    """Also whether the name stands in it a second time."""
+    text = text.rstrip(_BLANK_OR_END)
+    if not 0 <= name.start < len(text):
+        return text, False
+    spelled, before, after = text[name], text[: name.start], text[name.stop :]
+    if spelled not in after:
+        return before + after, False
+    return before + _without_own_name(after, spelled, is_type, call), True
+
+
+def _without_own_name(text: bytearray, name: bytearray, is_type: bool, call: re.Pattern[bytes]) -> bytearray:
     """Where a function calls itself, or a type names itself."""
     if not name:
         return text
@@ -107,7 +144,7 @@ def _without_own_name(text: bytearray, name: bytearray, is_type: bool) -> bytear
     for piece in pieces:
         is_inside_word = _is_word(kept[-1:]) or _is_word(piece[:1])
         is_anothers = kept.endswith(b".") and not kept.endswith((b"self.", b"this."))
-        kept += name + piece if is_inside_word or is_anothers or not (is_type or piece[:1] == b"(") else piece
+        kept += name + piece if is_inside_word or is_anothers or not (is_type or call.match(piece)) else piece
     return kept
 
 
@@ -115,6 +152,12 @@ def _is_word(character: bytearray) -> bool:
     return character.isalnum() or character == b"_"
 
 
-def _summed(text: bytearray) -> int:
+def _content(text: bytearray, text_1: bytearray) -> Content:
+    bare = _bare(text)
+    bare_1 = bare if text_1 == text else _bare(text_1)
+    return Content(fingerprint(bare), None if bare_1 == bare else fingerprint(bare_1), len(bare))
+
+
+def _bare(text: bytearray) -> bytearray:
     bare = text.translate(_ONE_KIND_OF_QUOTE, _BLANK + b";")
-    return fingerprint(bare.replace(b",)", b")").replace(b",]", b"]").replace(b",}", b"}"))
+    return bare.replace(b",)", b")").replace(b",]", b"]").replace(b",}", b"}")
