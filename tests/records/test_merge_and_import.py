@@ -7,6 +7,7 @@ import pytest
 
 from kengraph import RecordsError
 from kengraph.api.entities import Entity, EntityGraph
+from kengraph.query.records import stale_anchors
 
 MEMORY = """\
 {"type":"entity","name":"Ada","entityType":"person","observations":["Likes tea","Owns billing"],"version":2}
@@ -90,6 +91,35 @@ def test_a_removed_record_stays_removed_unless_the_other_side_linked_to_it(folde
     assert not merged_in_git(folder, adding(first, removed, last), lambda p: p.remove(removed), theirs, style)
     folder.project.merge()
     assert names(folder.project) == {first, new, last, *[removed] * is_linked}
+
+
+@pytest.mark.parametrize("ending", ["conflict", "committed", "uncommitted"])
+@pytest.mark.parametrize("is_removed_here", [False, True])
+def test_a_record_whose_removal_git_merged_by_itself_comes_back_whole(folder, warnings, ending, is_removed_here):
+    folder.write("a.py", "def f(): return 1\ndef g(): return 2\n")
+
+    def changing(change, word):
+        return lambda project: [change(project), ending == "conflict" and project.edit("D1", text=word)]
+
+    sides = changing(lambda p: p.link("D3", "relates_to", "g"), "one"), changing(lambda p: p.remove("D3"), "uno")
+    base = adding(*(f"D{number}" for number in range(12)), text="Why.", about=["f"])
+    assert merged_in_git(folder, base, *sides[:: -1 if is_removed_here else 1]) == (ending != "conflict")
+    if ending == "uncommitted":
+        folder.git("reset", "--hard", "HEAD^")
+        folder.git("merge", "--no-commit", "theirs")
+    if ending != "conflict":
+        (finding,) = folder.project._session.ask(stale_anchors)
+        assert "`kg merge`" in finding.advice
+    folder.project.merge()
+    shown = folder.project.show("D3")
+    assert (shown.node.attrs["text"], warnings) == ("Why.", [])
+    assert {link.target for link in shown.recorded_links} == {"a.py::f", "a.py::g"}
+
+
+def test_merge_says_so_when_a_linked_record_is_nowhere_to_be_found(folder, warnings):
+    link = {"from_id": "record:lost", "to_id": "a.py", "rel_type": "calls"}
+    folder.write(".kg/graph.json", json.dumps({"entities": [], "relationships": [link]})).merge()
+    assert [warning[:34] for warning in warnings] == ["A relationship names `record:lost`"]
 
 
 def test_merge_mends_commas_and_repeats_and_tells_what_it_chose(folder, warnings):

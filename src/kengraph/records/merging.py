@@ -13,6 +13,7 @@ from kengraph.records.collection import Records
 from kengraph.records.fields import Record, time_of
 from kengraph.records.file import FILE_NAME, RecordFile
 from kengraph.records.parsing import CONFLICT, parse, parse_merged, text_of
+from kengraph.records.restoring import restore
 from kengraph.sources import git
 
 _ABSENT: Any = object()
@@ -29,9 +30,11 @@ def merge(file: RecordFile, warn: Callable[[str], None]) -> tuple[Records, Recor
         text = file.text()
         if text is None:
             return Records(), Records()
-        with suppress(RecordsError):
-            sound = parse(text, file.shown)
-            return sound, sound
+        if sound := _if_sound(text, file.shown):  # git may have merged a removal and a new link without a conflict
+            restore(restored := sound.copy(), file, warn)
+            if not restored.has_same_content(sound):
+                file.write(restored)
+            return sound, restored
         our_text, base_text, their_text = _sides(text, file.shown)
         ours, theirs = (parse_merged(side, file.shown, unite) for side in (our_text, their_text))
         base = Records()
@@ -44,8 +47,16 @@ def merge(file: RecordFile, warn: Callable[[str], None]) -> tuple[Records, Recor
         merged.relationships = _by_id(ours.relationships, theirs.relationships, base.relationships, set(), warn)
         in_use = {link[end] for link in merged.relationships.values() for end in ("from_id", "to_id")}
         merged.entities = _by_id(ours.entities, theirs.entities, base.entities, in_use, warn)
+        restore(merged, file, warn)
         file.write(merged)
         return ours, merged
+
+
+def _if_sound(text: str, shown: str) -> Records | None:
+    try:
+        return parse(text, shown)
+    except RecordsError:
+        return None
 
 
 def _sides(text: str, shown: str) -> tuple[str, str | None, str]:
