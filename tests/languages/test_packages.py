@@ -41,3 +41,11 @@ def test_an_alias_of_express_has_its_endpoints(folder):
     folder.write("package.json", '{"dependencies": {"web": "npm:express@5"}}')
     folder.write("app.js", 'const app = require("web")();\napp.get("/health", () => {});\n')
     assert "api_endpoint:GET /health" in folder.nodes()
+
+
+@pytest.mark.parametrize("text", ["packages: " + "[" * 50_000, "- " * 20_000, "a: b: c", "packages: *a"], ids=range(4))
+def test_a_damaged_workspace_file_lists_no_members(folder, text):
+    folder.fill(CASES["npm-aliases-and-overrides"])
+    folder.write("pnpm-workspace.yaml", text)
+    called = {target.rpartition("::")[2] for _, _, target in folder.edges("calls")}
+    assert "core" in called and "forced" not in called

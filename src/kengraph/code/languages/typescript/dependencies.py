@@ -21,6 +21,7 @@ _FOLDER = re.compile(r"(?:file:|link:|portal:|(?:workspace:)?(?=\.))(.*)")
 _ALIAS = re.compile(r"(?:npm|workspace):(@[^@]+|[A-Za-z][^@]*)")
 _ONE_MAJOR_VERSION = re.compile(r"[\^~=]?v?(\d+)(?:\.[\w.*+-]+)?")
 _MAX_YAML = 100_000  # characters; the parser is slow
+_MAX_BRACKETS = 500  # and each one that is open slows it further
 
 
 class Requirement(NamedTuple):
@@ -116,7 +117,7 @@ class Dependencies:
     @memoised({})
     def _pnpm_settings(self, folder: str) -> dict[str, Any]:
         text = self._workspace.text(paths.join(folder, "pnpm-workspace.yaml"))
-        if not text or len(text) > _MAX_YAML:
+        if not text or len(text) > _MAX_YAML or text.count("[") + text.count("{") > _MAX_BRACKETS:
             return {}
         import yaml
 
