@@ -327,3 +327,16 @@ def test_an_error_that_the_parser_confines_keeps_its_statement():
 def test_respelled_syntax_is_no_error(case):
     files = sections("---", case[1])
     assert [path for path, text in files.items() if extract(path, text).has_syntax_errors] == []
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("A.java", "class A {\n    @Test\n    void a(int, {{ {\n        f();\n    }\n    void b() {\n    }\n}\n"),
+        ("a.rs", "#[test]\nfn a(:, {{ {\n    f();\n}\nfn b() {\n}\n"),
+    ],
+)
+def test_the_decorator_of_a_lost_function_does_not_pass_to_the_next(path, text):
+    (following,) = [node for node in extract(path, text).nodes if node.name == "b"]
+    assert following.first_line == following.line
+    assert "is_test" not in following.attrs

@@ -20,8 +20,10 @@ from kengraph.code.extract.indentation import Statement, lines_without_comments,
 MAX_TRIAL_BYTES = 5  # that the search may parse, for each byte of the file
 MAX_DEPTH = 40  # of statements inside one another
 _SMALL_FILE, _LARGE_FILE = 20_000, 100_000  # bytes; a file outside this range is searched as if it were at its edge
+_BYTES_FOR_A_TRY = 50  # what a try costs however short it is
 _MAX_JOINED = 4  # statements that may parse only together, as a decorator and its function do
 _ENDINGS = (b"}", b")", b");", b";end", b"})", b"};")
+_DECORATOR = re.compile(rb"@[\w.:]+(?:\((?:[^()]|\([^()]*\))*+\))?|#?\[.*\]")
 _CLAUSE_END = re.compile(rb"\)|\w(?= *[:<,]| +(?:extends|implements|where)\b)")
 
 
@@ -120,8 +122,24 @@ class _Search:
             place += count or 1
         # From the last, since a decorator parses once its function is mended.
         for place in sorted(broken, reverse=True):
+            if self._is_blank(rows[place]):
+                continue
             if place + 1 not in broken or not self._sound_run(rows[place : place + _MAX_JOINED], frame):
                 self._search_in(siblings[place], frame, depth)
+                if self._is_blank(rows[place]):
+                    self._blank_decorators(rows[:place])
+
+    def _is_blank(self, rows: list[int]) -> bool:
+        return not any(self._lines[row].strip() for row in rows)
+
+    def _blank_decorators(self, earlier: list[list[int]]) -> None:
+        """Those of the statement just blanked. Left there, they would make a route or a test of the next one."""
+        for rows in reversed(earlier):
+            if not _DECORATOR.fullmatch(b"".join(self._lines[row].strip() for row in rows)):
+                return
+            self._found[-1].edits.extend(Edit(row) for row in rows)
+            for row in rows:
+                self._lines[row] = b""
 
     def _sound_run(self, following: list[list[int]], frame: list[int]) -> int:
         """How many of these statements it takes to parse, or 0."""
@@ -130,7 +148,7 @@ class _Search:
         rows: list[int] = []
         for count, more in enumerate(following, 1):
             rows += more
-            if any(self._lines[row].strip() for row in more) and self._parses([*frame, *rows]):
+            if not self._is_blank(more) and self._parses([*frame, *rows]):
                 return count
             if len(more) > _MAX_JOINED:
                 break
@@ -168,8 +186,9 @@ class _Search:
             return
         for ending in _ENDINGS:
             yield [Edit(rows[-1], len(self._lines[rows[-1]]), text=ending)]
-        header = max(row for row in statement.own if row < statement.children[0].own[0])
-        yield from ([edit] for edit in _header_edits(header, self._lines[header]))
+        for row in statement.own:
+            if row < statement.children[0].own[0]:
+                yield from ([edit] for edit in _header_edits(row, self._lines[row]))
         for child in statement.children:
             inner = child.rows()
             if not self._layout.is_sound(inner[0], inner[-1]):
@@ -187,7 +206,7 @@ class _Search:
         for edit in edits:
             lines[edit.row] = edit.applied_to(lines[edit.row])
         text = b"\n".join([*lines.values(), b""])
-        self._bytes_left -= len(text)
+        self._bytes_left -= len(text) + _BYTES_FOR_A_TRY
         if self._bytes_left < 0:
             raise _OutOfTriesError
         return not self._parser.parse(text).root_node.has_error
@@ -195,11 +214,9 @@ class _Search:
 
 def _header_edits(row: int, line: bytes) -> Iterator[Edit]:
     """Close the parameters, or cut a clause from the end. No cut reaches the name, which would make up another."""
-    if not line.endswith((b"{", b":")):
-        return
-    last = len(line) - 1
+    last = len(line) - line.endswith((b"{", b":"))
     if line.count(b"(") > line.count(b")"):
-        spaces = [found.start() for found in re.finditer(rb" |.$", line)]
+        spaces = [*(found.start() for found in re.finditer(rb" ", line[:last])), last]
         yield from (Edit(row, column, text=b")") for column in reversed(spaces[-_MAX_JOINED:]))
     else:
         cuts = [found.end() for found in _CLAUSE_END.finditer(line, 0, last) if line[found.end() : last].strip()]

@@ -83,6 +83,8 @@ def _place(row: int, indent: int, siblings: list[Statement], lines: list[bytes])
                 opener.children, siblings[place + 1 :] = siblings[place + 1 :], []
                 opener.own.append(row)
                 return opener
+            if lines[opener.own[0]].lstrip().startswith(b"}"):
+                break  # that one found no opener either
     siblings.append(Statement(indent, [row]))
     return siblings[-1]
 
