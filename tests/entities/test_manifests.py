@@ -207,3 +207,17 @@ def test_a_package_lasts_while_a_manifest_names_it(folder):
 def test_a_dependency_that_a_workspace_renames_has_its_real_name(folder):
     folder.write("Cargo.toml", '[workspace.dependencies]\nold.package = "rand"\n[dependencies]\nold.workspace = true\n')
     assert folder.edges("depends_on") == {("Cargo.toml", "depends_on", "package:rand")}
+
+
+def test_a_member_follows_its_workspace_in_what_it_inherits(folder):
+    folder.write("c/Cargo.toml", '[package]\nname = "c"\n[dependencies]\nold.workspace = true\n')
+    renaming = '[workspace.dependencies]\nold.package = "{}"\n'.format
+    for root, name in [(renaming("rand"), "rand"), ("[", "old"), (renaming("log"), "log"), (None, "old")]:
+        if root:
+            folder.write("Cargo.toml", root)
+        else:
+            (folder.root / "Cargo.toml").unlink()
+        updated = folder.project.export()
+        assert {node.name for node in updated.nodes if node.kind == "package"} == {"c", name}
+        folder.project.index(rebuild=True)
+        assert folder.project.export() == updated

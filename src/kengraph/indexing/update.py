@@ -10,6 +10,7 @@ from functools import cached_property
 from kengraph.code.languages import is_wanted
 from kengraph.code.resolve.dependencies import changed_paths
 from kengraph.indexing.changes import Changes
+from kengraph.indexing.manifest_linking import link_manifests
 from kengraph.indexing.pipeline import Done, Progress, Survey
 from kengraph.indexing.pool import IdleWorkers
 from kengraph.indexing.reading import Reading
@@ -50,6 +51,7 @@ class Update:
         with collector_paused():
             self._reading.run(self._has_new_settings, self._jobs, workers, self._progress, lambda: self._code_paths)
             self._files.index_published()
+            link_manifests(self._reading.known, self._code_paths, self._changes.dependencies, self._files, self._writer)
             relinked = self._link_code(self._files.parsed(are_notes=False))
             relinked += self._link_notes(self._files.parsed(are_notes=True))
             self._link_records()

@@ -13,8 +13,8 @@ _TABLES = ("dependencies", "dev-dependencies", "build-dependencies", "dev_depend
 
 
 def read_crate(text: str) -> Iterator[Statement]:
-    document = read_toml(text)
-    return _statements(document, document)
+    """Without what it inherits from a workspace, whose real names only `read_members` can tell."""
+    return _statements(read_toml(text), None)
 
 
 def read_members(texts: Mapping[str, str]) -> Iterator[tuple[str, Iterator[Statement]]]:
@@ -31,11 +31,12 @@ def read_members(texts: Mapping[str, str]) -> Iterator[tuple[str, Iterator[State
         yield path, _statements(document, root)
 
 
-def _statements(document: Entry, root: Entry) -> Iterator[Statement]:
+def _statements(document: Entry, root: Entry | None) -> Iterator[Statement]:
     def real_name(entry: Entry) -> str:
-        stated = root.at("workspace", "dependencies", entry.key) if entry.at("workspace").value else entry
+        stated = root.at("workspace", "dependencies", entry.key) if root and entry.at("workspace").value else entry
         return stated.at("package").text or entry.key
 
     name, holders = document.at("package", "name"), [document, *document.at("target").members()]
     entries = [entry for holder in holders for table in _TABLES for entry in holder.at(table).members()]
+    entries = [entry for entry in entries if root or not entry.at("workspace").value]
     return about_packages(name.named(name.text), [entry.named(real_name(entry)) for entry in entries])
