@@ -20,6 +20,12 @@ def _code_cells(notebook: str) -> str:
     return code_cells(notebook)
 
 
+def _respelled(source: bytes, parser: Any) -> bytes:
+    from kengraph.code.languages.python.respelling import respelled
+
+    return respelled(source, parser)
+
+
 def _repaired(source: bytes) -> bytes:
     from kengraph.code.languages.python.repair import with_brackets_closed
 
@@ -67,6 +73,7 @@ PYTHON = Language(
     class_bodies_run=True,
     narrows_on_assignment=True,
     generator_class="typing.Generator",
+    respelled=_respelled,
     repaired=_repaired,
     rule_functions=_rule_functions,
     quoted_type=_quoted_type,

@@ -1,0 +1,26 @@
+"""Blank the Python that is newer than the grammar."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from kengraph.code.languages.blanking import blanked
+from kengraph.code.languages.stumbles import Stumble, without_stumbles
+
+_GROUP = rb"[\[(](?:[^\[\]()]|[\[(](?:[^\[\]()]|[\[(][^\[\]()]*[\])])*+[\])])*+[\])]"  # brackets, up to three deep
+_DEFAULT = re.compile(rb"=(?:[^\[\](),]|%b)*+" % _GROUP)
+
+
+def _without_defaults(type_parameters: bytes) -> bytes:
+    return _DEFAULT.sub(lambda default: blanked(default[0]), type_parameters)
+
+
+_STUMBLES: tuple[Stumble, ...] = tuple(
+    (rb"%b \w+\[((?:[^\[\]()=]|%b)*+=(?:[^\[\]()]|%b)*+)\]" % (keyword, _GROUP, _GROUP), _without_defaults)
+    for keyword in (b"def", b"class", b"type")  # one pattern each, since a fixed start is found much faster
+)
+
+
+def respelled(source: bytes, parser: Any) -> bytes:
+    return without_stumbles(source, parser, _STUMBLES)
