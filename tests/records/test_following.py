@@ -59,6 +59,13 @@ WHATEVER_THE_VERSION = {
         "shop/a.py::Cart.limit",
         None,
     ),
+    "a file moved to another folder": (
+        {"old/a.py": "MAX = 3", "b.py": "GRID = 3"},
+        "MAX",
+        {"old/a.py": None, "new/a.py": "MAX = 3"},
+        "new/a.py::MAX",
+        None,
+    ),
     "a moved folder among many twins": (
         MANY,
         "app5/models.py::log",

@@ -80,7 +80,7 @@ def elsewhere(around: Surroundings, anchor: Anchor, old: IdParts, same_content: 
     new.sort(key=lambda node: likeness(old, parts_of(node)), reverse=True)
     if not has_context(anchor):
         found = _best(old, new)
-        found = found if found and _is_likely_without_context(around, old, found, len(new)) else None
+        found = found if found and _is_likely_without_context(around, old, found, new) else None
     elif not (found := next((node for node in new if _is_renamed_in_place(around, anchor, old, node)), None)):
         new = _without_twins(around, anchor, old, new, {node.id for node in alike})
         found = _best(old, new)
@@ -138,14 +138,16 @@ def _is_likely(around: Surroundings, anchor: Anchor, old: IdParts, node: Target,
     return not around.nodes_in(old.path) and (is_beside_the_same or _keeps_folder(old, node))
 
 
-def _is_likely_without_context(around: Surroundings, old: IdParts, node: Target, count: int) -> bool:
+def _is_likely_without_context(around: Surroundings, old: IdParts, node: Target, nodes: list[Target]) -> bool:
     """Nothing says which twins there were, so a short definition is followed only along with its file."""
     alike, is_file_gone = likeness(old, parts_of(node)), not around.nodes_in(old.path)
-    if count == 1 and _is_distinctive(around, node):
+    if len(nodes) == 1 and _is_distinctive(around, node):
         return alike.same_local_id or alike.same_file or is_file_gone
     if not (alike.same_local_id and is_file_gone):
         return False
-    return _keeps_folder(old, node) or (count == 1 and around.size(node) > 0)
+    namesakes = [other for other in nodes if parts_of(other).unnumbered == old.unnumbered]
+    is_alone = len(nodes) == 1 or (len(namesakes) == 1 and alike.shared_ending > 0)
+    return _keeps_folder(old, node) or (is_alone and around.size(node) > 0)
 
 
 def _is_distinctive(around: Surroundings, node: Target) -> bool:
