@@ -170,6 +170,13 @@ def test_what_lies_outside_a_sparse_checkout_is_neither_gone_nor_broken(folder):
     assert unread(diff) == unread(report) == unread(project.callees("submit")) == ["api"]
 
 
+def test_many_unread_files_take_one_short_line(folder):
+    for name in "abcde":
+        folder.write(f"{name}.md", b"\0")
+    last = list(changes.check(folder.project.check()))[-1]
+    assert last == "This may be incomplete, as kg could not read all of a.md, b.md, c.md (binary) and 2 more."
+
+
 def test_with_no_base_a_skipped_note_is_named_and_its_headings_are_not_missed(folder):
     folder.fill(PROJECT)
     spoil(folder, "cart.py")

@@ -142,7 +142,7 @@ def _lines_citing(both: Comparison, edge: StoredEdge, name: str) -> list[int]:
 
 def _stale_records(graph: GraphReader, old: set[tuple[str, str]]) -> Iterator[Finding]:
     for stale in stale_anchors(graph):
-        message = f"“{stale.name}” is stale: {stale.reason}. If it still holds, run `kg confirm {stale.record}`."
+        message = f"“{stale.name}” is stale: {stale.reason}. {stale.advice}"
         yield Finding(
             "stale-record", RECORDS_PATH, stale.line, stale.target, message, (stale.record, stale.target) in old
         )

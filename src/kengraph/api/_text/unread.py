@@ -3,15 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from kengraph.api._text.phrases import in_a_row
 from kengraph.model.index_report import SkippedFile
 
-_MAX_NAMED = 5
+_MAX_NAMED = 3
 
 
 def caveat(files: Sequence[SkippedFile]) -> str:
-    named = [f"{file.path} ({file.reason.partition(': ')[0]})" for file in files[:_MAX_NAMED]]
+    shown = files[:_MAX_NAMED]
+    reasons = [file.reason.partition(": ")[0] for file in shown]
+    # A reason is given once, after the last of the neighbours that share it.
+    named = [
+        file.path if reason == following else f"{file.path} ({reason})"
+        for file, reason, following in zip_longest(shown, reasons, reasons[1:])
+    ]
     return f"This may be incomplete, as kg could not read all of {in_a_row(named, len(files))}."
 
 
