@@ -47,7 +47,7 @@ class _Respelling:
     def __init__(self, source: bytes, uncommented: bytes) -> None:
         self._source = source
         self.text = bytearray(uncommented)
-        self._joined_until = 0
+        self._last_joined = range(0)
 
     def parenthesis(self, node: Node, at: int) -> None:
         if node.type in ("import_from_statement", "with_clause"):
@@ -121,11 +121,11 @@ class _Respelling:
             self._put(*string.byte_range, b"%s%s%s%s" % (parts[0], quotes, parts[1], quotes))
 
     def adjacent_strings(self, node: Node, at: int) -> None:
-        string = _string_around(node) if at >= self._joined_until else None
+        string = _string_around(node) if at not in self._last_joined else None
         whole = string.parent if string else None
         if whole is None or whole.type != "concatenated_string":
             return
-        self._joined_until, run = whole.end_byte, list[Node]()
+        self._last_joined, run = range(*whole.byte_range), list[Node]()
         for child in whole.named_children:
             if child.type in _STRINGS:
                 run.append(child)

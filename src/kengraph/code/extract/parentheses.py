@@ -7,10 +7,11 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-_CONDITIONAL, _OR, _AND, _NOT, _COMPARISON, _BITWISE, _SUM, _PRODUCT, _UNARY, _POWER, _POSTFIX = range(1, 12)
+_CONDITIONAL, _DEFAULT, _OR, _AND, _NOT, _COMPARISON, _BITWISE, _SUM, _PRODUCT, _UNARY, _POWER, _POSTFIX = range(1, 13)
 _BY_OPERATOR = {
     operator: level
     for level, operators in {
+        _DEFAULT: "??",
         _OR: "||",
         _AND: "&&",
         _COMPARISON: "== != === !== < > <= >= instanceof in",
