@@ -4,7 +4,8 @@ import pytest
 from fault_support import equals_a_rebuild
 from history_support import commit, dump, dump_at, functions, git
 
-from kengraph import Project
+from kengraph import KenGraphError, Project
+from kengraph.api.entities import EntityGraph
 
 SHOP = """
     --- app/main.py
@@ -40,7 +41,7 @@ def test_a_sparse_checkout_removes_nothing_and_says_what_it_lacks(sparse):
     project = sparse.project
     assert [(file.path, file.reason) for file in project.status().skipped] == [("lib", "outside the sparse checkout")]
     assert changes(project, "HEAD") == changes(project, "whole") == {}
-    assert project.check().findings == ()
+    assert project.check(all=True).findings == ()
     assert functions(project, "HEAD") == {"total", "add_tax"}
     assert equals_a_rebuild(project)
 
@@ -49,6 +50,19 @@ def test_its_records_and_settings_still_apply(sparse):
     assert not (sparse.root / ".kg/graph.json").exists()
     assert [node.name for node in sparse.project.list(recorded=True).nodes] == ["Flat tax"]
     assert functions(sparse.project) == {"total"}
+
+
+@pytest.mark.parametrize("git_refuses", [False, True])
+def test_nothing_is_written_over_what_is_absent(sparse, monkeypatch, git_refuses):
+    assert EntityGraph(sparse.root / ".kg").stats().total_entities == 1
+    with monkeypatch.context() as patch:
+        patch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", str(int(git_refuses)))
+        for write in (lambda: sparse.project.add("decision", "Next"), lambda: sparse.project.set_config("include", [])):
+            with pytest.raises(KenGraphError, match="git sparse-checkout add"):
+                write()
+    git(sparse.root, "sparse-checkout", "add", ".kg")
+    sparse.project.add("decision", "Next")
+    assert sparse.project.list(recorded=True).total == 2
 
 
 def test_its_snapshot_is_clean_and_a_real_deletion_still_counts(sparse):
@@ -86,7 +100,7 @@ def test_a_submodule_that_is_not_checked_out_removes_nothing(folder, tmp_path):
     git(folder.root, "submodule", "deinit", "part")
     assert [file.reason for file in folder.project.status().skipped] == ["a submodule that is not checked out"]
     assert changes(folder.project, "whole") == changes(folder.project, "HEAD") == {}
-    assert folder.project.check(since="whole").findings == ()
+    assert folder.project.check(since="whole", all=True).findings == ()
 
 
 @pytest.fixture

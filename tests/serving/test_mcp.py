@@ -137,6 +137,8 @@ def test_an_agents_working_day(shop, transport):
         assert "stale" in agent.call("entities", type="decision")
         assert "shop.py:3" in agent.call("callers", name="add_tax", at="before")
         assert "before" in agent.call("context_snapshot", action="list")
+        agent.call("record", action="edit", name="Flat tax", text="Two rates.")
+        assert "Two rates." in agent.call("show", name="Flat tax")
         agent.call("record", action="remove", name="Flat tax")
         assert "Flat tax" not in agent.call("entities", recorded=True)
 

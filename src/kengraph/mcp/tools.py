@@ -67,15 +67,22 @@ class ReadingTools:
         return await self._answer(ctx, lambda p, n: as_text(ask(p, name, depth=depth, limit=n)), at, limit)
 
     async def impact(
-        self, ctx: Ctx, name: str = "", since: str = "", check: bool = False, limit: Limit = None, at: At = ""
+        self,
+        ctx: Ctx,
+        name: str = "",
+        since: str = "",
+        check: bool = False,
+        all: bool = False,
+        limit: Limit = None,
+        at: At = "",
     ) -> str:
         """Dependents, tests to run, endpoints, docs and records affected by a definition (`name`), or by all changes
-        `since` a revision (default: this branch's; HEAD: uncommitted). check=true, after editing: list only broken
-        references and links, and stale docs and records."""
+        `since` a revision (default: this branch's; HEAD: uncommitted). check=true, after editing: list the references,
+        links, docs and records that the changes broke; with `all`, those broken before too."""
 
         def ask(project: Project, most: int) -> Iterator[str]:
             if check:
-                return changes.check(project.check(since=since or None, limit=most))
+                return changes.check(project.check(since=since or None, all=all, limit=most))
             return changes.impact(project.impact(name or None, since=since or None, limit=most), most)
 
         return await self._answer(ctx, ask, at, limit)
@@ -138,28 +145,34 @@ class WritingTools:
         self,
         ctx: Ctx,
         name: str,
-        action: Literal["add", "link", "unlink", "confirm", "remove"] = "add",
+        action: Literal["add", "edit", "link", "unlink", "relink", "confirm", "remove"] = "add",
         type: Annotated[str, Field(description=" ".join(ENTITY_TYPES))] = "decision",
         text: str = "",
         about: tuple[str, ...] = (),
         relation: Annotated[str, Field(description=" ".join(RELATIONSHIP_KINDS))] = "relates_to",
         target: str = "",
         evidence: Annotated[str, Field(description="Text or path:line")] = "",
+        no_relink: bool = False,
     ) -> str:
-        """Keep knowledge with the project. add: an entity with `text`, `about` some definitions. link, unlink: `name`
-        `relation` `target`. confirm: a stale record still holds. remove: delete a record."""
+        """Keep knowledge with the project. add: an entity with `text`, `about` some definitions. edit: replace its
+        `text`. link, unlink: `name` `relation` `target`. relink: move records from definition `name` to `target`.
+        confirm: a stale record still holds. remove: delete a record."""
 
         def ask(project: Project, _: int) -> Iterator[str]:
             if action == "add":
                 return records.added(project.add(type, name, text=text, about=about))
-            if action in ("link", "unlink") and not target:
+            if action in ("link", "unlink", "relink") and not target:
                 raise UsageError(f"`{action}` needs a `target`: a record or a definition.")
-            if action == "link":
-                result = project.link(name, relation, target, evidence=evidence)
-            elif action == "unlink":
-                result = project.unlink(name, relation, target)
-            else:
-                result = project.confirm(name) if action == "confirm" else project.remove(name)
+            if action == "edit" and not text:
+                raise UsageError("`edit` needs the record's new `text`.")
+            result = {
+                "edit": lambda: project.edit(name, text=text),
+                "link": lambda: project.link(name, relation, target, evidence=evidence),
+                "unlink": lambda: project.unlink(name, relation, target),
+                "relink": lambda: project.relink(name, target),
+                "confirm": lambda: project.confirm(name, no_relink=no_relink),
+                "remove": lambda: project.remove(name),
+            }[action]()
             return records.changes(result, DEFAULT_LIMIT, "Nothing changed.")
 
         return await self._answer(ctx, ask)

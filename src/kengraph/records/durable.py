@@ -15,9 +15,11 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from kengraph.model.errors import KenGraphError
+from kengraph.sources import sparse
 from kengraph.sources.replacing import rename_over
+from kengraph.sources.source import UnreadableError
 
-# For locks and drafts. Not `.kg/local/`, which may lie on another disk, differ between writers, or be set aside.
+# For locks and drafts. Not the index's folder, which may lie on another disk or differ between writers.
 _SCRATCH = ".kg-tmp"
 _WAIT_SECONDS = 30 * 60  # the holder may be building the first index of a huge project, to find a name in it
 
@@ -35,7 +37,7 @@ class DurableFile:
         """None if there is no file yet."""
         try:
             if not self._plain(self.path.parent, is_folder=True) or not (status := self._plain(self.path)):
-                return None
+                return self._read_absent()
             if status.st_size > self._max_size:
                 raise self._error(
                     f"{self.shown} has {status.st_size:,} bytes, and kg reads {self._max_size:,} at most. "
@@ -49,6 +51,11 @@ class DurableFile:
     def locked(self) -> Iterator[None]:
         from filelock import FileLock, Timeout
 
+        if sparse.may_be_absent(self.path.absolute()):
+            raise self._error(
+                f"{self.shown} is outside the sparse checkout, and writing it would drop what git has of it. "
+                f"Run `git sparse-checkout add {os.path.relpath(self.path.parent)}` first."
+            )
         with ExitStack() as held:
             with self._writing():
                 self._make_scratch()
@@ -83,6 +90,14 @@ class DurableFile:
                     os.fsync(stream.fileno())
                 rename_over(draft, self.path)
         _sync_folder(self.path.parent)
+
+    def _read_absent(self) -> bytes | None:
+        folder = self.path.absolute().parent
+        blob = sparse.absent_files(folder, self.path.name).get(self.path.name)
+        try:
+            return sparse.read_absent(folder, blob, self._max_size) if blob else None
+        except UnreadableError as reason:
+            raise self._error(f"Cannot read {self.shown}: {reason}.") from None
 
     def _make_scratch(self) -> None:
         for folder in (self.path.parent, self._scratch):

@@ -16,12 +16,18 @@ from kengraph.sources.source import UnreadableError, check_size
 
 def absent_files(folder: Path, below: str) -> dict[str, str]:
     """The blobs, by path from `folder`, of the files at or below a path that a sparse checkout leaves out."""
-    top = git.top_level(folder)
-    if top is None or not os.path.exists(git_folders(top)[0] / "info/sparse-checkout"):
+    if (top := _sparse_top(folder)) is None:
         return {}
     prefix = "".join(f"{part}/" for part in folder.relative_to(top).parts)  # the folder itself may be absent
     marked = {path.removeprefix(prefix): blob for path, blob in git.sparse_blobs(top, prefix + below).items()}
     return {path: blob for path, blob in marked.items() if not os.path.lexists(folder / for_system(path))}
+
+
+def may_be_absent(file: Path) -> bool:
+    """Whether a file that is not on the disk could exist in git all the same, so that writing it would replace that."""
+    if os.path.lexists(file) or (top := _sparse_top(file.parent)) is None:
+        return False
+    return bool(absent_files(file.parent, file.name)) or git.run(top, "rev-parse", "--git-dir") is None
 
 
 def read_absent(folder: Path, blob: str, max_size: int) -> bytes:
@@ -41,3 +47,8 @@ def outermost(absent: Mapping[str, str], present: Collection[str]) -> dict[str, 
             path = around
         found.setdefault(path, reason)
     return found
+
+
+def _sparse_top(folder: Path) -> Path | None:
+    top = git.top_level(folder)
+    return top if top and os.path.exists(git_folders(top)[0] / "info/sparse-checkout") else None

@@ -10,6 +10,8 @@ _is_for_tools = ContextVar("is_for_tools", default=False)
 _IN_OTHER_TOOLS = {
     "backlinks": "`notes` with backlinks=true",
     "confirm": "`record` with action=confirm",
+    "edit": "`record` with action=edit",
+    "relink": "`record` with action=relink",
     "snapshot create": "`context_snapshot`",
 }
 

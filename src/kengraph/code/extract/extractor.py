@@ -54,11 +54,14 @@ class Extractor:
         language = self._language
         written = (language.embedded_code(text) if language.embedded_code else text).encode()
         parsed = self._parse(written)
+        check_nesting(parsed.root)
+        prints = self._fingerprints(written, parsed)
         if has_errors := parsed.root.has_error:
-            check_nesting(parsed.root)
             written, parsed = self._recover(written, parsed)
+            check_nesting(parsed.root)
+            prints, unrepaired = self._fingerprints(written, parsed), prints
+            prints.keep_version_1_of(unrepaired)
         source, root = parsed
-        check_nesting(root)
         variables = {"FILE_PATH": path, "VOCABULARY_VERSION": VOCABULARY_VERSION}
         graph = self._own_rules.run(root, variables)
         users_graph = Graph() if is_prelude(path) else self._user_rules.run(root, variables)
@@ -82,7 +85,6 @@ class Extractor:
 
         doc = documentation(facts["doc"][0]["doc"] if facts["doc"] else None)
         common = {"is_declaration": True} if path.endswith(language.declaration_suffixes) else {}
-        prints = Fingerprints(written if len(written) == len(source) else source, root, language.indents_blocks)
         attrs = users.attributes.get(TOP_LEVEL, {}) | common | doc
         module = module_row(
             path, text, language.name, attrs, of_words(text) if language.embedded_code else prints.of_file()
@@ -98,6 +100,10 @@ class Extractor:
         respelled = self._language.respelled
         source = respelled(written, self._parser) if respelled else written
         return Parsed(source, self._parser.parse(source).root_node)
+
+    def _fingerprints(self, written: bytes, parsed: Parsed) -> Fingerprints:
+        source = written if len(written) == len(parsed.source) else parsed.source
+        return Fingerprints(source, parsed.root, self._language.indents_blocks)
 
     def _recover(self, written: bytes, parsed: Parsed) -> tuple[bytes, Parsed]:
         if self._language.repaired:

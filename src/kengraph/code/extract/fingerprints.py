@@ -42,6 +42,11 @@ class Fingerprints:
         if indents_blocks:
             self._mark_block_ends()
 
+    def keep_version_1_of(self, unrepaired: Fingerprints) -> None:
+        """Version 1 knew no recovery from syntax errors. It can be matched where the repair moved nothing."""
+        if len(unrepaired._text_1) == len(self._text_1):
+            self._text_1 = unrepaired._text_1
+
     def of_file(self) -> Content:
         return _content(self._text, self._text_1)
 
