@@ -24,7 +24,7 @@ STANDARD_TYPES = "Any Callable Collection ContextManager E Exception Future Iter
 STANDARD_TYPES += "Sequence StrEnum"
 # A good value for each argument that has no default, by its name, or by its method's and its own.
 GOOD = {
-    **dict.fromkeys(["name", "start", "goal", "source", "target", "text"], "f"),
+    **dict.fromkeys(["name", "start", "goal", "source", "target", "text", "old", "new"], "f"),
     **dict.fromkeys(["base", "revision", "delete_snapshot.name"], "kept"),
     **dict.fromkeys(["center_id", "notebook_id", "document_id", "source_id", "markdown_content", "content"], "a.md"),
     **dict.fromkeys(["entity_id", "from_id", "to_id"], "web"),

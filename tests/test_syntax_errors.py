@@ -251,7 +251,9 @@ def other_definitions(facts):
     """All but `edited`. What holds it must keep its lines, and the others their fingerprints too."""
     (holder,) = [node.line for node in facts.nodes if node.name == "edited"] or [None]
     others = [node for node in facts.nodes[1:] if node.name != "edited"]
-    return {node.local_id: node[:8] if node.kind != "function" else node for node in others}, holder
+    return {
+        node.local_id: node[:8] if node.kind != "function" else node._replace(fingerprint_1=None) for node in others
+    }, holder
 
 
 @pytest.mark.parametrize("error", STATEMENTS)

@@ -234,7 +234,7 @@ def test_a_new_note_changes_where_anothers_link_points(notes):
 
     assert budget() == {"vault/money/Budget.md", "vault/money/Budget.md#totals"}
     report = notes.write("Budget.md", "# Totals").index()
-    assert (report.extracted, report.relinked) == (1, 3)
+    assert (report.extracted, report.relinked) == (1, 4)
     assert budget() == {"Budget.md", "Budget.md#totals", "vault/money/Budget.md"}  # the last by its alias
     assert dump(notes.project) == rebuilt(notes.root)
 

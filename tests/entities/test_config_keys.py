@@ -113,7 +113,7 @@ def test_a_secret_is_in_no_store_export_or_answer(real_folder):
         ("config_key:TOKEN", "configures", "app.py::connect"),
     }
 
-    files = [file for file in (real_folder.root / ".kg").rglob("*") if file.is_file()]
+    files = [file for file in (real_folder.root / ".git/kengraph").rglob("*") if file.is_file()]
     stored = [file.read_bytes() for file in files]
     stored += [value for file in files if file.suffix == ".db" for value in decompressed_values(file)]
     assert {b"\nTOKEN=\n", b"\nTOKEN=\nLATER=\n"} <= set(stored)

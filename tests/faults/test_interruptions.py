@@ -57,7 +57,7 @@ def interrupted(root, action, point, signal_number):
 
 
 @pytest.mark.parametrize("name", ACTIONS)
-def test_after_a_signal_at_any_point_nothing_is_lost_or_half_done(folder, tmp_path, name):
+def test_after_a_signal_at_any_point_nothing_is_lost_or_half_done(folder, name):
     project = folder.fill(SHOP)
     project.add("decision", "Tax at the till", about=["checkout"])
     commit(folder.root)
@@ -65,17 +65,20 @@ def test_after_a_signal_at_any_point_nothing_is_lost_or_half_done(folder, tmp_pa
     folder.write("prices.py", "def add_tax(net): return rate()\ndef rate(): ...").create_snapshot(label="spare")
     dump_at(project, "spare")  # loads what the child would otherwise spend its calls on loading
     project.close()
-    local = folder.root / ".kg"
-    shutil.copytree(local, tmp_path / "saved")
+    saved = {
+        file: file.read_bytes() for file in (folder.root / ".kg/graph.json", folder.root / ".git/kengraph/snapshots.db")
+    }
 
     def reset(edit):
-        for file in ("graph.json", "local/snapshots.db"):
-            shutil.copy(tmp_path / "saved" / file, local / file)
-        shutil.rmtree(local / "local/past", ignore_errors=True)
+        for file, content in saved.items():
+            file.write_bytes(content)
+        shutil.rmtree(folder.root / ".git/kengraph/past", ignore_errors=True)
         folder.write("shop.py", f"import prices\ndef checkout(): prices.add_tax(1)\ndef edit{edit}(): ...")
 
-    reset(0)
-    calls, generator = interrupted(folder.root, ACTIONS[name], -1, 0), random.Random(name)
+    for edit in ("a", "b"):  # the first run has more to do than any later one
+        reset(edit)
+        calls = interrupted(folder.root, ACTIONS[name], -1, 0)
+    generator = random.Random(name)
     # Most calls come before anything is written, so half of the points lie near the end.
     points = [generator.randrange(start, calls) for start in (0, calls * 9 // 10) * (POINTS // 2)]
     stopped = 0

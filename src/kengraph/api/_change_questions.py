@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from contextlib import closing
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from kengraph.api._session import DEFAULT_LIMIT, Questions, Session
@@ -103,7 +104,7 @@ class ChangeQuestions(Questions):
     def _is_unlisted(self, path: str) -> bool:
         """A link may lead to what is excluded, or to what a build will write."""
         root = self._session.root
-        return os.path.lexists(root / path) or git.is_ignored(root, path)
+        return _exists_as_spelled(root, Path(path)) or git.is_ignored(root, path)
 
 
 def _compare(old: Session, new: Session, question: Callable[[Comparison, str], T]) -> T:
@@ -116,3 +117,9 @@ def _compare(old: Session, new: Session, question: Callable[[Comparison, str], T
 
     with closing(old):
         return new.ask(lambda after: old.ask(lambda before: answer(before, after)))
+
+
+def _exists_as_spelled(root: Path, path: Path) -> bool:
+    """macOS and Windows ignore the case of a name, and GitHub does not."""
+    steps = (step for step in (path, *path.parents) if step.name not in ("", ".."))
+    return os.path.lexists(root / path) and all(step.name in os.listdir(root / step.parent) for step in steps)

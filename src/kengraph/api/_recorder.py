@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from kengraph.api._session import Warn
 from kengraph.api._targets import Targets
-from kengraph.api._text.hints import command
+from kengraph.api._text.hints import command, flag
 from kengraph.model.arguments import one_of
 from kengraph.model.errors import AmbiguousNameError, NameLookupError, UsageError, listing
 from kengraph.model.graph import RECORDS_PATH, RELATIONSHIP_KINDS
@@ -116,7 +116,7 @@ class Recorder:
                     raise UsageError(
                         f"{anchor.id} {found.reason}. Nothing was confirmed. To move its records, run "
                         f"{command('relink', shlex.join([anchor.id, found.candidates[0]]))}. "
-                        "If it is none of those, confirm with --no-relink."
+                        f"If it is none of those, confirm with {flag('no-relink')}."
                     )
                 else:
                     new[anchor] = targets.anchor_on(found.target.id) if found.target else Anchor(anchor.id, GONE)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from kengraph.api._text import unread
-from kengraph.api._text.hints import command, option, shows_all
+from kengraph.api._text.hints import command, flag, shows_all
 from kengraph.api._text.naming import edge_line, node_line, node_line_with_kind, short, titled
 from kengraph.api._text.phrases import counted, out_of, section, share
 from kengraph.model.changes import CheckReport, Diff, Finding, Impact, Route, Transition
@@ -91,8 +91,7 @@ def check_summary(result: CheckReport) -> Iterator[str]:
     else:
         yield f"{found}, against {result.base}."
     if result.already_broken and not any(finding.is_old for finding in result.findings):
-        all_ = option("all", "true").replace("--all true", "--all")
-        yield f"The base already had {counted(result.already_broken, 'other fault')} ({all_} lists them)."
+        yield f"The base already had {counted(result.already_broken, 'other fault')} ({flag('all')} lists them)."
     if result.unread:
         yield unread.caveat(result.unread)
 

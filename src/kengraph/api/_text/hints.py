@@ -29,6 +29,10 @@ def option(name: str, value: object) -> str:
     return f"{name}={value}" if _is_for_tools.get() else f"--{name} {value}"
 
 
+def flag(name: str) -> str:
+    return f"{name.replace('-', '_')}=true" if _is_for_tools.get() else f"--{name}"
+
+
 def command(name: str, argument: str = "") -> str:
     if _is_for_tools.get():
         return _IN_OTHER_TOOLS.get(name, f"`{name}`")

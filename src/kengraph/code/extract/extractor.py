@@ -54,14 +54,15 @@ class Extractor:
         language = self._language
         written = (language.embedded_code(text) if language.embedded_code else text).encode()
         parsed = self._parse(written)
+        unrepaired = written, parsed
         check_nesting(parsed.root)
-        prints = self._fingerprints(written, parsed)
         if has_errors := parsed.root.has_error:
             written, parsed = self._recover(written, parsed)
             check_nesting(parsed.root)
-            prints, unrepaired = self._fingerprints(written, parsed), prints
-            prints.keep_version_1_of(unrepaired)
         source, root = parsed
+        prints = self._fingerprints(written, parsed)
+        if has_errors:
+            prints.keep_version_1_of(self._fingerprints(*unrepaired))
         variables = {"FILE_PATH": path, "VOCABULARY_VERSION": VOCABULARY_VERSION}
         graph = self._own_rules.run(root, variables)
         users_graph = Graph() if is_prelude(path) else self._user_rules.run(root, variables)
