@@ -299,7 +299,7 @@ def test_a_grammar_is_loaded_only_when_a_file_needs_it():
     script = """
 import sys
 from kengraph.indexing.extracting import _Worker
-from kengraph.indexing.limits import PARSING
+from kengraph.workers.limits import PARSING
 list(_Worker(({}, PARSING, []))([("a.go", b"package a")]))
 print(*(name for name in sys.modules if name.startswith("tree_sitter_") and "." not in name))
 """

@@ -117,7 +117,8 @@ def test_a_worker_that_is_stuck_ends_with_its_parent(real_folder, signal_number,
     script = """
 import sys
 from kengraph.cli import main
-from kengraph.indexing import limits, processes
+from kengraph.workers import processes
+from kengraph.workers import limits
 limits.PARSING = limits.TimeLimit(300, 0)
 start = processes.start
 processes.start = lambda module: start(f"{module} import serve; sum(range(10**15)); from {module}")

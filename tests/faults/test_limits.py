@@ -6,8 +6,9 @@ import resource
 import pytest
 
 from kengraph import KenGraphError
-from kengraph.indexing import limits, reading
+from kengraph.indexing import reading
 from kengraph.sources.exclusion import MAX_DEPTH
+from kengraph.workers import limits
 
 SLOW_RULE = '(string) @s { scan (source-text @s) { "(a+)+b" {} } }'
 

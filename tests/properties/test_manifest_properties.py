@@ -11,7 +11,7 @@ import pytest
 import tomlkit
 import yaml
 
-from kengraph.manifests.extract import extract
+from kengraph.packages.extract import extract
 from kengraph.sources.decoding import decode
 from kengraph.sources.secrets import without_secrets
 

@@ -16,8 +16,8 @@ from kengraph.model.graph import ENTITY_KINDS
 from kengraph.model.paths import top_folder
 from kengraph.model.settings import MEANINGS
 from kengraph.sources import git
-from kengraph.store.beginnings import Beginnings
 from kengraph.store.local import has_index
+from kengraph.store.prefixes import Prefixes
 from kengraph.store.reader import GraphReader
 
 
@@ -78,7 +78,7 @@ class Completions:
         references = self._root and git.run(self._root, "for-each-ref", "--format=%(refname:short)")
         return [*self.snapshots(), *(["HEAD", *references.decode(errors="replace").split()] if references else ())]
 
-    def _names(self, known: Beginnings) -> list[str]:
+    def _names(self, known: Prefixes) -> list[str]:
         path, separator, local_id = self._start.partition("::")
         if separator:
             return [f"{path}::{found}" for found in known.ids_in(path, local_id)]
@@ -86,8 +86,8 @@ class Completions:
         members = [f"{owner}.{name}" for name in known.members(owner, member)] if dot else []
         return known.paths(self._start) + members + (known.names(self._start) if self._start else [])
 
-    def _stored(self, question: Callable[[Beginnings], Iterable[str]]) -> list[str]:
-        return self._asked(lambda session: question(Beginnings(session.database)))
+    def _stored(self, question: Callable[[Prefixes], Iterable[str]]) -> list[str]:
+        return self._asked(lambda session: question(Prefixes(session.database)))
 
     def _asked(self, question: Callable[[Session], Iterable[str]]) -> list[str]:
         if self._root is None or not has_index(self._root):

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from kengraph.history import identity, position
 from kengraph.indexing import pipeline
-from kengraph.indexing.pipeline import Done, Progress
+from kengraph.indexing.progress import Done, Progress
 from kengraph.model.errors import DamagedIndexError, RevisionError, RuleError, SettingsError, StorageError, UsageError
 from kengraph.model.settings import Settings
 from kengraph.sources.head import read_head

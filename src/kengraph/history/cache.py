@@ -16,6 +16,8 @@ from pathlib import Path
 
 from kengraph.history.comparing import Likeness
 from kengraph.indexing import pipeline
+from kengraph.indexing.progress import Progress
+from kengraph.indexing.survey import own_version
 from kengraph.model.errors import DamagedIndexError, StorageError
 from kengraph.sources.past import PastSource
 from kengraph.sources.snapshot import KEY_PREFIX
@@ -36,7 +38,7 @@ def find(local: Path, source: PastSource) -> Path | None:
 
 
 def build(
-    root: Path, local: Path, source: PastSource, copy_index: Callable[[Path], None], progress: pipeline.Progress | None
+    root: Path, local: Path, source: PastSource, copy_index: Callable[[Path], None], progress: Progress | None
 ) -> Path:
     draft = local / _FOLDER / f"{source.key()}.{_version()}.{os.urandom(4).hex()}.draft"
     database = Database(draft, partial(seal_of, local))
@@ -105,4 +107,4 @@ def _drop(paths: Iterable[Path]) -> int:
 
 
 def _version() -> str:
-    return f"{zlib.crc32(pipeline.own_version().encode()):08x}"
+    return f"{zlib.crc32(own_version().encode()):08x}"

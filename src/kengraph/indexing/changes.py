@@ -7,7 +7,7 @@ from itertools import starmap
 from kengraph.code.language import Language
 from kengraph.code.languages import is_manifest, language_named
 from kengraph.code.resolve import dependencies as on_code
-from kengraph.indexing import protocol
+from kengraph.indexing import codec
 from kengraph.model import dependencies
 from kengraph.store.files import Files
 
@@ -37,7 +37,7 @@ class Changes:
             self._note_code(path, language, before if language is was else None, interface if language is now else None)
 
     def _note_code(self, path: str, language: Language, before: bytes | None, interface: bytes | None) -> None:
-        old, new = (protocol.decode_interface(side) if side else None for side in (before, interface))
+        old, new = (codec.decode_interface(side) if side else None for side in (before, interface))
         self.dependencies |= on_code.changed_facts(path, language.family, old, new)
         for key in set(old.published if old else ()) ^ set(new.published if new else ()):
             name = f"{language.family} {key}"

@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING
 
 from kengraph.code.language import Language
 from kengraph.code.languages import language_of
-from kengraph.indexing import limits, protocol
-from kengraph.indexing.limits import Job
-from kengraph.indexing.protocol import Briefing, Reply
+from kengraph.indexing import codec
+from kengraph.indexing.extraction_messages import Briefing, Reply
 from kengraph.model.rows import Extracted
 from kengraph.notes.vaults import Vaults
 from kengraph.sources.decoding import decode, is_binary, is_minified
-from kengraph.store.passages import words_of
+from kengraph.text.passages import words_of
+from kengraph.workers import limits, messages
+from kengraph.workers.limits import Job
 
 if TYPE_CHECKING:
     from kengraph.code.extract.extractor import Extractor
@@ -26,7 +27,7 @@ _RECURSION_LIMIT = 5_000  # lowering has a depth limit of its own, which should 
 def serve() -> None:
     sys.setrecursionlimit(_RECURSION_LIMIT)
     limits.cap_memory()
-    protocol.serve(Briefing, _Worker)
+    messages.serve(Briefing, _Worker)
 
 
 class _Worker:
@@ -57,7 +58,7 @@ class _Worker:
         from kengraph.notes.facts import encode
 
         note = extract(path, text, self._vaults)
-        encoded = protocol.encode_text(note.text), note.nodes, encode(note.interface), encode(note.references)
+        encoded = codec.encode_text(note.text), note.nodes, encode(note.interface), encode(note.references)
         words = words_of(path, note.text, note.nodes)
         return Reply(Extracted(*encoded, list(note.interface.published), words, warning=note.warning))
 
@@ -79,9 +80,9 @@ class _Worker:
             if error.at.file not in self._user_rules.get(language.name, ()):
                 return Reply(skipped=f"kg's own rules failed on it, which is a bug: {error}")
             return Reply(rule_error=f"{error} (While reading {path}.)" if language in self._extractors else str(error))
-        encoded = protocol.encode_facts(facts.interface), protocol.encode_facts(facts.references)
+        encoded = codec.encode_facts(facts.interface), codec.encode_facts(facts.references)
         published = [f"{language.family} {key}" for key in facts.interface.published]
-        stored, words = protocol.encode_text(text), words_of(path, text, facts.nodes)
+        stored, words = codec.encode_text(text), words_of(path, text, facts.nodes)
         return Reply(Extracted(stored, facts.nodes, *encoded, published, words, facts.has_syntax_errors))
 
     def _extractor(self, language: Language) -> Extractor:

@@ -13,12 +13,13 @@ from kengraph.code.facts import Interface
 from kengraph.code.languages import is_manifest, language_named, language_of
 from kengraph.code.resolve.linker import Linker
 from kengraph.code.resolve.workspace import FactSource, Workspace
-from kengraph.indexing import limits, protocol
-from kengraph.indexing.pool import Death, WorkerPool, worker_count
+from kengraph.indexing import codec
 from kengraph.model.errors import KenGraphError
 from kengraph.model.rows import Linked
 from kengraph.model.settings import Settings
 from kengraph.store.files import Files
+from kengraph.workers import limits, messages
+from kengraph.workers.pool import Death, WorkerPool, worker_count
 
 A = TypeVar("A")
 T = TypeVar("T")
@@ -58,7 +59,7 @@ def serve() -> None:
         return lambda batch: link_each(limits.timed(batch, limits.LINKING))
 
     with _deep_recursion():
-        protocol.serve(_CopiedFacts, start)
+        messages.serve(_CopiedFacts, start)
 
 
 def _linker(
@@ -70,7 +71,7 @@ def _linker(
         for path, references in jobs:
             language = language_of(path) or language_named(scripts[path])
             assert language is not None
-            yield linker.link(path, language, protocol.decode_references(references))
+            yield linker.link(path, language, codec.decode_references(references))
 
     return link_each
 
@@ -83,7 +84,7 @@ class _StoredFacts:
 
     def interface(self, path: str) -> Interface | None:
         stored = self._read(self._files.interface, path)
-        return self._read(protocol.decode_interface, stored) if stored else None
+        return self._read(codec.decode_interface, stored) if stored else None
 
     def text(self, path: str) -> str | None:
         return self._read(self._files.text, path)
@@ -111,7 +112,7 @@ class _CopiedFacts(msgspec.Struct):
     scripts: dict[str, str | None]  # the languages of the files to link that have no suffix
 
     def interface(self, path: str) -> Interface | None:
-        return protocol.decode_interface(self.interfaces[path]) if path in self.interfaces else None
+        return codec.decode_interface(self.interfaces[path]) if path in self.interfaces else None
 
     def text(self, path: str) -> str | None:
         return self.texts.get(path)

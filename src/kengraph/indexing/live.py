@@ -11,7 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from kengraph.indexing import pipeline
-from kengraph.indexing.pool import IdleWorkers
+from kengraph.indexing.progress import Done, Progress
 from kengraph.model import paths
 from kengraph.model.settings import SETTINGS_PATH, Settings
 from kengraph.sources.exclusion import NEVER_READ
@@ -19,6 +19,7 @@ from kengraph.sources.source import RULES_FOLDER, Listing
 from kengraph.sources.watcher import Watcher
 from kengraph.sources.worktree import WorkTree
 from kengraph.store.database import Database
+from kengraph.workers.pool import IdleWorkers
 
 FULL_LOOK_SECONDS = 30.0
 _MAX_STRANGERS = 1_000
@@ -38,13 +39,13 @@ class LiveIndex:
         """Whether to update without being asked."""
         return (self._watcher is not None and self._watcher.has_news()) or self._is_time_to_look()
 
-    def update(self, database: Database, progress: pipeline.Progress | None) -> pipeline.Done:
+    def update(self, database: Database, progress: Progress | None) -> Done:
         touched = self._watcher.catch_up() if self._watcher else None
         if touched is None or self._is_time_to_look():
             self._looked_at = time.monotonic()
             self._tree.forget()
         elif not self._tree.note(touched) and database.version() == self._index_version:
-            return pipeline.Done()
+            return Done()
         self._index_version = None
         done = pipeline.update(self._tree, database, progress=progress, workers=self._workers)
         self._index_version = database.version()

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from kengraph.manifests.extract import can_inherit, with_inherited
 from kengraph.model.dependencies import on_text
 from kengraph.model.rows import edge_table
+from kengraph.packages.extract import can_inherit, with_inherited
 from kengraph.store.files import Files
 from kengraph.store.writer import GraphWriter
 

@@ -9,14 +9,12 @@ from importlib import import_module
 from kengraph.code.language import Language
 from kengraph.code.languages import is_wanted, language_name, language_of
 from kengraph.code.languages.scripts import may_be_script
-from kengraph.indexing import limits, protocol
+from kengraph.indexing import EXTRACTING, codec
 from kengraph.indexing.changes import Changes
-from kengraph.indexing.pipeline import Progress, Survey
-from kengraph.indexing.pool import Death, IdleWorkers, WorkerPool
-from kengraph.indexing.processes import EXTRACTING
+from kengraph.indexing.extraction_messages import Briefing, Reply
+from kengraph.indexing.progress import Progress
 from kengraph.indexing.rules import user_rules
-from kengraph.manifests.extract import extract as read_manifest
-from kengraph.manifests.formats import is_manifest
+from kengraph.indexing.survey import Survey
 from kengraph.model.errors import KenGraphError, RuleError
 from kengraph.model.fingerprints import of_words
 from kengraph.model.graph import RECORDS_PATH
@@ -24,10 +22,14 @@ from kengraph.model.paths import is_prelude
 from kengraph.model.rows import Extracted, edge_table, module_row
 from kengraph.notes.suffixes import is_read_marker
 from kengraph.notes.vaults import Vaults, find_vaults
+from kengraph.packages.extract import extract as read_manifest
+from kengraph.packages.formats import is_manifest
 from kengraph.sources.decoding import decode, is_binary
 from kengraph.sources.source import ABSENT, RULES_FOLDER, Source, UnreadableError, blob_id
 from kengraph.store.files import FileRow, Files
 from kengraph.store.writer import GraphWriter
+from kengraph.workers import limits
+from kengraph.workers.pool import Death, IdleWorkers, WorkerPool
 
 _BATCH_BYTES = 150_000  # enough to keep a worker busy between visits of its thread, and to be worth starting one for
 _MOST_LATE_FILES = 5  # each has cost its whole time limit, and a rule that hangs may do so on every file
@@ -82,8 +84,8 @@ class Reading:
                 suspects.append(path)
             else:
                 self._store_name(path)
-        briefing = protocol.Briefing(user_rules(self._survey.rules), limits.PARSING, self.vaults.marked)
-        pool = WorkerPool(EXTRACTING, briefing, protocol.Reply, jobs, workers)
+        briefing = Briefing(user_rules(self._survey.rules), limits.PARSING, self.vaults.marked)
+        pool = WorkerPool(EXTRACTING, briefing, Reply, jobs, workers)
         with closing(pool.run(self._jobs_for(suspects), _BATCH_BYTES, prepare_linking)) as replies:
             for path, reply in replies:
                 outcome = self._outcome(path, reply)
@@ -166,7 +168,7 @@ class Reading:
         text, language = decode(content), self._language_names[path]
         manifest = read_manifest(path, text)
         file = self._put(path, warning=manifest.warning if manifest else None)
-        self._files.put_text(file, protocol.encode_text(text))
+        self._files.put_text(file, codec.encode_text(text))
         if manifest:
             self._writer.put_nodes(file, path, [manifest.node._replace(fingerprint=of_words(text))])
             self._writer.put_stated(file, edge_table(manifest.edges))
@@ -205,7 +207,7 @@ class Reading:
         row = FileRow(path, self._stamps[path], self._blob_ids.get(path), language, vault, skipped, warning)
         return self._files.replace(self.known[path].key, row) if path in self.known else self._files.add(row)
 
-    def _outcome(self, path: str, reply: protocol.Reply | Death) -> Extracted | str:
+    def _outcome(self, path: str, reply: Reply | Death) -> Extracted | str:
         """What a file yielded, or the reason to skip it."""
         if not isinstance(reply, Death):
             if reply.rule_error:

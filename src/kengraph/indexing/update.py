@@ -11,9 +11,9 @@ from kengraph.code.languages import is_wanted
 from kengraph.code.resolve.dependencies import changed_paths
 from kengraph.indexing.changes import Changes
 from kengraph.indexing.manifest_linking import link_manifests
-from kengraph.indexing.pipeline import Done, Progress, Survey
-from kengraph.indexing.pool import IdleWorkers
+from kengraph.indexing.progress import Done, Progress
 from kengraph.indexing.reading import Reading
+from kengraph.indexing.survey import Survey
 from kengraph.model.dependencies import on_node_name
 from kengraph.model.graph import RECORDS_PATH
 from kengraph.model.memory import collector_paused
@@ -23,6 +23,7 @@ from kengraph.store.database import Database
 from kengraph.store.files import Files
 from kengraph.store.record_writer import file_state
 from kengraph.store.writer import GraphWriter
+from kengraph.workers.pool import IdleWorkers
 
 
 class Update:

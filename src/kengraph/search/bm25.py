@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from kengraph.search.catalog import FIELDS, Catalog, numbers
 from kengraph.search.models.model import Floats
 from kengraph.search.variants import variants
-from kengraph.store import words
 from kengraph.store.search_tables import SearchTables, stem
+from kengraph.text import words
 
 # Name, context, doc and body.
 _WEIGHTS = np.array([3.0, 1.0, 2.0, 1.0])

@@ -12,7 +12,7 @@ from kengraph.model.graph import TYPE_KINDS, Node
 from kengraph.model.search import Excerpt
 from kengraph.model.text import one_line, shortened
 from kengraph.search.searching import Search
-from kengraph.store.passages import is_comment, own_words
+from kengraph.text.passages import is_comment, own_words
 
 GAP = "…"
 _PUNCTUATION = 24  # bytes around an excerpt's place, name and remarks in the text form

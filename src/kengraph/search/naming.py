@@ -10,8 +10,8 @@ from kengraph.model.graph import ENTITY_KINDS, NOTE_KINDS, Node
 from kengraph.model.paths import Standing, is_test, standing
 from kengraph.query.lookup import best_matches
 from kengraph.query.names import innermost
-from kengraph.store import words
 from kengraph.store.reader import GraphReader
+from kengraph.text import words
 
 _MAX_LENGTH = 200  # of a name
 _FEW = 3

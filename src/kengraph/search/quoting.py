@@ -8,9 +8,9 @@ from itertools import filterfalse
 
 from kengraph.model.graph import Node
 from kengraph.query.sites import quote
-from kengraph.store.passages import own_words
 from kengraph.store.reader import GraphReader, StoredEdge
 from kengraph.store.search_tables import SearchTables, stem
+from kengraph.text.passages import own_words
 
 _WIDTH = 140  # characters of a snippet's line
 _MAX_SCANNED = 200  # lines

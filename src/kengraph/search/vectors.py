@@ -14,8 +14,8 @@ from kengraph.model.errors import DamagedIndexError
 from kengraph.search.catalog import Catalog
 from kengraph.search.checksums import DAMAGED, verified, with_checksum
 from kengraph.search.models.model import Floats, Model
-from kengraph.store.passages import Passage
 from kengraph.store.search_tables import SearchTables
+from kengraph.text.passages import Passage
 
 
 def embed_some(tables: SearchTables, model: Model, files: list[tuple[int, int]]) -> int:

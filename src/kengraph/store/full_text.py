@@ -9,8 +9,8 @@ from collections.abc import Mapping, Sequence
 from kengraph.model.graph import ENTITY_KINDS
 from kengraph.model.rows import NodeRow, Words
 from kengraph.store.database import Database
-from kengraph.store.passages import words_of
 from kengraph.store.schema import NO_FILE
+from kengraph.text.passages import words_of
 
 # FTS5 starts a new segment whenever another statement has run, and merging thousands of small ones is slow.
 _ROWS_PER_WRITE = 8_000

@@ -14,8 +14,8 @@ import apsw
 from kengraph.model.graph import BLOCK_KINDS
 from kengraph.store.database import Database
 from kengraph.store.full_text import stored_file
-from kengraph.store.passages import Passage, passages
 from kengraph.store.schema import EDGE_CODES
+from kengraph.text.passages import Passage, passages
 
 _MODEL = "vector_model"
 _NOTICE = "model_notice"

@@ -8,7 +8,7 @@ from typing import Protocol, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from kengraph.store.passages import Passage
+from kengraph.text.passages import Passage
 
 Floats: TypeAlias = NDArray[np.float64]
 

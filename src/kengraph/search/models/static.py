@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from kengraph.search.models.model import Floats, unit
-from kengraph.store import words
-from kengraph.store.passages import Passage
+from kengraph.text import words
+from kengraph.text.passages import Passage
 
 # Takes the tokens of some words, and where each word's start. Gives a vector for each word, about 1 long.
 WordVectors: TypeAlias = Callable[[NDArray[np.intp], NDArray[np.intp]], Floats]

@@ -10,8 +10,8 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from kengraph.search.models.model import Floats
-from kengraph.store import words
-from kengraph.store.passages import Passage
+from kengraph.text import words
+from kengraph.text.passages import Passage
 
 _MAX_TOKENS = 192
 _MAX_CHARACTERS = 12 * _MAX_TOKENS

@@ -7,12 +7,12 @@ import re
 from collections import Counter
 
 from kengraph.code.facts import EXPORTS
-from kengraph.code.resolve.manifests import is_example_or_test
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import Module, Namespace
 from kengraph.code.resolve.workspace import Unit
 from kengraph.model import paths
+from kengraph.packages.reading import is_example_or_test
 
 _MODULE = re.compile(r'(?m)^[ \t]*+module\s++"?([^\s"]+)')
 _LOCAL_REPLACEMENT = re.compile(

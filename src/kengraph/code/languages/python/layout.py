@@ -6,11 +6,11 @@ import posixpath
 import sys
 
 from kengraph.code.languages.python.projects import Project, normalised, read_project
-from kengraph.code.resolve.manifests import is_example_or_test
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.values import Module
 from kengraph.code.resolve.workspace import Workspace
 from kengraph.model import paths
+from kengraph.packages.reading import is_example_or_test
 
 _SUFFIXES = (".py", ".pyi", ".pyw")
 _MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")

@@ -6,9 +6,9 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from kengraph.code.resolve.manifests import strings, table_at, toml_table, value_at
 from kengraph.model import paths
 from kengraph.model.ini import ini_section
+from kengraph.packages.reading import strings, table_at, toml_table, value_at
 
 # Where in pyproject.toml each build or test tool is told of folders that hold top-level packages.
 _ROOT_SETTINGS = (

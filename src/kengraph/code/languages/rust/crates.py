@@ -5,12 +5,12 @@ from __future__ import annotations
 import posixpath
 from typing import Any, NamedTuple
 
-from kengraph.code.resolve.manifests import strings, table_at, toml_table, value_at
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import Module, Row
 from kengraph.model import paths
 from kengraph.model.walking import reachable
+from kengraph.packages.reading import strings, table_at, toml_table, value_at
 
 _ROOT_FOLDERS = ("bin", "tests", "examples", "benches")  # each file directly in one is a crate
 _DEPENDENCY_TABLES = (

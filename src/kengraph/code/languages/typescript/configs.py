@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from kengraph.code.languages.typescript import globs
 from kengraph.code.languages.typescript.dependencies import Dependencies, split_specifier
-from kengraph.code.resolve.manifests import json_table, strings, table_at, value_at
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.workspace import Workspace
 from kengraph.model import paths
 from kengraph.model.walking import reachable
+from kengraph.packages.reading import json_table, strings, table_at, value_at
 
 _CONFIG_FOLDER = "${configDir}"
 

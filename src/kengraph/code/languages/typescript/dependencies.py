@@ -10,10 +10,10 @@ import re
 from typing import Any, NamedTuple
 
 from kengraph.code.languages.typescript import globs
-from kengraph.code.resolve.manifests import is_example_or_test, json_table, strings, table_at, value_at
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.workspace import Workspace
 from kengraph.model import paths
+from kengraph.packages.reading import is_example_or_test, json_table, strings, table_at, value_at
 
 _TABLES = ("dependencies", "devDependencies", "optionalDependencies", "peerDependencies")
 _OVERRIDES = (("overrides",), ("resolutions",), ("pnpm", "overrides"))

@@ -10,10 +10,10 @@ from typing import Any
 
 from kengraph.code.languages.typescript.configs import Configs, located
 from kengraph.code.languages.typescript.dependencies import Dependencies, split_specifier
-from kengraph.code.resolve.manifests import strings
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.workspace import Workspace
 from kengraph.model import paths
+from kengraph.packages.reading import strings
 
 _TRIED = (".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".vue", ".svelte")
 # An import names the file that the compiler will write. These are its possible sources.

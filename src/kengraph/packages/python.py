@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from kengraph.manifests.statements import Named, Place, Statement, about_packages
-from kengraph.manifests.tables import Entry, read_toml
+from kengraph.packages.statements import Named, Place, Statement, about_packages
+from kengraph.packages.tables import Entry, read_toml
 
 # What follows the name tells a requirement from a path, a URL or a line of prose.
 _REQUIREMENT = re.compile(r"\s*([A-Za-z0-9](?:[\w.-]*[A-Za-z0-9])?)\s*(?:$|[\[(<>=!~;@#\\]|(?<=\s)--)", re.ASCII)

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from kengraph.manifests.statements import Statement, about_packages
-from kengraph.manifests.tables import read_json
+from kengraph.packages.statements import Statement, about_packages
+from kengraph.packages.tables import read_json
 
 _TABLES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 _ALIASED = re.compile(r"npm:(@?[^@]+)")

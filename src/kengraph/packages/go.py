@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from kengraph.manifests.statements import DamagedError, Named, Place, Statement, about_packages
+from kengraph.packages.statements import DamagedError, Named, Place, Statement, about_packages
 
 _WORD = re.compile(r"""[()]|[^\s()"`]+""")
 _INDIRECT = re.compile(r"\s*indirect\s*(;|$)")

@@ -10,10 +10,10 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from kengraph.indexing import processes, protocol
-from kengraph.indexing.limits import Job
-from kengraph.indexing.processes import Process
 from kengraph.model.errors import KenGraphError
+from kengraph.workers import messages, processes
+from kengraph.workers.limits import Job
+from kengraph.workers.processes import Process
 
 R = TypeVar("R")
 _DEFAULT_MAX_WORKERS = 8  # beyond this, storing the results is what takes the time
@@ -146,8 +146,8 @@ class _Worker(Generic[R]):
         assert process.stdin and process.stdout
         started = time.monotonic()
         with suppress(OSError):  # a dead worker shows below, as a missing reply
-            protocol.send(process.stdin, batch)
-        replies: list[R] | None = protocol.receive(process.stdout, list[self._reply_shape])  # type: ignore[name-defined]
+            messages.send(process.stdin, batch)
+        replies: list[R] | None = messages.receive(process.stdout, list[self._reply_shape])  # type: ignore[name-defined]
         if replies is None:
             self.stop()
         return Death(time.monotonic() - started, len(batch[0][1])) if replies is None else replies
@@ -168,8 +168,8 @@ class _Worker(Generic[R]):
         process = self._process = self._unbriefed.pop() if self._unbriefed else processes.start(self._module)
         assert process.stdin and process.stdout
         with suppress(OSError):
-            protocol.send(process.stdin, self._briefing)
-        if not protocol.receive(process.stdout, bool):
+            messages.send(process.stdin, self._briefing)
+        if not messages.receive(process.stdout, bool):
             raise KenGraphError("A worker process could not start. Check the free memory, or reinstall kengraph.")
         return process
 

@@ -15,7 +15,6 @@ from subprocess import PIPE
 from typing import TypeAlias
 
 Process: TypeAlias = "subprocess.Popen[bytes]"
-EXTRACTING = "kengraph.indexing.extracting"
 
 
 def start(module: str) -> Process:

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from kengraph.model import paths
 from kengraph.model.graph import BLOCK_KINDS, ENTITY_KINDS, TYPE_KINDS
 from kengraph.model.rows import NodeRow, Words
-from kengraph.store import words
+from kengraph.text import words
 
 UNSEARCHED_KINDS = BLOCK_KINDS | {"import", "attachment", "placeholder", "tag"}
 _OWNING_KINDS = TYPE_KINDS | {"function", "type_alias", "module", "heading"}

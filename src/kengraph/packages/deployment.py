@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from kengraph.manifests.statements import THE_FILE, DamagedError, Place, Statement
 from kengraph.model.graph import fileless_id
+from kengraph.packages.statements import THE_FILE, DamagedError, Place, Statement
 from kengraph.sources.reduced import dockerfiles, env_files
 
 if TYPE_CHECKING:

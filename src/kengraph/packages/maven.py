@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from xml.parsers import expat
 
-from kengraph.manifests.statements import (
+from kengraph.packages.statements import (
     MAX_DEPTH,
     MAX_NAME,
     TOO_DEEP,

@@ -12,7 +12,7 @@ _NODES = "FROM nodes n LEFT JOIN files f ON f.key = n.file"
 _IS_WRITTEN_ALONE = f"kind NOT IN {('import', *sorted(BLOCK_KINDS))}"
 
 
-class Beginnings:
+class Prefixes:
     def __init__(self, database: Database) -> None:
         self._db = database
 

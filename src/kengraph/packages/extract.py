@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from importlib import import_module
 from typing import NamedTuple
 
-from kengraph.manifests.formats import reader_of
-from kengraph.manifests.statements import THE_FILE, DamagedError, Statement
 from kengraph.model import paths
 from kengraph.model.rows import Address, EdgeRow, NodeRow
 from kengraph.model.text import line_count
+from kengraph.packages.formats import reader_of
+from kengraph.packages.statements import THE_FILE, DamagedError, Statement
 
 MAX_CHARACTERS = 1_000_000  # no timer watches over these readers, and a project sets its own `max_file_size`
 
@@ -44,7 +44,7 @@ def can_inherit(path: str) -> bool:
 
 def with_inherited(texts: Mapping[str, str]) -> Iterator[tuple[str, list[EdgeRow]]]:
     """The edges of the manifests that can inherit, in place of those that `extract` finds in each alone."""
-    from kengraph.manifests.cargo import read_members
+    from kengraph.packages.cargo import read_members
 
     bearing = {path: text for path, text in texts.items() if "workspace" in text and len(text) <= MAX_CHARACTERS}
     return ((path, _edges(path, statements)) for path, statements in read_members(bearing))

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
-from kengraph.manifests.statements import DamagedError, Statement, about_packages
-from kengraph.manifests.tables import Entry, read_toml
 from kengraph.model import paths
+from kengraph.packages.statements import DamagedError, Statement, about_packages
+from kengraph.packages.tables import Entry, read_toml
 
 _TABLES = ("dependencies", "dev-dependencies", "build-dependencies", "dev_dependencies", "build_dependencies")
 

@@ -11,8 +11,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, TypeAlias
 
-from kengraph.manifests.statements import MAX_DEPTH, TOO_DEEP, DamagedError, Named, Place
 from kengraph.model.toml import TomlError, load_toml
+from kengraph.packages.statements import MAX_DEPTH, TOO_DEEP, DamagedError, Named, Place
 
 _Path: TypeAlias = tuple[str | int, ...]
 _TOKEN = re.compile(

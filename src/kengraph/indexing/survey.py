@@ -1,0 +1,70 @@
+"""Look at a source without reading its files. Every reading command does, so this module stays light."""
+
+from __future__ import annotations
+
+import json
+import os
+import zlib
+from functools import cache
+from typing import NamedTuple
+
+from kengraph.code import languages
+from kengraph.code.languages.scripts import may_be_script
+from kengraph.model.graph import RECORDS_PATH
+from kengraph.model.settings import SETTINGS_PATH, Settings
+from kengraph.model.version import VERSION
+from kengraph.notes import suffixes
+from kengraph.packages.formats import is_manifest
+from kengraph.sources.source import Listing, Source, settings_in
+
+_SHAPE_THE_INDEX = (
+    *("code", "indexing", "model", "notes", "packages", "query", "records", "search", "sources"),
+    *("store", "text", "tsg"),
+)
+
+
+class Survey(NamedTuple):
+    """The source as it stands, short of reading its files."""
+
+    settings: Settings
+    rules: dict[str, bytes]
+    listing: Listing
+
+    @property
+    def meta(self) -> dict[str, str]:
+        """What the index must record to be this source's."""
+        rules = sum(zlib.crc32(path.encode(errors="replace") + text) for path, text in self.rules.items())
+        return {
+            "extractor": f"{own_version()} {rules}",
+            "settings": repr(self.settings),
+            "left_out": json.dumps(self.listing.left_out),
+            "warnings": json.dumps(self.listing.warnings),
+        }
+
+
+def is_wanted(path: str) -> bool:
+    """Whether a file's content may matter. Of any other file, only the name does."""
+    is_read = languages.is_wanted(path) or suffixes.is_wanted(path) or is_manifest(path)
+    return is_read or may_be_script(path) or path == RECORDS_PATH
+
+
+def survey_of(source: Source) -> Survey:
+    own_files = source.own_files()
+    settings = settings_in(own_files)
+    own_files.pop(SETTINGS_PATH, None)
+    return Survey(settings, own_files, source.listing(settings, is_wanted))
+
+
+@cache
+def own_version() -> str:
+    """A checksum of the code and rules that shape an index, so that no change to them can leave a stale one."""
+    checksum, top = 0, os.path.dirname(os.path.dirname(__file__))
+    folders = [os.path.join(top, package) for package in _SHAPE_THE_INDEX]
+    while folders:
+        for entry in sorted(os.scandir(folders.pop()), key=lambda entry: entry.name):
+            if not entry.is_dir():
+                with open(entry, "rb", buffering=0) as file:
+                    checksum = zlib.crc32(file.read(), checksum)
+            elif entry.name != "__pycache__":
+                folders.append(entry.path)
+    return f"{VERSION} {checksum}"

@@ -1,0 +1,1 @@
+"""Worker processes: a pool, their limits and their messages. Nothing here knows what a job is for."""
