@@ -3,7 +3,7 @@
 import pytest
 
 from kengraph import UnknownNameError
-from kengraph.api._text import calls, changes, details
+from kengraph.render.text import calls, changes, details
 
 PROJECT = """
     --- .kg/config.toml

@@ -6,9 +6,9 @@ import shlex
 import pytest
 
 from kengraph import UsageError
-from kengraph.api._text import records as text
 from kengraph.cli.running import run
 from kengraph.query.records import stale_anchors, unchecked_anchors
+from kengraph.render.text import records as text
 
 LONG = "def {}(card):\n    return card.limit - card.reserved - 7\n"
 LOGGER = "import logging\nlog = logging.getLogger(__name__)\n"

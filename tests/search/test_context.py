@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from kengraph import UsageError
-from kengraph.api._text import search as text
+from kengraph.render.text import search as text
 
 BILLING = '''
     --- billing.py

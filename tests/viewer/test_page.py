@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from viewer_support import SHOP, need, served
 
-from kengraph.api import _bundle
+from kengraph.render import bundle
 from kengraph.web.answers import ANSWERS
 
 TITLE = "<img src=x onerror=alert(1)>"
@@ -20,7 +20,7 @@ expect.set_options(timeout=10_000)
 
 @pytest.fixture
 def shop(folder):
-    need((_bundle.FOLDER / "viewer.js").exists(), "The view's bundle")
+    need((bundle.FOLDER / "viewer.js").exists(), "The view's bundle")
     folder.fill(SHOP).index()
     return folder
 

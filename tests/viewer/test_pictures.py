@@ -10,9 +10,9 @@ import pytest
 from viewer_support import SHOP, need
 
 from kengraph import UnknownNameError, UsageError
-from kengraph.api import _bundle
-from kengraph.api._viewer import commits, overview
+from kengraph.api.viewer import commits, overview
 from kengraph.model.pictures import Tie
+from kengraph.render import bundle
 
 VIEWER = Path(__file__).parents[2] / "viewer"
 ODD = ['say "hi" \\', "<b>&amp;</b> #35;", "`a` *b* _c_ $$x$$", "a --> b | end]", "%%{init}%% fa:fa-car", "潮 \\N é"]
@@ -141,7 +141,7 @@ def test_mermaid_parses_mermaid(odd):
 
 
 def test_an_exported_page_has_signatures_but_no_value_in_any_language(folder):
-    need((_bundle.FOLDER / "viewer.js").exists(), "The view's bundle")
+    need((bundle.FOLDER / "viewer.js").exists(), "The view's bundle")
     project = folder.fill(VALUES)
     for name in ("plain", "a.md", None):
         data = re.search('id="graph-data"[^>]*>(.*)</script>', project.render("html", name))[1]
@@ -155,6 +155,6 @@ def test_an_exported_page_has_signatures_but_no_value_in_any_language(folder):
 
 
 def test_without_the_bundle_the_error_says_how_to_get_it(folder, monkeypatch, tmp_path):
-    monkeypatch.setattr(_bundle, "FOLDER", tmp_path)
+    monkeypatch.setattr(bundle, "FOLDER", tmp_path)
     with pytest.raises(UsageError, match=r"Install Node\.js"):
         folder.fill(SHOP).render("html")

@@ -1,6 +1,6 @@
 """The names of the `kengraph` package. Each is a promise to the programs that use it."""
 
-from kengraph.api._project import Project
+from kengraph.api.project import Project
 from kengraph.model.calls import Calls, Chain, Site, UnresolvedCall
 from kengraph.model.changes import CheckReport, Diff, Finding, Impact, Route, Transition
 from kengraph.model.errors import (

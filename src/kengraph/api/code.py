@@ -1,6 +1,13 @@
 """Extract symbols and relationships from a string of code, with no project. Also names the types of a snapshot."""
 
-from kengraph.api._extractor import CodeNodeKind, Relationship, RelationshipType, SemanticExtractor, Symbol, TextRange
+from kengraph.api._services.extractor import (
+    CodeNodeKind,
+    Relationship,
+    RelationshipType,
+    SemanticExtractor,
+    Symbol,
+    TextRange,
+)
 from kengraph.model.graph import Subgraph as CodeGraph
 from kengraph.model.snapshots import ContextFreshness, ContextSnapshot, VcsSnapshot
 

@@ -1,7 +1,7 @@
 """The graph of notes: its data, the service that computes it, the scanner of references, and their events."""
 
-from kengraph.api._graph_service import GraphService
-from kengraph.api._reference_scanner import ReferenceScanner
+from kengraph.api._services.graph_service import GraphService
+from kengraph.api._services.reference_scanner import ReferenceScanner
 from kengraph.model.events import (
     EventBus,
     FileContentChangedEvent,

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
-from kengraph.api._project import Project
+from kengraph.api.project import Project
 from kengraph.cli.output import warn
 from kengraph.cli.progress import progress_bar
 

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import click
 
-from kengraph.api._text import changes as text
-from kengraph.api._text import github
+from kengraph.api.repository import folder_in_repository
 from kengraph.cli import offers
 from kengraph.cli.asking import Ask, located
 from kengraph.cli.declaring import command
@@ -21,6 +20,8 @@ from kengraph.cli.options import (
     reading,
 )
 from kengraph.cli.output import print_result, say, warn
+from kengraph.render.text import changes as text
+from kengraph.render.text import github
 
 _FOUND_SOMETHING = 1
 _since = click.option(
@@ -104,9 +105,11 @@ def check(since: str | None, all_: bool, limit: int, form: str, ask: Ask) -> Non
 
     It exits 1 if there are any. What was already broken at the base is only counted.
     """
-    result, root = ask(lambda project: (project.check(since=since, all=all_, limit=limit), project.root))
+    result, folder = ask(
+        lambda project: (project.check(since=since, all=all_, limit=limit), folder_in_repository(project))
+    )
     if form == "github":
-        say(github.annotations_of(result, root))
+        say(github.annotations_of(result, folder))
     else:
         print_result(result, form, text.check)
     click.get_current_context().exit(_FOUND_SOMETHING if result.total else 0)

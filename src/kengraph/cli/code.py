@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from kengraph.api._text import calls
-from kengraph.api._text.details import details
 from kengraph.cli.asking import Ask, located
 from kengraph.cli.declaring import command
 from kengraph.cli.options import NAME_FORMS, NAME_TERM, formats, limit_of, limited, node_name, number, reading
 from kengraph.cli.output import print_result
+from kengraph.render.text import calls
+from kengraph.render.text.details import details
 
 _depth = number("--depth", lowest=1, default=1, help="Follow calls N levels deep.")
 

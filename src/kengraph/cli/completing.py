@@ -11,10 +11,10 @@ from contextlib import suppress
 
 from click.shell_completion import ShellComplete, split_arg_string
 
-from kengraph.api._text.lines import UNPRINTABLE
 from kengraph.cli.commands import kg
 from kengraph.cli.declaring import as_text
 from kengraph.cli.output import write
+from kengraph.render.text.lines import UNPRINTABLE
 
 
 def complete(shell: str, line: str = "", replaced: str = "") -> int:

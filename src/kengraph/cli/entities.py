@@ -6,15 +6,15 @@ from pathlib import Path
 
 import click
 
-from kengraph.api._session import DEFAULT_LIMIT
-from kengraph.api._text import entities as text
 from kengraph.cli import offers
 from kengraph.cli.asking import Ask
 from kengraph.cli.declaring import command
 from kengraph.cli.options import formats, limit_of, node_name, number, reading
 from kengraph.cli.output import print_result
 from kengraph.cli.stores import ask_either, in_store
+from kengraph.model.options import DEFAULT_LIMIT
 from kengraph.model.records import DEFAULT_DEPTH, DEFAULT_MAX_NODES, ENTITY_TYPES
+from kengraph.render.text import entities as text
 
 _recorded = click.option("--recorded", is_flag=True, help="Leave out what was extracted.")
 

@@ -7,8 +7,7 @@ from pathlib import Path
 
 import click
 
-from kengraph.api._formats import mermaid
-from kengraph.api._project import Project
+from kengraph.api.project import Project
 from kengraph.cli.asking import Ask, located
 from kengraph.cli.declaring import command
 from kengraph.cli.options import NAME_TERM, format_among, node_name, number, reading
@@ -17,6 +16,7 @@ from kengraph.model.errors import UsageError
 from kengraph.model.graph import Subgraph
 from kengraph.model.pictures import EXPORT_FORMATS, Neighbourhood
 from kengraph.model.serialising import as_json
+from kengraph.render.formats import mermaid
 
 
 @command(

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import click
 
-from kengraph.api._project import Project
-from kengraph.api._text import history as text
+from kengraph.api.project import Project
 from kengraph.cli import offers
 from kengraph.cli.asking import Ask
 from kengraph.cli.declaring import Group, command
 from kengraph.cli.options import formats, limit_of
 from kengraph.cli.output import print_result
+from kengraph.render.text import history as text
 
 
 @click.group(

@@ -7,15 +7,15 @@ from typing import Any
 
 import click
 
-from kengraph.api._project import Project
-from kengraph.api._session import DEFAULT_LIMIT
-from kengraph.api._text import notes as text
+from kengraph.api.project import Project
 from kengraph.cli import offers
 from kengraph.cli.asking import Ask, located
 from kengraph.cli.declaring import command
 from kengraph.cli.options import formats, limit_of, limited, number, reading
 from kengraph.cli.output import print_result, warn
 from kengraph.model.note_graph import GraphData, GraphNodeType
+from kengraph.model.options import DEFAULT_LIMIT
+from kengraph.render.text import notes as text
 
 _TYPES = [node_type.value for node_type in GraphNodeType]
 _NOTE_FORMS = "a note's path, name, title or alias; note.md#heading; note.md#^block; or #tag."

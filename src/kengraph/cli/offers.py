@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import click
 
 if TYPE_CHECKING:
-    from kengraph.api._completion import Completions
+    from kengraph.api.completion import Completions
 
 Offer: TypeAlias = Callable[[click.Context, click.Parameter, str], list[str]]
 
@@ -30,7 +30,7 @@ def several_among(words: Sequence[str]) -> Offer:
 
 def _asking(question: Callable[[Completions], Iterable[str]]) -> Offer:
     def offer(context: click.Context, _parameter: click.Parameter, start: str) -> list[str]:
-        from kengraph.api._completion import Completions
+        from kengraph.api.completion import Completions
 
         folder = os.path.expanduser(context.find_root().params.get("folder") or ".")
         words = question(Completions(None if context.params.get("store") else folder, start))

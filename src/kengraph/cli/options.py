@@ -8,10 +8,10 @@ from typing import Any
 
 import click
 
-from kengraph.api._session import DEFAULT_LIMIT
 from kengraph.cli import offers
 from kengraph.cli.asking import Ask
 from kengraph.model.arguments import MAX_NUMBER
+from kengraph.model.options import DEFAULT_LIMIT
 
 NAME_FORMS = "a name or its end (Cart.total, total), an id, a path, or path:line."
 REVISION_FORMS = "a snapshot's id or label, or else a git revision."

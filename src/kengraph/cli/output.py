@@ -9,9 +9,9 @@ import sys
 from collections.abc import Callable, Iterable
 from typing import Any, TextIO, TypeVar
 
-from kengraph.api._text.lines import UNPRINTABLE, joined
 from kengraph.model.errors import Notice, UsageError
 from kengraph.model.serialising import as_json
+from kengraph.render.text.lines import UNPRINTABLE, joined
 
 T = TypeVar("T")
 _PLACE = re.compile(r"(?m)^( *)(\S+:\d+)(?=  |$)")

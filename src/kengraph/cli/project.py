@@ -8,11 +8,7 @@ from typing import Any
 
 import click
 
-from kengraph.api._project import Project
-from kengraph.api._setup_commands import SETUP_TARGETS
-from kengraph.api._text import project as text
-from kengraph.api._text import setup as setup_text
-from kengraph.api._text.phrases import cut
+from kengraph.api.project import Project
 from kengraph.cli import offers
 from kengraph.cli.asking import Ask
 from kengraph.cli.declaring import command
@@ -20,6 +16,10 @@ from kengraph.cli.options import formats, limited_as_text, number, reading
 from kengraph.cli.output import print_result, tell, warn
 from kengraph.cli.progress import progress_bar
 from kengraph.model.errors import NoProjectError, UsageError
+from kengraph.model.options import SETUP_TARGETS
+from kengraph.render.text import project as text
+from kengraph.render.text import setup as setup_text
+from kengraph.render.text.phrases import cut
 
 
 @command(

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import click
 
-from kengraph.api._text import records as text
 from kengraph.cli import offers
 from kengraph.cli.asking import located
 from kengraph.cli.declaring import command
@@ -16,6 +15,7 @@ from kengraph.cli.stores import ask_either, in_store
 from kengraph.model.graph import RELATIONSHIP_KINDS
 from kengraph.model.record_results import RecordChanges
 from kengraph.model.records import ENTITY_TYPES, PLACE
+from kengraph.render.text import records as text
 
 _RELATIONSHIP_TERMS = (
     f"REL is one of: {', '.join(RELATIONSHIP_KINDS)}.",

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from kengraph.api._text.lines import error_lines
 from kengraph.cli.commands import kg
 from kengraph.cli.declaring import DEBUG
 from kengraph.cli.output import tell
 from kengraph.model.errors import KenGraphError
 from kengraph.model.text import one_line
+from kengraph.render.text.lines import error_lines
 
 _BAD_INPUT, _OUR_FAULT = 2, 70
 

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import click
 
-from kengraph.api._search_questions import DEFAULT_BUDGET, DEFAULT_HITS, MIN_BUDGET
-from kengraph.api._text import search as text
 from kengraph.cli import offers
 from kengraph.cli.asking import Ask
 from kengraph.cli.declaring import command
 from kengraph.cli.options import formats, limit_of, number, reading
 from kengraph.cli.output import print_result
 from kengraph.model.graph import SIGNALS
+from kengraph.model.options import DEFAULT_BUDGET, DEFAULT_HITS, MIN_BUDGET
+from kengraph.render.text import search as text
 
 _words = click.argument("words", metavar="TEXT", nargs=-1, required=True)
 

@@ -8,12 +8,12 @@ from queue import SimpleQueue
 
 import click
 
-from kengraph.api._project import Project
-from kengraph.api._text import project as text
+from kengraph.api.project import Project
 from kengraph.cli.asking import Ask
 from kengraph.cli.declaring import command
 from kengraph.cli.options import formats, number
 from kengraph.cli.output import print_result, say, tell, warn
+from kengraph.render.text import project as text
 
 _VIEWER_PORT, _MCP_PORT, _LAST_PORT = 7411, 8765, 65535
 

@@ -12,8 +12,8 @@ from kengraph.cli.asking import Ask
 from kengraph.cli.output import warn
 
 if TYPE_CHECKING:
-    from kengraph.api._project import Project
-    from kengraph.api._record_store import RecordStore
+    from kengraph.api.project import Project
+    from kengraph.api.record_store import RecordStore
 
 T = TypeVar("T")
 in_store = click.option(
@@ -29,6 +29,6 @@ def ask_either(store: Path | None, question: Callable[[Project | RecordStore], T
         return ask(question)
     if ask.at is not None:
         raise click.UsageError("A store has only its present state. Leave out --store to ask about the project.")
-    from kengraph.api._record_store import RecordStore
+    from kengraph.api.record_store import RecordStore
 
     return question(RecordStore(store, warn))

@@ -13,13 +13,13 @@ import anyio
 from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
 
-from kengraph.api._project import Project
-from kengraph.api._session import DEFAULT_LIMIT, Warn
-from kengraph.api._text.hints import hints_for_tools
-from kengraph.api._text.lines import error_lines, joined
+from kengraph.api.project import Project
 from kengraph.mcp.roots import ClientRoots
-from kengraph.model.errors import KenGraphError, Notice
+from kengraph.model.errors import KenGraphError, Notice, Warn
+from kengraph.model.hints import hints_for_tools
+from kengraph.model.options import DEFAULT_LIMIT
 from kengraph.model.text import encodable
+from kengraph.render.text.lines import error_lines, joined
 
 Question: TypeAlias = Callable[[Project, int], Iterable[str]]  # it is given the limit
 Locate: TypeAlias = Callable[[Sequence[str]], Path]  # from the client's roots to the project's

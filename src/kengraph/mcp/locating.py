@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from kengraph.api._project import Project
+from kengraph.api.project import Project
 from kengraph.model.errors import NoProjectError
 
 _CURE = "Start the server as `kg -C PATH mcp` with the project's folder. `kg index PATH` makes a folder a project."

@@ -12,7 +12,7 @@ from mcp.server.mcpserver import Context
 from mcp.types import InputRequiredResult, ListRootsRequest, ListRootsResult
 from pydantic import ValidationError
 
-from kengraph.api._session import Warn
+from kengraph.model.errors import Warn
 
 _QUESTION = "roots"
 _ANSWER_SECONDS = 5

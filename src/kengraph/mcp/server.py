@@ -13,12 +13,11 @@ from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, InputRequiredResult, Tool, ToolAnnotations
 
-from kengraph.api._session import Warn
 from kengraph.mcp.answering import Answerer, Locate
 from kengraph.mcp.locating import clients_project, named_project, project_here
 from kengraph.mcp.roots import ClientRoots
 from kengraph.mcp.tools import ReadingTools, WritingTools
-from kengraph.model.errors import KenGraphError
+from kengraph.model.errors import KenGraphError, Warn
 from kengraph.model.text import encodable, one_line
 from kengraph.model.version import VERSION
 from kengraph.web.guard import LOOPBACK, address_of, listen

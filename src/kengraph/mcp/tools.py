@@ -7,16 +7,15 @@ from typing import Annotated, Any, Literal
 from mcp.server.mcpserver import Context
 from pydantic import Field
 
-from kengraph.api._project import Project
-from kengraph.api._search_questions import DEFAULT_BUDGET
-from kengraph.api._session import DEFAULT_LIMIT
-from kengraph.api._text import calls, changes, entities, history, records, search
-from kengraph.api._text import notes as notes_text
-from kengraph.api._text.details import details
+from kengraph.api.project import Project
 from kengraph.mcp.answering import Answerer
 from kengraph.model.errors import UsageError
 from kengraph.model.graph import RELATIONSHIP_KINDS
+from kengraph.model.options import DEFAULT_BUDGET, DEFAULT_LIMIT
 from kengraph.model.records import ENTITY_TYPES
+from kengraph.render.text import calls, changes, entities, history, records, search
+from kengraph.render.text import notes as notes_text
+from kengraph.render.text.details import details
 
 _USUAL_HITS, _USUAL_SOURCE_LINES = 15, 120
 Ctx = Context[Any, Any]

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
 
 from kengraph.model.graph import Node
+
+Warn: TypeAlias = Callable[[str], None]  # is told of a problem that does not stop the work
 
 
 class KenGraphError(Exception):

@@ -25,6 +25,7 @@ INHERITANCE = ("extends", "implements")
 STAR_IMPORT = "*"  # ends the name of an import that takes in all of a module
 BLOCK_KINDS = frozenset({"paragraph", "list", "code_block", "table", "blockquote", "math_block"})
 NOTE_KINDS = BLOCK_KINDS | {"document", "heading"}
+NOTE_FORMATS = frozenset({"markdown", "restructuredtext", "siyuan", "canvas", "org"})
 LINK_KINDS = ("block_ref", "doc_link", "embed", "tag")  # and `mention`, which is never stored
 SIGNALS = ("fts", "vector", "graph")  # the ranked lists of a search
 RECORDS_PATH = ".kg/graph.json"

@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from kengraph.api import _viewer
-from kengraph.api._project import Project
+from kengraph.api import viewer
+from kengraph.api.project import Project
 from kengraph.model.errors import UsageError
 from kengraph.model.serialising import as_json
 
@@ -41,7 +41,7 @@ def about(project: Project, _: Arguments) -> object:
 
 
 def overview(project: Project, given: Arguments) -> object:
-    return _viewer.overview(project, given.text("place"), limit=given.number("limit"))
+    return viewer.overview(project, given.text("place"), limit=given.number("limit"))
 
 
 def neighbourhood(project: Project, given: Arguments) -> object:
@@ -85,7 +85,7 @@ def backlinks(project: Project, given: Arguments) -> object:
 
 
 def names(project: Project, given: Arguments) -> object:
-    return _viewer.suggestions(project, given.text("text"), _SUGGESTIONS)
+    return viewer.suggestions(project, given.text("text"), _SUGGESTIONS)
 
 
 def search(project: Project, given: Arguments) -> object:
@@ -93,7 +93,7 @@ def search(project: Project, given: Arguments) -> object:
 
 
 def revisions(project: Project, _: Arguments) -> object:
-    return {"snapshots": project.snapshots().snapshots, "commits": _viewer.commits(project)}
+    return {"snapshots": project.snapshots().snapshots, "commits": viewer.commits(project)}
 
 
 def changes(project: Project, given: Arguments) -> object:

@@ -14,10 +14,10 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from kengraph.api import _bundle
-from kengraph.api._project import Project
+from kengraph.api.project import Project
 from kengraph.model.errors import KenGraphError
 from kengraph.model.serialising import as_json
+from kengraph.render import bundle
 from kengraph.web.answers import ANSWERS, Arguments
 from kengraph.web.guard import LoopbackGuard
 from kengraph.web.tokens import Token, TokenGuard
@@ -30,7 +30,7 @@ _HEADERS = {
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
 }
-_PAGE = _bundle.page(
+_PAGE = bundle.page(
     '<title>KenGraph</title>\n<link rel="stylesheet" href="viewer.css">', '<script src="viewer.js"></script>'
 )
 
@@ -41,8 +41,8 @@ class Viewer:
         self._edition = time.time_ns()  # so that an open page also notices a new server
         self._files = {
             "/": (_PAGE, "text/html"),
-            "/viewer.js": (_bundle.read("viewer.js"), "text/javascript"),
-            "/viewer.css": (_bundle.read("viewer.css"), "text/css"),
+            "/viewer.js": (bundle.read("viewer.js"), "text/javascript"),
+            "/viewer.css": (bundle.read("viewer.css"), "text/css"),
         }
 
     def run(self, listener: socket.socket, token: Token, on_ready: Callable[[], None]) -> None:

@@ -1,0 +1,1 @@
+"""`Project`'s methods, as one base class for each topic."""

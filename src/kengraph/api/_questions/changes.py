@@ -1,0 +1,127 @@
+"""`Project`'s questions that compare two states."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from kengraph.api._base import Questions
+from kengraph.model.arguments import checked
+from kengraph.model.errors import NoHistoryError, UsageError
+from kengraph.model.options import DEFAULT_LIMIT
+from kengraph.session.session import Session
+from kengraph.session.unread import find, unread_files
+from kengraph.sources import git
+
+if TYPE_CHECKING:
+    from kengraph.model.changes import CheckReport, Diff, Finding, Impact
+    from kengraph.model.index_report import SkippedFile
+    from kengraph.query.comparison import Comparison
+    from kengraph.query.impact import Change
+    from kengraph.store.reader import GraphReader
+
+T = TypeVar("T")
+
+
+@checked
+class ChangeQuestions(Questions):
+    """Each revision is a snapshot's id or label, or else a git revision."""
+
+    def diff(self, base: str, target: str | None = None, *, limit: int = DEFAULT_LIMIT) -> Diff:
+        """What differs between two revisions, or between one and this state."""
+        from kengraph.query.diff import diff
+
+        def up_to(new: Session) -> Diff:
+            return _compare(new.base(base), new, lambda both, old: diff(both, old, new.description, limit))
+
+        if target is None:
+            return up_to(self._session)
+        with closing(self._session.at(target)) as past:
+            return up_to(past)
+
+    def impact(self, name: str | None = None, *, since: str | None = None, limit: int = DEFAULT_LIMIT) -> Impact:
+        """What depends on a definition, or on all that has changed since a revision."""
+        from kengraph.query.check import check_change
+        from kengraph.query.impact import impact
+
+        def answer(change: Change, both: Comparison | None, base: str | None) -> Impact:
+            findings = check_change(both, self._is_unlisted) if both else ()
+            return impact(change, base, [finding for finding in findings if not finding.is_old], limit)
+
+        return self._about_change(name, since, answer)
+
+    def test_arguments(
+        self, runner: str, name: str | None = None, *, since: str | None = None, limit: int = 0
+    ) -> tuple[str, ...]:
+        """The tests of `impact`, best first, as arguments for pytest, unittest, go, cargo or maven, or as files."""
+        from kengraph.query.runners import runner_arguments
+
+        return self._about_change(name, since, lambda change, *_: tuple(runner_arguments(change, runner, limit)))
+
+    def check(self, *, since: str | None = None, all: bool = False, limit: int = 0) -> CheckReport:
+        """What a change has broken or made stale, and with `all` what was so before it.
+
+        The base is by default the merge base with the default branch, or the last snapshot.
+        """
+        from kengraph.model.changes import CheckReport
+        from kengraph.query.check import check, check_change
+
+        def report(base: str | None, faults: list[Finding], unread: tuple[SkippedFile, ...]) -> CheckReport:
+            findings = [fault for fault in faults if all or not fault.is_old]
+            shown, already_broken = tuple(findings[: limit or None]), sum(fault.is_old for fault in faults)
+            return CheckReport(base, shown, len(findings), len(shown) < len(findings), already_broken, unread)
+
+        def without_base(graph: GraphReader) -> CheckReport:
+            unread = unread_files(self._session, graph)
+            return report(None, check(graph, unread, self._is_unlisted), unread.listed(unread.with_links()))
+
+        def with_base(both: Comparison, base: str) -> CheckReport:
+            return report(base, check_change(both, self._is_unlisted), both.listed(both.unread_bearing_on_changes))
+
+        try:
+            old = self._session.base(since)
+        except NoHistoryError:
+            return self._session.ask(without_base)
+        return _compare(old, self._session, with_base)
+
+    def _about_change(
+        self, name: str | None, since: str | None, answer: Callable[[Change, Comparison | None, str | None], T]
+    ) -> T:
+        from kengraph.query.impact import between, of_node
+
+        session = self._session
+        if name is None:
+            return _compare(self._session.base(since), session, lambda both, base: answer(between(both), both, base))
+        if since is not None:
+            raise UsageError("Give either a name or a revision to compare with, not both.")
+
+        def about_name(graph: GraphReader) -> T:
+            return answer(of_node(graph, unread_files(session, graph), find(session, graph, name).key), None, None)
+
+        return session.ask(about_name)
+
+    def _is_unlisted(self, path: str) -> bool:
+        """A link may lead to what is excluded, or to what a build will write."""
+        root = self._session.root
+        return _exists_as_spelled(root, Path(path)) or git.is_ignored(root, path)
+
+
+def _compare(old: Session, new: Session, question: Callable[[Comparison, str], T]) -> T:
+    """Closes `old`. The question is also given that state in words."""
+    from kengraph.query.comparison import Comparison
+
+    def answer(before: GraphReader, after: GraphReader) -> T:
+        both = Comparison(before, after, unread_files(old, before), unread_files(new, after))
+        return question(both, old.description)
+
+    with closing(old):
+        return new.ask(lambda after: old.ask(lambda before: answer(before, after)))
+
+
+def _exists_as_spelled(root: Path, path: Path) -> bool:
+    """macOS and Windows ignore the case of a name, and GitHub does not."""
+    steps = (step for step in (path, *path.parents) if step.name not in ("", ".."))
+    return os.path.lexists(root / path) and all(step.name in os.listdir(root / step.parent) for step in steps)

@@ -1,0 +1,150 @@
+"""`Project`'s snapshots, and its way into the past. Most of `history` is loaded only when one of them is used."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+from contextlib import closing
+from functools import partial
+from typing import TYPE_CHECKING, Self
+
+from kengraph.api._base import Questions
+from kengraph.history import position
+from kengraph.indexing import pipeline
+from kengraph.model.arguments import checked
+from kengraph.model.options import DEFAULT_LIMIT
+from kengraph.session.session import Session
+from kengraph.sources import git
+from kengraph.sources.head import read_head
+
+if TYPE_CHECKING:
+    from kengraph.history.archive import Row
+    from kengraph.history.snapshots import Indexed, Keeper
+    from kengraph.model.graph import Subgraph
+    from kengraph.model.snapshots import ContextFreshness, ContextSnapshot, Pruned, Snapshots
+
+_ATTEMPTS = 3  # at a snapshot of files that are being written
+
+
+@checked
+class HistoryQuestions(Questions):
+    def at(self, revision: str) -> Self:
+        """The project as of a snapshot (its id or label) or else a git revision. It refuses to write."""
+        return type(self)(self._session.at(revision))
+
+    def create_snapshot(
+        self, *, label: str | None = None, ttl: str | None = None, if_changed: bool = False
+    ) -> ContextSnapshot:
+        """Keep the project as it is now, for `ttl`: by default as long as the setting says, and with a label for ever.
+
+        With `if_changed`, the newest snapshot is returned instead if it has the same files, branch and commit.
+        """
+        from kengraph.history.snapshots import check_request
+        from kengraph.model.snapshots import ContextFreshness
+
+        session = self._session
+        session.require_present()
+        check_request(label, ttl, if_changed)
+        with closing(_keeper(session)) as keeper:
+            row = session.retry_if_corrupt(lambda: _take(session, keeper, label, ttl, if_changed))
+        if label and row.git_commit and git.commit_of(session.root, label):
+            session.warn(f"`{label}` is also a git revision, but to kg it now means this snapshot.")
+        return _result(session, row, ContextFreshness.FRESH)
+
+    def snapshots(self, *, limit: int = DEFAULT_LIMIT) -> Snapshots:
+        """Those that have not expired, newest first."""
+        from kengraph.history.snapshots import kept
+        from kengraph.model.snapshots import Snapshots
+
+        session = self._session.present
+        now = _indexed(session)
+        with closing(_keeper(session)) as keeper, keeper.archive.one_state():
+            rows = kept(keeper.archive)
+            shown = _judged(session, keeper, now, rows[: limit or None])
+        return Snapshots(shown, len(rows), len(shown) < len(rows))
+
+    def delete_snapshot(self, name: str) -> ContextSnapshot:
+        """By its id or label. What no other snapshot holds goes with it."""
+        from kengraph.history.snapshots import named, unknown
+
+        self._session.require_present()
+        with closing(_keeper(self._session)) as keeper:
+            row = named(keeper.archive.rows(), name)
+            if row is None:
+                raise unknown(name)
+            return _delete(self._session, keeper, [row]).snapshots[0]
+
+    def prune_snapshots(self) -> Pruned:
+        """Delete those that have expired, and the cached past graphs that exceed the cap."""
+        from kengraph.history import cache
+        from kengraph.model.snapshots import Pruned
+
+        session = self._session
+        session.require_present()
+        trimmed = cache.trim(session.local, session.past_cache_size())
+        with closing(_keeper(session)) as keeper:
+            pruned = _delete(session, keeper, [row for row in keeper.archive.rows() if row.has_expired(time.time())])
+        return Pruned(pruned.snapshots, pruned.freed_bytes + trimmed)
+
+
+def _keeper(session: Session) -> Keeper:
+    from kengraph.history.snapshots import Keeper
+
+    return Keeper(session.root, session.local)
+
+
+def _indexed(session: Session, sync: bool = True) -> Indexed:
+    from kengraph.history.snapshots import indexed
+
+    return session.ask(lambda _: indexed(session.root, session.database), sync)
+
+
+def _take(session: Session, keeper: Keeper, label: str | None, ttl: str | None, if_changed: bool) -> Row:
+    from kengraph.history.snapshots import FileChangedError
+
+    attempts = 0
+    while True:
+        # Not `session.update`, whose automatic snapshot would be this one's twin.
+        for warning in pipeline.update(session.source(), session.database, progress=session.progress).warnings:
+            session.warn(warning)
+        head = read_head(session.root)
+        try:
+            row = keeper.take(_indexed(session, sync=False), head, label, ttl, if_changed)
+        except FileChangedError:
+            if (attempts := attempts + 1) == _ATTEMPTS:
+                raise
+        else:
+            position.remember(session.local, head)
+            return row
+
+
+def _delete(session: Session, keeper: Keeper, rows: Sequence[Row]) -> Pruned:
+    # With no update first: on a full disk that would fail, just when the space is needed.
+    from kengraph.model.snapshots import Pruned
+
+    deleted = _judged(session, keeper, _indexed(session, sync=False), rows) if rows else ()
+    return Pruned(deleted, keeper.delete(rows))
+
+
+def _judged(session: Session, keeper: Keeper, now: Indexed, rows: Sequence[Row]) -> tuple[ContextSnapshot, ...]:
+    from kengraph.history.comparing import Freshness
+
+    freshness = Freshness(now.entries, keeper.archive.load)
+    return tuple(_result(session, row, freshness.of(row.tree)) for row in rows)
+
+
+def _result(session: Session, row: Row, freshness: ContextFreshness) -> ContextSnapshot:
+    from kengraph.history.snapshots import as_time
+    from kengraph.model.snapshots import ContextSnapshot, VcsSnapshot, with_graph
+
+    state = VcsSnapshot(row.branch, row.git_commit, bool(row.dirty))
+    expires_at = None if row.expires is None else as_time(row.expires)
+    snapshot = ContextSnapshot(row.id, row.label, row.version, as_time(row.taken), state, freshness, expires_at)
+    return with_graph(snapshot, partial(_graph_of, session, row.id))
+
+
+def _graph_of(session: Session, snapshot: str) -> Subgraph:
+    from kengraph.query import overview
+
+    with closing(session.at(snapshot)) as past:
+        return past.ask(overview.everything)

@@ -1,0 +1,67 @@
+"""`Project`'s questions for drawing the graph, here or in another tool."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from kengraph.api._base import Questions
+from kengraph.model.arguments import checked, one_of
+
+if TYPE_CHECKING:
+    from kengraph.model.graph import Subgraph
+    from kengraph.model.pictures import Neighbourhood
+    from kengraph.render.formats.html import Contents
+    from kengraph.session.session import Session
+    from kengraph.store.reader import GraphReader
+
+
+@checked
+class PictureQuestions(Questions):
+    def neighbourhood(self, name: str, *, depth: int = 1, mentions: bool = False, limit: int = 0) -> Neighbourhood:
+        """The nodes within `depth` edges of one, either way. A `limit` cuts the furthest, and tests before source."""
+        from kengraph.query.neighbourhood import neighbourhood
+
+        find = self._session.find
+        return self._session.ask(lambda graph: neighbourhood(graph, find(graph, name).key, depth, mentions, limit))
+
+    def render(self, format: str, name: str | None = None, *, depth: int = 1, mentions: bool = False) -> str:
+        """The whole graph, or the neighbourhood of a name, as `graphml`, `dot`, `mermaid` or `html`."""
+        from kengraph.model.graph import Subgraph
+        from kengraph.model.pictures import EXPORT_FORMATS
+        from kengraph.query.neighbourhood import neighbourhood
+        from kengraph.query.overview import everything
+        from kengraph.render.formats import dot, graphml, html, mermaid
+
+        def answer(graph: GraphReader) -> str:
+            if name is None:
+                chosen = everything(graph, mentions)
+            else:
+                around = neighbourhood(graph, session.find(graph, name).key, depth, mentions, 0)
+                chosen = Subgraph(around.nodes, around.edges)
+            if format != "html":
+                return "".join({"graphml": graphml, "dot": dot, "mermaid": mermaid}[format].lines(chosen))
+            return html.page(_page_contents(session, graph, chosen, is_whole=name is None, depth=depth))
+
+        session = self._session
+        one_of(EXPORT_FORMATS, "format", format)
+        return session.ask(answer)
+
+
+def _page_contents(session: Session, graph: GraphReader, chosen: Subgraph, is_whole: bool, depth: int) -> Contents:
+    from kengraph.model.note_graph import GraphConfig
+    from kengraph.query.note_graph import NoteGraph
+    from kengraph.render.formats.html import Contents
+
+    settings = session.settings()
+    config = GraphConfig(
+        include_types=("document", "tag"),
+        force_strength=settings.force_strength,
+        link_distance=settings.link_distance,
+        layout_algorithm=settings.layout_algorithm,
+    )
+    if not is_whole:
+        return Contents(session.root.name, config, chosen, depth, {}, None)
+    folders = session.folders(graph)
+    levels = {name: folders.level(name, 0) for name in folders.names()}
+    notes = NoteGraph(graph, any(edge.kind == "mention" for edge in chosen.edges)).whole(config)
+    return Contents(session.root.name, config, chosen, depth, levels, notes)

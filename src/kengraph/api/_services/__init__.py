@@ -1,0 +1,1 @@
+"""What the public modules `code`, `entities` and `notes` export."""

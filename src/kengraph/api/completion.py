@@ -1,0 +1,99 @@
+"""The words that a shell may offer. Tab must be quick and change nothing, so no index is built or updated for it."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterable
+from contextlib import closing
+
+from kengraph.history.archive import Archive
+from kengraph.indexing.pipeline import is_built
+from kengraph.model.errors import NoProjectError
+from kengraph.model.graph import ENTITY_KINDS
+from kengraph.model.options import SEARCH_KINDS
+from kengraph.model.paths import top_folder
+from kengraph.model.settings import MEANINGS
+from kengraph.session import roots
+from kengraph.session.session import Session
+from kengraph.sources import git
+from kengraph.store.local import has_index
+from kengraph.store.prefixes import Prefixes
+from kengraph.store.reader import GraphReader
+
+
+class Completions:
+    """Each method gives at least the words that begin with `start`. With no `folder`, there is no project to ask."""
+
+    def __init__(self, folder: str | None, start: str) -> None:
+        self._start = start
+        try:
+            self._root = None if folder is None else roots.find_root(roots.existing_folder(folder))
+        except NoProjectError:
+            self._root = None
+
+    def names(self) -> list[str]:
+        return self._stored(self._names)
+
+    def notes(self) -> list[str]:
+        start = self._start
+        return self._stored(lambda known: known.notes(start) + known.tags(start) + known.paths(start, only_notes=True))
+
+    def notebooks(self) -> list[str]:
+        paths = self._stored(lambda known: known.paths(self._start, only_notes=True))
+        return list(filter(None, map(top_folder, paths)))
+
+    def paths(self) -> list[str]:
+        return self._stored(lambda known: known.paths(self._start))
+
+    def records(self) -> list[str]:
+        return self._stored(lambda known: known.records(self._start))
+
+    def node_types(self) -> list[str]:
+        return [*ENTITY_KINDS, *self._asked(lambda session: GraphReader(session.database).summary.node_counts())]
+
+    def search_kinds(self) -> Iterable[str]:
+        return SEARCH_KINDS
+
+    def runners(self) -> Iterable[str]:
+        from kengraph.query.runners import RUNNERS
+
+        return RUNNERS
+
+    def settings(self) -> Iterable[str]:
+        return MEANINGS
+
+    def snapshots(self) -> list[str]:
+        """Labels, and ids once one has been begun: there are many, and they say nothing."""
+
+        def listed(session: Session) -> list[str]:
+            from kengraph.history.location import snapshot_folder
+
+            with closing(Archive(snapshot_folder(session.root))) as archive:
+                rows = [row for row in archive.rows() if not row.has_expired(time.time())]
+            return [row.label for row in rows if row.label] + [row.id for row in rows if self._start]
+
+        return self._asked(listed)
+
+    def revisions(self) -> list[str]:
+        references = self._root and git.run(self._root, "for-each-ref", "--format=%(refname:short)")
+        return [*self.snapshots(), *(["HEAD", *references.decode(errors="replace").split()] if references else ())]
+
+    def _names(self, known: Prefixes) -> list[str]:
+        path, separator, local_id = self._start.partition("::")
+        if separator:
+            return [f"{path}::{found}" for found in known.ids_in(path, local_id)]
+        owner, dot, member = self._start.rpartition(".")
+        members = [f"{owner}.{name}" for name in known.members(owner, member)] if dot else []
+        return known.paths(self._start) + members + (known.names(self._start) if self._start else [])
+
+    def _stored(self, question: Callable[[Prefixes], Iterable[str]]) -> list[str]:
+        return self._asked(lambda session: question(Prefixes(session.database)))
+
+    def _asked(self, question: Callable[[Session], Iterable[str]]) -> list[str]:
+        if self._root is None or not has_index(self._root):
+            return []
+        with closing(Session(self._root, False, None, None)) as session:
+            if not is_built(session.database):
+                return []
+            with session.database.transaction():
+                return list(question(session))

@@ -1,0 +1,165 @@
+"""A project. Its questions are grouped by topic in its base classes."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, Self
+
+from kengraph.api._questions.changes import ChangeQuestions
+from kengraph.api._questions.code import CodeQuestions
+from kengraph.api._questions.entities import EntityQuestions
+from kengraph.api._questions.history import HistoryQuestions
+from kengraph.api._questions.notes import NoteQuestions
+from kengraph.api._questions.pictures import PictureQuestions
+from kengraph.api._questions.search import SearchQuestions
+from kengraph.api._questions.setup import SetupCommands
+from kengraph.model.arguments import at_least, checked
+from kengraph.model.settings import MEANINGS
+from kengraph.session import roots
+from kengraph.session.session import Session
+from kengraph.store.local import mark_as_root
+from kengraph.store.reader import GraphReader
+
+if TYPE_CHECKING:
+    from kengraph.model.graph import Subgraph
+    from kengraph.model.index_report import IndexReport
+    from kengraph.model.results import Configuration, Status
+
+
+@checked
+class Project(
+    CodeQuestions,
+    NoteQuestions,
+    SearchQuestions,
+    EntityQuestions,
+    HistoryQuestions,
+    ChangeQuestions,
+    PictureQuestions,
+    SetupCommands,
+):
+    """One folder's graph. Each question first brings the index up to date. Safe to share between threads.
+
+    Get one from `Project.open` or `Project.create`. A `limit` of 0 means no limit.
+    """
+
+    @classmethod
+    def open(
+        cls,
+        path: str | os.PathLike[str] = ".",
+        *,
+        sync: bool = True,
+        progress: Callable[[str, int, int], None] | None = None,
+        warn: Callable[[str], None] | None = None,
+        hide_excluded: bool = False,
+    ) -> Self:
+        """The project around `path`: the nearest folder upwards that has `.kg/` or `.git`.
+
+        With `sync=False`, questions are answered from the index as it stands. `progress` is called during an update
+        with the name of the stage, the files done and their total. `warn` is called with each warning, which
+        otherwise goes to the logger `kengraph`. With `hide_excluded`, what the setting `exclude` leaves out today is
+        left out of the past too.
+        """
+        session = Session(roots.find_root(roots.existing_folder(path)), sync, progress, warn)
+        session.hides_excluded = hide_excluded
+        return cls(session)
+
+    @classmethod
+    def create(
+        cls,
+        path: str | os.PathLike[str],
+        *,
+        progress: Callable[[str, int, int], None] | None = None,
+        warn: Callable[[str], None] | None = None,
+    ) -> Self:
+        """Make `path` the root of a project, if it is not one already, and open it."""
+        root = roots.existing_folder(path)
+        mark_as_root(root)
+        return cls(Session(root, True, progress, warn))
+
+    def index(self, *, rebuild: bool = False, jobs: int | None = None) -> IndexReport:
+        """Bring the index up to date, with at most `jobs` worker processes."""
+        from kengraph.model.index_report import IndexReport, SkippedFile
+
+        if jobs is not None:
+            at_least(1, jobs=jobs)
+        session, started = self._session, time.perf_counter()
+
+        def run() -> IndexReport:
+            done = session.update(rebuild, jobs)
+            with session.database.transaction():
+                graph = GraphReader(session.database)
+                nodes, edges = graph.summary.totals()
+                return IndexReport(
+                    files=len(graph.paths()),
+                    extracted=done.extracted,
+                    relinked=done.relinked,
+                    removed=done.removed,
+                    skipped=tuple(SkippedFile(*skipped) for skipped in graph.summary.skipped()),
+                    warnings=tuple(graph.summary.warnings()),
+                    nodes=nodes,
+                    edges=edges,
+                    seconds=round(time.perf_counter() - started, 3),
+                )
+
+        return session.retry_if_corrupt(run)
+
+    @contextmanager
+    def watch(self, on_change: Callable[[Sequence[str]], object] | None = None, *, wait: bool = True) -> Iterator[None]:
+        """Inside the block, the index is updated as files are saved, and a question need not look at them all.
+
+        After each update, on another thread, `notes.event_bus` gets an event for each file and `on_change` their
+        paths. With `wait=False`, the block starts before the first update is over.
+        """
+        from kengraph.model.events import FileContentChangedEvent
+        from kengraph.session.watching import Watching
+
+        def announce(paths: Sequence[str]) -> None:
+            for path in paths:
+                event_bus.publish(FileContentChangedEvent(path))
+            if on_change:
+                on_change(paths)
+
+        self._session.require_present()
+        event_bus = self.notes.event_bus
+        watching = Watching(self._session, announce)
+        watching.start()
+        if wait:
+            watching.has_started.wait()
+        try:
+            yield
+        finally:
+            watching.stop()
+
+    def status(self) -> Status:
+        """What is indexed, what is not, and how many calls are resolved."""
+        from kengraph.query import overview
+
+        return self._session.ask(lambda graph: overview.status(graph, str(self.root)))
+
+    def export(self, *, mentions: bool = False) -> Subgraph:
+        """Every node and edge, sorted; on request, with notes' unlinked mentions."""
+        from kengraph.query import overview
+
+        return self._session.ask(lambda graph: overview.everything(graph, mentions))
+
+    def config(self, key: str | None = None) -> Configuration:
+        """The settings in force: all, or one."""
+        from kengraph.session import config
+
+        return config.configuration(self._session.settings(), key)
+
+    def set_config(self, key: str, value: Any) -> Configuration:
+        """Write a setting to `.kg/config.toml`. None restores its default.
+
+        Setting `search.model` is also the user's choice of that model, without which the setting is not followed.
+        """
+        from kengraph.session import config
+
+        self._session.require_present()
+        config.change(self.root, key, value)
+        if key == "search.model" and value is not None:
+            self._session.model_consent.give(value)
+        return self.config(key if key in MEANINGS else None)

@@ -1,0 +1,94 @@
+"""Calls, and chains of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from kengraph.model.calls import Calls, Chain, Site, UnresolvedCall
+from kengraph.render.text import records, unread
+from kengraph.render.text.naming import edge_line, heading, place, short
+from kengraph.render.text.phrases import in_a_row, out_of, section
+
+_CALLABLE = ("function", "class", "struct")
+_HOW_USED = {"type_ref": "as a type", "extends": "as a base", "implements": "as a base"}
+
+
+def callers(result: Calls) -> Iterator[str]:
+    yield from heading(result.node, result.namesakes)
+
+    def line(site: Site) -> str:
+        reaches = f" -> {short(site.target)}" if site.depth > 1 else ""
+        return f"{site.path}:{site.line}  {short(site.source)}{reaches}  {site.text}{_marks(site)}"
+
+    totals = result.totals
+    if not totals["edges"] and result.node.kind in _CALLABLE:
+        yield ""
+        yield "No resolved call reaches it. It may still be called by an operator or a statement, by reflection,"
+        yield "by a framework, or from code outside the index."
+    elif not any(count for name, count in totals.items() if name != "records"):
+        yield ""
+        yield "No resolved use of it was found. Code outside the index, or reflection, may still use it."
+    yield from section("Calls", totals["edges"], result.edges, line)
+    yield from section("Other uses", totals["references"], result.references, line)
+    title = "Unresolved calls of the same name, which may or may not reach it"
+    yield from section(title, totals["unresolved"], result.unresolved, _unresolved)
+    if totals["imports"]:
+        places = [f"{site.path}:{site.line}" for site in result.imports]
+        yield ""
+        yield f"Imported at {in_a_row(places, totals['imports'])}"
+    yield from records.about(result.records, totals["records"])
+    yield from unread.paragraph(result.unread)
+
+
+def callees(result: Calls) -> Iterator[str]:
+    yield from heading(result.node, result.namesakes)
+    nodes, totals = {node.id: node for node in (result.node, *result.nodes)}, result.totals
+
+    def line(site: Site) -> str:
+        caller = f"{short(site.source)} " if site.source != result.node.id else ""
+        target = f"{short(site.target)} ({place(nodes[site.target])})"
+        return f"{site.path}:{site.line}  {caller}-> {target}  {site.text}{_marks(site)}"
+
+    inside = [site for site in result.edges if nodes[site.target].path]
+    outside = {nodes[site.target].fqn: None for site in result.edges if not nodes[site.target].path}
+    if not totals["edges"] and not totals["unresolved"]:
+        yield ""
+        yield (
+            "No call was found in it." if result.node.path else "It is outside the index, so its calls are not known."
+        )
+    yield from section("Calls", totals["edges"] - totals["external"], inside, line)
+    if totals["external"]:
+        shown = len(result.edges) - len(inside)
+        yield ""
+        yield f"Calls outside the index ({out_of(shown, totals['external'])}): {', '.join(outside)}".rstrip(": ")
+    yield from section("Uses without calling", totals["references"], result.references, line)
+    yield from section(
+        "Unresolved calls", totals["unresolved"], result.unresolved, lambda call: _unresolved(call, call.name)
+    )
+    yield from records.about(result.records, totals["records"])
+    yield from unread.paragraph(result.unread)
+
+
+def route(result: Chain, start: str, goal: str) -> Iterator[str]:
+    if not result.nodes:
+        yield f"No path of resolved edges leads from {start} to {goal}."
+        yield "One may exist the other way round, or through a call that is not resolved."
+    else:
+        yield " -> ".join(short(node.id) for node in result.nodes)
+    for node, edge in zip(result.nodes, result.edges, strict=False):
+        if edge.source == node.id:
+            step = edge_line(edge)
+        else:
+            step = f"{edge.path}:{edge.line}  {short(edge.target)} is overridden by {short(edge.source)}"
+        yield step + (f"  {edge.text}{_marks(edge)}" if isinstance(edge, Site) else "")
+    yield from unread.paragraph(result.unread)
+
+
+def _unresolved(call: UnresolvedCall, label: str | None = None) -> str:
+    return f"{call.path}:{call.line}  {label or short(call.source)}  {call.text}"
+
+
+def _marks(site: Site) -> str:
+    via = f"through {short(site.via)}" if site.via else None
+    marks = list(filter(None, [via, _HOW_USED.get(site.kind), "inferred" if site.confidence == "inferred" else None]))
+    return f"  [{', '.join(marks)}]" if marks else ""

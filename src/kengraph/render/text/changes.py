@@ -1,0 +1,116 @@
+"""Differences, their impact, and findings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from kengraph.model.changes import CheckReport, Diff, Finding, Impact, Route, Transition
+from kengraph.model.graph import Node
+from kengraph.model.hints import command, flag, shows_all
+from kengraph.render.text import unread
+from kengraph.render.text.naming import edge_line, node_line, node_line_with_kind, short, titled
+from kengraph.render.text.phrases import counted, out_of, section, share
+
+_MAX_STEPS = 5  # of a route that are named
+
+
+def diff(result: Diff, limit: int) -> Iterator[str]:
+    totals, renamed = result.totals, {pair.before.id: pair.after for pair in result.renamed}
+    yield f"From {result.base} to {result.target}" + (
+        ":" if any(totals.values()) else ": nothing in the graph differs."
+    )
+    signatures = {pair.after.id: pair for pair in result.signatures}
+
+    def removed(node: Node) -> str:
+        remark = f"  [seems renamed to {titled(renamed[node.id])}]" if node.id in renamed else ""
+        return node_line_with_kind(node) + remark
+
+    def changed(node: Node) -> tuple[str, ...]:
+        pair = signatures.get(node.id)
+        both = (f"  - {_signature(pair.before)}", f"  + {_signature(pair.after)}") if pair else ()
+        return node_line_with_kind(node), *both
+
+    def moved(pair: Transition) -> str:
+        return f"{node_line_with_kind(pair.after)}  [from {pair.before.id}]"
+
+    few = share(limit, 4)
+    yield from section("Removed", totals["removed"], result.removed, removed)
+    yield from section("Changed", totals["changed"], result.changed, changed)
+    yield from section("Added", totals["added"], result.added, node_line_with_kind)
+    yield from section("Moved", totals["moved"], result.moved[:few], moved)
+    yield from section("Edges removed", totals["edges_removed"], result.edges_removed[:few], edge_line)
+    yield from section("Edges added", totals["edges_added"], result.edges_added[:few], edge_line)
+    yield from unread.paragraph(result.unread)
+
+
+def impact(result: Impact, limit: int) -> Iterator[str]:
+    totals, few, some = result.totals, share(limit, 4), share(limit, 2)
+
+    def reached(node: Node) -> str:
+        return node_line(node) + _through(result.routes[node.id])
+
+    def endpoint(node: Node) -> str:
+        return reached(node) if node.path else node.name + _through(result.routes[node.id])
+
+    def changed(node: Node) -> str:
+        return node_line_with_kind(node) + "  [removed]" * (node.id in result.removed)
+
+    if result.base is None:
+        yield node_line_with_kind(result.changed[0])
+    else:
+        yield f"Since {result.base}" + (":" if any(totals.values()) else ": no definition or note has changed.")
+        yield from section("Changed", totals["changed"], result.changed[:few], changed)
+    yield from section("Left behind", totals["broken"], result.broken, _finding)
+    yield from section("Dependents, nearest first", totals["dependents"], result.dependents[:some], reached)
+    yield from section("Endpoints", totals["endpoints"], result.endpoints[:few], endpoint)
+    title = f"Tests, best first; {totals['certain_tests']:,} reach it by resolved edges alone"
+    yield from section(title, totals["tests"], result.tests[:some], reached)
+    yield from section("Docs", totals["docs"], result.docs[:few], node_line)
+    yield from section("Records", totals["records"], result.records[:few], _record)
+    if totals["changed"] and not totals["tests"]:
+        yield ""
+        yield "No test was found to reach it. One still may: by reflection, a subprocess or an unresolved call."
+    if totals["unfollowed"]:
+        yield ""
+        shown = result.unfollowed[:few]
+        yield f"Changed, but not followed ({out_of(len(shown), totals['unfollowed'])}): {', '.join(shown)}"
+    yield from unread.paragraph(result.unread)
+
+
+def check(result: CheckReport) -> Iterator[str]:
+    yield from map(_finding, result.findings)
+    if result.truncated:
+        yield f"and {result.total - len(result.findings):,} more ({shows_all()})"
+    yield from check_summary(result)
+
+
+def check_summary(result: CheckReport) -> Iterator[str]:
+    found = counted(result.total, "finding") if result.total else "No findings"
+    if result.base is None:
+        yield f"{found} in links and records. To check code and docs too, first run {command('snapshot create')}."
+    else:
+        yield f"{found}, against {result.base}."
+    if result.already_broken and not any(finding.is_old for finding in result.findings):
+        yield f"The base already had {counted(result.already_broken, 'other fault')} ({flag('all')} lists them)."
+    if result.unread:
+        yield unread.caveat(result.unread)
+
+
+def _finding(finding: Finding) -> str:
+    return (
+        f"{finding.path}:{finding.line}  {finding.code}  {finding.message}" + "  [already at the base]" * finding.is_old
+    )
+
+
+def _record(node: Node) -> str:
+    return node_line_with_kind(node) + "  [stale]" * bool(node.attrs.get("stale"))
+
+
+def _signature(node: Node) -> str:
+    return str(node.attrs.get("signature") or node.attrs.get("type_ref") or "(no type)")
+
+
+def _through(route: Route) -> str:
+    steps = [short(id_) for id_ in route.ids[1:]]
+    steps = steps if len(steps) <= _MAX_STEPS else [*steps[:2], f"({len(steps) - 4} more)", *steps[-2:]]
+    return "".join(f" -> {step}" for step in steps) + ("" if route.is_certain else "  [possibly]")

@@ -1,0 +1,21 @@
+"""Findings as annotations for GitHub Actions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from kengraph.model.changes import CheckReport
+from kengraph.render.text.changes import check_summary
+
+
+def annotations_of(result: CheckReport, folder: Path) -> Iterator[str]:
+    """GitHub wants paths from the top of the repository, so `folder` leads from there to the project's root."""
+    for finding in result.findings:
+        file = _escaped((folder / finding.path).as_posix()).replace(":", "%3A").replace(",", "%2C")
+        yield f"::error file={file},line={finding.line},title={finding.code}::{_escaped(finding.message)}"
+    yield from check_summary(result)
+
+
+def _escaped(text: str) -> str:
+    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")

@@ -1,0 +1,63 @@
+"""Snapshots."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from kengraph.model.hints import command
+from kengraph.model.snapshots import ContextSnapshot, Pruned, Snapshots, VcsSnapshot
+from kengraph.render.text.phrases import counted, out_of
+from kengraph.render.text.tables import table
+
+_COLUMNS = ("ID", "VERSION", "TAKEN", "GIT", "FRESHNESS", "EXPIRES", "LABEL")
+
+
+def snapshot(result: ContextSnapshot) -> Iterator[str]:
+    state = f" of {_state(result.vcs_state)}" if result.vcs_state.branch or result.vcs_state.commit else ""
+    kept = f"until {_time(result.expires_at)}" if result.expires_at else "until you delete it"
+    yield f"Snapshot {_name(result)}{state}, kept {kept}."
+
+
+def snapshots(result: Snapshots) -> Iterator[str]:
+    if not result.snapshots:
+        yield f"There are no snapshots. {command('snapshot create')} takes one."
+        return
+    yield from table(_COLUMNS, list(map(_cells, result.snapshots)))
+    if result.truncated:
+        yield f"({out_of(len(result.snapshots), result.total)})"
+
+
+def deleted(result: ContextSnapshot) -> Iterator[str]:
+    yield f"Deleted snapshot {_name(result)}, taken {_time(result.timestamp)}."
+
+
+def pruned(result: Pruned) -> Iterator[str]:
+    size = result.freed_bytes
+    freed = f"{size / 1e6:,.1f} MB" if size >= 10**6 else f"{size / 1e3:.0f} kB"
+    done = (
+        f"Deleted {counted(len(result.snapshots), 'expired snapshot')}"
+        if result.snapshots
+        else "No snapshot has expired"
+    )
+    yield f"{done}. Freed {freed}." if size else f"{done}."
+
+
+def _cells(item: ContextSnapshot) -> tuple[str, ...]:
+    expires = _time(item.expires_at) if item.expires_at else "never"
+    state = _state(item.vcs_state)
+    return item.id, str(item.version), _time(item.timestamp), state, item.freshness, expires, item.label or ""
+
+
+def _name(item: ContextSnapshot) -> str:
+    return f"{item.id} ({item.label})" if item.label else item.id
+
+
+def _state(state: VcsSnapshot) -> str:
+    if state.commit is None:
+        return f"{state.branch} with no commit" if state.branch else "-"
+    return f"{state.branch or 'HEAD'} at {state.commit[:8]}{' with edits' if state.dirty else ''}"
+
+
+def _time(moment: datetime) -> str:
+    return f"{moment.astimezone():%Y-%m-%d %H:%M}"

@@ -1,0 +1,52 @@
+"""What to call a node or an edge, and where it is."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from kengraph.model.graph import CODE_KINDS, NOTE_KINDS, Edge, Node
+from kengraph.render.text.phrases import counted
+
+
+def place(node: Node) -> str:
+    if node.path:
+        return f"{node.path}:{node.line}" if node.line else node.path
+    return "(external)" if node.attrs.get("is_external") else "(no file)"
+
+
+def short(node_id: str) -> str:
+    """A node's name within its file."""
+    if record := re.fullmatch(r"record:[0-9a-f]{12}-(.+)", node_id):
+        return record[1]
+    path, separator, local_id = node_id.partition("::")
+    return local_id if separator else path.partition(":")[2] or f"<{path.rpartition('/')[2]}>"
+
+
+def titled(node: Node) -> str:
+    """What to call a node after its place."""
+    if node.kind in NOTE_KINDS:
+        return str(node.attrs.get("title") or node.attrs.get("text") or node.name)
+    return short(node.id) if node.path and node.kind in CODE_KINDS and not node.attrs.get("recorded") else node.fqn
+
+
+def node_line(node: Node) -> str:
+    return f"{place(node)}  {titled(node)}"
+
+
+def node_line_with_kind(node: Node) -> str:
+    return f"{place(node)}  {node.kind} {titled(node)}"
+
+
+def edge_line(edge: Edge) -> str:
+    verb = "names the type" if edge.kind == "type_ref" else edge.kind
+    return f"{edge.path}:{edge.line}  {short(edge.source)} {verb} {short(edge.target)}"
+
+
+def heading(node: Node, namesakes: int = 0) -> Iterator[str]:
+    """The node that was asked about."""
+    parameters = re.search(rf"::.*{re.escape(node.name)}(\([^()]*\))$", node.id)
+    name = node.name if node.kind in NOTE_KINDS else node.fqn
+    yield f"{place(node)}  {node.kind} {name}{parameters[1] if parameters else ''}"
+    if namesakes:
+        yield f"(The name also fits {counted(namesakes, 'other definition')}; a longer name or path:line picks one.)"

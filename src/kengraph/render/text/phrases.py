@@ -1,0 +1,48 @@
+"""Counts, and lists that say what was cut from them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+from typing import TypeVar
+
+from kengraph.model.hints import shows_all
+
+T = TypeVar("T")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def out_of(shown: int, total: int) -> str:
+    return f"{total:,}" if shown == total else f"{shown:,} of {total:,}; {shows_all()}"
+
+
+def share(limit: int, lists: int) -> int | None:
+    """Where to cut one of several lists that have a limit between them."""
+    return limit // lists + 1 if limit else None
+
+
+def in_a_row(shown: Sequence[str], total: int) -> str:
+    return ", ".join(shown) + (f" and {total - len(shown):,} more" if total > len(shown) else "")
+
+
+def cut(lines: list[str], limit: int | None, cure: str = "") -> list[str]:
+    if not limit or len(lines) <= limit:
+        return lines
+    return [*lines[:limit], f"  and {len(lines) - limit:,} more ({cure or shows_all()})"]
+
+
+def section(title: str, total: int, items: Sequence[T], line: Callable[[T], str | tuple[str, ...]]) -> Iterator[str]:
+    """`line` gives an item's line, or its several."""
+    if total:
+        yield ""
+        yield f"{title} ({out_of(len(items), total)}){':' if items else ''}"
+    depth = 1
+    for level, group in groupby(items, lambda item: getattr(item, "depth", 1)):
+        if level != depth:
+            yield f"At depth {level}:"
+        depth = level
+        for lines in dict.fromkeys(map(line, group)):  # two calls on one line would read the same
+            yield from (lines,) if isinstance(lines, str) else lines

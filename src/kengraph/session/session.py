@@ -1,0 +1,260 @@
+"""An open project's state: where its files come from, its index, and the lock that lets threads share them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping
+from contextlib import closing, suppress
+from functools import cached_property, partial
+from pathlib import Path
+from threading import RLock
+from typing import TYPE_CHECKING, TypeVar
+
+from kengraph.history import identity, position
+from kengraph.indexing import pipeline
+from kengraph.indexing.progress import Done, Progress
+from kengraph.model.errors import (
+    DamagedIndexError,
+    RevisionError,
+    RuleError,
+    SettingsError,
+    StorageError,
+    UsageError,
+    Warn,
+)
+from kengraph.model.settings import Settings
+from kengraph.sources.head import read_head
+from kengraph.sources.source import Source, settings_in
+from kengraph.sources.worktree import WorkTree
+from kengraph.store.database import Database
+from kengraph.store.files import Files
+from kengraph.store.local import INDEX_FILE, has_chosen_cache, local_folder, seal_of, user_folder
+from kengraph.store.reader import GraphReader
+
+if TYPE_CHECKING:
+    from kengraph.history.revisions import Past, Revisions
+    from kengraph.indexing.live import LiveIndex
+    from kengraph.query.folders import Folders
+    from kengraph.query.lookup import Found
+    from kengraph.search.engine import Engine
+    from kengraph.search.models.consent import Consent
+    from kengraph.sources.past import Skipped
+
+T = TypeVar("T")
+
+
+class Session:
+    revision: str | None = None  # in the past: the id of the snapshot or of the commit
+    commit: str | None = None  # in the past: that commit, or the one that the snapshot was taken on
+    description = "the work tree"
+    live: LiveIndex | None = None  # while the files are watched
+    hides_excluded = False  # the past leaves out what today's settings exclude, too
+
+    def __init__(self, root: Path, sync: bool, progress: Progress | None, warn: Warn | None) -> None:
+        self.root = root
+        self.sync = sync
+        self.progress = progress
+        self.warn = warn or _log
+        self._lock = RLock()
+        self._opened: Database | None = None
+        self._folders: tuple[object, Folders] | None = None  # with the version of the graph that they sum up
+
+    def source(self) -> Source:
+        return WorkTree(self.root)
+
+    def settings(self) -> Settings:
+        return settings_in(self.source().own_files())
+
+    @property
+    def present(self) -> Session:
+        return self
+
+    @property
+    def local(self) -> Path:
+        return local_folder(self.root)
+
+    @property
+    def database(self) -> Database:
+        if self._opened is None:
+            self._opened = Database((local := self.local) / INDEX_FILE, partial(seal_of, local))
+        return self._opened
+
+    @property
+    def model_consent(self) -> Consent:
+        from kengraph.search.models.consent import Consent
+
+        return Consent(user_folder(), self.root)
+
+    @cached_property
+    def search_engine(self) -> Engine:
+        from kengraph.search.engine import Engine
+
+        return Engine(self.model_consent, self.warn, self.progress)
+
+    def folders(self, graph: GraphReader) -> Folders:
+        from kengraph.query.folders import Folders
+
+        if self._folders is None or self._folders[0] != graph.version():
+            self._folders = graph.version(), Folders(graph)
+        return self._folders[1]
+
+    def ask(self, question: Callable[[GraphReader], T], sync: bool = True) -> T:
+        """Bring the index up to date, unless told otherwise here or at opening, and answer from one state of it."""
+
+        def run() -> T:
+            if (sync and self.sync) or not pipeline.is_built(self.database):
+                for warning in self._refresh().warnings:
+                    self.warn(warning)
+            with self.database.transaction():
+                graph = GraphReader(self.database)
+                if problem := graph.records.problem():
+                    self.warn(f"{problem} Until then, answers leave out the records.")
+                return question(graph)
+
+        return self.retry_if_corrupt(run)
+
+    def update(self, rebuild: bool = False, jobs: int | None = None) -> Done:
+        """Bring the index up to date, and take a snapshot if HEAD or the branch has changed.
+
+        Call it in `retry_if_corrupt`.
+        """
+        self.require_present()
+        local = self.local  # first, or a project that has moved would look empty
+        if not has_chosen_cache() and identity.needs_settling(self.root):
+            self._settle()
+        if (live := self.live) and not rebuild and jobs is None:
+            done = live.update(self.database, self.progress)
+        else:
+            done = pipeline.update(self.source(), self.database, rebuild, jobs, self.progress)
+        head = read_head(self.root)
+        if position.has_moved(local, head):
+            from kengraph.history.snapshots import take_automatic
+
+            take_automatic(self.root, local, self.database, head, self.warn)
+        return done
+
+    def at(self, revision: str) -> Session:
+        """The project as of a snapshot or a git revision. Call it outside `ask`, and close the result."""
+        return self._open(self._revisions().resolve(revision), {})
+
+    def base(self, revision: str | None) -> Session:
+        """A state to compare this one with. By default the merge base with the default branch, or the last snapshot."""
+        from kengraph.sources.past import Skipped
+
+        revisions = self._revisions()
+        past = revisions.default_base(self.commit) if revision is None else revisions.resolve(revision)
+        skipped = self.ask(lambda _: Files(self.database).skipped())
+        return self._open(past, {path: Skipped(reason, blob) for path, reason, blob in skipped})
+
+    def require_present(self) -> None:
+        """For whatever writes."""
+
+    def past_cache_size(self) -> int:
+        try:
+            return self.settings().past_cache_size
+        except SettingsError:  # a mistake made today must not lock the past
+            return Settings().past_cache_size
+
+    def retry_if_corrupt(self, run: Callable[[], T]) -> T:
+        """Run something that uses the database, and once more on a new one if that turns out to be damaged."""
+        with self._lock:
+            try:
+                return run()
+            except DamagedIndexError:
+                try:
+                    self.database.discard_damaged()
+                except OSError as error:
+                    raise StorageError(f"Cannot replace the damaged index: {error}. Delete that file.") from None
+                return run()
+
+    def find(self, graph: GraphReader, name: str, prefers_notes: bool = False) -> Found:
+        from kengraph.query.lookup import lookup
+
+        return lookup(graph, name.removeprefix(os.path.join(self.root, "")), prefers_notes)
+
+    def close(self) -> None:
+        with self._lock:
+            if self._opened is not None:
+                self._opened.close()
+
+    def _refresh(self) -> Done:
+        return self.update()
+
+    def _settle(self) -> None:
+        from kengraph.history.location import snapshot_folder
+
+        try:
+            snapshot_folder(self.root)
+        except StorageError as error:  # the question was not about snapshots, so it still gets its answer
+            self.warn(str(error))
+
+    def _revisions(self) -> Revisions:
+        from kengraph.history.revisions import Revisions
+
+        return Revisions(self.root, self.warn)
+
+    def _open(self, past: Past, skipped: Mapping[str, Skipped]) -> Session:
+        from kengraph.history import cache
+        from kengraph.history.hiding import as_seen_today
+
+        with closing(past.source), self._lock:  # threads that want the same past wait for one copy of it
+            today = self.settings() if self.hides_excluded else Settings()
+            try:
+                past = past._replace(source=as_seen_today(self.root, past.source, today, skipped))
+                path = cache.find(self.local, past.source)
+                if path is None:
+                    path = cache.build(self.root, self.local, past.source, self._copy_index, self.progress)
+                    cache.trim(self.local, self.past_cache_size(), in_use=path)
+            except (SettingsError, RuleError) as error:
+                raise RevisionError(
+                    f"The settings or rules of {past.description} cannot be used, so name a revision "
+                    f"in which they are mended. {error}"
+                ) from None
+            return _PastSession(self, past, path)
+
+    def _copy_index(self, target: Path) -> None:
+        # A past graph can be built from nothing, only more slowly.
+        with suppress(SettingsError, RuleError):
+            self.ask(lambda _: self.database.copy_to(target))
+
+
+class _PastSession(Session):
+    """Its files cannot change, so it is never updated: only built again, if its cached graph is damaged or lost."""
+
+    def __init__(self, present: Session, past: Past, path: Path) -> None:
+        super().__init__(present.root, False, present.progress, present.warn)
+        self.revision, self.commit, self.description = past.revision, past.commit, past.description
+        self._present, self._past = present, past
+        self._opened = Database(path, partial(seal_of, present.local))
+        self.retry_if_corrupt(
+            lambda: pipeline.is_built(self.database)
+        )  # once open, it outlasts its removal from the cache
+
+    @property
+    def present(self) -> Session:
+        return self._present
+
+    def source(self) -> Source:
+        return self._past.source
+
+    def require_present(self) -> None:
+        raise UsageError(f"The past cannot be changed, and this is {self.description}. Do that in the present.")
+
+    def close(self) -> None:
+        with self._lock:
+            super().close()
+            self._past.source.close()
+
+    def _refresh(self) -> Done:
+        with closing(self._past.source):
+            pipeline.update(self.source(), self.database, progress=self.progress)
+        return Done()  # nobody can act on a warning about the past
+
+    def _open(self, past: Past, skipped: Mapping[str, Skipped]) -> Session:
+        return self._present._open(past, skipped)
+
+
+def _log(warning: str) -> None:
+    import logging
+
+    logging.getLogger("kengraph").warning("%s", warning)

@@ -1,0 +1,62 @@
+"""Give a question the files that the index lacks, so that its answer can name those that bear on it."""
+
+from __future__ import annotations
+
+from contextlib import closing
+from functools import cache
+from typing import TYPE_CHECKING
+
+from kengraph.model.errors import UnknownNameError
+from kengraph.sources.source import ABSENT, LARGEST_FILE, UnreadableError, settings_in
+
+if TYPE_CHECKING:
+    from kengraph.query.lookup import Found
+    from kengraph.query.unread import UnreadFiles
+    from kengraph.session.session import Session
+    from kengraph.sources.past import PastSource
+    from kengraph.store.reader import GraphReader
+
+
+def unread_files(session: Session, graph: GraphReader) -> UnreadFiles:
+    from kengraph.query.unread import UnreadFiles
+    from kengraph.sources.decoding import decode, is_binary
+    from kengraph.sources.disk import LINK
+
+    @cache
+    def past(revision: str) -> PastSource:
+        """Not the session's own source: that of a base holds back what the newer state has skipped."""
+        from kengraph.history.revisions import Revisions
+
+        with closing(Revisions(session.root, session.warn).resolve(revision).source) as source:
+            source.listing(settings_in(source.own_files()), bool)  # only what is listed can be read
+            return source
+
+    def read(path: str) -> bytes:
+        if session.revision is None:
+            return session.source().read(path, LARGEST_FILE)
+        with closing(past(session.revision)) as source:
+            return source.read(path, LARGEST_FILE)
+
+    def read_skipped(path: str) -> str | None:
+        reason = graph.summary.why_skipped(path)
+        if reason == LINK:
+            return ""  # what it leads to is indexed under its own path, or is no part of the project
+        if reason in ABSENT:
+            return None
+        try:
+            content = read(path)
+        except UnreadableError:
+            return None
+        return content.decode(errors="replace") if is_binary(content) else decode(content)
+
+    return UnreadFiles(graph, read_skipped)
+
+
+def find(session: Session, graph: GraphReader, name: str) -> Found:
+    """As `Session.find`, but an unknown name's error also tells which unread files may define it."""
+    try:
+        return session.find(graph, name)
+    except UnknownNameError as error:
+        from kengraph.query.lookup_errors import with_unread_files
+
+        raise with_unread_files(error, unread_files(session, graph), name) from None
