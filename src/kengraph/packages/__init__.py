@@ -1,5 +1,4 @@
-"""Packages, services and settings, from the files that declare them.
+"""Manifests: the packages, services and settings that they declare, and the tables that say where imports lead.
 
-Invariant: what a manifest yields depends on its path and its text alone. It names other things only by ids that have
-no file, so it never needs linking.
+Invariant: what a manifest yields depends on its path and its text alone.
 """
