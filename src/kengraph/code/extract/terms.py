@@ -1,4 +1,4 @@
-"""Terms, and the functions with which the built-in rules make them. docs/adding-a-language.md describes those.
+"""Terms, and the functions with which the built-in rules make them. See docs/contributing/adding-a-language.md.
 
 A term is an expression whose operands can still be syntax nodes. Such an operand stands for whatever a rule stored in
 that node's `.expr`, so stanzas need not run from the leaves up.
