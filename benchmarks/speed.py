@@ -31,7 +31,7 @@ ADDED = "Update after adding a function to a much-imported module"
 CALLERS = "`callers`"
 MEMORY = "Peak memory of a cold index, all processes"
 DISK = "Index on disk"
-GOALS = {COLD: 0.4, UNCHANGED: 0.2, BODY: 0.1, ADDED: 0.25, CALLERS: 0.6, MEMORY: 0.6, DISK: 0.6}
+ROWS = (COLD, UNCHANGED, BODY, ADDED, CALLERS, MEMORY, DISK)
 
 
 class Tool(NamedTuple):
@@ -124,11 +124,11 @@ def main():
         time.sleep(SETTLE_SECONDS)
         figures = measure([peer(theirs), ours(own)], runs)
     print(machine(), end="\n\n")
-    print("| Django 5.2.7 | codegraph | kg | Ratio | Goal |\n| --- | --: | --: | --: | --: |")
-    for name, goal in GOALS.items():
+    print("| Django 5.2.7 | codegraph | kg | Ratio |\n| --- | --: | --: | --: |")
+    for name in ROWS:
         their_values, our_values = figures[name]
         ratio = statistics.median(our_values) / statistics.median(their_values)
-        print(f"| {name} | {cell(name, their_values)} | {cell(name, our_values)} | {ratio:.2f} | {goal} |")
+        print(f"| {name} | {cell(name, their_values)} | {cell(name, our_values)} | {ratio:.2f} |")
 
 
 if __name__ == "__main__":
