@@ -8,7 +8,7 @@ import tomllib
 import pytest
 
 from kengraph import UsageError
-from kengraph.clients.jsonc import Document
+from kengraph.model.jsonc import parse_jsonc
 
 FILES = {
     "claude": (".mcp.json", "mcpServers"),
@@ -45,7 +45,7 @@ def test_a_new_file_comes_and_goes(folder, target):
 def test_all_else_in_a_json_file_stays_to_the_byte(folder, text):
     file = folder.root / ".vscode/mcp.json"
     folder.write(".vscode/mcp.json", text.encode()).setup("vscode")
-    before, after = (Document(side.lstrip("\ufeff")).value for side in (text, file.read_text(encoding="utf-8")))
+    before, after = (parse_jsonc(side.lstrip("\ufeff")).value for side in (text, file.read_text(encoding="utf-8")))
     assert after["servers"].pop("kengraph")["type"] == "stdio"
     assert after == before
     folder.project.setup("vscode", remove=True)
@@ -95,3 +95,10 @@ def test_an_entry_holds_nothing_of_this_machine(folder, target, monkeypatch):
 
 def test_the_command_shows_what_it_wrote(folder):
     assert '"kengraph": {' in folder.kg("setup", "claude").stdout
+
+
+@pytest.mark.parametrize("text", ["[" * 100_000, "{} /* left open"], ids=["nested", "unclosed comment"])
+def test_json_that_is_unsafe_to_edit_is_refused(folder, text):
+    with pytest.raises(UsageError, match="cannot be read"):
+        folder.write(".mcp.json", text).setup("claude")
+    assert (folder.root / ".mcp.json").read_text() == text

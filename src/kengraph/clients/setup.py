@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from kengraph.clients.jsonc import Document
+from kengraph.clients.json_editing import Document
 from kengraph.model.errors import UsageError
 from kengraph.model.setup import Setup, action_taken
 from kengraph.model.toml import load_toml

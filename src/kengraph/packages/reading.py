@@ -2,21 +2,14 @@
 
 from __future__ import annotations
 
-import json
 import posixpath
 import re
-from itertools import accumulate
 from typing import Any
 
 from kengraph.model import paths
+from kengraph.model.jsonc import parse_jsonc
 from kengraph.model.toml import TomlError, load_toml
 
-MAX_NESTING = 100  # of brackets; the JSON parser recurses in C, where running out of stack ends the process
-# What is left open runs to the end, or each later opening would be scanned to there again.
-_STRING = r'"(?:[^"\\]|\\.)*+"?'
-_STRING_OR_COMMENT = re.compile(rf"(?s)({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)")
-_STRING_OR_TRAILING_COMMA = re.compile(rf"(?s)({_STRING})|,(?=\s*[\]}}])")
-_STRING_OR_BRACKET = re.compile(rf"(?s){_STRING}|([\[\]{{}}])")
 _FIXTURES = re.compile(r"(?:^|/)(?:test|_*fixtures?_*|_*mocks_*|_examples?)/")
 
 
@@ -28,12 +21,8 @@ def is_example_or_test(project: str, seen_from: str = "") -> bool:
 
 def json_table(text: str | None) -> dict[str, Any]:
     """With comments and trailing commas allowed."""
-    plain = _STRING_OR_TRAILING_COMMA.sub(r"\1", _STRING_OR_COMMENT.sub(r"\1", text or "{}"))
-    brackets = filter(None, _STRING_OR_BRACKET.findall(plain))
-    if max(accumulate(1 if bracket in "[{" else -1 for bracket in brackets), default=0) > MAX_NESTING:
-        return {}
     try:
-        return table_at(json.loads(plain))
+        return table_at(parse_jsonc(text or "{}", allow_unclosed_comment=True).value)
     except ValueError:
         return {}
 
