@@ -181,3 +181,23 @@ def test_the_text_of_a_rule_never_becomes_code():
     assert attributes(rules) == [{"__import__": "'); __import__('os').abort(); ('\"\n"}]
     with pytest.raises(TsgError, match="no function `eval`"):
         run('(module) { print (eval "1") }')
+
+
+def test_stanzas_that_differ_only_in_any_of_share_a_pattern_and_keep_their_own_matches(monkeypatch):
+    rules = r"""
+        (call function: (_) @name (#any-of? @name "f" "g")) { attr ((node)) first = (source-text @name) }
+        (string) @text { attr ((node)) between = (source-text @text) }
+        (call function: (_) @name
+          (#any-of? @name "g" "\"é\".join")) { attr ((node)) second = (source-text @name) }
+        (call function: (_) @name (#not-any-of? @name "f" "g")) { attr ((node)) others = (source-text @name) }
+    """
+    source, queries, compile_query = 'g(); f(); h(); "é".join()', [], tree_sitter.Query
+    expected = attributes(rules, source=source)
+    monkeypatch.setattr(
+        "kengraph.tsg.queries.Query", lambda *given: queries.append(compile_query(*given)) or queries[-1]
+    )
+    root = tree_sitter.Parser(GRAMMAR).parse(source.encode()).root_node
+    graph = TrustedProgram(GRAMMAR, {"r.tsg": rules}, {}, frozenset()).run(root, {})
+    assert [dict(node) for node in graph.nodes] == expected
+    assert [node["second"] for node in expected if "second" in node] == ["g", '"é".join']
+    assert [query.pattern_count for query in queries] == [3]

@@ -13,6 +13,7 @@ from kengraph.tsg.functions import STANDARD
 from kengraph.tsg.parser import parse
 from kengraph.tsg.queries import Patterns, WatchedPatterns
 from kengraph.tsg.runtime import Graph, located
+from kengraph.tsg.sharing import SharedPatterns
 from kengraph.tsg.stanza import CompiledStanza
 from kengraph.tsg.syntax import Location, Matches, RuleFile, Stanza, TsgError
 from kengraph.tsg.watchdog import Watchdog
@@ -49,7 +50,7 @@ class TrustedProgram:
         return graph
 
     def _patterns_of(self, grammar: Language, stanzas: list[Stanza]) -> Patterns:
-        return Patterns(grammar, stanzas)
+        return SharedPatterns(grammar, stanzas)
 
     def _compiled(self, file: RuleFile, stanza: Stanza, quantifiers: Mapping[str, str]) -> CompiledStanza:
         return compile_stanza(stanza, quantifiers, file, self._vocabulary, None)
