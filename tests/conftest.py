@@ -3,12 +3,13 @@ import os
 import sys
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
-from support import Folder
+from support import Folder, InProcessFolder
 
 import kengraph
-from kengraph.indexing import extracting, reading
+from kengraph.indexing import extracting, pipeline, reading
 from kengraph.model.paths import is_prelude
 from kengraph.notes.vaults import Vaults
 
@@ -36,10 +37,22 @@ class InProcessPool:
             yield path, _prelude(self.worker, path, content) if is_prelude(path) else self.worker._reply(path, content)
 
 
+def _is_roomy_and_runs_programs(folder):
+    """In a container, /dev/shm is often small and forbids running the git hooks that tests write."""
+    if not os.access(folder, os.W_OK):
+        return False
+    disk = os.statvfs(folder)
+    return disk.f_bavail * disk.f_frsize > 2**31 and not disk.f_flag & os.ST_NOEXEC
+
+
 def pytest_configure(config):
-    """With PYTHONDONTWRITEBYTECODE, each of the hundreds of commands that the tests run would compile kg anew."""
-    if not hasattr(config, "workerinput"):
-        compileall.compile_dir(Path(kengraph.__file__).parent, quiet=2)
+    if hasattr(config, "workerinput"):
+        return
+    # With PYTHONDONTWRITEBYTECODE, each of the hundreds of commands that the tests run would compile kg anew.
+    compileall.compile_dir(Path(kengraph.__file__).parent, quiet=2)
+    # On a disk, most tests spend longer waiting for fsync than working. Set TMPDIR to test on one.
+    if sys.platform == "linux" and "TMPDIR" not in os.environ and _is_roomy_and_runs_programs("/dev/shm"):
+        os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", "/dev/shm")
 
 
 @pytest.fixture(autouse=True)
@@ -76,15 +89,19 @@ def model(model_cache, isolated_environment, monkeypatch):
 
 @pytest.fixture
 def real_folder(tmp_path):
-    """An empty project that is indexed by real worker processes."""
+    """An empty project whose workers and commands are real processes."""
     folder = Folder(tmp_path / "project")
     yield folder
     folder.project.close()
 
 
 @pytest.fixture
-def folder(real_folder, monkeypatch):
-    """An empty project, with extraction done in this process."""
+def folder(tmp_path, monkeypatch):
+    """An empty project, whose files are extracted and whose commands are run in this process."""
     monkeypatch.setattr(reading, "WorkerPool", InProcessPool)
+    # Or each update would still start a worker ahead of time, for a pool that has no use for it.
+    monkeypatch.setattr(pipeline, "processes", SimpleNamespace(start=lambda _: None, stop=lambda _: None))
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 5_000))
-    return real_folder
+    folder = InProcessFolder(tmp_path / "project")
+    yield folder
+    folder.project.close()

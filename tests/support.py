@@ -1,9 +1,12 @@
+import io
 import re
 import subprocess
 import sys
 import textwrap
+from contextlib import chdir, redirect_stderr, redirect_stdout
 
 from kengraph import Project
+from kengraph.cli.running import run
 
 
 def sections(marker, text):
@@ -54,7 +57,22 @@ class Folder:
         self.git("commit", "-m", "Edit")
 
     def kg(self, *arguments, **options):
-        """Run the real command."""
+        return self.kg_process(*arguments, **options)
+
+    def kg_process(self, *arguments, **options):
+        """Run the command in a process of its own. The options are those of `subprocess.run`."""
         command = [sys.executable, "-m", "kengraph", *map(str, arguments)]
         options = {"cwd": self.root, "capture_output": True, "encoding": "utf-8", "timeout": 120, **options}
         return subprocess.run(command, **options)
+
+
+class InProcessFolder(Folder):
+    """Runs commands in this process, since starting Python and a worker is nearly all of a small command's time."""
+
+    def kg(self, *arguments, cwd=None, **options):
+        if options:  # an environment or a limit needs a process
+            return self.kg_process(*arguments, cwd=cwd or self.root, **options)
+        words = list(map(str, arguments))
+        with chdir(cwd or self.root), redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err:
+            status = run(words)
+        return subprocess.CompletedProcess(words, status, out.getvalue(), err.getvalue())

@@ -23,9 +23,9 @@ def test_findings(folder, name):
 
 
 @pytest.fixture
-def renamed(real_folder):
+def renamed(folder):
     """In git, below its top level: a function is renamed on a branch, and three callers, a doc and a record stay."""
-    real_folder.fill("""
+    folder.fill("""
         --- app/prices.py
         def add_tax(net):
             return net * 1.2
@@ -39,14 +39,14 @@ def renamed(real_folder):
         # Prices
         Use `add_tax`.
     """)
-    real_folder.kg("index", "app")
-    real_folder.kg("-C", "app", "add", "decision", "Tax is 20%", "--about", "add_tax")
-    real_folder.git("init", "-b", "main")
-    real_folder.commit()
-    real_folder.git("checkout", "-b", "work")
-    real_folder.write("app/prices.py", "def add_vat(net):\n    return net * 1.25\n")
-    real_folder.commit()
-    return real_folder
+    folder.kg("index", "app")
+    folder.kg("-C", "app", "add", "decision", "Tax is 20%", "--about", "add_tax")
+    folder.git("init", "-b", "main")
+    folder.commit()
+    folder.git("checkout", "-b", "work")
+    folder.write("app/prices.py", "def add_vat(net):\n    return net * 1.25\n")
+    folder.commit()
+    return folder
 
 
 def test_the_command_names_each_caller_doc_and_record_left_behind(renamed):

@@ -50,23 +50,23 @@ def test_a_missing_heading_stays_old_when_its_note_is_renamed(folder):
     assert ([f.message.split("`")[1] for f in report.findings], report.already_broken) == (["manual.md#step"], 1)
 
 
-def test_the_command_counts_old_faults_in_a_line_and_lists_them_if_asked(real_folder):
-    real_folder.write("a.md", PAGE)
-    real_folder.git("init", "-b", "main")
-    real_folder.commit()
-    plain, whole = (real_folder.kg("check", "--since", "HEAD", *options) for options in ([], ["--all"]))
+def test_the_command_counts_old_faults_in_a_line_and_lists_them_if_asked(folder):
+    folder.write("a.md", PAGE)
+    folder.git("init", "-b", "main")
+    folder.commit()
+    plain, whole = (folder.kg("check", "--since", "HEAD", *options) for options in ([], ["--all"]))
     assert (plain.returncode, whole.returncode) == (0, 1)
     assert plain.stdout.split("\n")[1] == "The base already had 1 other fault (--all lists them)."
     assert whole.stdout.startswith("a.md:3  broken-link  `plan.md` leads to no file.  [already at the base]\n1 finding")
 
 
-def test_a_stale_record_is_old_until_it_is_confirmed(real_folder):
-    real_folder.write("a.py", "def tax(): return 1\n")
-    real_folder.kg("add", "decision", "Tax is flat", "--about", "tax")
-    real_folder.write("a.py", "def tax(): return 2\n").create_snapshot()
-    report = real_folder.write("a.py", "\n\ndef tax(): return 3\n").check()
+def test_a_stale_record_is_old_until_it_is_confirmed(folder):
+    folder.write("a.py", "def tax(): return 1\n")
+    folder.kg("add", "decision", "Tax is flat", "--about", "tax")
+    folder.write("a.py", "def tax(): return 2\n").create_snapshot()
+    report = folder.write("a.py", "\n\ndef tax(): return 3\n").check()
     assert (report.findings, report.already_broken) == ((), 1)
-    real_folder.kg("confirm", "Tax is flat")
-    real_folder.write("a.py", "def tax(): return 4\n")
-    report = json.loads(real_folder.kg("check", "--format", "json").stdout)
+    folder.kg("confirm", "Tax is flat")
+    folder.write("a.py", "def tax(): return 4\n")
+    report = json.loads(folder.kg("check", "--format", "json").stdout)
     assert ([finding["code"] for finding in report["findings"]], report["already_broken"]) == (["stale-record"], 0)

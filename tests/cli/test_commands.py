@@ -1,4 +1,4 @@
-"""The real command, as a process."""
+"""The command's output and exit status. What depends on being a process is tested with a real one."""
 
 import json
 import os
@@ -18,8 +18,8 @@ DOCS = Path(__file__).parents[2] / "docs"
 
 
 @pytest.fixture
-def shop(real_folder):
-    real_folder.fill("""
+def shop(folder):
+    folder.fill("""
         --- shop.py
         import os
         class Base:
@@ -37,11 +37,11 @@ def shop(real_folder):
             disk = Disk()
             disk.save()
     """)
-    return real_folder
+    return folder
 
 
 def test_callers_reads_as_places_first_and_builds_the_index_unasked(shop):
-    done = shop.kg("callers", "Disk.save")
+    done = shop.kg_process("callers", "Disk.save")
     assert (done.returncode, done.stderr) == (0, "")
     assert done.stdout == (
         "shop.py:5  function shop.Disk.save\n"
@@ -82,11 +82,11 @@ def test_json_has_the_promised_fields(shop, arguments, fields):
 
 
 def test_export_is_nodes_then_edges(shop, tmp_path):
-    printed = shop.kg("export").stdout
+    printed = shop.kg_process("export").stdout
     records = [json.loads(line) for line in printed.splitlines()]
     assert list(records[0]) == ["record", "id", "kind", "name", "fqn", "path", "line", "column", "end_line", "attrs"]
     assert list(records[-1]) == ["record", "source", "target", "kind", "path", "line", "column", "confidence"]
-    assert shop.kg("export", "-o", tmp_path / "out.jsonl").stdout == ""
+    assert shop.kg_process("export", "-o", tmp_path / "out.jsonl").stdout == ""
     assert (tmp_path / "out.jsonl").read_text() == printed
 
 
@@ -111,15 +111,15 @@ def test_bad_input_exits_2_with_a_message_and_no_traceback(shop, arguments, mess
 
 
 def test_debug_shows_the_traceback(shop):
-    assert "Traceback" in shop.kg("callers", "kep", "--debug").stderr
+    assert "Traceback" in shop.kg_process("callers", "kep", "--debug").stderr
 
 
 def test_outside_a_project_it_asks_for_a_path(shop, tmp_path):
     (tmp_path / "plain").mkdir()
-    refused = shop.kg("-C", tmp_path / "plain", "index")
+    refused = shop.kg_process("-C", tmp_path / "plain", "index")
     assert (refused.returncode, "kg index PATH" in refused.stderr) == (2, True)
-    assert shop.kg("-C", tmp_path / "plain", "index", ".").returncode == 0
-    assert shop.kg("-C", tmp_path / "plain", "stats").returncode == 0
+    assert shop.kg_process("-C", tmp_path / "plain", "index", ".").returncode == 0
+    assert shop.kg_process("-C", tmp_path / "plain", "stats").returncode == 0
 
 
 def test_a_path_may_be_given_from_the_current_folder(shop):
@@ -140,7 +140,7 @@ def test_skipped_files_are_named_on_stderr(shop):
 def test_a_projects_text_cannot_steer_the_terminal(shop):
     shop.write("evil.py", "import shop\nshop.unused()  # \x1b[2J\x9b")
     for form in ("text", "json"):
-        printed = shop.kg("callers", "unused", "--format", form).stdout
+        printed = shop.kg_process("callers", "unused", "--format", form).stdout
         assert "[2J" in printed
         assert not re.search("[\x1b\x9b]", printed)
 
@@ -148,7 +148,7 @@ def test_a_projects_text_cannot_steer_the_terminal(shop):
 def test_a_projects_modules_are_never_imported(shop):
     for name in ("msgspec", "click", "tree_sitter"):
         shop.write(f"{name}.py", "open('ran', 'w')")
-    assert shop.kg("index").returncode == 0
+    assert shop.kg_process("index").returncode == 0
     assert not (shop.root / "ran").exists()
 
 

@@ -44,7 +44,7 @@ def test_the_readmes_transcript_is_what_kg_prints(example):
     steps = re.findall(r"(?ms)^\$ kg (.*?)\n(.*?)\n*(?=^\$ |^```)", README)
     assert steps
     for line, shown in steps:
-        assert example.kg(*shlex.split(line)).stdout == shown + "\n"
+        assert example.kg_process(*shlex.split(line)).stdout == shown + "\n"
 
 
 def test_the_readmes_python_prints_what_it_says(example, capsys):

@@ -73,8 +73,8 @@ def test_code_reads_and_sets_variables(folder, path):
     assert folder.edges("configures") == expected
 
 
-def test_a_secret_is_in_no_store_export_or_answer(real_folder):
-    real_folder.fill("""
+def test_a_secret_is_in_no_store_export_or_answer(folder):
+    folder.fill("""
         --- .env
         # was hunter2
         TOKEN=hunter2
@@ -92,11 +92,11 @@ def test_a_secret_is_in_no_store_export_or_answer(real_folder):
         import os
         def connect(): return os.environ["TOKEN"]
     """)
-    real_folder.git("init")
-    real_folder.git("add", ".")
-    real_folder.git("commit", "-m", "First")
-    real_folder.write(".env", "# was hunter2\nTOKEN=hunter2\nLATER=hunter2\n")
-    assert real_folder.kg("snapshot", "create").returncode == 0
+    folder.git("init")
+    folder.git("add", ".")
+    folder.git("commit", "-m", "First")
+    folder.write(".env", "# was hunter2\nTOKEN=hunter2\nLATER=hunter2\n")
+    assert folder.kg("snapshot", "create").returncode == 0
     commands = [
         ("export",),
         ("show", ".env", "--at", "HEAD"),
@@ -104,16 +104,16 @@ def test_a_secret_is_in_no_store_export_or_answer(real_folder):
         ("show", "compose.yaml"),
         ("show", "Dockerfile"),
     ]
-    answers = [real_folder.kg(*command) for command in (*commands, ("show", "config_key:TOKEN"))]
+    answers = [folder.kg(*command) for command in (*commands, ("show", "config_key:TOKEN"))]
     assert all(answer.returncode == 0 and "TOKEN" in answer.stdout for answer in answers)
     assert not any("hunter2" in answer.stdout + answer.stderr for answer in answers)
-    assert real_folder.edges("configures") == {
+    assert folder.edges("configures") == {
         *((source, "configures", "config_key:TOKEN") for source in (".env", "Dockerfile", "service:web")),
         (".env", "configures", "config_key:LATER"),
         ("config_key:TOKEN", "configures", "app.py::connect"),
     }
 
-    files = [file for file in (real_folder.root / ".git/kengraph").rglob("*") if file.is_file()]
+    files = [file for file in (folder.root / ".git/kengraph").rglob("*") if file.is_file()]
     stored = [file.read_bytes() for file in files]
     stored += [value for file in files if file.suffix == ".db" for value in decompressed_values(file)]
     assert {b"\nTOKEN=\n", b"\nTOKEN=\nLATER=\n"} <= set(stored)

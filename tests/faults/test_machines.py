@@ -29,7 +29,7 @@ def test_a_full_disk_is_named_and_nothing_is_lost(folder, command, room):
     if command != "index":
         project.index()
     project.close()
-    full = folder.kg(*command.split(), preexec_fn=under(resource.RLIMIT_FSIZE, room))
+    full = folder.kg_process(*command.split(), preexec_fn=under(resource.RLIMIT_FSIZE, room))
     assert (full.returncode, "space" in full.stderr, full.stderr.count("\n")) == (2, True, 1), full.stderr
     with Project.open(folder.root) as after:
         assert equals_a_rebuild(after)
@@ -49,7 +49,7 @@ def test_a_read_only_project_answers_from_the_users_cache(folder, tmp_path, mark
     subprocess.run(["chmod", "-R", "a-w", folder.root], check=True)
 
     def kg(*arguments):
-        return folder.kg(*arguments, preexec_fn=bound_by_permissions)
+        return folder.kg_process(*arguments, preexec_fn=bound_by_permissions)
 
     try:
         if marker is None:
@@ -66,7 +66,7 @@ def test_a_read_only_project_answers_from_the_users_cache(folder, tmp_path, mark
 def test_an_unreadable_file_is_named_and_read_once_it_can_be(folder, monkeypatch):
     folder.fill(SHOP)
     (folder.root / "prices.py").chmod(0)
-    report = json.loads(folder.kg("index", "--format", "json", preexec_fn=bound_by_permissions).stdout)
+    report = json.loads(folder.kg_process("index", "--format", "json", preexec_fn=bound_by_permissions).stdout)
     assert report["skipped"] == [{"path": "prices.py", "reason": "unreadable: Permission denied"}]
     (folder.root / "prices.py").chmod(0o644)
     assert [edge.path for edge in folder.project.callers("add_tax").edges] == ["shop.py"]
@@ -162,7 +162,7 @@ def test_the_root_may_have_any_name(tmp_path, name):
         with project.watch():
             assert folder.write("late.md", "# Late").show("late.md").node.name == "late"
     for command in ("status", "status --format json", "search tax", "diff HEAD"):
-        assert folder.kg(*command.split()).returncode == 0
+        assert folder.kg_process(*command.split()).returncode == 0
     assert set(os.listdir(tmp_path)) <= {os.fsdecode(name), "user-cache", "user-data"}
 
 
@@ -177,10 +177,12 @@ def test_the_graph_is_the_same_in_a_locale_that_is_not_utf8(tmp_path, with_git):
     if with_git:
         commit(folder.root)
     ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    assert folder.kg("snapshot", "create", "--label", "kept", env=ascii_only).stderr == ""
-    exports = {folder.kg("export", *at, env=ascii_only).stdout for at in ([], ["--at", "HEAD" if with_git else "kept"])}
-    assert folder.kg("index", "--rebuild").returncode == 0
-    assert exports == {folder.kg("export").stdout}
+    assert folder.kg_process("snapshot", "create", "--label", "kept", env=ascii_only).stderr == ""
+    exports = {
+        folder.kg_process("export", *at, env=ascii_only).stdout for at in ([], ["--at", "HEAD" if with_git else "kept"])
+    }
+    assert folder.kg_process("index", "--rebuild").returncode == 0
+    assert exports == {folder.kg_process("export").stdout}
     assert "größe/café.py::naïve" in exports.pop()
 
 

@@ -302,11 +302,11 @@ def test_size_factor_and_the_adjacency_list():
     assert (adjacency.incoming["c"], adjacency.all_node_ids) == (["a", "b"], set("abc"))
 
 
-def test_the_commands(real_folder):
-    vault(real_folder, a="[[Beta|see]] #t", Beta="", c="About beta.")
+def test_the_commands(folder):
+    vault(folder, a="[[Beta|see]] #t", Beta="", c="About beta.")
 
     def answer(*arguments):
-        return json.loads(real_folder.kg(*arguments, "--format", "json").stdout)
+        return json.loads(folder.kg(*arguments, "--format", "json").stdout)
 
     graph = answer("notes", "a", "--no-tags")
     assert graph["links"] == [{"source_id": "a.md", "target_id": "Beta.md", "ref_type": "doc_link", "label": "see"}]
@@ -326,6 +326,6 @@ def test_the_commands(real_folder):
         ("a.md", "doc_link"),
         ("c.md", "mention"),
     ]
-    assert "a.md  (0 in)\n  -> Beta.md, tag:t" in real_folder.kg("notes").stdout
-    assert "Links to it: 1" in real_folder.kg("show", "Beta").stdout
-    assert real_folder.kg("notes", "nowhere").returncode == 2
+    assert "a.md  (0 in)\n  -> Beta.md, tag:t" in folder.kg("notes").stdout
+    assert "Links to it: 1" in folder.kg("show", "Beta").stdout
+    assert folder.kg("notes", "nowhere").returncode == 2

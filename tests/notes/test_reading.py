@@ -84,12 +84,12 @@ def test_odd_but_valid_front_matter_costs_nothing(folder):
 
 
 @pytest.mark.parametrize("content", ['{"ID": "x", "Children": [', "[1]", "", "[" * 100_000])
-def test_a_damaged_siyuan_file_is_named_once_and_can_still_be_linked_to(real_folder, content):
-    real_folder.write("box/20240301090000-aaaaaa1.sy", content)
-    real_folder.write("a.md", "((20240301090000-aaaaaa1))")
-    done = real_folder.kg("index", "--format", "json")
+def test_a_damaged_siyuan_file_is_named_once_and_can_still_be_linked_to(folder, content):
+    folder.write("box/20240301090000-aaaaaa1.sy", content)
+    folder.write("a.md", "((20240301090000-aaaaaa1))")
+    done = folder.kg("index", "--format", "json")
     assert (done.returncode, done.stderr.count("aaaaaa1.sy"), done.stderr.count("\n")) == (0, 1, 1)
-    assert real_folder.edges("block_ref") == {("a.md", "block_ref", "box/20240301090000-aaaaaa1.sy")}
+    assert folder.edges("block_ref") == {("a.md", "block_ref", "box/20240301090000-aaaaaa1.sy")}
 
 
 @pytest.mark.parametrize(

@@ -86,16 +86,14 @@ def test_too_small_a_budget_is_refused(folder):
         folder.project.context("anything", budget=99)
 
 
-def test_the_commands_put_the_place_first_and_say_what_was_cut(real_folder, model):
-    real_folder.fill(BILLING)
-    lines = real_folder.kg("search", "invoice", "total", "tax", "--limit", "1").stdout.splitlines()
+def test_the_commands_put_the_place_first_and_say_what_was_cut(folder, model):
+    folder.fill(BILLING)
+    lines = folder.kg("search", "invoice", "total", "tax", "--limit", "1").stdout.splitlines()
     assert lines[0].startswith("billing.py:7  function Invoice.total_invoice  [fts 1, vector ")
     assert lines[-1].startswith("The best 1 of ")
-    answer = json.loads(
-        real_folder.kg("search", "half", "--kind", "heading", "--signals", "fts", "--format", "json").stdout
-    )
+    answer = json.loads(folder.kg("search", "half", "--kind", "heading", "--signals", "fts", "--format", "json").stdout)
     (hit,) = answer["results"]
     assert (hit["ranks"], hit["freshness"]) == ({"fts": 1, "vector": None, "graph": None}, "fresh")
-    assert "\nbilling.py:7  function Invoice.total_invoice\ndef " in real_folder.kg("context", "total_invoice").stdout
-    empty = real_folder.kg("search", "")
+    assert "\nbilling.py:7  function Invoice.total_invoice\ndef " in folder.kg("context", "total_invoice").stdout
+    empty = folder.kg("search", "")
     assert (empty.returncode, "The query is empty" in empty.stderr) == (2, True)
