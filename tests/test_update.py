@@ -214,7 +214,7 @@ def test_workers_and_their_number_make_no_difference(real_folder, monkeypatch):
     write_changes(real_folder.root, {}, PROJECTS["mixed"])
     real_folder.project.index(jobs=1)
     alone = dump(real_folder.project)
-    monkeypatch.setattr(linking, "_WORTH_WORKERS", 1)
+    monkeypatch.setattr(linking, "_MIN_FILES_FOR_WORKERS", 1)
     monkeypatch.setattr(linking, "_BATCH_BYTES", 1_000)
     monkeypatch.setenv("PYTHONHASHSEED", "7")
     real_folder.project.index(rebuild=True, jobs=3)

@@ -76,7 +76,7 @@ def test_a_file_that_takes_too_long_costs_only_itself(real_folder, monkeypatch):
 
 def test_a_rule_that_hangs_on_every_file_stops_the_update_early(real_folder, monkeypatch):
     monkeypatch.setattr(limits, "PARSING", limits.TimeLimit(0, 0))
-    monkeypatch.setattr(reading, "_MOST_LATE_FILES", 2)
+    monkeypatch.setattr(reading, "_MAX_TIMEOUTS", 2)
     real_folder.write(".kg/rules/python/slow.tsg", SLOW_RULE)
     for number in range(200):
         real_folder.write(f"{number}.py", f"'{'a' * 80}'")

@@ -94,7 +94,7 @@ def test_the_files_are_listed_only_when_the_watcher_cannot_vouch_for_them(folder
     listings, listing = [], worktree.WorkTree.listing
     monkeypatch.setattr(worktree.WorkTree, "listing", lambda *call: listings.append(1) or listing(*call))
     monkeypatch.setattr(live.LiveIndex, "is_due", lambda _: False)
-    monkeypatch.setattr(watcher, "_PATIENCE_SECONDS", 20)
+    monkeypatch.setattr(watcher, "_CATCH_UP_SECONDS", 20)
     project = folder.write("a.py", "def one(): ...")
     with project.watch():
         folder.write("a.py", "def two(): ...")
@@ -107,7 +107,7 @@ def test_the_files_are_listed_only_when_the_watcher_cannot_vouch_for_them(folder
 
         monkeypatch.setattr(watcher.Watcher, "catch_up", lambda _: set())  # it misses an event
         folder.write("a.py", "def three(): ...")
-        monkeypatch.setattr(live, "FULL_LOOK_SECONDS", 0)
+        monkeypatch.setattr(live, "FULL_SCAN_SECONDS", 0)
         assert functions(project) == ["a.py::three"]
 
 
@@ -131,7 +131,7 @@ def test_a_watcher_that_has_failed_or_cannot_start_costs_only_time(folder, monke
 def test_where_no_event_can_be_trusted_the_files_are_polled(folder, monkeypatch):
     monkeypatch.setenv("WATCHFILES_FORCE_POLLING", "true")
     monkeypatch.setattr(watcher.Watcher, "catch_up", lambda _: set())  # as on a drive that Windows writes to
-    monkeypatch.setattr(watcher.Watcher, "has_news", lambda _: False)
+    monkeypatch.setattr(watcher.Watcher, "has_changes", lambda _: False)
     project, updates = folder.write("a.py", "def one(): ..."), SimpleQueue()
     with project.watch(updates.put):
         assert functions(folder.write("a.py", "def two(): ...")) == ["a.py::two"]

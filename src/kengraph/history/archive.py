@@ -19,7 +19,7 @@ import apsw
 from kengraph.model.errors import RevisionError, StorageError
 from kengraph.sources import trees
 from kengraph.sources.source import LARGEST_FILE, blob_id
-from kengraph.store.connecting import OUTSIDE_FAULTS, connect, wait_a_moment
+from kengraph.store.connecting import ENVIRONMENT_ERRORS, connect, wait_for_lock
 from kengraph.store.local import SNAPSHOTS_FILE, make_private
 
 FORMAT_VERSION = 1
@@ -173,7 +173,7 @@ class Archive:
                     self._run("ROLLBACK")
         except (apsw.CorruptError, apsw.NotADBError, apsw.SQLError, UnicodeDecodeError) as error:
             raise self._damaged(error) from None
-        except OUTSIDE_FAULTS as error:
+        except ENVIRONMENT_ERRORS as error:
             raise StorageError(
                 f"Cannot use the snapshots at {self._path}: {error}. Check its disk's space and permissions."
             ) from None
@@ -215,7 +215,7 @@ class Archive:
         if self._connection is None:
             make_private(self._path.parent)
             self._connection = connect(self._path)
-            self._connection.set_busy_handler(partial(wait_a_moment, _WAIT_SECONDS))
+            self._connection.set_busy_handler(partial(wait_for_lock, _WAIT_SECONDS))
             # Who deletes a snapshot may be after something that should never have been in it.
             self._run("PRAGMA secure_delete = ON")
         return self._connection

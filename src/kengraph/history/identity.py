@@ -13,7 +13,7 @@ from pathlib import Path
 from kengraph.sources.disk import read_regular
 from kengraph.sources.replacing import replace_file
 from kengraph.sources.source import UnreadableError
-from kengraph.store.local import INDEX_FILE, SNAPSHOTS_FILE, has_traps, is_users_own
+from kengraph.store.local import INDEX_FILE, SNAPSHOTS_FILE, has_unsafe_entries, is_owned_by_user
 
 ID_FILE = "id"
 _ID = re.compile(rb"[0-9a-f]{32}")
@@ -43,7 +43,11 @@ def can_hold_id(root: Path) -> bool:
         if folder.parent.is_symlink() or folder.is_symlink():
             return False
         nearest = folder if folder.exists() else folder.parent
-        return is_users_own(nearest) and os.access(nearest, os.W_OK) and (nearest != folder or not has_traps(folder))
+        return (
+            is_owned_by_user(nearest)
+            and os.access(nearest, os.W_OK)
+            and (nearest != folder or not has_unsafe_entries(folder))
+        )
     except OSError:
         return False
 

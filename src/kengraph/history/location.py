@@ -37,7 +37,7 @@ class _LastSeen(NamedTuple):
 def snapshot_folder(root: Path) -> Path:
     """With the project's snapshots in it, wherever they were before. Raises StorageError if they cannot be moved."""
     index_folder = local.local_folder(root)
-    if local.has_chosen_cache():
+    if local.has_custom_cache():
         return index_folder
     in_git = local.folder_in_git(root)
     try:
@@ -100,7 +100,7 @@ def _last_seen(project_id: str) -> _LastSeen | None:
 
 def _transfer(source: Path, target: Path, keep: bool) -> None:
     old, new = source / SNAPSHOTS_FILE, target / SNAPSHOTS_FILE
-    if not os.path.isfile(old) or not local.is_users_own(old) or (new.exists() and old.samefile(new)):
+    if not os.path.isfile(old) or not local.is_owned_by_user(old) or (new.exists() and old.samefile(new)):
         return
     local.make_private(target)
     with closing(Archive(source)) as theirs, closing(Archive(target)) as ours:

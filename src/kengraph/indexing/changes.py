@@ -1,4 +1,4 @@
-"""Collect what an update changes, as dependencies, to find the files that must be linked again."""
+"""Collect the dependencies that an update changes, to find the files that must be relinked."""
 
 from __future__ import annotations
 
@@ -15,13 +15,13 @@ from kengraph.store.files import Files
 class Changes:
     def __init__(self, files: Files, is_first_build: bool) -> None:
         self.dependencies: set[int] = set()
-        self._for_notes: set[int] = set()  # kept apart, so that most edits need no search of what the code looked at
+        self._for_notes: set[int] = set()  # only notes use these, so most edits need not search the code's
         self._files = files
         self._is_first_build = is_first_build
         self._was_published: dict[str, bool] = {}
 
     def replacing(self, path: str, interface: bytes | None, language_name: str | None = None) -> None:
-        """Call it before the file's old facts go. `interface` is None if it is left with none."""
+        """Record a file's change, before its old facts are deleted. `interface` is None if it has no new facts."""
         if self._is_first_build:
             return
         (self.dependencies if is_manifest(path) else self._for_notes).add(dependencies.on_text(path))
@@ -34,9 +34,11 @@ class Changes:
 
             self._for_notes |= changed_facts(path, before, interface)
         for language in filter(None, {was, now}):  # a script changes its language with its first line
-            self._note_code(path, language, before if language is was else None, interface if language is now else None)
+            self._add_code_changes(
+                path, language, before if language is was else None, interface if language is now else None
+            )
 
-    def _note_code(self, path: str, language: Language, before: bytes | None, interface: bytes | None) -> None:
+    def _add_code_changes(self, path: str, language: Language, before: bytes | None, interface: bytes | None) -> None:
         old, new = (codec.decode_interface(side) if side else None for side in (before, interface))
         self.dependencies |= on_code.changed_facts(path, language.family, old, new)
         for key in set(old.published if old else ()) ^ set(new.published if new else ()):
@@ -45,7 +47,7 @@ class Changes:
                 self._was_published[name] = self._files.is_published(name)
 
     def affected(self, candidates: dict[str, int], are_notes: bool) -> set[str]:
-        """Those of some files, given with their keys, that looked at anything that has changed so far."""
+        """Return the candidates (given as keys by path) that depend on anything that has changed so far."""
         for name, was_published in self._was_published.items():
             if self._files.is_published(name) != was_published:
                 self.dependencies.add(on_code.on_any_published(name))

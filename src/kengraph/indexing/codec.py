@@ -45,4 +45,4 @@ def _decompressed(stored: bytes) -> bytes:
     try:
         return zstd.decompress(stored)
     except zstd.ZstdError as error:
-        raise DamagedIndexError(f"The index is damaged ({error}). Run `kg index --rebuild`.") from None
+        raise DamagedIndexError(f"The index is corrupt ({error}). Run `kg index --rebuild`.") from None

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from kengraph.code.language import Language
 from kengraph.code.languages import language_of
 from kengraph.indexing import codec
-from kengraph.indexing.extraction_messages import Briefing, Reply
+from kengraph.indexing.extraction_messages import Reply, WorkerSetup
 from kengraph.model.rows import Extracted
 from kengraph.notes.vaults import Vaults
 from kengraph.sources.decoding import decode, is_binary, is_minified
@@ -21,18 +21,18 @@ from kengraph.workers.limits import Job
 if TYPE_CHECKING:
     from kengraph.code.extract.extractor import Extractor
 
-_RECURSION_LIMIT = 5_000  # lowering has a depth limit of its own, which should be the one to apply
+_RECURSION_LIMIT = 5_000  # so that lowering reaches its own depth limit first
 
 
 def serve() -> None:
     sys.setrecursionlimit(_RECURSION_LIMIT)
     limits.cap_memory()
-    messages.serve(Briefing, _Worker)
+    messages.serve(WorkerSetup, _Worker)
 
 
 class _Worker:
-    def __init__(self, briefing: Briefing) -> None:
-        self._user_rules, self._time_limit, vaults = briefing
+    def __init__(self, setup: WorkerSetup) -> None:
+        self._user_rules, self._time_limit, vaults = setup
         self._vaults = Vaults(vaults)
         self._extractors: dict[Language, Extractor] = {}
 
@@ -42,7 +42,7 @@ class _Worker:
             gc.collect(0)  # all of this file's garbage is young, and reusing its memory is faster than getting more
 
     def _reply(self, path: str, content: bytes) -> Reply:
-        """A project may have only code or only notes, so what reads either is loaded on first use."""
+        """Extract one file. A project may have only code or only notes, so each reader is imported on first use."""
         if is_binary(content):
             return Reply(skipped="binary")
         try:

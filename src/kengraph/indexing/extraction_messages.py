@@ -1,4 +1,4 @@
-"""What an update and its extracting workers tell each other."""
+"""The messages between an update and its extraction workers."""
 
 from __future__ import annotations
 
@@ -9,8 +9,8 @@ from kengraph.notes.vaults import Vault
 from kengraph.workers.limits import TimeLimit
 
 
-class Briefing(NamedTuple):
-    """Sent once, before the first file."""
+class WorkerSetup(NamedTuple):
+    """The settings that a worker is sent once, before its first file."""
 
     user_rules: dict[str, dict[str, str]]  # by language, then by path
     time_limit: TimeLimit
@@ -18,7 +18,7 @@ class Briefing(NamedTuple):
 
 
 class Reply(NamedTuple):
-    """For one file, with exactly one part set."""
+    """The result for one file. Exactly one field is set."""
 
     extracted: Extracted | None = None
     skipped: str | None = None

@@ -23,18 +23,18 @@ from kengraph.workers.pool import Death, WorkerPool, worker_count
 
 A = TypeVar("A")
 T = TypeVar("T")
-_RECURSION_LIMIT = 200_000  # the resolver has depth limits of its own, which must be the ones to apply
-_WORTH_WORKERS = 200  # files
+_RECURSION_LIMIT = 200_000  # so that the resolver reaches its own depth limits first
+_MIN_FILES_FOR_WORKERS = 200  # files
 _BATCH_BYTES = 40_000
 
 
 def link(
     pending: dict[str, int], files: Files, paths: Collection[str], settings: Settings, jobs: int | None
 ) -> Iterator[tuple[str, Linked]]:
-    """`pending` has the key of each file to link."""
+    """Link the files in `pending`, which maps their paths to their keys."""
     work = ((path, files.references(file)) for path, file in pending.items())
     scripts = {path: files.language(path) for path in pending if language_of(path) is None}
-    if len(pending) < _WORTH_WORKERS or worker_count(jobs) == 1:
+    if len(pending) < _MIN_FILES_FOR_WORKERS or worker_count(jobs) == 1:
         with _deep_recursion():
             facts = _StoredFacts(files, paths)
             for path, linked in zip(pending, _linker(facts, settings, scripts)(work), strict=True):
@@ -47,7 +47,7 @@ def link(
     for path, outcome in WorkerPool(__name__, copy, Linked, jobs).run(work, _BATCH_BYTES):
         if isinstance(outcome, Death):
             raise KenGraphError(
-                f"Linking {path} ran out of memory or of time, and the index is as it was. Try `kg index --rebuild "
+                f"Linking {path} ran out of memory or time, so the index was not changed. Try `kg index --rebuild "
                 "--jobs 1`, or leave that file out with `kg config exclude`."
             )
         yield path, outcome
@@ -80,7 +80,7 @@ class _StoredFacts:
     def __init__(self, files: Files, paths: Collection[str]) -> None:
         self._files = files
         self.paths = paths
-        self.failure: Exception | None = None  # of the index. The linker would take it for a fault of its own.
+        self.failure: Exception | None = None  # from reading the index; the linker would report it as its own bug
 
     def interface(self, path: str) -> Interface | None:
         stored = self._read(self._files.interface, path)

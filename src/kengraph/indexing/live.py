@@ -1,6 +1,6 @@
-"""Keep an index current in a process that stays: look only at the files that a watcher names, with a worker kept warm.
+"""Keep an index current in a long-running process: check only the files that a watcher reports, and reuse a worker.
 
-The watcher is never trusted alone. Whenever it may have missed something, and now and then anyway, all is looked at.
+The watcher is never trusted alone. All files are scanned whenever it may have missed a change, and at intervals.
 """
 
 from __future__ import annotations
@@ -21,30 +21,30 @@ from kengraph.sources.worktree import WorkTree
 from kengraph.store.database import Database
 from kengraph.workers.pool import IdleWorkers
 
-FULL_LOOK_SECONDS = 30.0
-_MAX_STRANGERS = 1_000
-_SHAPE_THE_LISTING = (".git/index", ".git/info/exclude", ".gitignore")
+FULL_SCAN_SECONDS = 30.0
+_MAX_UNLISTED = 1_000
+_FILES_AFFECTING_LISTING = (".git/index", ".git/info/exclude", ".gitignore")
 
 
 class LiveIndex:
     def __init__(self, root: Path, watcher: Watcher | None) -> None:
-        self._tree = _RememberedTree(root)
+        self._tree = _CachedWorkTree(root)
         self._watcher = watcher
         self._workers = IdleWorkers(keeps_one=True)
         self._index_version: object = None  # as our last update left it
-        self._looked_at = 0.0
+        self._scanned_at = 0.0
         self._unreported: set[str] = set()
 
     def is_due(self) -> bool:
         """Whether to update without being asked."""
-        return (self._watcher is not None and self._watcher.has_news()) or self._is_time_to_look()
+        return (self._watcher is not None and self._watcher.has_changes()) or self._is_full_scan_due()
 
     def update(self, database: Database, progress: Progress | None) -> Done:
         touched = self._watcher.catch_up() if self._watcher else None
-        if touched is None or self._is_time_to_look():
-            self._looked_at = time.monotonic()
-            self._tree.forget()
-        elif not self._tree.note(touched) and database.version() == self._index_version:
+        if touched is None or self._is_full_scan_due():
+            self._scanned_at = time.monotonic()
+            self._tree.invalidate()
+        elif not self._tree.mark_touched(touched) and database.version() == self._index_version:
             return Done()
         self._index_version = None
         done = pipeline.update(self._tree, database, progress=progress, workers=self._workers)
@@ -55,7 +55,7 @@ class LiveIndex:
         return done
 
     def take_changes(self) -> list[str]:
-        """The files that have come, gone or been written since the last call."""
+        """Return the files that were added, removed or modified since the last call."""
         changed, self._unreported = self._unreported, set()
         return sorted(changed)
 
@@ -64,45 +64,48 @@ class LiveIndex:
         if self._watcher:
             self._watcher.close()
 
-    def _is_time_to_look(self) -> bool:
-        return time.monotonic() - self._looked_at > (FULL_LOOK_SECONDS if self._watcher else FULL_LOOK_SECONDS / 10)
+    def _is_full_scan_due(self) -> bool:
+        return time.monotonic() - self._scanned_at > (FULL_SCAN_SECONDS if self._watcher else FULL_SCAN_SECONDS / 10)
 
 
-class _RememberedTree(WorkTree):
-    """Its listing is the last one, with new stamps for the files that were touched."""
+class _CachedWorkTree(WorkTree):
+    """A work tree that reuses its last listing, with new stamps for the files that were touched."""
 
     def __init__(self, root: Path) -> None:
         super().__init__(root)
         self._last: Listing | None = None
         self.folders: set[str] = set()
-        self._holds = False
+        self._is_listing_valid = False
         self._touched: set[str] = set()
         self._changes: set[str] = set()
-        self._recent: dict[str, int | None] = {}  # when each file that is too new for a stamp was written
-        self._strangers: set[str] = set()  # files that a full look has passed over, such as a log that git ignores
+        self._recent: dict[str, int | None] = {}  # the modification time of each file too new for a stamp
+        self._unlisted: set[str] = set()  # files that a full scan left out, such as a log that git ignores
 
-    def forget(self) -> None:
-        self._holds = False
+    def invalidate(self) -> None:
+        self._is_listing_valid = False
 
-    def note(self, touched: set[str]) -> bool:
-        """Returns whether any of them can matter."""
+    def mark_touched(self, touched: set[str]) -> bool:
+        """Record the paths that the watcher reported, and return whether an update is needed."""
         for path in touched:
-            exists = os.path.lexists(self.place(path))
+            exists = os.path.lexists(self.full_path(path))
             if (
                 self._last is None
-                or path.endswith(_SHAPE_THE_LISTING)
+                or path.endswith(_FILES_AFFECTING_LISTING)
                 or path.startswith((SETTINGS_PATH, RULES_FOLDER))
             ):
-                self._strangers.clear()
-                self.forget()
+                self._unlisted.clear()
+                self.invalidate()
             elif path in self._last.stamps:
                 self._touched.add(path)
-                self._holds &= os.path.isfile(self.place(path))
+                if not os.path.isfile(self.full_path(path)):
+                    self.invalidate()
             elif (exists or path in self.folders) and not self._is_never_listed(path):
-                is_file = os.path.isfile(self.place(path))
-                self._holds &= is_file and path in self._strangers
-                self._strangers.update([path] * (is_file and len(self._strangers) < _MAX_STRANGERS))
-        return bool(self._touched) or not self._holds
+                is_file = os.path.isfile(self.full_path(path))
+                if not (is_file and path in self._unlisted):
+                    self.invalidate()
+                if is_file and len(self._unlisted) < _MAX_UNLISTED:
+                    self._unlisted.add(path)
+        return bool(self._touched) or not self._is_listing_valid
 
     def take_changes(self) -> set[str]:
         changes, self._changes = self._changes, set()
@@ -110,28 +113,29 @@ class _RememberedTree(WorkTree):
 
     def listing(self, settings: Settings, wanted: Callable[[str], object]) -> Listing:
         last, touched, self._touched = self._last, self._touched, set()
-        # An update asks again only after waiting for another process, and by then anything may have changed.
-        holds, self._holds = self._holds and bool(touched), True
-        if last is not None and holds:
-            doubtful = touched.union(path for path, stamp in last.stamps.items() if stamp is None)
-            self._last = last._replace(stamps=last.stamps | self.stamps(doubtful, wanted))
+        # An update lists twice only after waiting for another process, and by then anything may have changed.
+        can_reuse, self._is_listing_valid = self._is_listing_valid and bool(touched), True
+        if last is not None and can_reuse:
+            to_restamp = touched.union(path for path, stamp in last.stamps.items() if stamp is None)
+            self._last = last._replace(stamps=last.stamps | self.stamps(to_restamp, wanted))
         else:
             self._last = super().listing(settings, wanted)
             self.folders = paths.folders_of(self._last.stamps)
-            self._strangers = {
-                p for p in self._strangers if p not in self._last.stamps and os.path.lexists(self.place(p))
+            self._unlisted = {
+                p for p in self._unlisted if p not in self._last.stamps and os.path.lexists(self.full_path(p))
             }
         if last is not None:
             old, new = last.stamps, self._last.stamps
             self._changes |= touched | (old.keys() ^ new.keys())
-            self._changes.update(() if holds else (p for p, stamp in old.items() if stamp and new.get(p) != stamp))
-            self._changes.update(path for path, time in self._recent.items() if self._written_at(path) != time)
-        self._recent = {path: self._written_at(path) for path, stamp in self._last.stamps.items() if stamp is None}
+            if not can_reuse:
+                self._changes.update(path for path, stamp in old.items() if stamp and new.get(path) != stamp)
+            self._changes.update(path for path, time in self._recent.items() if self._modified_at(path) != time)
+        self._recent = {path: self._modified_at(path) for path, stamp in self._last.stamps.items() if stamp is None}
         return self._last
 
-    def _written_at(self, path: str) -> int | None:
+    def _modified_at(self, path: str) -> int | None:
         try:
-            return os.lstat(self.place(path)).st_mtime_ns
+            return os.lstat(self.full_path(path)).st_mtime_ns
         except OSError:
             return None
 

@@ -1,4 +1,4 @@
-"""Give manifests what they inherit from one another. Reading saw each of them alone."""
+"""Add the edges that manifests inherit from one another, since the reading stage sees each manifest alone."""
 
 from __future__ import annotations
 
@@ -20,4 +20,4 @@ def link_manifests(
         return
     states = files.states()
     for path, edges in with_inherited({path: files.text(path) or "" for path in manifests}):
-        writer.put_stated(states[path].key, edge_table(edges))
+        writer.replace_edges(states[path].key, edge_table(edges))

@@ -1,4 +1,4 @@
-"""Find out whether anything changed. Every reading command comes through here, so this module stays light."""
+"""Update the index if anything changed. Every reading command runs this, so the module imports little."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ def update(
         if not rebuild and _is_current(database, survey):
             return Done()
 
-    with _ready(workers) as workers, database.transaction(write=True):
+    with _started_workers(workers) as workers, database.transaction(write=True):
         from kengraph.indexing.update import Update
 
         # Another process may have been indexing while we waited for the lock, and have seen later edits than we did.
@@ -41,9 +41,9 @@ def update(
 
 
 @contextmanager
-def _ready(kept: IdleWorkers | None) -> Iterator[IdleWorkers]:
-    if kept:
-        yield kept
+def _started_workers(existing: IdleWorkers | None) -> Iterator[IdleWorkers]:
+    if existing:
+        yield existing
         return
     first = processes.start(EXTRACTING)
     try:

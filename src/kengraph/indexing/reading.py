@@ -1,4 +1,4 @@
-"""The first half of an update: read the files that changed, have workers extract them, and store what they yield."""
+"""The first half of an update: read the files that changed, have workers extract them, and store the results."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from kengraph.code.languages import is_wanted, language_name, language_of
 from kengraph.code.languages.scripts import may_be_script
 from kengraph.indexing import EXTRACTING, codec
 from kengraph.indexing.changes import Changes
-from kengraph.indexing.extraction_messages import Briefing, Reply
+from kengraph.indexing.extraction_messages import Reply, WorkerSetup
 from kengraph.indexing.progress import Progress
 from kengraph.indexing.rules import user_rules
 from kengraph.indexing.survey import Survey
@@ -31,8 +31,8 @@ from kengraph.store.writer import GraphWriter
 from kengraph.workers import limits
 from kengraph.workers.pool import Death, IdleWorkers, WorkerPool
 
-_BATCH_BYTES = 150_000  # enough to keep a worker busy between visits of its thread, and to be worth starting one for
-_MOST_LATE_FILES = 5  # each has cost its whole time limit, and a rule that hangs may do so on every file
+_BATCH_BYTES = 150_000  # enough to keep a worker busy until its next batch, and to be worth starting one for
+_MAX_TIMEOUTS = 5  # each costs a whole time limit, and a rule that hangs may do so on every file
 
 
 class Reading:
@@ -46,9 +46,9 @@ class Reading:
         self._blob_ids: dict[str, str] = {}
         self._language_names: dict[str, str | None] = {}  # of the files that were read
         self._languages: set[Language] = set()  # of the files being extracted
-        self._late: list[str] = []
-        self._done = 0  # of the files that may differ
-        self.known = files.states()  # as they were before
+        self._timed_out: list[str] = []
+        self._done = 0  # how many of the possibly changed files are done
+        self.known = files.states()  # the files' states before this update
         self.known.pop(RECORDS_PATH, None)  # it has a stage of its own
         self.vaults = Vaults(find_vaults(self._stamps, self._text_of))
         self._has_new_vaults = files.swap_meta("vaults", repr(self.vaults.marked))
@@ -58,13 +58,13 @@ class Reading:
 
     def run(
         self,
-        doubt_all: bool,
+        check_all: bool,
         jobs: int | None,
         workers: IdleWorkers,
         progress: Progress,
         meanwhile: Callable[[], object],
     ) -> None:
-        """After one edit, most of the time goes on waiting for a worker. `meanwhile` can use it."""
+        """Read the changed files. After one edit, most time is spent waiting for a worker; `meanwhile` runs then."""
 
         def prepare_linking() -> None:
             for language in self._languages:
@@ -75,18 +75,19 @@ class Reading:
         for path in self.known.keys() - self._stamps.keys():
             self._clear(path)
             self._files.remove(self.known[path].key)
-            self.removed += self.known[path].blob_id is not None
-        suspects = []
-        for path in sorted(self._stamps if doubt_all or self._has_new_vaults else self._restamped()):
+            if self.known[path].blob_id is not None:
+                self.removed += 1
+        maybe_changed = []
+        for path in sorted(self._stamps if check_all or self._has_new_vaults else self._with_new_stamps()):
             if (stamp := self._stamps[path]) in ABSENT:
                 self._skip(path, stamp)
             elif self._is_known_by_name(path) or may_be_script(path):
-                suspects.append(path)
+                maybe_changed.append(path)
             else:
                 self._store_name(path)
-        briefing = Briefing(user_rules(self._survey.rules), limits.PARSING, self.vaults.marked)
-        pool = WorkerPool(EXTRACTING, briefing, Reply, jobs, workers)
-        with closing(pool.run(self._jobs_for(suspects), _BATCH_BYTES, prepare_linking)) as replies:
+        setup = WorkerSetup(user_rules(self._survey.rules), limits.PARSING, self.vaults.marked)
+        pool = WorkerPool(EXTRACTING, setup, Reply, jobs, workers)
+        with closing(pool.run(self._jobs_for(maybe_changed), _BATCH_BYTES, prepare_linking)) as replies:
             for path, reply in replies:
                 outcome = self._outcome(path, reply)
                 if is_prelude(path):
@@ -98,7 +99,7 @@ class Reading:
                 else:
                     self._store(path, outcome)
                 self._done += 1
-                progress("Reading", self._done, len(suspects))
+                progress("Reading", self._done, len(maybe_changed))
         self.warnings.sort()
 
     def _is_known_by_name(self, path: str) -> bool:
@@ -110,15 +111,15 @@ class Reading:
         except UnreadableError:
             return ""
 
-    def _restamped(self) -> list[str]:
+    def _with_new_stamps(self) -> list[str]:
         known = self.known
         return [
             path for path, stamp in self._stamps.items() if not (stamp and path in known and known[path].stamp == stamp)
         ]
 
-    def _jobs_for(self, suspects: list[str]) -> Iterator[limits.Job]:
+    def _jobs_for(self, maybe_changed: list[str]) -> Iterator[limits.Job]:
         preludes = self._files.preludes()
-        for path in suspects:
+        for path in maybe_changed:
             content = self._read_if_changed(path)
             language = language_of(path, content or b"")
             if content is not None and (language or self.vaults.format_of(path)):
@@ -138,13 +139,13 @@ class Reading:
             content = self._source.read(path, self._survey.settings.max_file_size)
         except UnreadableError as reason:
             if self._is_known_by_name(path):
-                self._skip(path, str(reason), reason.may_pass)
+                self._skip(path, str(reason), reason.is_transient)
             else:
                 self._store_name(path)
             return None
         self._language_names[path] = language_name(path, content)
         if not self._language_names[path] and not self._is_known_by_name(path):
-            self._store_name(path)  # it is no script, and may well be a password
+            self._store_name(path)  # it is not a script, and may well hold a password
             return None
         known = self.known.get(path)
         self._blob_ids[path] = blob_id(content)
@@ -154,13 +155,13 @@ class Reading:
         return None
 
     def _store_name(self, path: str) -> None:
-        """A file that is never read. Notes can still link to it."""
+        """Store only the path of a file that is never read, so that notes can link to it."""
         if path in self.known and self.known[path].blob_id:  # it was a script, or a note until its vault changed
             self._clear(path)
         self._put(path)
 
     def _store_unparsed(self, path: str, content: bytes) -> None:
-        """A manifest, or a file of a language that we do not parse."""
+        """Store a manifest, or a file in a language that we do not parse."""
         if is_binary(content):
             self._skip(path, "binary")
             return
@@ -171,8 +172,9 @@ class Reading:
         self._files.put_text(file, codec.encode_text(text))
         if manifest:
             self._writer.put_nodes(file, path, [manifest.node._replace(fingerprint=of_words(text))])
-            self._writer.put_stated(file, edge_table(manifest.edges))
-            self.warnings += filter(None, [manifest.warning])
+            self._writer.replace_edges(file, edge_table(manifest.edges))
+            if manifest.warning:
+                self.warnings.append(manifest.warning)
             return
         nodes = [module_row(path, text, language, {}, of_words(text))._replace(qualified_name=path)] if language else []
         self._writer.put_nodes(file, path, nodes)
@@ -189,10 +191,10 @@ class Reading:
         if extracted.warning:
             self.warnings.append(extracted.warning)
 
-    def _skip(self, path: str, reason: str, may_pass: bool = False) -> None:
+    def _skip(self, path: str, reason: str, is_transient: bool = False) -> None:
         self._clear(path)
         file = self._put(path, skipped=reason)
-        if may_pass:
+        if is_transient:
             self._files.set_stamp(file, None)  # so the next update tries again
 
     def _clear(self, path: str) -> None:
@@ -208,18 +210,18 @@ class Reading:
         return self._files.replace(self.known[path].key, row) if path in self.known else self._files.add(row)
 
     def _outcome(self, path: str, reply: Reply | Death) -> Extracted | str:
-        """What a file yielded, or the reason to skip it."""
+        """Return what was extracted from a file, or the reason to skip it."""
         if not isinstance(reply, Death):
             if reply.rule_error:
                 raise RuleError(reply.rule_error)
             return reply.extracted or str(reply.skipped)
         if reply.after_seconds < (seconds := limits.PARSING.of(reply.job_size)):
             return "it crashed the parser"
-        self._late.append(path)
-        if len(self._late) == _MOST_LATE_FILES:
-            cure = f"Look for a slow pattern in {RULES_FOLDER}/, or leave" if self._survey.rules else "Leave"
+        self._timed_out.append(path)
+        if len(self._timed_out) == _MAX_TIMEOUTS:
+            advice = f"Look for a slow pattern in {RULES_FOLDER}/, or leave" if self._survey.rules else "Leave"
             raise KenGraphError(
-                f"Indexing was stopped, as file after file took too long to parse: {', '.join(sorted(self._late))}. "
-                f"{cure} them out with `kg config exclude`."
+                f"Indexing stopped, as several files took too long to parse: {', '.join(sorted(self._timed_out))}. "
+                f"{advice} them out with `kg config exclude`."
             )
         return f"parsing it took over {seconds} seconds"

@@ -1,7 +1,7 @@
-"""Mirror the records into the index, as nodes and edges. Their file is only read.
+"""Copy the records into the index, as nodes and edges. Their file, graph.json, is never written here.
 
-It is read only when it has changed. After any other edit, the work is that of the anchors whose targets differ.
-This is the last stage to add nodes, since an anchor may lead to any.
+It is read only when it has changed. After any other edit, only the anchors whose targets differ are followed again.
+This is the last stage to add nodes, since an anchor may point to any node.
 """
 
 from __future__ import annotations
@@ -29,17 +29,17 @@ from kengraph.store.schema import EDGE_CODES
 
 
 def link_records(source: Source, database: Database, stamps: dict[str, str | None]) -> bool:
-    """Returns whether the records themselves may have changed. The graph's indexes must be built."""
+    """Link the records, and return whether they may have changed. The SQL indexes must already exist."""
     files, known = Files(database), file_state(database)
     if RECORDS_PATH not in stamps:
         if known:
-            _mirror(Records(), RecordWriter(database, known.key))
+            _store_records(Records(), RecordWriter(database, known.key))
             files.remove(known.key)
         return known is not None
     file, records = _read_if_changed(source, files, known, stamps[RECORDS_PATH])
     writer = RecordWriter(database, file)
     if records is not None:
-        _mirror(records, writer)
+        _store_records(records, writer)
     _follow_anchors(GraphReader(database), writer)
     return records is not None
 
@@ -47,7 +47,7 @@ def link_records(source: Source, database: Database, stamps: dict[str, str | Non
 def _read_if_changed(
     source: Source, files: Files, known: FileState | None, stamp: str | None
 ) -> tuple[int, Records | None]:
-    """The file's key, and its records. A damaged file has none, as a rebuild would find."""
+    """Return the file's key and its records, or None if unchanged. A corrupt file has no records, as in a rebuild."""
     if known and stamp is not None and stamp == known.stamp:
         return known.key, None
     records, content_id, problem = Records(), None, None
@@ -66,7 +66,7 @@ def _read_if_changed(
     return files.replace(known.key, row) if known else files.add(row), records
 
 
-def _mirror(records: Records, writer: RecordWriter) -> None:
+def _store_records(records: Records, writer: RecordWriter) -> None:
     node_keys = writer.put_nodes([_node_row(records, id_) for id_ in records.entities])
     keys = {id_: node_keys[node_id_of(id_)] for id_ in records.entities}
     anchors: dict[Anchor, int] = {}
@@ -103,17 +103,17 @@ def _node_row(records: Records, id_: str) -> NodeRow:
 
 
 def _follow_anchors(graph: GraphReader, writer: RecordWriter) -> None:
-    doubtful = writer.doubtful_anchors()
-    followed = follow(graph, [anchor for _, anchor, _ in doubtful])
-    states = ((key, _state(anchor, followed[anchor], writer), before) for key, anchor, before in doubtful)
+    to_check = writer.anchors_to_check()
+    followed = follow(graph, [anchor for _, anchor, _ in to_check])
+    states = ((key, _state(anchor, followed[anchor], writer), before) for key, anchor, before in to_check)
     changed = {key: state for key, state, before in states if state != before}
     if not changed:
         return
     owners = writer.put_anchors(changed)
     links = defaultdict(list)
-    for link in graph.records.doubtful_links_of(owners):
+    for link in graph.records.stale_or_unchecked_links(owners):
         links[link.owner or 0].append(link)
-    writer.mark(owners, {owner: marks_of(owned) for owner, owned in links.items()})
+    writer.set_staleness(owners, {owner: marks_of(owned) for owner, owned in links.items()})
 
 
 def _state(anchor: Anchor, found: Followed, writer: RecordWriter) -> AnchorState:

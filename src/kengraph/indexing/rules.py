@@ -1,4 +1,4 @@
-"""Sort a project's own rule files by language."""
+"""Group a project's own rule files by language."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from kengraph.sources.source import RULES_FOLDER
 
 
 def user_rules(files: dict[str, bytes]) -> dict[str, dict[str, str]]:
-    """Each file's text, by language and then by path."""
+    """Return each rule file's text, by language and then by path."""
     names = sorted({language.name for language in all_languages()})
     rules: dict[str, dict[str, str]] = {}
     for path, content in files.items():

@@ -1,4 +1,4 @@
-"""Look at a source without reading its files. Every reading command does, so this module stays light."""
+"""List a source's files without reading them. Every reading command does this, so the module imports little."""
 
 from __future__ import annotations
 
@@ -17,14 +17,14 @@ from kengraph.notes import suffixes
 from kengraph.packages.formats import is_manifest
 from kengraph.sources.source import Listing, Source, settings_in
 
-_SHAPE_THE_INDEX = (
+_PACKAGES_AFFECTING_INDEX = (
     *("code", "indexing", "model", "notes", "packages", "query", "records", "search", "sources"),
     *("store", "text", "tsg"),
 )
 
 
 class Survey(NamedTuple):
-    """The source as it stands, short of reading its files."""
+    """A source's current settings, rule files and file listing."""
 
     settings: Settings
     rules: dict[str, bytes]
@@ -32,7 +32,7 @@ class Survey(NamedTuple):
 
     @property
     def meta(self) -> dict[str, str]:
-        """What the index must record to be this source's."""
+        """The meta values that an index must have to be current for this source."""
         rules = sum(zlib.crc32(path.encode(errors="replace") + text) for path, text in self.rules.items())
         return {
             "extractor": f"{own_version()} {rules}",
@@ -57,9 +57,9 @@ def survey_of(source: Source) -> Survey:
 
 @cache
 def own_version() -> str:
-    """A checksum of the code and rules that shape an index, so that no change to them can leave a stale one."""
+    """Return a checksum of kg's own code and rules, so that any change to them rebuilds the index."""
     checksum, top = 0, os.path.dirname(os.path.dirname(__file__))
-    folders = [os.path.join(top, package) for package in _SHAPE_THE_INDEX]
+    folders = [os.path.join(top, package) for package in _PACKAGES_AFFECTING_INDEX]
     while folders:
         for entry in sorted(os.scandir(folders.pop()), key=lambda entry: entry.name):
             if not entry.is_dir():

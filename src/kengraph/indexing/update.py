@@ -1,4 +1,4 @@
-"""One update, inside one transaction: read the files that changed, then link whoever that can affect.
+"""One update, inside one transaction: read the files that changed, then relink the files that they can affect.
 
 Code is linked first, because notes are linked against the finished graph of the code, and records against both.
 """
@@ -64,7 +64,7 @@ class Update:
 
     @cached_property
     def _code_paths(self) -> set[str]:
-        """A folder of pictures must not pass for a package, so the resolver sees only what it could read."""
+        """The paths that the resolver sees. The rest are hidden, so a folder of images is not taken for a package."""
         return set(filter(is_wanted, self._survey.listing.stamps))
 
     def _link_code(self, code: dict[str, int]) -> int:
@@ -87,7 +87,7 @@ class Update:
             return 0
         before, after = self._reading.known, self._survey.listing.stamps
         if before:
-            self._changes.dependencies.update(on_notes.changed_paths(before, after, self._writer.reshaped))
+            self._changes.dependencies.update(on_notes.changed_paths(before, after, self._writer.gained_or_lost_node))
             self._changes.dependencies.update(map(on_node_name, self._writer.changed_names()))
         # Notes that were linked while there was no code did not look for any, and so depend on none.
         is_code_new = self._files.has_code() and not self._had_code

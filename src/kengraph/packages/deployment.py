@@ -31,7 +31,7 @@ def read_compose_file(text: str) -> Iterator[Statement]:
 
     try:
         services = compose_files.Document(text).services()
-    except compose_files.DamagedError as error:
+    except compose_files.InvalidComposeError as error:
         raise DamagedError(str(error), error.line) from None
     for service in services:
         own = fileless_id("service", service.name.text)

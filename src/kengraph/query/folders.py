@@ -31,7 +31,7 @@ class Folders:
                 place = folder
         by_key = {file.key: file.path for file in files}
         self._ties: dict[str, list[tuple[str, int]]] = defaultdict(list)
-        for source, target, count in graph.levels.file_ties():
+        for source, target, count in graph.levels.file_references():
             if source in by_key and target in by_key:
                 self._ties[by_key[source]].append((by_key[target], count))
 

@@ -60,7 +60,7 @@ class NoteGraph:
         """Looks by id, ids by node key, and paths by file key."""
         looks: dict[str, _Look] = {}
         ids, paths = {}, {}
-        for file, key, path, title, is_daily, icon in graph.notes.document_looks():
+        for file, key, path, title, is_daily, icon in graph.notes.document_labels():
             looks[path] = top_folder(path), title, GraphNodeType.DOCUMENT, bool(is_daily), icon
             ids[key] = paths[file] = path
         for file, key, local_id, kind, label in graph.notes.parts(list(targets - ids.keys())):

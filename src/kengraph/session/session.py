@@ -28,7 +28,7 @@ from kengraph.sources.source import Source, settings_in
 from kengraph.sources.worktree import WorkTree
 from kengraph.store.database import Database
 from kengraph.store.files import Files
-from kengraph.store.local import INDEX_FILE, has_chosen_cache, local_folder, seal_of, user_folder
+from kengraph.store.local import INDEX_FILE, has_custom_cache, local_folder, seal_of, user_folder
 from kengraph.store.reader import GraphReader
 
 if TYPE_CHECKING:
@@ -120,7 +120,7 @@ class Session:
         """
         self.require_present()
         local = self.local  # first, or a project that has moved would look empty
-        if not has_chosen_cache() and identity.needs_settling(self.root):
+        if not has_custom_cache() and identity.needs_settling(self.root):
             self._settle()
         if (live := self.live) and not rebuild and jobs is None:
             done = live.update(self.database, self.progress)
@@ -162,7 +162,7 @@ class Session:
                 return run()
             except DamagedIndexError:
                 try:
-                    self.database.discard_damaged()
+                    self.database.discard_corrupt()
                 except OSError as error:
                     raise StorageError(f"Cannot replace the damaged index: {error}. Delete that file.") from None
                 return run()

@@ -44,11 +44,11 @@ class CommitSource(PastSource):
         self._root = root
         self._commit = commit
         self._stamps: dict[str, str] = {}  # a blob's id, or the reason why there is none to read
-        self._holders: dict[str, git.Blobs] = {}
+        self._blob_readers: dict[str, git.Blobs] = {}
         self._opened: list[git.Blobs] = []
         self._misnamed: set[str] = set()
         if not self._add_tree(_Repository(root), commit, ""):
-            raise self._lacking("the list of files", " (or that list is too long)")
+            raise self._missing_error("the list of files", " (or that list is too long)")
 
     def is_empty(self) -> bool:
         return not self._stamps
@@ -57,7 +57,7 @@ class CommitSource(PastSource):
         return [path for path, stamp in self._stamps.items() if stamp == SUBMODULE_COMMIT_MISSING]
 
     def key(self) -> str:
-        # Not the commit's id, which says nothing of the submodules that were at hand.
+        # Not the commit's id, which does not tell which submodules were available.
         return "commit-" + blob_id("\0".join((*self._stamps, *self._stamps.values())).encode(errors="surrogateescape"))
 
     def own_files(self) -> dict[str, bytes]:
@@ -90,9 +90,9 @@ class CommitSource(PastSource):
             raise UnreadableError(self._stamps[path])
         if self._stamps[path].startswith(_CHECKED_OUT):
             return read_regular(self._root / for_system(path), max_size)
-        content = self._holders[path].read(self._stamps[path], lambda size: check_size(size, max_size))
+        content = self._blob_readers[path].read(self._stamps[path], lambda size: check_size(size, max_size))
         if content is None:
-            raise self._lacking(path)
+            raise self._missing_error(path)
         return content
 
     @cached_property
@@ -109,44 +109,44 @@ class CommitSource(PastSource):
                 self._add_submodule(repository, commit, prefix, path, target)
             else:
                 self._stamps[prefix + path] = LINK if mode == git.LINK_MODE else target
-                self._holders[prefix + path] = blobs
+                self._blob_readers[prefix + path] = blobs
         if not repository.options:
             files = {path: blob for path, mode, blob in entries if mode not in (git.SUBMODULE_MODE, git.LINK_MODE)}
             self._mark_filtered(repository.folder, prefix, files)
         return True
 
     def _mark_filtered(self, folder: Path, prefix: str, blobs: dict[str, str]) -> None:
-        """What a filter would make of a blob is known only where the work tree has that very blob checked out."""
+        """Mark the filtered files. Their content is known only if the work tree has the same blob checked out."""
         if filtered := filters.filtered_files(folder, blobs):
             checked_out = filters.checked_out_blobs(folder, filtered)
             for path in filtered:
                 place = folder / for_system(path)
-                is_at_hand = checked_out.get(path) == blobs[path] and Path(os.path.realpath(place)) == place
-                self._stamps[prefix + path] = _CHECKED_OUT + blobs[path] if is_at_hand else filters.FILTERED
+                is_available = checked_out.get(path) == blobs[path] and Path(os.path.realpath(place)) == place
+                self._stamps[prefix + path] = _CHECKED_OUT + blobs[path] if is_available else filters.FILTERED
 
     def _add_submodule(self, outer: _Repository, commit: str, prefix: str, path: str, pinned: str) -> None:
         folder = self._root / for_system(prefix + path)
-        if Path(os.path.realpath(folder)) != folder:  # a link, or a path that climbs out
+        if Path(os.path.realpath(folder)) != folder:  # a link, or a path that leads out of the project
             inner = None
         elif (folder / ".git").exists():
             inner = _Repository(folder)
         elif folder.is_dir() and not any(folder.iterdir()):
-            self._stamps[prefix + path] = SUBMODULE_NOT_CHECKED_OUT  # as in the present
+            self._stamps[prefix + path] = SUBMODULE_NOT_CHECKED_OUT  # as `WorkTree` lists it
             return
         else:
             inner = _former_submodule(outer, commit, path)
         if inner is None or not self._add_tree(inner, pinned, f"{prefix}{path}/"):
             self._stamps[prefix + path] = SUBMODULE_COMMIT_MISSING
 
-    def _lacking(self, what: str, or_else: str = "") -> RevisionError:
+    def _missing_error(self, what: str, or_else: str = "") -> RevisionError:
         return RevisionError(
-            f"The repository lacks {what} of commit {self._commit[:8]}{or_else}, and kg never fetches. "
-            "In a partial clone, run `git fetch --refetch --no-filter`; otherwise look for damage with `git fsck`."
+            f"The repository is missing {what} of commit {self._commit[:8]}{or_else}, and kg never fetches. "
+            "In a partial clone, run `git fetch --refetch --no-filter`; otherwise check for corruption with `git fsck`."
         )
 
 
 def _former_submodule(outer: _Repository, commit: str, path: str) -> _Repository | None:
-    """Git keeps the repository of one that was removed or moved, under the name that .gitmodules gave it."""
+    """Find the repository of a removed or moved submodule. Git keeps it under the name that .gitmodules gave it."""
     top = outer.folder if outer.options else git.top_level(outer.folder) or outer.folder
     wanted = from_system((outer.folder / for_system(path)).relative_to(top).as_posix())
     declared = git.run(outer.folder, *outer.options, "config", "-z", "--blob", f"{commit}:.gitmodules", "--list")

@@ -14,15 +14,15 @@ from kengraph.sources.patterns import matcher
 
 NEVER_READ = frozenset({".git", ".hg", ".svn", ".jj", ".kg", "__pycache__"})
 MAX_DEPTH = 100  # of folders
-_FOREIGN_NAMES = frozenset(
+_THIRD_PARTY_NAMES = frozenset(
     {"node_modules", "bower_components", "site-packages", "__pypackages__", ".eggs", ".tox", ".nox", ".gradle"}
     | {".next", ".nuxt", ".svelte-kit", ".yarn", ".ipynb_checkpoints", ".docusaurus", ".trash"}
 )
-_FOREIGN_PATHS = (
+_THIRD_PARTY_PATHS = (
     *("/vendor/bundle", "/.obsidian/plugins", "/.obsidian/themes"),
     *("/logseq/bak", "/logseq/.recycle", "/logseq/version-files"),
 )
-_FOREIGN_MARKERS = ("pyvenv.cfg", "conda-meta/history", "CACHEDIR.TAG", "CMakeCache.txt")
+_THIRD_PARTY_MARKERS = ("pyvenv.cfg", "conda-meta/history", "CACHEDIR.TAG", "CMakeCache.txt")
 _MARKERS_BY_NAME = {
     "vendor": ("modules.txt", "autoload.php"),
     "obj": ("project.assets.json",),
@@ -40,15 +40,15 @@ _OUTPUT_OF = {
     "coverage": ("package.json",),
     "target": ("Cargo.toml", "pom.xml", "build.sbt"),
 }
-_SUSPECT_NAMES = _FOREIGN_NAMES.union(_MARKERS_BY_NAME, _OUTPUT_OF, map(paths.base_name, _FOREIGN_PATHS))
+_NAMES_TO_CHECK = _THIRD_PARTY_NAMES.union(_MARKERS_BY_NAME, _OUTPUT_OF, map(paths.base_name, _THIRD_PARTY_PATHS))
 
 
-def is_foreign(folder: str, exists: Callable[[str], bool]) -> bool:
+def is_third_party(folder: str, exists: Callable[[str], bool]) -> bool:
     """Whether a folder is surely not the project's own, even if it was committed."""
     name = paths.base_name(folder)
-    if name in _FOREIGN_NAMES or f"/{folder}".endswith(_FOREIGN_PATHS):
+    if name in _THIRD_PARTY_NAMES or f"/{folder}".endswith(_THIRD_PARTY_PATHS):
         return True
-    return any(exists(f"{folder}/{marker}") for marker in _FOREIGN_MARKERS + _MARKERS_BY_NAME.get(name, ()))
+    return any(exists(f"{folder}/{marker}") for marker in _THIRD_PARTY_MARKERS + _MARKERS_BY_NAME.get(name, ()))
 
 
 class Exclusion:
@@ -57,45 +57,45 @@ class Exclusion:
         self._tracked = tracked
         self._excluded = matcher(settings.exclude) if settings.exclude else None
         self._included = matcher(settings.include) if settings.include else None
-        self._verdicts = {"": False}
-        markers = [path for path in files if path.endswith(_FOREIGN_MARKERS)]
-        self._marked = paths.folders_of(markers)  # every command comes here, so only some folders get a close look
+        self._is_left_out_cache = {"": False}
+        markers = [path for path in files if path.endswith(_THIRD_PARTY_MARKERS)]
+        self._marked = paths.folders_of(markers)  # every command runs this, so only likely folders are checked
         self.left_out: list[str] = []
 
     def dropped(self) -> set[str]:
         excluded = set(filter(self._excluded.match_file, self._files)) if self._excluded else set()
         others = [path for path in self._files if path not in excluded] if excluded else self._files
         left_out = set(filter(self._is_left_out, {path.rpartition("/")[0] for path in others}))
-        foreign = (
+        third_party = (
             [p for p in others if p.rpartition("/")[0] in left_out and not self._is_included(p)] if left_out else []
         )
-        return excluded.union(foreign) - {RECORDS_PATH}
+        return excluded.union(third_party) - {RECORDS_PATH}
 
     def _is_included(self, path: str) -> bool:
         return bool(self._included and self._included.match_file(path) and NEVER_READ.isdisjoint(path.split("/")))
 
     def _is_left_out(self, folder: str) -> bool:
-        verdict = self._verdicts.get(folder)
+        verdict = self._is_left_out_cache.get(folder)
         if verdict is None and folder.count("/") > MAX_DEPTH:
             return self._is_left_out("/".join(folder.split("/")[: MAX_DEPTH + 1]))
         if verdict is None:
-            around, _, name = folder.rpartition("/")
-            verdict = self._is_left_out(around) or name in NEVER_READ
-            is_suspect = not verdict and (name in _SUSPECT_NAMES or folder in self._marked)
+            parent, _, name = folder.rpartition("/")
+            verdict = self._is_left_out(parent) or name in NEVER_READ
+            needs_check = not verdict and (name in _NAMES_TO_CHECK or folder in self._marked)
             if not verdict and folder.count("/") == MAX_DEPTH:
                 verdict = True
                 self.left_out.append(folder)
-            elif is_suspect and (is_foreign(folder, self._files.__contains__) or self._is_build_output(folder)):
+            elif needs_check and (is_third_party(folder, self._files.__contains__) or self._is_build_output(folder)):
                 verdict = True
                 if not (self._included and self._included.match_file(folder + "/")):
                     self.left_out.append(folder)
-            self._verdicts[folder] = verdict
+            self._is_left_out_cache[folder] = verdict
         return verdict
 
     def _is_build_output(self, folder: str) -> bool:
-        around, name = paths.parent(folder), paths.base_name(folder)
+        parent, name = paths.parent(folder), paths.base_name(folder)
         return (
-            any(paths.join(around, manifest) in self._files for manifest in _OUTPUT_OF.get(name, ()))
+            any(paths.join(parent, manifest) in self._files for manifest in _OUTPUT_OF.get(name, ()))
             and f"{folder}/__init__.py" not in self._files
             and not any(path.startswith(folder + "/") for path in self._tracked)
         )

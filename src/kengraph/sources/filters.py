@@ -16,7 +16,7 @@ _INDEX_ENTRY = re.compile(r"\d+ (\w+) \d\t([^\0]*)\0 +ctime: .*\n +mtime: (\d+):
 
 
 def filtered_files(folder: Path, candidates: Collection[str]) -> set[str]:
-    """Those that a checkout would rewrite. A filter that only cleans, as nbstripout does, stores readable files."""
+    """Return the files that a checkout would rewrite. A clean-only filter, like nbstripout, stores readable files."""
     settings = git.entries(git.run(folder, "config", "-z", "--get-regexp", r"^filter\..*\.(smudge|process)$"))
     commands = (entry.partition("\n") for entry in settings)
     names = {key.partition(".")[2].rpartition(".")[0] for key, _, command in commands if command not in ("", "cat")}
@@ -28,7 +28,7 @@ def filtered_files(folder: Path, candidates: Collection[str]) -> set[str]:
 
 
 def checked_out_blobs(folder: Path, files: Collection[str]) -> dict[str, str]:
-    """For each file that is untouched since git last wrote or read it, the blob that it is the filtered form of."""
+    """Map each file that is unmodified since git last wrote or read it to the blob that git has for it."""
     found = {}
     listed = from_bytes(git.run(folder, "ls-files", "-z", "--stage", "--debug") or b"")
     for blob, path, seconds, nanoseconds, size in _INDEX_ENTRY.findall(listed):

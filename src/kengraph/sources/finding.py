@@ -18,19 +18,19 @@ if TYPE_CHECKING:
     from kengraph.sources.ignoring import IgnoreRules
 
 
-class Finder:
+class FileFinder:
     def __init__(
-        self, root: Path, may_prune: bool, is_plain: Callable[[str], bool], on_tracked: Callable[[list[str]], None]
+        self, root: Path, may_prune: bool, is_link_free: Callable[[str], bool], on_tracked: Callable[[list[str]], None]
     ) -> None:
-        """`is_plain` tells whether a folder is reached without a link. `on_tracked` runs while git is still busy."""
+        """`is_link_free` tells whether a folder is reached without a link. `on_tracked` runs while git is busy."""
         self._root = root
         self._may_prune = may_prune
-        self._is_plain = is_plain
+        self._is_link_free = is_link_free
         self._on_tracked = on_tracked
         self.files: set[str] = set()
         self.tracked: list[str] = []
-        self.absent: dict[str, str] = {}  # what git tracks and has not put on the disk, with the reason
-        self.passed_over: list[str] = []
+        self.absent: dict[str, str] = {}  # the paths that git tracks but has not checked out, with the reason
+        self.left_out: list[str] = []
         self.warnings: list[str] = []
 
     def add_repository(self, folder: str) -> None:
@@ -41,31 +41,31 @@ class Finder:
             self._on_tracked(tracked)
 
         prefix = folder + "/" if folder else ""
-        listed = git.list_files(self._place(folder), add_tracked)
+        listed = git.list_files(self._full_path(folder), add_tracked)
         if listed is None:
-            self._warn_if_refused(self._place(folder))
+            self._warn_if_refused(self._full_path(folder))
             self._walk(folder)
             return
         self.files.update(prefix + path for path in listed.untracked)
         for path in (prefix + path for path in listed.sparse):
-            if not os.path.lexists(self._place(path)):
+            if not os.path.lexists(self._full_path(path)):
                 self.absent[path] = OUTSIDE_SPARSE_CHECKOUT
         for path in (prefix + path for path in listed.submodules + listed.nested):
-            if self._is_plain(path) and os.path.exists(self._place(path) / ".git"):
+            if self._is_link_free(path) and os.path.exists(self._full_path(path) / ".git"):
                 self._add_nested(path)
             elif path.removeprefix(prefix) in listed.submodules:
                 self.files.add(path)
                 self.absent[path] = SUBMODULE_NOT_CHECKED_OUT
 
     def _add_nested(self, folder: str) -> None:
-        if self._is_second_checkout(self._place(folder)):
-            self.passed_over.append(folder)
+        if self._is_second_checkout(self._full_path(folder)):
+            self.left_out.append(folder)
         else:
             self.add_repository(folder)
 
-    def _is_second_checkout(self, place: Path) -> bool:
-        """Whether `git worktree add` made it of a repository that the project has already."""
-        own, common = (Path(os.path.realpath(folder)) for folder in git_folders(place))
+    def _is_second_checkout(self, full_path: Path) -> bool:
+        """Whether a folder is a linked work tree (`git worktree add`) of a repository already in the project."""
+        own, common = (Path(os.path.realpath(folder)) for folder in git_folders(full_path))
         if own == common:
             return False
         top = git.top_level(self._root)
@@ -73,11 +73,11 @@ class Finder:
             return True
         return ".git" in common.parts and common.is_relative_to(self._root)
 
-    def _warn_if_refused(self, place: Path) -> None:
-        top = git.top_level(place)
+    def _warn_if_refused(self, full_path: Path) -> None:
+        top = git.top_level(full_path)
         if top and is_repository(top) and git.is_installed() and git.run(top, "rev-parse", "--git-dir") is None:
             self.warnings.append(
-                f"git refuses to read {top}, so its history is out of reach, and tracked files that match an ignore "
+                f"git refuses to read {top}, so its history is unavailable, and tracked files that match an ignore "
                 "rule are left out. If its owner is another user whom you trust, run "
                 f"`git config --global --add safe.directory {top}`. Otherwise `git status` shows the cause."
             )
@@ -87,13 +87,13 @@ class Finder:
         while pending:
             folder = pending.pop()
             try:
-                found = os.scandir(self._place(folder))
+                found = os.scandir(self._full_path(folder))
                 entries = {from_system(entry.name): entry.is_dir(follow_symlinks=False) for entry in found}
             except OSError:
                 continue
-            if folder and self._may_prune and self._is_foreign(folder, entries):
-                self.passed_over.append(folder)
-            elif folder != start and ".git" in entries and is_repository(self._place(folder)):
+            if folder and self._may_prune and self._is_third_party(folder, entries):
+                self.left_out.append(folder)
+            elif folder != start and ".git" in entries and is_repository(self._full_path(folder)):
                 self._add_nested(folder)
             else:
                 for name, is_folder in entries.items():
@@ -101,11 +101,11 @@ class Finder:
                     if name not in exclusion.NEVER_READ and not self._ignore_rules.is_ignored(path, is_folder):
                         (pending.append if is_folder else self.files.add)(path)
 
-    def _is_foreign(self, folder: str, entries: Collection[str]) -> bool:
+    def _is_third_party(self, folder: str, entries: Collection[str]) -> bool:
         def exists(path: str) -> bool:
-            return path[len(folder) + 1 :].partition("/")[0] in entries and os.path.lexists(self._place(path))
+            return path[len(folder) + 1 :].partition("/")[0] in entries and os.path.lexists(self._full_path(path))
 
-        return exclusion.is_foreign(folder, exists)
+        return exclusion.is_third_party(folder, exists)
 
     @cached_property
     def _ignore_rules(self) -> IgnoreRules:
@@ -113,5 +113,5 @@ class Finder:
 
         return IgnoreRules(self._root)
 
-    def _place(self, path: str) -> Path:
+    def _full_path(self, path: str) -> Path:
         return self._root / for_system(path)

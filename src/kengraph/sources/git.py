@@ -1,6 +1,6 @@
 """The one place that runs git.
 
-Invariant: a repository's own configuration can make us run nothing, and cannot keep us waiting. Only plumbing commands
+Invariant: a repository's own configuration cannot make us run a program, or keep us waiting. Only plumbing commands
 are used, with the file-system monitor and every transport off, and each has a limit on its time and its output.
 """
 
@@ -24,12 +24,14 @@ _REDIRECTIONS = ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE", "GIT_COMMON_DIR",
 _NO_FETCHING = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}  # older versions know only the second
 TIMEOUT_SECONDS = 30
 MAX_OUTPUT_BYTES = 200_000_000  # the list of about two million files
-_REST_SECONDS = 60
-_stuck_at: dict[Path, float] = {}  # where git hung, and when. Each of the next few commands would hang as well.
+_RETRY_AFTER_SECONDS = 60
+_stuck_at: dict[
+    Path, float
+] = {}  # where git hung, and when. The next commands there would hang too, so they are not run.
 
 LINK_MODE, SUBMODULE_MODE = "120000", "160000"
 _SKIP_WORKTREE = "S"
-# For a git folder whose work tree is gone. Its configuration still names that, and git would fail to enter it.
+# Options for a git folder whose work tree is gone. Its configuration still names the work tree, so git would fail.
 WITHOUT_WORK_TREE = ("--git-dir=.", "--work-tree=.")
 TreeEntry: TypeAlias = tuple[str, str, str]  # a path, its mode, and the id of its blob or of a submodule's commit
 
@@ -37,13 +39,13 @@ TreeEntry: TypeAlias = tuple[str, str, str]  # a path, its mode, and the id of i
 class GitFiles(NamedTuple):
     tracked: list[str]
     untracked: list[str]  # and not ignored
-    sparse: list[str]  # those of the tracked that git does not expect to find on the disk
+    sparse: list[str]  # the tracked files that a sparse checkout leaves out
     submodules: list[str]
     nested: list[str]  # other repositories, whose files git does not list
 
 
 def run(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes | None:
-    """What git printed, or None if it is not installed or refuses."""
+    """Run git and return its output, or None if it is not installed or fails."""
     with ExitStack() as stack:
         source = subprocess.DEVNULL
         if stdin:  # from a file, since a pipe that we write to could fill while git waits for us to read
@@ -64,7 +66,7 @@ def is_installed() -> bool:
 
 @contextmanager
 def _started(folder: Path, *arguments: str, stdin: int = subprocess.DEVNULL) -> Iterator[Callable[[], bytes | None]]:
-    """Git runs beside the block, which is given a function that waits for its output."""
+    """Run git in the background during the block, which is given a function that waits for the output."""
     try:
         process = _process(folder, arguments, stdin)
     except OSError:
@@ -85,7 +87,7 @@ def _started(folder: Path, *arguments: str, stdin: int = subprocess.DEVNULL) -> 
         yield output
     finally:
         if process:
-            _end(process)
+            _kill(process)
 
 
 @contextmanager
@@ -104,22 +106,22 @@ def _time_limit(folder: Path, process: subprocess.Popen[bytes]) -> Iterator[None
 
 
 def _is_stuck(folder: Path) -> bool:
-    return folder in _stuck_at and time.monotonic() < _stuck_at[folder] + _REST_SECONDS
+    return folder in _stuck_at and time.monotonic() < _stuck_at[folder] + _RETRY_AFTER_SECONDS
 
 
 def line(folder: Path, *arguments: str) -> str | None:
-    """For a command that prints one value."""
+    """Run a command that prints one value, and return that value."""
     output = run(folder, *arguments)
     return os.fsdecode(output).removesuffix("\n") if output else None
 
 
 def top_level(folder: Path) -> Path | None:
-    """The top of the work tree around a folder."""
+    """Return the top of the work tree that contains a folder."""
     return next((place for place in (folder, *folder.parents) if os.path.exists(place / ".git")), None)
 
 
 def commit_of(folder: Path, revision: str) -> str | None:
-    """The full id of the commit that a revision names."""
+    """Return the full id of the commit that a revision names."""
     if revision.startswith(("-", "^")) or not revision.isprintable():  # git would take it for an option or a range
         return None
     # After `:/`, all the rest is a pattern for the commit's message.
@@ -127,7 +129,7 @@ def commit_of(folder: Path, revision: str) -> str | None:
 
 
 def recent_commits(folder: Path, limit: int) -> list[tuple[str, int, str]]:
-    """The id, time and subject of those before HEAD that touch `folder`, newest first. A limit of 0 means none."""
+    """List the id, time and subject of HEAD's commits that touch `folder`, newest first. A limit of 0 lists all."""
     options = f"--max-count={limit or -1}", "--encoding=UTF-8", "--format=%x00%H %ct %s"
     paths = () if top_level(folder) == folder else (".",)
     commits = (run(folder, "rev-list", *options, "HEAD", "--", *paths) or b"").decode(errors="replace").split("\0")
@@ -136,25 +138,27 @@ def recent_commits(folder: Path, limit: int) -> list[tuple[str, int, str]]:
 
 
 def list_tree(folder: Path, commit: str, *options: str) -> list[TreeEntry] | None:
-    """What a commit has below `folder`; None if the repository lacks the commit or a part of it."""
+    """List a commit's entries below `folder`. Return None if the commit or a part of it is missing."""
     output = run(folder, *options, "ls-tree", "-r", "-z", commit)
     if output is None:
         return None
     listed = (entry.partition("\t") for entry in entries(output))
     # `./` is `folder` itself, where the commit has it as a submodule.
     return [
-        (path, about[:6], about.rpartition(" ")[2]) for about, _, path in listed if path != "./" and stays_inside(path)
+        (path, details[:6], details.rpartition(" ")[2])
+        for details, _, path in listed
+        if path != "./" and stays_inside(path)
     ]
 
 
 def list_files(folder: Path, meanwhile: Callable[[list[str]], object] = lambda _: None) -> GitFiles | None:
-    """What git sees below `folder`; None outside a repository, and in a folder that its repository ignores.
+    """List the files that git sees below `folder`. Return None outside a repository, and in an ignored folder.
 
     `meanwhile` is given the tracked files while git still searches for the others, which is most of its time.
     """
     if (top := top_level(folder)) is None:
         return None
-    command = f"--work-tree={top}", "ls-files", "-z"  # its configuration could name another
+    command = f"--work-tree={top}", "ls-files", "-z"  # the repository's configuration could name another work tree
     with _started(folder, *command, "--others", "--exclude-standard") as search:
         listed = run(folder, *command, "--stage", "-t") or b""
         staged = entries(listed)
@@ -174,24 +178,24 @@ def list_files(folder: Path, meanwhile: Callable[[list[str]], object] = lambda _
 
 
 def sparse_blobs(top: Path, below: str) -> dict[str, str]:
-    """By path, those at or below a path that git does not expect to find on the disk."""
+    """Map each file at or below a path that a sparse checkout leaves out to its blob."""
     listed = entries(run(top, "--literal-pathspecs", "ls-files", "-z", "--stage", "-t", "--", below))
     marked = (entry.partition("\t") for entry in listed if entry[0] == _SKIP_WORKTREE)
-    return {path: about.split()[2] for about, _, path in marked}
+    return {path: details.split()[2] for details, _, path in marked}
 
 
 def entries(output: bytes | None) -> list[str]:
-    """Of a command that was given `-z`."""
+    """Split the output of a command that was given `-z`."""
     return from_bytes(output or b"").split("\0")[:-1]
 
 
 def is_ignored(folder: Path, path: str) -> bool:
-    """Whether or not there is such a file."""
+    """Whether git ignores a path. The file need not exist."""
     return run(folder, "check-ignore", "--quiet", "--", f"./{for_system(path)}") is not None
 
 
 class Blobs:
-    """A repository's blobs as they are stored, with no filter applied. One process serves them all."""
+    """Reads a repository's blobs as they are stored, with no filter applied, through one git process."""
 
     def __init__(self, folder: Path, *options: str) -> None:
         self._folder = folder
@@ -200,7 +204,7 @@ class Blobs:
         self._stop: Callable[[], object] = lambda: None
 
     def read(self, blob: str, check_size: Callable[[int], None]) -> bytes | None:
-        """None if the repository lacks it. `check_size` may raise, and then the content is never loaded."""
+        """Return a blob, or None if it is missing. If `check_size` raises, the content is never loaded."""
         content = None
         try:
             with suppress(OSError):
@@ -217,7 +221,7 @@ class Blobs:
     def _request(self, blob: str, check_size: Callable[[int], None]) -> bytes | None:
         if self._process is None:
             self._process = _process(self._folder, self._arguments, subprocess.PIPE)
-            self._stop = weakref.finalize(self, _end, self._process)
+            self._stop = weakref.finalize(self, _kill, self._process)
         requests, answers = self._process.stdin, self._process.stdout
         assert requests and answers
         requests.write(f"{blob}\n".encode())
@@ -240,7 +244,7 @@ def _process(folder: Path, arguments: tuple[str, ...], stdin: int) -> subprocess
 
 
 def _program() -> str:
-    """Never from the current folder, which Windows searches first, as does a PATH with an empty entry."""
+    """Find git, but never in the current folder, which Windows searches first, as does a PATH with an empty entry."""
     for folder in filter(os.path.isabs, os.get_exec_path()):
         program = os.path.join(folder, "git.exe" if os.name == "nt" else "git")
         if os.path.isfile(program) and os.access(program, os.X_OK):
@@ -248,7 +252,7 @@ def _program() -> str:
     raise FileNotFoundError
 
 
-def _end(process: subprocess.Popen[bytes]) -> None:
+def _kill(process: subprocess.Popen[bytes]) -> None:
     process.kill()
     with suppress(OSError):
         process.__exit__(None, None, None)

@@ -1,4 +1,4 @@
-"""Where git's HEAD stands. Every reading command asks, so it comes from git's files and not from a process."""
+"""Read git's HEAD. Every reading command needs it, so it is read from git's files without starting a process."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ class Head(NamedTuple):
 
 
 def read_head(folder: Path) -> Head | None:
-    """None outside a repository."""
+    """Return the current branch and commit, or None outside a repository."""
     top = git.top_level(folder)
     if top is None:
         return None
@@ -37,18 +37,18 @@ def read_head(folder: Path) -> Head | None:
         commit = _text(common / "refs/heads" / for_system(branch)) or _packed(common, f"refs/heads/{branch}")
         if commit is None or _COMMIT.fullmatch(commit):
             return Head(shown_name(branch), commit)
-    # Refs in a table, a ref that names another, or HEAD as a link.
+    # Ask git about the rare cases: a reftable, a ref that points to another ref, or a HEAD that is a symbolic link.
     ref = git.line(top, "symbolic-ref", "--quiet", "HEAD")
     return Head(ref and shown_name(from_system(ref).removeprefix("refs/heads/")), git.commit_of(top, "HEAD"))
 
 
 def is_repository(folder: Path) -> bool:
-    """Whether it is the top of a work tree."""
+    """Whether a folder is the top of a work tree."""
     return os.path.lexists(folder / ".git") and os.path.lexists(git_folders(folder)[0] / "HEAD")
 
 
 def git_folders(top: Path) -> tuple[Path, Path]:
-    """The work tree's own, and the one that it shares with linked work trees."""
+    """Return the work tree's own git folder, and the one that it shares with linked work trees."""
     own = top / ".git"
     if link := _text(own):
         own = top / for_system(link.removeprefix("gitdir: "))

@@ -1,4 +1,4 @@
-"""Git's ignore rules, applied by us: where git is absent or refuses, and to files that exist only in the past."""
+"""Apply git's ignore rules without git: where it is missing or fails, and to files that exist only in the past."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from kengraph.sources.source import MAX_OWN_FILE_SIZE, UnreadableError
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
-# Strongest first, each with the length of the path that leads to its folder.
+# Highest precedence first, each with the length of its folder's path.
 _Rules: TypeAlias = "list[tuple[int, GitIgnoreSpec]]"
 
 
@@ -26,7 +26,7 @@ class IgnoreRules:
         self._top = git.top_level(root) or root
         self._root = from_system("/".join(root.relative_to(self._top).parts))
         self._by_folder: dict[str, _Rules | None] = {}
-        if self._rules_in(self._root) is None:  # the user has made it a project all the same
+        if self._rules_in(self._root) is None:  # the root is ignored, but the user has made it a project anyway
             self._by_folder[self._root] = self._with_own_rules(self._root, [])
 
     def is_ignored(self, path: str, is_folder: bool = False) -> bool:
@@ -35,7 +35,7 @@ class IgnoreRules:
         return rules is None or _matches(path + "/" * is_folder, rules)
 
     def _rules_in(self, folder: str) -> _Rules | None:
-        """None if the folder is ignored whole."""
+        """Return the rules that apply in a folder, or None if the whole folder is ignored."""
         if folder not in self._by_folder:
             outer = self._rules_in(paths.parent(folder)) if folder else []
             if outer is None or _matches(folder + "/", outer):
@@ -61,11 +61,11 @@ def _matches(path: str, rules: _Rules) -> bool:
 
 
 def _excludes_file(top: Path, git_folder: Path) -> Path:
-    """Git reads the user's settings, and a file that it is given, even in a repository that it refuses."""
-    question = "--path", "--get", "core.excludesFile"
-    own = git.line(top, "config", "--file", str(git_folder / "config"), *question)
+    """Find `core.excludesFile`. Even in a repository that it refuses, git reads the user's settings and `--file`."""
+    arguments = "--path", "--get", "core.excludesFile"
+    own = git.line(top, "config", "--file", str(git_folder / "config"), *arguments)
     default = os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git", "ignore")
-    return Path(os.path.realpath(top / (own or git.line(top, "config", *question) or default)))
+    return Path(os.path.realpath(top / (own or git.line(top, "config", *arguments) or default)))
 
 
 def _patterns_in(file: Path) -> GitIgnoreSpec | None:

@@ -1,4 +1,4 @@
-"""Files that exist only as strings."""
+"""A source whose files are strings in memory."""
 
 from __future__ import annotations
 

@@ -1,6 +1,6 @@
-"""What the sources of the past share.
+"""The base class of the sources for a past state (a commit or a snapshot), and a wrapper that hides files.
 
-Invariant: the stamp of a file whose content is there is the id of its blob, so it can be compared with an index's.
+Invariant: the stamp of a file whose content is available is its blob id, so it can be compared with the index.
 """
 
 from __future__ import annotations
@@ -25,7 +25,7 @@ class Skipped(NamedTuple):
 class PastSource(ABC):
     @abstractmethod
     def key(self) -> str:
-        """Equal keys promise equal files. It can be a part of a file's name."""
+        """Return a key that is equal only for equal files, and is safe to use in a file name."""
 
     @abstractmethod
     def own_files(self) -> dict[str, bytes]: ...
@@ -38,19 +38,19 @@ class PastSource(ABC):
 
     @abstractmethod
     def close(self) -> None:
-        """Let go of processes and connections. A later read gets new ones."""
+        """Release processes and connections. A later read opens new ones."""
 
     @abstractmethod
     def _stored(self, path: str, max_size: int) -> bytes:
-        """Raises UnreadableError."""
+        """Return a file's stored bytes. Raises UnreadableError."""
 
 
 def masked(
     source: PastSource, hidden: Callable[[Collection[str]], Iterable[str]], skipped: Mapping[str, Skipped]
 ) -> PastSource:
-    """Without the files that `hidden` picks, and skipping the files and folders that another state has skipped.
+    """Wrap a source to drop the files that `hidden` returns, and to skip the paths that another state has skipped.
 
-    So what depends on a file that one side could not read is the same on both sides of a comparison.
+    That way, a file that one side of a comparison could not read is missing from both, and causes no differences.
     """
     stamps = source.listing(settings_in(source.own_files()), bool).stamps
     dropped, reasons = set(hidden(stamps)) - {RECORDS_PATH}, {}

@@ -1,4 +1,4 @@
-"""Match paths against patterns as .gitignore reads them, in bounded time whoever wrote them."""
+"""Match paths against .gitignore patterns, in bounded time even if the patterns are untrusted."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ _TOKEN = re.compile("|".join([*map(re.escape, [_STAR, *_LAZY_GLOBSTARS]), r"\[\^
 
 
 def matcher(patterns: Iterable[str]) -> GitIgnoreSpec:
-    """Like git, it passes over a pattern that is malformed."""
+    """Compile patterns. Like git, this ignores a malformed pattern."""
     from pathspec import GitIgnoreSpec
     from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
@@ -31,7 +31,7 @@ def matcher(patterns: Iterable[str]) -> GitIgnoreSpec:
 
 
 def _bounded(regex: str) -> str:
-    """The same expression, in a form in which wildcards do not multiply each other's backtracking.
+    """Rewrite a regular expression so that its wildcards do not multiply each other's backtracking.
 
     What lies between two wildcards can take its first match, since the second wildcard absorbs whatever a later match
     would have skipped. So it goes into an atomic group, which is never tried again.

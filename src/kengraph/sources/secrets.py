@@ -1,7 +1,7 @@
 """Keep secrets out of everything that is hashed, stored or shown. Every Source passes what it reads through here.
 
-Invariant: a reduced file keeps each name on its line, and reducing it again changes nothing. What is kept is listed
-and all the rest goes, comments included, so a form that we do not know loses a name and never leaks a value.
+Invariant: a reduced file keeps each name on its line, and reducing it again changes nothing. Only known forms are kept
+and all the rest is removed, comments included, so an unknown form may lose a name but never leaks a value.
 """
 
 from __future__ import annotations
@@ -38,7 +38,7 @@ def is_dockerfile(path: str) -> bool:
 
 
 def read_without_secrets(path: str, max_size: int, read: Callable[[int], bytes]) -> bytes:
-    """`read` gives the file's bytes, or raises UnreadableError if there are more than the number it is given."""
+    """Read a file and strip its secrets. `read(limit)` returns its bytes, or raises UnreadableError over the limit."""
     if is_key_file(path):
         raise UnreadableError("a key file")
     if not _is_notebook(path):
@@ -49,7 +49,7 @@ def read_without_secrets(path: str, max_size: int, read: Callable[[int], bytes])
 
 
 def without_secrets(path: str, content: bytes) -> bytes:
-    """Of an env file, a Compose file or a Dockerfile, only the names; of a notebook, no outputs; of a key, nothing."""
+    """Keep only the names in env files, Compose files and Dockerfiles. Drop notebook outputs, and all of a key file."""
     if is_key_file(path):
         return b""
     if is_env_file(path):

@@ -33,7 +33,7 @@ class SnapshotSource(PastSource):
         return dict(self._own_files)
 
     def listing(self, settings: Settings, wanted: Callable[[str], object]) -> Listing:
-        """What the settings exclude was left out when the snapshot was taken."""
+        """List the files. Those that the settings exclude were already left out when the snapshot was taken."""
         stamps: dict[str, str | None] = {
             path: value if kind != trees.NAME else _NOT_HELD if wanted(path) else PRESENT
             for path, (kind, value) in self._files.items()

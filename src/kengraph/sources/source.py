@@ -11,25 +11,25 @@ from kengraph.sources.decoding import decode
 
 RULES_FOLDER = ".kg/rules"
 PRESENT = "present"  # the stamp of a file that is listed only by name
-# Each is both the stamp of a file or folder that is not there to read, and the reason that users are given.
+# Each is both the stamp of a file or folder that is not available, and the reason that users are given.
 OUTSIDE_SPARSE_CHECKOUT = "outside the sparse checkout"
 SUBMODULE_NOT_CHECKED_OUT = "a submodule that is not checked out"
 SUBMODULE_COMMIT_MISSING = "a submodule whose commit is not here"
 ABSENT = frozenset({OUTSIDE_SPARSE_CHECKOUT, SUBMODULE_NOT_CHECKED_OUT, SUBMODULE_COMMIT_MISSING})
 MAX_OWN_FILE_SIZE = 1_000_000  # of the settings, a rule file or a .gitignore
-LARGEST_FILE = 100_000_000  # whatever the settings say, since they may be a stranger's
+LARGEST_FILE = 100_000_000  # whatever the settings say, since they may be untrusted
 
 
 class UnreadableError(Exception):
     """A file cannot be indexed. The message is the reason, for users."""
 
-    def __init__(self, reason: str, may_pass: bool = False) -> None:
+    def __init__(self, reason: str, is_transient: bool = False) -> None:
         super().__init__(reason)
-        self.may_pass = may_pass  # with no change to the file
+        self.is_transient = is_transient  # whether a retry may succeed with no change to the file
 
 
 class Listing(NamedTuple):
-    # An equal stamp promises equal content. None promises nothing, so the file has to be read.
+    # An equal stamp guarantees equal content. A file whose stamp is None has to be read.
     stamps: dict[str, str | None]
     left_out: list[str]  # folders of dependencies and build output, and second checkouts
     warnings: Sequence[str] = ()
@@ -37,13 +37,13 @@ class Listing(NamedTuple):
 
 class Source(Protocol):
     def own_files(self) -> dict[str, bytes]:
-        """The settings and the rule files under `.kg/`, by path."""
+        """Return the settings file and the rule files under `.kg/`, by path."""
 
     def listing(self, settings: Settings, wanted: Callable[[str], object]) -> Listing:
-        """The files that belong to the project. Those that are not wanted have the stamp PRESENT."""
+        """List the files that belong to the project. Those that are not `wanted` have the stamp PRESENT."""
 
     def read(self, path: str, max_size: int) -> bytes:
-        """As `secrets.read_without_secrets` gives it. Raises UnreadableError."""
+        """Return a file's content, as `secrets.read_without_secrets` gives it. Raises UnreadableError."""
 
 
 def check_size(size: int, max_size: int) -> None:
@@ -74,7 +74,7 @@ def settings_in(own_files: dict[str, bytes]) -> Settings:
 
 
 def blob_id(content: bytes) -> str:
-    """The id that git gives this content."""
+    """Return the id that git gives this content."""
     import hashlib
 
     return hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()

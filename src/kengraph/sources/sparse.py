@@ -15,7 +15,7 @@ from kengraph.sources.source import UnreadableError, check_size
 
 
 def absent_files(folder: Path, below: str) -> dict[str, str]:
-    """The blobs, by path from `folder`, of the files at or below a path that a sparse checkout leaves out."""
+    """Map each file at or below a path that a sparse checkout leaves out to its blob. Paths start at `folder`."""
     if (top := _sparse_top(folder)) is None:
         return {}
     prefix = "".join(f"{part}/" for part in folder.relative_to(top).parts)  # the folder itself may be absent
@@ -24,7 +24,7 @@ def absent_files(folder: Path, below: str) -> dict[str, str]:
 
 
 def may_be_absent(file: Path) -> bool:
-    """Whether a file that is not on the disk could exist in git all the same, so that writing it would replace that."""
+    """Whether a file that is not on the disk may still exist in git, so that writing it would replace git's copy."""
     if os.path.lexists(file) or (top := _sparse_top(file.parent)) is None:
         return False
     return bool(absent_files(file.parent, file.name)) or git.run(top, "rev-parse", "--git-dir") is None
@@ -39,12 +39,12 @@ def read_absent(folder: Path, blob: str, max_size: int) -> bytes:
 
 
 def outermost(absent: Mapping[str, str], present: Collection[str]) -> dict[str, str]:
-    """A folder of which nothing is present stands for all its files, since they can be millions."""
+    """Replace the files of each wholly absent folder by that folder, since there can be millions of them."""
     in_use = paths.folders_of(present) | {""}
     found: dict[str, str] = {}
     for path, reason in absent.items():
-        while (around := paths.parent(path)) not in in_use:
-            path = around
+        while (parent := paths.parent(path)) not in in_use:
+            path = parent
         found.setdefault(path, reason)
     return found
 

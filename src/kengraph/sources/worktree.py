@@ -14,7 +14,7 @@ from kengraph.model.graph import RECORDS_PATH
 from kengraph.model.settings import SETTINGS_PATH, Settings
 from kengraph.sources import exclusion, sparse
 from kengraph.sources.disk import MISNAMED, for_system, from_system, read_regular, shown_name
-from kengraph.sources.finding import Finder
+from kengraph.sources.finding import FileFinder
 from kengraph.sources.secrets import read_without_secrets
 from kengraph.sources.source import (
     PRESENT,
@@ -36,13 +36,13 @@ class WorkTree:
         self._prefix = os.path.join(root, "")
         self._own_blobs: dict[str, str] = {}  # of records, settings and rules that are outside a sparse checkout
         self._misnamed: set[str] = set()
-        self._links: set[str] = set()  # met by the last listing
-        self._plain_folders = {""}  # with no link on the way to them
+        self._links: set[str] = set()  # found by the last listing
+        self._link_free_folders = {""}  # folders with no symbolic link in their path
 
     def own_files(self) -> dict[str, bytes]:
-        found = [SETTINGS_PATH] if os.path.lexists(self.place(SETTINGS_PATH)) else []
-        if os.path.lexists(top := self.place(RULES_FOLDER)) and not self.is_plain(RULES_FOLDER):
-            found.append(RULES_FOLDER)  # to be refused with the reason
+        found = [SETTINGS_PATH] if os.path.lexists(self.full_path(SETTINGS_PATH)) else []
+        if os.path.lexists(top := self.full_path(RULES_FOLDER)) and not self.is_link_free(RULES_FOLDER):
+            found.append(RULES_FOLDER)  # reading it will fail, and tell the user why
         else:
             below = (os.path.join(folder, name) for folder, _, names in os.walk(top) for name in names)
             found += sorted(filter(is_own_file, map(self._path_of, below)))
@@ -51,9 +51,12 @@ class WorkTree:
 
     def listing(self, settings: Settings, wanted: Callable[[str], object]) -> Listing:
         stamps: dict[str, str | None] = {}
-        self._links, self._plain_folders = set(), {""}
-        found = Finder(
-            self._root, not settings.include, self.is_plain, lambda tracked: stamps.update(self.stamps(tracked, wanted))
+        self._links, self._link_free_folders = set(), {""}
+        found = FileFinder(
+            self._root,
+            not settings.include,
+            self.is_link_free,
+            lambda tracked: stamps.update(self.stamps(tracked, wanted)),
         )
         found.add_repository("")
         found.files.add(RECORDS_PATH)  # even if git ignores it
@@ -71,10 +74,10 @@ class WorkTree:
             stamps |= sparse.outermost(absent, [*stamps, *submodules])
         if behind_links := tuple(link + "/" for link in self._links):  # git lists a folder that has become a link
             stamps = {path: stamp for path, stamp in stamps.items() if not path.startswith(behind_links)}
-        return Listing(stamps, sorted(map(shown_name, found.passed_over + rules.left_out)), found.warnings)
+        return Listing(stamps, sorted(map(shown_name, found.left_out + rules.left_out)), found.warnings)
 
     def stamps(self, files: Iterable[str], wanted: Callable[[str], object]) -> dict[str, str | None]:
-        """Of those that exist."""
+        """Return the stamp of each of the files that exists."""
         trusted_before = time.time_ns() - _CLOCK_TICK_NS
         stamps: dict[str, str | None] = {}
         for path in files:
@@ -83,7 +86,7 @@ class WorkTree:
                 stamps[shown] = MISNAMED
                 continue
             try:
-                status = os.lstat(self.place(path))
+                status = os.lstat(self.full_path(path))
             except (FileNotFoundError, NotADirectoryError):  # git still lists a file that was deleted
                 continue
             except OSError:
@@ -104,22 +107,22 @@ class WorkTree:
             raise UnreadableError(MISNAMED)
         if path in self._own_blobs:
             return sparse.read_absent(self._root, self._own_blobs[path], max_size)
-        if not self.is_plain(paths.parent(path)):
+        if not self.is_link_free(paths.parent(path)):
             raise UnreadableError("it is behind a symbolic link")
-        return read_without_secrets(path, max_size, partial(read_regular, self.place(path)))
+        return read_without_secrets(path, max_size, partial(read_regular, self.full_path(path)))
 
-    def place(self, path: str) -> str:
+    def full_path(self, path: str) -> str:
         return self._prefix + for_system(path)
 
-    def is_plain(self, folder: str) -> bool:
-        """Whether it is reached without a link."""
+    def is_link_free(self, folder: str) -> bool:
+        """Whether a folder is reached without following a symbolic link."""
         for step in (folder, *paths.ancestors(folder)):
-            if step in self._plain_folders:
+            if step in self._link_free_folders:
                 break
-            if os.path.islink(self.place(step)):
+            if os.path.islink(self.full_path(step)):
                 return False
-        self._plain_folders.add(folder)
+        self._link_free_folders.add(folder)
         return True
 
-    def _path_of(self, place: str) -> str:
-        return from_system(place.removeprefix(self._prefix)).replace(os.sep, "/")
+    def _path_of(self, full_path: str) -> str:
+        return from_system(full_path.removeprefix(self._prefix)).replace(os.sep, "/")

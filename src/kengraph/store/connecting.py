@@ -1,4 +1,4 @@
-"""Open an SQLite file that may have come with a stranger's repository."""
+"""Open an SQLite file that may have come with an untrusted repository."""
 
 from __future__ import annotations
 
@@ -9,8 +9,8 @@ from pathlib import Path
 
 import apsw
 
-# What the disk or another process is to blame for, and not the file.
-OUTSIDE_FAULTS = (apsw.FullError, apsw.IOError, apsw.CantOpenError, apsw.ReadOnlyError, apsw.BusyError)
+# Errors caused by the disk or by another process. They do not mean that the file is corrupt.
+ENVIRONMENT_ERRORS = (apsw.FullError, apsw.IOError, apsw.CantOpenError, apsw.ReadOnlyError, apsw.BusyError)
 
 
 def connect(path: Path | None) -> apsw.Connection:
@@ -21,7 +21,7 @@ def connect(path: Path | None) -> apsw.Connection:
     connection = apsw.Connection(name, flags)
     if path:
         with suppress(OSError):  # some file systems have no permissions
-            path.chmod(path.stat().st_mode & 0o600)  # SQLite gives its logs the same
+            path.chmod(path.stat().st_mode & 0o600)  # SQLite gives its log files the same permissions
     # We use none of these, and they are how a file can make a plain query run for ever.
     for feature in (
         apsw.SQLITE_DBCONFIG_ENABLE_VIEW,
@@ -32,7 +32,7 @@ def connect(path: Path | None) -> apsw.Connection:
     return connection
 
 
-def wait_a_moment(at_most_seconds: int, attempts: int) -> bool:
-    """For another process's lock. Sleeping in Python, not in SQLite, lets Ctrl-C through."""
+def wait_for_lock(at_most_seconds: int, attempts: int) -> bool:
+    """Handle SQLite's "busy" and return whether to retry. Sleeping in Python, not in SQLite, lets Ctrl-C through."""
     time.sleep(0.01)
     return attempts < at_most_seconds * 100

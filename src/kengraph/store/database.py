@@ -16,15 +16,15 @@ import apsw
 
 from kengraph.model.errors import DamagedIndexError, KenGraphError, StorageError
 from kengraph.store import schema
-from kengraph.store.connecting import OUTSIDE_FAULTS, connect, wait_a_moment
+from kengraph.store.connecting import ENVIRONMENT_ERRORS, connect, wait_for_lock
 
 _WAIT_SECONDS = 30 * 60  # for another process's update, which can be the first one of a huge project
 _ROWS_PER_INSERT = 16
-_READING_CACHE_KB, _WRITING_CACHE_KB = 2_000, 64_000  # fresh memory costs more than reading a page again
-_SIGNS_OF_DAMAGE = (apsw.CorruptError, apsw.NotADBError, zlib.error, json.JSONDecodeError)
+_READING_CACHE_KB, _WRITING_CACHE_KB = 2_000, 64_000  # allocating memory costs more than rereading a page
+_CORRUPTION_ERRORS = (apsw.CorruptError, apsw.NotADBError, zlib.error, json.JSONDecodeError)
 
 
-# Many keys as one argument, since SQLite limits their number. The first argument must be `listed(keys)`.
+# Passes many keys as one argument, since SQLite limits their number. The first argument must be `listed(keys)`.
 LISTED = "(SELECT value FROM json_each(?1))"
 
 
@@ -34,10 +34,10 @@ def listed(keys: Iterable[int]) -> str:
 
 class Database:
     def __init__(self, path: Path | None, seal: Callable[[], int] = lambda: 0) -> None:
-        """With no path, the index lives in memory. One that bears another seal than `seal` gives counts as damaged."""
+        """With no path, the index lives in memory. An index whose seal differs from `seal()` counts as corrupt."""
         self._path = path
         self._seal = seal
-        self._file: tuple[int, int] | None = None  # the identity of the one that is open
+        self._file: tuple[int, int] | None = None  # the device and inode of the open file
         self._connection: apsw.Connection | None = None
         self._is_checked = False
 
@@ -48,13 +48,13 @@ class Database:
         self._connected().executemany(sql, rows)
 
     def insert_columns(self, into: str, *columns: Iterable[object]) -> None:
-        """`into` is the statement up to VALUES. Many rows to a statement take half the time of one each."""
+        """Insert rows given by column. `into` is the statement up to VALUES. Batching the rows halves the time."""
         values, width = list(chain.from_iterable(zip(*columns))), len(columns)  # noqa: B905 - some repeat for ever
-        marks = f"({','.join('?' * width)})"
+        placeholders = f"({','.join('?' * width)})"
         for rows in (_ROWS_PER_INSERT, 1):
             size = rows * width
             if whole := len(values) // size * size:
-                sql = f"{into} VALUES {','.join([marks] * rows)}"
+                sql = f"{into} VALUES {','.join([placeholders] * rows)}"
                 self.execute_many(sql, [values[start : start + size] for start in range(0, whole, size)])
                 del values[:whole]
 
@@ -64,7 +64,7 @@ class Database:
         return self._connected().last_insert_rowid()
 
     def value(self, sql: str, values: Any = None) -> Any:
-        """The first column of the first row, or None."""
+        """Return a query's first column of the first row, or None."""
         rows = list(self.execute(sql, values))
         return rows[0][0] if rows else None
 
@@ -78,11 +78,11 @@ class Database:
         self.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, value))
 
     def change_count(self) -> int:
-        """Differs from the last time if another connection has committed since."""
+        """Return a number that changes whenever another connection commits."""
         return int(self.value("PRAGMA data_version"))
 
     def version(self) -> object:
-        """Differs from the last time if anybody has written since."""
+        """Return a value that changes whenever any connection writes, this one included."""
         return self._connected(), self._connected().total_changes(), self.change_count()
 
     @contextmanager
@@ -95,7 +95,7 @@ class Database:
             finally:
                 if self._connection and self._connection.in_transaction:
                     self.execute("ROLLBACK")
-        except OUTSIDE_FAULTS as error:
+        except ENVIRONMENT_ERRORS as error:
             raise StorageError(
                 f"Cannot use the index at {self._path}: {error}. "
                 "Check its disk's space and permissions, or set KG_CACHE_DIR to another folder."
@@ -103,31 +103,31 @@ class Database:
         except (KenGraphError, OSError):
             raise
         except Exception as error:
-            if isinstance(error, _SIGNS_OF_DAMAGE) or not self._is_sound():
-                raise self._damaged(error) from error
+            if isinstance(error, _CORRUPTION_ERRORS) or not self._is_intact():
+                raise self._corruption_error(error) from error
             raise
 
     def empty(self) -> None:
-        """Inside a write transaction, so that readers keep the old index until the new one is whole."""
-        # Virtual tables, which have no page, go first: they cannot be dropped without the tables that they keep.
+        """Recreate all tables. Call it in a write transaction, so that readers keep the old index meanwhile."""
+        # Virtual tables (root page 0) go first: they cannot be dropped once their shadow tables are gone.
         for (table,) in list(self.execute("SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY rootpage")):
             self.execute('DROP TABLE IF EXISTS "{}"'.format(table.replace('"', '""')))
         self.execute(f"{schema.TABLES} PRAGMA user_version = {schema.VERSION}; PRAGMA application_id = {self._seal()}")
 
     def copy_to(self, path: Path) -> None:
-        """Into a new file. Inside a transaction, the copy is of the state that it sees."""
+        """Copy the index to a new file. Inside a transaction, this copies the state that the transaction sees."""
         with closing(connect(path)) as copy:
-            list(copy.execute("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF"))  # nobody reads it until whole
+            list(copy.execute("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF"))  # nobody reads it until done
             with copy.backup("main", self._connected(), "main") as backup:
                 backup.step()
 
     def discard(self) -> None:
         self.close()
-        for suffix in ("-journal", "-wal", "-shm", "") if self._path else ():  # a new file must not meet the old log
+        for suffix in ("-journal", "-wal", "-shm", "") if self._path else ():  # a new file must not get the old log
             Path(f"{self._path}{suffix}").unlink(missing_ok=True)
 
-    def discard_damaged(self) -> None:
-        """Several processes may find the same damage, and none may delete the new file that another has begun."""
+    def discard_corrupt(self) -> None:
+        """Delete the corrupt file, unless another process has found the corruption too and already replaced it."""
         from filelock import FileLock
 
         assert self._path
@@ -144,7 +144,7 @@ class Database:
     def _connected(self) -> apsw.Connection:
         if self._connection is None:
             self._connection = connect(self._path)
-            self._connection.set_busy_handler(partial(wait_a_moment, _WAIT_SECONDS))
+            self._connection.set_busy_handler(partial(wait_for_lock, _WAIT_SECONDS))
             self._file = _identity(self._path) if self._path else None
             self._is_checked = False
         return self._connection
@@ -160,22 +160,22 @@ class Database:
     def _check(self) -> None:
         _use_write_ahead_log(self._connected())
         list(self.execute("PRAGMA synchronous = NORMAL; PRAGMA threads = 2"))  # the threads sort, for new indexes
-        # Tables and seal are committed together, so in this order no other process can come between the two looks.
+        # The tables and the seal are committed together, so reading them in this order is safe from races.
         if self.value("SELECT count(*) FROM sqlite_schema") and self.value("PRAGMA application_id") != self._seal():
-            raise self._damaged("it was not made here")
+            raise self._corruption_error("it was not created in this folder")
         self._is_checked = True
 
-    def _is_sound(self) -> bool:
-        """After an error that nobody expected. It reads the whole file, to tell damage from a fault of ours."""
-        with suppress(apsw.Error, UnicodeDecodeError), closing(connect(None)) as model:
-            list(model.execute(schema.TABLES))
+    def _is_intact(self) -> bool:
+        """Check the whole file. After an unexpected error, this tells corruption from a bug in kg."""
+        with suppress(apsw.Error, UnicodeDecodeError), closing(connect(None)) as reference:
+            list(reference.execute(schema.TABLES))
             tables = "SELECT sql FROM sqlite_schema WHERE type = 'table' ORDER BY name"
-            has_our_tables = list(self.execute(tables)) in ([], list(model.execute(tables)))
+            has_our_tables = list(self.execute(tables)) in ([], list(reference.execute(tables)))
             return has_our_tables and self.value("PRAGMA integrity_check(1)") == "ok"
         return False
 
-    def _damaged(self, cause: object) -> DamagedIndexError:
-        return DamagedIndexError(f"The index at {self._path} is damaged ({cause}). Delete that file.")
+    def _corruption_error(self, cause: object) -> DamagedIndexError:
+        return DamagedIndexError(f"The index at {self._path} is corrupt ({cause}). Delete that file.")
 
 
 def _identity(path: Path) -> tuple[int, int] | None:
@@ -193,5 +193,5 @@ def _use_write_ahead_log(connection: apsw.Connection) -> None:
             return
         except apsw.BusyError:
             attempts += 1
-            if not wait_a_moment(_WAIT_SECONDS, attempts):
+            if not wait_for_lock(_WAIT_SECONDS, attempts):
                 raise

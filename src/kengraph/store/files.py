@@ -50,7 +50,7 @@ class Files:
         return dict(self._db.execute("SELECT path, stamp FROM files"))
 
     def skipped(self) -> list[tuple[str, str, str | None]]:
-        """Each path, with the reason and the id of its content if that was read."""
+        """List each skipped file's path, the reason, and its blob id if it was read."""
         return list(self._db.execute("SELECT path, skipped, blob_id FROM files WHERE skipped NOT NULL"))
 
     def language(self, path: str) -> str | None:
@@ -58,7 +58,7 @@ class Files:
         return name
 
     def swap_meta(self, key: str, value: str) -> bool:
-        """Returns whether it had another value."""
+        """Set a meta value, and return whether that changed it."""
         differs = self._db.meta(key) != value
         self._db.set_meta(key, value)
         return differs
@@ -67,7 +67,7 @@ class Files:
         self._db.execute("UPDATE files SET stamp = ? WHERE key = ?", (stamp, file))
 
     def add(self, row: FileRow) -> int:
-        """Returns the file's key, which it keeps for life."""
+        """Add a file and return its key, which never changes."""
         return self._db.insert(f"INSERT INTO files ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
     def replace(self, file: int, row: FileRow) -> int:
@@ -78,7 +78,7 @@ class Files:
             (*row, file),
         )
         self._forget_content(file)
-        if row.skipped:  # or else linking will set it, and until then it tells what the old names were
+        if row.skipped:  # otherwise linking sets it; until then, the old value gives the old full names
             self._db.execute("UPDATE files SET module_name = '' WHERE key = ?", (file,))
         return file
 
@@ -158,12 +158,12 @@ class Files:
         return [path for (path,) in self._db.execute(sql, (name,))]
 
     def all_interfaces(self) -> dict[str, bytes]:
-        """Of code."""
+        """Return the interface of each code file and prelude, by path."""
         in_files = "SELECT path, interface FROM files JOIN facts ON file = key WHERE vault IS NULL"
         return dict(self._db.execute(f"{in_files} UNION ALL SELECT path, interface FROM preludes"))
 
     def all_publishers(self) -> dict[str, list[str]]:
-        """Of code."""
+        """Return the code files that publish each name."""
         found: dict[str, list[str]] = {}
         sql = "SELECT name, path FROM published JOIN files ON key = file WHERE vault IS NULL ORDER BY path"
         for name, path in self._db.execute(sql):

@@ -1,4 +1,4 @@
-"""Keep the full-text index in step with the nodes, inside one update's transaction."""
+"""Keep the full-text index in sync with the nodes, inside one update's transaction."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ class FullText:
         self._waiting_rows = 0
 
     def put(self, file: int, words: Words | None = None, keys: Mapping[str, int] | None = None) -> None:
-        """Call it after any change to a file's nodes. Without `words`, it works them out from what is stored."""
+        """Index a file's words after any change to its nodes. Without `words`, they come from the stored file."""
         if words is None:
             words = words_of(*stored_file(self._db, file))
         self._waiting.pop(file, None)
@@ -43,7 +43,7 @@ class FullText:
             self._write()
 
     def finish(self) -> None:
-        """Last of all, since the catalog is made from the edges too."""
+        """Write the remaining rows. Call it last, since the catalog that it clears depends on the edges too."""
         self._write()
         self._db.execute("DELETE FROM catalog")
 
@@ -54,7 +54,7 @@ class FullText:
 
 
 def stored_file(database: Database, file: int) -> tuple[str | None, str, Sequence[NodeRow]]:
-    """Its path, its text and its nodes. Of the nodes with no file, only the entities."""
+    """Return a file's path, text and nodes. For NO_FILE, only the entities are returned."""
     path = database.value("SELECT path FROM files WHERE key = ?", (file,))
     text = database.value("SELECT text FROM texts WHERE file = ?", (file,))
     wanted = f"kind IN {ENTITY_KINDS}" if file == NO_FILE else "kind != 'import'"

@@ -1,4 +1,4 @@
-"""Sums over whole files, and edges of many nodes at once: what a picture of the graph needs."""
+"""Read what the graph viewer needs: totals for whole files, and the edges of many nodes at once."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ class FileSize(NamedTuple):
 
 
 class Step(NamedTuple):
-    """The edges of one kind between a node that was asked about and another."""
+    """The edges of one kind between a requested node (`near`) and another node (`far`)."""
 
     near: int
     far: int
@@ -36,7 +36,7 @@ class LevelReader:
         self._db = database
 
     def files(self) -> list[FileSize]:
-        """Those that have a node of their own, attachments aside."""
+        """List the files that have a node of their own, except attachments."""
         rows = self._db.execute(
             f"""SELECT f.key, path, own.kind,
                     (SELECT count(*) FROM nodes WHERE file = f.key AND kind NOT IN {_UNCOUNTED})
@@ -45,8 +45,8 @@ class LevelReader:
         )
         return [FileSize(*row) for row in rows]
 
-    def file_ties(self) -> list[tuple[int, int, int]]:
-        """The key of a file, the key of another that it refers to, and how often."""
+    def file_references(self) -> list[tuple[int, int, int]]:
+        """List each file's key, the key of a file that it refers to, and the number of references."""
         return list(
             self._db.execute(
                 f"""SELECT e.file, n.file, count(*) FROM edges e CROSS JOIN nodes n ON n.key = e.target
@@ -55,7 +55,7 @@ class LevelReader:
         )
 
     def steps(self, keys: Iterable[int]) -> list[Step]:
-        """Both ways. An import statement is no neighbour: its module has an edge that says the same."""
+        """List the nodes' edges in both directions. Import nodes are left out, since their module has the same edge."""
         given, found = listed(keys), []
         for near, far in (("source", "target"), ("target", "source")):
             rows = self._db.execute(

@@ -1,8 +1,8 @@
 """The folder of a project's index, which holds the text of its files.
 
-Invariant: it is outside the work tree, where a packager would ship it, and only its owner can enter it. A repository
-can arrive with a git directory of its own, so a folder in there is used only if nothing in it leads elsewhere, and an
-index only if it bears the folder's seal.
+Invariant: it is outside the work tree, so that no packaging tool ships it, and only its owner can enter it. An
+untrusted repository can bring its own git directory. So a folder there is used only if it has no links or special
+files, and an index only if it has the folder's seal (see `seal_of`).
 """
 
 from __future__ import annotations
@@ -19,20 +19,20 @@ from kengraph.sources.head import git_folders, is_repository
 
 INDEX_FILE, SNAPSHOTS_FILE = "index.db", "snapshots.db"
 _SEAL = "seal"
-_ROOT_MARK = "root"
+_ROOT_MARKER = "root"
 _PROJECT_PATH = "project-path"
 
 
 def local_folder(root: Path) -> Path:
-    """In git's directory; or, with KG_CACHE_DIR or where that cannot be used, in the user's cache."""
+    """Return the index's folder: in git's directory, or in the cache if KG_CACHE_DIR is set or git's is unusable."""
     if not os.path.isdir(root):
         raise NoProjectError(f"{root} has been moved or deleted. Open the project where it is now.")
-    if not has_chosen_cache() and (folder := folder_in_git(root)):
+    if not has_custom_cache() and (folder := folder_in_git(root)):
         return folder
     cached = folder_in_cache(root)
     is_new = not os.path.exists(cached / INDEX_FILE)
     make_private(cached)
-    if is_new and not has_chosen_cache():
+    if is_new and not has_custom_cache():
         with suppress(OSError):
             (cached / _PROJECT_PATH).write_bytes(os.fsencode(root))
             _delete_orphans(cached.parent)
@@ -40,13 +40,13 @@ def local_folder(root: Path) -> Path:
 
 
 def folder_in_git(root: Path) -> Path | None:
-    """Created if need be. None without a git directory that is the user's own and can be written to."""
-    folder = _place_in_git(root)
+    """Create or find our folder in git's directory. Return None unless the user owns that and can write to it."""
+    folder = _path_in_git(root)
     try:
-        if folder is None or not is_users_own(folder.parent) or folder.is_symlink():
+        if folder is None or not is_owned_by_user(folder.parent) or folder.is_symlink():
             return None
         make_private(folder)
-        if not os.access(folder, os.W_OK) or has_traps(folder):
+        if not os.access(folder, os.W_OK) or has_unsafe_entries(folder):
             return None
         with suppress(FileExistsError):
             (folder / _SEAL).touch(exist_ok=False)
@@ -65,13 +65,13 @@ def folder_name(path: Path) -> str:
     return hashlib.sha256(os.fsencode(path)).hexdigest()[:16]
 
 
-def has_chosen_cache() -> bool:
+def has_custom_cache() -> bool:
     return bool(os.environ.get("KG_CACHE_DIR"))
 
 
 def user_folder() -> Path:
-    """Ours, in the user's cache. No project can put anything there."""
-    if has_chosen_cache():
+    """Return kg's folder in the user's cache. No project can put anything there."""
+    if has_custom_cache():
         return Path(os.path.realpath(os.environ["KG_CACHE_DIR"]))
     from platformdirs import user_cache_path
 
@@ -81,7 +81,7 @@ def user_folder() -> Path:
 
 
 def make_private(folder: Path) -> None:
-    """Create it for its owner alone. Copying or unpacking a project can open it to others again."""
+    """Create a folder that only its owner can use, or restore those permissions after a copy has loosened them."""
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         mode = stat.S_IMODE(folder.stat().st_mode)
@@ -94,17 +94,19 @@ def make_private(folder: Path) -> None:
             folder.chmod(mode & 0o700)
 
 
-def is_users_own(path: Path) -> bool:
-    """Root, in a container or under sudo, must not leave private files among another user's, or take theirs."""
+def is_owned_by_user(path: Path) -> bool:
+    """Whether the user owns a path. Root, in a container or under sudo, must not mix its files with another user's."""
     return os.name == "nt" or path.stat().st_uid == os.geteuid()
 
 
-def has_traps(folder: str | Path, is_top: bool = True) -> bool:
-    """Links, pipes and devices, or a folder in the place of a file. Only `past` is entered, as we use no other."""
+def has_unsafe_entries(folder: str | Path, is_top: bool = True) -> bool:
+    """Whether it has links, pipes, devices, or a folder in place of a file. Of subfolders, only `past` is checked."""
     with os.scandir(folder) as entries:
         for entry in entries:
             if entry.is_dir(follow_symlinks=False):
-                if "." in entry.name or (is_top and entry.name.lower() == "past" and has_traps(entry.path, False)):
+                if "." in entry.name or (
+                    is_top and entry.name.lower() == "past" and has_unsafe_entries(entry.path, False)
+                ):
                     return True
             elif not entry.is_file(follow_symlinks=False) and os.path.lexists(entry.path):
                 return True
@@ -112,7 +114,7 @@ def has_traps(folder: str | Path, is_top: bool = True) -> bool:
 
 
 def seal_of(local: Path) -> int:
-    """A number that whoever sent the folder could not know: it comes from when its empty file `seal` arrived here.
+    """Return a number that a sender of the folder cannot predict: a hash of when its file `seal` was created here.
 
     The user's cache has no seal, so a copy of it can be used on another machine.
     """
@@ -120,8 +122,8 @@ def seal_of(local: Path) -> int:
         status = (local / _SEAL).lstat()
     except OSError:
         return 0
-    arrival = status.st_ino if os.name == "nt" else status.st_ctime_ns  # Windows lets an archive set all the times
-    return zlib.crc32(str(arrival).encode()) // 2
+    creation = status.st_ino if os.name == "nt" else status.st_ctime_ns  # Windows lets an archive set all the times
+    return zlib.crc32(str(creation).encode()) // 2
 
 
 def mark_as_root(folder: Path) -> None:
@@ -131,23 +133,23 @@ def mark_as_root(folder: Path) -> None:
         (folder / ".kg").mkdir(exist_ok=True)
     except OSError:
         make_private(cached := folder_in_cache(folder))
-        (cached / _ROOT_MARK).touch()
+        (cached / _ROOT_MARKER).touch()
 
 
 def is_root(folder: Path) -> bool:
     if os.path.isdir(folder / ".kg") or os.path.exists(folder / ".git"):
         return True
     may_be_marked = os.path.lexists(folder / ".kg") or not os.access(folder, os.W_OK)
-    return may_be_marked and os.path.exists(folder_in_cache(folder) / _ROOT_MARK)
+    return may_be_marked and os.path.exists(folder_in_cache(folder) / _ROOT_MARKER)
 
 
 def has_index(root: Path) -> bool:
     """Unlike `local_folder`, it creates nothing."""
-    in_git = _place_in_git(root)
+    in_git = _path_in_git(root)
     return bool(in_git and os.path.exists(in_git / INDEX_FILE)) or os.path.exists(folder_in_cache(root) / INDEX_FILE)
 
 
-def _place_in_git(root: Path) -> Path | None:
+def _path_in_git(root: Path) -> Path | None:
     if (top := git.top_level(root)) is None or not is_repository(top):
         return None
     name = "kengraph" if root == top else f"kengraph-{folder_name(root.relative_to(top))}"
@@ -155,7 +157,7 @@ def _place_in_git(root: Path) -> Path | None:
 
 
 def _delete_orphans(cache: Path) -> None:
-    """The text of a deleted project should not stay behind in its index."""
+    """Delete the indexes of deleted projects, since they hold the projects' text."""
     import shutil
 
     for file in cache.glob(f"*/{_PROJECT_PATH}"):

@@ -47,7 +47,7 @@ class NoteReader:
         self._db = database
 
     def documents(self) -> list[Document]:
-        """In the order of their paths."""
+        """List the notes, sorted by path."""
         columns = "n.key, path, name, attrs ->> 'title', attrs ->> 'aliases', language, attrs ->> 'dialect'"
         return [
             Document(key, path, name, title or name, json.loads(aliases) if aliases else [], form, dialect)
@@ -59,15 +59,15 @@ class NoteReader:
     def text(self, path: str) -> str:
         return Files(self._db).text(path) or ""
 
-    def document_looks(self) -> Iterator[tuple[int, int, str, str, int, str]]:
-        """For each: its file's key, its own, its path, its title, whether it is a daily note, and its icon."""
-        looks = (
+    def document_labels(self) -> Iterator[tuple[int, int, str, str, int, str]]:
+        """Yield each note's file key, node key, path and title, whether it is a daily note, and its icon."""
+        columns = (
             "coalesce(attrs ->> 'title', name), coalesce(attrs ->> 'is_daily_note', 0), coalesce(attrs ->> 'icon', '')"
         )
-        return self._db.execute(f"SELECT f.key, n.key, path, {looks} {_DOCUMENTS} ORDER BY path")
+        return self._db.execute(f"SELECT f.key, n.key, path, {columns} {_DOCUMENTS} ORDER BY path")
 
     def parts(self, keys: list[int]) -> Iterator[tuple[int, int, str, str, str]]:
-        """Those of some nodes that are headings, blocks or tags: file, key, local id, kind and label."""
+        """Yield the file, key, local id, kind and label of each heading, block or tag among the nodes."""
         kinds = ("heading", "tag", *sorted(BLOCK_KINDS))
         return self._db.execute(
             f"""SELECT nullif(file, {NO_FILE}), key, local_id, kind, coalesce(attrs ->> 'text', name) FROM nodes
@@ -76,7 +76,7 @@ class NoteReader:
         )
 
     def links(self) -> LinkColumns:
-        """In the order that they are written. JSON carries a column out of SQLite much faster than rows do."""
+        """Return all links in source order. Reading each column as one JSON array is much faster than reading rows."""
         columns = ", ".join(
             f"json_group_array({c})" for c in ("file", "source", "target", "kind", "coalesce(label, '')")
         )
@@ -89,18 +89,18 @@ class NoteReader:
         return [key for (key,) in self._db.execute(sql, (path,))]
 
     def problems(self, path: str | None = None) -> list[StoredProblem]:
-        """Of one note, or of all."""
+        """List the link problems of one note, or of all notes."""
         sql = f"""SELECT path, line, col, problem, written, detail FROM link_problems JOIN files ON key = file
                   {"WHERE path = ?1" if path else ""} ORDER BY path, line, col"""
         return [StoredProblem(*row) for row in self._db.execute(sql, (path,) if path else ())]
 
     def is_superseded(self, decision: int) -> bool:
-        """By another's word, whatever its own status says."""
-        says_so = f"kind = {EDGE_CODES['relates_to']} AND label = 'supersedes'"
-        return bool(self._db.value(f"SELECT 1 FROM edges WHERE target = ? AND {says_so} LIMIT 1", (decision,)))
+        """Whether another decision says that it supersedes this one, whatever this one's own status is."""
+        is_superseding = f"kind = {EDGE_CODES['relates_to']} AND label = 'supersedes'"
+        return bool(self._db.value(f"SELECT 1 FROM edges WHERE target = ? AND {is_superseding} LIMIT 1", (decision,)))
 
     def link_count(self) -> int:
-        """Tags aside."""
-        of_notes = "file IN (SELECT key FROM files WHERE vault NOT NULL)"
-        sql = f"SELECT count(*) FROM edges e WHERE {of_notes} AND {_IS_LINK} AND kind != {EDGE_CODES['tag']}"
+        """Count the links in notes, except tags."""
+        is_in_note = "file IN (SELECT key FROM files WHERE vault NOT NULL)"
+        sql = f"SELECT count(*) FROM edges e WHERE {is_in_note} AND {_IS_LINK} AND kind != {EDGE_CODES['tag']}"
         return int(self._db.value(sql))

@@ -1,4 +1,4 @@
-"""Tell which names an update has given another meaning, for whoever refers to code by name from outside it."""
+"""Find the names whose meaning an update has changed, so that the notes that cite them can be relinked."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from kengraph.model.graph import IN_NOTE, STAR_IMPORT
 from kengraph.store.database import Database
 from kengraph.store.schema import EDGE_CODES
 
-# Each row is a name and one thing that a look-up by that name can see. Lines are no part of it.
+# Each row is a name and one fact that a look-up of that name can see. Line numbers are left out.
 _OUTLINE = f"""
     SELECT name, n.key, kind, module_name || '.' || qualified_name, instr(attrs, '"is_test"') > 0
     FROM nodes n JOIN files f ON f.key = n.file WHERE n.file = ?1 AND vault IS NULL
@@ -29,7 +29,7 @@ class Outlines:
         self._before: dict[int, set[tuple[object, ...]]] = {}
 
     def remember(self, file: int) -> None:
-        """Call it before each change to a file's nodes or edges."""
+        """Save a file's old outline. Call it before each change to the file's nodes or edges."""
         if file not in self._before:
             self._before[file] = self._outline(file)
 

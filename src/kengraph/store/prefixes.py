@@ -1,4 +1,4 @@
-"""What the index holds that begins with some text, for a shell to complete."""
+"""Find the names, ids and paths that start with a prefix, for shell completion."""
 
 from __future__ import annotations
 
@@ -6,10 +6,10 @@ from kengraph.model.graph import BLOCK_KINDS
 from kengraph.store.database import Database
 from kengraph.store.schema import NO_FILE, RECORDS_FILE
 
-_MOST = 2_000  # more than a shell can usefully list
+_MAX_RESULTS = 2_000  # more than a shell can usefully list
 _LAST_CHARACTER = "\U0010ffff"
 _NODES = "FROM nodes n LEFT JOIN files f ON f.key = n.file"
-_IS_WRITTEN_ALONE = f"kind NOT IN {('import', *sorted(BLOCK_KINDS))}"
+_IS_USABLE_AS_NAME = f"kind NOT IN {('import', *sorted(BLOCK_KINDS))}"
 
 
 class Prefixes:
@@ -17,13 +17,13 @@ class Prefixes:
         self._db = database
 
     def names(self, start: str) -> list[str]:
-        return self._values("name", f"{_NODES} WHERE {_IS_WRITTEN_ALONE} AND n.file != {NO_FILE}", start)
+        return self._values("name", f"{_NODES} WHERE {_IS_USABLE_AS_NAME} AND n.file != {NO_FILE}", start)
 
     def members(self, owner: str, start: str) -> list[str]:
-        """The names whose full names end in `owner.name`."""
+        """List the names of the nodes whose full name ends in `owner.name`."""
         full_name = "'.' || coalesce(module_name, '') || '.' || qualified_name"
-        ends_so = f"substr({full_name}, -length(:owner || name)) = :owner || name"
-        return self._values("name", f"{_NODES} WHERE kind != 'import' AND {ends_so}", start, owner=f".{owner}.")
+        is_member = f"substr({full_name}, -length(:owner || name)) = :owner || name"
+        return self._values("name", f"{_NODES} WHERE kind != 'import' AND {is_member}", start, owner=f".{owner}.")
 
     def ids_in(self, path: str, start: str) -> list[str]:
         return self._values("local_id", f"{_NODES} WHERE path = :path AND kind != 'import'", start, path=path)
@@ -38,12 +38,12 @@ class Prefixes:
         return self._values("name", f"FROM nodes WHERE file = {RECORDS_FILE}", start)
 
     def paths(self, start: str, only_notes: bool = False) -> list[str]:
-        """Up to the end of the next folder."""
+        """List the matching paths, each cut off after its next folder."""
         slash = "instr(substr(path, length(:start) + 1), '/')"
         step = f"iif({slash}, substr(path, 1, length(:start) + {slash}), path)"
         source = f"FROM files WHERE {'vault' if only_notes else 'language'} NOT NULL AND skipped IS NULL"
         return self._values(step, source, start)
 
     def _values(self, value: str, source: str, start: str, **more: str) -> list[str]:
-        sql = f"SELECT DISTINCT {value} {source} AND {value} >= :start AND {value} < :end LIMIT {_MOST}"
+        sql = f"SELECT DISTINCT {value} {source} AND {value} >= :start AND {value} < :end LIMIT {_MAX_RESULTS}"
         return [found for (found,) in self._db.execute(sql, {"start": start, "end": start + _LAST_CHARACTER, **more})]

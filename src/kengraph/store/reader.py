@@ -39,7 +39,7 @@ class StoredEdge(NamedTuple):
 
 
 class StoredCall(NamedTuple):
-    """One that could not be resolved."""
+    """A call that could not be resolved."""
 
     source: int
     name: str
@@ -54,7 +54,7 @@ class FileSums(NamedTuple):
 
 
 class GraphReader:
-    """Good for one transaction: it caches what it reads."""
+    """Reads the graph. It caches what it reads, so it is valid for one transaction only."""
 
     def __init__(self, database: Database) -> None:
         self._db = database
@@ -67,7 +67,7 @@ class GraphReader:
         self.summary = SummaryReader(database)
 
     def version(self) -> object:
-        """Equal for two readers of one database only if they see the same graph."""
+        """Return a value that is equal for two readers of one database only if they see the same graph."""
         return self._db.version()
 
     def node(self, key: int) -> Node:
@@ -76,7 +76,7 @@ class GraphReader:
         return self._nodes[key]
 
     def with_keys(self, keys: Iterable[int]) -> list[int]:
-        """Reads many nodes at once."""
+        """Load many nodes with one query, and return their keys."""
         return self._load(f"WHERE n.key IN {LISTED}", listed(keys))
 
     def find(self, path: str | None, local_id: str) -> int | None:
@@ -87,7 +87,7 @@ class GraphReader:
         return self._load("WHERE name = ? AND kind != 'import'", name)
 
     def definitions_named(self, name: str) -> list[int]:
-        """Of code, in the project."""
+        """Find the project's code definitions that have this name."""
         return self._load(f"WHERE name = ? AND {_IS_DEFINITION}", name)
 
     def definitions_called(self, full_name: str) -> list[int]:
@@ -95,32 +95,32 @@ class GraphReader:
         return self._load(f"WHERE name = ? AND {_IS_DEFINITION} AND {_FULL_NAME} = ?", name, full_name)
 
     def all_names(self) -> set[str]:
-        """Of every node, and for each definition its full name too."""
+        """Return the name of every node, and the full name of every definition."""
         full_names = f"SELECT {_FULL_NAME} FROM nodes n JOIN files f ON f.key = file WHERE {_IS_DEFINITION}"
         sql = f"SELECT json_group_array(name) FROM (SELECT DISTINCT name FROM nodes UNION ALL {full_names})"
         return set(json.loads(self._db.value(sql)))
 
     def has_name(self, name: str) -> bool:
-        """Whether any definition or import has."""
+        """Whether any definition or import has this name."""
         sql = f"SELECT 1 FROM nodes n WHERE name = ? AND (kind = 'import' OR {_IS_DEFINITION}) LIMIT 1"
         return bool(self._db.value(sql, (name,)))
 
     def members_named(self, owner: int, name: str) -> list[int]:
-        """STAR_IMPORT finds every import of that kind."""
+        """Find a node's members by name. The name STAR_IMPORT finds all its star imports."""
         members = f"SELECT target FROM edges WHERE source = ?1 AND kind = {EDGE_CODES['contains']}"
         members += f" AND file IS NOT {RECORDS_FILE}"
         is_named = "substr(name, -1) = ?2" if name == STAR_IMPORT else "+name = ?2"
         return self._load(f"WHERE n.key IN ({members}) AND {is_named}", owner, name)
 
     def containers(self, key: int) -> list[int]:
-        """In the source. That somebody recorded `contains` changes no name's meaning."""
+        """Find the nodes that contain this one in the source. A recorded `contains` must not affect name look-ups."""
         return [edge.source for edge in self.incoming(key, "contains") if edge.path != RECORDS_PATH]
 
     def address(self, key: int) -> Address:
         return self.node(key).path, self._db.value("SELECT local_id FROM nodes WHERE key = ?", (key,))
 
     def around(self, path: str, line: int) -> list[int]:
-        """The nodes whose text, decorators included, takes in a line."""
+        """Find the nodes whose text, decorators included, covers a line."""
         return self._load("WHERE path = ? AND ?2 BETWEEN first_line AND end_line AND kind != 'import'", path, line)
 
     def all_nodes(self) -> list[int]:
@@ -138,7 +138,7 @@ class GraphReader:
         return found
 
     def file_sums(self) -> dict[str, FileSums]:
-        """Where both are equal in two graphs, so are the file's nodes and edges."""
+        """Return each file's checksums. If both are equal in two graphs, so are the file's nodes and edges."""
         sql = "SELECT path, coalesce(blob_id, ''), iif(blob_id IS NULL, 0, edge_sum) FROM files"
         return {path: FileSums(blob_id, edge_sum) for path, blob_id, edge_sum in self._db.execute(sql)}
 
@@ -154,27 +154,29 @@ class GraphReader:
         ]
 
     def paths_ending(self, end: str) -> list[str]:
-        """`end` has three characters or more."""
-        fits = "substr(path, -3) = substr(?1, -3) AND substr(path, -length(?1)) = ?1"
-        sql = f"SELECT path FROM files WHERE {fits} AND language NOT NULL AND skipped IS NULL ORDER BY path"
+        """List the paths that end in `end`, which must have three characters or more."""
+        matches = "substr(path, -3) = substr(?1, -3) AND substr(path, -length(?1)) = ?1"
+        sql = f"SELECT path FROM files WHERE {matches} AND language NOT NULL AND skipped IS NULL ORDER BY path"
         return [path for (path,) in self._db.execute(sql, (end,))]
 
     def outgoing(self, source: int, *kinds: str) -> list[StoredEdge]:
-        """In the order that they are written. With no kinds, all."""
-        return sorted(self._edges(f"WHERE source = ? {_among(kinds)}", source), key=self._place)
+        """List a node's outgoing edges in source order. With no `kinds`, every kind is listed."""
+        return sorted(self._edges(f"WHERE source = ? {_kind_filter(kinds)}", source), key=self._source_order)
 
     def incoming(self, target: int, *kinds: str) -> list[StoredEdge]:
-        return sorted(self._edges(f"WHERE target = ? {_among(kinds)}", target), key=self._place)
+        return sorted(self._edges(f"WHERE target = ? {_kind_filter(kinds)}", target), key=self._source_order)
 
     def at(self, path: str, line: int, column: int) -> list[StoredEdge]:
-        return sorted(self._edges("WHERE path = ? AND line = ? AND col = ?", path, line, column), key=self._place)
+        return sorted(
+            self._edges("WHERE path = ? AND line = ? AND col = ?", path, line, column), key=self._source_order
+        )
 
     def edges_in(self, path: str) -> list[StoredEdge]:
         return self.in_order(self._edges("WHERE path = ?", path))
 
     def in_order(self, edges: Iterable[StoredEdge]) -> list[StoredEdge]:
-        """As they are written."""
-        return sorted(edges, key=self._place)
+        """Sort edges in source order."""
+        return sorted(edges, key=self._source_order)
 
     def among(self, keys: Iterable[int]) -> list[StoredEdge]:
         return list(self._edges(f"WHERE source IN {LISTED} AND +target IN {LISTED}", listed(keys)))
@@ -190,17 +192,17 @@ class GraphReader:
         return [StoredCall(*row) for row in self._db.execute(sql, (source,))]
 
     def lines(self, path: str) -> list[str]:
-        """Of the file as it was indexed."""
+        """Return a file's lines as they were when it was indexed."""
         if path not in self._lines:
             self._lines[path] = (Files(self._db).text(path) or "").split("\n")
         return self._lines[path]
 
     def first_line(self, key: int) -> int:
-        """0 for a node with no text."""
+        """Return the line on which a node's text starts, or 0 if it has no text."""
         return int(self._db.value("SELECT coalesce(first_line, 0) FROM nodes WHERE key = ?", (key,)))
 
     def _load(self, where: str, *values: Any) -> list[int]:
-        """Keys differ between an update and a rebuild, so they come back in the order of their ids."""
+        """Cache the matching nodes. Keys differ between an update and a rebuild, so they are returned sorted by id."""
         keys = []
         for key, path, local_id, kind, name, module, qualified, *place, attrs in self._db.execute(
             f"{_NODES} {where}", values
@@ -218,12 +220,12 @@ class GraphReader:
         ):
             yield StoredEdge(source, target, EDGE_KINDS[kind], path, line, column, bool(inferred), receiver)
 
-    def _place(self, edge: StoredEdge) -> tuple[Any, ...]:
+    def _source_order(self, edge: StoredEdge) -> tuple[Any, ...]:
         return edge.path, edge.line, edge.column, edge.kind, _ById(self, edge)
 
 
 class _ById:
-    """Breaks a tie between edges of one site. The nodes are read only if there is one."""
+    """A sort key for edges at the same position. It loads their nodes only if there is such a tie."""
 
     def __init__(self, reader: GraphReader, edge: StoredEdge) -> None:
         self._reader = reader
@@ -236,6 +238,6 @@ class _ById:
         return self.ids() < other.ids()
 
 
-def _among(kinds: Iterable[str]) -> str:
+def _kind_filter(kinds: Iterable[str]) -> str:
     codes = ", ".join(str(EDGE_CODES[kind]) for kind in kinds)
     return f"AND kind IN ({codes})" if codes else ""

@@ -1,4 +1,4 @@
-"""Keep the index's copy of the records, inside one update's transaction. The records' file owns all of it."""
+"""Keep the index's copy of the records, inside one update's transaction. graph.json owns all these rows."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _UPSERT_NODE = """
     INSERT INTO nodes (file, local_id, kind, name, qualified_name, first_line, line, col, end_line, attrs, fingerprint)
     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (file, local_id) DO UPDATE
     SET (kind, name, qualified_name, line, col, end_line, attrs, fingerprint) = (?3, ?4, ?5, ?7, ?8, ?9, ?10, ?11)"""
-_MARKS = ("stale", "unchecked")  # how the names of those attributes start
+_STALENESS_PREFIXES = ("stale", "unchecked")  # of the attributes that `set_staleness` replaces
 _ANCHORED_ENDS = {"source": "from_anchor", "target": "to_anchor", "cited": "evidence_anchor"}
 
 
@@ -59,7 +59,7 @@ class RecordWriter:
         self._file = file
 
     def put_nodes(self, nodes: Sequence[NodeRow]) -> dict[str, int]:
-        """Returns their keys by id. A node that keeps its id keeps its key."""
+        """Replace the records' nodes, and return their keys by id. A node that keeps its id keeps its key."""
         old = self._keys()
         gone = old.keys() - {node.local_id for node in nodes}
         self._db.execute_many(_UPSERT_NODE, [(self._file, *node[:10]) for node in nodes])
@@ -71,7 +71,7 @@ class RecordWriter:
         return dict(self._db.execute("SELECT local_id, key FROM nodes WHERE file = ?", (self._file,)))
 
     def put_relationships(self, rows: Sequence[RelationshipRow], anchors: dict[Anchor, int]) -> None:
-        """Those between two records get their edges now, and the rest once their anchors are followed."""
+        """Replace the relationships. Those with an anchor get their edges later, once the anchors are followed."""
         self._db.execute(
             "DELETE FROM edges WHERE file = ?; DELETE FROM relationships; DELETE FROM anchors", [self._file]
         )
@@ -86,8 +86,8 @@ class RecordWriter:
         self._db.execute_many(f"INSERT INTO relationships ({columns}) VALUES ({marks})", rows)
         self._add_edges("true")
 
-    def doubtful_anchors(self) -> list[tuple[int, Anchor, AnchorState | None]]:
-        """All but those that are on their node as it was last seen. One that is new has no state."""
+    def anchors_to_check(self) -> list[tuple[int, Anchor, AnchorState | None]]:
+        """List the anchors that are new or unsettled, or whose node has changed. A new anchor's state is None."""
         rows = self._db.execute(
             f"""SELECT key, id, fingerprint, context, is_settled, {_STATE} FROM anchors a
                WHERE is_settled IS NOT 1 OR NOT EXISTS (
@@ -109,7 +109,7 @@ class RecordWriter:
         return found
 
     def put_anchors(self, states: dict[int, AnchorState]) -> set[int]:
-        """Moves the edges that rest on them. Returns the records whose staleness may have changed."""
+        """Store the anchors' states and move their edges. Returns the records whose staleness may have changed."""
         self._db.execute_many(
             f"UPDATE anchors SET ({_STATE}) = ({', '.join('?' * len(AnchorState._fields))}) WHERE key = ?",
             [(*state, key) for key, state in states.items()],
@@ -137,11 +137,13 @@ class RecordWriter:
             values,
         )
 
-    def mark(self, records: Iterable[int], marks: dict[int, dict[str, Any]]) -> None:
-        """Replaces the attributes that say how their anchors stand."""
+    def set_staleness(self, records: Iterable[int], marks: dict[int, dict[str, Any]]) -> None:
+        """Replace the attributes that say whether the records are stale or unchecked."""
         changed = []
         for key, text in self._db.execute(f"SELECT key, attrs FROM nodes WHERE key IN {LISTED}", (listed(records),)):
             if key in marks or '"stale"' in text or '"unchecked_reason"' in text:
-                attrs = {name: value for name, value in json.loads(text).items() if not name.startswith(_MARKS)}
+                attrs = {
+                    name: value for name, value in json.loads(text).items() if not name.startswith(_STALENESS_PREFIXES)
+                }
                 changed.append((json.dumps(attrs | marks.get(key, {})), key))
         self._db.execute_many("UPDATE nodes SET attrs = ? WHERE key = ?", changed)

@@ -19,7 +19,7 @@ _LINKS = """
 _IS_STALE = "coalesce(f.reason, t.reason, e.reason) NOT NULL"
 _IS_UNCHECKED = "coalesce(f.unchecked, t.unchecked, e.unchecked) NOT NULL"
 _IS_KEPT_BY_EDGES = f"(file = {NO_FILE} OR kind = 'attachment')"
-# A recorded edge keeps no node alive: a rebuild would not make the node.
+# A node that only recorded edges touch is not a target, since a rebuild would not create it.
 _TARGETS = f"""
     SELECT key, (SELECT path FROM files WHERE key = n.file), local_id, kind, name, coalesce(line, 0), fingerprint,
         coalesce(fingerprint_1, fingerprint), size, NOT {_IS_KEPT_BY_EDGES}
@@ -34,20 +34,20 @@ class StoredLink(NamedTuple):
     line: int
     column: int
     kind: str
-    owner: int | None  # the record that is stale if this is
+    owner: int | None  # the record that becomes stale when this link does
     source: int | None  # None if it is gone
     target: int | None
     cited: int | None  # the node around the evidence
     evidence: str
     evidence_offset: int
-    anchor_ids: tuple[str | None, ...]  # of those three, as recorded
+    anchor_ids: tuple[str | None, ...]  # of the source, the target and the evidence, as recorded
     reasons: tuple[str | None, ...]  # why each is stale
     candidates: tuple[str | None, ...]  # for each, a JSON list of ids
     unchecked: tuple[str | None, ...]  # why each is neither fresh nor stale
 
 
 class Target(NamedTuple):
-    """An extracted node."""
+    """An extracted node that an anchor can point to."""
 
     key: int
     path: str | None
@@ -56,9 +56,9 @@ class Target(NamedTuple):
     name: str
     line: int
     fingerprint: int | None
-    fingerprint_1: int | None  # by version 1 of the scheme
-    size: int | None  # of code
-    is_defined: bool  # by a file, rather than by the edges that touch it
+    fingerprint_1: int | None  # by version 1 of the fingerprint scheme
+    size: int | None  # of the code that went into the fingerprint
+    is_defined: bool  # whether a file defines it; if not, it exists only while edges touch it
 
     @property
     def id(self) -> str:
@@ -70,12 +70,12 @@ class RecordReader:
         self._db = database
 
     def problem(self) -> str | None:
-        """Why the file could not be read."""
+        """Return the reason why graph.json could not be read, if any."""
         found: str | None = self._db.value("SELECT warning FROM files WHERE path = ?", (RECORDS_PATH,))
         return found
 
     def links_touching(self, keys: Iterable[int]) -> list[StoredLink]:
-        """At either end, or by their evidence."""
+        """List the links whose source, target or evidence is one of the nodes."""
         return self._links(f"source IN {LISTED} OR target IN {LISTED} OR cited IN {LISTED}", listed(keys))
 
     def stale_links(self) -> list[StoredLink]:
@@ -84,8 +84,8 @@ class RecordReader:
     def unchecked_links(self) -> list[StoredLink]:
         return self._links(_IS_UNCHECKED)
 
-    def doubtful_links_of(self, owners: Iterable[int]) -> list[StoredLink]:
-        """The stale and the unchecked."""
+    def stale_or_unchecked_links(self, owners: Iterable[int]) -> list[StoredLink]:
+        """List the stale and the unchecked links of some records."""
         is_owned = f"(source IN {LISTED} OR target IN {LISTED}) AND owner IN {LISTED}"
         return self._links(f"{is_owned} AND ({_IS_STALE} OR {_IS_UNCHECKED})", listed(owners))
 
@@ -97,11 +97,11 @@ class RecordReader:
         ]
 
     def anchored_ids(self, node: int | None) -> set[str]:
-        """The recorded ids that now lead to a node; with None, to none."""
+        """Return the recorded ids that now lead to a node. With None, return those that lead nowhere."""
         return {id_ for (id_,) in self._db.execute("SELECT id FROM anchors WHERE node IS ?", (node,))}
 
     def counts(self) -> tuple[dict[str, int], dict[str, int]]:
-        """Of entities and of relationships, by type."""
+        """Count the entities and the relationships, each by type."""
         entities = self._db.execute(f"SELECT kind, count(*) FROM nodes WHERE file = {RECORDS_FILE} GROUP BY kind")
         by_type = dict(sorted(entities))
         links = self._db.execute("SELECT kind, count(*) FROM relationships GROUP BY kind")
@@ -115,22 +115,22 @@ class RecordReader:
         return None
 
     def targets_with_fingerprints(self, fingerprints: Iterable[int]) -> list[Target]:
-        """One pass over all nodes. An index would cost every project more than this costs the few that need it."""
+        """Scan all nodes for the fingerprints. Few projects need this, and an SQL index would slow down all."""
         return self._targets(f"(fingerprint IN {LISTED} OR fingerprint_1 IN {LISTED})", listed(fingerprints))
 
     def targets_like(self, path: str, local_id: str) -> list[Target]:
-        """Those with the same local id in other files; for a file, those with its name in other folders."""
-        fits = "path != ?1 AND (?2 != '' OR substr('/' || path, -length(?3)) = ?3)"
-        where = f"file IN (SELECT key FROM files WHERE {fits}) AND local_id = ?2"
+        """Find the same local id in other files or, for a file's own node, the same file name in other folders."""
+        matches = "path != ?1 AND (?2 != '' OR substr('/' || path, -length(?3)) = ?3)"
+        where = f"file IN (SELECT key FROM files WHERE {matches}) AND local_id = ?2"
         return self._targets(where, path, local_id, "/" + path.rpartition("/")[2])
 
     def targets_in(self, path: str) -> list[Target]:
-        """Those that have content, in the order that they are written."""
+        """List a file's nodes that have a fingerprint, in source order."""
         where = "file = (SELECT key FROM files WHERE path = ?) AND fingerprint NOT NULL ORDER BY line, col, local_id"
         return list(map(Target._make, self._db.execute(f"{_TARGETS} AND {where}", (path,))))
 
     def containers_in(self, path: str) -> dict[int, int]:
-        """By the key of what each contains. Only where both are in the file, so that no other file has a say."""
+        """Map each node's key to its container's. Both must be in the file, so that no other file affects this."""
         sql = f"""SELECT target, source FROM files f JOIN edges e ON e.file = f.key JOIN nodes n ON n.key = source
                   WHERE path = ? AND +e.kind = {EDGE_CODES["contains"]} AND +n.file = f.key"""
         return dict(self._db.execute(sql, (path,)))
@@ -144,12 +144,12 @@ class RecordReader:
         return bool(self._db.value("SELECT 1 FROM files WHERE path = ?", (path,)))
 
     def _targets(self, where: str, *values: object) -> list[Target]:
-        """By id, since keys differ between an update and a rebuild."""
+        """List the matching targets sorted by id, since keys differ between an update and a rebuild."""
         return sorted(map(Target._make, self._db.execute(f"{_TARGETS} AND {where}", values)), key=lambda node: node.id)
 
 
 def addresses(id_: str) -> Iterator[Address]:
-    """Every way to read an id, since a path can hold `::` and `#` too."""
+    """Yield every way to split an id into a path and a local id, since a path can contain `::` and `#` too."""
     for separator, start in (("::", ""), ("#", IN_NOTE)):
         at = id_.find(separator)
         while at >= 0:

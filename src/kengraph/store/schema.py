@@ -5,7 +5,7 @@ Attachments and nodes with no file last while an edge touches them, and groups o
 
 from kengraph.model.graph import RECORDS_PATH
 
-# Raise it with any change below: an index of another version is emptied before anything reads it.
+# Increase it with any change below: an index of another version is emptied before anything reads it.
 VERSION = 7
 
 TABLES = """
@@ -136,7 +136,7 @@ CREATE TABLE vectors (file INTEGER PRIMARY KEY, vectors BLOB NOT NULL);
 CREATE TABLE catalog (name TEXT PRIMARY KEY, value BLOB NOT NULL);
 """
 
-# Made after a first build's rows are in, which is much faster than keeping them up.
+# These are created after a first build has inserted its rows, which is much faster than updating them row by row.
 PUBLISHED_INDEX = "CREATE INDEX IF NOT EXISTS published_by_name ON published (name);"
 GRAPH_INDEXES = """
 CREATE INDEX IF NOT EXISTS nodes_by_name ON nodes (name);

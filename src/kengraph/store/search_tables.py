@@ -1,6 +1,6 @@
-"""What search reads, and the two things that it keeps in the index itself: vectors, and the catalog's arrays.
+"""Read the tables that search uses, and write the two that it fills itself: the vectors and the catalog.
 
-Long lists of numbers leave SQLite as one string with commas, which is many times faster than a row for each.
+Long lists of numbers are read as one comma-separated string, which is many times faster than a row for each.
 """
 
 from __future__ import annotations
@@ -26,7 +26,7 @@ class SearchTables:
         self._db = database
 
     def occurrences(self, stem: str) -> str:
-        """For each: four times the node's key, plus the field's number.
+        """List a stem's occurrences, each as four times the node's key plus the field's number.
 
         Scores are worked out from these, because FTS5's own `bm25` goes on counting the rows that were deleted.
         """
@@ -35,7 +35,7 @@ class SearchTables:
         return self._db.value(sql, (stem,)) or ""
 
     def passage_lists(self) -> list[tuple[int, str | None, bytes, bytes]]:
-        """For each file, by path: its key, its path, its passages' node keys, and the lengths of their fields."""
+        """List each file's key, its path, its passages' node keys and the lengths of their fields, sorted by path."""
         return list(
             self._db.execute("SELECT file, path, nodes, lengths FROM passages LEFT JOIN files ON key = file ORDER BY 2")
         )
@@ -47,7 +47,7 @@ class SearchTables:
         return self._db.value("""SELECT group_concat(key) FROM nodes WHERE instr(attrs, '"is_test"')""") or ""
 
     def edge_columns(self) -> list[str]:
-        """Sources, targets and kinds."""
+        """Return the sources, the targets and the kinds of all edges."""
         (row,) = self._db.execute("SELECT group_concat(source), group_concat(target), group_concat(kind) FROM edges")
         return [column or "" for column in row]
 
@@ -68,7 +68,7 @@ class SearchTables:
         return found
 
     def next_heading(self, path: str, after_line: int) -> int | None:
-        """The line at which it starts."""
+        """Return the line on which the next heading starts."""
         found: int | None = self._db.value(
             """SELECT min(first_line) FROM nodes JOIN files f ON f.key = file
                WHERE path = ? AND kind = 'heading' AND line > ?""",
@@ -91,7 +91,7 @@ class SearchTables:
         self._db.set_meta(_MODEL, identity)
 
     def unembedded(self) -> list[tuple[int, int]]:
-        """The files whose vectors may be out of date, each with the number of its passages."""
+        """List the files whose vectors may be out of date, each with its number of passages."""
         return list(self._db.execute("SELECT file, length(nodes) / 4 FROM passages WHERE NOT is_embedded"))
 
     def passages(self, file: int) -> list[Passage]:
@@ -108,7 +108,7 @@ class SearchTables:
         return self._db.execute("SELECT file, vectors FROM vectors")
 
     def notice(self) -> str:
-        """The model of which the user was last told that it cannot be had."""
+        """Return the model that the user was last told is unavailable."""
         return self._db.meta(_NOTICE) or ""
 
     def put_notice(self, model: str) -> None:
@@ -116,7 +116,7 @@ class SearchTables:
 
 
 def stem(word: str) -> str:
-    """As the full-text index stores it."""
+    """Return a word's stem, as the full-text index stores it."""
     return "".join(token for _, _, token in _stemmer()(word.encode(), apsw.FTS5_TOKENIZE_QUERY, None))
 
 

@@ -1,4 +1,4 @@
-"""The index as a whole: its counts, and the files that it lacks or has only in part."""
+"""Summarise the index: its counts, and the files that were skipped or only partly indexed."""
 
 from __future__ import annotations
 
@@ -22,11 +22,11 @@ class SummaryReader:
         return dict(sorted((EDGE_KINDS[code], count) for code, count in counts))
 
     def totals(self) -> tuple[int, int]:
-        """Of nodes and of edges."""
+        """Count the nodes and the edges."""
         return self._db.value("SELECT count(*) FROM nodes"), self._db.value("SELECT count(*) FROM edges")
 
     def language_counts(self) -> list[tuple[str, int, int, int, int]]:
-        """For each language: files, files that were parsed, resolved calls and unresolved calls."""
+        """Count each language's files, parsed files, resolved calls and unresolved calls."""
         return list(
             self._db.execute(
                 """SELECT language, count(*), sum(is_parsed), sum(resolved_calls),
@@ -36,23 +36,23 @@ class SummaryReader:
         )
 
     def skipped(self) -> list[tuple[str, str]]:
-        """Each with its reason: skipped whole, or in part through a fault of ours."""
+        """List each file that was skipped, or only partly indexed because of a bug in kg, with the reason."""
         reason = "coalesce(skipped, 'only in part: kg failed on it, which is a bug: ' || fault)"
         return list(self._db.execute(f"SELECT path, {reason} AS why FROM files WHERE why NOT NULL ORDER BY path"))
 
     def why_skipped(self, path: str) -> str | None:
-        """Of a file, or of any path below a folder that was skipped whole, such as one that is not checked out."""
+        """Return why a path was skipped, or why a folder above it was, such as one that is not checked out."""
         sql = "SELECT skipped FROM files WHERE skipped NOT NULL AND path IN (SELECT value FROM json_each(?))"
         reason: str | None = self._db.value(sql, (json.dumps([path, *ancestors(path)]),))
         return reason
 
     def language_of(self, path: str) -> tuple[str | None, bool]:
-        """Its language or format, and whether it is a note."""
+        """Return a file's language or note format, and whether it is a note."""
         rows = self._db.execute("SELECT language, vault NOT NULL FROM files WHERE path = ?", (path,))
         return next(((language, bool(is_note)) for language, is_note in rows), (None, False))
 
     def stale_fingerprints(self) -> dict[str, set[str | None]]:
-        """By the id of each target that has gone stale: the fingerprints with which it was recorded."""
+        """Map the id of each stale target to the fingerprints with which it was recorded."""
         found: dict[str, set[str | None]] = {}
         for id_, fingerprint in self._db.execute("SELECT id, fingerprint FROM anchors WHERE reason NOT NULL"):
             found.setdefault(id_, set()).add(fingerprint)
@@ -62,7 +62,7 @@ class SummaryReader:
         return [text for (text,) in self._db.execute("SELECT warning FROM files WHERE warning NOT NULL ORDER BY path")]
 
     def with_syntax_errors(self, name: str = "") -> list[str]:
-        """With a name, only those that may spell it."""
+        """List the files with syntax errors. With a name, list only those that may contain it."""
         sql = """SELECT path FROM syntax_errors CROSS JOIN files ON key = file
                  WHERE NOT length(?1) OR instr(words, ?1) ORDER BY path"""
         return [path for (path,) in self._db.execute(sql, (word_hashes(name)[:4],))]

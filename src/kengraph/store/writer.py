@@ -29,24 +29,24 @@ class GraphWriter:
         self._is_first_build = is_first_build
         self._keys: dict[str | None, dict[str, int]] = {}  # by path, then by local id
         self._last_key: int = database.value("SELECT max(key) FROM nodes") or 0
-        self._has_new_fileless = False  # of a kind that search finds
+        self._has_new_fileless = False  # whether a searchable node with no file was added
         self._perhaps_unused: set[int] = set()
         has_notes = not is_first_build and database.value("SELECT 1 FROM files WHERE vault NOT NULL LIMIT 1")
         self._outlines = Outlines(database) if has_notes else None  # only notes refer to code by name
-        self.reshaped: set[str] = set()  # files that gained or lost their own node
+        self.gained_or_lost_node: set[str] = set()  # files that gained or lost their own node
         self.full_text = FullText(database)
 
     def changed_names(self) -> set[str]:
-        """Those that may now lead to other nodes than before."""
+        """Return the names that may now resolve to other nodes than before."""
         return self._outlines.changed_names() if self._outlines else set()
 
     def put_nodes(self, file: int, path: str, nodes: Sequence[NodeRow], words: Words | None = None) -> None:
-        """A node that keeps its id keeps its key, so the edges that other files have to it stay right."""
+        """Replace a file's nodes. A node that keeps its id keeps its key, so other files' edges to it stay valid."""
         old = {} if self._is_first_build else self._keys_in(path)
         if self._outlines:
             self._outlines.remember(file)
         if not self._is_first_build and bool(nodes) != ("" in old and not self._is_attachment(old[""])):
-            self.reshaped.add(path)
+            self.gained_or_lost_node.add(path)
         elif not nodes:
             return  # an attachment stays for as long as notes link to it
         keys = self._keys[path] = {node[0]: old.get(node[0]) or self._new_key() for node in nodes}
@@ -64,26 +64,26 @@ class GraphWriter:
                 self._db.execute(f"DELETE FROM {table} WHERE file = ?", (file,))
 
     def put_edges(self, file: int, path: str, linked: Linked) -> Linked:
-        """Returns what was stored: an edge to a node that does not exist is a fault of ours, and is left out."""
+        """Store a file's edges and return what was stored. An edge to a missing node is a bug in kg, and is dropped."""
         own = self._keys_in(path)
-        missing = self.put_stated(file, linked.edges) + [call[0] for call in linked.unresolved if call[0] not in own]
+        missing = self.replace_edges(file, linked.edges) + [call[0] for call in linked.unresolved if call[0] not in own]
         if unresolved := [call for call in linked.unresolved if call[0] in own]:
             sources, names, lines, columns = zip(*unresolved, strict=True)
             self._db.insert_columns(
                 "INSERT OR IGNORE INTO unresolved", repeat(file), lines, columns, names, map(own.get, sources)
             )
-        self._put_sum(file, linked.edges.checksum)
+        self._put_edge_checksum(file, linked.edges.checksum)
         self._db.execute("UPDATE nodes SET name = ? WHERE key = ?", (linked.module_name.rpartition(".")[2], own[""]))
         return linked._replace(fault=f"there is no node {missing[0]!r}") if missing else linked
 
-    def put_stated(self, file: int, edges: EdgeTable) -> list[str]:
+    def replace_edges(self, file: int, edges: EdgeTable) -> list[str]:
         """Replace a file's edges. Returns the local ids of the ends that do not exist."""
         if self._outlines:
             self._outlines.remember(file)
         self.clear_edges(file)
         keys = [None, *map(self._key, edges.ends)]
         key = keys.__getitem__
-        # A row with no source or target breaks the primary key, and so is ignored.
+        # A row with no source or target violates the primary key, and so is ignored.
         self._db.insert_columns(
             "INSERT OR IGNORE INTO edges (file, line, col, kind, source, target, inferred, receiver)",
             *(repeat(file), edges.lines, edges.columns, map(schema.EDGE_CODES.get, edges.kinds)),
@@ -100,16 +100,16 @@ class GraphWriter:
                 *(repeat(file), lines, columns, map(schema.EDGE_CODES.get, kinds)),
                 *(map(self._keys_in(path).__getitem__, sources), map(self._key, targets), inferred, labels),
             )
-        self._put_sum(file, checksum(linked.links))
+        self._put_edge_checksum(file, checksum(linked.links))
         if linked.problems:
             sql = "INSERT OR IGNORE INTO link_problems VALUES (?, ?, ?, ?, ?, ?)"
             self._db.execute_many(sql, [(file, *problem) for problem in linked.problems])
 
-    def _put_sum(self, file: int, edge_sum: int) -> None:
+    def _put_edge_checksum(self, file: int, edge_sum: int) -> None:
         self._db.execute("UPDATE files SET edge_sum = ? WHERE key = ?", (edge_sum, file))
 
     def build_indexes(self) -> None:
-        """A first build goes without them until something needs to read the graph."""
+        """Create the SQL indexes. A first build puts this off until something needs to read the graph."""
         self._db.execute(schema.GRAPH_INDEXES)
 
     def finish(self) -> None:

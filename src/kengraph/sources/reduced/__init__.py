@@ -1,1 +1,1 @@
-"""The formats that hold secrets, each with how it is reduced to its names. `sources.secrets` chooses among them."""
+"""One module for each format that can hold secrets, to strip them from it. `sources.secrets` chooses the module."""

@@ -1,4 +1,4 @@
-"""Compose files. Keys stay, with the names of services and of variables; every other value goes."""
+"""Reduce a Compose file to its keys and the names of its services and variables. Every other value is removed."""
 
 from __future__ import annotations
 
@@ -10,21 +10,23 @@ import yaml
 from yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 _BRACED = r"\$\{([A-Za-z_]\w*)(?=[}?+-]|:[?+-])"
-# A password such as `pa$SWORD` or `$2y$10$Salt` must not pass for a variable. So a name without braces counts only if
+# A password such as `pa$SWORD` or `$2y$10$Salt` is not a variable. So a name without braces counts only if
 # it is in capitals and starts a word, alone or after the `v` of a version.
 _UNBRACED = r"(?<![\w$])v?((?:\$[A-Z_][A-Z0-9_]*+)+)(?!\w)"
 _INTERPOLATION = re.compile(rf"\$\$|{_BRACED}|{_UNBRACED}", re.ASCII)
 _NAME = re.compile(r"[\w.-]+|<<", re.ASCII)
 _KNOWN_TAG = re.compile(r"!(reset|override)")
-MAX_CHARACTERS = 250_000  # the parser is slow, and no timer watches over it
+MAX_CHARACTERS = 250_000  # the parser is slow, and runs with no time limit
 MAX_DEPTH = 60
 MAX_STEPS = 200_000  # aliases let a small file stand for a huge one
 _CHARACTERS_PER_STEP = 20
-_DAMAGED = "@ kg could not read this file"  # no YAML either, so whoever parses the reduced file stops at the same line
+_INVALID_MARKER = (
+    "@ kg could not read this file"  # invalid YAML too, so parsing the reduced file fails at the same line
+)
 
 
-class DamagedError(Exception):
-    """The message holds nothing of the file."""
+class InvalidComposeError(Exception):
+    """A Compose file cannot be read. The message never quotes the file, which may hold secrets."""
 
     def __init__(self, line: int) -> None:
         super().__init__(
@@ -51,8 +53,8 @@ def reduced(text: str) -> str:
         document = Document(text)
         names = [name for service in document.services() for name in (*service.needs, *service.sets)]
         kept = {name.node.end_mark.index: name.text for name in names} | document.keys()
-    except DamagedError as error:
-        return "\n" * (error.line - 1) + _DAMAGED + "\n"
+    except InvalidComposeError as error:
+        return "\n" * (error.line - 1) + _INVALID_MARKER + "\n"
     tokens = list(yaml.scan(text, yaml.BaseLoader))
     aliased = {token.value for token in tokens if isinstance(token, yaml.AliasToken)}
     parts, end = [], 0
@@ -60,7 +62,7 @@ def reduced(text: str) -> str:
         start, written = token.start_mark.index, text[token.start_mark.index : token.end_mark.index]
         if written:
             shown = _shown(token, written, kept, aliased)
-            parts += [_blank(text[end:start]), _over(written, shown)]
+            parts += [_blank(text[end:start]), _padded(written, shown)]
             end = token.end_mark.index
     return "\n".join(line.rstrip() for line in "".join([*parts, _blank(text[end:])]).split("\n"))
 
@@ -88,42 +90,46 @@ def _blank(text: str) -> str:
     return re.sub(r"[^\n]", " ", text)
 
 
-def _over(written: str, shown: str) -> str:
-    """What is shown, filled up so that whatever follows keeps its place."""
+def _padded(written: str, shown: str) -> str:
+    """Pad `shown` with spaces to the shape of `written`, so that whatever follows keeps its line and column."""
     lines, blanks = shown.split("\n"), _blank(written).split("\n")
     return "\n".join([*lines[:-1], lines[-1].ljust(len(blanks[len(lines) - 1])), *blanks[len(lines) :]])
 
 
 class _Loader(yaml.BaseLoader):
-    """The one written in Python: the one in C would overflow its stack before it could be told to stop."""
+    """Limits the depth. It extends the Python loader, since the C one would overflow its stack before any check."""
 
     depth = 0
 
     def compose_node(self, parent: Node | None, index: Node | int | None) -> Node:
         self.depth += 1
         if self.depth > MAX_DEPTH:
-            raise DamagedError(self.line + 1)
+            raise InvalidComposeError(self.line + 1)
         node = super().compose_node(parent, index)
         self.depth -= 1
         return node
 
 
 class Document:
-    """Aliases are followed, never copied. Raises DamagedError."""
+    """A parsed Compose file. Aliases are followed, never copied. Raises InvalidComposeError."""
 
     def __init__(self, text: str) -> None:
         if len(text) > MAX_CHARACTERS:
-            raise DamagedError(1)
+            raise InvalidComposeError(1)
         self._steps = 0
         try:
             self._roots: list[Node] = list(yaml.compose_all(text, _Loader))
         except (yaml.YAMLError, ValueError, OverflowError) as error:
             mark = getattr(error, "problem_mark", None)
-            raise DamagedError(text.count("\n", 0, mark.index if mark else getattr(error, "position", 0)) + 1) from None
+            raise InvalidComposeError(
+                text.count("\n", 0, mark.index if mark else getattr(error, "position", 0)) + 1
+            ) from None
 
     def keys(self) -> dict[int, str]:
-        """By where each ends."""
-        keys = (key for node in self._below(self._roots) if isinstance(node, MappingNode) for key, _ in node.value)
+        """Return the keys of all mappings, by the offset at which each ends."""
+        keys = (
+            key for node in self._descendants(self._roots) if isinstance(node, MappingNode) for key, _ in node.value
+        )
         return {key.end_mark.index: key.value for key in keys if _is_name(key)}
 
     def services(self) -> list[Service]:
@@ -131,18 +137,20 @@ class Document:
         for root in self._roots:
             top = self._entries(root)
             # The first version of the format had its services at the top.
-            bare = {name: entry for name, entry in top.items() if not name.startswith("x-") and self._runs(entry[1])}
+            bare = {
+                name: entry for name, entry in top.items() if not name.startswith("x-") and self._is_service(entry[1])
+            }
             for name, (key, body) in (self._entries(top["services"][1]) if "services" in top else bare).items():
                 needs = [*self._names(body, "depends_on", ":"), *self._names(body, "links", ":")]
-                values: list[Node] = [node for node in self._below([body]) if isinstance(node, ScalarNode)]
+                values: list[Node] = [node for node in self._descendants([body]) if isinstance(node, ScalarNode)]
                 found.append(Service(Name(name, key), needs, list(self._names(body, "environment", "=")), values))
         return found
 
-    def _runs(self, node: Node) -> bool:
+    def _is_service(self, node: Node) -> bool:
         return not {"image", "build"}.isdisjoint(self._entries(node))
 
     def _names(self, service: Node, part: str, separator: str) -> Iterator[Name]:
-        """The keys of a map, or how the items of a list start."""
+        """Yield the names in one part of a service: a mapping's keys, or each list item up to `separator`."""
         _, listed = self._entries(service).get(part, (None, None))
         if listed is None or listed.tag == "!reset":
             return
@@ -154,7 +162,7 @@ class Document:
                 yield Name(name, item)
 
     def _entries(self, node: Node) -> dict[str, tuple[Node, Node]]:
-        """Of a map, with those that `<<` merges in. The nearest of a name wins."""
+        """Return a mapping's entries, with those that `<<` merges in. The nearest entry for a name wins."""
         entries: dict[str, tuple[Node, Node]] = {}
         pending, seen = [node], set()
         while pending:
@@ -170,7 +178,7 @@ class Document:
             self._step(current)
         return entries
 
-    def _below(self, roots: list[Node]) -> Iterator[Node]:
+    def _descendants(self, roots: list[Node]) -> Iterator[Node]:
         pending, seen = list(roots), set()
         while pending:
             self._step(node := pending.pop())
@@ -183,12 +191,12 @@ class Document:
                     pending += node.value
 
     def _step(self, node: Node) -> None:
-        """Pay for a visit, by the length of a scalar as it is written and by the items of a list."""
+        """Count a visit against MAX_STEPS. Long scalars and long lists cost more."""
         if isinstance(node, ScalarNode):
             self._steps += (node.end_mark.index - node.start_mark.index) // _CHARACTERS_PER_STEP
-        self._steps += 1 + len(node.value) * isinstance(node, SequenceNode)
+        self._steps += 1 + (len(node.value) if isinstance(node, SequenceNode) else 0)
         if self._steps > MAX_STEPS:
-            raise DamagedError(node.start_mark.line + 1)
+            raise InvalidComposeError(node.start_mark.line + 1)
 
 
 def _is_name(node: Node) -> bool:

@@ -1,4 +1,4 @@
-"""Dockerfiles. Only the names after ENV stay, since any other instruction can hold a secret too."""
+"""Reduce a Dockerfile to the names after ENV, since any other instruction can hold a secret too."""
 
 from __future__ import annotations
 
@@ -21,14 +21,14 @@ def reduced(text: str) -> str:
         lines[first_line].write(_KEYWORD)
         for line, column, name in names:
             written = lines[line].tell()
-            lines[line].write(" " * max(bool(written), column - 1 - written) + f"{name}=")
+            lines[line].write(" " * max(1 if written else 0, column - 1 - written) + f"{name}=")
         for line in range(first_line, names[-1][0]):
             lines[line].write(" \\")
     return "\n".join(lines[line].getvalue() if line in lines else "" for line in range(1, text.count("\n") + 2))
 
 
 def names_in(text: str) -> Iterator[tuple[int, int, str]]:
-    """Each name that is set, after its line and column."""
+    """Yield the line, column and name of each variable that is set."""
     return (name for _, names in _settings(text) for name in names)
 
 
@@ -52,7 +52,7 @@ def _settings(text: str) -> Iterator[tuple[int, list[tuple[int, int, str]]]]:
 
 
 def _instructions(text: str, escape: str) -> Iterator[tuple[int, str]]:
-    """Each with the number of its first line, and without its comments and the marks that continue it."""
+    """Yield each instruction's first line number and its text, without comments and line continuations."""
     parts: list[str] = []
     document_ends: deque[str] = deque()
     for number, line in enumerate([*text.split("\n"), "."], 1):  # the last one ends an instruction that was left open
@@ -61,7 +61,8 @@ def _instructions(text: str, escape: str) -> Iterator[tuple[int, str]]:
             if content == document_ends[0]:
                 document_ends.popleft()
         elif not content or content[0] == "#":
-            parts += [""] * bool(parts)
+            if parts:
+                parts.append("")
         elif content.endswith(escape):
             parts.append(line.rstrip()[:-1])
         else:

@@ -1,4 +1,4 @@
-"""Env files, as dotenv libraries and shells read them."""
+"""Reduce an env file to its variables' names, reading it as dotenv libraries and shells do."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 _ASSIGNMENT = re.compile(r"[ \t]*(?:export[ \t]+)?([A-Za-z_][\w.-]*)(?:[ \t]*=|:[ \t])", re.ASCII)
-# What takes the rest of a line, and may run over more of them. A quote that is never closed takes all that follows.
+# Values that may span several lines. A quote that is never closed takes the rest of the file.
 _QUOTED = r""""(?:\\.|[^"\\])*+"?|'(?:\\'(?=[^\n])|[^'])*+'?|`[^`]*+`?"""
 _ARMOURED = r"-----BEGIN .*?(?:-----END [^\n]*|\Z)"
 _HERE_DOCUMENT = r"""<<-?[ \t]*["']?(?P<end>\w+).*?(?:\n\t*(?P=end)(?=\n)|\Z)"""
@@ -24,7 +24,7 @@ def reduced(text: str) -> str:
 
 
 def names_in(text: str) -> Iterator[tuple[int, int, str]]:
-    """Each name that is set, after its line and column."""
+    """Yield the line, column and name of each variable that is set."""
     start, line = 0, 1
     while start < len(text):
         end = start

@@ -1,4 +1,4 @@
-"""A Jupyter notebook without what running it has left: plots that dwarf its code, and printed secrets."""
+"""Strip a Jupyter notebook's outputs, which hold plots far larger than its code, and printed secrets."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ _RESULTS = re.compile(rf'("(?:outputs|attachments|widgets)"\s*:\s*)(?=[\[{{])|{_
 
 
 def reduced(text: str) -> str:
-    """Each line that stays keeps its number."""
+    """Remove the outputs, keeping the line number of every other line."""
     kept: list[str] = []
     decoder, kept_to, position = json.JSONDecoder(), 0, 0
     while found := _RESULTS.search(text, position):
@@ -19,7 +19,7 @@ def reduced(text: str) -> str:
             try:
                 end = decoder.raw_decode(text, position)[1]
             except (ValueError, RecursionError):
-                break  # whoever reads its code will say that it is no notebook
+                break  # the extractor will report that it is not a notebook
             kept += text[kept_to : position + 1], "\n" * text.count("\n", position, end)
             kept_to, position = end - 1, end
     return "".join(kept) + text[kept_to:]
