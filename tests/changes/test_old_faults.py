@@ -56,7 +56,7 @@ def test_the_command_counts_old_faults_in_a_line_and_lists_them_if_asked(folder)
     folder.commit()
     plain, whole = (folder.kg("check", "--since", "HEAD", *options) for options in ([], ["--all"]))
     assert (plain.returncode, whole.returncode) == (0, 1)
-    assert plain.stdout.split("\n")[1] == "The base already had 1 other fault (--all lists them)."
+    assert plain.stdout.split("\n")[1] == "The base already had 1 other finding (--all lists them)."
     assert whole.stdout.startswith("a.md:3  broken-link  `plan.md` leads to no file.  [already at the base]\n1 finding")
 
 

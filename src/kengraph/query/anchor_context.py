@@ -1,4 +1,4 @@
-"""What tells a node from others like it: its id's parts, its neighbours, its twins and its repeats.
+"""Describe what distinguishes a node from similar ones: its id's parts, its neighbours, its twins and its repeats.
 
 A twin has the same content under another id. A repeat has the same name in the same file, so that its id differs only
 by a number, which changes as repeats are added above it.
@@ -26,7 +26,7 @@ class IdParts(NamedTuple):
 
     @property
     def unnumbered(self) -> str:
-        """What its repeats share, and what a move leaves as it was."""
+        """The local id without its `~N` numbers. A node's repeats share it, and moving the node does not change it."""
         return _NUMBER.sub("", self.local_id) or "/" + self.path.rpartition("/")[2]
 
     @property
@@ -43,14 +43,14 @@ class IdParts(NamedTuple):
 
 
 class Likeness(NamedTuple):
-    """Of two ids. The greater is the more alike."""
+    """How similar two ids are. A greater tuple means more similar."""
 
     same_local_id: bool  # apart from a number
     same_name: bool
     same_file: bool
-    shared_ending: int  # in parts of the path
+    common_suffix: int  # counted in path components
     same_number: bool
-    shared_start: int
+    common_prefix: int
 
 
 def likeness(one: IdParts, other: IdParts) -> Likeness:
@@ -59,13 +59,13 @@ def likeness(one: IdParts, other: IdParts) -> Likeness:
         one.unnumbered == other.unnumbered,
         one.name == other.name,
         one.path == other.path,
-        _shared_start(ours[::-1], theirs[::-1]),
+        _common_prefix(ours[::-1], theirs[::-1]),
         one.local_id == other.local_id,
-        _shared_start(ours, theirs),
+        _common_prefix(ours, theirs),
     )
 
 
-def _shared_start(ours: list[str], theirs: list[str]) -> int:
+def _common_prefix(ours: list[str], theirs: list[str]) -> int:
     matches = [one == other for one, other in zip(ours, theirs, strict=False)]
     return [*matches, False].index(False)
 
@@ -75,7 +75,7 @@ def parts_of(target: Target) -> IdParts:
 
 
 class Surroundings:
-    """Good for one transaction: it reads each file's nodes once."""
+    """Looks up the context of nodes. It caches each file's nodes, so it is valid for only one transaction."""
 
     def __init__(self, graph: GraphReader) -> None:
         self.graph = graph
@@ -103,23 +103,29 @@ class Surroundings:
         )
 
     def parse_id(self, id_: str) -> IdParts:
-        """A path can hold `::` and `#` too, so a reading that names a listed file comes first."""
-        readings = [IdParts(path, local_id) for path, local_id in addresses(id_) if path is not None]
-        return next((parts for parts in readings if self.graph.records.is_listed(parts.path)), readings[0])
+        """Split an id into path and local id.
+
+        A path can contain `::` and `#` too, so prefer a split that names a listed file.
+        """
+        splits = [IdParts(path, local_id) for path, local_id in addresses(id_) if path is not None]
+        return next((parts for parts in splits if self.graph.records.is_listed(parts.path)), splits[0])
 
     def nodes_in(self, path: str) -> list[Target]:
         return list(self._outline(path).nodes.values())
 
     def repeats(self, parts: IdParts) -> list[Target]:
-        """All that go by that id in that file, whatever their numbers."""
+        """Return all nodes with that id in that file, ignoring `~N` numbers."""
         return self._outline(parts.path).repeats.get(parts.unnumbered, [])
 
     def neighbours(self, target: Target) -> tuple[str, ...]:
-        """The names before and after it in its container; empty where there is none. A file has no neighbours."""
+        """Return the names of the previous and next sibling, or "" where there is none. A file has no neighbours."""
         return self._outline(target.path or "").neighbours.get(target.key, ())
 
     def headings_above(self, target: Target) -> tuple[str, ...]:
-        """A heading's id does not name them, as a method's names its class."""
+        """Return the enclosing headings.
+
+        A method's id names its class, but a heading's id does not name its parents.
+        """
         if not target.local_id.startswith(IN_NOTE):
             return ()
         outline, names, key = self._outline(target.path or ""), list[str](), target.key
@@ -129,7 +135,7 @@ class Surroundings:
         return tuple(reversed(names))
 
     def size(self, target: Target) -> int:
-        """Roughly the number of characters that went into its fingerprint."""
+        """Estimate the number of characters that went into the target's fingerprint."""
         if target.size is not None:
             return target.size
         first = target.line if target.kind == "heading" else target.line - 1

@@ -1,6 +1,6 @@
-"""Where an anchor leads now, and whether it is stale.
+"""Find the node that an anchor points to now, and decide whether the anchor is stale.
 
-Invariant: the answer depends on the anchor and the present nodes alone, never on what the index held before.
+Invariant: the answer depends only on the anchor and the current nodes, never on what the index held before.
 """
 
 from __future__ import annotations
@@ -25,8 +25,8 @@ class Followed(NamedTuple):
     target: Target | None
     reason: str | None = None  # why it is stale, as the rest of a sentence about the target
     candidates: tuple[str, ...] = ()  # the ids of other nodes that the target may be
-    unchecked: str | None = None  # why nothing can be said, in the same form as `reason`
-    depends_on: Literal["node", "file", "project"] = "project"  # what must change for the answer to
+    unchecked: str | None = None  # why it could not be checked, in the same form as `reason`
+    depends_on: Literal["node", "file", "project"] = "project"  # what must change for this result to change
 
 
 def anchor_on(graph: GraphReader, target: Target) -> Anchor:
@@ -35,28 +35,28 @@ def anchor_on(graph: GraphReader, target: Target) -> Anchor:
 
 
 def follow(graph: GraphReader, anchors: Collection[Anchor]) -> dict[Anchor, Followed]:
-    around = Surroundings(graph)
-    in_file = {anchor: _in_its_file(around, anchor) for anchor in anchors}
+    surroundings = Surroundings(graph)
+    in_file = {anchor: _follow_within_file(surroundings, anchor) for anchor in anchors}
     lost = [anchor for anchor, found in in_file.items() if not (found.target or found.unchecked or found.candidates)]
     values = {stored.value for anchor in lost if (stored := parsed(anchor.fingerprint))}
     by_value: dict[int | None, list[Target]] = defaultdict(list)
     for target in graph.records.targets_with_fingerprints(values) if values else ():
         for value in {target.fingerprint, target.fingerprint_1}:
             by_value[value].append(target)
-    return in_file | {anchor: _elsewhere(around, anchor, by_value) for anchor in lost}
+    return in_file | {anchor: _follow_elsewhere(surroundings, anchor, by_value) for anchor in lost}
 
 
-def _in_its_file(around: Surroundings, anchor: Anchor) -> Followed:
-    at_id = around.graph.records.target_with_id(anchor.id)
+def _follow_within_file(surroundings: Surroundings, anchor: Anchor) -> Followed:
+    at_id = surroundings.graph.records.target_with_id(anchor.id)
     if anchor.fingerprint == GONE:
         return Followed(at_id, "is back" if at_id else None)
-    if at_id and _is_sure_of_its_id(anchor, at_id):
+    if at_id and _id_is_reliable(anchor, at_id):
         return Followed(at_id, depends_on="node" if at_id.is_defined else "project")
-    old = parts_of(at_id) if at_id else around.parse_id(anchor.id)
-    repeats = around.repeats(old) if parsed(anchor.fingerprint) else []
-    choice = successors.among_repeats(around, anchor, repeats) if repeats else Choice(at_id)
+    old = parts_of(at_id) if at_id else surroundings.parse_id(anchor.id)
+    repeats = surroundings.repeats(old) if parsed(anchor.fingerprint) else []
+    choice = successors.choose_among_repeats(surroundings, anchor, repeats) if repeats else Choice(at_id)
     found = choice.target
-    if (found is None or found.fingerprint is None) and (why := _why_unreadable(around.graph, anchor, old)):
+    if (found is None or found.fingerprint is None) and (why := _why_unreadable(surroundings.graph, anchor, old)):
         return Followed(found, unchecked=f"could not be checked, since {why}")
     if found is None:
         return _gone(choice)
@@ -66,20 +66,20 @@ def _in_its_file(around: Surroundings, anchor: Anchor) -> Followed:
         reason = "has changed" if found.id == anchor.id else f"is now {found.id}, and has changed"
     else:
         reason = "may have changed: its fingerprint is from another version of kg"
-    ids, names = _named(choice)
+    ids, names = _list_candidates(choice)
     reason = f"{reason}, or is now {names}" if ids else reason
     return Followed(found, reason, ids, depends_on="file" if found.is_defined else "project")
 
 
-def _is_sure_of_its_id(anchor: Anchor, target: Target) -> bool:
-    """The usual case, which needs no look at the rest of the file."""
+def _id_is_reliable(anchor: Anchor, target: Target) -> bool:
+    """Whether the id alone identifies the target. This is the usual case, and avoids reading the rest of the file."""
     if anchor.fingerprint is None:
         return True
     return has_content_of(anchor, target) and not (anchor.context.repeats or target.kind == "heading")
 
 
 def _why_unreadable(graph: GraphReader, anchor: Anchor, old: IdParts) -> str | None:
-    """A file with syntax errors can hide the target only if it still spells its name."""
+    """Say why the target's file cannot be checked, if so. Syntax errors count only if the file contains its name."""
     path = anchor.context.used_in or old.path
     if reason := graph.summary.why_skipped(path):
         return f"{path} was skipped ({reason})"
@@ -89,21 +89,21 @@ def _why_unreadable(graph: GraphReader, anchor: Anchor, old: IdParts) -> str | N
     return None
 
 
-def _elsewhere(around: Surroundings, anchor: Anchor, by_value: dict[int | None, list[Target]]) -> Followed:
+def _follow_elsewhere(surroundings: Surroundings, anchor: Anchor, by_value: dict[int | None, list[Target]]) -> Followed:
     if anchor.fingerprint == GONE:
         return Followed(None)
     stored = parsed(anchor.fingerprint)
     same_content = [node for node in by_value[stored.value] if has_content_of(anchor, node)] if stored else []
-    choice = successors.elsewhere(around, anchor, around.parse_id(anchor.id), same_content)
+    choice = successors.choose_moved_or_renamed(surroundings, anchor, surroundings.parse_id(anchor.id), same_content)
     return Followed(choice.target) if choice.target else _gone(choice)
 
 
 def _gone(choice: Choice) -> Followed:
-    ids, names = _named(choice)
+    ids, names = _list_candidates(choice)
     return Followed(None, f"is gone, or is now {names}" if ids else "is gone", ids)
 
 
-def _named(choice: Choice) -> tuple[tuple[str, ...], str]:
-    """The first candidates' ids, and the same in words."""
+def _list_candidates(choice: Choice) -> tuple[tuple[str, ...], str]:
+    """Return the ids of the first few candidates, and a phrase that lists them."""
     ids, rest = tuple(node.id for node in choice.candidates[:_MAX_CANDIDATES]), choice.candidates[_MAX_CANDIDATES:]
     return ids, " or ".join(ids) + (f" or one of {len(rest)} more" if rest else "")

@@ -1,4 +1,4 @@
-"""Who calls a definition, and what it calls."""
+"""Find a definition's callers and callees."""
 
 from __future__ import annotations
 
@@ -54,7 +54,7 @@ def callees(graph: GraphReader, unread: UnreadFiles, found: Found, depth: int, l
 
 
 def calls_to(graph: GraphReader, dispatch: Dispatch, key: int) -> list[Step]:
-    """For a class: the calls that construct it, whichever constructor they run."""
+    """Return the calls to a node. For a class these are the calls that construct it, whichever constructor they run."""
     edges = graph.incoming(key, "calls")
     if graph.node(key).kind in TYPE_KINDS:
         named_at = graph.incoming(key, "references")
@@ -69,7 +69,7 @@ def calls_from(graph: GraphReader, key: int) -> list[Step]:
 
 
 def _with_methods(graph: GraphReader, key: int) -> list[int]:
-    """What a class calls includes what its members do; for a module, what its variables' initialisers do."""
+    """Return the nodes whose calls count as this one's: itself, plus a class's members or a module's variables."""
     kind = graph.node(key).kind
     members = (
         [edge.target for edge in graph.outgoing(key, "contains")] if kind in TYPE_KINDS or kind == "module" else []
@@ -78,7 +78,7 @@ def _with_methods(graph: GraphReader, key: int) -> list[int]:
 
 
 def _constructed_by(graph: GraphReader, calls: list[Step], key: int) -> list[str]:
-    """A constructor is called by its class's name."""
+    """If the node is a constructor, return its class's name, since that is the name it is called by."""
     sites = [_site(step.edge) for step in calls if step.edge.target == key][:1]
     named = [graph.node(edge.target) for site in sites for edge in graph.at(*site) if edge.kind == "references"]
     return [node.name for node in named if node.kind in TYPE_KINDS]
@@ -115,10 +115,13 @@ def _answer(
         edge, target = step.edge, graph.node(step.edge.target)
         return target.path is None, step.depth, reading_order(edge.path), edge.line, edge.column, edge.kind, target.id
 
+    def priority(step: Step) -> tuple[object, ...]:
+        place = order(step)
+        return place[:2], step.via is not None, place
+
     def kept(steps: list[Step], count: int) -> list[Step]:
-        """Calls through a base are the first of their depth to be cut. What is left reads file by file."""
-        first = nsmallest(count, steps, key=lambda step: ((place := order(step))[:2], step.via is not None, place))
-        return sorted(first, key=order)
+        """Cut to `count` steps, in file order. At each depth, calls through a base class are dropped first."""
+        return sorted(nsmallest(count, steps, key=priority), key=order)
 
     records = records_about(graph, [found.key])
     totals = {
@@ -128,7 +131,7 @@ def _answer(
         "imports": len(imports),
         "records": len(records),
     }
-    room, external = _shared(limit, totals), sum(graph.node(far_end(step.edge)).path is None for step in calls)
+    room, external = _split_limit(limit, totals), sum(graph.node(far_end(step.edge)).path is None for step in calls)
     calls, references, imports = (
         kept(steps, room[name]) for name, steps in (("edges", calls), ("references", references), ("imports", imports))
     )
@@ -153,8 +156,11 @@ def _answer(
     )
 
 
-def _shared(limit: int, totals: dict[str, int]) -> dict[str, int]:
-    """The first list gets the limit. Each later one gets what is left of it, but at least a fifth."""
+def _split_limit(limit: int, totals: dict[str, int]) -> dict[str, int]:
+    """Divide a limit among lists.
+
+    The first may use all of it; each later one gets what is left, but at least a fifth.
+    """
     room, left = {}, limit
     for name, total in totals.items():
         room[name] = min(total, max(left, -(-limit // 5))) if limit else total

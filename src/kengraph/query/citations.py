@@ -1,4 +1,4 @@
-"""Which definition a note means by a name. Nobody is there to be asked, so in doubt the answer is none."""
+"""Resolve a name in a note to a definition. There is no user to ask, so an ambiguous name resolves to nothing."""
 
 from __future__ import annotations
 
@@ -14,18 +14,18 @@ _SHAPED_LIKE_CODE = re.compile(r".*(?:\w\.\w|[^\W_]_|_[^\W_]|[a-z][A-Z]|[A-Z]{2}
 
 
 def by_full_name(graph: GraphReader, name: str) -> list[int]:
-    """A module's name, then members, which may be imported or inherited."""
+    """Resolve a module's name followed by members, which may be imported or inherited."""
     parts = name.split(".")
     if len(parts) > names.MAX_PARTS or not graph.has_name(parts[-1]):
         return []
     for count in range(len(parts), 0, -1):
         if starts := graph.definitions_called(".".join(parts[:count])):
-            return _one(graph, _followed(graph, starts, parts[count:]))
+            return _if_unambiguous(graph, _follow_members(graph, starts, parts[count:]))
     return []
 
 
 def by_ending(graph: GraphReader, name: str) -> list[int]:
-    """For a name that markup says is code, but that is not spelled out in full."""
+    """Resolve a name that is marked up as code but is not fully qualified."""
     return _by_ending(graph, name, may_be_word=False) or in_backticks(graph, name)
 
 
@@ -40,14 +40,14 @@ def in_backticks(graph: GraphReader, text: str) -> list[int]:
     if not (is_code or name[0].isupper()):
         return []
     found = _by_ending(graph, name, may_be_word=True)
-    # One capitalised word can be anything, so it is taken only for a type.
+    # A single capitalised word could be anything, so it only matches a type.
     return [
-        key for key in found if _is_told_by_name_alone(graph, key) and (is_code or graph.node(key).kind in TYPE_KINDS)
+        key for key in found if _is_citable_by_bare_name(graph, key) and (is_code or graph.node(key).kind in TYPE_KINDS)
     ]
 
 
 def _by_ending(graph: GraphReader, name: str, may_be_word: bool) -> list[int]:
-    """`Owner.member`, where only one definition is called `Owner`; or one word, that only one is called."""
+    """Resolve `Owner.member` if only one definition is named `Owner`, or a single word if only one has that name."""
     first, *members = name.split(".")
     if (
         (not members and not may_be_word)
@@ -55,30 +55,36 @@ def _by_ending(graph: GraphReader, name: str, may_be_word: bool) -> list[int]:
         or not graph.has_name([first, *members][-1])
     ):
         return []
-    owners = [key for key in graph.definitions_named(first) if _is_for_readers(graph.node(key))]
-    return _one(graph, _followed(graph, owners, members))
+    owners = [key for key in graph.definitions_named(first) if _is_citable(graph.node(key))]
+    return _if_unambiguous(graph, _follow_members(graph, owners, members))
 
 
-def _followed(graph: GraphReader, keys: list[int], members: list[str]) -> list[int]:
+def _follow_members(graph: GraphReader, keys: list[int], members: list[str]) -> list[int]:
     for member in members:
         keys = list({found: None for key in keys for found in names.member(graph, key, member)})
     return keys
 
 
-def _one(graph: GraphReader, keys: list[int]) -> list[int]:
-    """The keys if they are of one definition, with its overloads and accessors. A body wins over its declaration."""
+def _if_unambiguous(graph: GraphReader, keys: list[int]) -> list[int]:
+    """Return the keys if they are all one definition, with its overloads and accessors.
+
+    A body wins over its declaration.
+    """
     nodes = {key: node for key in keys if (node := graph.node(key)).path}
     nodes = {key: node for key, node in nodes.items() if not node.attrs.get("is_declaration")} or nodes
     nodes = {key: node for key, node in nodes.items() if node.kind != "module"} or nodes
     return list(nodes) if len({(node.path, node.fqn) for node in nodes.values()}) == 1 else []
 
 
-def _is_for_readers(node: Node) -> bool:
-    """Tests are full of the made-up names that examples in docs use too."""
+def _is_citable(node: Node) -> bool:
+    """Whether docs could mean this node.
+
+    Test helpers are excluded: they have the same made-up names as examples in docs.
+    """
     return not paths.is_test(node.path or "") or node.name.lower().startswith("test_")
 
 
-def _is_told_by_name_alone(graph: GraphReader, key: int) -> bool:
-    """A field's name is as likely a parameter's, a module's a folder's, and a local one is seen by nobody."""
+def _is_citable_by_bare_name(graph: GraphReader, key: int) -> bool:
+    """Exclude fields (the name may mean a parameter), modules (it may mean a folder) and locals."""
     kind, containers = graph.node(key).kind, [graph.node(outer).kind for outer in graph.containers(key)]
     return kind != "module" and "function" not in containers and (kind != "variable" or containers == ["module"])

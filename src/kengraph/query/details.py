@@ -1,4 +1,4 @@
-"""One node with its source and its neighbours."""
+"""Describe one node, with its source and its neighbours."""
 
 from __future__ import annotations
 

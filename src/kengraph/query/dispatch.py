@@ -1,4 +1,7 @@
-"""A call goes to the declaration that a compiler would name. This works out which overrides it may run instead."""
+"""Work out which overrides a call may run.
+
+The call's edge points only to the declaration that a compiler would name.
+"""
 
 from __future__ import annotations
 
@@ -17,7 +20,7 @@ class Dispatch:
         self._lineage = cache(lambda type_: set(lineage(graph, type_)))
 
     def through_bases(self, method: int, *kinds: str) -> Iterator[StoredEdge]:
-        """The edges to methods that this one overrides, where the receiver could be of this one's class."""
+        """Yield the edges to methods that this one overrides, where the receiver may be an instance of its class."""
         for overridden in reachable(method, lambda key: (e.target for e in self._graph.outgoing(key, "overrides")))[1:]:
             yield from (edge for edge in self._graph.incoming(overridden, *kinds) if self._may_run(edge, method))
 

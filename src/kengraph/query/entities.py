@@ -21,7 +21,7 @@ _OTHER_KINDS = (
 )
 _SHARED_KINDS = ("api_endpoint", "config_key", "package", "service")
 _LISTABLE = (*ENTITY_TYPES, *sorted(_OTHER_KINDS.difference(ENTITY_TYPES)))
-_MORE_THAN_A_NAME = re.compile(r"\S*[.:/#]\S*|\S+::.*")
+_QUALIFIED_NAME = re.compile(r"\S*[.:/#]\S*|\S+::.*")
 
 
 def listed(graph: GraphReader, type: str | None, project: str | None, recorded: bool, limit: int) -> NodeList:
@@ -29,9 +29,8 @@ def listed(graph: GraphReader, type: str | None, project: str | None, recorded: 
     if type is not None:
         one_of(_LISTABLE, "type", type)
     is_placed_by_edges = type in _SHARED_KINDS and not recorded
-    keys, total = graph.entities.listed(
-        type, project and _storable(project), recorded, limit * (not is_placed_by_edges)
-    )
+    store_limit = 0 if is_placed_by_edges else limit  # these are sorted below, before they are cut
+    keys, total = graph.entities.listed(type, project and _storable(project), recorded, store_limit)
     graph.with_keys(keys)
     sites = {key: site for key in keys if (site := _main_site(graph, key))}
     if is_placed_by_edges:  # the application's routes before those of its tests
@@ -42,7 +41,7 @@ def listed(graph: GraphReader, type: str | None, project: str | None, recorded: 
 
 
 def _main_site(graph: GraphReader, key: int) -> StoredEdge | None:
-    """Of an entity with no file: the call of an endpoint's handler, or else where it is declared or first named."""
+    """Locate an entity with no file: at its endpoint handler's call, or else where it is declared or first named."""
     if graph.node(key).path or graph.node(key).kind not in _SHARED_KINDS:
         return None
     edges = graph.outgoing(key, "calls") or graph.incoming(key, "contains") or graph.incoming(key) + graph.outgoing(key)
@@ -54,7 +53,7 @@ def _site_order(edge: StoredEdge) -> tuple[object, ...]:
 
 
 def query(graph: GraphReader, text: str, depth: int, max_nodes: int, recorded: bool) -> QueryResult:
-    """Breadth first from every match, along edges in both directions."""
+    """Search breadth first from every match, along edges in both directions."""
     _check_records(graph, recorded)
     keys: list[int] = []
     level, truncated = _matches(graph, _storable(text), recorded, max_nodes and max_nodes + 1), False
@@ -65,7 +64,7 @@ def query(graph: GraphReader, text: str, depth: int, max_nodes: int, recorded: b
         truncated = len(level) > room
         if truncated or not level or distance == depth:
             break
-        # One more than fits is asked for, to learn whether anything is cut.
+        # Ask for one more than fits, to learn whether anything is cut.
         level = graph.entities.neighbours(level, keys, recorded, max_nodes and max_nodes - len(keys) + 1)
     graph.with_keys(keys)
     ranks = {key: rank for rank, key in enumerate(keys)}
@@ -82,8 +81,8 @@ def recorded_stats(graph: GraphReader) -> Stats:
 
 
 def _matches(graph: GraphReader, text: str, recorded: bool, limit: int) -> list[int]:
-    """A dotted name, a path or an id is in no node's name, and is looked up as in any other command."""
-    named = lookup.matches(graph, text) if _MORE_THAN_A_NAME.fullmatch(text) else []
+    """Find nodes whose name contains the text. A dotted name, path or id is also looked up, as in other commands."""
+    named = lookup.matches(graph, text) if _QUALIFIED_NAME.fullmatch(text) else []
     named = [key for key in named if not recorded or graph.node(key).path == RECORDS_PATH]
     return list(dict.fromkeys(named + graph.entities.matching(text.lower(), recorded, limit)))
 
@@ -92,7 +91,7 @@ def _storable(text: str) -> str:
     return normal(encodable(text))
 
 
-def _check_records(graph: GraphReader, are_all_that_is_asked: bool) -> None:
-    """An empty answer would say that there are none."""
-    if are_all_that_is_asked and (problem := graph.records.problem()):
+def _check_records(graph: GraphReader, wants_only_records: bool) -> None:
+    """Raise if only records were asked for and they cannot be read: an empty answer would mislead."""
+    if wants_only_records and (problem := graph.records.problem()):
         raise RecordsError(problem)

@@ -1,4 +1,4 @@
-"""The project's folders as levels of a picture, with the edges of all their files summed."""
+"""Summarise each folder as one level of the overview, with the edges of all its files summed."""
 
 from __future__ import annotations
 
@@ -9,12 +9,12 @@ from kengraph.model import paths
 from kengraph.model.pictures import Overview, Part, Tie
 from kengraph.store.reader import GraphReader
 
-_SPARSE = 12  # a level with fewer parts says little, so its main folder is shown opened
-_ROOMY = 48  # unless that would make more parts than this
+_FEW_PARTS = 12  # a level with fewer parts says little, so its main folder is shown expanded
+_MANY_PARTS = 48  # unless that would make more parts than this
 
 
 class Folders:
-    """Never changes once it is built. A folder is named by its path with `/` at the end, and the root by ``."""
+    """An immutable folder tree. A folder is named by its path with a trailing `/`, and the root by the empty string."""
 
     def __init__(self, graph: GraphReader) -> None:
         files = graph.levels.files()
@@ -42,7 +42,7 @@ class Folders:
         return sorted(self._children)
 
     def level(self, folder: str, limit: int) -> Overview:
-        places = self._opened(self._inside(folder))
+        places = self._expand_main_folder(self._inside(folder))
         holders = {file: place for place in places for file in self._files[place]}
         counts: Counter[tuple[str, str]] = Counter()
         for file, source in holders.items():
@@ -52,21 +52,26 @@ class Folders:
         return cut(trail_to(folder), _labelled([self._part(place) for place in places]), counts, limit)
 
     def _inside(self, folder: str) -> list[str]:
-        return [self._past_lone_folders(child) for child in sorted(self._children[folder])]
+        return [self._skip_single_child_folders(child) for child in sorted(self._children[folder])]
 
-    def _past_lone_folders(self, place: str) -> str:
+    def _skip_single_child_folders(self, place: str) -> str:
         while len(children := self._children.get(place, ())) == 1 and (only := min(children)) in self:
             place = only
         return place
 
-    def _opened(self, places: list[str]) -> list[str]:
-        """Most projects keep all their source in one folder, and a picture of that folder's name helps nobody."""
+    def _expand_main_folder(self, places: list[str]) -> list[str]:
+        """Replace the main folder with its contents.
+
+        Most projects keep all source in one folder, which alone says nothing.
+        """
         while folders := [place for place in places if place in self]:
             main = max(folders, key=lambda place: (self._sizes[place]["source"], self._sizes[place].total()))
             source = sum(self._sizes[place]["source"] for place in places)
-            is_most = self._sizes[main]["source"] > 0.8 * source and len(places) < _ROOMY / 2
+            is_most = self._sizes[main]["source"] > 0.8 * source and len(places) < _MANY_PARTS / 2
             inside = self._inside(main)
-            if len(places) > 1 and (len(places) + len(inside) > _ROOMY or not (is_most or len(places) < _SPARSE)):
+            if len(places) > 1 and (
+                len(places) + len(inside) > _MANY_PARTS or not (is_most or len(places) < _FEW_PARTS)
+            ):
                 break
             places = [place for place in places if place != main] + inside
         return places
@@ -83,7 +88,7 @@ def role_of(path: str, kind: str) -> str:
 
 
 def trail_to(path: str) -> list[Part]:
-    """The folders around a path; for a folder, itself too."""
+    """Return the breadcrumb trail to a path: its parent folders and, if it is a folder, itself."""
     folders = reversed(list(filter(None, paths.ancestors(path))))
     return [Part(f"{folder}/", "folder", paths.base_name(folder)) for folder in folders]
 
@@ -96,10 +101,12 @@ def cut(trail: Iterable[Part], parts: Collection[Part], counts: Mapping[tuple[st
 
 
 def short_names(places: Collection[str]) -> dict[str, str]:
-    """For each path, as little of its end as tells it from the others."""
+    """Map each path to its shortest suffix that distinguishes it from the others."""
 
     def end(place: str, length: int) -> str:
-        return "/".join(place.split("/")[-length - place.endswith("/") :])
+        if place.endswith("/"):  # splitting gives an empty last component
+            length += 1
+        return "/".join(place.split("/")[-length:])
 
     names: dict[str, str] = {}
     for length in range(1, max((place.count("/") + 2 for place in places), default=0)):

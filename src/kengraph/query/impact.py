@@ -1,4 +1,4 @@
-"""What a definition, or a change, bears on."""
+"""Find what is affected by a definition or by a change."""
 
 from __future__ import annotations
 
@@ -12,17 +12,17 @@ from kengraph.model.index_report import SkippedFile
 from kengraph.model.walking import reachable
 from kengraph.query.comparison import Comparison
 from kengraph.query.diff import in_order
-from kengraph.query.edge_doubts import EdgeDoubts
 from kengraph.query.links import sections_about
 from kengraph.query.reach import Reach, Reached
 from kengraph.query.records import records_about
 from kengraph.query.sites import as_edge
+from kengraph.query.uncertain_edges import UncertainEdges
 from kengraph.query.unread import UnreadFiles
 from kengraph.store.reader import GraphReader
 
 
 class Change:
-    """The nodes from which to start, all in one graph."""
+    """The nodes from which the impact search starts, all in one graph."""
 
     def __init__(self, graph: GraphReader, unread: UnreadFiles, changed: list[Node], keys: list[int]) -> None:
         self.graph = graph
@@ -30,14 +30,14 @@ class Change:
         self.changed = changed
         self.keys = keys
         self.removed: set[str] = set()
-        self.bereft: dict[int, str] = {}  # what used something and cannot now, with the id of that
-        self.docs: list[int] = []  # about what is removed
+        self.lost_targets: dict[int, str] = {}  # a user's key -> the id of what it used and no longer reaches
+        self.docs: list[int] = []  # the sections that cite removed definitions
         self.unfollowed: list[str] = []
         self.unread_changes: tuple[SkippedFile, ...] = ()
 
 
-def of_node(graph: GraphReader, unread: UnreadFiles, key: int) -> Change:
-    """With all that it contains."""
+def change_from_node(graph: GraphReader, unread: UnreadFiles, key: int) -> Change:
+    """Treat a node and everything that it contains as changed."""
 
     def members(outer: int) -> Iterator[int]:
         keys = graph.with_keys(edge.target for edge in graph.outgoing(outer, "contains"))
@@ -46,54 +46,71 @@ def of_node(graph: GraphReader, unread: UnreadFiles, key: int) -> Change:
     return Change(graph, unread, [graph.node(key)], reachable(key, members))
 
 
-def between(both: Comparison) -> Change:
-    old, new = both.old, both.new
-    keys = [both.after[id_] for id_ in dict.fromkeys([*both.changed.values(), *both.added, *both.moved.values()])]
+def change_from_comparison(comparison: Comparison) -> Change:
+    old, new = comparison.old, comparison.new
+    keys = [
+        comparison.after[id_]
+        for id_ in dict.fromkeys([*comparison.changed.values(), *comparison.added, *comparison.moved.values()])
+    ]
     keys = [key for key in keys if new.node(key).path != RECORDS_PATH]
-    removed = [both.before[id_] for id_ in both.removed if old.node(both.before[id_]).path != RECORDS_PATH]
+    removed = [
+        comparison.before[id_] for id_ in comparison.removed if old.node(comparison.before[id_]).path != RECORDS_PATH
+    ]
     nodes = in_order([*map(new.node, keys), *map(old.node, removed)])
-    change = Change(new, both.new_unread, sorted(nodes, key=lambda node: node.kind in NOTE_KINDS), keys)
-    change.keys += _edited_among_undecided(both)
+    change = Change(new, comparison.new_unread, sorted(nodes, key=lambda node: node.kind in NOTE_KINDS), keys)
+    change.keys += _edited_among_undecided(comparison)
     change.removed = {old.node(key).id for key in removed}
     reach = Reach(old)
-    for key in removed + [both.before[id_] for id_ in both.moved]:
-        for user in filter(None, map(both.now, reach.users(key))):
-            change.bereft.setdefault(user, old.node(key).id)
-        change.docs += filter(None, map(both.now, sections_about(old, key)))
-    for user, target in _redirected(both):
-        change.bereft.setdefault(user, target)
-    change.unfollowed = [path for path in both.edited if path != RECORDS_PATH and not _is_seen_into(both, path)]
-    change.unfollowed += filter(both.is_skipped, both.unread_changes)
-    change.unread_changes = both.listed(both.unread_bearing_on_changes)
+    for key in removed + [comparison.before[id_] for id_ in comparison.moved]:
+        for user in filter(None, map(comparison.key_now, reach.users(key))):
+            change.lost_targets.setdefault(user, old.node(key).id)
+        change.docs += filter(None, map(comparison.key_now, sections_about(old, key)))
+    for user, target in _redirected(comparison):
+        change.lost_targets.setdefault(user, target)
+    change.unfollowed = [
+        path for path in comparison.edited if path != RECORDS_PATH and not _is_parsed(comparison, path)
+    ]
+    change.unfollowed += filter(comparison.is_skipped, comparison.unread_changes)
+    change.unread_changes = comparison.listed(comparison.relevant_unread)
     return change
 
 
-def _edited_among_undecided(both: Comparison) -> Iterator[int]:
-    """Whether such a definition is new or only changed, what uses it is affected."""
-    for id_ in sorted(both.undecided & both.after.keys()):
-        node = both.new_node(id_)
+def _edited_among_undecided(comparison: Comparison) -> Iterator[int]:
+    """Yield the undecided definitions that have edited lines.
+
+    Whether one is new or only changed, its users are affected.
+    """
+    for id_ in sorted(comparison.undecided & comparison.after.keys()):
+        node = comparison.new_node(id_)
         lines = range(node.line or 0, (node.end_line or 0) + 1)
-        if node.path and both.is_unread(node.path) and not both.new_lines(node.path).keys().isdisjoint(lines):
-            yield both.after[id_]
+        if (
+            node.path
+            and comparison.is_unread(node.path)
+            and not comparison.new_lines(node.path).keys().isdisjoint(lines)
+        ):
+            yield comparison.after[id_]
 
 
-def _redirected(both: Comparison) -> Iterator[tuple[int, str]]:
-    """Definitions whose names lead elsewhere than they did, as after a change of imports; and where they led."""
-    doubts = EdgeDoubts(both)
-    for path in both.relinked:
-        now = {(both.new.node(e.source).id, both.new.node(e.target).id) for e in both.new.edges_in(both.path_now(path))}
-        for edge in both.old.edges_in(path):
-            source, target = both.old.node(edge.source), both.old.node(edge.target)
-            ends = both.moved.get(source.id, source.id), both.moved.get(target.id, target.id)
+def _redirected(comparison: Comparison) -> Iterator[tuple[int, str]]:
+    """Yield each definition whose names resolve differently, as after a change of imports, and the old target's id."""
+    uncertain = UncertainEdges(comparison)
+    for path in comparison.relinked:
+        now = {
+            (comparison.new.node(e.source).id, comparison.new.node(e.target).id)
+            for e in comparison.new.edges_in(comparison.path_now(path))
+        }
+        for edge in comparison.old.edges_in(path):
+            source, target = comparison.old.node(edge.source), comparison.old.node(edge.target)
+            ends = comparison.moved.get(source.id, source.id), comparison.moved.get(target.id, target.id)
             is_use = edge.kind in ("calls", "references") and source.kind != "import" and path != RECORDS_PATH
-            user = both.now(edge.source) if is_use and ends not in now else None
-            if user and not doubts.is_false_removal(as_edge(both.old, edge)):
+            user = comparison.key_now(edge.source) if is_use and ends not in now else None
+            if user and not uncertain.is_false_removal(as_edge(comparison.old, edge)):
                 yield user, target.id
 
 
 def reached_by(change: Change) -> tuple[Reach, dict[int, Reached]]:
     reach = Reach(change.graph)
-    return reach, reach.from_(change.keys, change.bereft.keys() - set(change.keys))
+    return reach, reach.walk_from(change.keys, change.lost_targets.keys() - set(change.keys))
 
 
 def impact(change: Change, base: str | None, broken: Sequence[Finding], limit: int) -> Impact:
@@ -130,7 +147,7 @@ def impact(change: Change, base: str | None, broken: Sequence[Finding], limit: i
 
 
 def _is_dependent(graph: GraphReader, reach: Reach, key: int) -> bool:
-    """Tests have a list of their own, and what is inside one is part of it."""
+    """Whether the node is code outside any test. Tests are listed separately."""
     return graph.node(key).kind in CODE_KINDS and not any(map(reach.is_test, (key, *reach.containers(key))))
 
 
@@ -142,11 +159,11 @@ def _route(change: Change, reached: dict[int, Reached], key: int) -> Route:
     keys = [key]
     while (previous := reached[keys[-1]].previous) is not None:
         keys.append(previous)
-    removed = [change.bereft[keys[-1]]] if reached[keys[-1]].steps else []
+    removed = [change.lost_targets[keys[-1]]] if reached[keys[-1]].steps else []
     return Route((*(change.graph.node(step).id for step in keys), *removed), not reached[key].loose_steps)
 
 
-def _is_seen_into(both: Comparison, path: str) -> bool:
-    graph = both.new if both.new.find(path, "") else both.old
+def _is_parsed(comparison: Comparison, path: str) -> bool:
+    graph = comparison.new if comparison.new.find(path, "") else comparison.old
     key = graph.find(path, "")
     return bool(key and (graph.node(key).kind == "document" or graph.is_parsed(path)))

@@ -1,4 +1,4 @@
-"""The links that lead to a node and from it, and how each was resolved."""
+"""Find the links to and from a node, and how each was resolved."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from kengraph.store.reader import GraphReader, StoredEdge
 
 
 def backlinks(graph: GraphReader, key: int, limit: int) -> Backlinks:
-    """Links come before mentions."""
+    """List the links to a node, followed by its unlinked mentions."""
     node, edges = graph.node(key), links_to(graph, key)
     if node.kind == "document" and node.path:
         from kengraph.query.mentions import mention_edges
@@ -26,7 +26,7 @@ def backlinks(graph: GraphReader, key: int, limit: int) -> Backlinks:
 
 
 def links_to(graph: GraphReader, key: int) -> list[StoredEdge]:
-    """A link to a part of a note leads to the note too."""
+    """Return the links to a node. A link to a part of a note also counts as a link to the note."""
     node = graph.node(key)
     if node.kind != "document" or not node.path:
         return graph.incoming(key, *LINK_KINDS, "documents")
@@ -35,7 +35,7 @@ def links_to(graph: GraphReader, key: int) -> list[StoredEdge]:
 
 
 def links_from(graph: GraphReader, key: int) -> list[StoredEdge]:
-    """Of a note or a part of one, with all the parts inside it."""
+    """Return the links written in a note or in a part of one, including its nested parts."""
     node = graph.node(key)
     if node.kind not in NOTE_KINDS or not node.path:
         return []
@@ -45,7 +45,7 @@ def links_from(graph: GraphReader, key: int) -> list[StoredEdge]:
 
 
 def sections_about(graph: GraphReader, key: int) -> list[int]:
-    """Those that cite a definition: surely and often first, changelogs last."""
+    """Return the sections that cite a definition: exact and frequent citations first, changelogs last."""
     citations: dict[int, list[StoredEdge]] = {}
     for edge in graph.incoming(key, "documents"):
         citations.setdefault(edge.source, []).append(edge)

@@ -1,4 +1,4 @@
-"""From a name as a user types it to the one node that it means."""
+"""Resolve a name that a user typed to the one node that it means."""
 
 from __future__ import annotations
 
@@ -14,8 +14,8 @@ from kengraph.query import names
 from kengraph.query.note_names import notes_named, part_by_id
 from kengraph.store.reader import GraphReader
 
-_OF_NOTES = NOTE_KINDS | {"tag", "placeholder", "attachment"}
-MAX_NAME = 5_000  # characters, of anything but an id
+_NOTE_RELATED_KINDS = NOTE_KINDS | {"tag", "placeholder", "attachment"}
+MAX_NAME = 5_000  # characters; an id may be longer
 _PLACES = [
     re.compile(f"(?s){form}")
     for form in (
@@ -30,7 +30,7 @@ _PLACES = [
 class Found(NamedTuple):
     key: int
     namesakes: int = 0  # other matches, which ranked lower
-    lines: range | None = None  # if some were asked for
+    lines: range | None = None  # set if the name was `path:first-last`
 
 
 def lookup(graph: GraphReader, text: str, prefers_notes: bool = False) -> Found:
@@ -59,13 +59,13 @@ def matches(graph: GraphReader, name: str, prefers_notes: bool = False) -> list[
 
 
 def best_matches(graph: GraphReader, name: str) -> tuple[list[int], list[int]]:
-    """For a name that may lead nowhere, or to several nodes: those that fit it best, and all that fit it."""
+    """Return the best matches and all matches of a name. Unlike `lookup`, this allows none or several."""
     found = _by_id(graph, name) or _by_place(graph, name) or _by_name(graph, name)
     return _best(graph, found, names.dotted(name)), found
 
 
 def _by_id(graph: GraphReader, name: str) -> list[int]:
-    """A file's name can have `::` in it too."""
+    """Find a node by its id. A file's name can contain `::` too, so every split is tried."""
     splits = ((name[: sign.start()], name[sign.start() + 2 :]) for sign in re.finditer("(?=::)", name[:MAX_NAME]))
     addresses = chain([(name, "")], splits, [(None, name), (RECORDS_PATH, name)])
     key = next(filter(None, starmap(graph.find, addresses)), None)
@@ -78,14 +78,14 @@ def _by_any_name(graph: GraphReader, name: str, prefers_notes: bool) -> list[int
         return notes
     matches = _by_name(graph, name)
     in_project = [key for key in matches if not graph.node(key).attrs.get("is_external")]
-    if any(graph.node(key).kind not in _OF_NOTES for key in in_project):
-        return [key for key in matches if graph.node(key).kind not in _OF_NOTES]
-    headings = [key for key in graph.named(name) if graph.node(key).kind in _OF_NOTES]
+    if any(graph.node(key).kind not in _NOTE_RELATED_KINDS for key in in_project):
+        return [key for key in matches if graph.node(key).kind not in _NOTE_RELATED_KINDS]
+    headings = [key for key in graph.named(name) if graph.node(key).kind in _NOTE_RELATED_KINDS]
     return notes_named(graph, name) or headings or matches
 
 
 def _by_place(graph: GraphReader, name: str) -> list[int]:
-    """A path or the end of one, alone or followed by `:line`, `:line:column` or `::name`."""
+    """Find nodes by a path or a path suffix, alone or followed by `:line`, `:line:column` or `::name`."""
     for pattern in _PLACES:
         place = pattern.fullmatch(name)
         if place and (files := _files_at(graph, place["path"])):
@@ -136,7 +136,11 @@ def _best(graph: GraphReader, keys: list[int], dotted: str) -> list[int]:
 
 
 def _rank(graph: GraphReader, key: int, dotted: str) -> tuple[int, ...]:
-    """The project before what is external, a full name before a suffix, top-level before nested, code before stubs."""
+    """Rank a match, lowest first.
+
+    The project comes before what is external, a full name before a suffix, top-level before nested, and code before
+    stubs.
+    """
     node = graph.node(key)
     containers = list(map(graph.node, graph.containers(key)))
     nesting = 1 if not containers else {"module": 0, "function": 3}.get(containers[0].kind, 2)

@@ -1,4 +1,4 @@
-"""Say why a name leads to no one node, and what might have been meant."""
+"""Explain why a name matches no node or several, and suggest what might have been meant."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from kengraph.query import names
 from kengraph.query.unread import UnreadFiles
 from kengraph.store.reader import GraphReader
 
-_MAX_CONTENTS = 100  # of a folder, that a message names
+_MAX_CONTENTS = 100  # the most entries of a folder that a message lists
 _NOTHING_IS_NAMED = "Nothing is named"
 
 
@@ -23,16 +23,16 @@ def ambiguous(graph: GraphReader, name: str, keys: list[int]) -> AmbiguousNameEr
 
 def unknown(graph: GraphReader, name: str) -> UnknownNameError:
     path = re.split(r"::|#|:\d", name, maxsplit=1)[0].removeprefix("./")
-    ends_so = (reason for skipped, reason in graph.summary.skipped() if f"/{skipped}".endswith(f"/{path}"))
-    if skipped := graph.summary.why_skipped(path) or next(ends_so, None):
+    suffix_reasons = (reason for skipped, reason in graph.summary.skipped() if f"/{skipped}".endswith(f"/{path}"))
+    if skipped := graph.summary.why_skipped(path) or next(suffix_reasons, None):
         return UnknownNameError(f"`{name}` is in a file that was skipped: {skipped}.")
     if inside := _contents(graph, name):
         more = f" and {len(inside) - _MAX_CONTENTS:,} more" if len(inside) > _MAX_CONTENTS else ""
         return UnknownNameError(f"`{name}` is a folder. Name a file in it: {', '.join(inside[:_MAX_CONTENTS])}{more}")
     if re.fullmatch(r"(?s).+/.+\.\w+(:\d+)?|[^.]+\.\w+:\d+", name):
         return UnknownNameError(
-            f"`{name}` is no place in an indexed file. It may be past the file's end, or the file may be ignored, "
-            "excluded or left out: see `kg status` and `kg config`."
+            f"`{name}` was not found in the index. The line may be past the end of the file, or the file may be "
+            "deleted, ignored, excluded or left out: see `kg status` and `kg config`."
         )
     owner, _, last = names.dotted(paths.base_name(name)).rpartition(".")
     by_folded = {known.casefold(): known for known in graph.names()}
@@ -46,17 +46,21 @@ def unknown(graph: GraphReader, name: str) -> UnknownNameError:
         namesakes = sorted(map(graph.node, graph.named(known)), key=lambda node: paths.reading_order(node.path))
         nodes += sorted(namesakes, key=has_other_owner)[:3]
     nodes.sort(key=has_other_owner)
-    cure = f"Did you mean one of these?{_listing(nodes)}" if nodes else "`kg status` shows which files are indexed."
+    advice = f"Did you mean one of these?{_listing(nodes)}" if nodes else "`kg status` shows which files are indexed."
     calls = sorted(graph.unresolved_named(last), key=lambda call: (paths.reading_order(call.path), call.line))
     if calls:
         places = ", ".join(f"{call.path}:{call.line}" for call in calls[:MAX_LISTED])
-        cure += f"\nUnresolved calls of that name ({len(calls)}): {places}{', …' * (len(calls) > MAX_LISTED)}"
-    return UnknownNameError(f"{_NOTHING_IS_NAMED} `{name}`. {cure}", nodes)
+        if len(calls) > MAX_LISTED:
+            places += ", …"
+        advice += f"\nUnresolved calls of that name ({len(calls)}): {places}"
+    return UnknownNameError(f"{_NOTHING_IS_NAMED} `{name}`. {advice}", nodes)
 
 
 def with_unread_files(error: UnknownNameError, unread: UnreadFiles, name: str) -> UnknownNameError:
     last = names.dotted(paths.base_name(name)).rpartition(".")[2]
-    files = unread.listed(unread.spelling(last, None)) if str(error).startswith(_NOTHING_IS_NAMED) and last else ()
+    files = (
+        unread.listed(unread.containing_name(last, None)) if str(error).startswith(_NOTHING_IS_NAMED) and last else ()
+    )
     if not files:
         return error
     named = listing([f"{file.path}  ({file.reason})" for file in files])

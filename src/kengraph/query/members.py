@@ -1,4 +1,4 @@
-"""A file or a definition as a level of a picture: its members, and the other files that they have most to do with."""
+"""Summarise a file or definition as one level of the overview: its members, and the files most connected to them."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ def level(graph: GraphReader, key: int, limit: int) -> Overview:
 
 
 def with_contents(graph: GraphReader, key: int) -> list[int]:
-    """A node and all that lies in it, however deep."""
+    """Return a node and everything nested in it, at any depth."""
     return reachable(key, lambda held: _contents(graph, held))
 
 

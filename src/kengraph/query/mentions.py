@@ -1,4 +1,4 @@
-"""Unlinked mentions. They are never stored, since a new title would mean searching every note again."""
+"""Find unlinked mentions. They are never stored, since a new title would mean searching every note again."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ class Mention(NamedTuple):
 
 
 def mentions(graph: GraphReader, of_path: str | None = None) -> Iterator[Mention]:
-    """Of one note or of all, in the order of their paths and lines."""
+    """Yield the mentions of one note, or of all notes, ordered by path and line."""
     documents = graph.notes.documents()
     owners = _owners(documents)
     wanted = [name for name, owner in owners.items() if owner and of_path in (None, owner.path)]
@@ -49,7 +49,7 @@ def mention_edges(graph: GraphReader, of_path: str | None = None) -> Iterator[St
 
 
 def _owners(documents: list[Document]) -> dict[str, Document | None]:
-    """A file's name wins over a title or an alias. None stands for a name that several notes share."""
+    """Map each name to its note, or to None if several notes share it. A file's name wins over a title or an alias."""
     by_file: dict[str, Document | None] = {}
     by_title: dict[str, Document | None] = {}
     for document in documents:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from kengraph.model.graph import ENTITY_KINDS, INHERITANCE, STAR_IMPORT, TYPE_KINDS
 from kengraph.store.reader import GraphReader
 
-MAX_PARTS = 12  # of a dotted name that is followed through re-exports and bases
+MAX_PARTS = 12  # the most parts of a dotted name that are followed through re-exports and bases
 
 
 def dotted(name: str) -> str:
@@ -16,9 +16,9 @@ def dotted(name: str) -> str:
 
 
 def innermost(graph: GraphReader, path: str, line: int, column: int = 0) -> int | None:
-    """The node whose name is at a column, or else the one at a line.
+    """Return the node whose name is at the column, or else the innermost node at the line.
 
-    A line in a method that assigns a field is still the method's.
+    A line in a method that assigns a field still belongs to the method.
     """
     keys = graph.around(path, line)
     keys = [key for key in keys if (graph.node(key).line, graph.node(key).column) == (line, column)] or keys
@@ -26,7 +26,7 @@ def innermost(graph: GraphReader, path: str, line: int, column: int = 0) -> int 
     def extent(key: int) -> tuple[bool, bool, int, int]:
         node = graph.node(key)
         is_field = node.kind == "variable" and any(graph.node(other).kind == "function" for other in keys)
-        is_subject = node.kind in ENTITY_KINDS  # of a note: it spans the whole
+        is_subject = node.kind in ENTITY_KINDS  # an entity that a note describes spans the whole note
         return (
             node.id == node.path,
             is_field or is_subject,
@@ -38,7 +38,7 @@ def innermost(graph: GraphReader, path: str, line: int, column: int = 0) -> int 
 
 
 def member(graph: GraphReader, owner: int, name: str) -> list[int]:
-    """What a module or a type has under a name: its own, imported or inherited."""
+    """Look up a name in a module or a type, including imported and inherited members."""
     pending, seen = [owner], set()
     while pending:
         if (owner := pending.pop()) in seen:
@@ -71,7 +71,7 @@ def imported(graph: GraphReader, import_key: int) -> list[int]:
 
 
 def lineage(graph: GraphReader, type_: int) -> list[int]:
-    """A type and its ancestors: left to right, and a shared ancestor after all its heirs."""
+    """Return a type and its ancestors, left to right, with a shared ancestor after all its subclasses."""
 
     def bases(key: int) -> Iterator[int]:
         return (edge.target for edge in reversed(graph.outgoing(key, *INHERITANCE)))

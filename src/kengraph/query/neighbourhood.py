@@ -1,4 +1,4 @@
-"""The nodes within some edges of one, and all edges among them."""
+"""Find the nodes within a given number of edges of a node, and all edges among them."""
 
 from __future__ import annotations
 
@@ -13,18 +13,18 @@ from kengraph.store.reader import GraphReader, StoredEdge
 
 
 def neighbourhood(graph: GraphReader, center: int, depth: int, with_mentions: bool, limit: int) -> Neighbourhood:
-    """What holds the centre, tags and names from outside are reached but not crossed: they lead to everything."""
+    """The centre's container, tags and external names are included but not expanded: they connect to everything."""
     mentions = _mentions(graph) if with_mentions else []
     keys = _seeds(graph, center)
     frontier = list(keys)
     for _ in range(depth):
         if not frontier or 0 < limit < len(keys):
             break
-        sites, crossable = _around(graph, frontier, center, mentions)
+        sites, expandable = _around(graph, frontier, center, mentions)
         new = graph.with_keys(sites.keys() - keys)
         new.sort(key=lambda key: (standing(graph.node(key).path), -sites[key]))
         keys += new
-        frontier = [key for key in new if key in crossable and not _leads_everywhere(graph, key)]
+        frontier = [key for key in new if key in expandable and not _is_hub(graph, key)]
     kept = keys[: limit or None]
     shown = set(kept)
     stored = graph.among(kept) + [edge for edge in mentions if edge.source in shown and edge.target in shown]
@@ -32,7 +32,7 @@ def neighbourhood(graph: GraphReader, center: int, depth: int, with_mentions: bo
 
 
 def _seeds(graph: GraphReader, center: int) -> list[int]:
-    """A note's links are written in its sections, and are the note's own."""
+    """Return the nodes to start from. A note starts with its sections too, since its links are written in them."""
     if graph.node(center).kind not in NOTE_KINDS:
         return [center]
     parts = with_contents(graph, center)
@@ -43,22 +43,22 @@ def _seeds(graph: GraphReader, center: int) -> list[int]:
 def _around(
     graph: GraphReader, frontier: list[int], center: int, mentions: list[StoredEdge]
 ) -> tuple[Counter[int], set[int]]:
-    """How many sites lead to each neighbour, and the neighbours from which to go on."""
+    """Return the number of sites that connect to each neighbour, and the neighbours to expand next."""
     sites: Counter[int] = Counter()
-    crossable = set()
+    expandable = set()
     for step in graph.levels.steps(frontier):
         if step.kind == "contains" and (step.near != center or graph.node(step.far).kind in BLOCK_KINDS):
             continue
         sites[step.far] += step.sites
         if step.kind != "contains" or step.is_outgoing:
-            crossable.add(step.far)
+            expandable.add(step.far)
     near = set(frontier)
     mentioned = [e.target for e in mentions if e.source in near] + [e.source for e in mentions if e.target in near]
     sites.update(mentioned)
-    return sites, crossable.union(mentioned)
+    return sites, expandable.union(mentioned)
 
 
-def _leads_everywhere(graph: GraphReader, key: int) -> bool:
+def _is_hub(graph: GraphReader, key: int) -> bool:
     node = graph.node(key)
     return node.kind == "tag" or bool(node.attrs.get("is_external"))
 

@@ -1,7 +1,7 @@
 """The whole graph of notes in memory, and the views of it: global, local and by notebook.
 
 Its nodes are documents, tags, and the headings and blocks that something refers to. A link from any other part of a
-note is the note's own.
+note counts as a link from the note itself.
 """
 
 from __future__ import annotations
@@ -32,52 +32,53 @@ from kengraph.store.schema import EDGE_CODES
 
 _REF_TYPES = {EDGE_CODES[kind]: kind for kind in GraphRefType if kind in EDGE_CODES}
 _TARGET = attrgetter("target_id")
-_Look: TypeAlias = tuple[str, str, GraphNodeType, bool, str]  # notebook, label, type, whether daily, icon
+_Appearance: TypeAlias = tuple[str, str, GraphNodeType, bool, str]  # notebook, label, type, whether daily, icon
 _DOC_LINK = EDGE_CODES[GraphRefType.DOC_LINK]
 
 
 class NoteGraph:
-    """Never changes once it is built."""
+    """The graph of notes. It is immutable once built."""
 
     def __init__(self, graph: GraphReader, with_mentions: bool) -> None:
-        self._documents: dict[str, str] = {}  # by the id of a heading or a block
+        self._documents: dict[str, str] = {}  # the id of a heading or block -> the id of its document
         with collector_paused():
             stored = graph.notes.links()
-            looks, ids, paths = self._read_nodes(graph, set(stored.targets))
+            appearances, ids, paths = self._read_nodes(graph, set(stored.targets))
             self._links = self._as_links(stored, ids, paths)
             if with_mentions:
                 self._add_mentions(graph)
             counts = Counter(map(_TARGET, self._links))
             self.nodes = {
                 id_: GraphNode(id_, notebook, label, type_, counts.get(id_, 0), is_daily, icon)
-                for id_, (notebook, label, type_, is_daily, icon) in sorted(looks.items())
+                for id_, (notebook, label, type_, is_daily, icon) in sorted(appearances.items())
                 if type_ is GraphNodeType.DOCUMENT or id_ in counts
             }
 
     def _read_nodes(
         self, graph: GraphReader, targets: set[int]
-    ) -> tuple[dict[str, _Look], dict[int, str], dict[int, str]]:
-        """Looks by id, ids by node key, and paths by file key."""
-        looks: dict[str, _Look] = {}
+    ) -> tuple[dict[str, _Appearance], dict[int, str], dict[int, str]]:
+        """Return appearances by id, ids by node key, and paths by file key."""
+        appearances: dict[str, _Appearance] = {}
         ids, paths = {}, {}
         for file, key, path, title, is_daily, icon in graph.notes.document_labels():
-            looks[path] = top_folder(path), title, GraphNodeType.DOCUMENT, bool(is_daily), icon
+            appearances[path] = top_folder(path), title, GraphNodeType.DOCUMENT, bool(is_daily), icon
             ids[key] = paths[file] = path
         for file, key, local_id, kind, label in graph.notes.parts(list(targets - ids.keys())):
             holder = paths.get(file)
             id_ = ids[key] = node_id(holder, local_id)
-            notebook, _, _, is_daily, _ = looks[holder] if holder else ("", "", None, False, "")
-            looks[id_] = notebook, label, GraphNodeType(kind), is_daily, ""
+            notebook, _, _, is_daily, _ = appearances[holder] if holder else ("", "", None, False, "")
+            appearances[id_] = notebook, label, GraphNodeType(kind), is_daily, ""
             if holder:
                 self._documents[id_] = holder
-        return looks, ids, paths
+        return appearances, ids, paths
 
     def _as_links(self, stored: LinkColumns, ids: dict[int, str], paths: dict[int, str]) -> list[GraphLink]:
-        """A vault has 100,000, so each step takes a whole column."""
+        """Convert stored links. A vault can have 100,000, so for speed each step processes a whole column."""
         holders, targets = list(map(paths.get, stored.files)), list(map(ids.get, stored.targets))
         is_kept = list(map(bool, targets))
         for index in compress(count(), map(eq, holders, map(self._documents.get, targets))):  # type: ignore[arg-type]
-            is_kept[index] = stored.kinds[index] != _DOC_LINK  # a table of contents leads nowhere
+            # Drop a note's links to its own parts, as in a table of contents.
+            is_kept[index] = stored.kinds[index] != _DOC_LINK
         referenced = {key: ids[key] for key in set(compress(stored.targets, is_kept))}
         sources = list(map(referenced.get, stored.sources, holders))
         is_kept = list(map(and_, is_kept, map(ne, sources, targets)))
@@ -94,7 +95,7 @@ class NoteGraph:
         return self._filtered(self.nodes.values(), self._links, config)
 
     def notebook(self, notebook_id: str, config: GraphConfig) -> GraphData:
-        """Tags belong to no notebook. Those that its notes have are shown as its own."""
+        """Return one notebook's graph. Tags belong to no notebook, so the tags of its notes are shown as part of it."""
         nodes = [n for n in self.nodes.values() if n.notebook_id == notebook_id and n.type is not GraphNodeType.TAG]
         links = self._links_from(node.id for node in nodes)
         tags = sorted({link.target_id for link in links if link.ref_type is GraphRefType.TAG})
@@ -130,12 +131,12 @@ class NoteGraph:
         if len(nodes) == len(self.nodes):
             return GraphData(tuple(nodes), tuple(links))
         if config.include_types:
-            links = self._lifted(links, types)
+            links = self._redirect_hidden_ends(links, types)
         shown = {node.id for node in nodes}
         return GraphData(tuple(nodes), tuple([x for x in links if x.target_id in shown and x.source_id in shown]))
 
-    def _lifted(self, links: list[GraphLink], types: Collection[str]) -> list[GraphLink]:
-        """Where a kind of block is hidden, its documents stand in for it."""
+    def _redirect_hidden_ends(self, links: list[GraphLink], types: Collection[str]) -> list[GraphLink]:
+        """Replace each link end whose block type is hidden with that block's document."""
         stand_ins = {
             part: document
             for part, document in self._documents.items()
@@ -187,7 +188,7 @@ class NoteGraph:
 
 
 def narrowed(data: GraphData, notebook_id: str | None, limit: int) -> GraphData:
-    """The part that lies in a notebook, and of that the nodes with the most links."""
+    """Keep only the nodes in a notebook, and of those the `limit` nodes with the most links."""
     in_notebook = {node.id for node in data.nodes if notebook_id in (None, node.notebook_id)}
     tagged = {x.target_id for x in data.links if x.ref_type is GraphRefType.TAG and x.source_id in in_notebook}
     nodes = [node for node in data.nodes if node.id in in_notebook or node.id in tagged]

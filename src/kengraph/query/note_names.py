@@ -9,13 +9,13 @@ from kengraph.store.reader import GraphReader
 
 
 def part_by_id(graph: GraphReader, name: str) -> list[int]:
-    """A file's name can have `#` in it too."""
+    """Find a heading or block by its id. A file's name can contain `#` too, so every split is tried."""
     signs = (at for at, character in enumerate(name[:4096]) if character == "#")
     return [key for at in signs if (key := graph.find(name[:at], IN_NOTE + name[at + 1 :]))][:1]
 
 
 def notes_named(graph: GraphReader, name: str) -> list[int]:
-    """As a wikilink would name them. Failing that: a tag, a placeholder or a heading."""
+    """Find notes, or headings in them, by their wikilink name. Fall back to a placeholder or a tag."""
     name = name.removeprefix("[[").removesuffix("]]")
     note, sign, heading = name.partition("#")
     if found := _documents(graph, name):
@@ -32,7 +32,7 @@ def notes_named(graph: GraphReader, name: str) -> list[int]:
 
 
 def titles_holding(graph: GraphReader, text: str) -> list[tuple[str, int]]:
-    """The titles and aliases that have the text in them, shortest first, each with its note."""
+    """Return the titles and aliases that contain the text, shortest first, each with its note's key."""
     wanted = folded(text)
     found = [(name, d.key) for d in graph.notes.documents() for name in (d.title, *d.aliases) if wanted in folded(name)]
     return sorted(found, key=lambda pair: len(pair[0]))

@@ -1,7 +1,7 @@
-"""Walk from changed definitions to all that can run them, nearest first.
+"""Walk from changed definitions to everything that can run them, nearest first.
 
-Resolved edges alone miss what a library calls back: a web test reaches a view through the server's `__call__`. So there
-are looser steps too, which cost more and mark the route as uncertain.
+Resolved edges alone miss callbacks from libraries: a web test reaches a view through the server's `__call__`. So the
+walk also takes "loose" steps, which are guesses. They cost more and mark the route as uncertain.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ from kengraph.query.pytest_settings import PytestSettings
 from kengraph.store.reader import GraphReader
 
 _CAN_DEPEND = CODE_KINDS - {"import"} | {"api_endpoint"}
-_MAX_NAMESAKES = 3  # an unresolved call may mean a definition, if the project has no more of that name
+_MAX_NAMESAKES = 3  # an unresolved call is matched by name if at most this many definitions have that name
 
 
 class Reached(NamedTuple):
@@ -38,10 +38,10 @@ class Reach:
         self.is_test = cache(self._is_test)
         self._is_rare_name = cache(lambda name: len(graph.definitions_named(name)) <= _MAX_NAMESAKES)
         self._own_tests = cache(self._tests_and_types_in)
-        self._outside_bases: dict[int, bool] = {}
+        self._external_bases: dict[int, bool] = {}
 
-    def from_(self, changed: Iterable[int], next_to_change: Iterable[int] = ()) -> dict[int, Reached]:
-        """In the order of their distance, and then of their ids."""
+    def walk_from(self, changed: Iterable[int], next_to_change: Iterable[int] = ()) -> dict[int, Reached]:
+        """Return the reached nodes, ordered by distance and then by id."""
         found: dict[int, Reached] = {}
         node = self._graph.node
         queue: list[tuple[int, int, str, str, int, int | None]] = [
@@ -54,9 +54,9 @@ class Reach:
             loose_steps, steps, id_, _, key, previous = heapq.heappop(queue)
             if key not in found:
                 found[key] = Reached(loose_steps, steps, previous)
-                for is_loose, others in enumerate((self.users(key), self._possible_users(key))):
+                for cost, others in ((0, self.users(key)), (1, self._possible_users(key))):
                     for other in set(others).difference(found):
-                        heapq.heappush(queue, (loose_steps + is_loose, steps + 1, node(other).id, id_, other, key))
+                        heapq.heappush(queue, (loose_steps + cost, steps + 1, node(other).id, id_, other, key))
         return found
 
     def _is_test(self, key: int) -> bool:
@@ -65,8 +65,8 @@ class Reach:
             return node.kind == "function"
         if node.kind != "function" or not self._holds_tests(path := node.path or ""):
             return False
-        is_named_so = node.name.startswith("test") or self.pytest_settings.of(path).has_function(node.name)
-        return is_named_so and all(self._graph.node(outer).kind != "function" for outer in self.containers(key))
+        has_test_name = node.name.startswith("test") or self.pytest_settings.of(path).has_function(node.name)
+        return has_test_name and all(self._graph.node(outer).kind != "function" for outer in self.containers(key))
 
     def _has_tests(self, path: str) -> bool:
         return paths.is_test(path) or self.pytest_settings.of(path).has_file(path)
@@ -74,7 +74,7 @@ class Reach:
     def users(self, key: int) -> Iterator[int]:
         graph, node, outer = self._graph, self._graph.node(key), self.container(key)
         edges = graph.incoming(key, "calls", "references", "type_ref", *INHERITANCE, "overrides")
-        # What overrides a method for a test is run by that test, not by all that call the method.
+        # An override in a test is run by that test, not by every caller of the base method.
         if node.kind == "function" and outer and not paths.is_test(node.path or ""):
             edges += self._dispatch.through_bases(key, "calls", "references")
         edges += graph.outgoing(key, "configures") if node.kind == "config_key" else []
@@ -96,11 +96,11 @@ class Reach:
             yield from self._tests_in(key)
         if node.kind == "function" and self._is_rare_name(node.name):
             yield from (call.source for call in graph.unresolved_named(node.name))
-        if outer and node.kind in ("function", "variable") and self._is_used_unseen(key, outer, is_in_tests):
+        if outer and node.kind in ("function", "variable") and self._is_used_implicitly(key, outer, is_in_tests):
             yield outer
 
-    def _is_used_unseen(self, key: int, outer: int, is_in_tests: bool) -> bool:
-        """By the language, by a library's base class, or by a test runner; or else it would not be there."""
+    def _is_used_implicitly(self, key: int, outer: int, is_in_tests: bool) -> bool:
+        """Whether the node is probably used by the language, a library's base class or a test runner."""
         graph, name = self._graph, self._graph.node(key).name
         if graph.node(outer).kind not in TYPE_KINDS:
             return is_in_tests and not graph.incoming(key, "calls", "references")
@@ -109,10 +109,13 @@ class Reach:
         users = [edge.path for edge in graph.incoming(key, "calls", "references")]
         if is_in_tests:
             return not users or bool(graph.outgoing(key, "overrides"))
-        return all(map(paths.is_test, users)) and (self._has_outside_base(outer) or not users)
+        return all(map(paths.is_test, users)) and (self._has_external_base(outer) or not users)
 
     def _tests_in(self, key: int) -> Iterator[int]:
-        """Of a class, with those that it inherits. A module that sets tests up may do so for its whole folder."""
+        """Yield the tests in a module or class, including inherited ones.
+
+        A `conftest` module covers its whole folder.
+        """
         graph, node = self._graph, self._graph.node(key)
         for holder in lineage(graph, key) if node.kind in TYPE_KINDS else [key]:
             yield from self._own_tests(holder)
@@ -125,8 +128,8 @@ class Reach:
         members = self._graph.with_keys(edge.target for edge in self._graph.outgoing(key, "contains"))
         return [member for member in members if self.is_test(member) or self._graph.node(member).kind in TYPE_KINDS]
 
-    def _has_outside_base(self, type_: int) -> bool:
-        known, ancestors, seen = self._outside_bases, [type_], {type_}
+    def _has_external_base(self, type_: int) -> bool:
+        known, ancestors, seen = self._external_bases, [type_], {type_}
         for key in ancestors:
             if known.get(key) or self._graph.node(key).path is None:
                 known[type_] = True

@@ -1,4 +1,4 @@
-"""What has been recorded about nodes, and which of it is stale."""
+"""Find the records about nodes, and which of them are stale."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def records_about(graph: GraphReader, keys: Iterable[int]) -> list[int]:
-    """Keys of the records linked to any of these nodes, either way round or by evidence. By name; none of `keys`."""
+    """Return the other records linked to any of these nodes, in either direction or by evidence, sorted by name."""
     asked = set(keys)
     links = graph.records.links_touching(asked)
     ends = {end for link in links for end in (link.source, link.target) if end is not None} - asked
@@ -26,41 +26,41 @@ def records_about(graph: GraphReader, keys: Iterable[int]) -> list[int]:
 
 
 def links_of(graph: GraphReader, key: int) -> list[RecordedLink]:
-    """The stale ones first."""
+    """Return a node's recorded links, stale ones first."""
     links = [_as_link(graph, link) for link in graph.records.links_touching([key])]
     return sorted(links, key=lambda link: (not link.stale_reason, link.source_name, link.kind, link.target_name))
 
 
 def stale_anchors(graph: GraphReader) -> list[StaleAnchor]:
-    """All of them, by line."""
+    """Return all stale anchors, ordered by line."""
     found = []
     for stored in graph.records.stale_links():
         (record, name), candidates = _owner(graph, stored), _candidates([stored])
-        for target, reason in _faults(stored, stored.reasons):
+        for target, reason in _problems(stored, stored.reasons):
             advice = _advice(record, target, candidates.get(target, []))
             found.append(StaleAnchor(record, name, stored.line, target, reason, advice))
     return found
 
 
 def unchecked_anchors(graph: GraphReader) -> list[StaleAnchor]:
-    """Those that are neither fresh nor stale, because their files could not be read in full. By line."""
+    """Return the anchors that could not be checked because their files could not be read in full, ordered by line."""
     return [
         StaleAnchor(*_owner(graph, stored), stored.line, target, reason)
         for stored in graph.records.unchecked_links()
-        for target, reason in _faults(stored, stored.unchecked)
+        for target, reason in _problems(stored, stored.unchecked)
     ]
 
 
 def marks_of(links: Sequence[StoredLink]) -> dict[str, Any]:
-    """The attributes that say how a record's anchors stand."""
-    stale = _joined(fault for link in links for fault in _faults(link, link.reasons))
-    unchecked = _joined(fault for link in links for fault in _faults(link, link.unchecked))
+    """Return the attributes that say whether a record's anchors are stale or unchecked."""
+    stale = _joined(problem for link in links for problem in _problems(link, link.reasons))
+    unchecked = _joined(problem for link in links for problem in _problems(link, link.unchecked))
     marks = {"stale": bool(stale), "stale_reason": stale, "stale_candidates": _candidates(links)}
     return {name: value for name, value in (marks | {"unchecked_reason": unchecked}).items() if value}
 
 
 def evidence_now(evidence: str, offset: int, around: Node) -> str:
-    """`offset` counts from the line of the node's name."""
+    """Update the location in a link's evidence. `offset` counts from the line of the node's name."""
     if around.path is None or around.line is None:
         return evidence
     return moved_evidence(evidence, around.path, max(1, min(around.line + offset, around.end_line or around.line)))
@@ -77,21 +77,21 @@ def _advice(record: str, target: str, candidates: list[str]) -> str:
 
 
 def _owner(graph: GraphReader, stored: StoredLink) -> tuple[str, str]:
-    """Its id and its name."""
+    """Return the id and name of the record that owns a link, or of the link itself if none does."""
     if stored.owner:
         return graph.node(stored.owner).id, graph.node(stored.owner).name
     link = _as_link(graph, stored)
     return link.id, f"{link.source_name} {link.kind} {link.target_name}"
 
 
-def _faults(link: StoredLink, reasons: tuple[str | None, ...]) -> Iterator[tuple[str, str]]:
+def _problems(link: StoredLink, reasons: tuple[str | None, ...]) -> Iterator[tuple[str, str]]:
     for subject, id_, reason in zip(("{}", "{}", "its evidence, {},"), link.anchor_ids, reasons, strict=True):
         if id_ is not None and reason:
             yield id_, f"{subject.format(id_)} {reason}"
 
 
-def _joined(faults: Iterable[tuple[str, str]]) -> str | None:
-    return "; ".join(sorted({reason for _, reason in faults})) or None
+def _joined(problems: Iterable[tuple[str, str]]) -> str | None:
+    return "; ".join(sorted({reason for _, reason in problems})) or None
 
 
 def _candidates(links: Iterable[StoredLink]) -> dict[str, list[str]]:
@@ -112,5 +112,5 @@ def _as_link(graph: GraphReader, link: StoredLink) -> RecordedLink:
     evidence = (
         evidence_now(link.evidence, link.evidence_offset, graph.node(link.cited)) if link.cited else link.evidence
     )
-    reasons = _joined(_faults(link, link.reasons)), _joined(_faults(link, link.unchecked))
+    reasons = _joined(_problems(link, link.reasons)), _joined(_problems(link, link.unchecked))
     return RecordedLink(link.id, source, link.kind, target, source_name, target_name, evidence, *reasons)

@@ -1,4 +1,4 @@
-"""The shortest way from one node to another."""
+"""Find the shortest path from one node to another."""
 
 from __future__ import annotations
 
@@ -12,12 +12,13 @@ from kengraph.query.sites import as_site
 from kengraph.query.unread import UnreadFiles
 from kengraph.store.reader import GraphReader, StoredEdge
 
-# The edges taken, and the node reached. A call through a base is two: the call, then an `overrides` edge backwards.
+# The edges taken, and the node reached. A call through a base class takes two edges: the call, then an `overrides` edge
+# backwards.
 Hop: TypeAlias = tuple[list[StoredEdge], int]
 
 
 def route(graph: GraphReader, unread: UnreadFiles, start: int, goal: int) -> Chain:
-    """Along calls if possible; failing that, along any edges. Empty if there is no way."""
+    """Find a path along calls if possible, or else along any edges. The chain is empty if there is no path."""
     dispatch, visited = Dispatch(graph), {start}
 
     def by_calls(key: int) -> Iterator[Hop]:
@@ -33,7 +34,8 @@ def route(graph: GraphReader, unread: UnreadFiles, start: int, goal: int) -> Cha
 
     def by_any(key: int) -> Iterator[Hop]:
         yield from by_calls(key)
-        # Whatever lies in an imported module is not thereby reached, so only the start and classes are entered.
+        # Importing a module does not reach its contents, so `contains` is followed only from the start, types and
+        # functions.
         may_enter = key == start or graph.node(key).kind in TYPE_KINDS | {"function"}
         yield from (([e], e.target) for e in graph.outgoing(key) if may_enter or e.kind != "contains")
 
@@ -44,7 +46,7 @@ def route(graph: GraphReader, unread: UnreadFiles, start: int, goal: int) -> Cha
     keys = [start] if edges else []
     for edge in edges:
         keys.append(edge.target if edge.source == keys[-1] else edge.source)
-    # A chain of calls stands whatever else there is. If there is none, it may have broken off in an unread file.
+    # Unread files cannot invalidate a chain of calls. If none was found, one may pass through an unread file.
     hiding = () if by_calls_alone else unread.listed(unread.hiding_callees(visited))
     return Chain(tuple(map(graph.node, keys)), tuple(as_site(graph, edge) for edge in edges), hiding)
 

@@ -16,7 +16,7 @@ def as_edge(graph: GraphReader, stored: StoredEdge) -> Edge:
 
 
 def sorted_edges(graph: GraphReader, stored: Iterable[StoredEdge]) -> tuple[Edge, ...]:
-    """In the order of an export."""
+    """Convert edges and sort them in export order."""
     edges = (as_edge(graph, edge) for edge in stored)
     return tuple(sorted(edges, key=lambda e: (e.source, e.target, e.kind, e.path, e.line, e.column)))
 
@@ -27,7 +27,7 @@ def as_site(graph: GraphReader, stored: StoredEdge, depth: int = 1, via: int | N
 
 
 def quote(graph: GraphReader, path: str, line: int, column: int) -> str:
-    """A source line; of a long one, the part around the column."""
+    """Return a source line, or the part around the column if the line is long."""
     if path == RECORDS_PATH:
         return "(recorded)"
     lines = graph.lines(path)

@@ -1,7 +1,7 @@
-"""The files that a graph lacks or has only in part, and which of them could change an answer.
+"""Track "unread" files, which were skipped or only partly parsed, and find which of them could change an answer.
 
-The index keeps no text of a skipped file, so the caller says how to get it. A file whose text cannot be had may hold
-anything in its language, and a skipped folder anything at all.
+The index keeps no text of a skipped file, so the caller supplies a function that reads it. If the text is unavailable,
+the file is assumed to contain anything in its language. A skipped folder may contain anything at all.
 """
 
 from __future__ import annotations
@@ -16,9 +16,11 @@ from kengraph.model.index_report import SkippedFile
 from kengraph.query import names
 from kengraph.store.reader import GraphReader, StoredCall
 
-ReadSkipped = Callable[[str], str | None]  # the text of a skipped file, if it can be had
+ReadSkipped = Callable[[str], str | None]  # the text of a skipped file, if it is available
 SYNTAX_ERRORS = "syntax errors"
-_VERIFIED_FILES = 200  # with syntax errors, whose text is searched for one name. Past these, its hash is trusted.
+# At most this many files with syntax errors are searched for a name. For the rest, a matching hash of the name is
+# trusted.
+_VERIFIED_FILES = 200
 _NOTES = "notes"
 _OWN_OBJECT = {"self", "this", "super", "cls", "base", "parent"}
 _ENTRY_FILES = ("__init__", "index", "mod")
@@ -31,18 +33,18 @@ _AFTER_A_DEFINITION = re.compile(r"[ \t]*(?::[^=\n]*)?=(?![=>])|\([^()]*\)[ \t]*
 
 
 class UnreadFiles:
-    """Of one graph."""
+    """The unread files of one graph."""
 
     def __init__(self, graph: GraphReader, read_skipped: ReadSkipped) -> None:
         self._graph = graph
         self._read_skipped = cache(read_skipped)
         self._family = cache(self._family_of)
         self._imports = cache(lambda path: [key for key in graph.nodes_in(path) if graph.node(key).kind == "import"])
-        self._spelling = cache(self._search)
+        self._cached_search = cache(self._search)
 
     @cached_property
     def skipped(self) -> dict[str, str]:
-        """Files and folders, each with its reason."""
+        """The skipped files and folders, each with its reason."""
         return dict(self._graph.summary.skipped())
 
     @cached_property
@@ -50,7 +52,7 @@ class UnreadFiles:
         return set(self._graph.summary.with_syntax_errors()).difference(self.skipped)
 
     def skipped_entry(self, path: str) -> str | None:
-        """The path itself if it was skipped, or the skipped folder that it lies in."""
+        """Return the path itself if it was skipped, or else the skipped folder that contains it, if any."""
         return next((p for p in (path, *paths.ancestors(path)) if p in self.skipped), None) if self.skipped else None
 
     def has(self, path: str) -> bool:
@@ -61,53 +63,61 @@ class UnreadFiles:
         return tuple(SkippedFile(path, self.skipped.get(path, SYNTAX_ERRORS)) for path in in_order)
 
     def text(self, path: str) -> str | None:
-        """Of any file. Empty if there is none."""
+        """Return any file's text: "" if there is no such file, and None if it was skipped and cannot be read."""
         return self._read_skipped(path) if self.skipped_entry(path) else "\n".join(self._graph.lines(path))
 
     def with_links(self) -> list[str]:
-        """The skipped notes and folders, whose links are not known."""
+        """Return the skipped notes and folders, whose links are unknown."""
         notes = [path for path in self.skipped if self._family(path) == _NOTES and self.text(path) != ""]
         return notes + [path for path in self.skipped if self._family(path) is None and self.text(path) is None]
 
-    def spelling(self, name: str, near: str | None) -> list[str]:
-        """Those that spell a name, or may. With `near`, only those whose language can use that file's names."""
-        return self._spelling(name, self._family(near) if near else None)
+    def containing_name(self, name: str, near: str | None) -> list[str]:
+        """Return the unread files that may contain a name.
 
-    def spelling_node(self, node: Node) -> list[str]:
-        """The node may be another graph's. A file, or a part of a note, is referred to by the file's name."""
+        With `near`, only those whose language can use that file's names.
+        """
+        return self._cached_search(name, self._family(near) if near else None)
+
+    def containing_name_of(self, node: Node) -> list[str]:
+        """Return the unread files that may contain a node's name. The node may belong to another graph.
+
+        A file, or a part of a note, is referred to by the file's name.
+        """
         name = _module_word(node.path or "") if node.id == node.path or node.kind in NOTE_KINDS else node.name
-        family = (
-            _NOTES
-            if node.kind in NOTE_KINDS
-            else self._family(node.path)
-            if node.kind in CODE_KINDS and node.path
-            else None
-        )
-        return self._spelling(name, family)
+        family: str | None = None
+        if node.kind in NOTE_KINDS:
+            family = _NOTES
+        elif node.kind in CODE_KINDS and node.path:
+            family = self._family(node.path)
+        return self._cached_search(name, family)
 
     def defining(self, name: str, near: str | None) -> list[str]:
-        """Those that may hold a definition of a name which the graph lacks."""
+        """Return the unread files that may contain a definition of the name which the graph lacks."""
         known = [node.path for node in map(self._graph.node, self._graph.definitions_named(name))]
         return [
             path
-            for path in self.spelling(name, near)
-            if (text := self.text(path)) is None or definitions_in(text, name) > known.count(path)
+            for path in self.containing_name(name, near)
+            if (text := self.text(path)) is None or count_definitions(text, name) > known.count(path)
         ]
 
     def hiding_uses(self, keys: Iterable[int]) -> set[str]:
-        """Those that hold these nodes or may use them, and those through which other files may."""
+        """Return the unread files that contain these nodes, may use them, or may let other files use them."""
         found: set[str] = set()
         for key in keys if self.skipped or self.partial else ():
             node = self._graph.node(key)
-            found.update(self._own(node), self.spelling_node(node), self._passing_on(key) if node.path else ())
+            found.update(
+                self._file_if_unread(node),
+                self.containing_name_of(node),
+                self._intermediaries(key) if node.path else (),
+            )
         return found
 
-    def _passing_on(self, key: int) -> Iterator[str]:
-        """A call stays unresolved if it goes through a re-export or a subclass in an unread file."""
+    def _intermediaries(self, key: int) -> Iterator[str]:
+        """Yield the unread files with a re-export or subclass that may have left a call to the node unresolved."""
         graph, node = self._graph, self._graph.node(key)
-        calls = [call for call in graph.unresolved_named(node.name) if self._is_near(call.path, node.path)]
+        calls = [call for call in graph.unresolved_named(node.name) if self._may_share_names(call.path, node.path)]
         for owner in map(graph.node, graph.containers(key) if calls else ()):
-            yield from self.spelling(owner.name, node.path) if owner.kind in TYPE_KINDS else ()
+            yield from self.containing_name(owner.name, node.path) if owner.kind in TYPE_KINDS else ()
         for call in calls:
             yield from self._imported_for(call)
 
@@ -115,17 +125,17 @@ class UnreadFiles:
         return self.imported_by(call.path, [call.name, *self._receivers(call)])
 
     def _receivers(self, call: StoredCall) -> list[str]:
-        """The names before the called one, as `a` and `b` in `a.b().c()`."""
+        """Return the names before the called one, such as `a` and `b` in `a.b().c()`."""
         line = self._graph.lines(call.path)[call.line - 1]
         found = _RECEIVERS.search(line, max(0, call.column - _CONTEXT), call.column - 1)
         return _WORD.findall(found[0]) if found else []
 
     def hiding_callees(self, keys: Iterable[int]) -> set[str]:
-        """Those that hold these definitions, or may hold what their unresolved calls lead to."""
+        """Return the unread files that contain these definitions, or maybe the targets of their unresolved calls."""
         graph, found = self._graph, set[str]()
         defining = cache(self.defining)
         for key in keys if self.skipped or self.partial else ():
-            found.update(self._own(graph.node(key)))
+            found.update(self._file_if_unread(graph.node(key)))
             calls = graph.unresolved_in(key)
             for call in calls:
                 found.update(defining(call.name, call.path), self._imported_for(call))
@@ -135,10 +145,10 @@ class UnreadFiles:
         return found
 
     def hiding_bases(self, key: int) -> set[str]:
-        """Those that hold a type's ancestors, or may define one that is not resolved."""
+        """Return the unread files that contain a type's ancestors, or may define an unresolved one."""
         lineage = [node for node in map(self._graph.node, names.lineage(self._graph, key)) if node.path]
         known = {node.name for node in lineage}
-        found = {path for node in lineage[1:] for path in self._own(node)}
+        found = {path for node in lineage[1:] for path in self._file_if_unread(node)}
         for node in lineage:
             header = str(node.attrs.get("signature", "")).partition(node.name)[2]
             bases = [word for word in _WORD.findall(header) if word not in known and not word.islower()]
@@ -147,7 +157,7 @@ class UnreadFiles:
         return found
 
     def imported_by(self, path: str, words: Iterable[str]) -> set[str]:
-        """Those at which a file's imports of some names end, through any number of re-exports."""
+        """Return the unread files that a file imports these names from, through any number of re-exports."""
         graph, wanted, found, files = self._graph, set(words), set[str](), [path]
         for file in files:
             for key in self._imports(file):
@@ -159,22 +169,22 @@ class UnreadFiles:
                 if not ends:
                     found.update(self._skipped_as(str(node.attrs.get("source") or ""), node.name, file))
                 for module in (end.path for end in ends if end.path and end.id == end.path):
-                    if module in self.partial and any(spells(self.text(module) or "", word) for word in wanted):
+                    if module in self.partial and any(contains_name(self.text(module) or "", word) for word in wanted):
                         found.add(module)
                     if module not in files:
                         files.append(module)
         return found
 
     def _skipped_as(self, source: str, name: str, importer: str) -> Iterator[str]:
-        """The skipped files that an import with no target may mean."""
+        """Yield the skipped files that an unresolved import may refer to."""
         words = {*_WORD.findall(source), *_WORD.findall(name)}
-        for path in (path for path in self.skipped if self._is_near(path, importer)):
+        for path in (path for path in self.skipped if self._may_share_names(path, importer)):
             is_named = words.issuperset(_WORD.findall(_module_word(path)))
             # A package or a folder is imported by a name that its entry file does not have.
             if is_named or paths.base_name(paths.without_suffix(path)) in _ENTRY_FILES:
                 yield path
 
-    def _own(self, node: Node) -> list[str]:
+    def _file_if_unread(self, node: Node) -> list[str]:
         return [node.path] if node.path and (node.path in self.partial or node.path in self.skipped) else []
 
     def _search(self, name: str, family: str | None) -> list[str]:
@@ -183,14 +193,14 @@ class UnreadFiles:
 
         likely = list(filter(is_of_family, self._graph.summary.with_syntax_errors(name)))
         searched = [*filter(is_of_family, self.skipped), *likely[:_VERIFIED_FILES]]
-        found = [path for path in searched if (text := self.text(path)) is None or spells(text, name)]
+        found = [path for path in searched if (text := self.text(path)) is None or contains_name(text, name)]
         return found + likely[_VERIFIED_FILES:]
 
-    def _is_near(self, path: str, other: str | None) -> bool:
+    def _may_share_names(self, path: str, other: str | None) -> bool:
         return other is None or self._family(path) in (None, self._family(other))
 
     def _family_of(self, path: str) -> str | None:
-        """The languages of a family can use each other's names. None for a folder or a manifest."""
+        """Return the file's family of languages, which can use each other's names. None for a folder or a manifest."""
         from kengraph.code.languages import all_languages, language_name
 
         name, is_note = self._graph.summary.language_of(path)
@@ -198,13 +208,13 @@ class UnreadFiles:
         return _NOTES if is_note else next((known.family for known in all_languages() if known.name == name), name)
 
 
-def spells(text: str, name: str) -> bool:
-    """Word by word, since a name such as `GET /health` is not written in one piece."""
+def contains_name(text: str, name: str) -> bool:
+    """Whether the text contains each word of the name. A name such as `GET /health` is not written in one piece."""
     return all(any(_occurrences(text, word)) for word in _WORD.findall(name))
 
 
-def definitions_in(text: str, name: str) -> int:
-    """How often a name stands as it would where it is defined: after a keyword or a type, or before `=` or a body."""
+def count_definitions(text: str, name: str) -> int:
+    """Count the uses of a name that look like definitions: after a keyword or a type, or before `=` or a body."""
 
     def is_definition(found: re.Match[str]) -> bool:
         start, end = found.span()
@@ -220,6 +230,6 @@ def _occurrences(text: str, word: str) -> Iterator[re.Match[str]]:
 
 
 def _module_word(path: str) -> str:
-    """What other files call a file."""
+    """Return the name by which other files import or link to this file."""
     stem = paths.base_name(paths.without_suffix(path))
     return paths.base_name(paths.parent(path)) or stem if stem in _ENTRY_FILES else stem

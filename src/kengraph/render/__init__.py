@@ -1,1 +1,1 @@
-"""Results as text, as GitHub annotations and in export formats. It is given results, and never asks the graph."""
+"""Render results as text, GitHub annotations and export formats. This package never queries the graph."""

@@ -1,4 +1,4 @@
-"""The browser view's script and style, which the build makes from viewer/ where it finds npm."""
+"""The browser view's script and stylesheet, which are built from viewer/ if npm is available at build time."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ def read(name: str) -> str:
 
 
 def page(head: str, body: str) -> str:
-    """The script makes all that is seen."""
+    """Return the page's HTML skeleton. The script creates everything visible."""
     return (
         '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'

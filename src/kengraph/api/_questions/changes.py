@@ -35,7 +35,7 @@ class ChangeQuestions(Questions):
         from kengraph.query.diff import diff
 
         def up_to(new: Session) -> Diff:
-            return _compare(new.base(base), new, lambda both, old: diff(both, old, new.description, limit))
+            return _compare(new.base(base), new, lambda comparison, old: diff(comparison, old, new.description, limit))
 
         if target is None:
             return up_to(self._session)
@@ -47,8 +47,8 @@ class ChangeQuestions(Questions):
         from kengraph.query.check import check_change
         from kengraph.query.impact import impact
 
-        def answer(change: Change, both: Comparison | None, base: str | None) -> Impact:
-            findings = check_change(both, self._is_unlisted) if both else ()
+        def answer(change: Change, comparison: Comparison | None, base: str | None) -> Impact:
+            findings = check_change(comparison, self._is_unlisted) if comparison else ()
             return impact(change, base, [finding for finding in findings if not finding.is_old], limit)
 
         return self._about_change(name, since, answer)
@@ -78,8 +78,10 @@ class ChangeQuestions(Questions):
             unread = unread_files(self._session, graph)
             return report(None, check(graph, unread, self._is_unlisted), unread.listed(unread.with_links()))
 
-        def with_base(both: Comparison, base: str) -> CheckReport:
-            return report(base, check_change(both, self._is_unlisted), both.listed(both.unread_bearing_on_changes))
+        def with_base(comparison: Comparison, base: str) -> CheckReport:
+            return report(
+                base, check_change(comparison, self._is_unlisted), comparison.listed(comparison.relevant_unread)
+            )
 
         try:
             old = self._session.base(since)
@@ -90,16 +92,22 @@ class ChangeQuestions(Questions):
     def _about_change(
         self, name: str | None, since: str | None, answer: Callable[[Change, Comparison | None, str | None], T]
     ) -> T:
-        from kengraph.query.impact import between, of_node
+        from kengraph.query.impact import change_from_comparison, change_from_node
 
         session = self._session
         if name is None:
-            return _compare(self._session.base(since), session, lambda both, base: answer(between(both), both, base))
+            return _compare(
+                self._session.base(since),
+                session,
+                lambda comparison, base: answer(change_from_comparison(comparison), comparison, base),
+            )
         if since is not None:
             raise UsageError("Give either a name or a revision to compare with, not both.")
 
         def about_name(graph: GraphReader) -> T:
-            return answer(of_node(graph, unread_files(session, graph), find(session, graph, name).key), None, None)
+            return answer(
+                change_from_node(graph, unread_files(session, graph), find(session, graph, name).key), None, None
+            )
 
         return session.ask(about_name)
 
@@ -114,8 +122,8 @@ def _compare(old: Session, new: Session, question: Callable[[Comparison, str], T
     from kengraph.query.comparison import Comparison
 
     def answer(before: GraphReader, after: GraphReader) -> T:
-        both = Comparison(before, after, unread_files(old, before), unread_files(new, after))
-        return question(both, old.description)
+        comparison = Comparison(before, after, unread_files(old, before), unread_files(new, after))
+        return question(comparison, old.description)
 
     with closing(old):
         return new.ask(lambda after: old.ask(lambda before: answer(before, after)))

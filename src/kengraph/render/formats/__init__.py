@@ -1,1 +1,1 @@
-"""The graph in other tools' formats. Whatever a name holds, it stays a name."""
+"""Export the graph in other tools' formats. Names are always escaped, so none can be read as markup."""

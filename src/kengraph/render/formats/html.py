@@ -1,4 +1,4 @@
-"""One file that holds the browser view and the graph. It loads nothing, and holds no source text and no values."""
+"""Export one self-contained HTML file with the browser view and the graph. It has no source text or literal values."""
 
 from __future__ import annotations
 
@@ -53,14 +53,14 @@ def _data(contents: Contents) -> dict[str, Any]:
         "config": as_json(contents.config) | {"include_types": []},
         "center": None if is_whole else nodes[0].id,
         "depth": contents.depth,
-        "nodes": [[n.id, n.kind, n.attrs.get("title") or n.name, n.path, n.line, _shown(n.attrs)] for n in nodes],
+        "nodes": [[n.id, n.kind, n.attrs.get("title") or n.name, n.path, n.line, _shown_attrs(n.attrs)] for n in nodes],
         "edges": [[numbers[source], numbers[target], kind, sites] for (source, target, kind), sites in edges.items()],
         "levels": contents.levels,
         "notes": contents.notes,
     }
 
 
-def _shown(attrs: Any) -> dict[str, Any]:
+def _shown_attrs(attrs: Any) -> dict[str, Any]:
     shown = {name: attrs[name] for name in ("is_external", "stale_reason") if name in attrs}
     return shown | {"signature": without_literals(attrs["signature"])} if "signature" in attrs else shown
 

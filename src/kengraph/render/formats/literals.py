@@ -1,4 +1,4 @@
-"""Take the values out of a signature, in any language.
+"""Remove literal values from a signature, in any language.
 
 Invariant: only text that is known to be harmless is kept. Where a string or an expression ends depends on the language,
 so the signature ends at the first thing that is neither a name, a type's punctuation nor a plain default value.

@@ -1,4 +1,4 @@
-"""What the formats have in common."""
+"""Helpers that the export formats share."""
 
 from __future__ import annotations
 
@@ -10,12 +10,12 @@ from kengraph.model.graph import CODE_KINDS, Edge, Node
 from kengraph.model.paths import base_name
 from kengraph.render.text.lines import UNPRINTABLE
 
-# What XML cannot hold in any form, and what would steer a terminal. Each format has its own way with a line break.
+# Characters that XML forbids, and terminal control characters. Each format escapes line breaks itself.
 _UNWRITABLE = re.compile(rf"(?![\n\r])(?:{UNPRINTABLE.pattern}|[\ud800-\udfff\ufffe\uffff])")
 
 
 def writable(text: str) -> str:
-    """DOT and Mermaid are held to XML's rules too, since they become SVG."""
+    """Escape the characters that XML forbids. DOT and Mermaid need this too, since they become SVG."""
     return _UNWRITABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
@@ -27,5 +27,5 @@ def label(node: Node) -> str:
 
 
 def summed(edges: Iterable[Edge]) -> Counter[tuple[str, str, str]]:
-    """The number of sites by source, target and kind. A drawing wants one arrow for them all."""
+    """Count the sites of each (source, target, kind), so that a drawing can show one arrow for them all."""
     return Counter((edge.source, edge.target, edge.kind) for edge in edges)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from kengraph.model.calls import Calls, Chain, Site, UnresolvedCall
 from kengraph.render.text import records, unread
 from kengraph.render.text.naming import edge_line, heading, place, short
-from kengraph.render.text.phrases import in_a_row, out_of, section
+from kengraph.render.text.phrases import comma_list, out_of, section
 
 _CALLABLE = ("function", "class", "struct")
 _HOW_USED = {"type_ref": "as a type", "extends": "as a base", "implements": "as a base"}
@@ -35,7 +35,7 @@ def callers(result: Calls) -> Iterator[str]:
     if totals["imports"]:
         places = [f"{site.path}:{site.line}" for site in result.imports]
         yield ""
-        yield f"Imported at {in_a_row(places, totals['imports'])}"
+        yield f"Imported at {comma_list(places, totals['imports'])}"
     yield from records.about(result.records, totals["records"])
     yield from unread.paragraph(result.unread)
 

@@ -1,4 +1,4 @@
-"""Differences, their impact, and findings."""
+"""Render the results of `diff`, `impact` and `check`."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from kengraph.render.text import unread
 from kengraph.render.text.naming import edge_line, node_line, node_line_with_kind, short, titled
 from kengraph.render.text.phrases import counted, out_of, section, share
 
-_MAX_STEPS = 5  # of a route that are named
+_MAX_STEPS = 5  # the most steps of a route that are listed
 
 
 def diff(result: Diff, limit: int) -> Iterator[str]:
@@ -27,8 +27,8 @@ def diff(result: Diff, limit: int) -> Iterator[str]:
 
     def changed(node: Node) -> tuple[str, ...]:
         pair = signatures.get(node.id)
-        both = (f"  - {_signature(pair.before)}", f"  + {_signature(pair.after)}") if pair else ()
-        return node_line_with_kind(node), *both
+        signature_lines = (f"  - {_signature(pair.before)}", f"  + {_signature(pair.after)}") if pair else ()
+        return node_line_with_kind(node), *signature_lines
 
     def moved(pair: Transition) -> str:
         return f"{node_line_with_kind(pair.after)}  [from {pair.before.id}]"
@@ -47,20 +47,20 @@ def impact(result: Impact, limit: int) -> Iterator[str]:
     totals, few, some = result.totals, share(limit, 4), share(limit, 2)
 
     def reached(node: Node) -> str:
-        return node_line(node) + _through(result.routes[node.id])
+        return node_line(node) + _route_text(result.routes[node.id])
 
     def endpoint(node: Node) -> str:
-        return reached(node) if node.path else node.name + _through(result.routes[node.id])
+        return reached(node) if node.path else node.name + _route_text(result.routes[node.id])
 
     def changed(node: Node) -> str:
-        return node_line_with_kind(node) + "  [removed]" * (node.id in result.removed)
+        return node_line_with_kind(node) + ("  [removed]" if node.id in result.removed else "")
 
     if result.base is None:
         yield node_line_with_kind(result.changed[0])
     else:
         yield f"Since {result.base}" + (":" if any(totals.values()) else ": no definition or note has changed.")
         yield from section("Changed", totals["changed"], result.changed[:few], changed)
-    yield from section("Left behind", totals["broken"], result.broken, _finding)
+    yield from section("Broken references", totals["broken"], result.broken, _finding)
     yield from section("Dependents, nearest first", totals["dependents"], result.dependents[:some], reached)
     yield from section("Endpoints", totals["endpoints"], result.endpoints[:few], endpoint)
     title = f"Tests, best first; {totals['certain_tests']:,} reach it by resolved edges alone"
@@ -73,7 +73,7 @@ def impact(result: Impact, limit: int) -> Iterator[str]:
     if totals["unfollowed"]:
         yield ""
         shown = result.unfollowed[:few]
-        yield f"Changed, but not followed ({out_of(len(shown), totals['unfollowed'])}): {', '.join(shown)}"
+        yield f"Changed, but not analysed ({out_of(len(shown), totals['unfollowed'])}): {', '.join(shown)}"
     yield from unread.paragraph(result.unread)
 
 
@@ -91,26 +91,25 @@ def check_summary(result: CheckReport) -> Iterator[str]:
     else:
         yield f"{found}, against {result.base}."
     if result.already_broken and not any(finding.is_old for finding in result.findings):
-        yield f"The base already had {counted(result.already_broken, 'other fault')} ({flag('all')} lists them)."
+        yield f"The base already had {counted(result.already_broken, 'other finding')} ({flag('all')} lists them)."
     if result.unread:
         yield unread.caveat(result.unread)
 
 
 def _finding(finding: Finding) -> str:
-    return (
-        f"{finding.path}:{finding.line}  {finding.code}  {finding.message}" + "  [already at the base]" * finding.is_old
-    )
+    remark = "  [already at the base]" if finding.is_old else ""
+    return f"{finding.path}:{finding.line}  {finding.code}  {finding.message}{remark}"
 
 
 def _record(node: Node) -> str:
-    return node_line_with_kind(node) + "  [stale]" * bool(node.attrs.get("stale"))
+    return node_line_with_kind(node) + ("  [stale]" if node.attrs.get("stale") else "")
 
 
 def _signature(node: Node) -> str:
     return str(node.attrs.get("signature") or node.attrs.get("type_ref") or "(no type)")
 
 
-def _through(route: Route) -> str:
+def _route_text(route: Route) -> str:
     steps = [short(id_) for id_ in route.ids[1:]]
     steps = steps if len(steps) <= _MAX_STEPS else [*steps[:2], f"({len(steps) - 4} more)", *steps[-2:]]
     return "".join(f" -> {step}" for step in steps) + ("" if route.is_certain else "  [possibly]")

@@ -57,7 +57,7 @@ def _source(result: Details, limit: int) -> Iterator[str]:
 
 
 def _neighbours(result: Details, limit: int) -> Iterator[str]:
-    """Only a few of each, since `callers` and `callees` have commands of their own."""
+    """List only a few neighbours of each kind, since `callers` and `callees` have commands of their own."""
     node, totals, few = result.node, result.totals, share(limit, 4)
     bases, subtypes = ("Overrides", "Overridden by") if node.kind == "function" else ("Bases", "Subtypes")
     yield from section(bases, totals["bases"], result.bases[:few], node_line)

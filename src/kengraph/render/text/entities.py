@@ -24,7 +24,7 @@ def node_list(result: NodeList) -> Iterator[str]:
 
 def query_result(result: QueryResult, text: str, limit: int) -> Iterator[str]:
     if not result.nodes:
-        yield f"No name holds `{text}`."
+        yield f"No name contains `{text}`."
         return
     names = {node.id: _label(node) for node in result.nodes}
     shown = result.nodes[: limit or None]

@@ -10,7 +10,7 @@ from kengraph.render.text.changes import check_summary
 
 
 def annotations_of(result: CheckReport, folder: Path) -> Iterator[str]:
-    """GitHub wants paths from the top of the repository, so `folder` leads from there to the project's root."""
+    """GitHub wants paths from the top of the repository, so `folder` is the project's root relative to that."""
     for finding in result.findings:
         file = _escaped((folder / finding.path).as_posix()).replace(":", "%3A").replace(",", "%2C")
         yield f"::error file={file},line={finding.line},title={finding.code}::{_escaped(finding.message)}"

@@ -1,4 +1,4 @@
-"""What to call a node or an edge, and where it is."""
+"""Format the names and locations of nodes and edges."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ def place(node: Node) -> str:
 
 
 def short(node_id: str) -> str:
-    """A node's name within its file."""
+    """Return a node's name within its file."""
     if record := re.fullmatch(r"record:[0-9a-f]{12}-(.+)", node_id):
         return record[1]
     path, separator, local_id = node_id.partition("::")
@@ -24,7 +24,7 @@ def short(node_id: str) -> str:
 
 
 def titled(node: Node) -> str:
-    """What to call a node after its place."""
+    """Return the name to print after a node's location."""
     if node.kind in NOTE_KINDS:
         return str(node.attrs.get("title") or node.attrs.get("text") or node.name)
     return short(node.id) if node.path and node.kind in CODE_KINDS and not node.attrs.get("recorded") else node.fqn
@@ -44,9 +44,9 @@ def edge_line(edge: Edge) -> str:
 
 
 def heading(node: Node, namesakes: int = 0) -> Iterator[str]:
-    """The node that was asked about."""
+    """Yield the first lines of an answer, which identify the node that was asked about."""
     parameters = re.search(rf"::.*{re.escape(node.name)}(\([^()]*\))$", node.id)
     name = node.name if node.kind in NOTE_KINDS else node.fqn
     yield f"{place(node)}  {node.kind} {name}{parameters[1] if parameters else ''}"
     if namesakes:
-        yield f"(The name also fits {counted(namesakes, 'other definition')}; a longer name or path:line picks one.)"
+        yield f"(The name also matches {counted(namesakes, 'other definition')}; a longer name or path:line picks one.)"

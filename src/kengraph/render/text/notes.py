@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING
 
 from kengraph.model.hints import shows_all
 from kengraph.render.text.naming import heading
-from kengraph.render.text.phrases import counted, in_a_row, section
+from kengraph.render.text.phrases import comma_list, counted, section
 
 if TYPE_CHECKING:
     from kengraph.model.note_graph import GraphData
     from kengraph.model.results import Backlinks, Link
 
-_MAX_TARGETS = 6  # named after each node
+_MAX_TARGETS = 6  # the most link targets that are listed under each node
 
 
 def note_graph(result: GraphData, limit: int) -> Iterator[str]:
-    """The nodes with the most links first, each with where its links lead."""
+    """List the nodes, most linked first, each with the targets of its links."""
     if result.is_empty:
-        yield "No note is left to show. `kg status` tells which are indexed, and `kg config` which filters are on."
+        yield "There are no notes to show. `kg status` tells which are indexed, and `kg config` which filters are on."
         return
     kinds = Counter(node.type.replace("_", " ") for node in result.nodes)
     yield f"{', '.join(counted(n, kind) for kind, n in kinds.most_common())}; {counted(result.link_count, 'link')}"
@@ -29,9 +29,10 @@ def note_graph(result: GraphData, limit: int) -> Iterator[str]:
         targets.setdefault(link.source_id, {})[link.target_id] = None
     for node in sorted(result.nodes, key=lambda node: -node.ref_count)[: limit or None]:
         label = f"  {node.label}" if node.type != "tag" and node.label.casefold() not in node.id.casefold() else ""
-        yield f"{node.id}{label}  ({node.ref_count:,} in{', daily' * node.is_daily_note})"
+        daily = ", daily" if node.is_daily_note else ""
+        yield f"{node.id}{label}  ({node.ref_count:,} in{daily})"
         if ends := list(targets.get(node.id, ())):
-            yield f"  -> {in_a_row(ends[: _MAX_TARGETS if limit else None], len(ends))}"
+            yield f"  -> {comma_list(ends[: _MAX_TARGETS if limit else None], len(ends))}"
     if 0 < limit < result.node_count:
         yield f"and {result.node_count - limit:,} more ({shows_all()})"
 
@@ -58,6 +59,7 @@ def outgoing(link: Link) -> str:
 def _marks(link: Link, *more: str) -> str:
     status = f"ambiguous: {', '.join(link.candidates)}" if link.candidates else link.status
     if status == "unresolved" and not link.target.startswith("placeholder:"):
-        status = "no such place in it"
-    shown = [mark for mark in ("embed" * (link.kind == "embed"), *more, status) if mark not in ("", "resolved")]
+        status = "no such heading, block or line"
+    embed = "embed" if link.kind == "embed" else ""
+    shown = [mark for mark in (embed, *more, status) if mark not in ("", "resolved")]
     return f"  [{'; '.join(shown)}]" if shown else ""

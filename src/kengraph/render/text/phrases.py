@@ -1,4 +1,4 @@
-"""Counts, and lists that say what was cut from them."""
+"""Format counts, and lists that say how much was cut from them."""
 
 from __future__ import annotations
 
@@ -20,22 +20,22 @@ def out_of(shown: int, total: int) -> str:
 
 
 def share(limit: int, lists: int) -> int | None:
-    """Where to cut one of several lists that have a limit between them."""
+    """Return the limit for one of several lists that share `limit`."""
     return limit // lists + 1 if limit else None
 
 
-def in_a_row(shown: Sequence[str], total: int) -> str:
+def comma_list(shown: Sequence[str], total: int) -> str:
     return ", ".join(shown) + (f" and {total - len(shown):,} more" if total > len(shown) else "")
 
 
-def cut(lines: list[str], limit: int | None, cure: str = "") -> list[str]:
+def cut(lines: list[str], limit: int | None, advice: str = "") -> list[str]:
     if not limit or len(lines) <= limit:
         return lines
-    return [*lines[:limit], f"  and {len(lines) - limit:,} more ({cure or shows_all()})"]
+    return [*lines[:limit], f"  and {len(lines) - limit:,} more ({advice or shows_all()})"]
 
 
 def section(title: str, total: int, items: Sequence[T], line: Callable[[T], str | tuple[str, ...]]) -> Iterator[str]:
-    """`line` gives an item's line, or its several."""
+    """Yield a titled list. `line` formats an item as one line or as several."""
     if total:
         yield ""
         yield f"{title} ({out_of(len(items), total)}){':' if items else ''}"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from kengraph.model.graph import NOTE_FORMATS
 from kengraph.render.text.notes import outgoing
-from kengraph.render.text.phrases import counted, cut, in_a_row, share
+from kengraph.render.text.phrases import comma_list, counted, cut, share
 
 if TYPE_CHECKING:
     from kengraph.model.index_report import IndexReport, SkippedFile
@@ -25,7 +25,7 @@ def index_report(report: IndexReport) -> Iterator[str]:
 
 
 def updated(paths: Sequence[str]) -> Iterator[str]:
-    yield f"Updated {in_a_row(paths[:_MAX_UPDATED], len(paths))}"
+    yield f"Updated {comma_list(paths[:_MAX_UPDATED], len(paths))}"
 
 
 def skipped_files(skipped: Sequence[SkippedFile], limit: int) -> Iterator[str]:
@@ -44,7 +44,8 @@ def status(result: Status, limit: int) -> Iterator[str]:
         yield line if name in NOTE_FORMATS else f"{line}  {calls}"
     links = result.links
     if links.resolved or links.unresolved or links.ambiguous:
-        yield f"Notes' links: {links.resolved:,} resolved, {links.unresolved:,} not, {len(links.ambiguous):,} ambiguous"
+        counts = f"{links.resolved:,} resolved, {links.unresolved:,} unresolved, {len(links.ambiguous):,} ambiguous"
+        yield f"Links in notes: {counts}"
         yield from cut([f"  {outgoing(link)}" for link in links.ambiguous], share(limit, 4))
     if result.skipped:
         yield from skipped_files(result.skipped, limit)

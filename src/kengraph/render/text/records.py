@@ -1,4 +1,4 @@
-"""Records: what a command did to them, and those beside the node that they are about."""
+"""Render records: the changes that a command made to them, and the records about a node."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ def changes(result: RecordChanges, limit: int, otherwise: str) -> Iterator[str]:
 
 
 def about(nodes: Sequence[Node], total: int) -> Iterator[str]:
-    """The records about the node that was asked for."""
+    """List the records about the node that was asked for."""
 
     def lines(node: Node) -> tuple[str, ...]:
         text = shortened(one_line(node.attrs["text"]), _MAX_TEXT)
@@ -47,7 +47,7 @@ def about(nodes: Sequence[Node], total: int) -> Iterator[str]:
 
 
 def contents(node: Node) -> Iterator[str]:
-    """What `kg show` has for a record in place of attributes and source."""
+    """Yield what `kg show` prints for a record, in place of attributes and source."""
     yield f"id: {node.id}"
     for name in ("project", "namespace", "original_type", "created_at"):
         if node.attrs.get(name):
@@ -62,10 +62,12 @@ def contents(node: Node) -> Iterator[str]:
 
 
 def with_relationships(result: Details) -> Iterator[str]:
-    """A plain `--about` says nothing that the list of records does not."""
+    """List a node's records and recorded links. A plain `--about` link is left out, as it only repeats the records."""
     yield from about(result.records, result.totals["records"])
-    said = {(node.id, "relates_to", result.node.id, "") for node in result.records}
-    links = [link for link in result.recorded_links if (link.source, link.kind, link.target, link.evidence) not in said]
+    redundant = {(node.id, "relates_to", result.node.id, "") for node in result.records}
+    links = [
+        link for link in result.recorded_links if (link.source, link.kind, link.target, link.evidence) not in redundant
+    ]
     if links:
         yield from section(
             "Recorded relationships",

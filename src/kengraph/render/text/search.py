@@ -22,7 +22,7 @@ def results(found: SearchResults) -> Iterator[str]:
     if not found.results:
         yield "Nothing was found. Try other words, or fewer filters; `kg status` shows what is indexed."
     elif "fts" in found.signals and not any(hit.ranks["fts"] for hit in found.results):
-        yield "None of these has a word of the query. They are only the nearest in meaning."
+        yield "None of these contains a word of the query. They are only the nearest in meaning."
     for hit in found.results:
         ranks = ", ".join(f"{signal} {rank}" for signal, rank in hit.ranks.items() if rank)
         why = {"name": "exact name", "text": "exact text", "edge": "from edges"}.get(hit.match or "", ranks)

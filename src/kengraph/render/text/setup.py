@@ -6,18 +6,18 @@ from collections.abc import Iterator
 
 from kengraph.model.setup import Setup
 
-_PLANS = {"installed": "Would add to", "updated": "Would replace our lines in", "removed": "Would remove from"}
+_PLANS = {"installed": "Would add to", "updated": "Would replace kg's lines in", "removed": "Would remove from"}
 
 
 def setup(result: Setup) -> Iterator[str]:
     if result.action == "unchanged":
-        yield f"{result.path} {'already has' if result.text else 'does not have'} our lines. Nothing to do."
+        yield f"{result.path} {'already has' if result.text else 'does not have'} kg's lines. Nothing to do."
     elif result.dry_run:
         yield f"{_PLANS[result.action]} {result.path}:"
         yield from result.text.splitlines()
     elif result.action == "removed":
-        yield f"Removed our lines from {result.path}."
+        yield f"Removed kg's lines from {result.path}."
     else:
-        yield f"{result.action.capitalize()} our lines in {result.path}:"
+        yield f"{result.action.capitalize()} kg's lines in {result.path}:"
         yield from result.text.splitlines()
         yield f"`kg setup {result.target} --remove` takes them out."

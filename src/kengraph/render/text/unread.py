@@ -1,4 +1,4 @@
-"""The files that were not read in full, and could change an answer."""
+"""Warn about files that were not read in full and could change an answer."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from kengraph.model.index_report import SkippedFile
-from kengraph.render.text.phrases import in_a_row
+from kengraph.render.text.phrases import comma_list
 
 _MAX_NAMED = 3
 
@@ -14,12 +14,12 @@ _MAX_NAMED = 3
 def caveat(files: Sequence[SkippedFile]) -> str:
     shown = files[:_MAX_NAMED]
     reasons = [file.reason.partition(": ")[0] for file in shown]
-    # A reason is given once, after the last of the neighbours that share it.
+    # Consecutive files with the same reason show it once, after the last of them.
     named = [
         file.path if reason == following else f"{file.path} ({reason})"
         for file, reason, following in zip_longest(shown, reasons, reasons[1:])
     ]
-    return f"This may be incomplete, as kg could not read all of {in_a_row(named, len(files))}."
+    return f"This may be incomplete, as kg could not read all of {comma_list(named, len(files))}."
 
 
 def paragraph(files: Sequence[SkippedFile]) -> Iterator[str]:

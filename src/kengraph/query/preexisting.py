@@ -1,4 +1,4 @@
-"""Tell the broken links and stale records that a change made from those that its base already had."""
+"""Find the broken links and stale records that the base already had, to tell them from those that a change caused."""
 
 from __future__ import annotations
 
@@ -15,22 +15,23 @@ BROKEN = ("no file", "no anchor")
 
 
 class _Link(NamedTuple):
-    """A broken link of either graph. Its paths and its line are those of the new one."""
+    """A broken link in either graph, with its paths and line number translated to the new graph."""
 
     problem: StoredProblem
     note: str
     line: int | None  # None if it was edited since
     text: str  # of the line
     destination: tuple[str, str]  # a path and an anchor
-    is_in_both: bool  # whether its note is
+    is_in_both: bool  # whether its note exists in both graphs
 
 
-# From the surest to the least. Each old link accounts for one new link, so a second copy of it is a new fault.
-_LIKENESSES: tuple[Callable[[_Link], Hashable], ...] = (
+# Ways to match an old link to a new one, most reliable first. Each old link matches only one new link, so a second copy
+# of a broken link is a new finding.
+_MATCH_KEYS: tuple[Callable[[_Link], Hashable], ...] = (
     lambda link: (link.note, link.line, link.problem.written),
     lambda link: (link.note, link.text, link.problem.written),
     lambda link: (link.note, link.problem.written),
-    lambda link: (link.note, link.destination),  # respelled, as after a move of the note or of its target
+    lambda link: (link.note, link.destination),  # written differently, as after a move of the note or its target
     lambda link: (link.text, link.problem.written),  # its passage has moved to another note
     lambda link: (link.text.replace(link.problem.written, ""), link.destination),
     # Its note was renamed, and edited too much to be recognised.
@@ -39,32 +40,32 @@ _LIKENESSES: tuple[Callable[[_Link], Hashable], ...] = (
 )
 
 
-def old_links(both: Comparison) -> set[StoredProblem]:
-    """The new graph's broken links that were broken in the old one, or that could not be judged there."""
-    old = [_as_it_is_now(both, link) for link in _broken(both.old, both.new)]
-    new = _broken(both.new, both.old)
-    found = {link.problem for link in new if _was_not_judged(both, link)}
-    for likeness in _LIKENESSES:
+def preexisting_broken_links(comparison: Comparison) -> set[StoredProblem]:
+    """Return the new graph's broken links that were broken in the old one, or could not be checked there."""
+    old = [_as_it_is_now(comparison, link) for link in _broken(comparison.old, comparison.new)]
+    new = _broken(comparison.new, comparison.old)
+    found = {link.problem for link in new if _was_unchecked_at_base(comparison, link)}
+    for match_key in _MATCH_KEYS:
         waiting: dict[Hashable, list[_Link]] = defaultdict(list)
         for link in reversed(old):
-            waiting[likeness(link)].append(link)
+            waiting[match_key(link)].append(link)
         for link in new:
-            if link.problem not in found and (like := likeness(link)) and waiting[like]:
-                waiting[like].pop()
+            if link.problem not in found and (key := match_key(link)) and waiting[key]:
+                waiting[key].pop()
                 found.add(link.problem)
         unpaired = {link for links in waiting.values() for link in links}
         old = [link for link in old if link in unpaired]
     return found
 
 
-def old_anchors(both: Comparison) -> set[tuple[str, str]]:
-    """Each is a record's id and its target's, unless the record was confirmed since and has gone stale again."""
+def preexisting_stale_anchors(comparison: Comparison) -> set[tuple[str, str]]:
+    """Return (record id, target id) of anchors stale at the base, except those confirmed since and now stale again."""
     from kengraph.query.records import stale_anchors
 
-    before, after = (graph.summary.stale_fingerprints() for graph in (both.old, both.new))
+    before, after = (graph.summary.stale_fingerprints() for graph in (comparison.old, comparison.new))
     return {
         (stale.record, stale.target)
-        for stale in stale_anchors(both.old)
+        for stale in stale_anchors(comparison.old)
         if after.get(stale.target, set()) <= before.get(stale.target, set())
     }
 
@@ -92,15 +93,17 @@ def _broken(graph: GraphReader, other: GraphReader) -> list[_Link]:
     ]
 
 
-def _as_it_is_now(both: Comparison, link: _Link) -> _Link:
+def _as_it_is_now(comparison: Comparison, link: _Link) -> _Link:
     path, anchor = link.destination
-    line = both.line_now(link.note, link.problem.line)
-    return link._replace(note=both.path_now(link.note), line=line, destination=(both.path_now(path), anchor))
+    line = comparison.line_now(link.note, link.problem.line)
+    return link._replace(
+        note=comparison.path_now(link.note), line=line, destination=(comparison.path_now(path), anchor)
+    )
 
 
-def _was_not_judged(both: Comparison, link: _Link) -> bool:
-    """The base's copy of its note was skipped; or that of its target was, and the link was already written."""
-    unread, target = both.old_unread, link.destination[0]
+def _was_unchecked_at_base(comparison: Comparison, link: _Link) -> bool:
+    """Whether the link may have existed at the base unchecked, because its note or its target was skipped there."""
+    unread, target = comparison.old_unread, link.destination[0]
     if unread.skipped_entry(link.note):
         text = unread.text(link.note)
         return text is None or base_name(link.problem.written) in text
