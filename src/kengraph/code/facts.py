@@ -6,6 +6,7 @@ An `Interface` holds no positions, so moving code around leaves it as it was.
 
 from __future__ import annotations
 
+from enum import StrEnum
 from typing import Final, TypeAlias
 
 from msgspec import Struct
@@ -99,11 +100,12 @@ class Symbol(Struct, array_like=True, frozen=True, gc=False):
     kind: str  # a node kind; or, with no node, `object` (an anonymous type) or `extension` (a block of added members)
     name: str  # as it is looked up
     owner: str | None  # the key of the type or extension that it is a member of
-    flags: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()  # read these and the tags through a `Declaration`, which takes only enum members
     type_parameters: tuple[int, ...] = ()
     signatures: tuple[Signature, ...] = ()
     bases: tuple[int, ...] = ()
     value: int = UNKNOWN_EXPR  # of a variable or a decorated function; the type behind an alias or an extension
+    tags: tuple[tuple[str, str], ...] = ()  # pairs of a tag and one of its values
 
 
 class Interface(Struct, array_like=True, gc=False):
@@ -115,13 +117,29 @@ class Interface(Struct, array_like=True, gc=False):
     published: dict[str, int]  # what can be found without knowing the file
 
 
+class ReferenceKind(StrEnum):
+    """Where a reference makes edges of one kind, that kind is its value."""
+
+    CALLS = "calls"
+    CONTAINS = "contains"
+    IMPORTS = "imports"
+    REFERENCES = "references"
+    TYPE_REF = "type_ref"
+    EXTENDS = "extends"  # any base type, an interface too
+    DEFINES = "defines"  # at a definition's name
+    STATED = "stated"  # an edge from a user's rule
+    ROUTE = "route"
+    READS = "reads"  # a setting
+    SETS = "sets"  # a setting
+
+
 class Reference(Struct, array_like=True, gc=False):
     """A place where a name is written, still unresolved."""
 
-    kind: str  # an edge kind; `extends` for any base; `defines` at a definition's name; `route`, `reads` or `sets`
+    kind: ReferenceKind
     source: str | int  # a local id, or an expression
     target: int
     line: int
     column: int
-    name: str = ""  # of a call
+    name: str = ""  # the name that is called, or the kind of a stated edge
     arguments: tuple[int, ...] | None = None  # of a call, where they can decide among overloads

@@ -25,6 +25,7 @@ _CAPTURE_READS = {"": "m[{0!r}][0]", "?": "m[{0!r}][0] if {0!r} in m else None"}
 class Vocabulary(NamedTuple):
     functions: Functions
     plain: Set[str]  # see `TrustedProgram`
+    kinds: Set[str]
 
 
 class _Local(NamedTuple):
@@ -51,7 +52,7 @@ class _Compiler:
         self._stanza = stanza
         self._quantifiers = quantifiers
         self._file = file
-        self._functions, self._plain = vocabulary
+        self._functions, self._plain, self._kinds = vocabulary
         self._budget = budget
         self._globals = {declared.name for declared in file.globals}
         self._locals: ChainMap[str, _Local] = ChainMap()
@@ -122,8 +123,9 @@ class _Compiler:
         is_new = sink is None and isinstance(source, s.Call) and source.function == "node" and not source.arguments
         if is_new and not self._budget and len(dict(attributes)) == len(attributes):  # the commonest statement
             items = ", ".join(f"{name!r}: {value}" for name, value in attributes)
-            if attributes[0][0] in self._plain:
-                self._emit(f"{self._table('plain', attributes[0][0])}.append({{{items}}})", at)
+            kinds = [name for name, _ in attributes if name in self._kinds]
+            if len(kinds) == 1 and kinds[0] in self._plain:
+                self._emit(f"{self._table('plain', kinds[0])}.append({{{items}}})", at)
             else:
                 self._emit(f"graph.nodes.append({self._object(runtime.node_class(at))}({{{items}}}))", at)
             return

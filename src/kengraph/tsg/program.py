@@ -25,14 +25,22 @@ MAX_STANZAS = 500
 class TrustedProgram:
     """Rule files that share one graph and their scoped variables, and run with no limits.
 
-    `files` has each text by its name, in the order to run, and `functions` those beside the standard ones. An unnamed
-    node whose first attribute is in `plain` is listed in `Graph.plain` as a dict, which is much cheaper.
+    `files` has each text by its name, in the order to run, and `functions` those beside the standard ones. `kinds` are
+    the attributes that classify a node. An unnamed node with exactly one of them, which is also in `plain`, is listed
+    under it in `Graph.plain` as a dict, which is much cheaper.
     """
 
-    def __init__(self, grammar: Language, files: Mapping[str, str], functions: Functions, plain: Set[str]) -> None:
+    def __init__(
+        self,
+        grammar: Language,
+        files: Mapping[str, str],
+        functions: Functions,
+        plain: Set[str],
+        kinds: Set[str] = frozenset(),
+    ) -> None:
         parsed = [parse(name, text) for name, text in files.items()]
         self._globals = [declared for file in parsed for declared in file.globals]
-        self._vocabulary = Vocabulary({**STANDARD, **functions}, plain)
+        self._vocabulary = Vocabulary({**STANDARD, **functions}, plain, kinds)
         stanzas = [(file, stanza) for file in parsed for stanza in file.stanzas]
         self._patterns = self._patterns_of(grammar, [stanza for _, stanza in stanzas]) if stanzas else None
         self._stanzas = [

@@ -7,11 +7,13 @@ from typing import Any
 from tree_sitter import Node
 
 from kengraph.code.extract.branches import Branches
+from kengraph.code.extract.fact_kinds import FactKind, Facts
 from kengraph.code.extract.flow import Binding, Block
-from kengraph.code.extract.outline import Definition, Facts, Outline, Scope
+from kengraph.code.extract.outline import Definition, Outline, Scope
 from kengraph.code.extract.signatures import complete_signatures
 from kengraph.code.extract.terms import UNKNOWN, Form, Operand, Term, children, instance, node_of, text_of
 from kengraph.code.facts import Op
+from kengraph.code.flags import Flag
 from kengraph.code.language import Language
 from kengraph.tsg import Graph, GraphNode
 
@@ -34,20 +36,20 @@ class Bindings:
         self.tracked_members: set[str] = set()  # the last names of paths such as `self.x` that have bindings
 
         self.branches = Branches(language, outline, facts, graph)
-        for fact in facts["redirect"]:
+        for fact in facts[FactKind.REDIRECT]:
             self._redirect(fact)
-        for fact in facts["namespace"]:
+        for fact in facts[FactKind.NAMESPACE]:
             self._share(fact)
-        for fact in reversed(facts["open"]) if language.later_opens_win else facts["open"]:
+        for fact in reversed(facts[FactKind.OPEN]) if language.later_opens_win else facts[FactKind.OPEN]:
             scope = outline.binding_scope(fact, fact["at"].start_byte)
             scope.opened.append(fact["open"])
             scope.opened_at += [fact["at"].start_byte] * language.later_opens_win
         for definition in outline.definitions:
             self._bind_definition(definition)
         complete_signatures(outline, facts)
-        names = (node_of(fact["type-parameter"]) for fact in facts["type-parameter"])
+        names = (node_of(fact["type-parameter"]) for fact in facts[FactKind.TYPE_PARAMETER])
         self.bound_at.update(name.start_byte for name in names if name)
-        for fact in facts["alias"]:
+        for fact in facts[FactKind.ALIAS]:
             self._bind_alias(fact)
         self._bind_patterns(facts)
         for narrowing in self.branches.narrowings:
@@ -64,7 +66,7 @@ class Bindings:
         outer = next((outer.namespace for outer in scope.outwards()[1:] if outer.namespace is not None), None)
         scope.namespace = f"{outer}.{fact['namespace']}" if outer else fact["namespace"]
         scope.opened.insert(0, (Op.NAMESPACE, scope.namespace, ()))
-        if fact.get("sees-outer"):  # in `namespace a.b`, the members of `a` need no prefix either
+        if fact.get(Flag.SEES_OUTER):  # in `namespace a.b`, the members of `a` need no prefix either
             parts = scope.namespace.split(".")
             scope.opened[1:1] = [(Op.NAMESPACE, ".".join(parts[:length]), ()) for length in reversed(range(len(parts)))]
 
@@ -74,7 +76,7 @@ class Bindings:
         if expression := definition.fact.get("expression"):
             self._terms[expression.id] = defined(definition)
         if definition.name and not (
-            definition.flag("unbound") or definition.merged_into or definition.kind == "extension"
+            definition.has(Flag.UNBOUND) or definition.merged_into or definition.kind == "extension"
         ):
             binding = Binding(definition.span.end_byte, defined(definition), is_declared=True)
             name = definition.fact.get("as") or definition.name
@@ -90,15 +92,15 @@ class Bindings:
 
     def _bind_patterns(self, facts: Facts) -> None:
         parts: dict[int, list[tuple[Node, Operand]]] = {}
-        for fact in facts["part"]:
+        for fact in facts[FactKind.PART]:
             parts.setdefault(fact["of"].id, []).append((fact["part"], fact["value"]))
-        for fact in facts["unpack"]:
+        for fact in facts[FactKind.UNPACK]:
             pattern = fact["unpack"]
             whole = fact.get("value") or (Form.MATCHED, pattern, ())
             items = fact["items"] if "items" in fact else children(pattern)
             parts[pattern.id] = [(item, (Op.PICK, str(i), (whole,))) for i, item in enumerate(items)]
-        bindings = [fact["binding"] for fact in facts["parameter"] if "binding" in fact]
-        bindings += sorted(facts["bind"], key=lambda fact: (node_of(fact["bind"]) or fact["at"]).start_byte)
+        bindings = [fact["binding"] for fact in facts[FactKind.PARAMETER] if "binding" in fact]
+        bindings += sorted(facts[FactKind.BIND], key=lambda fact: (node_of(fact["bind"]) or fact["at"]).start_byte)
         for stated in bindings:
             pending = [(stated["bind"], stated.get("value"), stated.get("type"))]
             while pending:
@@ -115,7 +117,7 @@ class Bindings:
 
     def _bind_name(self, fact: dict[str, Any], target: Any, value: Operand, declared: Operand) -> None:
         at, name = node_of(target) or fact["at"], text_of(target)
-        if fact.get("reassigns"):
+        if fact.get(Flag.REASSIGNS):
             self._reassign(name, at, value, fact.get("after") or at)
             return
         if not name or (at.start_byte in self.bound_at and "in" not in fact and "scope" not in fact):
@@ -123,23 +125,25 @@ class Bindings:
         self.bound_at.add(at.start_byte)
         after = fact.get("after") or at
         scope = fact.get("scope") or self._outline.binding_scope(fact, at.start_byte)
-        if fact.get("unless-bound") and name in scope.slots:
+        if fact.get(Flag.UNLESS_BOUND) and name in scope.slots:
             return
         is_redirected = bool(scope.redirects and name in scope.redirects)
         home = scope.redirects[name] if scope.redirects and is_redirected else scope
         binding = Binding(fact.get("position", after.end_byte), value, written=fact.get("written") or value)
-        if value is not None and "scope" not in fact and not fact.get("exact"):
+        if value is not None and "scope" not in fact and not fact.get(Flag.EXACT):
             binding.value = (Op.INFERRED, "", (value,))
-        if home.kind in ("module", "class") and not fact.get("local"):
+        if home.kind in ("module", "class") and not fact.get(Flag.LOCAL):
             binding.declaration = defined(self._variable(home, name, at, fact, declared))
         if declared:
             home.slot(name).declared_type = home.slot(name).declared_type or declared
             if not (self._language.narrows_on_assignment and value and "scope" not in fact):
                 binding.value = instance(declared)
-        if fact.get("hoisted"):
+        if fact.get(Flag.HOISTED):
             binding.hidden_in = after
         is_hoisted = (
-            is_redirected or bool(fact.get("hoisted")) or (self._language.hoists and home.kind in ("module", "class"))
+            is_redirected
+            or bool(fact.get(Flag.HOISTED))
+            or (self._language.hoists and home.kind in ("module", "class"))
         )
         if "scope" in fact:
             scope.slot(name).placed.append((binding, self.branches.bodies[scope]))
@@ -168,7 +172,7 @@ class Bindings:
         assigned = (Op.INFERRED, "", (value,)) if value else None
         if (holder := self._class_of_receiver(owner)) and self._may_be_field(holder, name):
             at = node_of(name_node) or target
-            variable = self._variable(holder, name, at, {**fact, "field": True}, declared)
+            variable = self._variable(holder, name, at, {**fact, Flag.FIELD: True}, declared)
             if variable.at is at:
                 self.bound_at.add(at.start_byte)
             slot = holder.slot(name)
@@ -177,7 +181,7 @@ class Bindings:
                 Binding(0, assigned, defined(variable), hidden_in=self._class_body(holder), written=value)
             )
         if assigned and self._language.narrows_on_assignment and self._track(target, name):
-            scope = self._outline.binding_scope({"past-blocks": True}, target.start_byte)
+            scope = self._outline.binding_scope({Flag.PAST_BLOCKS: True}, target.start_byte)
             self._place(scope, text_of(target), Binding(position, assigned), target, False)
 
     def _class_body(self, scope: Scope) -> Node | None:
@@ -204,10 +208,10 @@ class Bindings:
         if variable is None:
             variable = self._variables[home, name] = Definition("variable", name, at, fact.get("span") or at, {}, home)
             variable.slot = home.slot(name)
-            variable.fact.update({key: value for key, value in fact.items() if value is True or key == "doc"})
+            variable.fact.update({key: value for key, value in fact.items() if value is True or key in ("doc", "tags")})
             self._outline.definitions.append(variable)
-        elif not fact.get("field"):
-            variable.fact.pop("field", None)
+        elif not fact.get(Flag.FIELD):
+            variable.fact.pop(Flag.FIELD, None)
         if declared and "type" not in variable.fact:
             variable.fact["type"] = declared
         return variable

@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 
 from tree_sitter import Node
 
+from kengraph.code.extract.fact_kinds import FactKind, Facts
 from kengraph.code.extract.flow import Block, Choice, propagate_exits
-from kengraph.code.extract.outline import Facts, Outline
+from kengraph.code.extract.outline import Outline
 from kengraph.code.extract.ranges import Nesting
 from kengraph.code.extract.terms import Form, Term
 from kengraph.code.facts import Op
+from kengraph.code.flags import Flag
 from kengraph.code.language import Language
 from kengraph.tsg import Graph, GraphNode
 
@@ -34,17 +36,21 @@ class Branches:
         self.narrowings: list[Narrowing] = []
         self.bodies = {s: Block(s.start, s.end) for s in outline.scopes if s.kind not in ("block", "generic")}
 
-        choices = [_choice(fact["branch"], None, None, fact.get("repeats") is True) for fact in facts["branch"]]
-        assertions = [fact for fact in facts["guard"] if fact.get("then") is None and fact.get("otherwise") is None]
-        choices += filter(None, map(self._guarded, facts["guard"]))
+        choices = [
+            _choice(fact["branch"], None, None, fact.get(Flag.REPEATS) is True) for fact in facts[FactKind.BRANCH]
+        ]
+        assertions = [
+            fact for fact in facts[FactKind.GUARD] if fact.get("then") is None and fact.get("otherwise") is None
+        ]
+        choices += filter(None, map(self._guarded, facts[FactKind.GUARD]))
         root, *bodies = self.bodies.values()
         branches = [branch for choice in choices for branch in choice.branches if branch.end > branch.start]
         self.block_at = Nesting(root, bodies + branches).at
         for choice in choices:
             choice.branches[1].parent = choice.branches[0].parent  # it may be empty, and so not be nested
-        for fact in facts["exit"]:
+        for fact in facts[FactKind.EXIT]:
             block = self.block_at(fact["exit"].start_byte)
-            block.jumps, block.returns = block.jumps or "jumps" in fact, block.returns or "jumps" not in fact
+            block.jumps, block.returns = block.jumps or Flag.JUMPS in fact, block.returns or Flag.JUMPS not in fact
         propagate_exits(choices)
         for condition in (fact["guard"] for fact in assertions):
             block = self.block_at(condition.start_byte)
@@ -59,7 +65,7 @@ class Branches:
             return None
         if then is None:
             then, otherwise, shown = otherwise, None, shown[::-1]
-        choice = _choice(then, otherwise, fact.get("until"), fact.get("repeats") is True)
+        choice = _choice(then, otherwise, fact.get("until"), fact.get(Flag.REPEATS) is True)
         for block, tests in zip(choice.branches, shown, strict=True):
             self.narrowings += [Narrowing(block, block.start, *test) for test in tests]
         return choice

@@ -14,6 +14,7 @@ from kengraph.code.extract.fingerprints import Fingerprints
 from kengraph.code.extract.outline import Definition
 from kengraph.code.extract.terms import text_of
 from kengraph.code.facts import spelling
+from kengraph.code.flags import Flag
 from kengraph.model.fingerprints import Content
 from kengraph.model.graph import TYPE_KINDS
 from kengraph.model.rows import NodeRow
@@ -21,7 +22,12 @@ from kengraph.model.text import one_line, shortened
 
 MAX_SIGNATURE = 1_000  # characters
 MAX_DOC = 20_000
-_SHOWN_FLAGS = {"property": "is_property", "static": "is_static", "abstract": "is_abstract", "test": "is_test"}
+_SHOWN_FLAGS = {
+    Flag.PROPERTY: "is_property",
+    Flag.STATIC: "is_static",
+    Flag.ABSTRACT: "is_abstract",
+    Flag.TEST: "is_test",
+}
 _SPACE_AT_BRACKET = re.compile(r"(?<=[(\[]) |,? (?=[)\]])")
 
 
@@ -101,10 +107,10 @@ def _attributes(definition: Definition, members: list[Definition], source: bytes
     else:
         attrs["signature"] = _signature(definition, source)
     if definition.kind == "function":
-        attrs["is_async"] = definition.flag("async")
+        attrs["is_async"] = definition.has(Flag.ASYNC)
     if definition.kind in TYPE_KINDS:
-        methods = [member for member in members if member.kind == "function" and not member.flag("variant")]
-        fields = [member for member in members if member.kind == "variable" or member.flag("variant")]
+        methods = [member for member in members if member.kind == "function" and not member.has(Flag.VARIANT)]
+        fields = [member for member in members if member.kind == "variable" or member.has(Flag.VARIANT)]
         for attribute, listed in (("fields", fields), ("methods", methods)):
             attrs[attribute] = list({spelling(member.name): None for member in listed})
     attrs.update({shown: True for flag, shown in _SHOWN_FLAGS.items() if fact.get(flag) is True})

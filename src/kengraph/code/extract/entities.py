@@ -8,16 +8,16 @@ from functools import cached_property, partial
 from tree_sitter import Node
 
 from kengraph.code.extract.binding import Bindings
+from kengraph.code.extract.fact_kinds import FactKind, Facts
 from kengraph.code.extract.lowering import Lowering
-from kengraph.code.extract.outline import Definition, Facts, Outline, Scope
+from kengraph.code.extract.outline import Definition, Outline, Scope
 from kengraph.code.extract.references import References
 from kengraph.code.extract.terms import Operand, children, spliced, text_of
 from kengraph.code.extract.tracing import MAX_TEXT_BYTES, Tracing
-from kengraph.code.facts import MOUNTS, PASSED, TRACED, Interface, Op, in_space
+from kengraph.code.facts import MOUNTS, PASSED, TRACED, Interface, Op, ReferenceKind, in_space
+from kengraph.code.flags import Flag, MountFlag
 from kengraph.code.language import Language
 from kengraph.tsg import Graph, GraphNode
-
-_MOUNT_FLAGS = ("own", "replaces-own", "inherits", "wrapped", "may-be-middleware")
 
 
 class EntityFacts:
@@ -37,20 +37,20 @@ class EntityFacts:
 
     def collect(self, facts: Facts, references: References) -> None:
         """Call it before the interface is built, which takes in the anonymous types that this refers to."""
-        is_routing = bool(facts["route"] or facts["mount"] or facts["router"])
+        is_routing = bool(facts[FactKind.ROUTE] or facts[FactKind.MOUNT] or facts[FactKind.ROUTER])
         if is_routing:
             self._tracing.follow_parameters()
-        for fact in facts["route"]:
+        for fact in facts[FactKind.ROUTE]:
             route = self._parts(fact, "", "route", "on", "by", "methods", "handler")
-            references.add("route", references.source_at(fact["at"]), route, fact["at"])
-        for fact in facts["mount"]:
-            flags = " ".join(flag for flag in _MOUNT_FLAGS if fact.get(flag))
+            references.add(ReferenceKind.ROUTE, references.source_at(fact["at"]), route, fact["at"])
+        for fact in facts[FactKind.MOUNT]:
+            flags = " ".join(flag for flag in MountFlag if fact.get(flag))
             self._published[MOUNTS].append(self._parts(fact, flags, "mount", "on", "prefix"))
-        for fact in facts["setting"]:
-            kind = "sets" if fact.get("sets") else "reads"
+        for fact in facts[FactKind.SETTING]:
+            kind = ReferenceKind.SETS if fact.get(Flag.SETS) else ReferenceKind.READS
             setting = self._parts(fact, fact.get("named", ""), "setting", "by")
             references.add(kind, references.source_at(fact["at"]), setting, fact["at"])
-        targets = [fact["router"] for fact in facts["router"] if fact["router"]]
+        targets = [fact["router"] for fact in facts[FactKind.ROUTER] if fact["router"]]
         self._publish_passed({text_of(name) for target in targets for name in (target, *children(target))})
         for definition in self._outline.definitions:
             self._trace(definition, is_routing)

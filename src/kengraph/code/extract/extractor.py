@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from importlib import import_module
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import tree_sitter
 
@@ -12,10 +12,11 @@ from kengraph.code.extract import syntax, terms
 from kengraph.code.extract.binding import Bindings
 from kengraph.code.extract.describe import Positions, describe, documentation
 from kengraph.code.extract.entities import EntityFacts
+from kengraph.code.extract.fact_kinds import KINDS, PLAIN_KINDS, FactKind, facts_by_kind
 from kengraph.code.extract.fingerprints import Fingerprints
 from kengraph.code.extract.lowering import Lowering
 from kengraph.code.extract.nesting import check_nesting
-from kengraph.code.extract.outline import Facts, Outline
+from kengraph.code.extract.outline import Outline
 from kengraph.code.extract.recovery import Parsed, recovered
 from kengraph.code.extract.references import References
 from kengraph.code.extract.symbols import InterfaceBuilder
@@ -26,8 +27,6 @@ from kengraph.model.fingerprints import of_words
 from kengraph.model.paths import is_prelude
 from kengraph.model.rows import NodeRow, module_row
 from kengraph.tsg import Graph, Program, TrustedProgram
-
-_COMMON_FACTS = frozenset({"mention", "call"})  # most facts are these, and no rule names their nodes
 
 
 class FileFacts(NamedTuple):
@@ -47,7 +46,7 @@ class Extractor:
         own_rules = {name: (language.folder / name).read_text(encoding="utf-8") for name in language.rule_files}
         self._parser = tree_sitter.Parser(grammar)
         functions = {**syntax.FUNCTIONS, **terms.FUNCTIONS, **language.rule_functions()}
-        self._own_rules = TrustedProgram(grammar, own_rules, functions, _COMMON_FACTS)
+        self._own_rules = TrustedProgram(grammar, own_rules, functions, PLAIN_KINDS, KINDS)
         self._user_rules = Program(grammar, user_rules)
 
     def extract(self, path: str, text: str) -> FileFacts:
@@ -67,9 +66,7 @@ class Extractor:
         graph = self._own_rules.run(root, variables)
         users_graph = Graph() if is_prelude(path) else self._user_rules.run(root, variables)
         graph.scoped["expr"].update(graph.scoped["instead"])
-        facts = cast("Facts", graph.plain)
-        for fact in graph.nodes:
-            facts[next(iter(fact))].append(fact)
+        facts = facts_by_kind(graph)
 
         positions = Positions(source)
         outline = Outline(root, facts)
@@ -84,7 +81,7 @@ class Extractor:
         interface = InterfaceBuilder(outline, lowering).build(facts)
         entities.add_to(interface)
 
-        doc = documentation(facts["doc"][0]["doc"] if facts["doc"] else None)
+        doc = documentation(next((fact["module-doc"] for fact in facts[FactKind.MODULE_DOC]), None))
         common = {"is_declaration": True} if path.endswith(language.declaration_suffixes) else {}
         attrs = users.attributes.get(TOP_LEVEL, {}) | common | doc
         module = module_row(

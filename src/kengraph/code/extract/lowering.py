@@ -12,6 +12,7 @@ from kengraph.code.extract.outline import Definition, Outline, Scope
 from kengraph.code.extract.table import MAX_DEPTH, Table
 from kengraph.code.extract.terms import Form, Operand, Term, children, instance, node_of, spliced, text_of
 from kengraph.code.facts import TOP_LEVEL, UNKNOWN_EXPR, Op
+from kengraph.code.flags import Flag
 from kengraph.code.language import Language
 from kengraph.model.graph import CONTRACT_KINDS
 from kengraph.tsg import Graph, GraphNode
@@ -195,7 +196,7 @@ class Lowering(Table):
 
     def _self(self, scope: Scope) -> int:
         for inner in scope.outwards():
-            if (function := inner.definition) and (inner.kind == "class" or function.flag("own-self")):
+            if (function := inner.definition) and (inner.kind == "class" or function.has(Flag.OWN_SELF)):
                 if function.kind == "object":  # `{a: self.b}` has the `self` of the code around it
                     continue
                 if "self" in function.fact:
@@ -209,7 +210,7 @@ class Lowering(Table):
             (inner.definition for inner in scope.outwards() if inner.definition and inner.definition.owner is holder),
             None,
         )
-        return self.add(Op.TYPE_OF, "", (value,)) if method and method.flag("type-as-self") else value
+        return self.add(Op.TYPE_OF, "", (value,)) if method and method.has(Flag.TYPE_AS_SELF) else value
 
     def _own_type(self, holder: Definition) -> int:
         if holder.kind == "extension":
@@ -224,6 +225,6 @@ def _class_around(scope: Scope) -> Definition | None:
         definition = inner.definition
         if definition and inner.kind == "class" and definition.kind != "object":
             return definition
-        if definition and definition.flag("own-self"):
+        if definition and definition.has(Flag.OWN_SELF):
             return definition.owner
     return None

@@ -12,6 +12,7 @@ from kengraph.code.extract.outline import Definition, Outline, Scope
 from kengraph.code.extract.table import Table
 from kengraph.code.extract.terms import UNKNOWN, Operand, instance, text_of
 from kengraph.code.facts import Op
+from kengraph.code.flags import Flag
 from kengraph.code.language import Language
 
 _IN_PROGRESS = -1
@@ -227,4 +228,4 @@ def _is_visible(binding: Binding, scope: Scope, position: int) -> bool:
 def is_published(binding: Binding, scope: Scope) -> bool:
     """A definition in a shared namespace is found there, even from its own file: other files may overload it."""
     definition = _definition_of(binding) if scope.namespace is not None else None
-    return definition is not None and not definition.flag("file-private")
+    return definition is not None and not definition.has(Flag.FILE_PRIVATE)

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any
 
 from tree_sitter import Node
 
+from kengraph.code.extract.fact_kinds import FactKind, Facts
 from kengraph.code.extract.flow import Slot
 from kengraph.code.extract.ranges import Nesting
 from kengraph.code.extract.terms import Operand, Term, node_of, text_of
 from kengraph.code.facts import TOP_LEVEL, spelling
+from kengraph.code.flags import Flag
 from kengraph.model.graph import TYPE_KINDS, numbered
 from kengraph.tsg import GraphNode
 
-Facts: TypeAlias = dict[str, list[GraphNode]]  # by the name of their first attribute
 MEMBER_HOLDERS = TYPE_KINDS | {"extension", "object"}
 _SCOPE_KINDS = {"function": "function", "module": "module", **dict.fromkeys(MEMBER_HOLDERS, "class")}
 
@@ -70,7 +71,7 @@ class Definition:
 
     @property
     def has_node(self) -> bool:
-        is_shown = self.kind not in ("extension", "object") and self.fact.get("nodeless") is not True
+        is_shown = self.kind not in ("extension", "object") and self.fact.get(Flag.NODELESS) is not True
         return is_shown and self.name != "" and self.merged_into is None
 
     @property
@@ -87,23 +88,25 @@ class Definition:
         definition = scope.definition if scope else None
         return definition and (definition.merged_into or definition)
 
-    def flag(self, name: str) -> bool:
-        return self.fact.get(name) is True
+    def has(self, flag: Flag) -> bool:
+        return self.fact.get(flag) is True
 
 
 class Outline:
     def __init__(self, root: Node, facts: Facts) -> None:
         self.root = Scope(0, root.end_byte + 1, "module")
-        for fact in facts["unless-named"]:
+        for fact in facts[FactKind.UNLESS_NAMED]:
             if "name" not in fact["unless-named"]:
-                fact["unless-named"].update(list(fact.items())[1:])
-        for fact in facts["flag"]:
+                fact["unless-named"].update({name: value for name, value in fact.items() if name != "unless-named"})
+        for fact in facts[FactKind.FLAG]:
             fact["of"][fact["flag"]] = True
-        self._by_fact = {fact: self._definition(fact) for fact in facts["define"] if _is_whole(fact)}
+        for fact in facts[FactKind.TAG]:
+            fact["of"].setdefault("tags", []).append((fact["tag"], fact["value"]))
+        self._by_fact = {fact: self._definition(fact) for fact in facts[FactKind.DEFINE] if _is_whole(fact)}
         self.definitions = list(self._by_fact.values())
         bodies = {d.fact["body"].id: d.scope for d in self.definitions if d.scope} | {root.id: self.root}
-        self._by_node = {f["scope"].id: _plain_scope(f) for f in facts["scope"] if f["scope"].id not in bodies}
-        for fact in facts["type-parameter"]:
+        self._by_node = {f["scope"].id: _plain_scope(f) for f in facts[FactKind.SCOPE] if f["scope"].id not in bodies}
+        for fact in facts[FactKind.TYPE_PARAMETER]:
             if (generic := self._by_fact.get(fact["of"])) and generic.generics is None:
                 generic.generics = Scope(generic.span.start_byte, generic.span.end_byte, "generic")
         own = [scope for definition in self.definitions for scope in (definition.generics, definition.scope) if scope]
@@ -125,7 +128,7 @@ class Outline:
                 return self._by_node[node.id]
             position = node.start_byte
         scope = self.at(position)
-        while scope.parent and (scope.kind == "generic" or (scope.kind == "block" and fact.get("past-blocks"))):
+        while scope.parent and (scope.kind == "generic" or (scope.kind == "block" and fact.get(Flag.PAST_BLOCKS))):
             scope = scope.parent
         return scope
 
@@ -162,7 +165,7 @@ class Outline:
                 (fact.get("until") or body).end_byte,
                 _SCOPE_KINDS[kind],
                 definition,
-                definition.flag("sealed"),
+                definition.has(Flag.SEALED),
             )
         return definition
 
@@ -178,8 +181,8 @@ class Outline:
         """Bodiless signatures go to the definition with a body that follows them, or else to the first of them."""
         waiting: dict[tuple[Scope, str, str, bool], list[Definition]] = {}
         for definition in sorted(self.definitions, key=lambda found: found.span.start_byte):
-            group = definition.home, definition.name, definition.fact.get("suffix", ""), definition.flag("static")
-            if definition.flag("prototype"):
+            group = definition.home, definition.name, definition.fact.get("suffix", ""), definition.has(Flag.STATIC)
+            if definition.has(Flag.PROTOTYPE):
                 waiting.setdefault(group, []).append(definition)
             elif waiting and definition.kind == "function" and group in waiting:
                 _merge(waiting.pop(group), definition)

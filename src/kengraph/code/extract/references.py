@@ -10,11 +10,13 @@ from tree_sitter import Node
 
 from kengraph.code.extract.binding import Bindings
 from kengraph.code.extract.describe import Positions
+from kengraph.code.extract.fact_kinds import FactKind, Facts
 from kengraph.code.extract.lowering import Lowering
-from kengraph.code.extract.outline import Definition, Facts, Outline
+from kengraph.code.extract.outline import Definition, Outline
 from kengraph.code.extract.ranges import Nesting
 from kengraph.code.extract.terms import Form, Operand, children, node_of, text_of
-from kengraph.code.facts import TOP_LEVEL, Op, Reference
+from kengraph.code.facts import TOP_LEVEL, Op, Reference, ReferenceKind
+from kengraph.code.flags import Flag
 from kengraph.code.language import Language
 from kengraph.model.graph import numbered
 from kengraph.model.rows import NodeRow
@@ -56,15 +58,16 @@ class References:
 
     def collect(self, facts: Facts) -> None:
         regions = [region for definition in self._outline.definitions if (region := _region_of(definition))]
-        regions += [_Region(fact["type"].start_byte, fact["type"].end_byte, is_type=True) for fact in facts["type"]]
+        types = (fact["type-region"] for fact in facts[FactKind.TYPE_REGION])
+        regions += [_Region(node.start_byte, node.end_byte, is_type=True) for node in types]
         self._region_at = Nesting(_Region(0, self._outline.root.end, TOP_LEVEL), regions).at
         for definition in self._outline.definitions:
             self._add_definition(definition)
-        for fact in sorted(facts["import"], key=lambda fact: fact["at"].start_byte):
+        for fact in sorted(facts[FactKind.IMPORT], key=lambda fact: fact["at"].start_byte):
             self._add_import(fact)
-        for fact in facts["call"]:
+        for fact in facts[FactKind.CALL]:
             self._add_call(fact)
-        self._add_mentions(facts["mention"])
+        self._add_mentions(facts[FactKind.MENTION])
 
     def source_at(self, node: Node) -> str:
         """The definition that holds all of a node."""
@@ -73,20 +76,22 @@ class References:
             region = region.parent
         return region.key or TOP_LEVEL
 
-    def add(self, kind: str, source: str | int, target: int, at: Node) -> None:
-        self.found.append(Reference(kind, source, target, *self._positions.of(at)))
+    def add(self, kind: ReferenceKind, source: str | int, target: int, at: Node, name: str = "") -> None:
+        self.found.append(Reference(kind, source, target, *self._positions.of(at), name))
 
     def _add_definition(self, definition: Definition) -> None:
         lowering = self._lowering
         if definition.has_node:
-            self.add("defines", self._key_around(definition), lowering.definition(definition), definition.at)
+            self.add(
+                ReferenceKind.DEFINES, self._key_around(definition), lowering.definition(definition), definition.at
+            )
         if definition.has_node or definition.kind == "extension":
             position = definition.at.start_byte
             source = definition.key if definition.has_node else lowering.lower(definition.fact["type"], position, True)
             for base in definition.fact.get("bases", ()):
                 if at := self.name_in(base):
                     self._taken.add(at.start_byte)
-                    self.add("extends", source, lowering.lower(base, at.start_byte, True), at)
+                    self.add(ReferenceKind.EXTENDS, source, lowering.lower(base, at.start_byte, True), at)
 
     def _key_around(self, definition: Definition) -> str:
         """An object has no node, but the variable or alias that it is named after has."""
@@ -101,12 +106,12 @@ class References:
     def _add_import(self, fact: GraphNode) -> None:
         at, name, container = fact["at"], text_of(fact["import"]), self.source_at(fact["at"])
         key = numbered(f"{container}.import:{name}" if container else f"import:{name}", self._import_keys)
-        attrs = {"source": text_of(fact["source"]), "alias": text_of(fact["alias"]) if fact.get("alias") else None}
+        attrs = {"source": text_of(fact["source"]), "alias": text_of(fact["as"]) if fact.get("as") else None}
         self.import_nodes.append(self._positions.row(key, "import", name, key, at, at, attrs))
         self._taken.add(at.start_byte)
         module, value = (self._lowering.lower(fact.get(part), at.start_byte) for part in ("module", "value"))
-        self.add("contains", container, self._lowering.add(Op.TEXT, key), at)
-        self.add("imports", key, self._lowering.add(Op.TUPLE, "", (module, value)), at)
+        self.add(ReferenceKind.CONTAINS, container, self._lowering.add(Op.TEXT, key), at)
+        self.add(ReferenceKind.IMPORTS, key, self._lowering.add(Op.TUPLE, "", (module, value)), at)
 
     def _add_call(self, fact: GraphNode) -> None:
         callee = fact["call"]
@@ -115,7 +120,9 @@ class References:
         position, name, lower = at.start_byte, text_of(at), self._lowering.lower
         if not name:  # made up by the parser, recovering from an error
             return
-        if "unless-variable" in fact and (position in self._taken or self._lowering.names.is_assigned(name, position)):
+        if Flag.UNLESS_VARIABLE in fact and (
+            position in self._taken or self._lowering.names.is_assigned(name, position)
+        ):
             return
         self._taken.add(position)
         listed = fact.get("arguments")
@@ -123,7 +130,9 @@ class References:
         arguments = None if listed is None else tuple([lower(argument, position) for argument in listed])
         line, column = self._positions.of(at)
         source = self._region_at(position).key or TOP_LEVEL
-        self.found.append(Reference("calls", source, lower(callee, position), line, column, name, arguments))
+        self.found.append(
+            Reference(ReferenceKind.CALLS, source, lower(callee, position), line, column, name, arguments)
+        )
 
     def _add_mentions(self, mentions: list[GraphNode]) -> None:
         """Most are callees, which are taken already, or local variables. Those get no further than this loop."""
@@ -131,7 +140,7 @@ class References:
         for fact in mentions:
             subject = fact["mention"]
             at = fact.get("at") or self.name_in(subject)
-            if at is not None and ((position := at.start_byte) not in taken or "even-if-bound" in fact):
+            if at is not None and ((position := at.start_byte) not in taken or Flag.EVEN_IF_BOUND in fact):
                 taken.add(position)
                 if at is not subject or not is_local(text_of(at), position):
                     self._add_mention(fact, subject, at, position)
@@ -141,11 +150,11 @@ class References:
         op = self._lowering.expressions[target][0]
         if op in _NAMING:
             region = self._region_at(position)
-            kind = "type_ref" if region.is_type or "as-type" in fact else "references"
+            kind = ReferenceKind.TYPE_REF if region.is_type or Flag.AS_TYPE in fact else ReferenceKind.REFERENCES
             self.add(kind, region.key or TOP_LEVEL, target, at)
         elif op == Op.BUILTIN and self._language.quoted_type and at.type in self._language.literal_nodes:
             for name in _names_in(self._language.quoted_type(text_of(at))):
-                self.add("type_ref", self.source_at(at), self._lowering.lower(name, position), at)
+                self.add(ReferenceKind.TYPE_REF, self.source_at(at), self._lowering.lower(name, position), at)
 
     def name_in(self, operand: Operand) -> Node | None:
         """Where the last name of an expression is written: `c` in `a.b.c[d]`."""
@@ -169,7 +178,7 @@ def _region_of(definition: Definition) -> _Region | None:
     definition, span = definition.merged_into or definition, definition.span
     if not definition.has_node:
         return None
-    if definition.flag("field"):
+    if definition.has(Flag.FIELD):
         declared = definition.fact.get("type")
         return _Region(*declared.byte_range, definition.key) if type(declared) is Node else None
     return _Region(*span.byte_range, definition.key)

@@ -6,32 +6,36 @@ import re
 
 from tree_sitter import Node
 
+from kengraph.code.extract.fact_kinds import FactKind, Facts
 from kengraph.code.extract.flow import Binding
-from kengraph.code.extract.outline import Definition, Facts, Outline
+from kengraph.code.extract.outline import Definition, Outline
 from kengraph.code.extract.terms import UNKNOWN, Form, Operand, Term, instance, text_of
 from kengraph.code.facts import Op, spelling
+from kengraph.code.flags import Flag
 from kengraph.tsg import GraphNode
 
 
 def complete_signatures(outline: Outline, facts: Facts) -> None:
-    for fact in facts["type-parameter"]:
+    for fact in facts[FactKind.TYPE_PARAMETER]:
         if (generic := outline.stated_by(fact["of"])) and generic.generics:
             name = fact["type-parameter"]
             term = (Op.TYPE_PARAMETER, name, tuple(map(instance, fact.get("bounds", ()))))
             generic.type_parameters.append(term)
             generic.generics.slot(text_of(name)).hoisted.append(Binding(0, term, is_declared=True))
-    if facts["type-parameter"]:
-        bounds = [bound for fact in facts["type-parameter"] for bound in fact.get("bounds", ()) if type(bound) is Node]
+    if facts[FactKind.TYPE_PARAMETER]:
+        bounds = [
+            bound for fact in facts[FactKind.TYPE_PARAMETER] for bound in fact.get("bounds", ()) if type(bound) is Node
+        ]
         for definition in outline.definitions:
-            if definition.flag("captures"):
+            if definition.has(Flag.CAPTURES):
                 _capture_type_parameters(outline, definition, bounds)
-    for fact in sorted(facts["parameter"], key=lambda fact: fact["parameter"].start_byte):
+    for fact in sorted(facts[FactKind.PARAMETER], key=lambda fact: fact["parameter"].start_byte):
         if function := outline.stated_by(fact["of"]):
             _add_parameter(function, fact)
-    for kind in ("return", "yield"):
+    for kind in (FactKind.RETURN, FactKind.YIELD):
         for fact in facts[kind]:
             if function := outline.function_at(fact["at"].start_byte):
-                (function.returned if kind == "return" else function.yielded).append(fact[kind])
+                (function.returned if kind is FactKind.RETURN else function.yielded).append(fact[kind])
 
 
 def _capture_type_parameters(outline: Outline, anonymous: Definition, bounds: list[Node]) -> None:
@@ -50,10 +54,12 @@ def _capture_type_parameters(outline: Outline, anonymous: Definition, bounds: li
 def _add_parameter(function: Definition, fact: GraphNode) -> None:
     """Settle its kind, and state the `bind` fact that gives it its value inside the body."""
     declared = fact.get("type")
-    is_receiver = fact.get("receiver") and not function.parameters and function.owner and not function.flag("static")
+    is_receiver = (
+        fact.get(Flag.RECEIVER) and not function.parameters and function.owner and not function.has(Flag.STATIC)
+    )
     if is_receiver:
         own: Term = (Form.SELF, function.home, ())
-        value: Operand = (Op.TYPE_OF, "", (own,)) if function.flag("class-method") else own
+        value: Operand = (Op.TYPE_OF, "", (own,)) if function.has(Flag.CLASS_METHOD) else own
         fact["kind"] = "receiver"
     else:
         position = sum(earlier.get("kind") != "receiver" for earlier in function.parameters)

@@ -6,10 +6,11 @@ from itertools import accumulate
 
 from tree_sitter import Node
 
+from kengraph.code.extract.fact_kinds import FactKind, Facts
 from kengraph.code.extract.flow import UNBOUND, Binding, Slot
 from kengraph.code.extract.lowering import Lowering
 from kengraph.code.extract.names import is_published
-from kengraph.code.extract.outline import Definition, Facts, Outline, Scope
+from kengraph.code.extract.outline import Definition, Outline, Scope
 from kengraph.code.extract.terms import instance, node_of, text_of
 from kengraph.code.facts import (
     ANY_TYPE,
@@ -26,6 +27,7 @@ from kengraph.code.facts import (
     namespace_key,
     spelling,
 )
+from kengraph.code.flags import Flag
 
 
 class InterfaceBuilder:
@@ -42,7 +44,7 @@ class InterfaceBuilder:
             if scope.namespace is not None:
                 self._publish_namespace(scope, scope.namespace)
         self._add_exports(facts)
-        for fact in facts["publish"]:
+        for fact in facts[FactKind.PUBLISH]:
             self._publish(
                 fact["publish"], self._lowering.lower(fact["value"], fact["at"].start_byte if "at" in fact else 0)
             )
@@ -61,20 +63,17 @@ class InterfaceBuilder:
         lower, position, owner = self._lowering.lower, definition.at.start_byte, definition.owner
         if owner:
             self._lowering.definition(owner)
-        flags = [name for name, value in definition.fact.items() if value is True]
-        flags += ["nodeless"] * (not definition.has_node and not definition.flag("nodeless"))
-        flags += ["generator"] * bool(definition.yielded)
-        flags += ["declared"] * bool(definition.fact.get("returns") or definition.fact.get("type"))
         signatures = (definition.prototypes or [definition]) if definition.kind == "function" else []
         self._interface.symbols[definition.key] = Symbol(
             definition.kind,
             definition.name,
             owner.key if owner else None,
-            tuple(flags),
+            _flags(definition),
             tuple(lower(term, position) for term in definition.type_parameters),
             tuple(map(self._signature, signatures)),
             tuple(lower(base, position, as_type=True) for base in definition.fact.get("bases", ())),
             self._value(definition),
+            tuple(dict.fromkeys(definition.fact.get("tags", ()))),
         )
         if definition.scope and definition.scope.kind != "function":
             self._add_scope(definition.key, definition.scope)
@@ -130,7 +129,7 @@ class InterfaceBuilder:
 
     def _add_exports(self, facts: Facts) -> None:
         exported: dict[str, list[int]] = {}
-        for fact in facts["export"]:
+        for fact in facts[FactKind.EXPORT]:
             at: Node = fact.get("at") or node_of(fact["export"])  # type: ignore[assignment]
             exported.setdefault(text_of(fact["export"]), []).append(self._lowering.lower(fact["value"], at.start_byte))
         if exported:
@@ -155,3 +154,14 @@ class InterfaceBuilder:
 
     def _publish(self, key: str, value: int) -> None:
         self._published.setdefault(key, []).append(value)
+
+
+def _flags(definition: Definition) -> tuple[str, ...]:
+    flags = [name for name, value in definition.fact.items() if value is True]
+    if not definition.has_node and not definition.has(Flag.NODELESS):
+        flags.append(Flag.NODELESS)
+    if definition.yielded:
+        flags.append(Flag.GENERATOR)
+    if definition.fact.get("returns") or definition.fact.get("type"):
+        flags.append(Flag.DECLARED)
+    return tuple(flags)

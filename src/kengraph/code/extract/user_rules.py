@@ -11,7 +11,7 @@ from kengraph.code.extract.describe import Positions
 from kengraph.code.extract.lowering import Lowering
 from kengraph.code.extract.references import References
 from kengraph.code.extract.terms import Form, Term
-from kengraph.code.facts import TOP_LEVEL, Op
+from kengraph.code.facts import TOP_LEVEL, Op, ReferenceKind
 from kengraph.model.graph import ENTITY_KINDS, RELATIONSHIP_KINDS, fileless_id, numbered
 from kengraph.model.rows import NodeRow
 from kengraph.tsg import Graph, GraphNode, TsgError
@@ -42,7 +42,7 @@ class UserFacts:
                 raise TsgError(edge.origin, "neither end of this edge is in the file. Give the edge `at = @capture`.")
             end = ends[target]
             target_expression = lowering.add(Op.TEXT, end) if isinstance(end, str) else end
-            references.add(f"stated {edge['kind']}", ends[source], target_expression, at)
+            references.add(ReferenceKind.STATED, ends[source], target_expression, at, edge["kind"])
 
     def _read_node(self, node: GraphNode) -> str | int:
         """The local id of the node meant, or an expression for it."""
@@ -73,7 +73,7 @@ class UserFacts:
             return self._lowering.add(Op.ENTITY, key)
         key = numbered(key, self._keys)
         self.nodes.append(self._positions.row(key, kind, name, name, at, at, attrs))
-        self._references.add("contains", TOP_LEVEL, self._lowering.add(Op.TEXT, key), at)
+        self._references.add(ReferenceKind.CONTAINS, TOP_LEVEL, self._lowering.add(Op.TEXT, key), at)
         return key
 
 

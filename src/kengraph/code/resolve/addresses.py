@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from kengraph.code.flags import Flag
 from kengraph.code.resolve.members import external_name
 from kengraph.code.resolve.values import Atom, External, Function, Instance, Module, Type, Variable, class_of
 from kengraph.code.resolve.workspace import Declaration
@@ -12,9 +13,9 @@ from kengraph.model.rows import Address
 def declaration_named(atom: Atom) -> Declaration | None:
     """The definition that an atom is, as against being an instance of."""
     if type(atom) is Function or type(atom) is Variable:
-        return None if "nodeless" in atom.declaration.flags else atom.declaration
+        return None if atom.declaration.has(Flag.NODELESS) else atom.declaration
     own = class_of(atom) if type(atom) is Type and type(atom.of) is Instance else None
-    return own if own and "nodeless" not in own.flags else None
+    return own if own and not own.has(Flag.NODELESS) else None
 
 
 def address_of(declaration: Declaration) -> Address:
@@ -26,7 +27,7 @@ def address_of(declaration: Declaration) -> Address:
 
 def project_address(declaration: Declaration | None) -> Address | None:
     """Only of a node in the project."""
-    if declaration is None or declaration.unit.is_prelude or "nodeless" in declaration.flags:
+    if declaration is None or declaration.unit.is_prelude or declaration.has(Flag.NODELESS):
         return None
     return declaration.unit.path, declaration.key
 

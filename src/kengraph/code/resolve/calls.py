@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from kengraph.code.facts import SELF_TYPE
+from kengraph.code.flags import Flag
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.overloads import Candidate, paired
@@ -127,7 +128,7 @@ class Calls:
         function, signature = candidate
         wanted = self.parameters(function.declaration, signature)
         if wanted and candidate.takes_receiver and SELF_TYPE in known:
-            is_on_type = "class-method" in function.declaration.flags
+            is_on_type = function.declaration.has(Flag.CLASS_METHOD)
             receiver = known[SELF_TYPE].options[0]
             self._resolver.types.unify(wanted[0], one(Type(receiver) if is_on_type else receiver), known)
         for position, argument in paired(candidate, arguments) or ():

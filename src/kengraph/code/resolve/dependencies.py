@@ -73,7 +73,10 @@ def _facts(path: str, family: str, interface: Interface, numbers: dict[Expr, int
     for key, symbol in interface.symbols.items():
         parameters = tuple(tuple((p.name, p.kind, same[p.value]) for p in s.parameters) for s in symbol.signatures)
         types = tuple(same[e] for e in symbol.type_parameters), tuple(same[e] for e in symbol.bases)
-        yield on_symbol(path, key), (symbol.kind, symbol.name, symbol.owner, symbol.flags, types, parameters)
+        yield (
+            on_symbol(path, key),
+            (symbol.kind, symbol.name, symbol.owner, symbol.flags, symbol.tags, types, parameters),
+        )
         yield on_result(path, key), (same[symbol.value], *(same[s.result] for s in symbol.signatures))
     for scope, names in interface.scopes.items():
         yield on_scope(path, scope), tuple(names)

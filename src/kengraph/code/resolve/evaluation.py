@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from kengraph.code.facts import SELF_TYPE, TOP_LEVEL, Op
+from kengraph.code.flags import Flag
 from kengraph.code.resolve.values import (
     NOTHING,
     UNKNOWN,
@@ -102,7 +103,7 @@ class Evaluation:
 
     def _narrowed_value(self, declaration: int, last_seen: int) -> Value:
         value, named = self.value(last_seen), self.meaning(declaration)
-        if any(type(atom) in (Variable, Function) and "declared" in atom.declaration.flags for atom in named.options):  # type: ignore[union-attr]
+        if any(type(atom) in (Variable, Function) and atom.declaration.has(Flag.DECLARED) for atom in named.options):  # type: ignore[union-attr]
             return self.resolver.types.assigned(value, self.value(declaration))
         return value if value.options else self.value(declaration)
 

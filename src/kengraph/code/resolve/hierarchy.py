@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from kengraph.code.facts import ANY_TYPE, extension_key, spelling
+from kengraph.code.flags import Flag
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.types import Known, substitute, type_parameters_in
 from kengraph.code.resolve.values import (
@@ -180,10 +181,10 @@ class Hierarchy:
 
 
 def _is_undeclared(member: Value) -> bool:
-    return all(type(atom) is Variable and "declared" not in atom.declaration.flags for atom in member.options)
+    return all(type(atom) is Variable and not atom.declaration.has(Flag.DECLARED) for atom in member.options)
 
 
 def _outranks(inherited: Value, own: Value) -> bool:
     """Assigning to `self.x` makes no new member where an ancestor has declared one."""
-    is_field = all("field" in variable.declaration.flags for variable in own.of_kind(Variable))
+    is_field = all(variable.declaration.has(Flag.FIELD) for variable in own.of_kind(Variable))
     return is_field and not _is_undeclared(inherited)

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from importlib import import_module
 from typing import NamedTuple
 
-from kengraph.code.facts import TOP_LEVEL, Op, Reference
+from kengraph.code.facts import TOP_LEVEL, Op, Reference, ReferenceKind
+from kengraph.code.flags import Flag
 from kengraph.code.language import Language
 from kengraph.code.resolve.addresses import address_of, declaration_named, module_address, project_address
 from kengraph.code.resolve.calls import dispatches_on
@@ -34,7 +35,7 @@ from kengraph.model.dependencies import packed
 from kengraph.model.graph import CONTRACT_KINDS, fileless_id
 from kengraph.model.rows import Address, EdgeRow, Linked, UnresolvedRow, edge_table
 
-_NEVER_OVERRIDES = frozenset({"unbound", "constructor", "private"})
+_NEVER_OVERRIDES = (Flag.UNBOUND, Flag.CONSTRUCTOR, Flag.PRIVATE)
 
 
 class _Target(NamedTuple):
@@ -89,15 +90,18 @@ class _FileLinker:
     def link(self, reference: Reference) -> None:
         kind, source, line, column = reference.kind, reference.source, reference.line, reference.column
         try:
-            if kind == "defines" or kind == "imports":
-                found = self._of_definition(reference) if kind == "defines" else self._of_import(reference)
+            if kind is ReferenceKind.DEFINES or kind is ReferenceKind.IMPORTS:
+                found = self._of_definition(reference) if kind is ReferenceKind.DEFINES else self._of_import(reference)
                 self.edges += [(start, t.address, t.kind, line, column, t.inferred, None) for start, t in found]
                 return
             if kind in ENTITY_REFERENCES:
                 edges = self._resolver.entities.of(self._unit, reference)
                 self.edges += [(e.source, e.target, e.kind, line, column, e.inferred, None) for e in edges]
                 return
-            question = kind, reference.target, reference.arguments, source if kind == "extends" else None
+            detail = (
+                source if kind is ReferenceKind.EXTENDS else reference.name if kind is ReferenceKind.STATED else None
+            )
+            question = kind, reference.target, reference.arguments, detail
             targets = self._known.get(question)
             if targets is None:
                 self._known[question] = []  # in case it runs into a limit, which is slow to find out
@@ -110,7 +114,7 @@ class _FileLinker:
             for address, edge_kind, inferred, receiver in targets:
                 self.edges.append((start, address, edge_kind, line, column, inferred, receiver))
                 is_resolved = is_resolved or edge_kind == "calls"
-        if kind == "calls" and isinstance(source, str):
+        if kind is ReferenceKind.CALLS and isinstance(source, str):
             if is_resolved:
                 self.resolved_calls += 1
             elif not self._is_no_call(reference):
@@ -118,18 +122,18 @@ class _FileLinker:
 
     def _targets(self, reference: Reference) -> Iterator[_Target]:
         kind = reference.kind
-        if kind == "calls":
+        if kind is ReferenceKind.CALLS:
             yield from self._called(reference)
-        elif kind == "extends":
+        elif kind is ReferenceKind.EXTENDS:
             yield from self._bases(reference)
-        elif kind == "contains" or kind.startswith("stated "):
-            yield from (_Target(end, kind.removeprefix("stated "), False) for end in self._ends(reference.target))
+        elif kind is ReferenceKind.CONTAINS or kind is ReferenceKind.STATED:
+            yield from (_Target(end, reference.name or kind.value, False) for end in self._ends(reference.target))
         else:
             meaning = self._semantics.completed(self._unit, self._evaluation.meaning(reference.target))
-            for atom in _preferring_types(meaning) if kind == "type_ref" else meaning.options:
+            for atom in _preferring_types(meaning) if kind is ReferenceKind.TYPE_REF else meaning.options:
                 if (declaration := declaration_named(atom)) and not declaration.unit.is_prelude:
                     receiver = dispatches_on(atom) if type(atom) is Function else None
-                    yield _Target(address_of(declaration), kind, meaning.inferred, project_address(receiver))
+                    yield _Target(address_of(declaration), kind.value, meaning.inferred, project_address(receiver))
 
     def _called(self, reference: Reference) -> Iterator[_Target]:
         meaning, callee = self._evaluation.meaning(reference.target), self._evaluation.value(reference.target)
@@ -155,7 +159,7 @@ class _FileLinker:
                 return  # overloads that the arguments do not tell apart
         completed = self._semantics.completed(self._unit, Value(tuple(functions), inferred))
         for function in completed.of_kind(Function):
-            if "nodeless" not in function.declaration.flags:
+            if not function.declaration.has(Flag.NODELESS):
                 receiver = project_address(dispatches_on(function))
                 yield _Target(address_of(function.declaration), "calls", completed.inferred, receiver)
 
@@ -166,7 +170,7 @@ class _FileLinker:
                 for instance in self._resolver.members.instances_behind(type_):
                     yield _Target((None, fileless_id("class", external_name(instance.of))), "calls", inferred)
             return
-        if "nodeless" in own.flags:
+        if own.has(Flag.NODELESS):
             return
         if is_named:
             yield _Target(address_of(own), "references", inferred)
@@ -185,7 +189,7 @@ class _FileLinker:
         bases = self._evaluation.value(reference.target)
         for base in self._resolver.types.instances(bases).of_kind(Instance):
             own = class_of(base)
-            if own and "nodeless" in own.flags:
+            if own and own.has(Flag.NODELESS):
                 continue
             is_contract = heir is None or (own and own.kind in CONTRACT_KINDS and heir.kind not in CONTRACT_KINDS)
             address = project_address(own) or (None, fileless_id("class", external_name(base.of)))
@@ -245,10 +249,10 @@ class _FileLinker:
         own = address_of(declaration)
         if declaration.kind == "function" and declaration.symbol.owner is not None:
             is_constructor = declaration.name in self._semantics.constructor_names
-            if not is_constructor and _NEVER_OVERRIDES.isdisjoint(declaration.flags):
+            if not is_constructor and not declaration.has_any(*_NEVER_OVERRIDES):
                 overridden = map(project_address, self._semantics.overridden(declaration))
                 yield from ((own, _Target(end, "overrides", False)) for end in overridden if end and end != own)
-        elif declaration.kind == "variable" and "declared" not in declaration.flags:
+        elif declaration.kind == "variable" and not declaration.has(Flag.DECLARED):
             for instance in self._resolver.result(declaration, 0).of_kind(Instance):
                 if address := project_address(class_of(instance)):
                     yield own, _Target(address, "type_ref", True)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from kengraph.code.facts import Parameter
+from kengraph.code.flags import Flag
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.values import (
     Atom,
@@ -47,7 +48,7 @@ class Candidate(NamedTuple):
         receiver = receiver.receiver if type(receiver) is Super else receiver
         if receiver is None or not self.parameters or self.parameters[0].kind != "receiver":
             return False
-        return type(receiver) is not Type or "class-method" in self.function.declaration.flags
+        return type(receiver) is not Type or self.function.declaration.has(Flag.CLASS_METHOD)
 
 
 def paired(candidate: Candidate, arguments: list[Argument]) -> list[tuple[int, Argument]] | None:

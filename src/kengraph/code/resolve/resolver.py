@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from kengraph.code.facts import EXPORTS, TOP_LEVEL, namespace_key
+from kengraph.code.flags import Flag
 from kengraph.code.language import Language
 from kengraph.code.resolve.calls import Calls
 from kengraph.code.resolve.entities.edges import EntityEdges
@@ -132,8 +133,8 @@ class Resolver:
     @memoised(NOTHING)
     def result(self, declaration: Declaration, signature: int) -> Value:
         """What a function returns or a variable holds, before its type parameters are filled in."""
-        stub = None if "declared" in declaration.flags else self.semantics.stub_of(declaration)
-        if stub and "declared" in stub.flags:
+        stub = None if declaration.has(Flag.DECLARED) else self.semantics.stub_of(declaration)
+        if stub and stub.has(Flag.DECLARED):
             return self.result(stub, 0)
         value = self.evaluate(declaration.unit, declaration.unit.results(declaration)[signature])
         return value if is_small(value) else UNKNOWN
@@ -204,5 +205,5 @@ class Resolver:
 def is_read(atom: Atom) -> bool:
     """Whether naming it yields another value: a variable, or a property of an instance."""
     if type(atom) is Function:
-        return "property" in atom.declaration.flags and atom.receiver is not None and type(atom.receiver) is not Type
+        return atom.declaration.has(Flag.PROPERTY) and atom.receiver is not None and type(atom.receiver) is not Type
     return type(atom) is Variable

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, TypeAlias
 
 from kengraph.code.facts import SELF_TYPE
+from kengraph.code.flags import Flag
 from kengraph.code.resolve.values import (
     UNKNOWN,
     Atom,
@@ -80,7 +81,7 @@ class Types:
         found += [self._semantics.external_instance(atom) for atom in types.options if type(atom) is External]
         if not found:
             found = [
-                one(Instance(f.declaration)) for f in types.of_kind(Function) if "constructs" in f.declaration.flags
+                one(Instance(f.declaration)) for f in types.of_kind(Function) if f.declaration.has(Flag.CONSTRUCTS)
             ]
         if not found:
             return UNKNOWN if types.options else types

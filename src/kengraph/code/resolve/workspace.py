@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Protocol
 
 from kengraph.code.facts import OPENED, UNKNOWN_EXPR, Interface, Op, Parameter, Symbol
+from kengraph.code.flags import BaseFlag, BaseTag
 from kengraph.code.resolve import dependencies
 from kengraph.code.resolve.memo import Memo
 from kengraph.model import paths
@@ -89,7 +90,7 @@ class Unit:
 class Declaration:
     """A symbol in its file. There is one object for each, so identity is equality."""
 
-    __slots__ = ("dependency", "flags", "key", "kind", "name", "symbol", "unit")
+    __slots__ = ("dependency", "key", "kind", "name", "symbol", "unit")
 
     def __init__(self, unit: Unit, key: str, symbol: Symbol) -> None:
         self.unit = unit
@@ -97,8 +98,23 @@ class Declaration:
         self.symbol = symbol
         self.kind = symbol.kind
         self.name = symbol.name
-        self.flags = symbol.flags
         self.dependency = dependencies.on_symbol(unit.path, key)
+
+    def has(self, flag: BaseFlag) -> bool:
+        return flag in self.symbol.flags
+
+    def has_any(self, *flags: BaseFlag) -> bool:
+        return any(flag in self.symbol.flags for flag in flags)
+
+    def tag_values(self, tag: BaseTag) -> list[str]:
+        return [value for name, value in self.symbol.tags if name == tag]
+
+    def tag(self, tag: BaseTag) -> str | None:
+        """The tag's first value, if it has any."""
+        for name, value in self.symbol.tags:
+            if name == tag:
+                return value
+        return None
 
     @property
     def is_outside(self) -> bool:

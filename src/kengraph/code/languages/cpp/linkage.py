@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from kengraph.code.facts import namespace_key
+from kengraph.code.languages.cpp.flags import CppFlag, CppTag
 from kengraph.code.languages.cpp.includes import Includes
 from kengraph.code.languages.cpp.keys import outside_key
-from kengraph.code.languages.cpp.names import Names, flag_text
+from kengraph.code.languages.cpp.names import Names
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.values import Module
 from kengraph.code.resolve.workspace import Declaration, Unit
@@ -37,9 +38,9 @@ class Linkage:
         found = self._candidates(declared)
         seen = self._includes.seen_by(unit)
         chosen = [d for d in found if d.unit is unit] or [d for d in found if d.unit in seen]
-        if chosen or "internal" in declared.flags:
+        if chosen or declared.has(CppFlag.INTERNAL):
             return tuple(chosen), len(chosen) > 1
-        found = tuple(definition for definition in found if "internal" not in definition.flags)
+        found = tuple(definition for definition in found if not definition.has(CppFlag.INTERNAL))
         chosen = [d for d in found if declared.unit in self._includes.seen_by(d.unit)]
         if not chosen:  # a type in a source file that never saw the declaration is that file's own
             chosen = [d for d in found if d.kind not in TYPE_KINDS or not d.unit.path.endswith(_SOURCE_SUFFIXES)]
@@ -58,12 +59,12 @@ class Linkage:
 
     @memoised(())
     def _candidates(self, declared: Declaration) -> tuple[Declaration, ...]:
-        named = [d for d in self._of_same_name(declared) if "declaration" not in d.flags and "macro" not in d.flags]
+        named = [d for d in self._of_same_name(declared) if not d.has(CppFlag.DECLARATION) and not d.has(CppFlag.MACRO)]
         named = [d for d in named if d.kind == declared.kind or {d.kind, declared.kind} <= TYPE_KINDS]
-        signature = flag_text(declared, "signature")
+        signature = declared.tag(CppTag.SIGNATURE)
         if signature is None:
             return tuple(named)
-        same = [d for d in named if flag_text(d, "signature") in (signature, None)]
+        same = [d for d in named if d.tag(CppTag.SIGNATURE) in (signature, None)]
         return tuple(same or [d for d in named if self._has_same_parameters(d, declared)])
 
     def _of_same_name(self, declared: Declaration) -> Iterator[Declaration]:
@@ -72,7 +73,7 @@ class Linkage:
                 if self._resolver.hierarchy.owner_of(definition) is owner:
                     yield definition
             return
-        namespace = flag_text(declared, "in") or ""
+        namespace = declared.tag(CppTag.NAMESPACE) or ""
         yield from self._published(namespace_key(namespace, declared.name))
         for definition in self._published(outside_key(namespace.rpartition(".")[2], declared.name)):
             qualifier = self._resolver.result(definition.owner, 0).of_kind(Module) if definition.owner else []
@@ -85,6 +86,6 @@ class Linkage:
 
     def _has_same_parameters(self, one: Declaration, other: Declaration) -> bool:
         """Though spelled differently, as through a typedef."""
-        marks = [_NAMES.sub("", (flag_text(function, "signature") or "")[1:]) for function in (one, other)]
+        marks = [_NAMES.sub("", (function.tag(CppTag.SIGNATURE) or "")[1:]) for function in (one, other)]
         types = [self._resolver.calls.parameters(function, 0) for function in (one, other)]
         return marks[0] == marks[1] and types[0] == types[1] and all(value.is_known for value in types[0])

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
 from kengraph.code.facts import namespace_key, spelling
+from kengraph.code.languages.cpp.flags import CppFlag
 from kengraph.code.languages.cpp.includes import Includes
 from kengraph.code.languages.cpp.keys import using_key
 from kengraph.code.resolve.evaluation import Evaluation
@@ -19,7 +20,7 @@ from kengraph.code.resolve.values import (
     declaration_of,
     one,
 )
-from kengraph.code.resolve.workspace import Declaration, Unit
+from kengraph.code.resolve.workspace import Unit
 from kengraph.model.walking import reachable
 
 if TYPE_CHECKING:
@@ -30,11 +31,6 @@ VIEW = "\0namespace"  # the scope of a Module that is a namespace, as its unit s
 
 def view(unit: Unit, namespace: str) -> Module:
     return Module(unit.path, unit, VIEW, namespace)
-
-
-def flag_text(declaration: Declaration, label: str) -> str | None:
-    """What follows the label in a flag such as `signature (int)`."""
-    return next((flag[len(label) + 1 :] for flag in declaration.flags if flag.startswith(f"{label} ")), None)
 
 
 class Names:
@@ -93,4 +89,4 @@ class Names:
 
 def _is_mere_declaration(atom: Atom) -> bool:
     declaration = declaration_of(atom)
-    return declaration is not None and "declaration" in declaration.flags
+    return declaration is not None and declaration.has(CppFlag.DECLARATION)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from kengraph.code.facts import SELF_TYPE
+from kengraph.code.flags import Flag
+from kengraph.code.languages.cpp.flags import CppFlag, CppTag
 from kengraph.code.languages.cpp.keys import CONSTRUCTOR, POINTER
-from kengraph.code.languages.cpp.names import flag_text
 from kengraph.code.languages.cpp.standard_library import FIXED_NUMBERS, is_number
 from kengraph.code.resolve.evaluation import Argument, given
 from kengraph.code.resolve.overloads import DOUBTFUL, Candidate, Overloads, paired
@@ -62,7 +63,7 @@ class CppOverloads(Overloads):
     def _loses_to_copying(self, candidate: Candidate, argument: Argument) -> bool:
         """Every class has a copy constructor, though few write it."""
         declaration = candidate.function.declaration
-        own = class_of(candidate.function.receiver) if "constructor" in declaration.flags else None
+        own = class_of(candidate.function.receiver) if declaration.has(Flag.CONSTRUCTOR) else None
         if own is None or not any(self._resolver.types.is_a(atom, own) for atom in argument.value().options):
             return False
         wanted = self._resolver.calls.parameters(declaration, candidate.signature)[0]
@@ -71,7 +72,9 @@ class CppOverloads(Overloads):
     def _fitting_in_number(self, functions: list[Function], arguments: list[Argument]) -> list[Candidate]:
         """One for each signature: a function may be declared many times, with its defaults in only one place."""
         distinct: dict[object, Candidate] = {}
-        for function in [function for function in functions if "macro" not in function.declaration.flags] or functions:
+        for function in [
+            function for function in functions if not function.declaration.has(CppFlag.MACRO)
+        ] or functions:
             for number in range(len(function.declaration.symbol.signatures)):
                 candidate = Candidate(function, number)
                 if paired(candidate, arguments) is not None:
@@ -80,9 +83,9 @@ class CppOverloads(Overloads):
 
     def _identity(self, function: Declaration) -> object:
         """Templates that are spelled alike differ in their constraints, which are not read."""
-        if function.symbol.type_parameters and "declaration" not in function.flags:
+        if function.symbol.type_parameters and not function.has(CppFlag.DECLARATION):
             return function
-        return flag_text(function, "signature"), self._resolver.calls.parameters(function, 0)
+        return function.tag(CppTag.SIGNATURE), self._resolver.calls.parameters(function, 0)
 
     def _match(self, candidate: Candidate, arguments: list[Argument]) -> _Match | None:
         wanted = self._resolver.calls.parameters(candidate.function.declaration, candidate.signature)
@@ -169,7 +172,7 @@ class CppOverloads(Overloads):
         costs = [
             self.conversion(atom, option, may_construct=False)
             for function in (constructors.of_kind(Function) if constructors else ())
-            if "explicit" not in function.declaration.flags and paired(Candidate(function, 0), _ONE) is not None
+            if not function.declaration.has(CppFlag.EXPLICIT) and paired(Candidate(function, 0), _ONE) is not None
             for option in self._resolver.calls.parameters(function.declaration, 0)[0].options
         ]
         fitting = [cost for cost in costs if cost is not None]

@@ -6,10 +6,12 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from kengraph.code.facts import TOP_LEVEL, namespace_key, spelling
+from kengraph.code.flags import Flag
+from kengraph.code.languages.cpp.flags import CppFlag, CppTag
 from kengraph.code.languages.cpp.includes import Includes
 from kengraph.code.languages.cpp.keys import CONSTRUCTOR, specialised_key
 from kengraph.code.languages.cpp.linkage import Linkage
-from kengraph.code.languages.cpp.names import VIEW, Names, flag_text, view
+from kengraph.code.languages.cpp.names import VIEW, Names, view
 from kengraph.code.languages.cpp.overloads import CppOverloads, number_name, pointee
 from kengraph.code.languages.cpp.standard_library import STANDARD_FUNCTIONS, is_number
 from kengraph.code.resolve.evaluation import Argument
@@ -92,7 +94,7 @@ class CppSemantics(Semantics):
 
     def implementation_of(self, declaration: Declaration) -> Declaration:
         """A type that is only declared. Functions wait for `completed`: their defaults are on the prototype."""
-        if declaration.kind not in TYPE_KINDS or "declaration" not in declaration.flags:
+        if declaration.kind not in TYPE_KINDS or not declaration.has(CppFlag.DECLARATION):
             return declaration
         found = self._linkage.definitions(declaration.unit, declaration)[0]
         return found[0] if len(found) == 1 else declaration
@@ -102,14 +104,14 @@ class CppSemantics(Semantics):
         return found.marked(len(found.of_kind(Function)) > 1)
 
     def _completed(self, unit: Unit, atom: Atom) -> Value:
-        if (type(atom) is Function or type(atom) is Variable) and "declaration" in atom.declaration.flags:
+        if (type(atom) is Function or type(atom) is Variable) and atom.declaration.has(CppFlag.DECLARATION):
             definitions, inferred = self._linkage.definitions(unit, atom.declaration)
             return Value(tuple(type(atom)(definition, atom.receiver) for definition in definitions), inferred)
         return one(atom)
 
     def merged(self, declarations: Value) -> Value:
         """A class that declares `struct Impl;` and later defines it has one such member."""
-        types = [atom for atom in declarations.options if (own := class_of(atom)) and "declaration" not in own.flags]
+        types = [atom for atom in declarations.options if (own := class_of(atom)) and not own.has(CppFlag.DECLARATION)]
         if types and all(type(atom) is Type for atom in declarations.options):
             return Value(tuple(types), declarations.inferred)
         return declarations
@@ -136,7 +138,7 @@ class CppSemantics(Semantics):
                 return self._found_by_arguments(unit, detail, subject, *operands[1:])
             case "initialised":  # a member or a base. A reference is only bound.
                 found = self.resolver.members.find_in(subject, detail)
-                is_bound = found and any("reference" in v.declaration.flags for v in found.of_kind(Variable))
+                is_bound = found and any(v.declaration.has(CppFlag.REFERENCE) for v in found.of_kind(Variable))
                 return UNKNOWN if is_bound else self.resolver.read(found) if found else operands[1].value()
             case "constructors":
                 types = subject.of_kind(Type)
@@ -149,7 +151,7 @@ class CppSemantics(Semantics):
         if not is_free and (usual.is_known or self.resolver.members.find_in(own.value(), name)):
             return NOTHING
         atoms = [inner for atom in arguments.value().options for inner in (pointee(atom) or one(atom)).options]
-        spaces = [flag_text(of, "in") for of in map(class_of, atoms) if of and not of.unit.is_prelude]
+        spaces = [of.tag(CppTag.NAMESPACE) for of in map(class_of, atoms) if of and not of.unit.is_prelude]
         found = [self._names.member(unit, space, name) for space in spaces if space]
         return Value(tuple(function for value in found if value for function in value.of_kind(Function)))
 
@@ -204,7 +206,7 @@ class CppSemantics(Semantics):
         own = class_of(atom)
         members = [self.resolver.members.find(atom, name) for name in (own.unit.names(own.key) if own else ())]
         variables = [variable for found in members if found for variable in found.of_kind(Variable)]
-        fields = [v for v in variables if v.declaration.kind == "variable" and "static" not in v.declaration.flags]
+        fields = [v for v in variables if v.declaration.kind == "variable" and not v.declaration.has(Flag.STATIC)]
         return self.resolver.read(one(fields[position])) if position < len(fields) else UNKNOWN
 
     def delegates(self, atom: Atom) -> Iterable[Atom]:
@@ -216,7 +218,7 @@ class CppSemantics(Semantics):
         for instance in self.resolver.members.instances_behind(atom):
             for ancestor in self.resolver.hierarchy.views(instance):
                 own = class_of(ancestor)
-                if own and own.name == spelling(name) and not own.unit.is_prelude and "nodeless" not in own.flags:
+                if own and own.name == spelling(name) and not own.unit.is_prelude and not own.has(Flag.NODELESS):
                     return one(Type(ancestor))
         return None
 
@@ -229,7 +231,7 @@ class CppSemantics(Semantics):
 
     def implied_edges(self, declaration: Declaration) -> Iterable[tuple[Declaration, str, Declaration]]:
         owner = self.resolver.hierarchy.owner_of(declaration) if declaration.kind == "function" else None
-        if owner is None or "constructor" in declaration.flags:
+        if owner is None or declaration.has(Flag.CONSTRUCTOR):
             return
         for overridden in self._overridden(declaration, Instance(owner)):
             for function in self._completed(declaration.unit, Function(overridden)).of_kind(Function):
@@ -245,11 +247,11 @@ class CppSemantics(Semantics):
                 for function in (hierarchy.own_member(ancestor.of, method.name) or NOTHING).of_kind(Function)
                 if self._is_alike(method, Function(function.declaration, ancestor))
             ]
-            if any("virtual" in inherited.flags for inherited in alike):
+            if any(inherited.has(CppFlag.VIRTUAL) for inherited in alike):
                 yield alike[0]
 
     def _is_alike(self, method: Declaration, inherited: Function) -> bool:
-        own, other = (flag_text(function, "signature") or "" for function in (method, inherited.declaration))
+        own, other = (function.tag(CppTag.SIGNATURE) or "" for function in (method, inherited.declaration))
         if own == other:
             return True
         known = self.resolver.types.known_from_receiver(inherited)

@@ -6,6 +6,7 @@ from enum import IntEnum
 from typing import TYPE_CHECKING
 
 from kengraph.code.facts import SELF_TYPE, spelling
+from kengraph.code.languages.csharp.flags import CSharpFlag, CSharpTag
 from kengraph.code.resolve.hierarchy import UNKNOWN_BASE
 from kengraph.code.resolve.values import (
     NOTHING,
@@ -213,7 +214,11 @@ class Conversions:
             return Fit.NO  # nothing outside the project inherits from what is inside
         if type(needed.of) is Declaration:
             foreign = [found for found in line if type(found.of) is External and found.of != TUPLE]
-            if is_value_type(needed) or standard_name(needed) in ("String", "Array") or "delegate" in needed.of.flags:
+            if (
+                is_value_type(needed)
+                or standard_name(needed) in ("String", "Array")
+                or needed.of.has(CSharpFlag.DELEGATE)
+            ):
                 foreign = [found for found in foreign if found is offered]  # it may have a conversion operator
             elif needed.of.kind == "class":
                 foreign = [found for found in foreign if is_outside_class(found.of)]
@@ -230,15 +235,15 @@ class Conversions:
             return Fit.SAME
         if len(view.arguments) != len(needed.arguments):
             return Fit.MAYBE
-        flags, fits = getattr(needed.of, "flags", None), []
+        generic, fits = class_of(needed), []
         for position, (mine, theirs) in enumerate(zip(view.arguments, needed.arguments, strict=True)):
             fit = self.identical(mine, theirs)
-            if fit == Fit.NO and flags is None:
+            if fit == Fit.NO and generic is None:
                 fit = Fit.MAYBE
-            elif fit == Fit.NO and flags and not is_value_type(only(mine)) and not is_value_type(only(theirs)):
-                if f"out {position}" in flags:
+            elif fit == Fit.NO and generic and not is_value_type(only(mine)) and not is_value_type(only(theirs)):
+                if str(position) in generic.tag_values(CSharpTag.COVARIANT):
                     fit = self.fit(mine, theirs, depth + 1)
-                elif f"in {position}" in flags:
+                elif str(position) in generic.tag_values(CSharpTag.CONTRAVARIANT):
                     fit = self.fit(theirs, mine, depth + 1)
                 fit = min(fit, Fit.CONVERTS)
             fits.append(fit)

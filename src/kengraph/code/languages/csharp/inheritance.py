@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from kengraph.code.facts import EXPORTS
+from kengraph.code.flags import Flag
+from kengraph.code.languages.csharp.flags import CSharpFlag, CSharpTag
 from kengraph.code.languages.csharp.overloads import CSharpOverloads
-from kengraph.code.languages.csharp.scopes import flagged
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.values import (
     NOTHING,
@@ -44,8 +45,8 @@ class Inheritance:
             method, owner = atom.declaration, atom.declaration.owner
             if is_class and owner and owner.kind == "interface" and not owner.unit.is_prelude:
                 continue  # reached only through the interface
-            is_static = "static" in method.flags or owner is None
-            if "property" in method.flags:
+            is_static = method.has(Flag.STATIC) or owner is None
+            if method.has(Flag.PROPERTY):
                 return Value(tuple(kept) or (Function(method, receiver.of if type(receiver) is Type else receiver),))
             if is_static and type(receiver) is not Type:
                 atom = Function(method, Type(receiver.receiver if type(receiver) is Super else receiver))
@@ -54,7 +55,7 @@ class Inheritance:
             twin = next((f for f in kept if type(f) is Function and self._hides(f, atom)), None)
             if twin is None:
                 kept.append(atom)
-            elif "bodiless" in twin.declaration.flags and self._whole(twin.declaration) is self._whole(method):
+            elif twin.declaration.has(CSharpFlag.BODILESS) and self._whole(twin.declaration) is self._whole(method):
                 kept[kept.index(twin)] = atom  # the half of a partial method that has the body
         return members.keeping(kept)
 
@@ -75,12 +76,12 @@ class Inheritance:
             return
         own = self._resolver.hierarchy.own_instance(owner)
         ancestors = self._resolver.hierarchy.ancestors_of(own)
-        if "explicit" in member.flags:
+        if member.has(CSharpFlag.EXPLICIT):
             yield from self._first_match(member, own, self._named_interface(member))
             return
-        if "override" in member.flags:
+        if member.has(CSharpFlag.OVERRIDE):
             yield from self._first_match(member, own, [a for a in ancestors if not _is_interface(a)])
-        if "public" in member.flags and owner.kind != "interface":
+        if member.has(CSharpFlag.PUBLIC) and owner.kind != "interface":
             taken = {d for f in self._members(own, "<explicit>") for d in self.overridden(f.declaration)}
             for interface in self._listed_interfaces(own):
                 yield from (found for found in self._first_match(member, own, [interface]) if found not in taken)
@@ -93,7 +94,7 @@ class Inheritance:
         return list(dict.fromkeys(filter(_is_interface, found)))
 
     def _named_interface(self, member: Declaration) -> list[Instance]:
-        written = member.unit.bound(EXPORTS, flagged(member, "explicit ") or "")
+        written = member.unit.bound(EXPORTS, member.tag(CSharpTag.INTERFACE_KEY) or "")
         named = NOTHING if written is None else self._resolver.evaluate(member.unit, written)
         return self._resolver.types.instances(named).of_kind(Instance)
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from kengraph.code.facts import SELF_TYPE
 from kengraph.code.languages.csharp.conversions import FREE, Conversions, Fit, only, present, standard_name
+from kengraph.code.languages.csharp.flags import CSharpFlag
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.overloads import Candidate, Overloads, paired
@@ -146,11 +147,11 @@ class CSharpOverloads(Overloads):
     def _is_nearer(self, one: Declaration, other: Declaration) -> bool:
         """A method of a derived type hides those of its bases. An override counts as its base's."""
         mine, theirs = one.owner, other.owner
-        if mine is None or theirs is None or "override" in one.flags:
+        if mine is None or theirs is None or one.has(CSharpFlag.OVERRIDE):
             return False
         whole = self._resolver.semantics.implementation_of
         distance = self._resolver.hierarchy.distance(whole(mine), whole(theirs))
-        return distance is not None and (distance > 0 or "override" in other.flags)
+        return distance is not None and (distance > 0 or other.has(CSharpFlag.OVERRIDE))
 
     def _compare(self, one: _Match, other: _Match, position: int) -> int | None:
         """1 if `one` takes this argument better, -1 if worse, 0 if equally; None if that cannot be told."""

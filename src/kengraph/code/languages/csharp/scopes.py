@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from kengraph.code.facts import EXPORTS, namespace_key, spelling
+from kengraph.code.languages.csharp.flags import CSharpFlag, CSharpTag
 from kengraph.code.languages.csharp.projects import Projects
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.values import (
@@ -38,10 +39,6 @@ def outwards(namespace: str) -> list[str]:
     return [".".join(parts[:length]) for length in range(len(parts), -1, -1)]
 
 
-def flagged(declaration: Declaration, start: str) -> str | None:
-    return next((flag for flag in declaration.flags if flag.startswith(start)), None)
-
-
 class Scopes:
     def __init__(self, resolver: Resolver) -> None:
         self.memo = resolver.memo
@@ -57,13 +54,13 @@ class Scopes:
     @memoised(())
     def parts(self, part: Declaration) -> tuple[Declaration, ...]:
         """Of a partial type. The first stands for the whole: `Cart.cs` before `Cart.Async.cs`."""
-        key, project = flagged(part, "parts "), self.projects.of(part.unit)
+        key, project = part.tag(CSharpTag.PARTS_KEY), self.projects.of(part.unit)
         found = [other for other in (self.published(key) if key else ()) if self.projects.of(other.unit) == project]
         return tuple(sorted(found, key=lambda other: len(other.unit.path)))
 
     def nearest(self, unit: Unit, declarations: list[Declaration]) -> list[Declaration]:
-        distances = {d: self.projects.distance(unit, d.unit) for d in declarations if "file" not in d.flags}
-        distances |= {d: -1 for d in declarations if "file" in d.flags and d.unit is unit}
+        distances = {d: self.projects.distance(unit, d.unit) for d in declarations if not d.has(CSharpFlag.FILE)}
+        distances |= {d: -1 for d in declarations if d.has(CSharpFlag.FILE) and d.unit is unit}
         least = min((distance for distance in distances.values() if distance is not None), default=None)
         return [found for found, distance in distances.items() if distance is not None and distance == least]
 
@@ -139,16 +136,15 @@ class Scopes:
         """In the order that they are tried. Those of one group compete as overloads."""
         key = f"extension {name}"
         declared = [
-            (flagged(method, "namespace "), method)
+            (method.tag(CSharpTag.NAMESPACE), method)
             for method in self.published(key)
             if self.projects.distance(unit, method.unit) is not None
         ]
         groups = []
         for containers in self._levels(unit, namespace):
             namespaces = [atom.name for atom in containers if type(atom) is Namespace]
-            flags = [f"namespace {inner}" for inner in namespaces]
             classes = [class_of(atom) for atom in containers if type(atom) is Type]
-            group = [method for flag, method in declared if flag in flags or self._whole(method.owner) in classes]
+            group = [method for home, method in declared if home in namespaces or self._whole(method.owner) in classes]
             group.sort(key=lambda method: self.projects.distance(unit, method.unit) or 0)
             for prelude in (self._resolver.prelude(inner) for inner in namespaces if inner.startswith("System")):
                 if prelude and prelude.publishes(key):

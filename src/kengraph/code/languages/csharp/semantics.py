@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from kengraph.code.facts import EXPORTS, in_space
 from kengraph.code.languages.csharp.conversions import TUPLE, Conversions, only, standard_name
+from kengraph.code.languages.csharp.flags import CSharpFlag
 from kengraph.code.languages.csharp.inheritance import Inheritance
 from kengraph.code.languages.csharp.overloads import CSharpOverloads
 from kengraph.code.languages.csharp.scopes import Scopes
@@ -100,7 +101,7 @@ class CSharpSemantics(Semantics):
         return [part for part in parts if part is not declaration]
 
     def _has_parts(self, declaration: Declaration) -> bool:
-        return "partial" in declaration.flags and bool(self.scopes.parts(declaration))
+        return declaration.has(CSharpFlag.PARTIAL) and bool(self.scopes.parts(declaration))
 
     def special(self, unit: Unit, what: str, detail: str, operands: list[Argument]) -> Value:
         return self._specials.value(unit, what, detail, operands)
@@ -117,7 +118,7 @@ class CSharpSemantics(Semantics):
     # Types and members
 
     def implicit_bases(self, of: Declaration | External) -> Iterable[Instance]:
-        is_delegate = type(of) is Declaration and "delegate" in of.flags
+        is_delegate = type(of) is Declaration and of.has(CSharpFlag.DELEGATE)
         name = "Enum" if of.kind == "enum" else "Delegate" if is_delegate else ""
         return self.resolver.builtin(name).of_kind(Instance) if name else ()
 
@@ -148,7 +149,7 @@ class CSharpSemantics(Semantics):
         if type(atom) is Instance and standard_name(atom) == "Expression" and atom.arguments:
             atom = only(atom.arguments[0]) or atom
         own = class_of(atom)
-        return self.resolver.members.find(atom, "Invoke") if own and "delegate" in own.flags else None
+        return self.resolver.members.find(atom, "Invoke") if own and own.has(CSharpFlag.DELEGATE) else None
 
     def overridden(self, method: Declaration) -> Iterable[Declaration]:
         return self._inheritance.overridden(method)

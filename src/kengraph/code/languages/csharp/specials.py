@@ -16,6 +16,7 @@ from kengraph.code.languages.csharp.conversions import (
     present,
     standard_name,
 )
+from kengraph.code.languages.csharp.flags import CSharpFlag
 from kengraph.code.resolve.evaluation import Argument, given
 from kengraph.code.resolve.resolver import is_read
 from kengraph.code.resolve.types import substitute
@@ -49,7 +50,7 @@ _PREDEFINED |= {"bool": "Boolean", "float": "Single", "short": "Int16", "int": "
 _PREDEFINED |= {"ushort": "UInt16", "uint": "UInt32", "ulong": "UInt64", "nint": "IntPtr", "nuint": "UIntPtr"}
 # Arithmetic yields the first of these that both sides convert to.
 _PROMOTED = ("Int32", "UInt32", "Int64", "UInt64", "Single", "Double", "Decimal")
-_ACCESSIBLE = frozenset({"public", "protected", "internal"})
+_ACCESSIBLE = (CSharpFlag.PUBLIC, CSharpFlag.PROTECTED, CSharpFlag.INTERNAL)
 
 
 class Specials:
@@ -97,7 +98,7 @@ class Specials:
         method, owner = atom.declaration, atom.declaration.owner
         if method.unit is unit or method.unit.is_prelude or owner is None or owner.kind == "interface":
             return True
-        is_shared = not _ACCESSIBLE.isdisjoint(method.flags)
+        is_shared = method.has_any(*_ACCESSIBLE)
         return is_shared or any(part.unit is unit for part in self._semantics.scopes.parts(owner))
 
     def _method(self, unit: Unit, detail: str, owner: Value, around: Value) -> Value:
@@ -192,7 +193,7 @@ class Specials:
         if atom.of == TUPLE:
             return atom.arguments[position] if count == len(atom.arguments) - 1 else UNKNOWN
         functions = (self._resolver.members.find(atom, "Deconstruct") or NOTHING).of_kind(Function)
-        functions += [f for f in self._resolver.calls.constructors(Type(atom)) if "primary" in f.declaration.flags]
+        functions += [f for f in self._resolver.calls.constructors(Type(atom)) if f.declaration.has(CSharpFlag.PRIMARY)]
         signatures = map(self._overloads.parameters, functions)
         return next((types[position] for types in signatures if len(types) == count), UNKNOWN)
 

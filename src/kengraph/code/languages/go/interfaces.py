@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from kengraph.code.languages.go.flags import GoFlag
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import (
@@ -77,7 +78,7 @@ class Interfaces:
         """Its own and those of what it embeds. Empty for an interface that asks for more than methods we know."""
         names: list[str] = []
         for of in self._hierarchy.lineage(type_):
-            if isinstance(of, Declaration) and of.kind == "interface" and "lists-types" not in of.flags:
+            if isinstance(of, Declaration) and of.kind == "interface" and not of.has(GoFlag.LISTS_TYPES):
                 names += of.unit.names(of.key)
             elif type_.kind == "interface" and of != ANY:
                 return ()

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from kengraph.code.facts import EXPORTS, TOP_LEVEL, extension_key, namespace_key
 from kengraph.code.languages.go.constraints import is_built, platform_for
+from kengraph.code.languages.go.flags import GoFlag
 from kengraph.code.languages.go.frameworks import METHODS, NET_HTTP
 from kengraph.code.languages.go.interfaces import ANY, Interfaces
 from kengraph.code.languages.go.packages import Packages
@@ -201,7 +202,7 @@ class GoSemantics(Semantics):
         for _ in range(_MAX_UNDERLYING):
             instances = self.resolver.members.instances_behind(found or atom)
             own = class_of(instances[0]) if instances else None
-            if own is None or "has-underlying" not in own.flags:
+            if own is None or not own.has(GoFlag.HAS_UNDERLYING):
                 return found
             underlying = self.resolver.types.instances(self.resolver.result(own, 0))
             found = (self.resolver.types.filled_in(underlying, instances[0]).options or UNKNOWN.options)[0]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from kengraph.code.facts import in_space
+from kengraph.code.flags import Flag
 from kengraph.code.languages.java.conversions import OBJECT, only
 from kengraph.code.languages.java.overloads import needs_receiver
 from kengraph.code.resolve.evaluation import given
@@ -79,4 +80,4 @@ class Callbacks:
 
 
 def _is_abstract(method: Function) -> bool:
-    return "abstract" in method.declaration.flags
+    return method.declaration.has(Flag.ABSTRACT)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from enum import IntEnum
 
+from kengraph.code.languages.java.flags import JavaFlag
 from kengraph.code.resolve.members import outside_name
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.resolver import Resolver
@@ -88,7 +89,7 @@ class Conversions:
         if any(is_same_class(ancestor.of, base) for ancestor in lineage):
             return Fit.YES
         need = outside_name(Instance(base))
-        if isinstance(base, Declaration) and (not need or "final" in base.flags):
+        if isinstance(base, Declaration) and (not need or base.has(JavaFlag.FINAL)):
             return Fit.NO
         for ancestor in lineage:
             have = outside_name(ancestor)

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from kengraph.code.flags import Flag
 from kengraph.code.languages.java.conversions import (
     ARRAY,
     OBJECT,
@@ -19,6 +20,7 @@ from kengraph.code.languages.java.conversions import (
     item_of,
     only,
 )
+from kengraph.code.languages.java.flags import JavaFlag
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.members import outside_name
 from kengraph.code.resolve.overloads import Candidate, Overloads
@@ -79,8 +81,8 @@ class JavaOverloads(Overloads):
         declaration, own = function.declaration, class_of(function.receiver)
         if declaration.unit.is_prelude or own is None:
             return False
-        if "constructor" in declaration.flags:
-            return "record" in own.flags
+        if declaration.has(Flag.CONSTRUCTOR):
+            return own.has(JavaFlag.RECORD)
         return declaration.name.startswith("equals\0") or any(
             (name := outside_name(ancestor)) and not self._semantics.is_marker(name)
             for ancestor in self._resolver.hierarchy.ancestors(own)
@@ -212,7 +214,7 @@ class JavaOverloads(Overloads):
 
 def needs_receiver(reference: Function) -> bool:
     """Whether, as in `Item::save`, a method reference takes its receiver from its first argument."""
-    return type(reference.receiver) is Type and not {"static", "constructor"}.intersection(reference.declaration.flags)
+    return type(reference.receiver) is Type and not reference.declaration.has_any(Flag.STATIC, Flag.CONSTRUCTOR)
 
 
 def _takes(function: Function, count: int) -> bool:

@@ -7,8 +7,10 @@ import re
 from collections.abc import Iterable
 
 from kengraph.code.facts import EXPORTS, TOP_LEVEL, in_space, spelling
+from kengraph.code.flags import BaseFlag, Flag
 from kengraph.code.languages.java.callbacks import Callbacks
 from kengraph.code.languages.java.conversions import MARKERS, OBJECT, Conversions, only
+from kengraph.code.languages.java.flags import JavaFlag
 from kengraph.code.languages.java.frameworks import SPRING
 from kengraph.code.languages.java.overloads import JavaOverloads
 from kengraph.code.resolve.evaluation import Argument, given
@@ -102,12 +104,12 @@ class JavaSemantics(Semantics):
         if found is None:
             return None
         if container.of_kind(Type):  # `import static Tool.*`
-            return found.keeping(atom for atom in found.options if _has_flag(atom, "static") or type(atom) is Type)
+            return found.keeping(atom for atom in found.options if _has_flag(atom, Flag.STATIC) or type(atom) is Type)
         if not packages:
             return found
         # A subpackage needs its full name, and another package's class must be public.
         is_own = packages[0].name == self.module_name(unit)
-        visible = [atom for atom in found.of_kind(Type) if is_own or _has_flag(atom, "public")]
+        visible = [atom for atom in found.of_kind(Type) if is_own or _has_flag(atom, JavaFlag.PUBLIC)]
         return _nearest(unit, Value(tuple(visible))) if visible else None
 
     def global_name(self, unit: Unit, name: str) -> Value:
@@ -164,13 +166,13 @@ class JavaSemantics(Semantics):
         made = types.of_kind(Type)
         if whose == "super":
             own = class_of(only(types))
-            parents = self.resolver.hierarchy.bases(own)[:1] if own and "extends" in own.flags else ()
+            parents = self.resolver.hierarchy.bases(own)[:1] if own and own.has(JavaFlag.EXTENDS) else ()
             made = [Type(parents[0] if parents else self._conversions.builtin("Object"))]
         constructors = [function for type_ in made for function in self.resolver.calls.constructors(type_)]
         return Value(tuple(constructors or made)) if made else UNKNOWN
 
     def returned(self, function: Function, value: Value) -> Value:
-        is_constructor = "constructor" in function.declaration.flags
+        is_constructor = function.declaration.has(Flag.CONSTRUCTOR)
         return one(function.receiver) if is_constructor and function.receiver else value
 
     def merged(self, declarations: Value) -> Value:
@@ -203,17 +205,18 @@ class JavaSemantics(Semantics):
         def is_visible(member: Atom) -> bool:
             if type(member) is not Function and type(member) is not Variable:
                 return True
-            flags, owner = member.declaration.flags, member.declaration.owner
+            declaration, owner = member.declaration, member.declaration.owner
             if type(receiver) is Super:
-                return "abstract" not in flags or member.declaration.unit.is_prelude
+                return not declaration.has(Flag.ABSTRACT) or declaration.unit.is_prelude
             is_of_interface = type(member) is Function and owner is not None and owner.kind == "interface"
-            return owner is own or not ("private" in flags or ("static" in flags and is_of_interface))
+            return owner is own or not (
+                declaration.has(Flag.PRIVATE) or (declaration.has(Flag.STATIC) and is_of_interface)
+            )
 
         return members.keeping(filter(is_visible, members.options))
 
     def can_override(self, method: Declaration, inherited: Function) -> bool:
-        flags = inherited.declaration.flags
-        return "static" not in method.flags and "static" not in flags and "private" not in flags
+        return not method.has(Flag.STATIC) and not inherited.declaration.has_any(Flag.STATIC, Flag.PRIVATE)
 
     def missing_member(self, atom: Atom, name: str) -> Value | None:
         """Every object has Object's methods, and every enum Enum's."""
@@ -248,9 +251,9 @@ class JavaSemantics(Semantics):
         return bounded(one(Type(Instance(generics[0].of, arguments)))) if generics else UNKNOWN
 
 
-def _has_flag(atom: Atom, flag: str) -> bool:
+def _has_flag(atom: Atom, flag: BaseFlag) -> bool:
     declaration = declaration_of(atom)
-    return declaration is not None and flag in declaration.flags
+    return declaration is not None and declaration.has(flag)
 
 
 def _nearest(unit: Unit, found: Value) -> Value:

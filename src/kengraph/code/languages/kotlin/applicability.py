@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from kengraph.code.facts import in_space
+from kengraph.code.languages.kotlin.flags import KotlinFlag
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.overloads import DOUBTFUL, GENERIC, Candidate, Overloads, paired
 from kengraph.code.resolve.types import Known
@@ -46,7 +47,7 @@ class KotlinOverloads(Overloads):
     """For what is left to shared code to choose among, such as constructors. Extensions arrive already sifted."""
 
     def choose(self, functions: list[Function], arguments: list[Argument]) -> list[Candidate]:
-        if len(functions) <= 1 or any("extension" in function.declaration.flags for function in functions):
+        if len(functions) <= 1 or any(function.declaration.has(KotlinFlag.EXTENSION) for function in functions):
             candidates = [Candidate(function, 0) for function in functions]
             return [candidate for candidate in candidates if paired(candidate, arguments) is not None]
         chosen = Applicability(self._resolver).choose(functions, arguments) or UNKNOWN
@@ -93,7 +94,7 @@ class Applicability:
         if pairs is None or len(wanted) != len(candidate.parameters):
             return None
         fits = []
-        if "extension" in function.declaration.flags:
+        if function.declaration.has(KotlinFlag.EXTENSION):
             if (cost := self.receiver_cost(on, wanted[0])) is None:
                 return None
             fits.append(_Fit(wanted[0], cost))
@@ -126,7 +127,7 @@ class Applicability:
     def _conversion(self, atom: Atom, wanted: Atom) -> int | None:
         """A lambda converts to a `fun interface` only as a second choice, and there is no way back."""
         own = class_of(atom)
-        if type(wanted) is Closure and own and "functional" in own.flags:
+        if type(wanted) is Closure and own and own.has(KotlinFlag.FUNCTIONAL):
             return None
         cost = self._resolver.calls.overloads.conversion(atom, wanted)
         return 1 if cost == 0 and type(atom) in (Closure, Function) and type(wanted) is Instance else cost
@@ -150,7 +151,7 @@ class Applicability:
     def _instance_named(self, atom: Atom) -> Atom:
         if type(atom) is not Type or (own := class_of(atom)) is None:
             return atom
-        if "singleton" in own.flags:
+        if own.has(KotlinFlag.SINGLETON):
             return atom.of
         companion = self._resolver.hierarchy.own_member(own, COMPANION)
         return companion.of_kind(Type)[0].of if companion and companion.of_kind(Type) else atom

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from kengraph.code.facts import in_space
 from kengraph.code.languages.kotlin.applicability import Applicability
+from kengraph.code.languages.kotlin.flags import KotlinFlag
 from kengraph.code.languages.kotlin.packages import Packages, is_accessible
 from kengraph.code.languages.kotlin.receivers import Frame, receivers_of, split
 from kengraph.code.resolve.evaluation import Argument
@@ -171,7 +172,7 @@ class Callees:
         """A class's name calls a constructor, a function of the same name, or its companion's `invoke`."""
         type_ = named.of_kind(Type)[0]
         own, constructors = class_of(type_), self._resolver.calls.constructors(type_)
-        if own and own.kind == "class" and "singleton" not in own.flags and not constructors and not arguments:
+        if own and own.kind == "class" and not own.has(KotlinFlag.SINGLETON) and not constructors and not arguments:
             return named
         if found := self.applicability.choose([*constructors, *factories], arguments):
             if all(function in constructors for function in found.options):

@@ -5,6 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from kengraph.code.facts import EXPORTS, in_space, namespace_key, spelling
+from kengraph.code.flags import Flag
+from kengraph.code.languages.kotlin.flags import KotlinFlag
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.values import (
     NOTHING,
@@ -95,7 +97,7 @@ class Packages:
 
 def is_accessible(unit: Unit, atom: Atom) -> bool:
     own = declaration_of(atom)
-    return own is None or own.unit is unit or "private" not in own.flags
+    return own is None or own.unit is unit or not own.has(Flag.PRIVATE)
 
 
 def _nearest(unit: Unit, atoms: list[Atom]) -> Value:
@@ -121,4 +123,4 @@ def _closeness(unit: Unit, atom: Atom) -> tuple[bool, ...]:
     (module, found, rest), (other_module, _, other_rest) = (f"/{u.path}".partition("/src/") for u in (unit, own.unit))
     is_in_module = bool(found) and module == other_module
     is_in_set = is_in_module and rest.partition("/")[0] == other_rest.partition("/")[0]
-    return own.unit is unit, is_in_set, "expect" in own.flags, is_in_module
+    return own.unit is unit, is_in_set, own.has(KotlinFlag.EXPECT), is_in_module

@@ -7,9 +7,11 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from kengraph.code.facts import in_space, spelling
+from kengraph.code.flags import Flag
 from kengraph.code.languages.java.frameworks import SPRING
 from kengraph.code.languages.kotlin.applicability import AS_LITERAL, COMPANION, KotlinOverloads
 from kengraph.code.languages.kotlin.callees import Callees, Site
+from kengraph.code.languages.kotlin.flags import KotlinFlag
 from kengraph.code.languages.kotlin.packages import Packages, is_accessible
 from kengraph.code.languages.kotlin.receivers import Frame, frames_in, split
 from kengraph.code.languages.kotlin.specials import EXTENDED, Specials
@@ -134,10 +136,10 @@ class KotlinSemantics(Semantics):
     def visible_on(self, receiver: Atom, members: Value) -> Value | None:
         """A class's name leads to its nested classes and enum entries, and else to its companion."""
         own = class_of(receiver)
-        if type(receiver) is not Type or own is None or "singleton" in own.flags:
+        if type(receiver) is not Type or own is None or own.has(KotlinFlag.SINGLETON):
             return members
         first = declaration_of(members.options[0])
-        if first is None or type(members.options[0]) is Type or "static" in first.flags:
+        if first is None or type(members.options[0]) is Type or first.has(Flag.STATIC):
             return members
         return self._of_companion(own, first.name)
 
@@ -145,9 +147,9 @@ class KotlinSemantics(Semantics):
         if type(atom) is Instance and atom.of == EXTENDED:
             return atom.arguments[0]
         own = class_of(atom)
-        if type(atom) is Type and not (own and "singleton" in own.flags):
+        if type(atom) is Type and not (own and own.has(KotlinFlag.SINGLETON)):
             return (self._of_companion(own, name) or self._of_enum_class(own, name)) if own else None
-        if own and "data" in own.flags and name == in_space("copy", "call"):
+        if own and own.has(KotlinFlag.DATA) and name == in_space("copy", "call"):
             return one(Closure(one(atom)))
         if not self.resolver.members.instances_behind(atom) or outside_name(atom) in ("kotlin.Any", "kotlin.Enum"):
             return None
@@ -180,7 +182,7 @@ class KotlinSemantics(Semantics):
         return one(Closure(results[name])) if name in results else entries if name == "entries" else None
 
     def held(self, variable: Variable, value: Value) -> Value:
-        if "extension" not in variable.declaration.flags:
+        if not variable.declaration.has(KotlinFlag.EXTENSION):
             return value
         receiver = one(variable.receiver) if variable.receiver else UNKNOWN
         for getter in value.of_kind(Closure):
@@ -218,16 +220,16 @@ class KotlinSemantics(Semantics):
     def call_operator(self, atom: Atom) -> Value | None:
         """A `fun interface` can be written as a lambda, so it counts as having its one method's shape."""
         own = class_of(atom)
-        if own and "functional" in own.flags:
+        if own and own.has(KotlinFlag.FUNCTIONAL):
             for name in own.unit.names(own.key):
                 found = self.resolver.members.find(atom, name) or NOTHING
-                if abstract := [f for f in found.of_kind(Function) if "abstract" in f.declaration.flags]:
+                if abstract := [f for f in found.of_kind(Function) if f.declaration.has(Flag.ABSTRACT)]:
                     return one(abstract[0])
         return super().call_operator(atom)
 
     def implied_edges(self, declaration: Declaration) -> Iterable[tuple[Declaration, str, Declaration]]:
         """A property can override another."""
-        if declaration.kind == "variable" and "override" in declaration.flags and (owner := declaration.owner):
+        if declaration.kind == "variable" and declaration.has(KotlinFlag.OVERRIDE) and (owner := declaration.owner):
             for base in self.resolver.hierarchy.bases(owner):
                 inherited = self.resolver.hierarchy.member(base.of, declaration.name, None) or NOTHING
                 yield from ((declaration, "overrides", found.declaration) for found in inherited.of_kind(Variable))

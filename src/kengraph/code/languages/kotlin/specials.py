@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from kengraph.code.facts import in_space
 from kengraph.code.languages.kotlin.callees import Callees, Site
+from kengraph.code.languages.kotlin.flags import KotlinFlag
 from kengraph.code.languages.kotlin.packages import Packages
 from kengraph.code.languages.kotlin.receivers import Frame, frames_in, receivers_of, split
 from kengraph.code.resolve.evaluation import Argument, given
@@ -145,7 +146,7 @@ class Specials:
         position, _, name = detail.partition(" ")
         callee = operands[0].value()
         for type_ in callee.of_kind(Type):
-            if (own := class_of(type_)) and "functional" in own.flags:
+            if (own := class_of(type_)) and own.has(KotlinFlag.FUNCTIONAL):
                 return one(type_.of)
         expected = self._resolver.calls.expected(callee, operands[1:], int(position))
         if not expected.is_known and self._takes_plain_lambda(unit, name):

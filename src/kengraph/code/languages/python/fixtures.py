@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from kengraph.code.facts import in_space
+from kengraph.code.flags import Flag
+from kengraph.code.languages.python.flags import PythonFlag, PythonTag
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import UNKNOWN, Atom, Function, Instance, Module, Value, one
 from kengraph.code.resolve.workspace import Declaration
@@ -12,19 +14,19 @@ from kengraph.model import paths
 
 
 def find_fixture(resolver: Resolver, user: Declaration, name: str) -> Function | None:
-    owner = user.owner
-    flags = user.flags + (owner.flags if owner else ())
-    if not (user.name.startswith("test") or "fixture" in user.flags) or f"parametrized {name}" in flags:
+    decorated = [user, owner] if (owner := user.owner) else [user]
+    is_parametrized = any(name in found.tag_values(PythonTag.PARAMETRIZED) for found in decorated)
+    if not (user.name.startswith("test") or user.has(PythonFlag.FIXTURE)) or is_parametrized:
         return None
     names = [parameter.name for parameter in user.parameters if parameter.kind != "receiver"]
-    if name in names[: sum(flag.startswith("patched ") for flag in flags)]:
+    if name in names[: sum(len(found.tag_values(PythonTag.PATCHED)) for found in decorated)]:
         return None
     for place in _places(resolver, user):
         for spelled in (in_space(name, "fixture"), name):
             found = resolver.members.find(place, spelled)
             for function in found.of_kind(Function) if found else ():
                 # A fixture that asks for its own name extends the one further out.
-                if "fixture" in function.declaration.flags and function.declaration is not user:
+                if function.declaration.has(PythonFlag.FIXTURE) and function.declaration is not user:
                     return function
     return None
 
@@ -32,10 +34,10 @@ def find_fixture(resolver: Resolver, user: Declaration, name: str) -> Function |
 def fixture_value(resolver: Resolver, fixture: Function) -> Value:
     declaration = fixture.declaration
     value = resolver.result(declaration, 0)
-    if "generator" in declaration.flags:
+    if declaration.has(Flag.GENERATOR):
         iterators = [instance for instance in value.of_kind(Instance) if instance.arguments]
         return iterators[0].arguments[0] if iterators else UNKNOWN
-    return value if "async" in declaration.flags else resolver.calls.result(one(fixture), [])
+    return value if declaration.has(Flag.ASYNC) else resolver.calls.result(one(fixture), [])
 
 
 def _places(resolver: Resolver, user: Declaration) -> Iterator[Atom]:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from kengraph.code.facts import EXPORTS, OPENED, TOP_LEVEL, in_space
+from kengraph.code.flags import Flag
 from kengraph.code.languages.python import standard_library as standard
 from kengraph.code.languages.python.fixtures import find_fixture, fixture_value
+from kengraph.code.languages.python.flags import PythonFlag
 from kengraph.code.languages.python.frameworks import FRAMEWORKS
 from kengraph.code.languages.python.layout import AMBIGUOUS, Layout
 from kengraph.code.resolve.evaluation import Argument, given
@@ -165,12 +167,12 @@ class PythonSemantics(Semantics):
 
     def held(self, variable: Variable, value: Value) -> Value:
         declaration, receiver = variable.declaration, variable.receiver
-        if "declared" not in declaration.flags:
+        if not declaration.has(Flag.DECLARED):
             value = self._declared_in_base(declaration) or value
-        if receiver is None or "field" in declaration.flags:
+        if receiver is None or declaration.has(Flag.FIELD):
             return value
         owner = declaration.owner
-        if owner and "declared" not in declaration.flags and self._is_enum(owner) and declaration.name[0] != "_":
+        if owner and not declaration.has(Flag.DECLARED) and self._is_enum(owner) and declaration.name[0] != "_":
             return one(Instance(owner))
         return union([self._through_descriptor(atom, receiver) for atom in value.options], value.inferred)
 
@@ -195,22 +197,23 @@ class PythonSemantics(Semantics):
         for ancestor in self.resolver.hierarchy.ancestors(owner) if owner else ():
             inherited = self.resolver.hierarchy.own_member(ancestor.of, variable.name)
             for found in inherited.of_kind(Variable) if inherited else ():
-                if "declared" in found.declaration.flags and self.resolver.result(found.declaration, 0).is_known:
+                if found.declaration.has(Flag.DECLARED) and self.resolver.result(found.declaration, 0).is_known:
                     return self.resolver.read(one(Variable(found.declaration, ancestor)))
         return None
 
     def returned(self, function: Function, value: Value) -> Value:
         declaration, builtin = function.declaration, self.resolver.builtin
-        flags = declaration.flags
         if replacement := self._callable_made_of(declaration):
             return self.resolver.calls.result(one(replacement), [])
-        if "generator" in flags or "context-manager" in flags:
+        if declaration.has(Flag.GENERATOR) or declaration.has(PythonFlag.CONTEXT_MANAGER):
             iterators = [instance for instance in value.of_kind(Instance) if instance.arguments]
             item = iterators[0].arguments[0].marked(value.inferred) if iterators else UNKNOWN
-            if "context-manager" in flags:
-                return builtin("typing.AsyncContextManager" if "async" in flags else "typing.ContextManager", item)
-            return builtin("typing.AsyncGenerator", item) if "async" in flags else value
-        return builtin("typing.Awaitable", value) if "async" in flags else value
+            if declaration.has(PythonFlag.CONTEXT_MANAGER):
+                return builtin(
+                    "typing.AsyncContextManager" if declaration.has(Flag.ASYNC) else "typing.ContextManager", item
+                )
+            return builtin("typing.AsyncGenerator", item) if declaration.has(Flag.ASYNC) else value
+        return builtin("typing.Awaitable", value) if declaration.has(Flag.ASYNC) else value
 
     def _callable_made_of(self, function: Declaration) -> Instance | None:
         """The object that a decorator declares it returns in a function's place, such as a command or a task."""
@@ -251,7 +254,7 @@ class PythonSemantics(Semantics):
         own = class_of(atom) if type(atom) is not Type else None
         if own and "typing.NamedTuple" in self._external_ancestors(own):
             members = [self.resolver.members.of(one(atom), name) for name in own.unit.names(own.key)]
-            fields = [m for m in members if any("declared" in v.declaration.flags for v in m.of_kind(Variable))]
+            fields = [m for m in members if any(v.declaration.has(Flag.DECLARED) for v in m.of_kind(Variable))]
             return self.resolver.read(fields[position]) if position < len(fields) else UNKNOWN
         return super().pick(atom, position)
 

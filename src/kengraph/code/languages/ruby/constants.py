@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from kengraph.code.facts import namespace_key
 from kengraph.code.languages.ruby.core import CLASSES
+from kengraph.code.languages.ruby.flags import RubyFlag
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.values import NOTHING, Atom, External, Instance, Type, Value, class_of, one
 from kengraph.code.resolve.workspace import Declaration
@@ -34,8 +35,8 @@ class Constants:
     @memoised(TOP)
     def full_name(self, opening: Declaration) -> str:
         outer = opening.owner
-        prefix = outer.name if outer and "prefix" in outer.flags else ""
-        around = [] if "rooted" in opening.flags else self.nesting(outer)
+        prefix = outer.name if outer and outer.has(RubyFlag.PREFIX) else ""
+        around = [] if opening.has(RubyFlag.ROOTED) else self.nesting(outer)
         if prefix:  # in `class A::B`, the A may belong to any class around
             first = prefix.partition(".")[0]
             around = [name for name in around if joined(name, first) in self._spelled_names(first)]
@@ -45,7 +46,7 @@ class Constants:
         """The classes that are open around some code, from the inside out."""
         found = []
         while innermost:
-            if "prefix" not in innermost.flags:
+            if not innermost.has(RubyFlag.PREFIX):
                 found.append(self.full_name(innermost))
             innermost = innermost.owner
         return found

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from kengraph.code.facts import in_space
 from kengraph.code.languages.ruby.constants import Constants
+from kengraph.code.languages.ruby.flags import RubyTag
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.values import NOTHING, Value, union
 
@@ -69,8 +70,8 @@ class Methods:
 
     @memoised(frozenset())
     def module_functions(self, name: str) -> frozenset[str]:
-        flags = [flag for opening in self._constants.openings(name) for flag in opening.flags]
-        return frozenset(flag.removeprefix("function ") for flag in flags if flag.startswith("function "))
+        openings = self._constants.openings(name)
+        return frozenset(method for opening in openings for method in opening.tag_values(RubyTag.MODULE_FUNCTION))
 
     def is_own_receiver(self, name: str) -> bool:
         """Whether a module's instance methods are called on the module itself."""

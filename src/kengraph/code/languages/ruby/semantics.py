@@ -6,8 +6,10 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from kengraph.code.facts import TOP_LEVEL
+from kengraph.code.flags import Flag
 from kengraph.code.languages.ruby.constants import Constants, joined
 from kengraph.code.languages.ruby.core import DECLARING, KERNEL
+from kengraph.code.languages.ruby.flags import RubyFlag
 from kengraph.code.languages.ruby.methods import INSTANCE, SINGLETON, Methods, Table
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.memo import memoised
@@ -187,9 +189,9 @@ class RubySemantics(Semantics):
         return Value(tuple(Variable(found.declaration, receiver) for found in variables)) if variables else UNKNOWN
 
     def returned(self, function: Function, value: Value) -> Value:
-        if "constructor" in function.declaration.flags and type(function.receiver) is Type:
+        if function.declaration.has(Flag.CONSTRUCTOR) and type(function.receiver) is Type:
             return one(function.receiver.of)
-        if "reader" in function.declaration.flags:
+        if function.declaration.has(RubyFlag.READER):
             return self.resolver.read(self._field(function.receiver, f"@{function.declaration.name}"))
         return value
 
@@ -204,9 +206,9 @@ class RubySemantics(Semantics):
     def implied_edges(self, declaration: Declaration) -> Iterable[tuple[Declaration, str, Declaration]]:
         """Overrides, which shared code cannot follow through the other openings of a class."""
         owner = declaration.owner
-        if declaration.kind != "function" or owner is None or {"unbound", "constructor"} & {*declaration.flags}:
+        if declaration.kind != "function" or owner is None or declaration.has_any(Flag.UNBOUND, Flag.CONSTRUCTOR):
             return ()
-        table = Table(self._constants.full_name(owner), SINGLETON if "static" in declaration.flags else INSTANCE)
+        table = Table(self._constants.full_name(owner), SINGLETON if declaration.has(Flag.STATIC) else INSTANCE)
         found = self._methods.find(table, declaration.name, table) or NOTHING
         overridden = [function.declaration for function in found.of_kind(Function)]
         return [(declaration, "overrides", other) for other in overridden if other is not declaration]

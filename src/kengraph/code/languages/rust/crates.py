@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 from typing import Any, NamedTuple
 
+from kengraph.code.languages.rust.flags import RustTag
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import Module, Row
@@ -53,7 +54,9 @@ class Crates:
         if module.scope:
             outer, _, name = module.scope.rpartition(".")
             own = module.unit and module.unit.declaration(module.scope)
-            return Parent(Module(module.path, module.unit, outer), name, "".join(own.flags) if own else "")
+            return Parent(
+                Module(module.path, module.unit, outer), name, "".join(own.tag_values(RustTag.CFG)) if own else ""
+            )
         stem = paths.without_suffix(module.path).removesuffix("/mod")
         found = []
         for declaration in self._resolver.published(f"mod {paths.base_name(stem)}").of_kind(Row):

@@ -6,6 +6,7 @@ import re
 from itertools import product
 
 from kengraph.code.facts import extension_key, in_space, spelling
+from kengraph.code.languages.rust.flags import RustTag
 from kengraph.code.languages.rust.names import ALWAYS_IN_SCOPE
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.hierarchy import UNKNOWN_BASE
@@ -295,7 +296,7 @@ class Dispatch:
 def _for_borrow(functions: list[Function], borrow: str) -> list[Function]:
     """One trait can be implemented for `T`, `&T` and `&mut T`. They are tried in the order that rustc has."""
     for tried in (borrow, "", "&", "&mut") if len(functions) > 1 else ():
-        if kept := [f for f in functions if f.declaration.owner and f"for {tried}" in f.declaration.owner.flags]:
+        if kept := [f for f in functions if (impl := f.declaration.owner) and impl.tag(RustTag.BORROW) == tried]:
             return kept if len({function.receiver for function in functions}) == 1 else functions
     return functions
 

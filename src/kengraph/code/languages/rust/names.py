@@ -7,6 +7,7 @@ import re
 from kengraph.code.facts import in_space, spelling
 from kengraph.code.languages.rust.conditions import holds
 from kengraph.code.languages.rust.crates import Crates
+from kengraph.code.languages.rust.flags import RustTag
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.resolver import Resolver
@@ -186,10 +187,11 @@ class Names:
         own = class_of(atom) if type(atom) is Type else own
         if own is None or own.unit.is_prelude:
             return True, True
-        file, flags = _file_of(own.unit), (*own.flags, *(own.owner.flags if own.owner else ()))
+        file = _file_of(own.unit)
+        conditions = own.tag_values(RustTag.CFG) + (own.owner.tag_values(RustTag.CFG) if own.owner else [])
         outermost = own.unit.declaration(own.key.partition(".")[0])
         module = Module(file.path, own.unit, outermost.key) if outermost and outermost.kind == "module" else file
-        return self.holds("".join(flags), file), self._is_module_compiled(module)
+        return self.holds("".join(conditions), file), self._is_module_compiled(module)
 
     def _is_module_compiled(self, module: Module) -> bool:
         return all(self.holds(parent.conditions, parent.module) for parent in self.crates.lineage(module))

@@ -6,8 +6,10 @@ import re
 from collections.abc import Callable, Iterable
 
 from kengraph.code.facts import in_space, spelling
+from kengraph.code.flags import Flag
 from kengraph.code.languages.rust.dispatch import Dispatch
 from kengraph.code.languages.rust.expansion import Expansion
+from kengraph.code.languages.rust.flags import RustFlag
 from kengraph.code.languages.rust.inference import Inference
 from kengraph.code.languages.rust.names import Names
 from kengraph.code.resolve.evaluation import Argument
@@ -176,10 +178,10 @@ class RustSemantics(Semantics):
         )
 
     def held(self, variable: Variable, value: Value) -> Value:
-        return self.resolver.builtin("LocalKey", value) if "thread-local" in variable.declaration.flags else value
+        return self.resolver.builtin("LocalKey", value) if variable.declaration.has(RustFlag.THREAD_LOCAL) else value
 
     def returned(self, function: Function, value: Value) -> Value:
-        return self.resolver.builtin("Future", value) if "async" in function.declaration.flags else value
+        return self.resolver.builtin("Future", value) if function.declaration.has(Flag.ASYNC) else value
 
     def index(self, atom: Atom, subscripts: list[Argument], constant: str) -> Value | None:
         if not subscripts or (type(atom) is External and not self.is_type_name(atom.name)):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from kengraph.code.facts import in_space, spelling
+from kengraph.code.languages.typescript.flags import TypeScriptFlag
 from kengraph.code.resolve.evaluation import Argument, given
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.resolver import Resolver
@@ -109,7 +110,7 @@ class Operators:
         if type(atom) is not Instance and type(atom) is not TypeParameter:
             return None
         found = self._resolver.members.find(atom, self._resolver.semantics.index_method)
-        if found and any("by-name" in function.declaration.flags for function in found.of_kind(Function)):
+        if found and any(function.declaration.has(TypeScriptFlag.BY_NAME) for function in found.of_kind(Function)):
             return self._resolver.calls.result(found, [])
         return None
 
@@ -143,7 +144,9 @@ class Operators:
             return UNKNOWN, self.entry(atom) or self._any_field(atom)
         if is_builtin(wanted, "Iterable"):
             return (item,) if (item := resolver.element(one(atom))).is_known else None
-        is_literal = type(atom) is Module or (type(atom) is Instance and offered and "literal" in offered.flags)
+        is_literal = type(atom) is Module or (
+            type(atom) is Instance and offered and offered.has(TypeScriptFlag.LITERAL)
+        )
         if not (wanted and is_literal and type_parameters_in(one(pattern))):
             return None
         generic = resolver.hierarchy.own_instance(wanted)

@@ -6,7 +6,9 @@ import re
 from collections.abc import Iterable
 
 from kengraph.code.facts import EXPORTS, TOP_LEVEL, in_space, spelling
+from kengraph.code.flags import Flag
 from kengraph.code.languages.typescript import merging
+from kengraph.code.languages.typescript.flags import TypeScriptFlag
 from kengraph.code.languages.typescript.frameworks import EXPRESS
 from kengraph.code.languages.typescript.operators import Operators
 from kengraph.code.languages.typescript.packages import Packages
@@ -139,7 +141,7 @@ class TypeScriptSemantics(Semantics):
         return mapped(subject, handle)
 
     def _extended(self, atom: Atom) -> Value:
-        if type(atom) is Instance and (own := class_of(atom)) and "literal" in own.flags:
+        if type(atom) is Instance and (own := class_of(atom)) and own.has(TypeScriptFlag.LITERAL):
             return one(Type(atom))
         return self._operators.constructor(atom) if type(atom) in (Function, Type) else UNKNOWN
 
@@ -206,8 +208,8 @@ class TypeScriptSemantics(Semantics):
         return self._operators.arguments_by_shape(pattern, atom)
 
     def returned(self, function: Function, value: Value) -> Value:
-        flags = function.declaration.flags
-        if "async" in flags and "declared" not in flags and "generator" not in flags:
+        declaration = function.declaration
+        if declaration.has(Flag.ASYNC) and not declaration.has_any(Flag.DECLARED, Flag.GENERATOR):
             return self.resolver.builtin("Promise", union(map(self._operators.awaited, value.options), value.inferred))
         return value
 
@@ -240,7 +242,7 @@ def _on_side_of(receiver: Atom, members: Value) -> Value | None:
         if type(atom) is not Function and type(atom) is not Variable:
             return True
         owner = atom.declaration.owner
-        return owner is None or owner.kind != "class" or ("static" in atom.declaration.flags) == is_static
+        return owner is None or owner.kind != "class" or (atom.declaration.has(Flag.STATIC)) == is_static
 
     fitting = tuple(filter(fits, members.options))
     return Value(fitting, members.inferred) if fitting or not members.options else None

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import reduce
 from typing import TYPE_CHECKING, NamedTuple
 
-from kengraph.code.facts import TOP_LEVEL, Op, Reference
+from kengraph.code.facts import TOP_LEVEL, Op, Reference, ReferenceKind
 from kengraph.code.resolve.addresses import declaration_named, project_address
 from kengraph.code.resolve.entities.frameworks import ANY_METHOD, Framework
 from kengraph.code.resolve.entities.handlers import Handler, Handlers
@@ -20,7 +20,7 @@ from kengraph.model.rows import Address
 if TYPE_CHECKING:
     from kengraph.code.resolve.resolver import Resolver
 
-ENTITY_REFERENCES = frozenset({"route", "reads", "sets"})
+ENTITY_REFERENCES = frozenset({ReferenceKind.ROUTE, ReferenceKind.READS, ReferenceKind.SETS})
 _SETTING = re.compile(r"([A-Za-z_][\w.:()-]*)(=.*)?", re.DOTALL)  # `putenv` takes a name with its value
 _METHOD = re.compile(r"[A-Z-]+")
 
@@ -43,12 +43,12 @@ class EntityEdges:
         stated, around = Spot(unit, reference.target), (unit.path, str(reference.source))
         if stated.op != Op.TUPLE:  # it was nested too deeply
             return
-        if reference.kind == "route":
+        if reference.kind is ReferenceKind.ROUTE:
             yield from self._of_route(stated, around)
             return
         for name in self._settings(stated):
             key: Address = None, fileless_id("config_key", name)
-            source, target = (around, key) if reference.kind == "sets" else (key, around)
+            source, target = (around, key) if reference.kind is ReferenceKind.SETS else (key, around)
             yield EntityEdge(source, target, "configures")
 
     def _settings(self, stated: Spot) -> list[str]:

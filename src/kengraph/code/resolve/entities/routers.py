@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from kengraph.code.facts import MOUNTS, Op
+from kengraph.code.flags import MountFlag
 from kengraph.code.resolve.addresses import declaration_named
 from kengraph.code.resolve.entities.frameworks import Framework
 from kengraph.code.resolve.entities.tracer import UNKNOWN_TEXT, Spot, Tracer
@@ -34,7 +35,7 @@ class _Mount(NamedTuple):
     child: Router
     parent: Spot
     prefixes: tuple[str, ...]  # empty if it states none
-    flags: list[str]
+    flags: set[MountFlag]
 
 
 class Routers:
@@ -99,8 +100,9 @@ class Routers:
         own = self._own_prefixes(router, framework, mounts)
         found: list[Prefix] = []
         for mount in mounts:
-            if {"own", "inherits"}.isdisjoint(mount.flags) and not any(map(router.is_same, self.of(mount.parent))):
-                inner = ("",) if mount.prefixes and "replaces-own" in mount.flags else own
+            only_sets_prefix = MountFlag.OWN in mount.flags or MountFlag.INHERITS in mount.flags
+            if not only_sets_prefix and not any(map(router.is_same, self.of(mount.parent))):
+                inner = ("",) if mount.prefixes and MountFlag.REPLACES_OWN in mount.flags else own
                 outer = self._below(mount.parent, mount.prefixes or ("",), framework)
                 found += [(*prefix, piece) for prefix in outer for piece in inner]
         known = [prefix for prefix in found if not any(UNKNOWN_TEXT in piece for piece in prefix)]
@@ -116,20 +118,21 @@ class Routers:
         for argument in made.operands if isinstance(made, Spot) else ():
             if argument.op == Op.KEYWORD and argument.text == framework.prefix_keyword:
                 return self._tracer.texts(argument) or ("",)
-        bases = [base for mount in mounts if "inherits" in mount.flags for base in self.of(mount.parent)]
+        bases = [base for mount in mounts if MountFlag.INHERITS in mount.flags for base in self.of(mount.parent)]
         inherited = [mount for base in bases for mount in self._mounts().get(base.sites[-1], ())]
-        return tuple(prefix for m in (*mounts, *inherited) if "own" in m.flags for prefix in m.prefixes) or ("",)
+        own = [mount for mount in (*mounts, *inherited) if MountFlag.OWN in mount.flags]
+        return tuple(prefix for mount in own for prefix in mount.prefixes) or ("",)
 
     @memoised({})
     def _mounts(self) -> dict[Site, list[_Mount]]:
         """All those of the project, by where the router mounted is made."""
         mounts: dict[Site, list[_Mount]] = {}
         for entry in self._tracer.published(MOUNTS):
-            (child, parent, prefix), flags = entry.operands, entry.text.split()
+            (child, parent, prefix), flags = entry.operands, set(map(MountFlag, entry.text.split()))
             for mounted, prefixes in self._paired(child, prefix):
-                if "may-be-middleware" in flags and prefixes == (UNKNOWN_TEXT,) and self._is_code(prefix):
+                if MountFlag.MAY_BE_MIDDLEWARE in flags and prefixes == (UNKNOWN_TEXT,) and self._is_code(prefix):
                     prefixes = ()
-                for router in self.inside(mounted) if "wrapped" in flags else self.of(mounted):
+                for router in self.inside(mounted) if MountFlag.WRAPPED in flags else self.of(mounted):
                     mounts.setdefault(router.sites[-1], []).append(_Mount(router, parent, prefixes, flags))
         return mounts
 
