@@ -1,5 +1,5 @@
 """The Python API.
 
-Public are the names that `kengraph` exports, and the modules `code`, `entities` and `notes`. The other modules whose
-names have no underscore are for kg's own front ends, and may change with them.
+The public API is the names that `kengraph` exports, plus the modules `code`, `entities` and `notes`. The other modules
+without a leading underscore are for kg's own front ends, and may change with them.
 """

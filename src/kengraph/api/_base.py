@@ -1,4 +1,4 @@
-"""What all groups of `Project`'s methods share: a session, from opening to closing. No group has other state."""
+"""The base of each group of `Project`'s methods. It holds the session, which is the only state that they have."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from kengraph.session.session import Session
 class Questions:
     def __init__(self, session: Session) -> None:
         if not isinstance(session, Session):
-            raise UsageError("A project is not constructed. Get one from Project.open(path) or Project.create(path).")
+            raise UsageError("Do not call Project() directly. Use Project.open(path) or Project.create(path).")
         self.__session = session
         self.__is_closed = False
 
@@ -21,7 +21,7 @@ class Questions:
         return self.__session.root
 
     def close(self) -> None:
-        """Any later question raises `UsageError`. Closing twice does no harm."""
+        """Close the project. Any later query raises `UsageError`. Closing twice does no harm."""
         self.__is_closed = True
         self.__session.close()
 
@@ -37,10 +37,10 @@ class Questions:
     @property
     def _session(self) -> Session:
         if self.__is_closed:
-            raise UsageError("This project is closed. Ask inside its `with` block, or open it again.")
+            raise UsageError("This project is closed. Use it inside its `with` block, or open it again.")
         return self.__session
 
 
 def session_of(project: Questions) -> Session:
-    """For the parts of the API that are given a project. Raises UsageError if it is closed."""
+    """Return a project's session, for use inside the API. Raises UsageError if the project is closed."""
     return project._session

@@ -1,4 +1,4 @@
-"""The names of the `kengraph` package. Each is a promise to the programs that use it."""
+"""The names that the `kengraph` package exports. All of them are public and must stay compatible."""
 
 from kengraph.api.project import Project
 from kengraph.model.calls import Calls, Chain, Site, UnresolvedCall

@@ -1,4 +1,4 @@
-"""Extract symbols and relationships from a string of code, with no project. Also names the types of a snapshot."""
+"""Extract symbols and relationships from a string of code, with no project. Also exports the snapshot types."""
 
 from kengraph.api._services.extractor import (
     CodeNodeKind,
@@ -11,7 +11,7 @@ from kengraph.api._services.extractor import (
 from kengraph.model.graph import Subgraph as CodeGraph
 from kengraph.model.snapshots import ContextFreshness, ContextSnapshot, VcsSnapshot
 
-CodeNode = Symbol  # the specification has both names
+CodeNode = Symbol  # both names are public
 
 __all__ = [
     "CodeGraph",

@@ -1,4 +1,7 @@
-"""The words that a shell may offer. Tab must be quick and change nothing, so no index is built or updated for it."""
+"""Candidates for shell completion.
+
+Tab must be quick and change nothing, so the index is never built or updated here.
+"""
 
 from __future__ import annotations
 
@@ -22,7 +25,7 @@ from kengraph.store.reader import GraphReader
 
 
 class Completions:
-    """Each method gives at least the words that begin with `start`. With no `folder`, there is no project to ask."""
+    """Each method returns at least the words that begin with `start`. A `folder` of None means there is no project."""
 
     def __init__(self, folder: str | None, start: str) -> None:
         self._start = start
@@ -32,24 +35,26 @@ class Completions:
             self._root = None
 
     def names(self) -> list[str]:
-        return self._stored(self._names)
+        return self._from_index(self._names)
 
     def notes(self) -> list[str]:
         start = self._start
-        return self._stored(lambda known: known.notes(start) + known.tags(start) + known.paths(start, only_notes=True))
+        return self._from_index(
+            lambda index: index.notes(start) + index.tags(start) + index.paths(start, only_notes=True)
+        )
 
     def notebooks(self) -> list[str]:
-        paths = self._stored(lambda known: known.paths(self._start, only_notes=True))
+        paths = self._from_index(lambda index: index.paths(self._start, only_notes=True))
         return list(filter(None, map(top_folder, paths)))
 
     def paths(self) -> list[str]:
-        return self._stored(lambda known: known.paths(self._start))
+        return self._from_index(lambda index: index.paths(self._start))
 
     def records(self) -> list[str]:
-        return self._stored(lambda known: known.records(self._start))
+        return self._from_index(lambda index: index.records(self._start))
 
     def node_types(self) -> list[str]:
-        return [*ENTITY_KINDS, *self._asked(lambda session: GraphReader(session.database).summary.node_counts())]
+        return [*ENTITY_KINDS, *self._from_session(lambda session: GraphReader(session.database).summary.node_counts())]
 
     def search_kinds(self) -> Iterable[str]:
         return SEARCH_KINDS
@@ -63,7 +68,7 @@ class Completions:
         return MEANINGS
 
     def snapshots(self) -> list[str]:
-        """Labels, and ids once one has been begun: there are many, and they say nothing."""
+        """Return labels, plus ids once the user has typed something: ids are many and not meaningful."""
 
         def listed(session: Session) -> list[str]:
             from kengraph.history.location import snapshot_folder
@@ -72,24 +77,24 @@ class Completions:
                 rows = [row for row in archive.rows() if not row.has_expired(time.time())]
             return [row.label for row in rows if row.label] + [row.id for row in rows if self._start]
 
-        return self._asked(listed)
+        return self._from_session(listed)
 
     def revisions(self) -> list[str]:
         references = self._root and git.run(self._root, "for-each-ref", "--format=%(refname:short)")
         return [*self.snapshots(), *(["HEAD", *references.decode(errors="replace").split()] if references else ())]
 
-    def _names(self, known: Prefixes) -> list[str]:
+    def _names(self, index: Prefixes) -> list[str]:
         path, separator, local_id = self._start.partition("::")
         if separator:
-            return [f"{path}::{found}" for found in known.ids_in(path, local_id)]
+            return [f"{path}::{found}" for found in index.ids_in(path, local_id)]
         owner, dot, member = self._start.rpartition(".")
-        members = [f"{owner}.{name}" for name in known.members(owner, member)] if dot else []
-        return known.paths(self._start) + members + (known.names(self._start) if self._start else [])
+        members = [f"{owner}.{name}" for name in index.members(owner, member)] if dot else []
+        return index.paths(self._start) + members + (index.names(self._start) if self._start else [])
 
-    def _stored(self, question: Callable[[Prefixes], Iterable[str]]) -> list[str]:
-        return self._asked(lambda session: question(Prefixes(session.database)))
+    def _from_index(self, question: Callable[[Prefixes], Iterable[str]]) -> list[str]:
+        return self._from_session(lambda session: question(Prefixes(session.database)))
 
-    def _asked(self, question: Callable[[Session], Iterable[str]]) -> list[str]:
+    def _from_session(self, question: Callable[[Session], Iterable[str]]) -> list[str]:
         if self._root is None or not has_index(self._root):
             return []
         with closing(Session(self._root, False, None, None)) as session:

@@ -1,4 +1,4 @@
-"""A project. Its questions are grouped by topic in its base classes."""
+"""The `Project` class. Its methods are grouped by topic in its base classes."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ class Project(
     PictureQuestions,
     SetupCommands,
 ):
-    """One folder's graph. Each question first brings the index up to date. Safe to share between threads.
+    """One folder's graph. Each query first brings the index up to date. Safe to share between threads.
 
     Get one from `Project.open` or `Project.create`. A `limit` of 0 means no limit.
     """
@@ -55,12 +55,12 @@ class Project(
         warn: Callable[[str], None] | None = None,
         hide_excluded: bool = False,
     ) -> Self:
-        """The project around `path`: the nearest folder upwards that has `.kg/` or `.git`.
+        """Open the project that contains `path`: the nearest folder upwards that has `.kg/` or `.git`.
 
-        With `sync=False`, questions are answered from the index as it stands. `progress` is called during an update
-        with the name of the stage, the files done and their total. `warn` is called with each warning, which
-        otherwise goes to the logger `kengraph`. With `hide_excluded`, what the setting `exclude` leaves out today is
-        left out of the past too.
+        With `sync=False`, queries use the index without updating it. `progress` is called during an update with the
+        name of the stage, the files done and their total. `warn` is called with each warning, which otherwise goes to
+        the logger `kengraph`. With `hide_excluded`, files that the setting `exclude` leaves out now are left out of
+        past revisions too.
         """
         session = Session(roots.find_root(roots.existing_folder(path)), sync, progress, warn)
         session.hides_excluded = hide_excluded
@@ -108,10 +108,10 @@ class Project(
 
     @contextmanager
     def watch(self, on_change: Callable[[Sequence[str]], object] | None = None, *, wait: bool = True) -> Iterator[None]:
-        """Inside the block, the index is updated as files are saved, and a question need not look at them all.
+        """Inside the block, update the index as files are saved, so that a query need not check every file.
 
-        After each update, on another thread, `notes.event_bus` gets an event for each file and `on_change` their
-        paths. With `wait=False`, the block starts before the first update is over.
+        After each update, on another thread, `notes.event_bus` gets an event for each changed file and `on_change` gets
+        their paths. With `wait=False`, the block starts before the first update is over.
         """
         from kengraph.model.events import FileContentChangedEvent
         from kengraph.session.watching import Watching
@@ -134,19 +134,19 @@ class Project(
             watching.stop()
 
     def status(self) -> Status:
-        """What is indexed, what is not, and how many calls are resolved."""
+        """Report what is indexed, what is not, and how many calls are resolved."""
         from kengraph.query import overview
 
         return self._session.ask(lambda graph: overview.status(graph, str(self.root)))
 
     def export(self, *, mentions: bool = False) -> Subgraph:
-        """Every node and edge, sorted; on request, with notes' unlinked mentions."""
+        """Return every node and edge, sorted. With `mentions`, include the unlinked mentions of notes."""
         from kengraph.query import overview
 
         return self._session.ask(lambda graph: overview.everything(graph, mentions))
 
     def config(self, key: str | None = None) -> Configuration:
-        """The settings in force: all, or one."""
+        """Return the current settings, or only the one named `key`."""
         from kengraph.session import config
 
         return config.configuration(self._session.settings(), key)
@@ -154,7 +154,7 @@ class Project(
     def set_config(self, key: str, value: Any) -> Configuration:
         """Write a setting to `.kg/config.toml`. None restores its default.
 
-        Setting `search.model` is also the user's choice of that model, without which the setting is not followed.
+        Setting `search.model` also records the user's consent to that model, without which the setting is ignored.
         """
         from kengraph.session import config
 

@@ -1,4 +1,4 @@
-"""What `--store` reaches: a folder's graph.json alone, with no project and no index. It answers as `Project` does."""
+"""The back end of `--store`: a folder's graph.json with no project and no index, behind the same methods as `Project`."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ from kengraph.session.recorder import Recorder
 
 @checked
 class RecordStore(RecordCommands):
-    """Everything here is recorded, so `recorded` makes no difference."""
+    """A store contains only records, so the `recorded` argument makes no difference."""
 
     def __init__(self, folder: Path, warn: Callable[[str], None]) -> None:
         self._file = RecordFile.in_folder(folder)
@@ -58,7 +58,7 @@ class RecordStore(RecordCommands):
         raise UsageError("A store has no code to compare its records with. Run `kg confirm` in the project.")
 
     def relink(self, old: str, new: str, *, record: str | None = None) -> NoReturn:
-        raise UsageError("A store has no code to tie its records to. Run `kg relink` in the project.")
+        raise UsageError("A store has no code to link its records to. Run `kg relink` in the project.")
 
     def _load(self) -> Records:
         if not os.path.lexists(self._file.path.parent):

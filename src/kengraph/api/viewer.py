@@ -1,4 +1,4 @@
-"""What only the browser view asks of a project. It is no part of the public API, and changes with the page."""
+"""Queries that only the browser view makes. They are not part of the public API, and change with the page."""
 
 from __future__ import annotations
 
@@ -16,32 +16,32 @@ from kengraph.store.reader import GraphReader
 
 
 def overview(project: Project, place: str = "", limit: int = 0) -> Overview:
-    """What lies directly in a folder, a file or a definition, with the edges between those parts summed."""
+    """Return the direct contents of a folder, file or definition, with the edges between those parts summed."""
 
     def answer(graph: GraphReader) -> Overview:
         folders, folder = session_of(project).folders(graph), place and f"{place.rstrip('/')}/"
         if folder in folders:
             return folders.level(folder, limit)
         if folder == place:
-            raise UnknownNameError(f"`{place}` is no folder with code or notes. Give its path from the root.")
+            raise UnknownNameError(f"`{place}` is not a folder with code or notes. Give its path from the root.")
         return members.level(graph, session_of(project).find(graph, place).key, limit)
 
     return session_of(project).ask(answer)
 
 
 def suggestions(project: Project, text: str, limit: int) -> list[Node]:
-    """What the text may be a part of: a name, or a note's title or alias. The closest fit comes first."""
+    """Return the nodes whose name, title or alias contains the text, closest match first."""
 
     def answer(graph: GraphReader) -> list[Node]:
         titled = [(title, graph.node(key)) for title, key in note_names.titles_holding(graph, text)[:limit]]
         named = [(node.name, node) for node in entities.query(graph, text, 0, limit, recorded=False).nodes]
-        fits = sorted(titled + named, key=lambda fit: len(fit[0]))
-        return list({node.id: node for _, node in fits}.values())[:limit]
+        matches = sorted(titled + named, key=lambda match: len(match[0]))
+        return list({node.id: node for _, node in matches}.values())[:limit]
 
     return session_of(project).ask(answer)
 
 
 def commits(project: Project) -> tuple[Commit, ...]:
-    """The latest that lead to HEAD and touch the project, newest first. There are none without git."""
+    """Return the latest commits up to HEAD that touch the project, newest first. There are none without git."""
     found = git.recent_commits(project.root, DEFAULT_LIMIT)
     return tuple(Commit(id_, datetime.fromtimestamp(time, UTC), subject) for id_, time, subject in found)

@@ -1,1 +1,1 @@
-"""Tell coding agents of the MCP server, each in its own file in the project."""
+"""Register the MCP server with coding agents, each in its own configuration file in the project."""

@@ -1,4 +1,4 @@
-"""Add our entry to a client's file, or take it out. All else in the file stays, comments and line ends too."""
+"""Add kg's entry to a client's file, or remove it. Everything else is kept, including comments and line endings."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ NAME = "kengraph"
 class Client(NamedTuple):
     path: str
     table: str
-    folder: str = ""  # how it spells the project's folder, if it may start a server elsewhere
+    folder: str = ""  # the client's variable for the project's folder, if it may start a server elsewhere
     fields: tuple[tuple[str, str], ...] = (("type", "stdio"),)
 
 
@@ -43,7 +43,7 @@ def set_up(root: Path, target: str, remove: bool, dry_run: bool) -> Setup:
     client = CLIENTS[target]
     path, entry = root / client.path, _entry(client)
     if path.resolve() != path or (path.exists() and not path.is_file()):
-        raise UsageError(f"{path} is a link or no regular file, so kg leaves it as it is. Add the entry by hand.")
+        raise UsageError(f"{path} is a link or not a regular file, so kg leaves it as it is. Add the entry by hand.")
     edited = _edited_toml if path.suffix == ".toml" else _edited_json
     try:
         content = path.read_bytes() if path.exists() else b""
@@ -63,13 +63,10 @@ def set_up(root: Path, target: str, remove: bool, dry_run: bool) -> Setup:
 
 
 def _entry(client: Client) -> dict[str, Any]:
-    """Plain `kg` where that works, since the file is usually shared through git."""
+    """Build the server's entry. It uses plain `kg` where that works, since the file is usually shared through git."""
     command, *start = ["kg"] if shutil.which("kg") else [sys.executable, "-P", "-m", "kengraph"]
-    return {
-        **dict(client.fields),
-        "command": command,
-        "args": [*start, *["-C", client.folder] * bool(client.folder), "mcp"],
-    }
+    folder_option = ["-C", client.folder] if client.folder else []
+    return {**dict(client.fields), "command": command, "args": [*start, *folder_option, "mcp"]}
 
 
 def _edited_json(text: str, table: str, entry: dict[str, Any] | None) -> _Edit:
@@ -93,7 +90,7 @@ def _edited_json(text: str, table: str, entry: dict[str, Any] | None) -> _Edit:
 def _edited_toml(text: str, table: str, entry: dict[str, Any] | None) -> _Edit:
     import tomlkit
 
-    load_toml(text)  # for its limits
+    load_toml(text)  # only to enforce its limits on untrusted input
     try:
         document: Any = tomlkit.parse(text)
     except (tomlkit.exceptions.TOMLKitError, RecursionError) as error:

@@ -1,4 +1,6 @@
-"""Choose the project to serve. Clients start a server in all sorts of folders, so that one is only the last resort.
+"""Choose the project to serve.
+
+Clients start servers in all sorts of folders, so the working directory is a last resort.
 
 Invariant: the home folder, or one above it, is served only if `-C` names that very folder. It is often a repository of
 dotfiles, and it holds everything that is private.
@@ -14,11 +16,11 @@ from pathlib import Path
 from kengraph.api.project import Project
 from kengraph.model.errors import NoProjectError
 
-_CURE = "Start the server as `kg -C PATH mcp` with the project's folder. `kg index PATH` makes a folder a project."
+_ADVICE = "Start the server as `kg -C PATH mcp` with the project's folder. `kg index PATH` makes a folder a project."
 
 
 def named_project() -> Path:
-    """With `-C`, which has changed the working directory."""
+    """Return the project that `-C` names. That option has already changed the working directory."""
     return _project_around(".", is_named=True)
 
 
@@ -27,13 +29,13 @@ def project_here() -> Path:
 
 
 def clients_project(roots: Sequence[str]) -> Path:
-    """The project of the client's roots, else that of its variable, else that of the working directory."""
+    """Find the project from the client's roots, else from CLAUDE_PROJECT_DIR, else from the working directory."""
     variable = os.environ.get("CLAUDE_PROJECT_DIR")
     hints = [variable] if variable else []
     folders = [Path(os.path.realpath(folder)) for folder in roots or hints]
     if not folders:
         return project_here()
-    # Of several projects that the client has open, the one for which it started this server.
+    # If the client has several projects open, prefer the one for which it started this server.
     for hint in (".", *hints):
         with suppress(NoProjectError):
             root = _project_around(hint)
@@ -55,16 +57,16 @@ def _project_around(folder: str | Path, is_named: bool = False) -> Path:
     except NoProjectError:
         if not os.path.isdir(folder):
             raise
-        raise NoProjectError(f"{os.path.realpath(folder)} is in no project. {_CURE}") from None
-    if _holds_home(root) and not (is_named and root.samefile(folder)):
+        raise NoProjectError(f"{os.path.realpath(folder)} is not in a project. {_ADVICE}") from None
+    if _contains_home(root) and not (is_named and root.samefile(folder)):
         raise NoProjectError(
-            f"The nearest project around {os.path.realpath(folder)} is {root}, which takes in your whole home folder. "
-            f"kg serves that only if -C names it. {_CURE}"
+            f"The nearest project around {os.path.realpath(folder)} is {root}, which contains your whole home folder. "
+            f"kg serves that only if -C names it. {_ADVICE}"
         )
     return root
 
 
-def _holds_home(root: Path) -> bool:
-    """It compares files and not their names, since a file system may ignore case."""
+def _contains_home(root: Path) -> bool:
+    """Whether the root is or contains the home folder. This compares files, since a file system may ignore case."""
     home = Path(os.path.realpath(os.path.expanduser("~")))
     return any(os.path.exists(folder) and root.samefile(folder) for folder in (home, *home.parents))

@@ -19,7 +19,10 @@ _ANSWER_SECONDS = 5
 
 
 class ClientRoots:
-    """They are asked for at each call, since a client can open another folder and keep its servers."""
+    """The client's roots.
+
+    They are requested at each call, since a client can open another folder and keep its servers.
+    """
 
     def __init__(self, warn: Warn) -> None:
         self.folders: tuple[str, ...] = ()
@@ -27,7 +30,10 @@ class ClientRoots:
         self._has_failed = False
 
     async def refresh(self, context: Context[Any, Any]) -> InputRequiredResult | None:
-        """Since 2026 the protocol lets a server ask only by a result, upon which the client repeats its call."""
+        """Request the roots.
+
+        Since 2026 a server can ask only by returning a result, after which the client repeats its call.
+        """
         capabilities = context.client_capabilities
         if self._has_failed or capabilities is None or capabilities.roots is None:
             return None

@@ -29,7 +29,7 @@ A graph of this project's code, docs and recorded decisions, always current with
 than grep.
 - Before changing something: `impact`. After editing: `impact` with check=true.
 - Routes, env vars, packages, decisions: `entities`. Keep a decision or a lesson: `record`.
-- Answers say what they cut; `limit` gets more. `at` asks of the past.
+- Answers say what they cut; `limit` gets more. `at` queries the past.
 Blind to: calls by reflection or by string, templates, SQL, config files' contents, literal text, and ignored or \
 vendored files. No callers does not mean unused. Use grep for those."""
 
@@ -48,7 +48,7 @@ class _Server(MCPServer[Any]):
         return await super().call_tool(name, arguments, context)
 
     async def list_tools(self) -> list[Tool]:
-        """Without what pydantic adds and no model needs."""
+        """List the tools without the schema fields that pydantic adds and no model needs."""
         tools = await super().list_tools()
         for tool in tools:
             properties = {name: _plain(schema) for name, schema in tool.input_schema["properties"].items()}
@@ -57,7 +57,7 @@ class _Server(MCPServer[Any]):
 
 
 def _check_names(tool: Tool, arguments: dict[str, Any]) -> None:
-    """The SDK would drop a misspelt argument, and the call would do something else than was meant."""
+    """Reject unknown arguments. The SDK would silently drop a misspelt one, and the call would do the wrong thing."""
     known = tool.input_schema["properties"]
     if unknown := " or ".join(f"`{name}`" for name in arguments if name not in known):
         raise ToolError(encodable(f"`{tool.name}` has no argument {unknown}. Its arguments are: {', '.join(known)}."))
@@ -94,11 +94,11 @@ def serve_stdio(is_folder_named: bool, warn: Warn) -> NoReturn:
     locate: Locate = (lambda _: named_project()) if is_folder_named else clients_project
     with suppress(KeyboardInterrupt):
         _build(locate, warn, asks_for_roots=not is_folder_named).run("stdio")
-    _leave()
+    _exit_now()
 
 
 def serve_http(port: int, token: Token, is_folder_named: bool, warn: Warn, on_ready: Callable[[str], None]) -> NoReturn:
-    """A person starts this one, for any number of clients. So no client chooses its project."""
+    """Serve over HTTP. A person starts this server for any number of clients, so no client chooses its project."""
     import uvicorn
 
     listener = listen(port)
@@ -108,11 +108,14 @@ def serve_http(port: int, token: Token, is_folder_named: bool, warn: Warn, on_re
     on_ready(f"{address_of(listener)}mcp")
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
-    _leave()
+    _exit_now()
 
 
-def _leave() -> NoReturn:
-    """Without waiting for an update, which is one transaction. Workers end when their pipes close."""
+def _exit_now() -> NoReturn:
+    """Exit without waiting for an update, which is safe as it is one transaction.
+
+    Workers end when their pipes close.
+    """
     with suppress(OSError, ValueError):
         sys.stdout.flush()
     os._exit(0)

@@ -1,4 +1,4 @@
-"""The tools. A client sends their schemas with every request, so each word here has to earn its place."""
+"""The MCP tools. A client sends their schemas with every request, so keep the descriptions short."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -17,7 +17,7 @@ from kengraph.render.text import calls, changes, entities, history, records, sea
 from kengraph.render.text import notes as notes_text
 from kengraph.render.text.details import details
 
-_USUAL_HITS, _USUAL_SOURCE_LINES = 15, 120
+_DEFAULT_HITS, _DEFAULT_SOURCE_LINES = 15, 120
 Ctx = Context[Any, Any]
 At = Annotated[str, Field(description="Past git revision or snapshot")]
 Limit = Annotated[int | None, Field(description="Items; 0 for all")]
@@ -35,7 +35,11 @@ class ReadingTools:
         decision…) or path glob."""
         kinds, paths = kind.replace(",", " ").split(), [path] if path else []
         return await self._answer(
-            ctx, lambda p, n: search.results(p.search(query, kinds=kinds, paths=paths, limit=n)), at, limit, _USUAL_HITS
+            ctx,
+            lambda p, n: search.results(p.search(query, kinds=kinds, paths=paths, limit=n)),
+            at,
+            limit,
+            _DEFAULT_HITS,
         )
 
     async def context(
@@ -46,7 +50,7 @@ class ReadingTools:
 
     async def show(self, ctx: Ctx, name: Name, limit: Limit = None, at: At = "") -> str:
         """A definition, file, note or record: its source (`limit` lines), members, bases, callers, docs and records."""
-        return await self._answer(ctx, lambda p, n: details(p.show(name, limit=n), n), at, limit, _USUAL_SOURCE_LINES)
+        return await self._answer(ctx, lambda p, n: details(p.show(name, limit=n), n), at, limit, _DEFAULT_SOURCE_LINES)
 
     async def callers(
         self,
@@ -124,7 +128,7 @@ class ReadingTools:
         at: At = "",
     ) -> str:
         """List entities of a `type` (api_endpoint, config_key, service, package, decision, incident, pattern…), or
-        those whose name holds `query`, with their relationships. With neither: counts by type."""
+        those whose name has `query`, with their relationships. With neither: counts by type."""
 
         def ask(project: Project, most: int) -> Iterator[str]:
             if query:

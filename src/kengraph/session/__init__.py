@@ -1,1 +1,1 @@
-"""An open project: its index, its past, the watching of its files, and writes to its records and settings."""
+"""An open project: its index, its past revisions, file watching, and writes to its records and settings."""

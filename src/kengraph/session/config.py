@@ -35,7 +35,7 @@ def configuration(settings: Settings, key: str | None) -> Configuration:
 
 
 def change(root: Path, key: str, value: Any) -> None:
-    """None removes the key, even one that is no setting, so that a misspelt one can be taken out."""
+    """Set a key. None removes it, even if it is not a known setting, so that a misspelt key can be removed."""
     import tomlkit
 
     file = DurableFile(root / SETTINGS_PATH, SETTINGS_PATH, MAX_OWN_FILE_SIZE, SettingsError)
@@ -58,15 +58,15 @@ def _as_written(key: str, value: Any) -> Any:
     value = [value] if isinstance(value, str) and isinstance(Settings().value(key), tuple) else value
     for item in value if isinstance(value, list) else [value]:
         if isinstance(item, str) and ("\0" in item or not is_text(item)):
-            raise SettingsError(f"`{key}` cannot be {item!a}. No setting has a NUL or half a character in it.")
+            raise SettingsError(f"`{key}` cannot be {item!a}. A setting cannot contain a NUL or a lone surrogate.")
         if isinstance(item, int) and item.bit_length() > _INTEGER_BITS:
-            raise SettingsError(f"`{key}` cannot be so large a number. TOML has none above 2**{_INTEGER_BITS} - 1.")
+            raise SettingsError(f"`{key}` cannot be such a large number. TOML's largest is 2**{_INTEGER_BITS} - 1.")
     _as_sentence(checked_value, key, value)
     return value
 
 
 def _editable(text: str) -> Any:
-    """A wrong value can be mended here. What is not TOML, or is of another version, is not touched."""
+    """Parse the file for editing. A wrong value can be fixed here, but invalid TOML or another version is refused."""
     import tomlkit
 
     try:
@@ -81,25 +81,28 @@ def _editable(text: str) -> Any:
 
 
 def _place_of(table: Any, key: str, create: bool) -> tuple[Any, str]:
-    """The table that a dotted key belongs in, and its name there. It may already stand in quotes, dots and all."""
+    """Return the table that a dotted key belongs in, and its name there. The file may have it as one quoted key."""
     while key not in table and "." in key:
         outer, _, key = key.partition(".")
         if not isinstance(table.get(outer), dict):
             if not create:
                 return {}, key
-            table[outer] = {} if "." not in key else _headless_table()
+            table[outer] = {} if "." not in key else _table_without_header()
         table = table[outer]
     return table, key
 
 
-def _headless_table() -> Any:
+def _table_without_header() -> Any:
     import tomlkit
 
     return tomlkit.table(is_super_table=True)
 
 
 def _as_sentence(check: Callable[..., object], *arguments: Any) -> None:
-    """The checks word their faults to follow a line number, and here there is none."""
+    """Run a check and capitalise its error.
+
+    The messages are written to follow a line number, and here there is none.
+    """
     try:
         check(*arguments)
     except SettingsError as error:

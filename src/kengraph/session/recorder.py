@@ -1,4 +1,4 @@
-"""Carry out the commands that write records. Each is one locked edit of the file: it happens whole or not at all."""
+"""Carry out the commands that write records. Each is one atomic edit of the file, under its lock."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ class Recorder:
 
     def __init__(self, file: RecordFile, path: str, targets: Targets | None, warn: Warn) -> None:
         self._file = file
-        self._path = path  # as nodes give it
+        self._path = path  # the path that record nodes report
         self._targets = targets
         self._warn = warn
 
@@ -41,14 +41,16 @@ class Recorder:
         with self._file.editing() as records:
             before, first = records.copy(), records.twin_of(entity)
             own_id = first["id"] if first else None
-            ends = [self._end(records, target, but=own_id) for target in about]
+            ends = [self._end(records, target, excluding=own_id) for target in about]
             added = records.add_entity(entity)
             for end in ends:
-                self._join(records, _End(added["id"]), "relates_to", end, {})
+                self._add_link(records, _End(added["id"]), "relates_to", end, {})
         if added["type"] != type:
             self._warn(f"`{added['canonical_name']}` is already recorded with the type {added['type']}, and keeps it.")
         if text and added["text"] != text:
-            self._warn(f"`{added['canonical_name']}` keeps the text it has. To change that, use {command('edit')}.")
+            self._warn(
+                f"`{added['canonical_name']}` already exists, so its text is unchanged. To change it, use {command('edit')}."
+            )
         links = views.changes(before, records, self._path).links_added if ends else ()
         return Added(views.as_node(records, added["id"], self._path), first is None, links)
 
@@ -68,7 +70,7 @@ class Recorder:
         def edit(records: Records) -> None:
             ends = self._end(records, source), self._end(records, target)
             cited = self._targets.cited(evidence.strip()) if self._targets else {"evidence": evidence.strip()}
-            self._join(records, ends[0], kind, ends[1], cited)
+            self._add_link(records, ends[0], kind, ends[1], cited)
 
         return self._edited(edit)
 
@@ -81,7 +83,7 @@ class Recorder:
             found = [r for r in near if r["from_id"] in sources and r["rel_type"] == kind and r["to_id"] in targets]
             for end, name in (("from_id", source), ("to_id", target)):
                 stored = {fields.anchor_of(link, end) for link in found if link[end] not in records.entities}
-                others = stored - self._meant(records, name, stored)
+                others = stored - self._narrow_anchors(records, name, stored)
                 found = [link for link in found if fields.anchor_of(link, end) not in others]
             if not found:
                 links = (views.as_link(records, link) for link in near)
@@ -130,13 +132,14 @@ class Recorder:
             followed = targets.follow({anchor for anchor in _anchors_in(records, links) if anchor.id in ids})
             if not followed:
                 whose = f"`{record}` has no anchor" if record else "No record has an anchor"
-                raise UsageError(f"{whose} on `{old}`. Give the id that the stale record names first.")
+                raise UsageError(f"{whose} on `{old}`. Give the old id, which comes first in the stale message.")
             node = targets.node(new)
             if node.path == RECORDS_PATH:
                 raise UsageError(f"`{new}` is a record. Name the code or the note that `{old}` has become.")
-            # Of repeats, several can have been recorded under one id. Those that have found their node stay there.
+            # Several same-named nodes can have been recorded under one id. Anchors that still find their node stay on
+            # it.
             in_doubt = {anchor for anchor, found in followed.items() if found.candidates or not found.target}
-            moving = in_doubt or self._meant(records, old, set(followed))
+            moving = in_doubt or self._narrow_anchors(records, old, set(followed))
             self._replace_anchors(records, links, dict.fromkeys(moving, targets.anchor_on(node.id)))
 
         return self._edited(edit)
@@ -154,10 +157,13 @@ class Recorder:
             edit(records)
         return views.changes(before, records, self._path)
 
-    def _end(self, records: Records, name: str, but: str | None = None) -> _End:
-        """A record of exactly that name comes before any extracted node, unless it is the one being described."""
+    def _end(self, records: Records, name: str, excluding: str | None = None) -> _End:
+        """Resolve a relationship's end.
+
+        A record with exactly that name wins over an extracted node, unless excluded.
+        """
         entity_id = finding.entity_named(records, name, self._path)
-        if entity_id and (entity_id != but or not self._targets):
+        if entity_id and (entity_id != excluding or not self._targets):
             return _End(entity_id)
         if self._targets is None:
             raise finding.unknown(records, name, self._path)
@@ -168,7 +174,7 @@ class Recorder:
             return _End(entity_id)
         raise finding.unknown(records, name, self._path)
 
-    def _join(self, records: Records, source: _End, kind: str, target: _End, cited: fields.Record) -> None:
+    def _add_link(self, records: Records, source: _End, kind: str, target: _End, cited: fields.Record) -> None:
         sources, targets = (end.former_ids | {end.id} for end in (source, target))
         new = fields.new_relationship(
             source.id, kind, target.id, **cited, **fields.anchor_fields(source.anchor, target.anchor)
@@ -178,13 +184,13 @@ class Recorder:
         same = [link for link in alike if self._present_ends(records, link) == (source.id, target.id)]
         if any(new["evidence"] in ("", link["evidence"]) for link in same):
             return  # it is recorded already, perhaps under the id that an end had before it moved
-        if len(same) < len(alike):  # one of its ids has passed to another node
+        if len(same) < len(alike):  # one of its ids now belongs to another node
             records.put_relationship(new)
         else:
             records.add_relationship(new)
 
     def _present_ends(self, records: Records, link: fields.Record) -> tuple[str | None, ...]:
-        """The ids that its ends have now; None for one that is lost."""
+        """Return the current ids of a link's ends, with None for an end that cannot be found."""
         ends = fields.anchors_of(link, records.entities)[:2]
         found = self._targets.follow(list(filter(None, ends))) if self._targets else {}
         now = {anchor: followed.target.id if followed.target else None for anchor, followed in found.items()}
@@ -196,21 +202,21 @@ class Recorder:
         return self._targets
 
     def _selected(self, records: Records, name: str) -> tuple[list[fields.Record], list[Anchor]]:
-        """The relationships and the anchors of a record, of a relationship, or on a node."""
+        """Return the relationships and anchors that a name selects: a record's, a relationship's, or those on a node."""
         if name in records.relationships:
             links = [records.relationships[name]]
         elif (ids := self._recorded_ids(records, name)).isdisjoint(records.entities):
             links = list(records.relationships.values())
             named = [anchor for anchor in _anchors_in(records, links) if anchor.id in ids]
-            meant = self._meant(records, name, set(named))
+            meant = self._narrow_anchors(records, name, set(named))
             return links, [anchor for anchor in named if anchor in meant]
-        else:  # what another record says about this one is that one's to confirm
+        else:  # a link from another record is confirmed through that record
             touching = records.touching(ids)
             links = [link for link in touching if link["from_id"] in ids or link["from_id"] not in records.entities]
         return links, _anchors_in(records, links)
 
-    def _meant(self, records: Records, name: str, stored: set[Anchor]) -> set[Anchor]:
-        """Of the anchors whose ids fit a name, those that lead to the node that has the name now, if any do."""
+    def _narrow_anchors(self, records: Records, name: str, stored: set[Anchor]) -> set[Anchor]:
+        """Keep the anchors that lead to the node that has the name now. If none does, keep them all."""
         if self._targets and len(stored) > 1:
             with suppress(NameLookupError):
                 node, followed = self._end(records, name), self._targets.follow(stored)
@@ -223,7 +229,7 @@ class Recorder:
         records.replace_relationships([self._project().with_anchors(link, records.entities, new) for link in touched])
 
     def _recorded_ids(self, records: Records, name: str) -> set[str]:
-        """What a name stands for in the file. Unlike the end of a new relationship, it may be gone."""
+        """Return the ids that a name has in graph.json. Unlike the end of a new relationship, the node may be gone."""
         if entity_id := finding.entity_named(records, name, self._path):
             return {entity_id}
         name = self._targets.relative(name) if self._targets else name

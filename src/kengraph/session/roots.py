@@ -1,4 +1,4 @@
-"""Where a project starts."""
+"""Find a project's root folder."""
 
 from __future__ import annotations
 
@@ -28,6 +28,6 @@ def find_root(start: Path) -> Path:
         if is_root(folder) or absent_files(folder, ".kg"):
             return folder
     raise NoProjectError(
-        f"{start} is in no project: no folder around it has .kg or .git. "
+        f"{start} is not in a project: neither it nor a parent folder has .kg or .git. "
         "Run `kg index PATH` with the project's folder, such as `kg index .`"
     )

@@ -1,4 +1,4 @@
-"""What a write to the records needs to know of the extracted graph. The index is touched only once that is needed."""
+"""Look up the extracted nodes that a write to the records refers to. The index is opened only when first needed."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 
 class Targets:
-    """Good for one write, under the records' lock."""
+    """An instance is valid for one write, under the records' lock."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -29,18 +29,18 @@ class Targets:
         return self._ask(lambda graph: graph.node(self._session.find(graph, name).key))
 
     def recorded_ids(self, node: Node) -> set[str]:
-        """The ids under which the records know a node: its own, and any that it had before it moved."""
+        """Return the ids under which the records know a node: its own, and any that it had before it moved."""
         return {node.id} | self._ask(lambda g: g.records.anchored_ids(self._session.find(g, node.id).key))
 
     def relative(self, name: str) -> str:
-        """Without the project's folder, which the command line puts before a path."""
+        """Remove the project's root, which the command line puts before a path."""
         return name.removeprefix(os.path.join(self._session.root, ""))
 
     def gone_ids(self) -> set[str]:
         return self._ask(lambda graph: graph.records.anchored_ids(None))
 
     def cited(self, evidence: str) -> Record:
-        """The fields for a relationship's evidence, which is anchored if it is a place."""
+        """Return the fields for a relationship's evidence. Evidence of the form `path:line` gets an anchor."""
         evidence = self.relative(evidence)
         place = PLACE.fullmatch(evidence)
         if place is None or "." not in place["path"] or "://" in place["path"]:
@@ -48,7 +48,7 @@ class Targets:
         name, line = f"{place['path']}:{place['line']}", int(place["line"])
         found = self._ask(lambda graph: list(map(graph.node, lookup.matches(graph, name))))
         if not found or found[0].path == RECORDS_PATH:
-            self._session.warn(f"`{name}` is no place in an indexed file, so it is kept as text and never checked.")
+            self._session.warn(f"`{name}` is not a line of an indexed file, so it is kept as text and never checked.")
             return {"evidence": evidence}
         node = self.node(name)
         anchor = fields.stored_anchor(self.anchor_on(node.id)) | {"offset": line - (node.line or line)}
@@ -61,7 +61,7 @@ class Targets:
         return self._ask(lambda graph: _anchor(graph, node_id))
 
     def with_anchors(self, link: Record, entities: Collection[str], new: Mapping[Anchor, Anchor]) -> Record:
-        """The relationship with some of its anchors replaced, and its ends and evidence to match."""
+        """Return the relationship with some anchors replaced, and its ends and evidence updated to match."""
         return self._ask(lambda graph: _with_anchors(graph, link, entities, new))
 
     def _ask(self, question: Callable[[GraphReader], T]) -> T:

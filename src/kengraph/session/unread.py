@@ -1,4 +1,4 @@
-"""Give a question the files that the index lacks, so that its answer can name those that bear on it."""
+"""Give queries the text of skipped files, so that an answer can name the files that may affect it."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ def unread_files(session: Session, graph: GraphReader) -> UnreadFiles:
 
     @cache
     def past(revision: str) -> PastSource:
-        """Not the session's own source: that of a base holds back what the newer state has skipped."""
+        """Open a revision afresh. A base session's own source hides the files that the newer state skipped."""
         from kengraph.history.revisions import Revisions
 
         with closing(Revisions(session.root, session.warn).resolve(revision).source) as source:
@@ -40,7 +40,7 @@ def unread_files(session: Session, graph: GraphReader) -> UnreadFiles:
     def read_skipped(path: str) -> str | None:
         reason = graph.summary.why_skipped(path)
         if reason == LINK:
-            return ""  # what it leads to is indexed under its own path, or is no part of the project
+            return ""  # a symlink's target is indexed under its own path, or is not part of the project
         if reason in ABSENT:
             return None
         try:
@@ -53,7 +53,7 @@ def unread_files(session: Session, graph: GraphReader) -> UnreadFiles:
 
 
 def find(session: Session, graph: GraphReader, name: str) -> Found:
-    """As `Session.find`, but an unknown name's error also tells which unread files may define it."""
+    """Like `Session.find`, but the error for an unknown name also lists the unread files that may define it."""
     try:
         return session.find(graph, name)
     except UnknownNameError as error:

@@ -12,7 +12,7 @@ from kengraph.model.errors import KenGraphError
 from kengraph.session.session import Session
 from kengraph.sources.watcher import Watcher, must_poll
 
-_PAUSE_SECONDS = 0.2  # between looks at the watcher, so that a burst of saves is one update
+_PAUSE_SECONDS = 0.2  # between checks of the watcher, so that a burst of saves is one update
 _MAX_PAUSE_SECONDS = 2.0
 
 
@@ -54,12 +54,12 @@ class Watching(Thread):
         try:
             return Watcher(self._session.root, self._session.local)
         except (OSError, RuntimeError, KenGraphError) as error:
-            cure = " On Linux, raising fs.inotify.max_user_watches may help." * isinstance(error, OSError)
-            self._session.warn(f"the files cannot be watched ({error}), so each question looks at them all.{cure}")
+            advice = " On Linux, raising fs.inotify.max_user_watches may help." if isinstance(error, OSError) else ""
+            self._session.warn(f"the files cannot be watched ({error}), so each query checks them all.{advice}")
             return None
 
     def _update(self) -> None:
-        """A mistake in the settings must not end the watch: the next save may mend it."""
+        """Update the index, and only warn of errors. A mistake in the settings may be fixed by the next save."""
         try:
             for warning in self._session.retry_if_corrupt(self._session.update).warnings:
                 self._session.warn(warning)

@@ -1,4 +1,4 @@
-"""What the page can ask. These are private: the page and the server change together."""
+"""The endpoints that the page calls. They are private: the page and the server change together."""
 
 from __future__ import annotations
 

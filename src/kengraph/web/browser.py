@@ -1,4 +1,7 @@
-"""Open an address that holds a token. Every user can read a command line, so the browser is given a file's name."""
+"""Open a URL that contains a token.
+
+Every user can read a command line, so the browser is given a file's name instead.
+"""
 
 from __future__ import annotations
 
@@ -13,7 +16,7 @@ from threading import Thread
 
 @contextmanager
 def opened_in_browser(address: str) -> Iterator[None]:
-    """The file redirects to the address. It lasts as long as the block, in a folder that only its owner can enter."""
+    """Open a file that redirects to the address. It exists during the block, in a folder private to its owner."""
     with TemporaryDirectory(prefix="kengraph-", ignore_cleanup_errors=True) as folder:
         file, target = Path(folder, "open.html"), escape(address)
         file.touch(0o600)

@@ -1,7 +1,7 @@
-"""Keep a server to this machine, and to its own pages.
+"""Accept only requests from this machine and from the server's own pages.
 
-Any site that the user visits can make the browser send requests to loopback, or point a name of its own there. The
-Origin and Host headers give both away.
+Any site that the user visits can make the browser send requests to loopback, or point its own name there (DNS
+rebinding). The Origin and Host headers reveal both.
 """
 
 from __future__ import annotations
@@ -23,7 +23,7 @@ _OWN_HOST = re.compile(r"(?:localhost|127\.0\.0\.1|\[::1\])(?::\d{1,5})?")  # an
 
 
 def listen(port: int) -> socket.socket:
-    """On loopback. Port 0 is any that is free."""
+    """Listen on loopback. Port 0 picks any free port."""
     # asyncio turns off Nagle's delay only for a socket that names its protocol.
     listener = socket.socket(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP)
     try:
@@ -49,7 +49,7 @@ class LoopbackGuard:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        reason = None if scope["type"] == "lifespan" else _objection(scope)
+        reason = None if scope["type"] == "lifespan" else _reason_to_refuse(scope)
         if reason is None:
             await self._app(scope, receive, send)
         elif scope["type"] == "websocket":
@@ -60,7 +60,7 @@ class LoopbackGuard:
             await send({"type": "http.response.body", "body": f"{reason}\n".encode()})
 
 
-def _objection(scope: Scope) -> str | None:
+def _reason_to_refuse(scope: Scope) -> str | None:
     def values(header: bytes) -> list[str]:
         return [value.decode("latin-1").lower() for name, value in scope["headers"] if name == header]
 

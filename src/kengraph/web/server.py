@@ -1,4 +1,4 @@
-"""Serve the page and its questions. Nothing here writes: there are only GET routes."""
+"""Serve the page and its API. Nothing here writes: there are only GET routes."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ _PAGE = bundle.page(
 class Viewer:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._edition = time.time_ns()  # so that an open page also notices a new server
+        self._edition = time.time_ns()  # a change counter; starting from the time lets an open page notice a new server
         self._files = {
             "/": (_PAGE, "text/html"),
             "/viewer.js": (bundle.read("viewer.js"), "text/javascript"),
@@ -46,7 +46,7 @@ class Viewer:
         }
 
     def run(self, listener: socket.socket, token: Token, on_ready: Callable[[], None]) -> None:
-        """Until the process is interrupted."""
+        """Serve until the process is interrupted."""
         routes = [Route(path, self._file) for path in self._files]
         routes += [Route("/api/edition", self._current_edition), Route("/api/{question}", self._answer)]
         # The files hold nothing of the project, and a reload has to fetch them before it can send the token.
@@ -59,11 +59,11 @@ class Viewer:
             proxy_headers=False,
             timeout_graceful_shutdown=2,
         )
-        with self._project.watch(self._note_change):
+        with self._project.watch(self._on_change):
             on_ready()
             uvicorn.Server(config).run([listener])
 
-    def _note_change(self, paths: object) -> None:
+    def _on_change(self, paths: object) -> None:
         self._edition += 1
 
     async def _file(self, request: Request) -> Response:
@@ -81,7 +81,7 @@ class Viewer:
             with self._project.at(at) if (at := given.text("at")) else nullcontext(self._project) as project:
                 return _json({"result": answer(project, given)})
         except (KenGraphError, OSError) as error:
-            # Not an error of HTTP, which browsers log: that a name is gone is an everyday answer here.
+            # Use status 200: browsers log HTTP errors, and a name that no longer exists is an ordinary answer here.
             return _json({"error": str(error), "type": type(error).__name__})
 
 

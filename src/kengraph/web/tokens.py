@@ -1,6 +1,6 @@
-"""Keep a server to whoever started it. Every user of a machine can reach loopback, so a request must hold a token.
+"""Restrict a server to whoever started it. Every user of a machine can reach loopback, so a request needs a token.
 
-There is no cookie, because a browser sends those of 127.0.0.1 to every port, and so to other users' servers.
+There is no cookie, because a browser sends the cookies of 127.0.0.1 to every port, and so to other users' servers.
 """
 
 from __future__ import annotations
@@ -25,11 +25,14 @@ _REFUSAL = (
 
 class Token(NamedTuple):
     value: str
-    is_fixed: bool  # by the user, who then knows it already
+    is_fixed: bool  # set by the user, so it need not be printed
 
 
 def choose_token() -> Token:
-    """An empty variable counts as unset, so nothing turns the check off."""
+    """Return the token in KG_TOKEN, or a random one.
+
+    An empty variable counts as unset, so nothing disables the check.
+    """
     fixed = os.environ.get(VARIABLE, "").strip()
     if not re.fullmatch("[!-~]*", fixed):
         raise UsageError(

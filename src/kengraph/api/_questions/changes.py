@@ -28,10 +28,10 @@ T = TypeVar("T")
 
 @checked
 class ChangeQuestions(Questions):
-    """Each revision is a snapshot's id or label, or else a git revision."""
+    """In these methods, a revision is a snapshot's id or label, or else a git revision."""
 
     def diff(self, base: str, target: str | None = None, *, limit: int = DEFAULT_LIMIT) -> Diff:
-        """What differs between two revisions, or between one and this state."""
+        """Return the differences between two revisions, or between `base` and this project's state."""
         from kengraph.query.diff import diff
 
         def up_to(new: Session) -> Diff:
@@ -43,7 +43,7 @@ class ChangeQuestions(Questions):
             return up_to(past)
 
     def impact(self, name: str | None = None, *, since: str | None = None, limit: int = DEFAULT_LIMIT) -> Impact:
-        """What depends on a definition, or on all that has changed since a revision."""
+        """Return what depends on a definition, or on anything that has changed since a revision."""
         from kengraph.query.check import check_change
         from kengraph.query.impact import impact
 
@@ -56,22 +56,22 @@ class ChangeQuestions(Questions):
     def test_arguments(
         self, runner: str, name: str | None = None, *, since: str | None = None, limit: int = 0
     ) -> tuple[str, ...]:
-        """The tests of `impact`, best first, as arguments for pytest, unittest, go, cargo or maven, or as files."""
+        """Return the tests of `impact`, best first, as arguments for pytest, unittest, go, cargo or maven, or as files."""
         from kengraph.query.runners import runner_arguments
 
         return self._about_change(name, since, lambda change, *_: tuple(runner_arguments(change, runner, limit)))
 
     def check(self, *, since: str | None = None, all: bool = False, limit: int = 0) -> CheckReport:
-        """What a change has broken or made stale, and with `all` what was so before it.
+        """Report what a change has broken or made stale. With `all`, include what was already broken or stale.
 
         The base is by default the merge base with the default branch, or the last snapshot.
         """
         from kengraph.model.changes import CheckReport
         from kengraph.query.check import check, check_change
 
-        def report(base: str | None, faults: list[Finding], unread: tuple[SkippedFile, ...]) -> CheckReport:
-            findings = [fault for fault in faults if all or not fault.is_old]
-            shown, already_broken = tuple(findings[: limit or None]), sum(fault.is_old for fault in faults)
+        def report(base: str | None, found: list[Finding], unread: tuple[SkippedFile, ...]) -> CheckReport:
+            findings = [finding for finding in found if all or not finding.is_old]
+            shown, already_broken = tuple(findings[: limit or None]), sum(finding.is_old for finding in found)
             return CheckReport(base, shown, len(findings), len(shown) < len(findings), already_broken, unread)
 
         def without_base(graph: GraphReader) -> CheckReport:
@@ -112,13 +112,16 @@ class ChangeQuestions(Questions):
         return session.ask(about_name)
 
     def _is_unlisted(self, path: str) -> bool:
-        """A link may lead to what is excluded, or to what a build will write."""
+        """Whether a path exists or is ignored by git.
+
+        A link may lead to an excluded file, or to future build output.
+        """
         root = self._session.root
-        return _exists_as_spelled(root, Path(path)) or git.is_ignored(root, path)
+        return _exists_case_sensitive(root, Path(path)) or git.is_ignored(root, path)
 
 
 def _compare(old: Session, new: Session, question: Callable[[Comparison, str], T]) -> T:
-    """Closes `old`. The question is also given that state in words."""
+    """Call `question` with the comparison and a description of `old`, then close `old`."""
     from kengraph.query.comparison import Comparison
 
     def answer(before: GraphReader, after: GraphReader) -> T:
@@ -129,7 +132,7 @@ def _compare(old: Session, new: Session, question: Callable[[Comparison, str], T
         return new.ask(lambda after: old.ask(lambda before: answer(before, after)))
 
 
-def _exists_as_spelled(root: Path, path: Path) -> bool:
-    """macOS and Windows ignore the case of a name, and GitHub does not."""
+def _exists_case_sensitive(root: Path, path: Path) -> bool:
+    """Whether the path exists with exactly this case. macOS and Windows ignore case, but GitHub does not."""
     steps = (step for step in (path, *path.parents) if step.name not in ("", ".."))
     return os.path.lexists(root / path) and all(step.name in os.listdir(root / step.parent) for step in steps)

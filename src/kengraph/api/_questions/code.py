@@ -24,27 +24,27 @@ T = TypeVar("T")
 @checked
 class CodeQuestions(Questions):
     def show(self, name: str, *, limit: int = DEFAULT_LIMIT) -> Details:
-        """A node with its source and its neighbours."""
+        """Return a node with its source and its neighbours."""
         from kengraph.query import details
 
         return self._ask_about(name, partial(details.details, limit=limit))
 
     def callers(self, name: str, *, depth: int = 1, limit: int = DEFAULT_LIMIT) -> Calls:
-        """The calls that reach a definition, directly or through a base, and its other uses."""
+        """Return the calls that reach a definition, directly or through a base class, and its other uses."""
         from kengraph.query import calls
 
         at_least(1, depth=depth)
         return self._ask_about(name, partial(calls.callers, depth=depth, limit=limit))
 
     def callees(self, name: str, *, depth: int = 1, limit: int = DEFAULT_LIMIT) -> Calls:
-        """The calls that a definition makes."""
+        """Return the calls that a definition makes."""
         from kengraph.query import calls
 
         at_least(1, depth=depth)
         return self._ask_about(name, partial(calls.callees, depth=depth, limit=limit))
 
     def path(self, start: str, goal: str) -> Chain:
-        """The shortest chain of calls from one node to another; failing that, of any edges. Empty if there is none."""
+        """Return the shortest chain of calls between two nodes, or else of any edges. It is empty if there is none."""
         from kengraph.query import routes
 
         def answer(graph: GraphReader, unread: UnreadFiles, found: Found) -> Chain:

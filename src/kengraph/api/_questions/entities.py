@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 @checked
 class RecordCommands:
-    """The same for a project and for a folder that holds only records."""
+    """The commands that write records, shared by `Project` and `RecordStore`."""
 
     def _recorder(self) -> Recorder:
         raise NotImplementedError
@@ -51,22 +51,22 @@ class RecordCommands:
         return self._recorder().remove(name)
 
     def confirm(self, name: str, *, no_relink: bool = False) -> RecordChanges:
-        """Accept the present state of what a record is about; or of one node, for all records about it.
+        """Accept the current state of what a record is about. Given a node, do so for all records about it.
 
-        It refuses while a target may have become another node, unless `no_relink` says that it has not.
+        This fails if a target may have become another node, unless `no_relink` says that it has not.
         """
         return self._recorder().confirm(name, no_relink)
 
     def relink(self, old: str, new: str, *, record: str | None = None) -> RecordChanges:
-        """Move the anchors on `old`, which may be gone, to the node `new`: those of all records, or of one."""
+        """Move anchors from `old`, which may be gone, to the node `new`. This affects all records, or only `record`."""
         return self._recorder().relink(old, new, record)
 
     def import_(self, file: str | os.PathLike[str]) -> RecordChanges:
-        """Take in another graph.json, or the JSON Lines of the MCP reference memory server."""
+        """Import another graph.json, or the JSON Lines of the MCP reference memory server."""
         return self._recorder().import_(Path(file))
 
     def merge(self) -> RecordChanges:
-        """Resolve a merge conflict in the records' file. The changes are those to our side."""
+        """Resolve a merge conflict in graph.json. The result lists the changes relative to our side of the merge."""
         return self._recorder().merge()
 
 
@@ -75,7 +75,7 @@ class EntityQuestions(RecordCommands, Questions):
     def list(
         self, type: str | None = None, *, project: str | None = None, recorded: bool = False, limit: int = DEFAULT_LIMIT
     ) -> NodeList:
-        """The nodes of one type or of all, records first."""
+        """List the nodes of one type or of all types, records first."""
         from kengraph.query import entities
 
         return self._session.ask(lambda graph: entities.listed(graph, type, project, recorded, limit))
@@ -83,7 +83,7 @@ class EntityQuestions(RecordCommands, Questions):
     def query(
         self, text: str, *, depth: int = DEFAULT_DEPTH, max_nodes: int = DEFAULT_MAX_NODES, recorded: bool = False
     ) -> QueryResult:
-        """The nodes whose names hold `text` in any case, those within `depth` edges of one, and all their edges."""
+        """Return the nodes whose names contain `text`, ignoring case, those within `depth` edges, and all their edges."""
         from kengraph.query import entities
 
         check_query(text)
@@ -91,7 +91,7 @@ class EntityQuestions(RecordCommands, Questions):
         return self._session.ask(lambda graph: entities.query(graph, text, depth, max_nodes, recorded))
 
     def stats(self, *, recorded: bool = False) -> Stats:
-        """Counts of nodes and edges by kind."""
+        """Count the nodes and edges by kind."""
         from kengraph.query import entities, overview
 
         return self._session.ask(entities.recorded_stats if recorded else overview.stats)

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 class NoteQuestions(Questions):
     @cached_property
     def notes(self) -> GraphService:
-        """The project's own service for the graph of its notes."""
+        """The project's `GraphService`, which computes the graph of its notes."""
         from kengraph.api._services.graph_service import GraphService
 
         return GraphService(self)
@@ -37,7 +37,7 @@ class NoteQuestions(Questions):
         config: GraphConfig | None = None,
         limit: int = 0,
     ) -> GraphData:
-        """The graph of the notes as they are now: all, those around one, or those of a notebook.
+        """Return the current graph of notes: all of it, the part around `center`, or one notebook.
 
         An unknown centre or notebook is an error here. `limit` keeps the nodes with the most links.
         """
@@ -53,7 +53,7 @@ class NoteQuestions(Questions):
         return narrowed(whole, None, limit) if limit else whole
 
     def backlinks(self, name: str, *, limit: int = DEFAULT_LIMIT) -> Backlinks:
-        """The links to a note, a heading, a block, a tag or a definition, and a note's unlinked mentions."""
+        """Return the links to a note, heading, block, tag or definition, and a note's unlinked mentions."""
         from kengraph.query import links
 
         find = self._session.find
@@ -63,11 +63,11 @@ class NoteQuestions(Questions):
         if notebook:
             notebooks = sorted({top_folder(document.path) for document in graph.notes.documents()} - {""})
             if notebook not in notebooks:
-                known = f"There are: {', '.join(notebooks[:30])}." if notebooks else "There is none."
-                raise UnknownNameError(f"`{notebook}` is no notebook, which is a top-level folder with notes. {known}")
+                known = f"There are: {', '.join(notebooks[:30])}." if notebooks else "There are none."
+                raise UnknownNameError(f"`{notebook}` is not a notebook (a top-level folder with notes). {known}")
         if center is None:
             return None
         node = graph.node(self._session.find(graph, center, prefers_notes=True).key)
         if node.kind not in NOTE_KINDS and node.kind != "tag":
-            raise UsageError(f"`{node.id}` is no note or tag. `kg backlinks` lists the notes that refer to it.")
+            raise UsageError(f"`{node.id}` is not a note or tag. `kg backlinks` lists the notes that refer to it.")
         return node.id

@@ -18,14 +18,17 @@ if TYPE_CHECKING:
 @checked
 class PictureQuestions(Questions):
     def neighbourhood(self, name: str, *, depth: int = 1, mentions: bool = False, limit: int = 0) -> Neighbourhood:
-        """The nodes within `depth` edges of one, either way. A `limit` cuts the furthest, and tests before source."""
+        """Return the nodes within `depth` edges of a node, in either direction.
+
+        A `limit` cuts the furthest nodes first, and tests before source.
+        """
         from kengraph.query.neighbourhood import neighbourhood
 
         find = self._session.find
         return self._session.ask(lambda graph: neighbourhood(graph, find(graph, name).key, depth, mentions, limit))
 
     def render(self, format: str, name: str | None = None, *, depth: int = 1, mentions: bool = False) -> str:
-        """The whole graph, or the neighbourhood of a name, as `graphml`, `dot`, `mermaid` or `html`."""
+        """Render the whole graph, or the neighbourhood of a name, as `graphml`, `dot`, `mermaid` or `html`."""
         from kengraph.model.graph import Subgraph
         from kengraph.model.pictures import EXPORT_FORMATS
         from kengraph.query.neighbourhood import neighbourhood

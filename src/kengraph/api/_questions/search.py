@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from kengraph.search.searching import Search
 
 T = TypeVar("T")
-_MAX_QUERY = 10_000  # characters that are read
+_MAX_QUERY = 10_000  # characters; the rest of a query is ignored
 
 
 @checked
@@ -31,7 +31,7 @@ class SearchQuestions(Questions):
         signals: Iterable[str] = SIGNALS,
         limit: int = DEFAULT_HITS,
     ) -> SearchResults:
-        """Code, sections of notes and records, best first. `paths` are patterns as in .gitignore."""
+        """Search code, sections of notes and records, best match first. `paths` are patterns as in .gitignore."""
         wanted = tuple(one_of(SEARCH_KINDS, "kind that search finds", kind) for kind in kinds)
         used = tuple(one_of(SIGNALS, "signal", signal) for signal in signals)
         if not used:
@@ -41,7 +41,7 @@ class SearchQuestions(Questions):
         return self._find(text, lambda search: search.results(limit), used, wanted, patterns)
 
     def context(self, text: str, *, budget: int = DEFAULT_BUDGET) -> Context:
-        """The code, docs and records that a task needs, in at most `budget` tokens."""
+        """Return the code, docs and records that a task needs, in at most `budget` tokens."""
         at_least(MIN_BUDGET, budget=budget)
         from kengraph.search.context import context
 

@@ -1,4 +1,4 @@
-"""`Project`'s way into other tools' files."""
+"""`Project`'s command that adds kg to other tools' configuration."""
 
 from __future__ import annotations
 
@@ -25,6 +25,6 @@ class SetupCommands(Questions):
 
         self._session.require_present()
         if target not in SETUP_TARGETS:
-            raise UsageError(f"`{target}` is nothing that kg can set up. Use one of: {', '.join(SETUP_TARGETS)}.")
+            raise UsageError(f"kg cannot set up `{target}`. Use one of: {', '.join(SETUP_TARGETS)}.")
         root = self._session.root
         return hook.set_up(root, remove, dry_run) if target == "git" else setup.set_up(root, target, remove, dry_run)

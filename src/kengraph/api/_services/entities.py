@@ -1,4 +1,4 @@
-"""The values that `EntityGraph` takes and gives."""
+"""The types that `EntityGraph` accepts and returns."""
 
 from __future__ import annotations
 
@@ -58,7 +58,7 @@ class Relationship:
 
 
 class Related(tuple[list[Entity], list[Relationship]]):
-    """The specification's pair, which also tells whether `max_nodes` cut it."""
+    """A pair of entities and relationships, which also tells whether `max_nodes` truncated it."""
 
     _truncated: bool
 

@@ -19,7 +19,7 @@ def format_entities_table(entities: Sequence[Entity]) -> str:
 
 @checked
 def format_query_result(entities: Sequence[Entity], relationships: Sequence[Relationship]) -> str:
-    """Of what `query_related` returns."""
+    """Format the result of `query_related` as tables."""
     names = {entity.id: entity.canonical_name for entity in entities}
     rows = [
         (names.get(r.from_id, r.from_id), r.rel_type, names.get(r.to_id, r.to_id), r.evidence) for r in relationships
@@ -30,6 +30,6 @@ def format_query_result(entities: Sequence[Entity], relationships: Sequence[Rela
 
 @checked
 def format_json(entities: Sequence[Entity], relationships: Sequence[Relationship] = ()) -> str:
-    """With the fields that graph.json has."""
+    """Format entities and relationships as JSON, with the same fields as graph.json."""
     document = {"entities": [asdict(e) for e in entities], "relationships": [asdict(r) for r in relationships]}
     return json.dumps(document, ensure_ascii=False, indent=2, default=lambda t: t.isoformat().replace("+00:00", "Z"))

@@ -30,7 +30,7 @@ class EntityGraph:
         self._unsaved: builtins.list[Callable[[Records], object]] = []
 
     def add_entity(self, entity: Entity) -> Entity:
-        """If one with that name, project and namespace is there already, that one is returned."""
+        """Add an entity. If one with that name, project and namespace already exists, return that one."""
         new = fields.new_entity(entity.type, entity.canonical_name, entity.project, entity.namespace, entity.text)
         added = self._records.add_entity(new)
         self._changed(lambda records: records.add_entity(new))
@@ -40,7 +40,7 @@ class EntityGraph:
         return _entity(added)
 
     def add_relationship(self, from_id: str, to_id: str, rel_type: RelType | str, evidence: str = "") -> Relationship:
-        """Between two entities. Adding the same one again returns the first."""
+        """Add a relationship between two entities. Adding the same one again returns the first."""
         new = fields.new_relationship(self._known(from_id), rel_type, self._known(to_id), evidence)
         self._changed(lambda records: records.add_relationship(new))
         return _relationship(self._records.add_relationship(new))
@@ -49,22 +49,22 @@ class EntityGraph:
         return _entity(self._records.entities[entity_id]) if entity_id in self._records.entities else None
 
     def query_by_name(self, name: str) -> builtins.list[Entity]:
-        """Those whose name holds `name` in any case, shortest first."""
+        """Return the entities whose name contains `name`, ignoring case, shortest first."""
         return self._entities(self._finder.matching(name))
 
     def query_related(self, entity_id: str, depth: int = DEFAULT_DEPTH, max_nodes: int = DEFAULT_MAX_NODES) -> Related:
-        """The entity and those within `depth` relationships of it, nearest first, and every relationship among them."""
+        """Return the entity and those within `depth` relationships, nearest first, with all relationships among them."""
         starts = [entity_id] if entity_id in self._records.entities else []
         reached = self._finder.related(starts, depth, max_nodes)
         return Related(self._entities(reached.ids), list(map(_relationship, reached.relationships)), reached.truncated)
 
     def remove_entity(self, entity_id: str) -> None:
-        """Its relationships go with it."""
+        """Remove an entity and its relationships."""
         self._records.remove_entity(self._known(entity_id))
         self._changed(lambda records: records.remove_entity(entity_id))
 
     def list(self, entity_type: EntityType | str | None = None, project: str | None = None) -> builtins.list[Entity]:
-        """By name."""
+        """List the entities, sorted by name."""
         if entity_type:
             one_of(ENTITY_TYPES, "entity type", entity_type)
         return self._entities(self._finder.listed(entity_type, project))
@@ -73,7 +73,7 @@ class EntityGraph:
         return self._finder.stats()
 
     def save(self) -> None:
-        """Make this graph's changes to the file as it is now, so that those of other writers are kept, and seen."""
+        """Apply this graph's changes to the current file. Other writers' changes are kept, and become visible here."""
         with self._file.editing(create=True) as records:
             for change in self._unsaved:
                 change(records)

@@ -1,4 +1,4 @@
-"""Compute views of the graph of notes, from a copy of it that is kept until something says that it is out of date."""
+"""Compute views of the graph of notes, from a copy that is cached until it is invalidated."""
 
 from __future__ import annotations
 
@@ -24,10 +24,10 @@ Project: TypeAlias = Questions  # its base class, since `Project` itself has a G
 
 @checked
 class GraphService:
-    """Safe to share between threads.
+    """Computes views of a project's graph of notes. Safe to share between threads.
 
-    The first query reads the files. Later ones look at the files again only after `invalidate_cache` or a file event,
-    though they do see what any other question to the project has found. With no `config`, the settings apply.
+    The first query reads the files. Later ones check the files again only after `invalidate_cache` or a file event,
+    though they do see any update that another query to the project has made. With no `config`, the settings apply.
     """
 
     def __init__(self, project: Project, event_bus: EventBus | None = None) -> None:
@@ -36,7 +36,7 @@ class GraphService:
         self._lock = Lock()
         self._graphs: dict[bool, NoteGraph] = {}  # by whether they have mentions
         self._index_version: object = None
-        self._must_look_at_files = True
+        self._needs_sync = True
         self._last_config: GraphConfig | None = None
         self._subscriptions = [
             self.event_bus.subscribe(event_type, lambda _: self.invalidate_cache())
@@ -47,11 +47,14 @@ class GraphService:
         return self._compute(GraphScope.GLOBAL, "", None, config, self.event_bus.publish)
 
     def get_local_graph(self, center_id: str, depth: int | None = None, config: GraphConfig | None = None) -> GraphData:
-        """All within `depth` links of a node, either way. It may be given by name. Empty if there is no such node."""
+        """Return the graph within `depth` links of a node, in either direction.
+
+        `center_id` may also be a name. The graph is empty if there is no such node.
+        """
         return self._compute(GraphScope.LOCAL, center_id, depth, config, self.event_bus.publish)
 
     def get_notebook_graph(self, notebook_id: str, config: GraphConfig | None = None) -> GraphData:
-        """The notes below a top-level folder. The empty string stands for those in none."""
+        """Return the graph of the notes below a top-level folder. The empty string means the notes in the root."""
         return self._compute(GraphScope.NOTEBOOK, notebook_id, None, config, self.event_bus.publish)
 
     def compute_in_background(
@@ -62,7 +65,7 @@ class GraphService:
         depth: int | None = None,
         config: GraphConfig | None = None,
     ) -> Future[GraphData]:
-        """On another thread. Its `GraphDataComputedEvent` is queued by the time that the future is done.
+        """Compute a graph on another thread. Its `GraphDataComputedEvent` is queued before the future is done.
 
         `target_id` is the centre or the notebook.
         """
@@ -81,14 +84,14 @@ class GraphService:
         return future
 
     def invalidate_cache(self) -> None:
-        """The next query looks at the files again, and reads those that have changed."""
-        self._must_look_at_files = True  # without the lock, so that no caller waits for a computation
+        """Make the next query check the files again, and read those that have changed."""
+        self._needs_sync = True  # without the lock, so that no caller waits for a computation
         self.event_bus.publish(events.GraphCacheInvalidatedEvent())
 
     def recompute(self) -> None:
-        """Look at the files and build the graph anew, now."""
+        """Check the files and rebuild the graph now."""
         with self._lock:
-            self._must_look_at_files, self._index_version = True, None
+            self._needs_sync, self._index_version = True, None
         self._with_graph(False, lambda *_: GraphData())
 
     def default_config(self) -> GraphConfig:
@@ -126,7 +129,9 @@ class GraphService:
         config: GraphConfig | None,
         deliver: Callable[[object], None],
     ) -> GraphData:
-        config = replace(config) if config else self.default_config()  # checked anew, and safe from later changes
+        config = (
+            replace(config) if config else self.default_config()
+        )  # a copy: validated again, and safe from later changes
         if scope is GraphScope.LOCAL and depth is None:
             depth = self._session.settings().local_depth
         data = self._with_graph(config.show_mentions, partial(self._view, scope, target_id, depth or 0, config))
@@ -147,11 +152,11 @@ class GraphService:
 
         with self._lock:
             # Cleared first: an event that arrives during the update may be about a file that it has already passed.
-            sync, self._must_look_at_files = self._must_look_at_files, False
+            sync, self._needs_sync = self._needs_sync, False
             try:
                 return self._session.ask(answer, sync)
             except BaseException:
-                self._must_look_at_files |= sync
+                self._needs_sync |= sync
                 raise
 
     def _view(

@@ -16,10 +16,10 @@ from kengraph.sources.decoding import decode
 
 @checked
 class ReferenceScanner:
-    """Targets are given as they are written. A reference's source is its document, or else the block with an id."""
+    """Targets are returned as written. A reference's source is its block if that has an id, or else its document."""
 
     def scan(self, document_id: str, markdown_content: str) -> list[ExtractedReference]:
-        """Block references, then links, then embeds, then tags; each in the order written."""
+        """Return block references, then links, then embeds, then tags, each group in source order."""
         _, parsed = read("", decode(markdown_content.encode(errors="replace")), "markdown", PLAIN)
         places, found = Places(parsed), []
         for link in filter(_is_reference, sorted(parsed.links, key=lambda link: link.at)):
@@ -47,7 +47,7 @@ class ReferenceScanner:
 
 
 def _is_reference(link: Link) -> bool:
-    """To a note, a block or a tag; not to code, a heading of the same page, or by its path to any other file."""
+    """Whether a link is to a note, block or tag, and not to code, a heading of the same page, or another file."""
     if link.form == Form.PATH:
         return bool(link.target) and ("." not in paths.base_name(link.target) or suffix_of(link.target) in FORMATS)
     return link.form in (Form.NAME, Form.BLOCK, Form.TAG) and bool(link.target or link.anchor.startswith("^"))
