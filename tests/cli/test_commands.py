@@ -162,7 +162,7 @@ def test_a_closed_pipe_is_no_error(shop):
 
 def test_a_terminal_gets_a_progress_bar(shop):
     ours, theirs = pty.openpty()
-    script = "from kengraph.cli import main, progress; progress._PATIENCE_SECONDS = 0; main()"
+    script = "from kengraph.cli import main, progress; progress._DELAY_SECONDS = 0; main()"
     environment = {**os.environ, "TERM": "xterm"}
     subprocess.run([sys.executable, "-c", script, "index"], cwd=shop.root, stderr=theirs, env=environment, check=True)
     assert b"Linking" in os.read(ours, 100_000)

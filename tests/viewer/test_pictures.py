@@ -99,7 +99,7 @@ def test_an_overview_sums_edges_level_by_level_and_follows_edits(folder):
     )
     folder.write("shop/new.py", "x = 1")
     assert (overview(project, "shop/", limit=1).total, len(overview(project, "shop/", limit=1).parts)) == (3, 1)
-    with pytest.raises(UnknownNameError, match="no folder"):
+    with pytest.raises(UnknownNameError, match="not a folder"):
         overview(project, "nowhere/")
 
 

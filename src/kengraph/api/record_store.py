@@ -1,4 +1,4 @@
-"""The back end of `--store`: a folder's graph.json with no project and no index, behind the same methods as `Project`."""
+"""The back end of `--store`: a folder's graph.json with no project or index, behind the same methods as `Project`."""
 
 from __future__ import annotations
 

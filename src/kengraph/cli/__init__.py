@@ -21,7 +21,7 @@ def main() -> None:
                 write_through=stream is sys.stderr,
             )
     status = _status()
-    gc.freeze()  # or Python would search them all once more as it exits
+    gc.freeze()  # otherwise the collector would scan every object once more at exit
     sys.exit(status)
 
 

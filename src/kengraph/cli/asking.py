@@ -1,4 +1,4 @@
-"""The way from a command to the project around the current folder."""
+"""Open the project around the current folder for a command."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 
 class Ask(NamedTuple):
-    """Opens the project, and puts one question to it."""
+    """A callable that opens the project and runs one query on it."""
 
     sync: bool = True
     at: str | None = None
@@ -29,7 +29,7 @@ class Ask(NamedTuple):
 
 
 def located(name: str) -> str:
-    """A path may be given from the current folder, as the shell completes it."""
+    """Make a path in a name absolute. Users give paths relative to the current folder, as the shell completes them."""
     for file in (name.partition(":")[0], re.split("[:#]", name)[0]):
         if "." in file and os.path.isfile(file):
             return os.path.realpath(file) + name[len(file) :]

@@ -73,7 +73,7 @@ def diff(base: str, target: str | None, limit: int, form: str, ask: Ask) -> None
 def impact(name: str | None, since: str | None, runner: str | None, limit: int, form: str, ask: Ask) -> None:
     """List the code, tests, docs and records that a change affects.
 
-    With NAME, those that a change to it would. Otherwise, those that all changes since REV do.
+    With NAME, it lists what changing NAME would affect. Otherwise, it lists what all changes since REV affect.
     """
     name = name and located(name)
     if runner is None:
@@ -83,7 +83,7 @@ def impact(name: str | None, since: str | None, runner: str | None, limit: int, 
     is_limited = click.get_current_context().get_parameter_source("limit") is not click.core.ParameterSource.DEFAULT
     arguments = ask(lambda project: project.test_arguments(runner, name, since=since, limit=limit if is_limited else 0))
     if not arguments:
-        warn("no test was found to reach it. That does not show that none does.")
+        warn("no test was found that reaches it, but one still may.")
     if arguments or form == "json":
         print_result(arguments, form, list)
 
@@ -96,7 +96,7 @@ def impact(name: str | None, since: str | None, runner: str | None, limit: int, 
     examples="""
         kg check
         kg check --since HEAD     # before a commit
-        kg check --all            # old faults too
+        kg check --all            # also what was already broken
         kg check --format github  # as annotations, in GitHub Actions
     """,
 )

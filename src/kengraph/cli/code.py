@@ -28,7 +28,7 @@ _depth = number("--depth", lowest=1, default=1, help="Follow calls N levels deep
 def show(name: str, limit: int, form: str, ask: Ask) -> None:
     """Show a definition, a file, a note or a record.
 
-    With its source come its members, bases, callers, callees, docs and records.
+    It prints the source, members, bases, callers, callees, docs and records.
     """
     print_result(ask(lambda project: project.show(located(name), limit=limit)), form, lambda r: details(r, limit))
 
@@ -73,7 +73,7 @@ def callees(name: str, depth: int, limit: int, form: str, ask: Ask) -> None:
 def path(start: str, goal: str, form: str, ask: Ask) -> None:
     """Find how one definition reaches another.
 
-    It gives the shortest chain of calls from START to GOAL; failing that, of any edges.
+    It gives the shortest chain of calls from START to GOAL, or if there is none, the shortest chain of any edges.
     """
     result = ask(lambda project: project.path(located(start), located(goal)))
     print_result(result, form, lambda route: calls.route(route, start, goal))

@@ -1,7 +1,9 @@
-"""Answer a shell at Tab: first the kind of answer, then a line for each word. `scripts/` has the shells' side.
+"""Answer a shell's completion request: first the kind of answer, then one word per line.
 
-Click finds the words. Its own scripts would do for plain ones, but bash's puts a word on the command line unquoted,
-and ours come from a project's files.
+`scripts/` has the other side.
+
+Click finds the words. Its own scripts would do for plain words, but its bash script puts a word on the command line
+unquoted, and ours come from a project's files, which are untrusted.
 """
 
 from __future__ import annotations
@@ -18,10 +20,14 @@ from kengraph.render.text.lines import UNPRINTABLE
 
 
 def complete(shell: str, line: str = "", replaced: str = "") -> int:
-    """`line` ends at the cursor. Bash replaces only an end of it, `replaced`, since it breaks words at `:` and `=`."""
+    """Print completions.
+
+    `line` ends at the cursor. Bash replaces only its suffix `replaced`, since it breaks words at `:` and `=`.
+    """
     with suppress(Exception):  # whatever is wrong, the command will say so when it is run
         *before, current = _words(line)
-        items = ShellComplete(kg, {}, "kg", "").get_completions(before[1:], current := as_text(current))
+        current = as_text(current)
+        items = ShellComplete(kg, {}, "kg", "").get_completions(before[1:], current)
         option = current[: current.find("=") + 1] if current.startswith("--") else ""
         found = {
             option + item.value: item.help or ""
@@ -41,13 +47,13 @@ def complete(shell: str, line: str = "", replaced: str = "") -> int:
 
 
 def _words(line: str) -> list[str]:
-    """Unquoted. The last is the one being typed, which may be empty."""
+    """Split a line into unquoted words. The last is the one being typed, and may be empty."""
     *before, last = split_arg_string(line + "_")
     return [*before, last.removesuffix("_")]
 
 
 def _for_bash(word: str, kept: str) -> str:
-    """What is to follow the part of the line that stays, quoted as that needs."""
+    """Return the rest of `word` that follows `kept`, the part of the line that stays, quoted to match."""
     start = _words(kept)[-1]
     rest = word.removeprefix(start)
     if kept.endswith("'"):

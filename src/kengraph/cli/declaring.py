@@ -14,7 +14,7 @@ DEBUG = "kengraph.debug"  # a key of `Context.meta`, which a group shares with i
 
 
 def printing_flag(*names: str, text: Callable[[click.Context], str], help: str) -> click.Option:
-    """It prints in place of running the command."""
+    """Make an option, such as `--help`, that prints text instead of running the command."""
 
     def show(context: click.Context, _: click.Parameter, is_given: bool) -> None:
         if is_given and not context.resilient_parsing:
@@ -24,14 +24,14 @@ def printing_flag(*names: str, text: Callable[[click.Context], str], help: str) 
     return click.Option(names, is_flag=True, is_eager=True, expose_value=False, callback=show, help=help)
 
 
-def _note_debug(context: click.Context, _: click.Parameter, is_given: bool) -> None:
+def _set_debug(context: click.Context, _: click.Parameter, is_given: bool) -> None:
     if is_given:
         context.meta[DEBUG] = True
 
 
-_EVERYWHERE = (
+_COMMON_OPTIONS = (
     click.Option(
-        ["--debug"], is_flag=True, expose_value=False, callback=_note_debug, help="Show the traceback of an error."
+        ["--debug"], is_flag=True, expose_value=False, callback=_set_debug, help="Show the traceback of an error."
     ),
     printing_flag("-h", "--help", text=click.Context.get_help, help="Show this help."),
 )
@@ -43,7 +43,7 @@ class Command(click.Command):
     def __init__(self, *arguments: Any, examples: str = "", **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.add_help_option = False
-        self.params += _EVERYWHERE
+        self.params += _COMMON_OPTIONS
         self.examples = inspect.cleandoc(examples).splitlines()
         self.help = inspect.cleandoc(self.help or "")
         self.short_help = self.help.partition("\n\n")[0]
@@ -80,15 +80,18 @@ class Group(Command, click.Group):
             from difflib import get_close_matches
 
             near = get_close_matches(args[0], self.list_commands(ctx), n=2)
-            cure = f" Did you mean {' or '.join(f'`{name}`' for name in near)}?" if near else ""
-            raise click.UsageError(f"There is no command `{args[0]}`.{cure}", ctx)
+            advice = f" Did you mean {' or '.join(f'`{name}`' for name in near)}?" if near else ""
+            raise click.UsageError(f"There is no command `{args[0]}`.{advice}", ctx)
         return super().resolve_command(ctx, args)
 
 
 def command(
     *parameters: Callable[[Any], Any], examples: str, terms: Sequence[str] = (), name: str | None = None
 ) -> Callable[[Callable[..., None]], Command]:
-    """The docstring's first line sums the command up. `terms` follow the docstring, to explain the arguments."""
+    """Declare a command.
+
+    The docstring's first line is its summary. `terms` follow the docstring and explain arguments.
+    """
 
     def build(function: Callable[..., None]) -> Command:
         help_ = "\n\n".join(filter(None, [inspect.getdoc(function), " ".join(terms)]))
@@ -100,7 +103,10 @@ def command(
 
 
 def as_text(value: Any) -> Any:
-    """In the C locale, Python leaves the bytes above ASCII undecoded. Nearly always they are UTF-8."""
+    """Decode arguments as UTF-8.
+
+    In the C locale Python leaves non-ASCII bytes undecoded, and they nearly always are.
+    """
     if isinstance(value, tuple):
         return tuple(map(as_text, value))
     return value.encode(errors="surrogateescape").decode(errors="surrogateescape") if isinstance(value, str) else value

@@ -16,7 +16,7 @@ from kengraph.model.options import DEFAULT_LIMIT
 from kengraph.model.records import DEFAULT_DEPTH, DEFAULT_MAX_NODES, ENTITY_TYPES
 from kengraph.render.text import entities as text
 
-_recorded = click.option("--recorded", is_flag=True, help="Leave out what was extracted.")
+_recorded = click.option("--recorded", is_flag=True, help="Only records, and nothing extracted from files.")
 
 
 @command(
@@ -41,12 +41,12 @@ def list_(
 
 @command(
     node_name("part", metavar="TEXT"),
-    number("--depth", default=DEFAULT_DEPTH, help="Go N edges out from the matches."),
-    number("--max-nodes", default=DEFAULT_MAX_NODES, help="Stop going out at N nodes; 0 for no bound."),
+    number("--depth", default=DEFAULT_DEPTH, help="Follow up to N edges from the matches."),
+    number("--max-nodes", default=DEFAULT_MAX_NODES, help="Stop at N nodes; 0 for no limit."),
     *(_recorded, in_store),
     limit_of("items in a list", None, f"  [default: {DEFAULT_LIMIT} as text, --max-nodes as JSON]"),
     *(formats, reading),
-    terms=["TEXT is a part of a name, in any case. It can also be a dotted name, a path or an id."],
+    terms=["TEXT is a part of a name; case is ignored. It can also be a dotted name, a path or an id."],
     examples="""
         kg query tax
         kg query TAX_RATE --depth 1
@@ -56,7 +56,7 @@ def list_(
 def query(
     part: str, depth: int, max_nodes: int, limit: int | None, recorded: bool, store: Path | None, form: str, ask: Ask
 ) -> None:
-    """Show the entities whose names hold a text, and those around them."""
+    """Show the entities whose names contain TEXT, and their neighbours."""
     most = min(limit, max_nodes or limit) if limit and form == "json" else max_nodes
     result = ask_either(store, lambda p: p.query(part, depth=depth, max_nodes=most, recorded=recorded), ask)
     print_result(result, form, lambda found: text.query_result(found, part, DEFAULT_LIMIT if limit is None else limit))

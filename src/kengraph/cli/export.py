@@ -21,14 +21,14 @@ from kengraph.render.formats import mermaid
 
 @command(
     node_name("name", required=False),
-    number("--depth", help="Go N edges out from NAME.  [default: 1]"),
+    number("--depth", help="Follow up to N edges from NAME.  [default: 1]"),
     click.option("--mentions", is_flag=True, help="Add the unlinked mentions of notes."),
     click.option(
         "-o",
         "--output",
         type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
         metavar="FILE",
-        help="Write to FILE, and not to stdout.",
+        help="Write to FILE instead of stdout.",
     ),
     format_among("jsonl", *EXPORT_FORMATS),
     reading,
@@ -54,7 +54,7 @@ def export(name: str | None, depth: int | None, mentions: bool, output: Path | N
         if form != "jsonl":
             text = project.render(form, center, depth=steps, mentions=mentions)
             if form == "mermaid" and mermaid.is_too_large(text):
-                warn("Mermaid draws this much only with `maxEdges` and `maxTextSize` raised. Export around a name.")
+                warn("this exceeds Mermaid's `maxEdges` or `maxTextSize`. Raise those, or export around a name.")
             return [text]
         if center is None:
             return _json_lines(project.export(mentions=mentions))
@@ -68,7 +68,7 @@ def export(name: str | None, depth: int | None, mentions: bool, output: Path | N
         with output.open("w", encoding="utf-8", errors="backslashreplace", newline="\n") as stream:
             stream.writelines(parts)
     except OSError as error:
-        raise UsageError(f"Cannot write {output}: {error.strerror}. Choose another place with -o.") from None
+        raise UsageError(f"Cannot write {output}: {error.strerror}. Choose another path with -o.") from None
 
 
 def _json_lines(graph: Subgraph | Neighbourhood) -> Iterator[str]:

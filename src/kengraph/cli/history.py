@@ -22,7 +22,7 @@ from kengraph.render.text import history as text
     """,
 )
 def snapshot() -> None:
-    """Keep the project as it is now, to ask about it later."""
+    """Save the project's current state, to query it later."""
 
 
 @snapshot.add_command
@@ -33,7 +33,7 @@ def snapshot() -> None:
     click.option(
         "--ttl", metavar="TIME", help="How long to keep it: 12h, 30d, 8w, never.  [default: the setting snapshots.ttl]"
     ),
-    click.option("--if-changed", is_flag=True, help="Take none if the newest has the same files, branch and commit."),
+    click.option("--if-changed", is_flag=True, help="Skip if the newest has the same files, branch and commit."),
     formats,
     examples="""
         kg snapshot create --label start

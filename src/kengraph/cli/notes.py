@@ -23,7 +23,7 @@ _NOTE_FORMS = "a note's path, name, title or alias; note.md#heading; note.md#^bl
 
 @command(
     click.argument("center", required=False, shell_complete=offers.notes),
-    number("--depth", help="Go N links out from CENTER.  [default: 3]"),
+    number("--depth", help="Follow up to N links from CENTER.  [default: 3]"),
     click.option(
         "--notebook", metavar="FOLDER", shell_complete=offers.notebooks, help="Only the notes of this top-level folder."
     ),
@@ -40,7 +40,7 @@ _NOTE_FORMS = "a note's path, name, title or alias; note.md#heading; note.md#^bl
     click.option("--tags/--no-tags", "show_tag_nodes", default=None, help="Show or hide tags."),
     click.option("--orphans/--no-orphans", "show_orphan_nodes", default=None, help="Show or hide notes with no link."),
     click.option("--mentions", "show_mentions", is_flag=True, help="Count unlinked mentions as links."),
-    click.option("--cross-tags", is_flag=True, help="From CENTER, go on through tags."),
+    click.option("--cross-tags", is_flag=True, help="From CENTER, also follow links through tags."),
     limit_of("nodes", None, f"  [default: {DEFAULT_LIMIT} as text, all as JSON]"),
     formats,
     reading,

@@ -1,4 +1,4 @@
-"""What Tab offers for each kind of argument. Every command loads this, so the work is imported only when asked for."""
+"""Shell completers for each kind of argument. Every command loads this module, so the real work is imported lazily."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ def among(words: Sequence[str]) -> Offer:
 
 
 def several_among(words: Sequence[str]) -> Offer:
-    """With commas between them."""
+    """Complete a comma-separated list of these words."""
 
     def offer(_context: click.Context, _parameter: click.Parameter, start: str) -> list[str]:
         *given, last = start.split(",")
@@ -28,7 +28,7 @@ def several_among(words: Sequence[str]) -> Offer:
     return offer
 
 
-def _asking(question: Callable[[Completions], Iterable[str]]) -> Offer:
+def _from_project(question: Callable[[Completions], Iterable[str]]) -> Offer:
     def offer(context: click.Context, _parameter: click.Parameter, start: str) -> list[str]:
         from kengraph.api.completion import Completions
 
@@ -39,14 +39,14 @@ def _asking(question: Callable[[Completions], Iterable[str]]) -> Offer:
     return offer
 
 
-names = _asking(lambda known: known.names())
-notes = _asking(lambda known: known.notes())
-notebooks = _asking(lambda known: known.notebooks())
-paths = _asking(lambda known: known.paths())
-records = _asking(lambda known: known.records())
-node_types = _asking(lambda known: known.node_types())
-search_kinds = _asking(lambda known: known.search_kinds())
-runners = _asking(lambda known: known.runners())
-settings = _asking(lambda known: known.settings())
-snapshots = _asking(lambda known: known.snapshots())
-revisions = _asking(lambda known: known.revisions())
+names = _from_project(lambda completions: completions.names())
+notes = _from_project(lambda completions: completions.notes())
+notebooks = _from_project(lambda completions: completions.notebooks())
+paths = _from_project(lambda completions: completions.paths())
+records = _from_project(lambda completions: completions.records())
+node_types = _from_project(lambda completions: completions.node_types())
+search_kinds = _from_project(lambda completions: completions.search_kinds())
+runners = _from_project(lambda completions: completions.runners())
+settings = _from_project(lambda completions: completions.settings())
+snapshots = _from_project(lambda completions: completions.snapshots())
+revisions = _from_project(lambda completions: completions.revisions())

@@ -13,7 +13,7 @@ from kengraph.cli.asking import Ask
 from kengraph.model.arguments import MAX_NUMBER
 from kengraph.model.options import DEFAULT_LIMIT
 
-NAME_FORMS = "a name or its end (Cart.total, total), an id, a path, or path:line."
+NAME_FORMS = "a name or its suffix (Cart.total, total), an id, a path, or path:line."
 REVISION_FORMS = "a snapshot's id or label, or else a git revision."
 NAME_TERM, REVISION_TERM = f"NAME is {NAME_FORMS}", f"REV is {REVISION_FORMS}"
 
@@ -22,7 +22,7 @@ def number(*names: str, lowest: int = 0, highest: int = MAX_NUMBER, **more: Any)
     def whole(given: str | int) -> int:
         text = str(given)
         if not (text.isdecimal() and len(text) < 20 and lowest <= int(text) <= highest):
-            raise click.BadParameter(f"`{text}` is no whole number from {lowest} to {highest:,}.")
+            raise click.BadParameter(f"`{text}` is not a whole number from {lowest} to {highest:,}.")
         return int(text)
 
     return click.option(*names, type=whole, **{"metavar": "N", **more})
@@ -33,7 +33,7 @@ def limit_of(what: str, default: int | None = DEFAULT_LIMIT, remark: str = "") -
 
 
 def format_among(*formats: str) -> Callable[[Any], Any]:
-    return click.option("--format", "form", type=click.Choice(formats), default=formats[0], help="The output's form.")
+    return click.option("--format", "form", type=click.Choice(formats), default=formats[0], help="The output format.")
 
 
 def node_name(*names: str, **more: Any) -> Callable[[Any], Any]:
@@ -46,12 +46,12 @@ limited_as_text = limit_of("lines of a list, as text")  # a report's JSON is alw
 
 
 def reading(function: Callable[..., None]) -> Callable[..., None]:
-    """The options of every command that reads the graph. They reach it as one argument, `ask`."""
+    """Add the options of every command that reads the graph. The command receives them as one argument, `ask`."""
 
     @click.option(
         "--at", metavar="REV", shell_complete=offers.revisions, help="Answer as of a snapshot or a git revision."
     )
-    @click.option("--no-sync", is_flag=True, help="Answer from the index as it stands.")
+    @click.option("--no-sync", is_flag=True, help="Answer without updating the index first.")
     @wraps(function)
     def with_ask(at: str | None, no_sync: bool, **arguments: Any) -> None:
         function(ask=Ask(sync=not no_sync, at=at), **arguments)

@@ -30,28 +30,28 @@ def say(lines: Iterable[str]) -> bool:
 
 
 def write(parts: Iterable[str]) -> bool:
-    """To stdout. Returns whether anybody reads on: a reader that has seen enough, such as `head`, is no error."""
+    """Write to stdout, and return whether the pipe is still open. A reader such as `head` closing it is fine."""
     if sys.stdout is None:
         return False
     try:
         sys.stdout.writelines(parts)
         sys.stdout.flush()
     except OSError as error:
-        _abandon(sys.stdout)
+        _redirect_to_null(sys.stdout)
         if isinstance(error, BrokenPipeError):
             return False
-        raise UsageError(f"Cannot write the output: {error.strerror}. Send it to another place.") from None
+        raise UsageError(f"Cannot write the output: {error.strerror}. Redirect it somewhere else.") from None
     return True
 
 
 def tell(lines: Iterable[str]) -> None:
-    """To stderr. If that fails, there is nobody left to tell."""
+    """Write to stderr. A failure is ignored, as there is nowhere left to report it."""
     if sys.stderr is None:
         return
     try:
         print(joined(lines), file=sys.stderr, flush=True)
     except OSError:
-        _abandon(sys.stderr)
+        _redirect_to_null(sys.stderr)
 
 
 def warn(warning: str) -> None:
@@ -59,7 +59,10 @@ def warn(warning: str) -> None:
 
 
 def json_line(value: Any) -> str:
-    """JSON lets through the controls above ASCII. They would steer a terminal, and some readers split lines at them."""
+    """Encode a value, also escaping non-ASCII control characters.
+
+    Terminals act on those, and some readers split lines at them.
+    """
     text = _encoder.encode(value)
     if not text.isascii() or "\x7f" in text:
         text = UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
@@ -71,6 +74,6 @@ def _shows_colour() -> bool:
     return is_wanted and sys.stdout is not None and sys.stdout.isatty()
 
 
-def _abandon(stream: TextIO) -> None:
-    """Or Python would try to write the rest again as it exits, and fail with a status of its own."""
+def _redirect_to_null(stream: TextIO) -> None:
+    """Discard a failed stream's output. Otherwise Python would retry it at exit, and change the exit status."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

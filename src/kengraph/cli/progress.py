@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
 
-_PATIENCE_SECONDS = 0.5  # a shorter update shows no progress bar, and does not pay for loading one
+_DELAY_SECONDS = 0.5  # a shorter update shows no progress bar, and does not pay for loading one
 
 
 class ProgressBar:
     def __init__(self) -> None:
-        self._shown_from = time.monotonic() + _PATIENCE_SECONDS
+        self._shown_from = time.monotonic() + _DELAY_SECONDS
         self._bar: Progress | None = None
         self._tasks: dict[str, TaskID] = {}
 

@@ -24,7 +24,7 @@ from kengraph.render.text.phrases import cut
 
 @command(
     click.argument("path", type=click.Path(file_okay=False, readable=False), required=False),
-    click.option("--rebuild", is_flag=True, help="Start from nothing."),
+    click.option("--rebuild", is_flag=True, help="Rebuild the index from scratch."),
     number("--jobs", lowest=1, help="Use at most N worker processes.  [default: one for each core]"),
     *(limited_as_text, formats),
     examples="""
@@ -88,7 +88,8 @@ def status(limit: int, form: str, ask: Ask) -> None:
 def config(key: str | None, value: str | None, unset: bool, form: str) -> None:
     """Show or change the settings.
 
-    It shows all, shows KEY, or sets KEY to VALUE in .kg/config.toml and keeps that file's comments.
+    Without arguments it shows all settings, and with KEY only that one. With VALUE it sets KEY in .kg/config.toml,
+    keeping that file's comments.
     """
     if unset and (key is None or value is not None):
         raise click.UsageError("--unset takes a KEY and no VALUE.")
@@ -106,7 +107,7 @@ def _parsed(value: str) -> Any:
         return load_toml(f"value = {value}")["value"]
     except TomlError:
         if value.startswith("["):
-            raise UsageError(f"""{value} is no TOML list. Quote its items: '["a", "b"]'.""") from None
+            raise UsageError(f"""{value} is not a TOML list. Quote its items: '["a", "b"]'.""") from None
         return value
 
 
@@ -116,7 +117,7 @@ def _parsed(value: str) -> Any:
     click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing."),
     formats,
     terms=[
-        "TARGET is claude, cursor, vscode or codex, to tell that client of `kg mcp`; or git, for a post-commit hook "
+        "TARGET is claude, cursor, vscode or codex, to add `kg mcp` to that client; or git, for a post-commit hook "
         "that takes a snapshot in the background."
     ],
     examples="""

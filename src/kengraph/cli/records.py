@@ -39,21 +39,19 @@ def _print_changes(result: RecordChanges, form: str, otherwise: str, limit: int 
 @command(
     click.argument("type", shell_complete=offers.among(ENTITY_TYPES)),
     click.argument("name"),
-    click.option(
-        "--text", "words", default="", show_default=False, metavar="TEXT", help="What there is to know about it."
-    ),
+    click.option("--text", "words", default="", show_default=False, metavar="TEXT", help="The record's text."),
     click.option(
         "--about",
         multiple=True,
         metavar="NAME",
         shell_complete=offers.names,
-        help="Tie it to this code, note or record. May be repeated.",
+        help="Link it to this code, note or record. May be repeated.",
     ),
     click.option(
-        "--project", default="", show_default=False, metavar="PROJECT", help="Tells it from other records of its name."
+        "--project", default="", show_default=False, metavar="PROJECT", help="Distinguishes records with the same name."
     ),
     click.option(
-        "--namespace", default="", show_default=False, metavar="NAMESPACE", help="Does the same within a project."
+        "--namespace", default="", show_default=False, metavar="NAMESPACE", help="Distinguishes them within a project."
     ),
     *(in_store, formats),
     terms=[f"TYPE is one of: {', '.join(ENTITY_TYPES)}."],
@@ -68,7 +66,7 @@ def add(
 ) -> None:
     """Record a decision, an incident or another entity.
 
-    Records go into .kg/graph.json, which is meant for git. One goes stale when what it is about changes.
+    Records go into .kg/graph.json, which you should commit. A record goes stale when what it is about changes.
     """
     ends = [_located(end, store) for end in about]
     added = ask_either(store, lambda p: p.add(type, name, project=project, namespace=namespace, text=words, about=ends))
@@ -130,7 +128,7 @@ def unlink(source: str, kind: str, target: str, store: Path | None, form: str) -
     """,
 )
 def relink(old: str, new: str, record: str | None, store: Path | None, limit: int, form: str) -> None:
-    """Move records to what their target has become.
+    """Point records at their renamed or moved target.
 
     Use it when a stale record names candidates. It also confirms the new target as it is now.
     """
@@ -171,15 +169,15 @@ def confirm(name: str, no_relink: bool, store: Path | None, limit: int, form: st
     examples="kg import ../team/graph.json",
 )
 def import_(file: Path, store: Path | None, limit: int, form: str) -> None:
-    """Take in the records of another file."""
-    _print_changes(ask_either(store, lambda p: p.import_(file)), form, "It holds nothing new.", limit)
+    """Import the records of another file."""
+    _print_changes(ask_either(store, lambda p: p.import_(file)), form, "The file contains nothing new.", limit)
 
 
 @command(in_store, limited_as_text, formats, examples="kg merge && git add .kg/graph.json")
 def merge(store: Path | None, limit: int, form: str) -> None:
     """Resolve a merge conflict in the records.
 
-    It unites the records of both sides.
+    It combines the records of both sides.
     """
     result = ask_either(store, lambda p: p.merge())
     _print_changes(result, form, "The file has no conflict now, and no new records.", limit)

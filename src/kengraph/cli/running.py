@@ -13,11 +13,11 @@ from kengraph.model.errors import KenGraphError
 from kengraph.model.text import one_line
 from kengraph.render.text.lines import error_lines
 
-_BAD_INPUT, _OUR_FAULT = 2, 70
+_BAD_INPUT, _INTERNAL_ERROR = 2, 70
 
 
 def run(arguments: Sequence[str]) -> int:
-    """Not through click's own `main`, which exits 1 at a closed pipe and prints arguments as they are."""
+    """Run a command. This avoids click's own `main`, which exits 1 on a closed pipe and prints arguments unescaped."""
     context = None
     try:
         with kg.make_context("kg", list(arguments)) as context:
@@ -26,34 +26,34 @@ def run(arguments: Sequence[str]) -> int:
     except click.exceptions.Exit as end:
         return end.exit_code
     except click.UsageError as error:
-        tell(_misuse(error))
+        tell(_usage_error_lines(error))
         return _BAD_INPUT
     except Exception as error:
-        is_our_fault = not isinstance(error, KenGraphError | OSError)
+        is_internal = not isinstance(error, KenGraphError | OSError)
         if context and context.meta.get(DEBUG):
             import traceback
 
             tell("".join(traceback.format_exception(error)).rstrip().split("\n"))
-        elif is_our_fault:
+        elif is_internal:
             tell([f"kg: internal error: {error!r}. Run again with --debug to see where."])
         else:
             cause, *rest = error_lines(error)
             tell([f"kg: {cause}", *rest])
-        return _OUR_FAULT if is_our_fault else _BAD_INPUT
+        return _INTERNAL_ERROR if is_internal else _BAD_INPUT
 
 
-def _misuse(error: click.UsageError) -> Iterator[str]:
+def _usage_error_lines(error: click.UsageError) -> Iterator[str]:
     context = error.ctx
     if context and isinstance(error, click.exceptions.NoArgsIsHelpError):
         yield from context.get_help().split("\n")
         return
-    yield f"kg: {_misplaced(error) or one_line(error.format_message())}"
+    yield f"kg: {_misplaced_option(error) or one_line(error.format_message())}"
     if context:
         yield from context.get_usage().split("\n")
-        yield f"`{context.command_path} --help` tells more."
+        yield f"Run `{context.command_path} --help` for details."
 
 
-def _misplaced(error: click.UsageError) -> str | None:
+def _misplaced_option(error: click.UsageError) -> str | None:
     if not isinstance(error, click.NoSuchOption) or error.ctx is None:
         return None
     if error.option_name == "-C":

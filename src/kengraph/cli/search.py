@@ -67,7 +67,9 @@ def search(
 
 @command(
     _words,
-    number("--budget", lowest=MIN_BUDGET, default=DEFAULT_BUDGET, metavar="TOKENS", help="Use at most this many."),
+    number(
+        "--budget", lowest=MIN_BUDGET, default=DEFAULT_BUDGET, metavar="TOKENS", help="Use at most this many tokens."
+    ),
     *(formats, reading),
     terms=["TEXT describes the task."],
     examples="""

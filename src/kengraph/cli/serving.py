@@ -20,7 +20,7 @@ _VIEWER_PORT, _MCP_PORT, _LAST_PORT = 7411, 8765, 65535
 
 @command(
     number("--port", highest=_LAST_PORT, default=_VIEWER_PORT, help="Listen on this port; 0 for any free one."),
-    click.option("--no-open", is_flag=True, help="Start no browser."),
+    click.option("--no-open", is_flag=True, help="Do not open a browser."),
     examples="""
         kg serve
         kg serve --port 8000 --no-open
@@ -46,7 +46,7 @@ def serve(port: int, no_open: bool) -> None:
 
     token = choose_token()
     with Project.open(warn=warn, hide_excluded=True) as project, ExitStack() as while_serving:
-        viewer = server.Viewer(project)  # before the index, so that nobody waits for an error
+        viewer = server.Viewer(project)  # before indexing, so that a missing browser view is reported at once
         with listen(port) as listener:
             address = f"{address_of(listener)}?{urlencode({'token': token.value})}"
             _update_with_progress()
@@ -96,7 +96,7 @@ def mcp(http: bool, port: int | None) -> None:
 def watch(form: str) -> None:
     """Keep the index current as files are saved.
 
-    It names the files of each update. Ctrl-C stops it.
+    It prints the changed files after each update. Ctrl-C stops it.
     """
     updates: SimpleQueue[Sequence[str]] = SimpleQueue()  # printed on this thread, where a failure ends the command
     _update_with_progress()
@@ -107,5 +107,5 @@ def watch(form: str) -> None:
 
 
 def _update_with_progress() -> None:
-    """The first update can be long. A bar for the later ones would only be in the way."""
+    """Run the first update, which can be long, with a progress bar. Later updates show none."""
     Ask()(Project.stats)

@@ -20,8 +20,8 @@ from kengraph.cli.output import write
     """,
 )
 def completion(shell: str) -> None:
-    """Print the script that makes Tab complete in a shell.
+    """Print a shell's tab completion script.
 
-    It completes commands, options and settings, and from the index as it stands names, paths, records and snapshots.
+    It completes commands, options, settings, names, paths, records and snapshots. It never updates the index.
     """
     write([(Path(__file__).parent / "scripts" / f"kg.{shell}").read_text(encoding="utf-8")])

@@ -1,4 +1,4 @@
-"""`--store`, which puts a question to a folder of records in place of the project."""
+"""The `--store` option, which runs a command on a folder of records instead of the project."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ def ask_either(store: Path | None, question: Callable[[Project | RecordStore], T
     if store is None:
         return ask(question)
     if ask.at is not None:
-        raise click.UsageError("A store has only its present state. Leave out --store to ask about the project.")
+        raise click.UsageError("A store has no history for --at. Leave out --store to ask about the project.")
     from kengraph.api.record_store import RecordStore
 
     return question(RecordStore(store, warn))

@@ -1,1 +1,1 @@
-"""The words that every layer shares: nodes, edges, results, errors and settings. Imports nothing else of ours."""
+"""The types that every layer shares: nodes, edges, results, errors and settings. Imports nothing else of ours."""

@@ -38,9 +38,9 @@ class Calls:
     imports: tuple[Site, ...]  # the import statements that name the node
     unresolved: tuple[UnresolvedCall, ...]
     records: tuple[Node, ...]  # about the node
-    totals: Mapping[str, int]  # the length of each of those five lists before any cut; `external`, of edges leaving
+    totals: Mapping[str, int]  # each list's length before truncation; `external` counts edges that leave the index
     namesakes: int  # other definitions that the name given could also have meant
-    syntax_errors: tuple[str, ...]  # files that bear on the answer and could be read only in part
+    syntax_errors: tuple[str, ...]  # files that affect the answer and could be read only in part
     truncated: bool
     unread: tuple[SkippedFile, ...] = ()  # files that were skipped or read in part, and could change the answer
 

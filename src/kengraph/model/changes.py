@@ -17,14 +17,14 @@ class Transition:
 
 @dataclass(frozen=True)
 class Diff:
-    base: str  # what was compared with what, in words
+    base: str  # `base` and `target` describe the two states in words
     target: str
     added: tuple[Node, ...]
     removed: tuple[Node, ...]
     changed: tuple[Node, ...]  # in their own text, and not only in a member's
     moved: tuple[Transition, ...]  # with the same name; they are neither added nor removed
     renamed: tuple[Transition, ...]  # pairs from `removed` and `added` that differ only in name
-    signatures: tuple[Transition, ...]  # those of `changed` whose signature did
+    signatures: tuple[Transition, ...]  # the nodes in `changed` whose signature changed
     edges_added: tuple[Edge, ...]
     edges_removed: tuple[Edge, ...]
     totals: Mapping[str, int]
@@ -48,7 +48,7 @@ class CheckReport:
     findings: tuple[Finding, ...]
     total: int
     truncated: bool
-    already_broken: int = 0  # faults that the base had too. They are among `findings` only if all were asked for.
+    already_broken: int = 0  # the number of findings that the base had too. They are in `findings` only with `all`.
     unread: tuple[SkippedFile, ...] = ()  # files that were skipped or read in part, and could change the answer
 
 
@@ -57,14 +57,14 @@ class Route:
     """How a change reaches a node."""
 
     ids: tuple[str, ...]  # from that node to what changed
-    is_certain: bool  # every step is a resolved edge. Or else one goes through a class, an import or a name alone.
+    is_certain: bool  # whether every step is a resolved edge, and not a guess from a class, import or name
 
 
 @dataclass(frozen=True)
 class Impact:
     base: str | None
     changed: tuple[Node, ...]
-    removed: tuple[str, ...]  # the ids of those of `changed` that are gone
+    removed: tuple[str, ...]  # the ids of the nodes in `changed` that were removed
     dependents: tuple[Node, ...]
     tests: tuple[Node, ...]
     endpoints: tuple[Node, ...]
@@ -72,7 +72,7 @@ class Impact:
     records: tuple[Node, ...]
     broken: tuple[Finding, ...]
     routes: Mapping[str, Route]  # by the id of each dependent, test and endpoint
-    unfollowed: tuple[str, ...]  # changed files that the graph cannot see into
+    unfollowed: tuple[str, ...]  # changed files whose contents kg does not analyse
     totals: Mapping[str, int]
     truncated: bool
     unread: tuple[SkippedFile, ...] = ()  # files that were skipped or read in part, and could change the answer

@@ -1,4 +1,4 @@
-"""What a file's linking looked at, so that an update can tell whom an edit affects.
+"""Record what linking a file looked up, so that an update can tell which files an edit affects.
 
 A dependency is a 32-bit hash of a description. A collision costs one needless relink and nothing else.
 """
@@ -12,7 +12,7 @@ from zlib import crc32
 
 from kengraph.model.fingerprints import fingerprint
 
-_FEW = 8  # changes, up to which searching the bytes is faster than unpacking them
+_FEW = 8  # up to this many changes, searching the bytes is faster than unpacking them
 
 
 def hashed(description: str) -> int:
@@ -24,7 +24,7 @@ def on_text(path: str) -> int:
 
 
 def on_node_name(name: str) -> int:
-    """Which nodes have a name, where they belong, and what they stand for or inherit from."""
+    """Return the dependency on a name: which nodes have it, their containers, and what they alias or inherit from."""
     return hashed(f"node {name}")
 
 
@@ -49,7 +49,7 @@ def group_of(dependencies: Iterable[int]) -> Group:
 
 
 def with_groups(changed: set[int], groups: Iterable[Group]) -> set[int]:
-    """Each group must come after those inside it."""
+    """Add the ids of the groups that contain a changed dependency. Each group must come after those inside it."""
     changed = set(changed)
     needles = _needles(changed)
     for group in groups:

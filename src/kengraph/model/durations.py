@@ -11,7 +11,7 @@ _LONGEST = 1000 * 365 * _SECONDS["d"]  # keeps every date within the calendar
 
 
 def seconds_in(text: str) -> int | None:
-    """None for `never`. The message of the ValueError says what is wanted."""
+    """Parse a duration, with None for `never`. The ValueError's message describes the valid forms."""
     if text == NEVER:
         return None
     written = re.fullmatch(r"([0-9]{1,12}) ?([smhdw])", text)
@@ -21,6 +21,6 @@ def seconds_in(text: str) -> int | None:
 
 
 def duration(value: Any) -> str:
-    """The check of a setting."""
+    """Validate a setting that is a duration."""
     seconds_in(str(value))
     return str(value)

@@ -1,4 +1,4 @@
-"""Everything that can go wrong through no fault of ours. Each message gives the cause and the cure."""
+"""The errors that are not bugs in kg. Each message gives the cause and the fix."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from kengraph.model.graph import Node
 
-Warn: TypeAlias = Callable[[str], None]  # is told of a problem that does not stop the work
+Warn: TypeAlias = Callable[[str], None]  # called with a problem that does not stop the work
 
 
 class KenGraphError(Exception):
@@ -15,7 +15,7 @@ class KenGraphError(Exception):
 
 
 class UsageError(KenGraphError):
-    """An argument makes no sense."""
+    """An argument is invalid."""
 
 
 class NoProjectError(KenGraphError):
@@ -35,15 +35,15 @@ class StorageError(KenGraphError):
 
 
 class DamagedIndexError(StorageError):
-    """Whoever catches it builds the index anew."""
+    """The index is corrupt. Whoever catches this rebuilds the index."""
 
 
 class RevisionError(KenGraphError):
-    """A snapshot or a git revision is not there to be read."""
+    """A snapshot or a git revision does not exist or cannot be read."""
 
 
 class NoHistoryError(RevisionError):
-    """Neither git nor a snapshot gives anything to compare with. A plain folder of notes is like that."""
+    """There is no git commit or snapshot to compare with, as in a plain folder of notes."""
 
 
 class RecordsError(KenGraphError):
@@ -67,13 +67,13 @@ class AmbiguousNameError(NameLookupError):
 
 
 class Notice(str):
-    """Passed to `warn`, since users must see it, although nothing is wrong."""
+    """A message that users must see although nothing is wrong. It is passed to `warn`."""
 
 
 MAX_LISTED = 15  # candidates that a message names
 
 
 def listing(candidates: Sequence[str]) -> str:
-    """To end a message with: each on a line of its own."""
+    """Format candidates for the end of a message, one per line."""
     more = [f"and {len(candidates) - MAX_LISTED} more"] if len(candidates) > MAX_LISTED else []
     return "".join(f"\n  {line}" for line in (*candidates[:MAX_LISTED], *more))

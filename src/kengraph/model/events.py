@@ -40,11 +40,11 @@ class GraphDataComputedEvent:
     node_count: int = 0
     link_count: int = 0
     data: GraphData = field(default_factory=GraphData, repr=False)
-    error: Exception | None = None  # of a computation in the background, which has nobody to raise it to
+    error: Exception | None = None  # set if a background computation failed
 
 
 class Subscription:
-    """It lasts until it is cancelled, or until the `with` block around it ends."""
+    """A subscription lasts until it is cancelled, or until the `with` block around it ends."""
 
     def __init__(self, bus: EventBus, event_type: type, handler: Callable[[Any], object]) -> None:
         self._bus = bus
@@ -78,7 +78,7 @@ class EventBus:
         return subscription
 
     def publish(self, event: object) -> None:
-        """Deliver it now, on this thread. A handler that fails is logged, and the others still get the event."""
+        """Deliver an event now, on this thread. A handler that fails is logged, and the others still get the event."""
         for subscription in self._subscriptions:
             if isinstance(event, subscription._event_type) and (handler := subscription._handler):
                 try:
@@ -89,7 +89,7 @@ class EventBus:
                     logging.getLogger("kengraph").exception("A handler of %s failed", type(event).__name__)
 
     def queue(self, event: object) -> None:
-        """Keep it for the thread that calls `process_queued`."""
+        """Queue an event for the thread that calls `process_queued`."""
         self._queued.append(event)
 
     def process_queued(self) -> int:

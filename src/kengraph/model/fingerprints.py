@@ -1,4 +1,4 @@
-"""A fingerprint stands for what a node says, apart from its name, its place and its formatting."""
+"""A fingerprint is a hash of a node's content that ignores its name, its location and its formatting."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ class Stored(NamedTuple):
 
 
 class Content(NamedTuple):
-    """Of a piece of code. These are the last fields of a node's row."""
+    """The fingerprints and size of a piece of code. These are the last fields of a node's row."""
 
     fingerprint: int | None = None
     fingerprint_1: int | None = None  # by version 1, if that differs
@@ -26,12 +26,12 @@ class Content(NamedTuple):
 
 
 def fingerprint(content: bytes | bytearray) -> int:
-    """64 bits, signed, as SQLite stores them."""
+    """Hash content to a signed 64-bit integer, as SQLite stores it."""
     return int.from_bytes(blake2b(content, digest_size=8).digest(), signed=True)
 
 
 def of_words(text: str) -> int:
-    """For prose, and for files that we do not parse: wrapping lines differently changes nothing."""
+    """Fingerprint prose or an unparsed file. White space is ignored, so rewrapping lines changes nothing."""
     return fingerprint(text.encode().translate(None, b" \t\n"))
 
 
@@ -40,6 +40,6 @@ def written(value: int) -> str:
 
 
 def parsed(text: str | None) -> Stored | None:
-    """None unless it is a fingerprint of a version that we can compute."""
+    """Parse a stored fingerprint. Return None unless it is of a version that we can compute."""
     found = _WRITTEN.fullmatch(text or "")
     return Stored(int(found[1]), int.from_bytes(bytes.fromhex(found[2]), signed=True)) if found else None

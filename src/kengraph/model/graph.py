@@ -22,7 +22,7 @@ RELATIONSHIP_KINDS = (
     "relates_to",
 )
 INHERITANCE = ("extends", "implements")
-STAR_IMPORT = "*"  # ends the name of an import that takes in all of a module
+STAR_IMPORT = "*"  # ends the name of an import of everything in a module
 BLOCK_KINDS = frozenset({"paragraph", "list", "code_block", "table", "blockquote", "math_block"})
 NOTE_KINDS = BLOCK_KINDS | {"document", "heading"}
 NOTE_FORMATS = frozenset({"markdown", "restructuredtext", "siyuan", "canvas", "org"})
@@ -69,7 +69,7 @@ def node_id(path: str | None, local_id: str) -> str:
 
 
 def numbered(local_id: str, taken: Counter[str]) -> str:
-    """The second of one id in a file ends in `~2`, and so on."""
+    """Make an id unique within its file: the second occurrence ends in `~2`, and so on."""
     taken[local_id] += 1
     return local_id if taken[local_id] == 1 else f"{local_id}~{taken[local_id]}"
 

@@ -1,4 +1,4 @@
-"""What to do next, in the reader's terms: a command and its options, or an MCP tool and its arguments."""
+"""Word the hints about what to do next for their reader: as a command with options, or an MCP tool with arguments."""
 
 from __future__ import annotations
 

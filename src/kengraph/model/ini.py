@@ -8,7 +8,10 @@ _MAX_SECTION = 5_000  # characters
 
 
 def ini_section(text: str, name: str) -> dict[str, str] | None:
-    """None if there is no such section. Only its start is parsed, as configparser is quadratic in what it rejects."""
+    """Parse a section, or return None if it is missing.
+
+    Only its start is parsed, as configparser takes quadratic time on invalid lines.
+    """
     _, header, rest = f"\n{text}".partition(f"\n[{name}]")
     if not header:
         return None

@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """For work that makes a great many small objects and few cycles, where collecting would only cost time."""
+    """Pause garbage collection, for work that makes very many small objects and few cycles."""
     was_collecting = gc.isenabled()
     gc.disable()
     try:
@@ -25,7 +25,10 @@ def collector_paused() -> Iterator[None]:
 
 
 def from_columns(kind: type[T], *columns: Sequence[object]) -> list[T]:
-    """Instances of a dataclass with slots, from the values of each field. Much faster than calling a frozen one."""
+    """Build instances of a slotted dataclass from one column per field.
+
+    This is much faster than a frozen `__init__`.
+    """
     made = list(map(object.__new__, repeat(kind, len(columns[0]))))
     for name, column in zip(kind.__slots__, columns, strict=True):  # type: ignore[attr-defined]
         deque(map(getattr(kind, name).__set__, made, column), maxlen=0)

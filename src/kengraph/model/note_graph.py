@@ -1,4 +1,4 @@
-"""The graph of notes as a picture needs it: what is in it, and the filters that choose it."""
+"""The types for drawing the graph of notes: its nodes and links, and the filters that select them."""
 
 from __future__ import annotations
 
@@ -92,14 +92,14 @@ class GraphConfig:
     show_daily_notes: bool = Settings.show_daily_notes
     show_tag_nodes: bool = Settings.show_tag_nodes
     show_orphan_nodes: bool = Settings.show_orphans
-    include_types: Collection[GraphNodeType | str] = frozenset()  # none means all
+    include_types: Collection[GraphNodeType | str] = frozenset()  # empty means all
     force_strength: float = Settings.force_strength
     link_distance: float = Settings.link_distance
     node_size_min: float = 4.0
     node_size_max: float = 24.0
     layout_algorithm: str = Settings.layout_algorithm
     show_mentions: bool = False
-    cross_tags: bool = False  # a local graph goes on through a tag to the other notes that have it
+    cross_tags: bool = False  # a local graph continues through a tag to the other notes that have it
 
     def __post_init__(self) -> None:
         check_fields(self)
@@ -138,5 +138,5 @@ class AdjacencyList:
         return len(self.outgoing.get(node_id, ()))
 
     def neighbours(self, node_id: str) -> list[str]:
-        """Either way."""
+        """Return the neighbours in both directions."""
         return [*self.outgoing.get(node_id, ()), *self.incoming.get(node_id, ())]

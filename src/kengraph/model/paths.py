@@ -18,7 +18,7 @@ _CHANGELOG = re.compile(r"(?i)(?:^|/)(?:change(?:s|logs?)|history|news|releases?
 
 
 class Standing(IntEnum):
-    """In the order in which a reader wants them."""
+    """The category of a file, in the order in which results list them."""
 
     SOURCE = 0
     EXAMPLE = 1
@@ -52,7 +52,7 @@ def is_prelude(path: str) -> bool:
 
 
 def stays_inside(path: str) -> bool:
-    """Git's own files, or a snapshot, can be forged to list a path that leaves the root."""
+    """Whether a path stays inside the root. Git's own files, or a snapshot, can be forged to list one that does not."""
     return not path.startswith(("/", "../")) and "/../" not in path
 
 
@@ -74,19 +74,22 @@ def join(folder: str, name: str) -> str:
 
 
 def within(folder: str, relative: str) -> str:
-    """With `.` and `..` worked out. A path that leaves the root stays outside it, where the project has no file."""
+    """Join paths and resolve `.` and `..`.
+
+    A path that leaves the root stays outside it, where the project has no file.
+    """
     path = posixpath.normpath(posixpath.join(folder, relative))
     return "" if path == "." else path
 
 
 def top_folder(path: str) -> str:
-    """Empty for a file in the root."""
+    """Return the path's top-level folder, or "" for a file in the root."""
     folder, slash, _ = path.partition("/")
     return folder if slash else ""
 
 
 def ancestors(path: str) -> Iterator[str]:
-    """The folders around `path`, nearest first, ending with the root."""
+    """Yield the folders that contain `path`, nearest first, ending with the root."""
     while path:
         path = parent(path)
         yield path

@@ -17,13 +17,13 @@ class Part:
     id: str  # a node's id, or a folder's path with `/` at its end
     kind: str  # a node's kind, or `folder`
     label: str
-    role: str = "source"  # or `tests` or `notes`, by what most of it is; or `outside` the place that is shown
+    role: str = "source"  # `source`, `tests` or `notes`, by its main content; or `outside` if not in the place shown
     size: int = 0  # how many files, definitions and headings it holds
 
 
 @dataclass(frozen=True, slots=True)
 class Tie:
-    """All edges from within one part to within another."""
+    """The number of edges from anywhere inside one part to anywhere inside another."""
 
     source: str
     target: str
@@ -32,7 +32,7 @@ class Tie:
 
 @dataclass(frozen=True)
 class Overview:
-    trail: tuple[Part, ...]  # from below the root down to the place that is shown
+    trail: tuple[Part, ...]  # the breadcrumbs, from below the root down to the place that is shown
     parts: tuple[Part, ...]  # largest first
     ties: tuple[Tie, ...]
     total: int  # of parts, before any cut

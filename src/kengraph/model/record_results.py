@@ -19,7 +19,7 @@ class RecordedLink:
     target_name: str
     evidence: str
     stale_reason: str | None = None
-    unchecked_reason: str | None = None  # why an anchor is neither fresh nor stale
+    unchecked_reason: str | None = None  # why an anchor could not be checked
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,6 @@ class NodeList:
 @dataclass(frozen=True)
 class QueryResult:
     nodes: tuple[Node, ...]  # the matches, then the rest by their distance from one
-    edges: tuple[Edge, ...]  # every one among them
+    edges: tuple[Edge, ...]  # all edges among `nodes`
     matches: int  # how many of `nodes` matched
     truncated: bool

@@ -1,4 +1,4 @@
-"""The words for what people record: its types and its anchors."""
+"""The shared vocabulary of records: entity types and anchors."""
 
 from __future__ import annotations
 
@@ -11,20 +11,20 @@ from kengraph.model.graph import ENTITY_KINDS
 ENTITY_TYPES = ("file", "function", "class", *ENTITY_KINDS)
 DEFAULT_DEPTH, DEFAULT_MAX_NODES = 2, 200
 MAX_RECORDS_SIZE = 100_000_000
-GONE = "gone"  # in place of a fingerprint, once somebody has accepted that the target is no more
+GONE = "gone"  # in place of a fingerprint, once somebody has accepted that the target was removed
 PLACE = re.compile(r"(?s)(?P<path>[^\n]+?):(?P<line>\d{1,9})(?:-(?P<last>\d{1,9}))?(?P<rest>(?::\d+)?(?:\s.*)?)")
 
 
 class AnchorContext(NamedTuple):
-    """What told a node from others like it. `query.anchor_context` says what twins and repeats are."""
+    """What distinguished a node from similar ones. `query.anchor_context` defines twins and repeats."""
 
     between: tuple[str, ...] = ()  # the names of its two neighbours
     within: tuple[str, ...] = ()  # the headings above it
-    twins: tuple[str, ...] = ()  # the ids of those most like its own
+    twins: tuple[str, ...] = ()  # the twins' ids, most similar to its own first
     more_twins: int = 0
     repeats: int = 0
-    repeat_fingerprints: tuple[str, ...] = ()  # of the nearest under the same headings
-    used_in: str = ""  # for a node with no file: the path of one that names it
+    repeat_fingerprints: tuple[str, ...] = ()  # those of the nearest repeats under the same headings
+    used_in: str = ""  # for a node with no file: the path of a file that names it
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> AnchorContext:
@@ -54,12 +54,12 @@ class StaleAnchor(NamedTuple):
 
 
 def normal(name: str) -> str:
-    """Names that look the same are the same."""
+    """Normalise a name's Unicode form and white space, so that names that look the same are equal."""
     return unicodedata.normalize("NFC", " ".join(name.split()))
 
 
 def moved_evidence(evidence: str, path: str, line: int) -> str:
-    """The same evidence at another place. A range keeps its length."""
+    """Rewrite `path:line` evidence for a new location. A range keeps its length."""
     old = PLACE.fullmatch(evidence)
     if old is None:
         return evidence

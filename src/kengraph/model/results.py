@@ -1,4 +1,4 @@
-"""The results that describe a node or the project. Those of the commonest commands are apart, to load sooner."""
+"""The results that describe a node or the project. The commonest commands' results are elsewhere, to load faster."""
 
 from __future__ import annotations
 
@@ -25,12 +25,12 @@ class Link(Edge):
 
     text: str
     status: str  # resolved, ambiguous or unresolved
-    candidates: tuple[str, ...]  # of an ambiguous one: the paths that it could mean
+    candidates: tuple[str, ...]  # for an ambiguous link: the paths that it could mean
 
 
 @dataclass(frozen=True)
 class LinkStatus:
-    """Of all links in notes, tags aside."""
+    """How the links in all notes were resolved, not counting tags."""
 
     resolved: int
     unresolved: int
@@ -77,13 +77,13 @@ class Details:
     callers: tuple[Node, ...]
     callees: tuple[Node, ...]
     members: tuple[Node, ...]
-    bases: tuple[Node, ...]  # of a method: those that it overrides
-    subtypes: tuple[Node, ...]  # of a method: those that override it
+    bases: tuple[Node, ...]  # for a method: the methods that it overrides
+    subtypes: tuple[Node, ...]  # for a method: the methods that override it
     related: tuple[Edge, ...]  # edges to and from entities
-    links: tuple[Link, ...]  # of a note or a part of one: those that lead from it
+    links: tuple[Link, ...]  # for a note or a part of one: its outgoing links
     docs: tuple[Node, ...]  # the sections that cite it
     records: tuple[Node, ...]
-    recorded_links: tuple[RecordedLink, ...]  # those that end on it or cite it
+    recorded_links: tuple[RecordedLink, ...]  # the links that end on the node or cite it as evidence
     totals: Mapping[str, int]
     namesakes: int
     truncated: bool

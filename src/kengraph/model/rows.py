@@ -60,7 +60,7 @@ UnresolvedRow: TypeAlias = tuple[str, str, int, int]
 
 
 class Words(NamedTuple):
-    """What the full-text index takes of one file."""
+    """One file's input to the full-text index."""
 
     local_ids: list[str]
     rows: list[tuple[bytes, bytes, bytes, bytes]]  # for each node: the words of its name, context, doc and body
@@ -68,7 +68,7 @@ class Words(NamedTuple):
 
 
 class Extracted(NamedTuple):
-    """All that one file yields by itself. The store does not look inside the byte strings."""
+    """Everything extracted from one file alone. The store does not look inside the byte strings."""
 
     text: bytes  # UTF-8, compressed
     nodes: list[NodeRow]
@@ -81,7 +81,7 @@ class Extracted(NamedTuple):
 
 
 class EdgeTable(NamedTuple):
-    """Edges as columns, with each end spelled once. That is far less to send from a worker, and to look up."""
+    """Edges as columns, with each end stored once. That is far less to send from a worker, and to look up."""
 
     ends: list[Address]
     sources: Sequence[int] = ()  # positions in `ends`, from 1
@@ -105,8 +105,8 @@ def edge_table(edges: Sequence[EdgeRow]) -> EdgeTable:
 
 
 def checksum(rows: list[Any]) -> int:
-    """Of edges, by their ends' addresses, since keys differ between indexes."""
-    return zlib.crc32(marshal.dumps(rows, 2))  # version 2 writes equal values alike
+    """Checksum edges by their ends' addresses, since keys differ between indexes."""
+    return zlib.crc32(marshal.dumps(rows, 2))  # version 2 gives equal values the same bytes
 
 
 class Linked(NamedTuple):
@@ -117,8 +117,8 @@ class Linked(NamedTuple):
     unresolved: list[UnresolvedRow]
     resolved_calls: int
     dependencies: bytes  # what linking looked at, found or not
-    groups: Sequence[tuple[int, bytes]]  # among those, unless an earlier file had them: the digest and members of each
-    fault: str | None  # the first reference that a bug of ours made us give up
+    groups: Sequence[tuple[int, bytes]]  # the digest and members of each dependency group that no earlier file had
+    fault: str | None  # the first reference that a bug in kg left unresolved
 
 
 # The source's local id, target, kind, line, column, whether inferred, and the text shown.

@@ -23,7 +23,7 @@ class Hit:
 @dataclass(frozen=True)
 class SearchResults:
     results: tuple[Hit, ...]
-    signals: tuple[str, ...]  # those that were used
+    signals: tuple[str, ...]  # the signals that were used
     question: str | None  # what a structural query was taken to ask, such as `callers of flask.app.Flask.run`
     total: int  # before any cut
     truncated: bool

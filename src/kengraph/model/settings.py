@@ -52,13 +52,13 @@ def _platform(value: Any) -> str:
     return value
 
 
-def _switch(value: Any) -> bool:
+def _boolean(value: Any) -> bool:
     if not isinstance(value, bool):
         raise ValueError("true or false")
     return value
 
 
-def _whole(value: Any) -> int:
+def _whole_number(value: Any) -> int:
     if type(value) is not int or value < 0:
         raise ValueError("a whole number, 0 or more")
     return value
@@ -85,28 +85,29 @@ def _model(value: Any) -> str:
     return value
 
 
-def _about(check: Callable[[Any], Any], meaning: str) -> dict[str, Any]:
+def _metadata(check: Callable[[Any], Any], meaning: str) -> dict[str, Any]:
     return {"check": check, "meaning": meaning}
 
 
 def _for_queries(key: str, default: T, check: Callable[[Any], T], meaning: str) -> T:
     """A setting that the index does not depend on. It is left out of the `repr`, which the index compares."""
-    return field(default=default, repr=False, metadata=_about(check, meaning) | {"key": key})
+    return field(default=default, repr=False, metadata=_metadata(check, meaning) | {"key": key})
 
 
 @dataclass(frozen=True)
 class Settings:
-    exclude: tuple[str, ...] = field(default=(), metadata=_about(_patterns, "Paths to leave out, as in .gitignore."))
+    exclude: tuple[str, ...] = field(default=(), metadata=_metadata(_patterns, "Paths to leave out, as in .gitignore."))
     include: tuple[str, ...] = field(
-        default=(), metadata=_about(_patterns, "Paths to index although they look like dependencies or build output.")
+        default=(),
+        metadata=_metadata(_patterns, "Paths to index although they look like dependencies or build output."),
     )
-    max_file_size: int = field(default=2_000_000, metadata=_about(_size, "Larger files are skipped. In bytes."))
+    max_file_size: int = field(default=2_000_000, metadata=_metadata(_size, "Larger files are skipped. In bytes."))
     import_roots: tuple[str, ...] = field(
-        default=(), metadata=_about(_folders, "More folders from which absolute imports start.")
+        default=(), metadata=_metadata(_folders, "More folders from which absolute imports start.")
     )
     platform: str = field(
         default="linux/amd64",
-        metadata=_about(_platform, "Code for this system and processor is preferred to its twins."),
+        metadata=_metadata(_platform, "Prefer the code for this system and processor to other variants."),
     )
 
     snapshot_ttl: str = _for_queries("snapshots.ttl", "30d", duration, "How long a snapshot with no label is kept.")
@@ -116,13 +117,15 @@ class Settings:
     search_model: str = _for_queries(
         "search.model", "minilm", _model, "For vectors: minilm, none, a model2vec name or folder, or onnx:NAME."
     )
-    rrf_k: int = _for_queries("search.rrf_k", 60, _whole, "The k of rank fusion. A smaller one favours first ranks.")
+    rrf_k: int = _for_queries(
+        "search.rrf_k", 60, _whole_number, "The k of rank fusion. A smaller one favours first ranks."
+    )
 
-    min_refs: int = _for_queries(_GRAPH + "min_refs", 0, _whole, "Hide notes with fewer incoming links.")
-    show_daily_notes: bool = _for_queries(_GRAPH + "show_daily_notes", True, _switch, "Show daily notes.")
-    show_tag_nodes: bool = _for_queries(_GRAPH + "show_tag_nodes", True, _switch, "Show tags.")
-    show_orphans: bool = _for_queries(_GRAPH + "show_orphans", True, _switch, "Show notes with no link either way.")
-    local_depth: int = _for_queries(_GRAPH + "local_depth", 3, _whole, "How many links a local graph reaches out.")
+    min_refs: int = _for_queries(_GRAPH + "min_refs", 0, _whole_number, "Hide notes with fewer incoming links.")
+    show_daily_notes: bool = _for_queries(_GRAPH + "show_daily_notes", True, _boolean, "Show daily notes.")
+    show_tag_nodes: bool = _for_queries(_GRAPH + "show_tag_nodes", True, _boolean, "Show tags.")
+    show_orphans: bool = _for_queries(_GRAPH + "show_orphans", True, _boolean, "Show notes with no link either way.")
+    local_depth: int = _for_queries(_GRAPH + "local_depth", 3, _whole_number, "How many links a local graph follows.")
     force_strength: float = _for_queries(_GRAPH + "force_strength", -300.0, _number, "Below 0, nodes repel.")
     link_distance: float = _for_queries(_GRAPH + "link_distance", 100.0, _number, "A link's length, in pixels.")
     layout_algorithm: str = _for_queries(
@@ -143,8 +146,8 @@ def check_key(key: str) -> None:
 
         by_last_part = {known.rpartition(".")[2]: known for known in _FIELDS}
         near = get_close_matches(key.rpartition(".")[2], by_last_part, n=1)
-        cure = f"Did you mean `{by_last_part[near[0]]}`?" if near else f"The settings are: {', '.join(_FIELDS)}."
-        raise SettingsError(f"there is no setting `{key}`. {cure}")
+        advice = f"Did you mean `{by_last_part[near[0]]}`?" if near else f"The settings are: {', '.join(_FIELDS)}."
+        raise SettingsError(f"there is no setting `{key}`. {advice}")
 
 
 def checked_value(key: str, value: Any) -> Any:

@@ -10,9 +10,13 @@ class Setup:
     target: str
     path: str  # of the file concerned
     action: str  # `installed`, `updated`, `removed` or `unchanged`
-    text: str  # the lines that are ours in it; after a removal, those that were
+    text: str  # kg's lines in the file; after a removal, the lines that were removed
     dry_run: bool
 
 
 def action_taken(is_changed: bool, is_removal: bool, was_there: bool) -> str:
-    return "unchanged" if not is_changed else "removed" if is_removal else "updated" if was_there else "installed"
+    if not is_changed:
+        return "unchanged"
+    if is_removal:
+        return "removed"
+    return "updated" if was_there else "installed"

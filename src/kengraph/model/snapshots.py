@@ -12,19 +12,19 @@ from kengraph.model.graph import Subgraph
 
 
 class ContextFreshness(StrEnum):
-    """How a snapshot's files compare with those of now, from best to worst. Age does not count."""
+    """How a snapshot's files compare with the current files, from best to worst. Age does not count."""
 
     FRESH = "fresh"  # they are the same
     ACCEPTABLE = "acceptable"  # files were only added
-    STALE = "stale"  # one has changed
-    STALE_WITH_RISK = "stale_with_risk"  # one whose content it holds is gone
+    STALE = "stale"  # a file has changed
+    STALE_WITH_RISK = "stale_with_risk"  # a file whose content the snapshot holds was deleted
 
 
 @dataclass(frozen=True)
 class VcsSnapshot:
     branch: str | None  # None on a detached head, and without git
     commit: str | None  # None before the first commit, and without git
-    dirty: bool  # whether what the graph is made from differs from the commit; never without git
+    dirty: bool  # whether the graph's input files differ from the commit; always False without git
 
 
 @dataclass(frozen=True)
@@ -39,13 +39,13 @@ class ContextSnapshot:
 
     @cached_property
     def graph(self) -> Subgraph:
-        """Every node and edge of that time. It is built on first use, and is not a part of the JSON."""
+        """Every node and edge at the time of the snapshot. It is built on first use, and is not part of the JSON."""
         load: Callable[[], Subgraph] = self.__dict__["_load_graph"]
         return load()
 
 
 def with_graph(snapshot: ContextSnapshot, load: Callable[[], Subgraph]) -> ContextSnapshot:
-    snapshot.__dict__["_load_graph"] = load  # no field, so that it stays out of equality and JSON
+    snapshot.__dict__["_load_graph"] = load  # not a field, so that it stays out of equality and JSON
     return snapshot
 
 
@@ -58,5 +58,5 @@ class Snapshots:
 
 @dataclass(frozen=True)
 class Pruned:
-    snapshots: tuple[ContextSnapshot, ...]  # those deleted
+    snapshots: tuple[ContextSnapshot, ...]  # the deleted snapshots
     freed_bytes: int  # cached past graphs included

@@ -1,8 +1,8 @@
-"""What every layer does to plain text."""
+"""Plain text helpers that every layer uses."""
 
 from __future__ import annotations
 
-# Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: scripts in which spaces do not set every word apart.
+# Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: scripts in which spaces do not separate every word.
 UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1100-\u11ff\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
     "\U00020000-\U0003ffff"
@@ -10,12 +10,12 @@ UNSPACED = (
 
 
 def encodable(text: str) -> str:
-    """With `?` for each half of a character. JSON and command lines can deliver those, and nothing can store them."""
+    """Replace each lone surrogate with `?`. JSON and command lines can contain them, but UTF-8 cannot encode them."""
     return text.encode(errors="replace").decode()
 
 
 def line_count(text: str) -> int:
-    return text.count("\n") + (not text.endswith("\n"))
+    return text.count("\n") + (0 if text.endswith("\n") else 1)
 
 
 def one_line(text: str) -> str:

@@ -1,11 +1,11 @@
-"""Read TOML that anyone may have written."""
+"""Read untrusted TOML."""
 
 from __future__ import annotations
 
 import re
 from typing import Any
 
-MAX_KEY_PARTS = 60  # tomllib takes time and memory by the square of their number
+MAX_KEY_PARTS = 60  # tomllib's time and memory are quadratic in the number of parts
 _LONG_KEY = rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+')[ \t]*+){{{MAX_KEY_PARTS}}}"""
 
 

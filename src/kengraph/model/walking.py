@@ -1,4 +1,4 @@
-"""Follow links such as bases, includes or references between projects, however they circle."""
+"""Follow links such as bases, includes or references between projects, safely even if they form cycles."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ T = TypeVar("T", bound=Hashable)
 
 
 def reachable(start: T, next_to: Callable[[T], Iterable[T]]) -> list[T]:
-    """The start, then breadth first all that it leads to, each once."""
+    """Return the start and everything reachable from it, breadth first, each once."""
     found, seen = [start], {start}
     for current in found:
         for other in next_to(current):

@@ -48,9 +48,7 @@ class Recorder:
         if added["type"] != type:
             self._warn(f"`{added['canonical_name']}` is already recorded with the type {added['type']}, and keeps it.")
         if text and added["text"] != text:
-            self._warn(
-                f"`{added['canonical_name']}` already exists, so its text is unchanged. To change it, use {command('edit')}."
-            )
+            self._warn(f"`{added['canonical_name']}` exists and keeps its text. To change it, use {command('edit')}.")
         links = views.changes(before, records, self._path).links_added if ends else ()
         return Added(views.as_node(records, added["id"], self._path), first is None, links)
 
@@ -202,7 +200,7 @@ class Recorder:
         return self._targets
 
     def _selected(self, records: Records, name: str) -> tuple[list[fields.Record], list[Anchor]]:
-        """Return the relationships and anchors that a name selects: a record's, a relationship's, or those on a node."""
+        """Return the relationships and anchors that a name selects: a record's, a relationship's, or a node's."""
         if name in records.relationships:
             links = [records.relationships[name]]
         elif (ids := self._recorded_ids(records, name)).isdisjoint(records.entities):

@@ -83,7 +83,7 @@ class EntityQuestions(RecordCommands, Questions):
     def query(
         self, text: str, *, depth: int = DEFAULT_DEPTH, max_nodes: int = DEFAULT_MAX_NODES, recorded: bool = False
     ) -> QueryResult:
-        """Return the nodes whose names contain `text`, ignoring case, those within `depth` edges, and all their edges."""
+        """Return nodes whose names contain `text`, ignoring case, those within `depth` edges, and all their edges."""
         from kengraph.query import entities
 
         check_query(text)

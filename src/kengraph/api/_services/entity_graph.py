@@ -53,7 +53,7 @@ class EntityGraph:
         return self._entities(self._finder.matching(name))
 
     def query_related(self, entity_id: str, depth: int = DEFAULT_DEPTH, max_nodes: int = DEFAULT_MAX_NODES) -> Related:
-        """Return the entity and those within `depth` relationships, nearest first, with all relationships among them."""
+        """Return the entity and those within `depth` relationships, nearest first, and the links among them all."""
         starts = [entity_id] if entity_id in self._records.entities else []
         reached = self._finder.related(starts, depth, max_nodes)
         return Related(self._entities(reached.ids), list(map(_relationship, reached.relationships)), reached.truncated)
