@@ -29,9 +29,9 @@ from kengraph.code.resolve.workspace import Unit
 from kengraph.model import paths
 
 _ARRAY = External("array")
-_TAKING_AN_ITEM = frozenset({"array_pop", "array_shift", "current", "end", "reset"})
-_KEEPING_ITEMS = frozenset({"array_filter", "array_reverse", "array_slice", "array_unique", "array_values"})
-_INTERFACES = frozenset(
+_RETURN_AN_ITEM = frozenset({"array_pop", "array_shift", "current", "end", "reset"})
+_PRESERVE_ITEM_TYPE = frozenset({"array_filter", "array_reverse", "array_slice", "array_unique", "array_values"})
+_BUILTIN_INTERFACES = frozenset(
     {"ArrayAccess", "Countable", "Iterator", "IteratorAggregate", "JsonSerializable", "Serializable", "Stringable"}
     | {"Throwable", "Traversable"}
 )
@@ -50,21 +50,27 @@ class PhpSemantics(Semantics):
 
     def import_module(self, unit: Unit, module: str) -> Value:
         """A plain relative path is tried beside the file, and then from the root."""
+        if module.startswith("/"):
+            return UNKNOWN
         beside = paths.within(paths.parent(unit.path), module)
-        for path in [] if module.startswith("/") else [beside] if module.startswith(".") else [beside, module]:
+        for path in [beside] if module.startswith(".") else [beside, module]:
             if found := self.workspace.unit(path):
                 return one(Module(path, found))
         return UNKNOWN
 
     def namespace_member(self, namespace: Namespace, name: str) -> Value | None:
-        """A class and a namespace often share a name, so where it is written says which is meant."""
+        """A class and a namespace often share a name, so the rules mark the names that must be namespaces."""
         if name == in_space(spelling(name), "namespace"):
             return one(Namespace(".".join(filter(None, (namespace.name, spelling(name))))))
         found = self.resolver.published(namespace_key(namespace.name, name))
         return found.marked(len(found.options) > 1) if found.options else None
 
     def opened_member(self, unit: Unit, container: Value, name: str) -> Value | None:
-        """Variables end at a function, which opens a text. A class never falls back to the global namespace."""
+        """Look a name up in an enclosing function or namespace.
+
+        A function hides outer variables; the rules mark its scope by opening a Text. A class name never falls back to
+        the global namespace.
+        """
         if name.startswith("$") or not container.of_kind(Namespace):
             return UNKNOWN if name.startswith("$") and container.of_kind(Text) else None
         found = self.resolver.members.find_in(container, name)
@@ -86,36 +92,36 @@ class PhpSemantics(Semantics):
             case "with-item":
                 return self._with_item(subject, operands[1].value())
             case "own-method":
-                return self._own_method(subject, in_space(detail, "call"), operands[1].value())
+                return self._self_method(subject, in_space(detail, "call"), operands[1].value())
             case "inherited":
-                return self._inherited(subject, operands[1].value())
-        return self._parent(subject)
+                return self._parent_receiver(subject, operands[1].value())
+        return self._parent_class(subject)
 
     # Classes
 
-    def _parent(self, own_type: Value) -> Value:
+    def _parent_class(self, own_type: Value) -> Value:
         own = first_class(own_type)
         return (own and self.resolver.bound(own.unit, own.key, in_space("parent", "base"))) or UNKNOWN
 
-    def _inherited(self, own_type: Value, this: Value) -> Value:
-        """`parent::` passes over the class's own traits, and keeps the receiver."""
-        parent, own = self._parent(own_type), first_class(own_type)
+    def _parent_receiver(self, own_type: Value, this: Value) -> Value:
+        """`parent::` skips the class's own traits, and keeps the receiver."""
+        parent, own = self._parent_class(own_type), first_class(own_type)
         base = first_class(parent)
-        line = self.resolver.hierarchy.lineage(own) if own else []
-        before = line[line.index(base) - 1] if base in line[1:] else None
+        lineage = self.resolver.hierarchy.lineage(own) if own else []
+        before = lineage[lineage.index(base) - 1] if base in lineage[1:] else None
         if base is None or before is None or isinstance(before, External):
             return parent
         return Value(tuple(Super(receiver, before) for receiver in this.options))
 
-    def _own_method(self, own_type: Value, name: str, this: Value) -> Value:
-        """`self::` names the method without dispatch, but passes on what `static` means."""
+    def _self_method(self, own_type: Value, name: str, this: Value) -> Value:
+        """`self::` calls the method without virtual dispatch, but keeps the late static binding."""
         found, own = self.resolver.members.of(own_type, name), first_class(own_type)
         if own is None or not this.options or not found.of_kind(Function):
             return found
         return Value(tuple(methods_on(Super(this.options[0], own), found)))
 
     def linearize(self, lines: list[list[Instance]]) -> list[Instance]:
-        """What a trait or a parent gives wins over what an interface asks for."""
+        """A method of a trait or a parent class takes priority over an interface's declaration."""
         return sorted(super().linearize(lines), key=lambda ancestor: ancestor.of.kind == "interface")
 
     def missing_member(self, atom: Atom, name: str) -> Value | None:
@@ -131,7 +137,7 @@ class PhpSemantics(Semantics):
         return one(Closure(one(Instance(own)))) if is_conversion else None
 
     def is_marker(self, name: str) -> bool:
-        return name in _INTERFACES
+        return name in _BUILTIN_INTERFACES
 
     def is_type_name(self, name: str) -> bool:
         last = name.rpartition(".")[2]
@@ -145,18 +151,18 @@ class PhpSemantics(Semantics):
         return None if type(atom) is Instance and class_of(atom) else UNKNOWN
 
     def external_result(self, callee: External, arguments: list[Argument]) -> Value:
-        if arguments and callee.name in _TAKING_AN_ITEM:
+        if arguments and callee.name in _RETURN_AN_ITEM:
             return self._items(arguments[0].value())
-        if arguments and (callee.name in _KEEPING_ITEMS or callee.name == "array_merge"):
+        if arguments and (callee.name in _PRESERVE_ITEM_TYPE or callee.name == "array_merge"):
             arrays = arguments if callee.name == "array_merge" else arguments[:1]
             return self.resolver.builtin("array", union([self._items(array.value()) for array in arrays]))
-        return UNKNOWN  # only `new` makes an instance, and it does not come this way
+        return UNKNOWN  # only `new` makes an instance, and that is handled elsewhere
 
     def _items(self, collection: Value) -> Value:
         return mapped(collection, self._item)
 
     def _item(self, atom: Atom, is_iterator: bool = False) -> Value:
-        """What `foreach` takes from a value."""
+        """The type of the items that `foreach` yields."""
         if type(atom) is Instance and type(atom.of) is External:
             return atom.arguments[0] if atom.arguments and atom.arguments[0].options else UNKNOWN
         if is_iterator or class_of(atom) is None:
@@ -168,7 +174,7 @@ class PhpSemantics(Semantics):
         return self.resolver.invoke(one(atom), in_space("current", "call"), []) if has_current else UNKNOWN
 
     def _with_item(self, before: Value, item: Value) -> Value:
-        """A variable after `$variable[...] = $item`."""
+        """The type of a variable after `$variable[...] = $item`."""
         arrays = [atom for atom in before.of_kind(Instance) if atom.of == _ARRAY]
         others = Value(tuple(atom for atom in before.options if atom not in arrays))
         if not arrays and others.options:
