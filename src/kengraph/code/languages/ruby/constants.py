@@ -1,6 +1,7 @@
 """Which class a constant names, and a class's ancestors.
 
-A class may be opened in many files, so it is known here by its full name, such as `Shop.Cart`.
+A class can be reopened in many files, so it is identified by its full name, such as `Shop.Cart`. Each `class` or
+`module` statement is an "opening" of it.
 """
 
 from __future__ import annotations
@@ -18,10 +19,10 @@ from kengraph.model import paths
 if TYPE_CHECKING:
     from kengraph.code.resolve.resolver import Resolver
 
-TOP = ""  # the name under which what is written outside any class is declared
+ROOT_NAMESPACE = ""  # owns whatever is declared outside any class
 
 
-def joined(outer: str, name: str) -> str:
+def qualify(outer: str, name: str) -> str:
     return f"{outer}.{name}" if outer else name
 
 
@@ -32,18 +33,18 @@ class Constants:
 
     # Names
 
-    @memoised(TOP)
+    @memoised(ROOT_NAMESPACE)
     def full_name(self, opening: Declaration) -> str:
         outer = opening.owner
         prefix = outer.name if outer and outer.has(RubyFlag.PREFIX) else ""
-        around = [] if opening.has(RubyFlag.ROOTED) else self.nesting(outer)
-        if prefix:  # in `class A::B`, the A may belong to any class around
+        enclosing = [] if opening.has(RubyFlag.ROOTED) else self.nesting(outer)
+        if prefix:  # in `class A::B`, the A may belong to any enclosing class
             first = prefix.partition(".")[0]
-            around = [name for name in around if joined(name, first) in self._spelled_names(first)]
-        return joined(around[0] if around else TOP, joined(prefix, opening.name))
+            enclosing = [name for name in enclosing if qualify(name, first) in self._written_names(first)]
+        return qualify(enclosing[0] if enclosing else ROOT_NAMESPACE, qualify(prefix, opening.name))
 
     def nesting(self, innermost: Declaration | None) -> list[str]:
-        """The classes that are open around some code, from the inside out."""
+        """The enclosing classes and modules, innermost first, as `Module.nesting` lists them."""
         found = []
         while innermost:
             if not innermost.has(RubyFlag.PREFIX):
@@ -51,8 +52,8 @@ class Constants:
             innermost = innermost.owner
         return found
 
-    def name_of(self, atom: Atom) -> str | None:
-        """Of the class that an atom is, or is an instance of."""
+    def class_name_of(self, atom: Atom) -> str | None:
+        """The full name of a class, or of an instance's class."""
         if type(atom) is External:
             return atom.name
         for instance in self._resolver.members.instances_behind(atom):
@@ -60,42 +61,42 @@ class Constants:
         return None
 
     @memoised(frozenset())
-    def _spelled_names(self, last: str) -> frozenset[str]:
-        return frozenset(map(_spelled_name, self._ending_in(last)))
+    def _written_names(self, last: str) -> frozenset[str]:
+        return frozenset(map(_written_name, self._openings_named(last)))
 
-    def _ending_in(self, last: str) -> list[Declaration]:
+    def _openings_named(self, last: str) -> list[Declaration]:
         return [found for atom in self._resolver.published(f"opening {last}").options if (found := class_of(atom))]
 
     # Classes
 
     @memoised(())
     def openings(self, name: str) -> tuple[Declaration, ...]:
-        """Every place where a class is opened. The first is the one that stands for it."""
-        found = [o for o in self._ending_in(name.rpartition(".")[2]) if self.full_name(o) == name]
-        return tuple(sorted(found, key=_rank))
+        """Every place where a class is opened. The first one represents the class in the graph."""
+        found = [o for o in self._openings_named(name.rpartition(".")[2]) if self.full_name(o) == name]
+        return tuple(sorted(found, key=_opening_rank))
 
     def is_outside(self, name: str) -> bool:
         """Whether a class has methods that the project does not show, even if the project adds some."""
         return name in CLASSES or not self.openings(name)
 
-    def type_named(self, name: str) -> Value | None:
+    def class_named(self, name: str) -> Value | None:
         openings = self.openings(name)
         return one(Type(Instance(openings[0]))) if openings else None
 
     @memoised(())
     def _namespaces(self, name: str) -> tuple[str, ...]:
-        found = tuple({_spelled_name(opening): None for opening in self.openings(name)})
-        return (*found, TOP) if name == "Object" else (TOP,) if name == TOP else found
+        found = tuple({_written_name(opening): None for opening in self.openings(name)})
+        return (*found, ROOT_NAMESPACE) if name == "Object" else (ROOT_NAMESPACE,) if name == ROOT_NAMESPACE else found
 
     @memoised(NOTHING)
     def declared(self, owner: str, member: str) -> Value:
-        """What the openings of one class bind a name to."""
+        """The definitions of a member, in all the openings of one class."""
         found = [self._resolver.published(namespace_key(space, member)) for space in self._namespaces(owner)]
         return Value(tuple(atom for value in found for atom in value.options))
 
     @memoised(())
     def bases(self, name: str, role: str) -> tuple[str, ...]:
-        """Those given as `superclass`, or by `include`, `prepend` or `extend`. The last to be added comes first."""
+        """The bases in one role: `superclass`, `include`, `prepend` or `extend`. The last one added comes first."""
         found = []
         for opening in self.openings(name):
             for base in opening.symbol.bases:
@@ -104,61 +105,61 @@ class Constants:
         return tuple(dict.fromkeys(reversed(found)))
 
     def classes_in(self, value: Value) -> list[str]:
-        return [name for atom in value.options if type(atom) in (Type, External) and (name := self.name_of(atom))]
+        return [name for atom in value.options if type(atom) in (Type, External) and (name := self.class_name_of(atom))]
 
     def superclass(self, name: str) -> str | None:
-        """That of the opening which stands for the class, if they disagree."""
+        """If the openings disagree, the one that represents the class decides."""
         return next(reversed(self.bases(name, "superclass")), None)
 
     @memoised(())
-    def with_mixins(self, name: str) -> tuple[str, ...]:
+    def with_its_mixins(self, name: str) -> tuple[str, ...]:
         before, after = (
-            [found for mixin in self.bases(name, role) for found in self.with_mixins(mixin)]
+            [found for mixin in self.bases(name, role) for found in self.with_its_mixins(mixin)]
             for role in ("prepend", "include")
         )
         return _without_repeats([*before, name, *after])
 
     @memoised(())
     def ancestors(self, name: str) -> tuple[str, ...]:
-        """In the order that methods are looked up, the class itself among them."""
+        """In method lookup order, including the class itself."""
         parent = self.superclass(name)
-        return _without_repeats([*(self.with_mixins(name) or [name]), *(self.ancestors(parent) if parent else ())])
+        return _without_repeats([*(self.with_its_mixins(name) or [name]), *(self.ancestors(parent) if parent else ())])
 
     # Looking a constant up
 
     @memoised(None)
-    def _own(self, owner: str, name: str) -> Value | None:
+    def _own_constant(self, owner: str, name: str) -> Value | None:
         variables = self.declared(owner, name)
-        return self.type_named(joined(owner, name)) or (variables if variables.options else None)
+        return self.class_named(qualify(owner, name)) or (variables if variables.options else None)
 
-    def inside(self, owner: str, name: str) -> Value | None:
+    def qualified_constant(self, owner: str, name: str) -> Value | None:
         """`Owner::Name`."""
-        return self._own(owner, name) or self._first([*self.ancestors(owner)] if owner else [], name)
+        return self._own_constant(owner, name) or self._first_constant([*self.ancestors(owner)] if owner else [], name)
 
-    def seen_from(self, nesting: list[str], name: str) -> Value | None:
-        """A bare `Name`: in the classes around, then in the ancestors of the innermost, then at the top."""
-        found = self._first(nesting, name)
+    def lexical_constant(self, nesting: list[str], name: str) -> Value | None:
+        """A bare `Name`: in the enclosing classes, then in the innermost one's ancestors, then at the top level."""
+        found = self._first_constant(nesting, name)
         if found is None and nesting:
-            found = self._first([*self.ancestors(nesting[0])], name)
-        return found or self._own(TOP, name)
+            found = self._first_constant([*self.ancestors(nesting[0])], name)
+        return found or self._own_constant(ROOT_NAMESPACE, name)
 
-    def _first(self, owners: list[str], name: str) -> Value | None:
-        return next((found for owner in owners if (found := self._own(owner, name))), None)
+    def _first_constant(self, owners: list[str], name: str) -> Value | None:
+        return next((found for owner in owners if (found := self._own_constant(owner, name))), None)
 
 
-def _spelled_name(opening: Declaration) -> str:
-    """The names written around an opening, which is the namespace that its members are published in."""
+def _written_name(opening: Declaration) -> str:
+    """The opening's name after those of the enclosing openings. Its members are published in this namespace."""
     outer = opening.owner
-    return joined(_spelled_name(outer) if outer else TOP, opening.name)
+    return qualify(_written_name(outer) if outer else ROOT_NAMESPACE, opening.name)
 
 
-def _rank(opening: Declaration) -> tuple[bool, bool, bool, int]:
+def _opening_rank(opening: Declaration) -> tuple[bool, bool, bool, int]:
     """Prefer source to tests, a file named for the class, an opening with bases, and a file near the root."""
     path = opening.unit.path
     is_named_for_it = paths.without_suffix(paths.base_name(path)).replace("_", "") == opening.name.lower()
     return paths.is_test(path), not is_named_for_it, not opening.symbol.bases, path.count("/")
 
 
-def _without_repeats(line: list[str]) -> tuple[str, ...]:
-    """A module that an ancestor has already is not added again."""
-    return tuple(reversed(dict.fromkeys(reversed(line))))
+def _without_repeats(ancestors: list[str]) -> tuple[str, ...]:
+    """Ruby does not include a module again if an ancestor already includes it."""
+    return tuple(reversed(dict.fromkeys(reversed(ancestors))))

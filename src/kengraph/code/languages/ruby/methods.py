@@ -1,4 +1,4 @@
-"""Which method a receiver answers a name with."""
+"""Method lookup: find the method that a call on a receiver runs."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ SINGLETON = "."
 _CONCERN = "ActiveSupport.Concern"
 
 
-class Table(NamedTuple):
+class MethodTable(NamedTuple):
     """The instance methods or the singleton methods of one class."""
 
     owner: str
@@ -32,20 +32,27 @@ class Methods:
         self._constants = constants
 
     @memoised(())
-    def order(self, start: Table) -> tuple[Table, ...]:
+    def order(self, start: MethodTable) -> tuple[MethodTable, ...]:
         """The tables that are searched for a receiver whose own table is `start`."""
         constants, name = self._constants, start.owner
         if start.side == INSTANCE:
-            return tuple(Table(ancestor, INSTANCE) for ancestor in constants.ancestors(name))
+            return tuple(MethodTable(ancestor, INSTANCE) for ancestor in constants.ancestors(name))
         extensions = [*constants.bases(name, "extend")]
-        extensions += [found for mixin in constants.with_mixins(name) if mixin != name for found in self._given(mixin)]
-        mixed_in = [Table(found, INSTANCE) for extension in extensions for found in constants.with_mixins(extension)]
+        extensions += [
+            found
+            for mixin in constants.with_its_mixins(name)
+            if mixin != name
+            for found in self._extensions_from(mixin)
+        ]
+        mixed_in = [
+            MethodTable(found, INSTANCE) for extension in extensions for found in constants.with_its_mixins(extension)
+        ]
         parent = constants.superclass(name)
-        return tuple(dict.fromkeys([start, *mixed_in, *(self.order(Table(parent, SINGLETON)) if parent else ())]))
+        return tuple(dict.fromkeys([start, *mixed_in, *(self.order(MethodTable(parent, SINGLETON)) if parent else ())]))
 
     @memoised(())
-    def _given(self, mixin: str) -> tuple[str, ...]:
-        """The modules with which a module extends the classes that include it."""
+    def _extensions_from(self, mixin: str) -> tuple[str, ...]:
+        """The modules that a class is extended with when it includes `mixin`."""
         found = [f"{mixin}.ClassMethods"] if _CONCERN in self._constants.bases(mixin, "extend") else []
         for opening in self._constants.openings(mixin):
             extensions = self._resolver.bound(opening.unit, opening.key, "extends includer")
@@ -53,14 +60,14 @@ class Methods:
         return tuple(found)
 
     @memoised(None)
-    def find(self, start: Table, name: str, after: Table | None) -> Value | None:
+    def find(self, start: MethodTable, name: str, after: MethodTable | None) -> Value | None:
         """The definitions in the first table that has the name. With `after`, only in the tables that follow it."""
         order = self.order(start)
         if after is not None:
             order = order[order.index(after) + 1 :] if after in order else self.order(after)[1:]
         return next((found for table in order if (found := self.own(table, name))), None)
 
-    def own(self, table: Table, name: str) -> Value | None:
+    def own(self, table: MethodTable, name: str) -> Value | None:
         found = self._constants.declared(table.owner, table.side + name)
         if not found.options and table.side == SINGLETON:
             copied = self._constants.declared(table.owner, INSTANCE + name)
@@ -73,14 +80,14 @@ class Methods:
         openings = self._constants.openings(name)
         return frozenset(method for opening in openings for method in opening.tag_values(RubyTag.MODULE_FUNCTION))
 
-    def is_own_receiver(self, name: str) -> bool:
-        """Whether a module's instance methods are called on the module itself."""
+    def extends_itself(self, name: str) -> bool:
+        """Whether a module's instance methods can be called on it, through `module_function` or `extend self`."""
         return bool(self.module_functions(name)) or name in self._constants.bases(name, "extend")
 
     @memoised(NOTHING)
-    def field(self, start: Table, name: str) -> Value:
+    def field(self, start: MethodTable, name: str) -> Value:
         """An instance or class variable, in each ancestor that assigns it."""
         if name.startswith("@@"):
-            start = Table(start.owner, INSTANCE)
+            start = MethodTable(start.owner, INSTANCE)
         spaced = {INSTANCE: name, SINGLETON: in_space(name, "class")}
         return union([NOTHING, *(self._constants.declared(owner, spaced[side]) for owner, side in self.order(start))])

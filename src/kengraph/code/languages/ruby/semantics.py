@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from kengraph.code.facts import TOP_LEVEL
 from kengraph.code.flags import Flag
-from kengraph.code.languages.ruby.constants import Constants, joined
-from kengraph.code.languages.ruby.core import DECLARING, KERNEL
+from kengraph.code.languages.ruby.constants import Constants, qualify
+from kengraph.code.languages.ruby.core import KERNEL_METHODS, MODULE_METHODS
 from kengraph.code.languages.ruby.flags import RubyFlag
-from kengraph.code.languages.ruby.methods import INSTANCE, SINGLETON, Methods, Table
+from kengraph.code.languages.ruby.methods import INSTANCE, SINGLETON, Methods, MethodTable
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.semantics import Semantics
@@ -41,8 +41,8 @@ from kengraph.model.walking import reachable
 if TYPE_CHECKING:
     from kengraph.code.resolve.resolver import Resolver
 
-_LOAD_PATH = ("lib", "test", "spec")  # what gems and their test runners put on it
-_ROOTS = ("Object", "Kernel", "BasicObject")
+_LOAD_PATH = ("lib", "test", "spec")  # the folders that gems and test runners add to $LOAD_PATH
+_ROOT_CLASSES = ("Object", "Kernel", "BasicObject")
 _LONGEST_ACRONYM = 6  # as JSON, URI or STDOUT; longer names in capitals are mostly values
 _CLASS_ROOTS = ("Class", "Module")
 
@@ -83,29 +83,29 @@ class RubySemantics(Semantics):
         return super().opened_member(unit, container, name) if container.of_kind(Module) else None
 
     def module_member(self, module: Module, name: str) -> Value | None:
-        """The module is a nesting: the class whose body the constant is written in."""
+        """Look up a constant. `module` represents the lexical scope: the class body in which it is written."""
         if module.unit is None or not name[:1].isupper():
             return None
         nesting = self._constants.nesting(module.unit.declaration(module.scope) if module.scope else None)
-        found = self._constants.seen_from(nesting, name)
-        return _preferring(module.unit, found) if found else self._outside(name)
+        found = self._constants.lexical_constant(nesting, name)
+        return _likely_definitions(module.unit, found) if found else self._outside(name)
 
     def namespace_member(self, namespace: Namespace, name: str) -> Value | None:
-        return self._constants.inside(namespace.name, name) or self._outside(joined(namespace.name, name))
+        return self._constants.qualified_constant(namespace.name, name) or self._outside(qualify(namespace.name, name))
 
     def _outside(self, name: str) -> Value:
-        """An unknown constant in capitals may as well be an object, which has no class to be named by."""
+        """An undefined constant in capitals may be a value and not a class, so it gets no external name."""
         return self.external(name) if self.is_type_name(name) or len(name) <= _LONGEST_ACRONYM else UNKNOWN
 
     def index(self, atom: Atom, subscripts: list[Argument], constant: str) -> Value | None:
-        """Only a base is indexed, by its role."""
+        """The rules use an index only to tag a base with its role, which does not change its value."""
         return one(atom)
 
     def special(self, unit: Unit, what: str, detail: str, operands: list[Argument]) -> Value:
         subject = operands[0].value()
         if what == "nesting":
             own = class_of(subject.options[0])
-            if detail == "further-out":  # in `class Error < Error`, the base cannot be the class beside it
+            if detail == "further-out":  # in `class Error < Error`, the superclass cannot be the class itself
                 own = own.owner.owner if own and own.owner else None
             return one(Module(unit.path, unit, own.key if own else TOP_LEVEL))
         if what == "constants":
@@ -118,9 +118,9 @@ class RubySemantics(Semantics):
 
     # Methods
 
-    def _table(self, receiver: Atom) -> Table | None:
-        name = self._constants.name_of(receiver)
-        return Table(name, SINGLETON if type(receiver) in (Type, External) else INSTANCE) if name else None
+    def _table(self, receiver: Atom) -> MethodTable | None:
+        name = self._constants.class_name_of(receiver)
+        return MethodTable(name, SINGLETON if type(receiver) in (Type, External) else INSTANCE) if name else None
 
     def _send(self, unit: Unit, receiver: Atom, name: str, is_implicit: bool) -> Value:
         if type(receiver) is Closure:
@@ -129,25 +129,25 @@ class RubySemantics(Semantics):
         found = table and self._methods.find(table, name, None)
         if table and not found and table.side == SINGLETON and name == "new":
             return self._constructor(unit, receiver, table.owner)
-        if table and not found and is_implicit and self._methods.is_own_receiver(table.owner):
-            found = self._methods.find(Table(table.owner, SINGLETON), name, None)
+        if table and not found and is_implicit and self._methods.extends_itself(table.owner):
+            found = self._methods.find(MethodTable(table.owner, SINGLETON), name, None)
         if not found and (table or is_implicit):
-            found = self._of_every_object(unit, table, name, is_implicit)
+            found = self._root_class_method(unit, table, name, is_implicit)
         if found:
-            return _sent_to(self._standing_for(receiver) if table else None, _preferring(unit, found))
+            return _bound_to(self._canonical_receiver(receiver) if table else None, _likely_definitions(unit, found))
         if table and self._constants.is_outside(table.owner):
             return self.external(f"{table.owner}.{name}")
-        if name in DECLARING and is_implicit:
+        if name in MODULE_METHODS and is_implicit:
             return self.external(f"Module.{name}")
-        return self.external(f"Kernel.{name}") if name in KERNEL and (table or is_implicit) else UNKNOWN
+        return self.external(f"Kernel.{name}") if name in KERNEL_METHODS and (table or is_implicit) else UNKNOWN
 
-    def _of_every_object(self, unit: Unit, table: Table | None, name: str, is_implicit: bool) -> Value | None:
-        """A method that is defined outside any class counts only in the files that load it: scripts share names."""
+    def _root_class_method(self, unit: Unit, table: MethodTable | None, name: str, is_implicit: bool) -> Value | None:
+        """A top-level method is visible only in the files that load it, since unrelated scripts reuse names."""
         order = self._methods.order(table) if table else ()
         may_be_hidden = any(self._constants.is_outside(owner) for owner, _ in order)
-        roots = (*_CLASS_ROOTS, *_ROOTS) if table and table.side == SINGLETON else _ROOTS
+        roots = (*_CLASS_ROOTS, *_ROOT_CLASSES) if table and table.side == SINGLETON else _ROOT_CLASSES
         for root in (root for root in roots if is_implicit or root != "Kernel"):  # its methods are mostly private
-            functions = (self._methods.own(Table(root, INSTANCE), name) or NOTHING).of_kind(Function)
+            functions = (self._methods.own(MethodTable(root, INSTANCE), name) or NOTHING).of_kind(Function)
             visible = [
                 function
                 for function in functions
@@ -157,8 +157,8 @@ class RubySemantics(Semantics):
                 return Value(tuple(visible), may_be_hidden)
         return None
 
-    def _standing_for(self, receiver: Atom) -> Atom:
-        """`self` in any opening of a class is of the one class that overriding methods know."""
+    def _canonical_receiver(self, receiver: Atom) -> Atom:
+        """Give `self` the same class in every opening, so that overriding methods are found from all of them."""
         own = class_of(receiver)
         if own is None or self._constants.openings(self._constants.full_name(own))[:1] in ((), (own,)):
             return receiver
@@ -166,17 +166,17 @@ class RubySemantics(Semantics):
         return Type(instance) if type(receiver) is Type else instance
 
     def _constructor(self, unit: Unit, type_: Atom, name: str) -> Value:
-        found = self._methods.find(Table(name, INSTANCE), "initialize", None)
+        found = self._methods.find(MethodTable(name, INSTANCE), "initialize", None)
         if found:
-            return _sent_to(type_, _preferring(unit, found))
+            return _bound_to(type_, _likely_definitions(unit, found))
         return self.external(name) if self._constants.is_outside(name) else one(type_)
 
     def _super(self, unit: Unit, receiver: Atom, name: str, own_type: Value) -> Value:
         table, own = self._table(receiver), first_class(own_type)
         if table is None or own is None or not name:
             return UNKNOWN
-        if found := self._methods.find(table, name, Table(self._constants.full_name(own), table.side)):
-            return _sent_to(Super(receiver, own), _preferring(unit, found))
+        if found := self._methods.find(table, name, MethodTable(self._constants.full_name(own), table.side)):
+            return _bound_to(Super(receiver, own), _likely_definitions(unit, found))
         if table.side == SINGLETON and name == "new":
             return self._constructor(unit, receiver, table.owner)
         outside = [owner for owner, _ in self._methods.order(table) if self._constants.is_outside(owner)]
@@ -196,7 +196,7 @@ class RubySemantics(Semantics):
         return value
 
     def external_result(self, callee: External, arguments: list[Argument]) -> Value:
-        """`Integer("1")` and `Pathname(path)` are functions, but they too give an instance."""
+        """`Integer("1")` and `Pathname(path)` are Kernel methods, but they return an instance of that class."""
         name = callee.name.removeprefix("Kernel.")
         return one(Instance(External(name))) if self.is_type_name(name) and name not in ("Class", "Struct") else UNKNOWN
 
@@ -208,14 +208,14 @@ class RubySemantics(Semantics):
         owner = declaration.owner
         if declaration.kind != "function" or owner is None or declaration.has_any(Flag.UNBOUND, Flag.CONSTRUCTOR):
             return ()
-        table = Table(self._constants.full_name(owner), SINGLETON if declaration.has(Flag.STATIC) else INSTANCE)
+        table = MethodTable(self._constants.full_name(owner), SINGLETON if declaration.has(Flag.STATIC) else INSTANCE)
         found = self._methods.find(table, declaration.name, table) or NOTHING
         overridden = [function.declaration for function in found.of_kind(Function)]
         return [(declaration, "overrides", other) for other in overridden if other is not declaration]
 
 
-def _preferring(unit: Unit, found: Value) -> Value:
-    """Of definitions in several files, the last to be loaded wins: take this file's, or else those outside tests."""
+def _likely_definitions(unit: Unit, found: Value) -> Value:
+    """The definition loaded last wins, but the order is unknown. Prefer this file's, then those outside tests."""
     defined = [atom for atom in found.options if type(atom) is Function or type(atom) is Variable]
     if len(defined) <= 1:
         return found
@@ -227,7 +227,7 @@ def _preferring(unit: Unit, found: Value) -> Value:
     return Value(tuple(kept), True)
 
 
-def _sent_to(receiver: Atom | None, methods: Value) -> Value:
+def _bound_to(receiver: Atom | None, methods: Value) -> Value:
     return Value(tuple(methods_on(receiver, methods)), methods.inferred)
 
 
