@@ -11,10 +11,10 @@ _MAX_TOKENS = 300
 
 
 def holds(attributes: str, platform: str, features: Collection[str]) -> bool:
-    """In a debug build of the tests. A flag that only a build script could set is taken to be off."""
+    """Assumes a debug build of the tests. A flag that only a build script could set is taken to be off."""
     system, _, processor = platform.partition("/")
     family = "windows" if system == "windows" else "wasm" if processor == "wasm" else "unix"
-    facts = {
+    options = {
         "target_os": _SYSTEMS.get(system, system),
         "target_arch": _PROCESSORS.get(processor, processor),
         "target_family": family,
@@ -26,21 +26,23 @@ def holds(attributes: str, platform: str, features: Collection[str]) -> bool:
     }
     conditions = re.findall(r"(?s)#\[cfg\((.*?)(?:\)\]|\Z)", attributes)
     tokens = (re.findall(r'"[^"]*"|\w+|[()=]', condition)[:_MAX_TOKENS][::-1] for condition in conditions)
-    return all(_predicate(pending, facts, features) for pending in tokens)
+    return all(_predicate(pending, options, features) for pending in tokens)
 
 
-def _predicate(tokens: list[str], facts: dict[str, str], features: Collection[str]) -> bool:
-    """Takes its tokens from the end of the list."""
+def _predicate(tokens: list[str], options: dict[str, str], features: Collection[str]) -> bool:
+    """Evaluate one predicate. `tokens` is reversed, and is consumed from its end."""
     name = tokens.pop() if tokens else ""
     if tokens[-1:] == ["("]:
         tokens.pop()
         inner = []
         while tokens and tokens[-1] != ")":
-            inner.append(_predicate(tokens, facts, features))
+            inner.append(_predicate(tokens, options, features))
         del tokens[-1:]
-        return any(inner) if name == "any" else all(inner) != (name == "not")
+        if name == "any":
+            return any(inner)
+        return not all(inner) if name == "not" else all(inner)
     if tokens[-1:] == ["="]:
         value = tokens[-2].strip('"') if len(tokens) > 1 else ""
         del tokens[-2:]
-        return value in features if name == "feature" else facts.get(name, value) == value
-    return name in (facts["target_family"], "test", "debug_assertions")
+        return value in features if name == "feature" else options.get(name, value) == value
+    return name in (options["target_family"], "test", "debug_assertions")

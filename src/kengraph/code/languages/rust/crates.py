@@ -25,7 +25,7 @@ _DEPENDENCY_TABLES = (
 
 class Parent(NamedTuple):
     module: Module
-    name: str  # that it gives its child
+    name: str  # of the child module
     conditions: str  # the `cfg` attributes on the child
 
 
@@ -76,7 +76,7 @@ class Crates:
 
     @memoised(())
     def lineage(self, module: Module) -> tuple[Parent, ...]:
-        """The modules around one, from the inside out."""
+        """A module's ancestors, innermost first."""
         found, seen = [], {module}
         while (parent := self.parent(module)) and parent.module not in seen:
             module = parent.module
@@ -89,7 +89,7 @@ class Crates:
         return lineage[-1].module if lineage else module
 
     def name_of(self, root: Module) -> str:
-        package, stem = self._package_around(root.path), paths.without_suffix(root.path)
+        package, stem = self._enclosing_package(root.path), paths.without_suffix(root.path)
         if package and self._library_root(package) == root.path:
             return self._library_name(package)
         name = value_at(self._manifest(package), "package", "name") if package and stem.endswith("src/main") else None
@@ -98,7 +98,7 @@ class Crates:
     @memoised(None)
     def library(self, importer_folder: str, name: str) -> Module | None:
         """The crate of the project that a package knows by a name: its own library, or one that it depends on."""
-        package = self._package_around(paths.join(importer_folder, "any"))
+        package = self._enclosing_package(paths.join(importer_folder, "any"))
         if package is None:
             return None
         own = package if self._library_name(package) == name else None
@@ -107,30 +107,30 @@ class Crates:
 
     @memoised({})
     def _dependencies(self, package: str) -> dict[str, str | None]:
-        """By the names that code uses for them, each with its manifest if it lies in the project."""
+        """Map the name that code uses for each dependency to its manifest, or to None if it is external."""
         manifest = self._manifest(package)
         found: dict[str, str | None] = {}
         for section in (manifest, *table_at(manifest, "target").values()):
             for kind in _DEPENDENCY_TABLES:
                 for key, listed in table_at(section, kind).items():
-                    path, is_renamed = self._located(package, key, listed)
+                    path, is_renamed = self._locate_dependency(package, key, listed)
                     name = self._library_name(path) if path and not is_renamed else _as_identifier(key)
                     found[name] = path or found.get(name)
         return found
 
-    def _located(self, package: str, key: str, listed: Any) -> tuple[str | None, bool]:
+    def _locate_dependency(self, package: str, key: str, listed: Any) -> tuple[str | None, bool]:
         """A dependency's manifest, by its own `path`, the workspace's or a patch's; and whether it is renamed."""
         root = self._workspace_root(package)
         places = [(package, listed)]
         if value_at(listed, "workspace"):
             places.append((root, value_at(self._manifest(root), "workspace", "dependencies", key)))
-        real = next((name for _, entry in places if isinstance(name := value_at(entry, "package"), str)), key)
-        places += [(root, value_at(patch, real)) for patch in table_at(self._manifest(root), "patch").values()]
+        real_name = next((name for _, entry in places if isinstance(name := value_at(entry, "package"), str)), key)
+        places += [(root, value_at(patch, real_name)) for patch in table_at(self._manifest(root), "patch").values()]
         self.memo.spend(len(places))
         for path, entry in places:
             if isinstance(folder := value_at(entry, "path"), str):
-                return paths.within(paths.parent(path), posixpath.join(folder, "Cargo.toml")), real != key
-        return None, real != key
+                return paths.within(paths.parent(path), posixpath.join(folder, "Cargo.toml")), real_name != key
+        return None, real_name != key
 
     @memoised("")
     def _workspace_root(self, package: str) -> str:
@@ -150,12 +150,12 @@ class Crates:
 
     @memoised(frozenset())
     def default_features(self, folder: str) -> frozenset[str]:
-        package = self._package_around(paths.join(folder, "any"))
+        package = self._enclosing_package(paths.join(folder, "any"))
         table = table_at(self._manifest(package), "features") if package else {}
         enabled = {name: [other.partition("/")[0] for other in strings(listed)] for name, listed in table.items()}
         return frozenset(reachable("default", lambda feature: enabled.get(feature, ())))
 
-    def _package_around(self, path: str) -> str | None:
+    def _enclosing_package(self, path: str) -> str | None:
         manifests = (paths.join(folder, "Cargo.toml") for folder in paths.ancestors(path))
         return next(filter(self._workspace.has_file, manifests), None)
 

@@ -33,9 +33,9 @@ from kengraph.code.resolve.values import (
 )
 from kengraph.code.resolve.workspace import Declaration
 
-Named = Declaration | External  # a type or a trait, inside the project or outside
+TypeOrTrait = Declaration | External  # a type or a trait, inside the project or outside
 _NUMBER_OR_CHAR = re.compile(r"[iu](8|16|32|64|128|size)|f32|f64|char")
-_OF_PRIMITIVES = re.compile(  # their own methods, which a trait often has under the same names
+_PRIMITIVE_METHODS = re.compile(  # their own methods, which a trait often has under the same names
     r"(wrapping|checked|saturating|overflowing|leading|trailing|rotate)_\w+|count_(ones|zeros)|swap_bytes|reverse_bits"
     r"|(to|from)_(bits|[bln]e(_bytes)?|str_radix|digit)|is_(sign_\w+|nan|(in)?finite|ascii\w*|whitespace|alpha\w+)"
     r"|pow[if]?|abs|signum|sqrt|floor|ceil|round|trunc|exp|ln|log(2|10)?|a?(sin|cos|tan)h?|len_utf8|(min|max)_value"
@@ -50,21 +50,21 @@ class Dispatch:
     # receiver.method()
 
     def method(self, detail: str, operands: list[Argument]) -> Value:
-        """`detail` is the name, the number of arguments, and `self`, `forwarded`, `&` or `&mut` for the receiver."""
+        """`detail` holds the name, the argument count and the receiver's form: `self`, `forwarded`, `&` or `&mut`."""
         name, count, written = detail.split(" ")
         callee, receiver, around, module, argument = operands
         found = callee.value()
         functions = found.of_kind(Function)
         if not functions:
-            return self._outside(receiver.value(), name) if found.of_kind(External) else found
+            return self._external_method(receiver.value(), name) if found.of_kind(External) else found
         if functions[0].declaration.key.startswith("Reference.") and functions[0].declaration.unit.is_prelude:
             return UNKNOWN  # its result is known, but not whose method it is
-        if not any(_takes(function, int(count)) for function in functions):
-            functions = self._hidden(functions[0], int(count)) or functions
+        if not any(_takes_argument_count(function, int(count)) for function in functions):
+            functions = self._shadowed_trait_methods(functions[0], int(count)) or functions
         if not any(map(self._trait_of, functions)):
             return Value(tuple(functions), found.inferred or len(functions) < len(found.options))
-        own_trait, own_borrow = self._impl_around(around.value())
-        is_foreign = not any(_is_own(class_of(function.receiver)) for function in functions)
+        own_trait, own_borrow = self._enclosing_impl(around.value())
+        is_foreign = not any(_is_local(class_of(function.receiver)) for function in functions)
         if written == "forwarded":
             functions = [function for function in functions if self._trait_of(function) != own_trait]
         if is_foreign or name == "fmt" or len(set(map(self._trait_of, functions))) > 1:
@@ -72,36 +72,42 @@ class Dispatch:
             traits = {trait for trait in map(self._trait_of, functions) if trait and trait != own_trait}
             hidden = {trait for trait in traits if not self._is_in_scope(trait, place)}
             functions = [function for function in functions if self._trait_of(function) not in hidden]
-        functions = self._without_orphans(functions, [argument])
+        functions = self._without_foreign_impls(functions, [argument])
         functions = _for_borrow(functions, own_borrow if written == "self" else written)
-        return self._settled(functions, found.inferred or len(found.options) > len(found.of_kind(Function)))
+        return self._if_unambiguous(functions, found.inferred or len(found.options) > len(found.of_kind(Function)))
 
-    def _hidden(self, inherent: Function, count: int) -> list[Function]:
-        """An inherent method that wants `&mut self` does not hide a trait's from `&self`. The arguments show it."""
+    def _shadowed_trait_methods(self, inherent: Function, count: int) -> list[Function]:
+        """An inherent `&mut self` method does not hide a trait's `&self` one. The argument count tells them apart."""
         own, name = class_of(inherent.receiver), inherent.declaration.name
         blocks = self._resolver.hierarchy.extensions(own, name) if own else ()
         found = [f for b in blocks for f in methods_on(inherent.receiver, self._resolver.bound(b.unit, b.key, name))]
-        return [function for function in found if _takes(function, count)]
+        return [function for function in found if _takes_argument_count(function, count)]
 
-    def _without_orphans(self, functions: list[Function], arguments: list[Argument]) -> list[Function]:
-        """An impl of a foreign trait for a foreign type is one of many, and ours only if an argument is."""
+    def _without_foreign_impls(self, functions: list[Function], arguments: list[Argument]) -> list[Function]:
+        """By the orphan rule, our impl of a foreign trait for a foreign type needs an argument of a local type."""
 
-        def is_orphan(function: Function) -> bool:
+        def is_foreign_impl(function: Function) -> bool:
             trait = self._trait_of(function)
-            return trait is not None and not _is_own(trait) and not _mentions_own(one(function.receiver or Unknown()))
+            return (
+                trait is not None
+                and not _is_local(trait)
+                and not _mentions_local_type(one(function.receiver or Unknown()))
+            )
 
-        if any(map(is_orphan, functions)) and not any(_mentions_own(argument.value()) for argument in arguments):
-            return [function for function in functions if not is_orphan(function)]
+        if any(map(is_foreign_impl, functions)) and not any(
+            _mentions_local_type(argument.value()) for argument in arguments
+        ):
+            return [function for function in functions if not is_foreign_impl(function)]
         return functions
 
-    def _impl_around(self, around: Value) -> tuple[Named | None, str]:
-        """The trait whose impl a call stands in, and whether that impl is for a reference."""
+    def _enclosing_impl(self, around: Value) -> tuple[TypeOrTrait | None, str]:
+        """The trait of the impl that contains a call, and whether that impl is for a reference."""
         for impl in around.of_kind(Row):
             trait, borrow = impl.items
-            return self._named(trait), borrow.texts[0]
+            return self._type_or_trait(trait), borrow.texts[0]
         return None, ""
 
-    def _outside(self, receiver: Value, name: str) -> Value:
+    def _external_method(self, receiver: Value, name: str) -> Value:
         """A project's type does not have a method just because it implements some trait from outside."""
         found = []
         for atom in receiver.options:
@@ -109,76 +115,82 @@ class Dispatch:
             if own and own.unit.is_prelude and own.name != "String":
                 inner = Value(tuple(self._resolver.semantics.delegates(atom)), receiver.inferred)
                 found.append(
-                    self._outside(inner, name) if inner.options else self._resolver.members.of(one(atom), name)
+                    self._external_method(inner, name) if inner.options else self._resolver.members.of(one(atom), name)
                 )
             else:
-                is_own_type = _is_own(own) and own is not None and own.kind != "trait"
+                is_own_type = _is_local(own) and own is not None and own.kind != "trait"
                 found.append(UNKNOWN if is_own_type else self._resolver.members.of(one(atom), name))
         return union(found, receiver.inferred)
 
     @memoised(True)
-    def _is_in_scope(self, trait: Named, module: Module) -> bool:
+    def _is_in_scope(self, trait: TypeOrTrait, module: Module) -> bool:
         name = spelling(trait.name).rpartition(".")[2]
-        if not _is_own(trait) and ALWAYS_IN_SCOPE.fullmatch(name):
+        if not _is_local(trait) and ALWAYS_IN_SCOPE.fullmatch(name):
             return True
         if any(self._resolver.published(f"local use {module.path} {used}").options for used in (name, "*")):
             return True
         found = (self._resolver.members.find(module, key) for key in (name, in_space(name, "imported")))
-        return any(self._named(one(atom)) == trait for value in found if value for atom in value.options)
+        return any(self._type_or_trait(one(atom)) == trait for value in found if value for atom in value.options)
 
-    def _settled(self, functions: list[Function], inferred: bool) -> Value:
-        """No answer where one receiver is left with methods that their parameters cannot tell apart."""
+    def _if_unambiguous(self, functions: list[Function], inferred: bool) -> Value:
+        """Unknown if one receiver still has several methods with the same parameters."""
         calls = self._resolver.calls
-        kinds = {(f.receiver, calls.parameters(f.declaration, 0)) for f in functions}
-        return Value(tuple(functions), inferred) if functions and len(kinds) == len(functions) else UNKNOWN
+        signatures = {(f.receiver, calls.parameters(f.declaration, 0)) for f in functions}
+        return Value(tuple(functions), inferred) if functions and len(signatures) == len(functions) else UNKNOWN
 
     # Type::method(), Trait::method() and <Type as Trait>::method()
 
     def path(self, name: str, operands: list[Argument], is_forwarded: bool) -> Value:
         owner, first_argument, second_argument, wanted = operands
-        found, trait = self._resolver.members.of(owner.value(), name), self._named(owner.value())
+        found, trait = self._resolver.members.of(owner.value(), name), self._type_or_trait(owner.value())
         is_trait = not isinstance(trait, Declaration) or trait.kind == "trait"
         if trait and is_trait:
             chosen = self._implementations(trait, name, first_argument.value(), with_receiver=True)
-            chosen = chosen or self._returning(trait, name, wanted.value())
-            if chosen := self._without_orphans(chosen, [first_argument, second_argument]):
+            chosen = chosen or self._impls_returning(trait, name, wanted.value())
+            if chosen := self._without_foreign_impls(chosen, [first_argument, second_argument]):
                 return Value(tuple(_for_borrow(chosen, "")))
-        elif found.of_kind(External) and _mentions_own(owner.value()):
+        elif found.of_kind(External) and _mentions_local_type(owner.value()):
             return UNKNOWN
         functions = found.of_kind(Function)
         if not any(map(self._trait_of, functions)):
             return found
-        is_inherent = is_forwarded and not _mentions_own(owner.value())
-        kept = [] if is_inherent else self._without_orphans(functions, [first_argument, second_argument])
+        is_inherent = is_forwarded and not _mentions_local_type(owner.value())
+        kept = [] if is_inherent else self._without_foreign_impls(functions, [first_argument, second_argument])
         if name in ("from", "try_from"):
-            kept = self._converting(kept, first_argument.value())
+            kept = self._applicable_from_impls(kept, first_argument.value())
         if kept:
             return Value(tuple(_for_borrow(kept, "")), found.inferred)
         return self.standard(functions[0].receiver or Unknown(), name) or UNKNOWN
 
     def qualified(self, name: str, operands: list[Argument]) -> Value:
-        trait, subject = self._named(operands[0].value()), operands[1].value()
+        trait, subject = self._type_or_trait(operands[0].value()), operands[1].value()
         chosen = self._implementations(trait, name, subject) if trait else []
         for written in self._resolver.types.instances(operands[0].value()).of_kind(Instance):
-            chosen = [function for function in chosen if self._may_be(written, self._base_of(function) or written)]
+            chosen = [
+                function
+                for function in chosen
+                if self._may_match(written, self._implemented_trait(function) or written)
+            ]
         if chosen:
             return Value(tuple(_for_borrow(chosen, "")))
         declared = self._resolver.members.of(operands[0].value(), name)
         methods = [Function(f.declaration, Type(atom)) for f in declared.of_kind(Function) for atom in subject.options]
         return Value(tuple(methods)) if methods else declared
 
-    def _implementations(self, trait: Named, name: str, subject: Value, with_receiver: bool = False) -> list[Function]:
+    def _implementations(
+        self, trait: TypeOrTrait, name: str, subject: Value, with_receiver: bool = False
+    ) -> list[Function]:
         hierarchy, found = self._resolver.hierarchy, []
         for atom in subject.options:
             for instance in self._resolver.members.instances_behind(atom):
                 for block in hierarchy.extensions(instance.of, name):
                     is_meant = any(base.of == trait for base in hierarchy.written_bases(block))
-                    if is_meant and self.is_for(block, atom):
+                    if is_meant and self.impl_applies_to(block, atom):
                         found += methods_on(Type(atom), self._resolver.bound(block.unit, block.key, name))
         found = self._resolver.semantics.merged(Value(tuple(found))).of_kind(Function)
         return [function for function in found if not with_receiver or _has_receiver(function)]
 
-    def _returning(self, trait: Named, name: str, wanted: Value) -> list[Function]:
+    def _impls_returning(self, trait: TypeOrTrait, name: str, wanted: Value) -> list[Function]:
         """The impl whose function returns what is wanted, as it is or inside a `Result` or an `Option`."""
         classes = {class_of(atom) for atom in wanted.options}
         held = [i.arguments[0] for i in wanted.of_kind(Instance) if i.arguments and i.of.name in ("Result", "Option")]
@@ -193,7 +205,7 @@ class Dispatch:
                 return found
         return []
 
-    def _converting(self, functions: list[Function], argument: Value) -> list[Function]:
+    def _applicable_from_impls(self, functions: list[Function], argument: Value) -> list[Function]:
         """Even a lone `From` may not be the one: every type converts from itself, and others may be derived."""
         calls, atoms = self._resolver.calls, argument.of_kind(Instance)
         return [
@@ -206,62 +218,64 @@ class Dispatch:
     # The members of a type
 
     def applicable(self, receiver: Atom, members: Value) -> Value | None:
-        """Without those of impls for other type arguments, and without what a standard type's own method hides."""
+        """Drop the members of impls for other type arguments, and those that a standard type's own method hides."""
         if not any(type(atom) is Function and not atom.declaration.unit.is_prelude for atom in members.options):
             return members
         functions, instance = members.of_kind(Function), receiver.of if type(receiver) is Type else receiver
         is_primitive = type(instance) is Instance and _NUMBER_OR_CHAR.fullmatch(instance.of.name)
-        if is_primitive and _OF_PRIMITIVES.fullmatch(functions[0].declaration.name):
+        if is_primitive and _PRIMITIVE_METHODS.fullmatch(functions[0].declaration.name):
             return None
         kept = [function for function in functions if function.declaration.unit.is_prelude] or [
             function
             for function in functions
             if (block := function.declaration.owner) is None
             or block.kind != "extension"
-            or self.is_for(block, receiver)
+            or self.impl_applies_to(block, receiver)
         ]
         return members.keeping(kept)
 
-    def is_for(self, block: Declaration, receiver: Atom) -> bool:
+    def impl_applies_to(self, block: Declaration, receiver: Atom) -> bool:
         for pattern in self._resolver.hierarchy.extended_by(block).of_kind(Instance):
             for instance in self._resolver.members.instances_behind(receiver) if pattern.arguments else ():
-                if instance.of == pattern.of and not self._may_be(instance, pattern):
+                if instance.of == pattern.of and not self._may_match(instance, pattern):
                     return False
         return True
 
-    def _may_be(self, instance: Instance, pattern: Instance) -> bool:
+    def _may_match(self, instance: Instance, pattern: Instance) -> bool:
         for given, wanted in zip(instance.arguments, pattern.arguments, strict=False):
             atom, other = (value.options[0] if len(value.options) == 1 else None for value in (given, wanted))
             if type(atom) is Instance and type(other) is Instance:
                 is_comparable = type(atom.of) is Declaration or type(other.of) is Declaration or "." not in atom.of.name
-                if (atom.of != other.of and is_comparable) or not self._may_be(atom, other):
+                if (atom.of != other.of and is_comparable) or not self._may_match(atom, other):
                     return False
         return True
 
     def through_alias(self, atom: Atom, name: str) -> Value | None:
-        """From an impl that names the type by an alias."""
+        """A member of an impl that names the type by an alias."""
         resolver, own = self._resolver, class_of(atom)
         for alias in resolver.published(f"alias {own.name}").texts if own else ():
             for variable in resolver.published(extension_key(alias, name)).of_kind(Variable):
                 block = variable.declaration
-                if own in map(class_of, resolver.hierarchy.extended_by(block).options) and self.is_for(block, atom):
-                    return _on(atom, resolver.bound(block.unit, block.key, name))
+                if own in map(class_of, resolver.hierarchy.extended_by(block).options) and self.impl_applies_to(
+                    block, atom
+                ):
+                    return _bound_to(atom, resolver.bound(block.unit, block.key, name))
         return None
 
     def through_blanket(self, atom: Atom, name: str) -> Value | None:
         """A default method of a trait that is implemented for every type within some bounds."""
         hierarchy, owned = self._resolver.hierarchy, self._resolver.members.instances_behind(atom)
-        for trait, bounds in self._blankets().get(name, ()) if owned else ():
+        for trait, bounds in self._blanket_impls().get(name, ()) if owned else ():
             if all(any(hierarchy.distance(own.of, bound) is not None for own in owned) for bound in bounds):
-                return _on(atom, hierarchy.own_member(trait, name))
+                return _bound_to(atom, hierarchy.own_member(trait, name))
         return None
 
     @memoised({})
-    def _blankets(self) -> dict[str, list[tuple[Named, list[Named]]]]:
-        """Traits with their bounds, by the name of each member."""
-        hierarchy, found = self._resolver.hierarchy, dict[str, list[tuple[Named, list[Named]]]]()
+    def _blanket_impls(self) -> dict[str, list[tuple[TypeOrTrait, list[TypeOrTrait]]]]:
+        """Map each member's name to the traits with a blanket impl that have it, and those impls' bounds."""
+        hierarchy, found = self._resolver.hierarchy, dict[str, list[tuple[TypeOrTrait, list[TypeOrTrait]]]]()
         for block in hierarchy.blanket_extensions(""):
-            traits = [base.of for base in hierarchy.written_bases(block) if _is_own(base.of)]
+            traits = [base.of for base in hierarchy.written_bases(block) if _is_local(base.of)]
             parameters = hierarchy.extended_by(block).of_kind(TypeParameter) if traits else []
             for trait, parameter in product(traits, parameters):
                 bounds = [bound.of for bound in parameter.bounds if type(bound) is Instance]
@@ -271,20 +285,20 @@ class Dispatch:
         return found
 
     def standard(self, atom: Atom, name: str) -> Value | None:
-        """What is usually derived, or given to every type by the standard library."""
+        """A method that is usually derived, or that the standard library implements for every type."""
         everything = self._resolver.builtin_class("Everything")
-        return _on(atom, self._resolver.hierarchy.member(everything, name, None)) if everything else None
+        return _bound_to(atom, self._resolver.hierarchy.member(everything, name, None)) if everything else None
 
-    def _base_of(self, function: Function) -> Instance | None:
-        """The trait in whose impl a function stands."""
+    def _implemented_trait(self, function: Function) -> Instance | None:
+        """The trait of the impl that contains a function."""
         block = function.declaration.owner
         bases = self._resolver.hierarchy.written_bases(block) if block and block.kind == "extension" else ()
         return bases[0] if bases and bases[0].of != UNKNOWN_BASE else None
 
-    def _trait_of(self, function: Function) -> Named | None:
-        return base.of if (base := self._base_of(function)) else None
+    def _trait_of(self, function: Function) -> TypeOrTrait | None:
+        return base.of if (base := self._implemented_trait(function)) else None
 
-    def _named(self, written: Value) -> Named | None:
+    def _type_or_trait(self, written: Value) -> TypeOrTrait | None:
         for atom in written.options:
             if type(atom) is External:
                 return atom
@@ -294,29 +308,29 @@ class Dispatch:
 
 
 def _for_borrow(functions: list[Function], borrow: str) -> list[Function]:
-    """One trait can be implemented for `T`, `&T` and `&mut T`. They are tried in the order that rustc has."""
+    """One trait can be implemented for `T`, `&T` and `&mut T`. They are tried in rustc's order."""
     for tried in (borrow, "", "&", "&mut") if len(functions) > 1 else ():
         if kept := [f for f in functions if (impl := f.declaration.owner) and impl.tag(RustTag.BORROW) == tried]:
             return kept if len({function.receiver for function in functions}) == 1 else functions
     return functions
 
 
-def _takes(method: Function, count: int) -> bool:
+def _takes_argument_count(method: Function, count: int) -> bool:
     return len(method.declaration.parameters) == count + 1
 
 
-def _mentions_own(value: Value) -> bool:
-    return any(_is_own(class_of(atom)) for atom in parts(value))
+def _mentions_local_type(value: Value) -> bool:
+    return any(_is_local(class_of(atom)) for atom in parts(value))
 
 
 def _has_receiver(function: Function) -> bool:
     return any(parameter.kind == "receiver" for parameter in function.declaration.parameters)
 
 
-def _is_own(named: Named | None) -> bool:
+def _is_local(named: TypeOrTrait | None) -> bool:
     return named is not None and not named.is_outside
 
 
-def _on(receiver: Atom, members: Value | None) -> Value | None:
+def _bound_to(receiver: Atom, members: Value | None) -> Value | None:
     functions = methods_on(receiver, members)
     return Value(tuple(functions)) if functions else None

@@ -1,4 +1,4 @@
-"""The type of a macro invocation, from the arms that templates.py has made readable."""
+"""The type of a macro invocation, from the arms that templates.py has rewritten as expressions."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class Expansion:
             if depth == _MAX_DEPTH:
                 return NOTHING  # a recursive macro yields what its other arms do
             values = tuple(argument.value() for argument in arguments[:ANY_COUNT])
-            if (found := self._of_own(own.declaration, values, depth)) != UNKNOWN:
+            if (found := self._of_project_macro(own.declaration, values, depth)) != UNKNOWN:
                 return found
         first = arguments[0].value() if arguments and name in (*_UNWRAPPING, "vec", "pin") else UNKNOWN
         if name in _UNWRAPPING:
@@ -39,7 +39,7 @@ class Expansion:
         return NOTHING if name in _DIVERGING else UNKNOWN
 
     @memoised(UNKNOWN, is_open_ended=True)
-    def _of_own(self, macro: Declaration, arguments: tuple[Value, ...], depth: int) -> Value:
+    def _of_project_macro(self, macro: Declaration, arguments: tuple[Value, ...], depth: int) -> Value:
         """Arms are told apart only by the number of their arguments, so all that may match must agree."""
         expressions = macro.unit.expressions
         arms = [expressions[arm][2] for arm in expressions[macro.unit.results(macro)[-1]][2]]
@@ -55,7 +55,7 @@ class _ArmEvaluation(Evaluation):
     def __init__(self, expansion: Expansion, unit: Unit, arguments: tuple[Value, ...], depth: int) -> None:
         super().__init__(expansion.resolver, unit)
         self._expansion = expansion
-        self._given = dict(zip("abcdefgh", arguments, strict=False))
+        self._fragments = dict(zip("abcdefgh", arguments, strict=False))
         self._depth = depth
 
     def meaning(self, expression: int) -> Value:
@@ -64,6 +64,6 @@ class _ArmEvaluation(Evaluation):
         if what == "expansion":
             return self._expansion.of(detail, self.arguments(operands), self._depth + 1)
         if what == "fragment":
-            value = self._given.get(detail[1:].lower(), UNKNOWN)
+            value = self._fragments.get(detail[1:].lower(), UNKNOWN)
             return types_of(value) if detail.isupper() and not value.of_kind(Type) else value
         return super().meaning(expression)

@@ -1,4 +1,4 @@
-"""The types of patterns and operators, and of what is written with holes."""
+"""The types of patterns and operators, and types written with the `_` placeholder."""
 
 from __future__ import annotations
 
@@ -49,7 +49,7 @@ class Inference:
         return union(items, whole.value().inferred) if items else UNKNOWN
 
     def payload(self, variant: str, matched: Argument, named: Argument) -> Value:
-        """What `Name(...)` unpacks. Where what is matched is not known, the pattern itself says which type it is."""
+        """What `Name(...)` unpacks. If the matched value's type is unknown, the pattern itself names it."""
         value = matched.value()
         constructors = [function.declaration for function in named.value().of_kind(Function)]
         owners = [c.owner for c in constructors] or [class_of(atom) for atom in named.value().of_kind(Type)]
@@ -84,24 +84,24 @@ class Inference:
         return result if result.is_known else left.value()
 
     def filled(self, _: str, empty: Argument, *inserted: Argument) -> Value:
-        """A collection, by the arguments of the first `push` or `insert`."""
+        """The type of an empty collection, inferred from the arguments of the first `push` or `insert`."""
         for collection in empty.value().of_kind(Instance):
             count = 2 if collection.of.name.endswith("Map") else 1
             return self._resolver.builtin(collection.of.name, *(item.value() for item in inserted[-count:]))
         return UNKNOWN
 
     def completed(self, _: str, declared: Argument, value: Argument) -> Value:
-        """A type such as `Vec<_>`, with its holes filled from a value."""
-        return _completed(declared.value(), value.value())
+        """A type such as `Vec<_>`, with its placeholders inferred from a value."""
+        return _with_placeholders_filled(declared.value(), value.value())
 
     def collected(self, collection: Value, item: Value) -> Value:
-        """What `collect` makes of items, given the type that is asked for."""
+        """The result of `collect`, given the requested collection type and the iterator's item type."""
         for wanted in collection.of_kind(Instance):
             if wanted.of.name in ("Result", "Option") and wanted.arguments:
                 inner = self.collected(wanted.arguments[0], self._resolver.invoke(item, "unwrap", []))
                 return one(Instance(wanted.of, (inner, *wanted.arguments[1:])))
             pairs = item.of_kind(Row) if wanted.of.name.endswith("Map") else []
-            return _completed(collection, one(Instance(wanted.of, pairs[0].items if pairs else (item,))))
+            return _with_placeholders_filled(collection, one(Instance(wanted.of, pairs[0].items if pairs else (item,))))
         return collection
 
     def _read(self, owner: Value, name: str) -> Value:
@@ -109,11 +109,11 @@ class Inference:
         return self._resolver.read(found) if found else UNKNOWN
 
 
-def _completed(declared: Value, value: Value) -> Value:
+def _with_placeholders_filled(declared: Value, value: Value) -> Value:
     if not declared.is_known:
         return value
     for mine in declared.of_kind(Instance):
         for theirs in value.of_kind(Instance):
             if mine.of == theirs.of and len(theirs.arguments) >= len(mine.arguments):
-                return one(Instance(mine.of, tuple(map(_completed, mine.arguments, theirs.arguments))))
+                return one(Instance(mine.of, tuple(map(_with_placeholders_filled, mine.arguments, theirs.arguments))))
     return declared

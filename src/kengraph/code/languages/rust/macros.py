@@ -1,9 +1,9 @@
 """Let the grammar see into macro invocations, which it otherwise reads as bare tokens.
 
-Nothing is expanded. An invocation is respelled as code that parses, and that the rules know for a macro's. No name
-moves, so lines and columns hold.
+Nothing is expanded. An invocation is respelled as code that parses, and that the rules recognise as a macro call.
+Every name keeps its line and column.
 
-    m!(a, b)                    m?(a, b)                  what is no expression is blanked
+    m!(a, b)                    m?(a, b)                  non-expressions are blanked
     m! { a; b }                 m; { a; b }               or `m^ { a; b }` inside an expression
     matches!(a, P if b)         matches?(a,|P|   b)       so that the guard sees what the pattern binds
     m! { fn f() {} }                 fn f() {}            among items
@@ -31,7 +31,7 @@ _CALL = re.compile(rb"\b[a-z_]\w*\(")
 _QUOTING = re.compile(rb"quote\w*|parse_quote\w*|stringify|cfg")  # their arguments are not code to run
 _MATCHING = re.compile(rb"(?:debug_)?(?:assert_)?matches")
 _BRANCH_HEAD = re.compile(rb"\s*(?:else\s*)?(?:if\s*#\[cfg(\(.*\))\]\s*)?", re.DOTALL)
-_NO_EXPRESSIONS = ("ERROR", "parameters", "closure_parameters", "ordered_field_declaration_list")
+_NON_EXPRESSION_PARENTS = ("ERROR", "parameters", "closure_parameters", "ordered_field_declaration_list")
 _SEPARATORS = (",", ";", "=>")
 _BEFORE_EXPRESSION = (":", "=", "if", "%", "?")  # as in `key: value`, `name = %value` or `pattern if guard`
 
@@ -45,11 +45,11 @@ def with_macros_opened(source: bytes, parser: Parser) -> bytes:
         root = respelling.parsed()
     for _ in range(_MAX_NESTING):
         found = QueryCursor(_macros(parser.language)).captures(root).get("macro", [])
-        fresh = [node for node in found if node.start_byte not in seen and not node.has_error]
-        seen.update(node.start_byte for node in fresh)
-        if not fresh:
+        unopened = [node for node in found if node.start_byte not in seen and not node.has_error]
+        seen.update(node.start_byte for node in unopened)
+        if not unopened:
             break
-        root = respelling.open_all(fresh, root)
+        root = respelling.open_all(unopened, root)
     return bytes(respelling.text)
 
 
@@ -67,16 +67,18 @@ class _Respelling:
         return self._parser.parse(bytes(self.text)).root_node
 
     def open_all(self, macros: list[Node], root: Node) -> Node:
-        """The new tree. A macro where the grammar allows no call is left as it was, so that no file gains an error."""
+        """Rewrite the macros and return the new tree. One where no call is allowed is left alone, to add no error."""
         before = bytes(self.text)
         for macro in macros:
             self._open(macro)
         opened = root if self.text == before else self.parsed()
         if opened.has_error and not root.has_error:
-            faulty = {row for error in _errors(opened) for row in range(error.start_point[0], error.end_point[0] + 1)}
+            error_rows = {
+                row for error in _errors(opened) for row in range(error.start_point[0], error.end_point[0] + 1)
+            }
             self.text[:] = before
             for macro in macros:
-                if faulty.isdisjoint(range(macro.start_point[0], macro.end_point[0] + 1)):
+                if error_rows.isdisjoint(range(macro.start_point[0], macro.end_point[0] + 1)):
                     self._open(macro)
             if (opened := self.parsed()).has_error:
                 self.text[:], opened = before, root
@@ -99,28 +101,28 @@ class _Respelling:
 
     def _open_invocation(self, invocation: Node) -> None:
         name = (invocation.children[0].text or b"").rpartition(b":")[2]
-        around = invocation.parent
-        if around is None or invocation.children[1].type != "!" or _QUOTING.fullmatch(name):
+        parent_node = invocation.parent
+        if parent_node is None or invocation.children[1].type != "!" or _QUOTING.fullmatch(name):
             return
-        if around.type == "expression_statement":
-            around = around.parent or around
+        if parent_node.type == "expression_statement":
+            parent_node = parent_node.parent or parent_node
         if name == b"cfg_if" and self._open_branches(invocation):
             return
-        if around.type in ("source_file", "declaration_list"):
-            self._open_among_items(invocation, around)
-        elif around.type == "block" and name in (b"thread_local", b"lazy_static"):
+        if parent_node.type in ("source_file", "declaration_list"):
+            self._open_among_items(invocation, parent_node)
+        elif parent_node.type == "block" and name in (b"thread_local", b"lazy_static"):
             self._open_items(invocation)
-        elif _is_expression(invocation, around):
-            self._open_expression(invocation, name, around)
+        elif _is_expression(invocation, parent_node):
+            self._open_expression(invocation, name, parent_node)
 
-    def _open_among_items(self, invocation: Node, around: Node) -> None:
+    def _open_among_items(self, invocation: Node, parent_node: Node) -> None:
         bang, tokens, start = invocation.children[1], invocation.children[-1], invocation.start_byte
         if _ITEM.search(_inside(tokens)) and self._open_items(invocation):
             return
         is_ended = self.text[tokens.end_byte : tokens.end_byte + 1] == b";"
         if not is_ended or not _CALL.search(_inside(tokens)) or re.search(rb"\bfn\b", _inside(tokens)):
             return
-        if around.type == "source_file":
+        if parent_node.type == "source_file":
             self._put(bang.start_byte, b"?")
         elif self.text[start - 4 : start] == b"    " and invocation.children[0].type == "identifier":
             self._put(start - 4, b"let ")
@@ -134,7 +136,7 @@ class _Respelling:
         items = re.sub(rb"\bstatic ref\b", b"static    ", _inside(tokens))  # as in lazy_static
         name = invocation.children[0].text or b""
         if name.endswith(b"thread_local"):
-            items = re.sub(rb"\bstatic\b(?= \w+:)", b"const ", items)  # the rules know it by its two spaces
+            items = re.sub(rb"\bstatic\b(?= \w+:)", b"const ", items)  # the rules look for the two spaces
         elif name.endswith(b"bitflags"):
             items = re.sub(rb"(?<=\w):\s*\w+\s*\{[^{}]*\}", lambda flags: b";" + blanked(flags[0][1:]), items)
         closing = next((end for end in (b" ", b";") if self._parses(items + end)), None)
@@ -161,15 +163,17 @@ class _Respelling:
         self._put(tokens.start_byte + 1, respelled)
         return True
 
-    def _open_expression(self, invocation: Node, name: bytes, around: Node) -> None:
+    def _open_expression(self, invocation: Node, name: bytes, parent_node: Node) -> None:
         bang, tokens = invocation.children[1], invocation.children[-1]
-        inside, is_statement = _inside(tokens), around.type == "block"
+        inside, is_statement = _inside(tokens), parent_node.type == "block"
         is_braced = self.text[tokens.start_byte] == ord("{")
         if is_braced and b";" in inside and self._parses(b"fn f(){%b}" % inside):
             self._put(bang.start_byte, b";" if is_statement else b"^")
             return
         # Braces end a statement, but a call needs a semicolon, which takes the place of a space.
-        needs_semicolon = is_statement and is_braced and invocation.parent == around and invocation.next_named_sibling
+        needs_semicolon = (
+            is_statement and is_braced and invocation.parent == parent_node and invocation.next_named_sibling
+        )
         closing = tokens.end_byte - 1
         if needs_semicolon and self.text[closing + 1] != ord(" ") and not inside.endswith(b" "):
             return
@@ -194,7 +198,7 @@ class _Respelling:
         return is_whole
 
     def _keep_expressions(self, tokens: Node, depth: int = 0) -> None:
-        """Make a bracket a list of arguments."""
+        """Rewrite a token tree as an argument list."""
         self._put(tokens.start_byte, b"(")
         self._put(tokens.end_byte - 1, b")")
         if self._parses(b"fn f(){m(%b);}" % _inside(tokens)):
@@ -205,7 +209,7 @@ class _Respelling:
                 self._put(separator.start_byte, (b"," if is_kept else b"").ljust(len(separator.type)))
 
     def _keep_expression(self, argument: list[Node], depth: int) -> bool:
-        """Keep all of an argument, or else the expression that ends it, or else those in the bracket that ends it."""
+        """Keep all of an argument, or else the expression that ends it, or else those in its last token tree."""
         first, last = argument[0], argument[-1]
         starts = [
             first.start_byte,
@@ -242,17 +246,17 @@ def _inside(tokens: Node) -> bytes:
     return (tokens.text or b"")[1:-1]
 
 
-def _is_expression(invocation: Node, around: Node) -> bool:
-    """As against a type or a pattern."""
-    if any(around.child_by_field_name(field) == invocation for field in ("type", "return_type", "pattern")):
+def _is_expression(invocation: Node, parent_node: Node) -> bool:
+    """Whether the invocation is an expression, and not a type or a pattern."""
+    if any(parent_node.child_by_field_name(field) == invocation for field in ("type", "return_type", "pattern")):
         return False
-    is_guard = around.child_by_field_name("condition") == invocation
-    is_in_type = "type" in around.type and around.type != "type_cast_expression"
-    return is_guard or not (is_in_type or "pattern" in around.type or around.type in _NO_EXPRESSIONS)
+    is_guard = parent_node.child_by_field_name("condition") == invocation
+    is_in_type = "type" in parent_node.type and parent_node.type != "type_cast_expression"
+    return is_guard or not (is_in_type or "pattern" in parent_node.type or parent_node.type in _NON_EXPRESSION_PARENTS)
 
 
 def _arguments(tokens: Node) -> Iterator[tuple[list[Node], Node | None]]:
-    """The tokens of each, and the separator after it."""
+    """The tokens of each argument, and the separator after it."""
     argument: list[Node] = []
     for token in tokens.children[1:-1]:
         if token.type in _SEPARATORS:

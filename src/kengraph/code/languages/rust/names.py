@@ -1,4 +1,7 @@
-"""What a path leads to: crates, `use`, glob imports, macros, and the choice among twins under `cfg`."""
+"""Resolve paths: crates, `use`, glob imports and macros.
+
+Items with the same name under different `cfg` conditions are called variants here. Those that are compiled win.
+"""
 
 from __future__ import annotations
 
@@ -60,7 +63,7 @@ class Names:
         return one(External(_DERIVABLE[name])) if name in _DERIVABLE else UNKNOWN
 
     def crate(self, unit: Unit, name: str) -> Value:
-        """The first segment of a path that no scope knows: a crate or, in the 2015 edition, a module of the root."""
+        """The first segment of a path that is not in scope: a crate or, in the 2015 edition, a module of the root."""
         if _PRIMITIVE.fullmatch(name):
             return types_of(self._resolver.builtin(name))
         if name in _STANDARD_CRATES:
@@ -74,7 +77,7 @@ class Names:
         return found if found and found.is_known else None
 
     def used(self, container: Value, name: str) -> Value:
-        """`use` brings in a name from whichever name spaces have it, so one that lacks it is no fault."""
+        """`use` imports a name from every namespace that has it, so it is no error if this one does not."""
         found = self._resolver.members.find_in(container, name)
         if found and found.options:
             return found
@@ -85,24 +88,24 @@ class Names:
         is_known = found or any(module.unit for module in modules) or not container.options
         return NOTHING if is_known else self._resolver.members.of(container, name)
 
-    # Glob imports. The rules make each a row: what it opens, where it stands, its conditions and its visibility.
+    # Glob imports. The rules make each a Row of its source, the importing module, its conditions and its visibility.
 
     def through_glob(self, glob: Row, name: str) -> Value | None:
         source, (importer,), conditions = glob.items[0], glob.items[1].of_kind(Module), _text(glob.items[2])
-        found = self._offered(source, importer, name)
+        found = self._imported_by_glob(source, importer, name)
         if not found or self.holds(conditions, importer):
             return found
         compiled = [other for other in self._globs(importer) if self.holds(_text(other.items[2]), importer)]
-        return None if any(self._offered(other.items[0], importer, name) for other in compiled) else found
+        return None if any(self._imported_by_glob(other.items[0], importer, name) for other in compiled) else found
 
-    def _offered(self, source: Value, importer: Module, name: str) -> Value | None:
+    def _imported_by_glob(self, source: Value, importer: Module, name: str) -> Value | None:
         for atom in source.options:
             if type(atom) is External:
                 listed = self._resolver.semantics.external(f"{atom.name}.{name}")
                 found = None if listed.of_kind(External) else listed
             elif type(atom) is Module and all(atom != outer.module for outer in self.crates.lineage(importer)):
                 found = self._public(atom, name)
-            else:  # an enum; or a module around the importer, which hides nothing from it
+            else:  # an enum; or an ancestor of the importer, whose private items are visible
                 found = self._resolver.members.find(atom, name)
                 if found and type(atom) is Type and not name[:1].isupper():
                     found = None
@@ -133,9 +136,9 @@ class Names:
     # Macros
 
     def macro(self, module: Module, name: str, in_scope: Value) -> Value:
-        """Macros reach across a crate's files by the order of its `mod` lines, which is not modelled."""
+        """Search the whole crate: a macro's scope depends on the order of `mod` lines, which is not modelled."""
         if in_scope.is_known:
-            return _if_single(in_scope)
+            return _if_unambiguous(in_scope)
         root = self.crates.root(module)
         crates = [root, *self._resolver.published(f"macro_use {root.path}").of_kind(Module)]
         if _STANDARD_MACRO.fullmatch(name):
@@ -146,7 +149,7 @@ class Names:
     def _macros_of(self, root: Module, name: str) -> Value:
         defined = self._resolver.published(f"macro {name}").of_kind(Function)
         own = [macro for macro in defined if self.crates.root(_file_of(macro.declaration.unit)) == root]
-        return _if_single(self.compiled(Value(tuple(own), True)))
+        return _if_unambiguous(self.compiled(Value(tuple(own), True)))
 
     # Conditions
 
@@ -156,8 +159,8 @@ class Names:
         features = self.crates.default_features(paths.parent(module.path))
         return holds(conditions, self._resolver.workspace.settings.platform, features)
 
-    def twin(self, name: str, compiled: Argument, own: Argument, module: Argument) -> Value:
-        """A conditional import stands only if nothing else that is compiled gives its name: a twin, or a glob."""
+    def conditional_import(self, name: str, compiled: Argument, own: Argument, module: Argument) -> Value:
+        """An import under `cfg` is used only if no compiled variant or glob import provides its name."""
         if compiled.value().is_known:  # a text stands for a definition, which the scope has already
             return Value(tuple(atom for atom in compiled.value().options if type(atom) is not Text))
         importer = module.value().of_kind(Module)[0]
@@ -165,21 +168,23 @@ class Names:
         return next(filter(None, (self.through_glob(glob, name) for glob in globs)), None) or own.value()
 
     def compiled(self, declarations: Value) -> Value:
-        """Of twins, those whose conditions hold best. The methods of two traits' impls are no twins."""
+        """Keep the variants whose conditions hold best. Methods in the impls of different traits are not variants."""
         if len(declarations.options) < 2:
             return declarations
         ranked: dict[str, list[tuple[tuple[bool, bool], Atom]]] = {}
         for atom in declarations.options:
-            ranked.setdefault(_twin_key(atom), []).append((self._rank(atom), atom))
+            ranked.setdefault(_variant_key(atom), []).append((self._rank(atom), atom))
         kept: list[Atom] = []
-        for twins in ranked.values():
-            best = max(rank for rank, _ in twins)
-            chosen = [atom for rank, atom in twins if rank == best]
-            kept += UNKNOWN.options if _are_twin_functions(chosen) else chosen  # a build script or a macro decides
+        for variants in ranked.values():
+            best = max(rank for rank, _ in variants)
+            chosen = [atom for rank, atom in variants if rank == best]
+            kept += (
+                UNKNOWN.options if _are_variants_of_one_function(chosen) else chosen
+            )  # a build script or a macro decides
         return Value(tuple(kept), declarations.inferred)
 
     def _rank(self, atom: Atom) -> tuple[bool, bool]:
-        """Whether its own conditions hold, and whether those of the modules around it do."""
+        """Whether its own conditions hold, and whether those of the enclosing modules do."""
         if type(atom) is Module:
             parent = self.crates.parent(atom)
             return not parent or self.holds(parent.conditions, parent.module), self._is_module_compiled(atom)
@@ -197,19 +202,19 @@ class Names:
         return all(self.holds(parent.conditions, parent.module) for parent in self.crates.lineage(module))
 
 
-def _twin_key(atom: Atom) -> str:
+def _variant_key(atom: Atom) -> str:
     """The `<Type as Trait>` of a member; nothing for anything else."""
     key = atom.declaration.key if type(atom) is Function or type(atom) is Variable else ""
     return key[key.find("<") : key.rfind(">") + 1]
 
 
-def _are_twin_functions(atoms: list[Atom]) -> bool:
+def _are_variants_of_one_function(atoms: list[Atom]) -> bool:
     functions = [atom.declaration for atom in atoms if type(atom) is Function]
     places = {(function.unit, function.name, function.symbol.owner) for function in functions}
     return len(set(functions)) == len(atoms) > 1 and len(places) == 1
 
 
-def _if_single(macros: Value) -> Value:
+def _if_unambiguous(macros: Value) -> Value:
     return macros if len(macros.options) < 2 else UNKNOWN
 
 

@@ -1,4 +1,4 @@
-"""Functions for Rust's rules: the questions that take a walk up or across the syntax tree."""
+"""Functions for Rust's rules: those that must walk up or across the syntax tree."""
 
 from __future__ import annotations
 
@@ -12,15 +12,15 @@ from kengraph.code.extract.syntax import around, outwards, preceding
 from kengraph.code.extract.terms import FUNCTIONS as TERMS
 from kengraph.code.extract.terms import UNKNOWN, Operand, Term, children, instance, text_of
 
-_MARKERS = re.compile(r"(?:\w*::)*(?:Send|Sync|Sized|Unpin|Copy|(?:Ref)?UnwindSafe)")
-_PASS_THEIR_VALUE_ON = frozenset(
+_MARKER_TRAITS = re.compile(r"(?:\w*::)*(?:Send|Sync|Sized|Unpin|Copy|(?:Ref)?UnwindSafe)")
+_VALUE_WRAPPERS = frozenset(
     {"block", "unsafe_block", "parenthesized_expression", "if_expression", "else_clause", "expression_statement"}
     | {"match_arm", "match_block", "match_expression", "reference_expression"}
 )
 _LOOPS = ("loop_expression", "while_expression", "for_expression", "closure_expression")
-_EMPTY = re.compile(r"None|vec\?\(\)|(?:\w+::)*(?:Vec|VecDeque|BinaryHeap|(?:Hash|BTree)(?:Map|Set))::\w+\(.*\)")
-_MAX_WRAPPERS = 6  # such as `Ok(...)` or a tuple, between an expression and what says its type
-_MAX_FILLING_DISTANCE = 4_000  # bytes after a `let` that are searched for what it comes to hold
+_EMPTY_VALUE = re.compile(r"None|vec\?\(\)|(?:\w+::)*(?:Vec|VecDeque|BinaryHeap|(?:Hash|BTree)(?:Map|Set))::\w+\(.*\)")
+_MAX_WRAPPERS = 6  # such as `Ok(...)` or a tuple, between an expression and the source of its expected type
+_MAX_LOOKAHEAD = 4_000  # bytes after a `let` that are searched for the first assignment or insertion
 
 
 def _field(node: Node | None, name: str) -> Node | None:
@@ -76,7 +76,7 @@ def inner_doc(body: Node) -> str:
 
 
 def use_prefix(clause: Node) -> str:
-    """The paths before the braces that a clause of `use` stands in."""
+    """The paths before the braces that enclose a clause of `use`."""
     lists = [outer for outer in outwards(clause) if outer.type == "scoped_use_list"]
     return "".join(f"{_text(_field(outer, 'path'))}::" for outer in reversed(lists))
 
@@ -93,7 +93,7 @@ def derived(item: Node) -> list[Node]:
 
 
 def method_names(item: Node) -> str:
-    """A pattern for the methods that the impls beside a type give it on their own account."""
+    """A regular expression for the names of the methods in the inherent impls beside a type."""
     name, names = _text(_field(item, "name")), []
     for sibling in children(item.parent):
         if sibling.type == "impl_item" and not _field(sibling, "trait") and type_name(_field(sibling, "type")) == name:
@@ -152,28 +152,30 @@ def borrow(written: Node | None) -> str:
 
 
 def traits_in(bounds: Node | None) -> list[Node]:
-    """Of a list of bounds or of `A + B`, those that can have methods."""
+    """The traits that can have methods, in a list of bounds or in `A + B`."""
     found: list[Node] = []
     pending = children(bounds)[::-1]
     while pending:
         bound = pending.pop()
         if bound.type in ("bounded_type", "dynamic_type", "abstract_type"):
             pending += children(bound)[::-1]
-        elif bound.type not in ("lifetime", "removed_trait_bound") and not _MARKERS.fullmatch(text_of(bound)):
+        elif bound.type not in ("lifetime", "removed_trait_bound") and not _MARKER_TRAITS.fullmatch(text_of(bound)):
             found.append(bound)
     return found
 
 
 def type_parameters(item: Node) -> list[list[Any]]:
-    """Each as its name and its bounds. Those of an impl or a trait get the bounds that its methods add."""
+    """Each type parameter's name and bounds. Those of an impl or a trait include the bounds that its methods add."""
     found: dict[str, list[Any]] = {}
     for parameter in children(_field(item, "type_parameters")):
         if parameter.type == "type_parameter" and (name := _field(parameter, "name")):
-            # A type's parameter that is left out is its default, as any other that is not known is its bounds.
+            # An unknown type argument falls back to the parameter's default if it has one, and otherwise to its bounds.
             default = item.type != "trait_item" and _field(parameter, "default_type")
             found[text_of(name)] = [name, [default] if default else traits_in(_field(parameter, "bounds"))]
-    is_widened = found and item.type in ("impl_item", "trait_item") and type_name(_field(item, "type")) not in found
-    for holder in [item, *children(_field(item, "body") if is_widened else None)] if found else ():
+    takes_method_bounds = (
+        found and item.type in ("impl_item", "trait_item") and type_name(_field(item, "type")) not in found
+    )
+    for holder in [item, *children(_field(item, "body") if takes_method_bounds else None)] if found else ():
         for predicate in (p for clause in holder.children if clause.type == "where_clause" for p in children(clause)):
             left = _field(predicate, "left")
             if (bounded := _text(_field(left, "type") if _text(left).startswith("for") else left)) in found:
@@ -192,13 +194,13 @@ def own_associated_type(name: Node) -> Node | None:
 
 
 def wanted(expression: Node, depth: int = 0) -> Operand:
-    """A value of the type that the code around an expression needs it to have."""
+    """A value of an expression's expected type, as the surrounding code determines it."""
     for outer in outwards(expression) if depth < _MAX_WRAPPERS else ():
-        if outer.type not in _PASS_THEIR_VALUE_ON:
-            return _wanted_by(outer, expression, depth)
-        is_tested = expression in (_field(outer, "condition"), outer.type == "match_expression" and outer.child(1))
+        if outer.type not in _VALUE_WRAPPERS:
+            return _expected_by(outer, expression, depth)
+        is_condition = expression in (_field(outer, "condition"), outer.type == "match_expression" and outer.child(1))
         if (
-            is_tested
+            is_condition
             or outer.children[-1].type == ";"
             or (outer.type == "block" and children(outer)[-1:] != [expression])
         ):
@@ -207,7 +209,7 @@ def wanted(expression: Node, depth: int = 0) -> Operand:
     return UNKNOWN
 
 
-def _wanted_by(outer: Node, inner: Node, depth: int) -> Operand:
+def _expected_by(outer: Node, inner: Node, depth: int) -> Operand:
     found: Operand = UNKNOWN
     parent = outer.parent
     if outer.type in ("let_declaration", "const_item", "static_item"):
@@ -277,7 +279,7 @@ def expansion(name: Node, macro: Term, arguments: Node) -> Term:
 
 
 def is_macro_pattern(expression: Node, name: Node) -> bool:
-    """Whether a variant stands in the pattern of `matches!`, which the grammar has read as an expression."""
+    """Whether an enum variant is in the pattern of `matches!`, which the grammar has read as an expression."""
     if not text_of(name)[:1].isupper():
         return False
     for outer in outwards(expression):
@@ -303,10 +305,15 @@ def break_values(loop: Node) -> list[Node]:
 def filled_in(declaration: Node) -> Operand:
     """For a variable that starts out unset or empty: its value as the next assignment or insertion shows it."""
     pattern, value, block = _field(declaration, "pattern"), _field(declaration, "value"), declaration.parent
-    if not pattern or pattern.type != "identifier" or not block or (value and not _EMPTY.fullmatch(text_of(value))):
+    if (
+        not pattern
+        or pattern.type != "identifier"
+        or not block
+        or (value and not _EMPTY_VALUE.fullmatch(text_of(value)))
+    ):
         return None
     start = declaration.end_byte - block.start_byte
-    later = (block.text or b"")[start : start + _MAX_FILLING_DISTANCE]
+    later = (block.text or b"")[start : start + _MAX_LOOKAHEAD]
     name = re.escape(pattern.text or b"")
     use = re.search(
         rb"\blet (?:mut )?%b\b|(?<![\w.])(%b)(?: = |\s*\.(?:push|push_back|insert)\()" % (name, name), later

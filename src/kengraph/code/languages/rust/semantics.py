@@ -126,10 +126,10 @@ class RustSemantics(Semantics):
                 return operands[0].value() if self._names.holds(detail, Module(unit.path, unit)) else NOTHING
             case "where":  # a `let` that is not compiled leaves the variable as it was
                 own, earlier = operands
-                is_left = not self._names.holds(detail, Module(unit.path, unit)) and earlier.value().is_known
-                return earlier.value() if is_left else own.value()
+                keeps_earlier = not self._names.holds(detail, Module(unit.path, unit)) and earlier.value().is_known
+                return earlier.value() if keeps_earlier else own.value()
             case "twin":
-                return self._names.twin(detail, *operands)
+                return self._names.conditional_import(detail, *operands)
             case "crate" | "super" | "mod" | "outside" | "macro":
                 modules = operands[0].value().of_kind(Module)
                 return union([self._from_module(what, detail, module, operands) for module in modules] or [UNKNOWN])
@@ -163,7 +163,7 @@ class RustSemantics(Semantics):
         return ()
 
     def linearize(self, lines: list[list[Instance]]) -> list[Instance]:
-        """`impl DerefMut` says nothing of the target, so the arguments of a trait come from its own impl."""
+        """`impl DerefMut` does not name the target, so the arguments of a trait come from its own impl."""
         direct = {line[0].of: line[0] for line in reversed(lines)}
         return [direct.get(ancestor.of, ancestor) for ancestor in super().linearize(lines)]
 

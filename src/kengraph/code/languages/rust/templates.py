@@ -3,7 +3,7 @@
     macro_rules! m { ($x:expr, $t:ty) => { $x.parse::<$t>() }; }
     let          m=[                  2| { $a.parse::<$B>() }]  ;
 
-Each arm follows the number of its arguments. `$a` is the first of them and `$B` the second, which is a type.
+Each arm is prefixed with its number of arguments. `$a` is the first argument and `$B` the second, which is a type.
 """
 
 from __future__ import annotations
@@ -15,14 +15,14 @@ from tree_sitter import Node
 
 from kengraph.code.languages.blanking import blanked
 
-ANY_COUNT = 9  # a matcher that is no plain list, whose fragments are all `$z`
+ANY_COUNT = 9  # for a matcher that is not a plain list; its fragments all become `$z`
 _INTERNAL = 8  # a matcher that starts with `@`, which by convention only the macro itself uses
 _FRAGMENT = re.compile(rb"\s*\$(\w+)\s*:\s*(\w+)\s*")
 _DEFINES_ITEMS = re.compile(rb"\b(?:fn|impl|struct|enum|trait|mod|type|static|macro_rules)\s|\bconst\s+[$\w]+\s*:")
 
 
 def as_template(definition: Node, parses: Callable[[bytes], bool]) -> bytes | None:
-    """The same number of bytes; None if no arm is an expression."""
+    """The rewritten definition, of the same length. None if no arm is an expression."""
     name, origin = definition.child_by_field_name("name"), definition.start_byte
     rules = [child for child in definition.children if child.type == "macro_rule"]
     written = definition.text or b""
@@ -59,7 +59,7 @@ def as_template(definition: Node, parses: Callable[[bytes], bool]) -> bytes | No
 
 
 def _arguments(matcher: bytes) -> tuple[int, dict[bytes, bytes]]:
-    """Their number, and the letter for each by its name."""
+    """The number of a matcher's fragments, and the letter that replaces each one's name."""
     if matcher.lstrip().startswith(b"@"):
         return _INTERNAL, {}
     listed = re.sub(rb"\$\(,\)[?*]|,\s*$", b"", matcher)
@@ -74,10 +74,10 @@ def _arguments(matcher: bytes) -> tuple[int, dict[bytes, bytes]]:
 
 
 def _with_letters(code: bytes, letters: dict[bytes, bytes]) -> bytes:
-    def lettered(variable: re.Match[bytes]) -> bytes:
+    def to_letter(variable: re.Match[bytes]) -> bytes:
         return b" crate" if variable[1] == b"crate" else (b"$" + letters.get(variable[1], b"z")).ljust(len(variable[0]))
 
-    return re.sub(rb"\$(\w+)", lettered, code)
+    return re.sub(rb"\$(\w+)", to_letter, code)
 
 
 def _without_repetitions(body: Node) -> bytes:
