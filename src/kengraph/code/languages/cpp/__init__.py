@@ -1,4 +1,4 @@
-"""C and C++. A `.h` file may be either, so the grammar that accepts nearly all of both reads it."""
+"""C and C++. A `.h` file may be either, so it is read with the C++ grammar, which accepts nearly all C."""
 
 from __future__ import annotations
 

@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from kengraph.code.resolve.resolver import Resolver
 
 _PUBLIC_FOLDERS = ("include", "inc")
-_GENERATED = frozenset({"config.h", "version.h"})  # usually made by the build, so a distant one is somebody else's
-_MAX_INCLUDERS = 8  # a header must compile in every file that includes it, so a few of them tell enough
+_GENERATED = frozenset({"config.h", "version.h"})  # usually generated, so one in a distant folder is unrelated
+_MAX_INCLUDERS = 8  # a header must compile in every file that includes it, so checking a few is enough
 
 
 class Includes:
@@ -28,7 +28,7 @@ class Includes:
         self._workspace = resolver.workspace
 
     def find(self, includer: str, spelled: str, is_quoted: bool) -> str | None:
-        """Beside the includer; in a folder around it or that folder's `include`; or at the end of a nearest path."""
+        """Search the includer's folder, each folder above it and their `include` folders, then by path suffix."""
         is_standard = not is_quoted and STANDARD_HEADERS.fullmatch(spelled) is not None
         for folder in paths.ancestors(includer):
             for inner in _PUBLIC_FOLDERS if is_standard else ("", *_PUBLIC_FOLDERS, "src"):
@@ -46,16 +46,21 @@ class Includes:
         return None
 
     @memoised({})
-    def seen_by(self, unit: Unit) -> Mapping[Unit, None]:
-        """The file itself, and all that it includes however indirectly."""
+    def visible_files(self, unit: Unit) -> Mapping[Unit, None]:
+        """The file itself, and all that it includes, directly or not."""
         return dict.fromkeys(reachable(unit, self._resolver.listed_files))
 
     @memoised({})
-    def seen_beside(self, unit: Unit) -> Mapping[Unit, None]:
-        """What the files that include this one all see. A header may count on that without including it."""
+    def visible_in_includers(self, unit: Unit) -> Mapping[Unit, None]:
+        """The files visible in every file that includes this one. A header may use them without including them."""
         candidates = self._resolver.publishers(includes_key(paths.base_name(unit.path)))
         views: list[Mapping[Unit, None]] = []
         for includer, _ in candidates:
             if len(views) < _MAX_INCLUDERS and unit in self._resolver.listed_files(includer):
-                views.append(self.seen_by(includer))
-        return {seen: None for view in views[:1] for seen in view if all(seen in other for other in views)}
+                views.append(self.visible_files(includer))
+        return {
+            seen: None
+            for namespace_seen_from in views[:1]
+            for seen in namespace_seen_from
+            if all(seen in other for other in views)
+        }

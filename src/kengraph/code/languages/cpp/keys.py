@@ -7,7 +7,7 @@ POINTER = "pointer"  # the prelude's class for pointers and arrays alike
 
 
 def outside_key(owner: str, name: str) -> str:
-    """For a definition with a qualified name. Its own file cannot tell what the qualifier means."""
+    """For an out-of-line definition such as `Store::save`. Its own file cannot tell what the qualifier means."""
     return f"outside {owner} {name}"
 
 

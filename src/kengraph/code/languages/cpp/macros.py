@@ -1,7 +1,7 @@
 """Blank the macros that decorate declarations, such as `API int f(void) NOTHROW;`, which the grammar takes for types.
 
-Nothing is expanded, since a file is read alone. A macro is known by its capitals and by standing where no other name
-could. No byte moves.
+Nothing is expanded, since a file is read alone. A macro is recognised by its capitals, and by a position where no
+other name is valid. Offsets do not change.
 """
 
 from __future__ import annotations
@@ -11,11 +11,13 @@ from itertools import pairwise, takewhile
 from typing import Literal, NamedTuple
 
 from kengraph.code.languages.blanking import blank
-from kengraph.code.languages.cpp.preprocessor import only_code
+from kengraph.code.languages.cpp.preprocessor import mask_non_code
 
 _TOKEN = re.compile(r"\w+|::|->|\S")
 _MACRO = re.compile(r"_*[A-Z][a-z0-9]?_?[A-Z][A-Z0-9_]+|__[a-z_]+|OF|__P")
-_DECORATION = re.compile(r"API|EXPORT|IMPORT|EXTERN|INLINE|CALL|DECL|PUBLIC|STATIC|ATTR|CONST|DEPRECATED|^__[a-z]")
+_DECORATION_WORDS = re.compile(
+    r"API|EXPORT|IMPORT|EXTERN|INLINE|CALL|DECL|PUBLIC|STATIC|ATTR|CONST|DEPRECATED|^__[a-z]"
+)
 _DIRECTIVE = re.compile(rb"(?m)^[ \t]*#[ \t]*(?:define|undef|include)(?:\\\n|.)*")
 _TITLE = re.compile(rb'"([^"\n]*)"')
 _TAGS = frozenset({"class", "struct", "union", "enum"})
@@ -34,7 +36,7 @@ _OPERATORS = frozenset({"sizeof", "new", "delete", "throw", "operator", "and", "
 _STARTS_DECLARATION = _TAGS | _PRIMITIVES | _SPECIFIERS
 _KEYWORDS = _STARTS_DECLARATION | _QUALIFIERS | _CONTROL | _OPERATORS
 _BOUNDARIES = frozenset({"", ";", "{", "}"})
-_MAX_HEAD = 200  # tokens of a statement that are looked back at
+_MAX_STATEMENT_TOKENS = 200  # how far to look back for the start of a statement
 
 
 def without_macro_noise(source: bytes) -> bytes:
@@ -70,9 +72,9 @@ def _brace_after(head: list[str], outer: _Brace) -> _Brace:
 class _Respelling:
     def __init__(self, source: bytes) -> None:
         self._text = bytearray(source)
-        self._matches = list(_TOKEN.finditer(only_code(source).decode("latin-1")))
+        self._matches = list(_TOKEN.finditer(mask_non_code(source).decode("latin-1")))
         self._tokens = [match[0] for match in self._matches] + [""] * 5
-        self._partners = _partners(self._tokens)
+        self._matching_parentheses = _matching_parentheses(self._tokens)
         self._kept = [-1, -1]  # the positions of the tokens so far that were not blanked
         self._braces = [_Brace("declarations")]
 
@@ -84,7 +86,7 @@ class _Respelling:
                 self._open_brace(position)
             elif token == "}" and len(self._braces) > 1:
                 self._close_brace(position)
-            elif end := self._end_of_noise(position):
+            elif end := self._end_of_decoration(position):
                 self._blank(position, end)
                 position = end
                 continue
@@ -92,7 +94,7 @@ class _Respelling:
             position += 1
         return bytes(self._text)
 
-    def _end_of_noise(self, position: int) -> int | None:
+    def _end_of_decoration(self, position: int) -> int | None:
         tokens, holds = self._tokens, self._braces[-1].holds
         if tokens[position] in _TAGS:  # as in `container_of(link, struct node, next)`
             is_argument = self._before() == "," and tokens[position + 2] in (",", ")")
@@ -106,14 +108,14 @@ class _Respelling:
             return end if self._before() in ("{", ",") and tokens[end].isidentifier() else None
         if holds == "declarations" and (self._wraps_result_type(position, end) or self._wraps_function(position, end)):
             self._blank(end - 1, end)
-            tokens[end - 1] = "const"  # a word that changes no type
+            tokens[end - 1] = "const"  # a placeholder that does not change the type
             return position + 2
         if holds == "declarations" and tokens[end] == "{" and self._before() in _BOUNDARIES and end > position + 3:
             self._name_by_title(position + 1, end - 1)
         is_statement = holds == "statements" and end > position + 1 and self._before() in (*_BOUNDARIES, ")")
         if is_statement and (tokens[end] == "}" or tokens[end].isidentifier()) and self._is_on_new_line(end):
             self._end_statement_before(end)  # the macro brings its own semicolon
-        return end if self._is_noise(position, end) else None
+        return end if self._is_decoration(position, end) else None
 
     def _name_by_title(self, opening: int, closing: int) -> None:
         """`TEST_CASE("adds two", "[math]") {` becomes `TEST_CASE(adds_two) {`, which reads as a definition."""
@@ -130,7 +132,11 @@ class _Respelling:
         return self._tokens[self._kept[-distance]]
 
     def _past_arguments(self, position: int) -> int:
-        return self._partners.get(position + 1, position) + 1 if self._tokens[position + 1] == "(" else position + 1
+        return (
+            self._matching_parentheses.get(position + 1, position) + 1
+            if self._tokens[position + 1] == "("
+            else position + 1
+        )
 
     def _is_on_new_line(self, position: int) -> bool:
         if position >= len(self._matches):
@@ -138,8 +144,8 @@ class _Respelling:
         return self._text.find(b"\n", self._matches[position - 1].end(), self._matches[position].start()) >= 0
 
     def _open_brace(self, position: int) -> None:
-        head = self._head()
-        is_loop = head[1:2] == ["("] and self._partners.get(position - 1) == position - len(head) + 1
+        head = self._statement_so_far()
+        is_loop = head[1:2] == ["("] and self._matching_parentheses.get(position - 1) == position - len(head) + 1
         if is_loop and self._braces[-1].holds == "statements" and _is_name(head[0]) and not head[0].startswith("__"):
             self._end_statement_before(position)  # `for_each(item, list) {` becomes a call and a block
         self._braces.append(_brace_after(head, self._braces[-1])._replace(start=self._matches[position].end()))
@@ -179,7 +185,7 @@ class _Respelling:
         is_declaration = len(head) > 1 and all(token.isidentifier() or token == "*" for token in head)
         return is_declaration and _is_name(head[-1]) and self._before() in _BOUNDARIES
 
-    def _is_noise(self, position: int, end: int) -> bool:
+    def _is_decoration(self, position: int, end: int) -> bool:
         before, after = self._before(), self._tokens[end]
         if before in _TAGS:
             return (after == "{" and end > position + 1) or self._precedes_tag_name(end)
@@ -190,7 +196,7 @@ class _Respelling:
         if before == "(" and after == "*" and self._tokens[end + 2 : end + 4] == [")", "("]:
             return True  # as in `(WINAPI *callback)(int)`
         if self._braces[-1].holds == "statements":
-            return self._is_noise_among_statements(position, end)
+            return self._is_decoration_among_statements(position, end)
         if after in _STARTS_DECLARATION or after == "~":
             return True
         if after and after == self._braces[-1].class_name and self._tokens[end + 1] == "(":
@@ -205,12 +211,16 @@ class _Respelling:
             return after == "*" or (_is_name(after) and not _is_macro(after)) or after == "operator"
         if _is_macro(after) and self._tokens[end + 1] == "(" and self._is_on_new_line(end):
             return before in _BOUNDARIES and self._tokens[self._past_arguments(end)] != "{"
-        if _is_macro(after) and _DECORATION.search(after) and not _DECORATION.search(self._tokens[position]):
-            # Of `DWORD WINAPI f()`, only the second is to go.
+        if (
+            _is_macro(after)
+            and _DECORATION_WORDS.search(after)
+            and not _DECORATION_WORDS.search(self._tokens[position])
+        ):
+            # Of `DWORD WINAPI f()`, only the second is blanked.
             return self._tokens[end + 1] in _STARTS_DECLARATION or self._precedes_type(end + 1)
         return self._precedes_type(end)
 
-    def _is_noise_among_statements(self, position: int, end: int) -> bool:
+    def _is_decoration_among_statements(self, position: int, end: int) -> bool:
         after = self._tokens[end]
         if end > position + 1 or not (self._before() in _BOUNDARIES or self._before() in _SPECIFIERS):
             return False
@@ -226,7 +236,9 @@ class _Respelling:
     def _precedes_tag_name(self, position: int) -> bool:
         name, after = self._tokens[position : position + 2]
         if after == ";":  # in `struct FILE file;` the capitals are the type
-            return _is_name(name) and bool(self._before() == "class" or _DECORATION.search(self._tokens[position - 1]))
+            return _is_name(name) and bool(
+                self._before() == "class" or _DECORATION_WORDS.search(self._tokens[position - 1])
+            )
         return (
             _is_name(name)
             and name != "final"
@@ -241,7 +253,7 @@ class _Respelling:
         distance = 1
         while self._before(distance) in _QUALIFIERS:
             distance += 1
-        if self._before(distance) != ")" or (opening := self._partners.get(self._kept[-distance])) is None:
+        if self._before(distance) != ")" or (opening := self._matching_parentheses.get(self._kept[-distance])) is None:
             return False
         name = self._tokens[opening - 1]
         return (_is_name(name) and not _is_macro(name)) or "operator" in self._tokens[max(opening - 4, 0) : opening]
@@ -258,16 +270,15 @@ class _Respelling:
         return _is_name(before) or before in _PRIMITIVES or before in ("*", "&") or self._follows_generic_type()
 
     def _follows_generic_type(self) -> bool:
-        """As against `template <class T>`."""
-        return self._before() == ">" and "template" not in self._head()
+        """Whether the `>` before closes type arguments, and not `template <class T>`."""
+        return self._before() == ">" and "template" not in self._statement_so_far()
 
-    def _head(self) -> list[str]:
-        """The statement so far."""
-        recent = (self._tokens[earlier] for earlier in self._kept[: -_MAX_HEAD - 1 : -1])
+    def _statement_so_far(self) -> list[str]:
+        recent = (self._tokens[earlier] for earlier in self._kept[: -_MAX_STATEMENT_TOKENS - 1 : -1])
         return list(takewhile(lambda token: token not in _BOUNDARIES, recent))[::-1]
 
     def _precedes_type(self, position: int) -> bool:
-        """Whether a whole declaration follows, with a type of its own or as a constructor's."""
+        """Whether a whole declaration follows, with a type of its own or of a constructor."""
         tokens = self._tokens
         position += tokens[position] in ("const", "volatile")
         if tokens[position] in _PRIMITIVES or tokens[position] in _TAGS:
@@ -292,8 +303,8 @@ class _Respelling:
         return position
 
 
-def _partners(tokens: list[str]) -> dict[int, int]:
-    """For each round bracket, the position of the other of its pair."""
+def _matching_parentheses(tokens: list[str]) -> dict[int, int]:
+    """Map the position of each parenthesis to that of its partner."""
     partners, open_brackets = {}, []
     for position, token in enumerate(tokens):
         if token == "(":

@@ -1,11 +1,11 @@
-"""Blank the C++20 and later that the grammar misreads, often without noticing. No byte moves."""
+"""Blank the syntax of C++20 and later that the grammar misreads, often with no error. Offsets do not change."""
 
 from __future__ import annotations
 
 import re
 
 from kengraph.code.languages.blanking import blank
-from kengraph.code.languages.cpp.preprocessor import only_code
+from kengraph.code.languages.cpp.preprocessor import mask_non_code
 
 _HINT = re.compile(rb"\n[ \t]*(?:export|import|module)\b|\(\s*this +\w|consteval|= *delete *\(")
 _NEWER = re.compile(
@@ -22,7 +22,7 @@ _BRACE = re.compile(rb"[{}]")
 def without_newer_syntax(source: bytes) -> bytes:
     if not _HINT.search(b"\n" + source):
         return source
-    text, code = bytearray(source), only_code(source)
+    text, code = bytearray(source), mask_non_code(source)
     for match in _NEWER.finditer(code):
         blank(text, *match.span(match.lastindex or 0))
     for match in _IF_CONSTEVAL.finditer(code):

@@ -6,7 +6,7 @@ from kengraph.code.facts import SELF_TYPE
 from kengraph.code.flags import Flag
 from kengraph.code.languages.cpp.flags import CppFlag, CppTag
 from kengraph.code.languages.cpp.keys import CONSTRUCTOR, POINTER
-from kengraph.code.languages.cpp.standard_library import FIXED_NUMBERS, is_number
+from kengraph.code.languages.cpp.standard_library import DISTINCT_NUMBER_TYPES, is_number
 from kengraph.code.resolve.evaluation import Argument, given
 from kengraph.code.resolve.overloads import DOUBTFUL, Candidate, Overloads, paired
 from kengraph.code.resolve.types import type_parameters_in
@@ -42,7 +42,7 @@ def pointee(atom: Atom) -> Value | None:
     return None
 
 
-def number_name(atom: Atom) -> str | None:
+def arithmetic_type_name(atom: Atom) -> str | None:
     if type(atom) is not Instance:
         return None
     if isinstance(atom.of, External):
@@ -105,7 +105,7 @@ class CppOverloads(Overloads):
 
     def _passing(self, value: Value, wanted: Value) -> int | None:
         if not value.options:  # a null pointer
-            return None if all(number_name(atom) for atom in wanted.options) else DOUBTFUL
+            return None if all(arithmetic_type_name(atom) for atom in wanted.options) else DOUBTFUL
         costs = {self.conversion(atom, option) for atom in value.options for option in wanted.options}
         return costs.pop() if len(costs) == 1 else DOUBTFUL
 
@@ -114,17 +114,17 @@ class CppOverloads(Overloads):
         if type(wanted) is TypeParameter:
             return EXACT if type(atom) is Instance else DOUBTFUL
         if type(atom) is Closure or type(atom) is Function:
-            return None if number_name(wanted) not in (None, "bool") else DOUBTFUL
+            return None if arithmetic_type_name(wanted) not in (None, "bool") else DOUBTFUL
         if type(atom) is not Instance or type(wanted) is not Instance:
             return DOUBTFUL
         if (cost := self._standard(atom, wanted)) is not None:
             return cost
-        if self._is_open(atom) or (type(wanted.of) is External and not number_name(wanted)):
+        if self._is_open(atom) or (type(wanted.of) is External and not arithmetic_type_name(wanted)):
             return DOUBTFUL
         return self._by_constructor(atom, wanted) if may_construct else None
 
     def _standard(self, atom: Instance, wanted: Instance) -> int | None:
-        offered, needed = number_name(atom), number_name(wanted)
+        offered, needed = arithmetic_type_name(atom), arithmetic_type_name(wanted)
         target, wanted_target = pointee(atom), pointee(wanted)
         if target and wanted_target:
             return self._between_pointers(target, wanted_target)
@@ -133,7 +133,7 @@ class CppOverloads(Overloads):
                 return DOUBTFUL if offered == "number" else EXACT
             if needed == "enum":
                 return None
-            is_certain = {offered, needed} <= FIXED_NUMBERS or (offered, needed) in _PROMOTIONS
+            is_certain = {offered, needed} <= DISTINCT_NUMBER_TYPES or (offered, needed) in _PROMOTIONS
             is_certain = is_certain or bool({offered, needed} & {"bool", "float", "double"} and offered != "number")
             return DOUBTFUL if not is_certain else _PROMOTED if (offered, needed) in _PROMOTIONS else _CONVERTED
         if target and needed == "bool":
@@ -155,8 +155,12 @@ class CppOverloads(Overloads):
             return _CONVERTED
         if offered.of == needed.of or self._has_unknown_base(offered):
             return DOUBTFUL
-        if number_name(offered) and number_name(needed):
-            return None if {number_name(offered), number_name(needed)} <= FIXED_NUMBERS else DOUBTFUL
+        if arithmetic_type_name(offered) and arithmetic_type_name(needed):
+            return (
+                None
+                if {arithmetic_type_name(offered), arithmetic_type_name(needed)} <= DISTINCT_NUMBER_TYPES
+                else DOUBTFUL
+            )
         return self._resolver.hierarchy.distance(offered.of, needed.of)
 
     def _by_constructor(self, atom: Instance, wanted: Instance) -> int | None:
@@ -167,7 +171,7 @@ class CppOverloads(Overloads):
             if own.name in ("string", "string_view"):
                 is_text = pointee(atom) is not None or atom.of.name in ("string", "string_view")
                 return _CONSTRUCTED if is_text else None
-            return None if number_name(atom) and own.name != "optional" else DOUBTFUL
+            return None if arithmetic_type_name(atom) and own.name != "optional" else DOUBTFUL
         constructors = self._resolver.hierarchy.own_member(own, CONSTRUCTOR)
         costs = [
             self.conversion(atom, option, may_construct=False)

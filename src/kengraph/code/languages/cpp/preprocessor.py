@@ -1,6 +1,6 @@
-"""Take `#if` and its kin out of the source, because the grammar accepts them only between whole statements.
+"""Remove `#if` and the other conditional directives, because the grammar accepts them only between whole statements.
 
-Branches that stand on their own are all kept. Of those that do not, only the first is. No byte moves.
+If every branch is complete code, all are kept. Otherwise only the first is. Offsets do not change.
 """
 
 from __future__ import annotations
@@ -14,9 +14,9 @@ _COMMENT = rb"//(?:\\\r?\n|[^\n])*|/\*.*?(?:\*/|\Z)"
 _LITERAL = rb"""R"(?P<end>\w*)\(.*?\)(?P=end)"|"(?:\\.|[^"\\\n])*"|(?<![0-9a-fA-F])'(?:\\.|[^'\\\n])*'"""
 _DIRECTIVE = rb'^[ \t]*#[ \t]*(?P<directive>\w*)(?P<rest>(?:\\\r?\n|"(?:\\.|[^"\\\n])*"|%s|[^\n])*)' % _COMMENT
 _NOT_CODE = re.compile(rb"(?ms)%s|%s|%s" % (_DIRECTIVE, _COMMENT, _LITERAL))
-_NEVER = re.compile(rb"\s*0\s*(?:/[/*].*)?", re.DOTALL)
+_ALWAYS_FALSE = re.compile(rb"\s*0\s*(?:/[/*].*)?", re.DOTALL)
 _MACRO_HEAD = re.compile(rb"\s*(\w+)\([^)]*\)")
-_GOES_ON = re.compile(rb"\s*(?:else\b|while\b[^;{]*\)\s*;)")
+_STATEMENT_CONTINUES = re.compile(rb"\s*(?:else\b|while\b[^;{]*\)\s*;)")
 
 
 @dataclass
@@ -26,18 +26,18 @@ class _Conditional:
     branches: list[tuple[int, int]] = field(default_factory=list)
 
 
-def only_code(source: bytes) -> bytes:
+def mask_non_code(source: bytes) -> bytes:
     """Comments and directives become spaces, and a string or a character becomes a `0`."""
 
-    def hidden(match: re.Match[bytes]) -> bytes:
+    def mask(match: re.Match[bytes]) -> bytes:
         spaces = blanked(match[0])
         return b"0" + spaces[1:] if match[0][0] in b"R\"'" else spaces
 
-    return _NOT_CODE.sub(hidden, source)
+    return _NOT_CODE.sub(mask, source)
 
 
 def without_conditionals(source: bytes) -> bytes:
-    text, code = bytearray(source), bytearray(only_code(source))
+    text, code = bytearray(source), bytearray(mask_non_code(source))
     open_conditionals: list[_Conditional] = []
     macros: set[bytes] = set()
     for match in _NOT_CODE.finditer(source):
@@ -49,16 +49,20 @@ def without_conditionals(source: bytes) -> bytes:
             _keep_only_head(text, match.start("rest") + head.end(), match.end())
             continue
         blank(text, *match.span())
-        is_dead = _NEVER.fullmatch(match["rest"]) is not None
+        is_dead = _ALWAYS_FALSE.fullmatch(match["rest"]) is not None
         if directive.startswith(b"if"):
             open_conditionals.append(_Conditional(match.end(), is_dead))
         elif open_conditionals and directive.startswith((b"el", b"endif")):
             current = open_conditionals[-1]
-            dropped = [(current.start, match.start())] * current.is_dead
-            current.branches += [(current.start, match.start())] * (not current.is_dead)
+            branch = current.start, match.start()
+            dropped = []
+            if current.is_dead:
+                dropped.append(branch)
+            else:
+                current.branches.append(branch)
             current.start, current.is_dead = match.end(), is_dead
             if directive == b"endif":
-                dropped += _clashing(open_conditionals.pop().branches, code)
+                dropped += _branches_to_drop(open_conditionals.pop().branches, code)
             for start, end in dropped:
                 blank(text, start, end)
                 blank(code, start, end)
@@ -66,19 +70,19 @@ def without_conditionals(source: bytes) -> bytes:
 
 
 def _keep_only_head(text: bytearray, head_end: int, end: int) -> None:
-    """The grammar does not read a macro's body, and stumbles on comments in it. Each line of it becomes a `0`."""
+    """The grammar does not read a macro's body, and fails on comments in it. Each line of it becomes a `0`."""
     spaces = blanked(text[head_end:end]).replace(b" \n", b"\\\n")
     text[head_end:end] = re.sub(rb"(?m)^ ", b"0", spaces)
 
 
-def _clashing(branches: list[tuple[int, int]], code: bytearray) -> list[tuple[int, int]]:
+def _branches_to_drop(branches: list[tuple[int, int]], code: bytearray) -> list[tuple[int, int]]:
     if len(branches) < 2:
         return []
-    is_one_statement = _GOES_ON.match(code, branches[-1][1]) is not None
-    is_whole = all(_stands_alone(code[start:end].strip()) for start, end in branches)
-    return [] if is_whole and not is_one_statement else branches[1:]
+    is_one_statement = _STATEMENT_CONTINUES.match(code, branches[-1][1]) is not None
+    are_complete = all(_is_complete(code[start:end].strip()) for start, end in branches)
+    return [] if are_complete and not is_one_statement else branches[1:]
 
 
-def _stands_alone(code: bytearray) -> bool:
+def _is_complete(code: bytearray) -> bool:
     is_balanced = code.count(b"{") == code.count(b"}") and code.count(b"(") == code.count(b")")
     return not code or (is_balanced and code.endswith((b";", b"}", b",")))

@@ -1,4 +1,4 @@
-"""The functions that only these rules call: for declarators, qualified names, and where a declaration stands."""
+"""The functions that only these rules call: for declarators, qualified names, and the context of a declaration."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _PLACES |= {"declaration_list": "namespace", "translation_unit": "namespace"}
 
 def _place_of(node: Node) -> str:
     if node.type == "declaration" and node.parent and node.parent.type == "function_definition":
-        return "block"  # it gives a parameter its type, in the style before ANSI
+        return "block"  # it gives a parameter its type, in K&R style
     return next((_PLACES[around.type] for around in outwards(node) if around.type in _PLACES), "namespace")
 
 
@@ -45,7 +45,7 @@ def _namespace_at(node: Node) -> str:
 
 
 def _namespace_blocks(holder: Node, outer: str, seen: set[str]) -> Iterator[list[Node | bool]]:
-    """Each named one, and whether an earlier block has opened the same namespace."""
+    """Each named namespace block, and whether an earlier block has opened the same namespace."""
     for part in holder.named_children:
         body = part.child_by_field_name("body") if part.type in _NAMESPACE_HOLDERS else None
         name = part.child_by_field_name("name") if body else None
@@ -57,7 +57,7 @@ def _namespace_blocks(holder: Node, outer: str, seen: set[str]) -> Iterator[list
             yield from _namespace_blocks(body or part, inner, seen)
 
 
-def _short_lived_macros(holder: Node) -> Iterator[list[Any]]:
+def _undefined_macros(holder: Node) -> Iterator[list[Any]]:
     """Each macro that an `#undef` at its own level ends, with its uses up to there."""
     parts = holder.named_children if b"undef" in (holder.text or b"") else []
     defined_at: dict[bytes | None, int] = {}
@@ -65,7 +65,7 @@ def _short_lived_macros(holder: Node) -> Iterator[list[Any]]:
         if part.type == "preproc_function_def":
             defined_at[part.named_children[0].text] = position
         elif part.type != "preproc_call":
-            yield from _short_lived_macros(part)
+            yield from _undefined_macros(part)
         elif (name := (part.named_children[-1].text or b"").strip()) in defined_at:
             start = defined_at.pop(name)
             yield [parts[start], list(_uses(name, parts[start + 1 : position]))]
@@ -74,7 +74,7 @@ def _short_lived_macros(holder: Node) -> Iterator[list[Any]]:
 def _uses(name: bytes, nodes: list[Node]) -> Iterator[Node]:
     for node in nodes:
         if node.type == "preproc_function_def" and node.named_children[0].text == name:
-            return  # another of the name takes over
+            return  # the macro is redefined here
         if node.type == "identifier" and node.text == name:
             yield node
         elif name in (node.text or b""):
@@ -92,13 +92,13 @@ def _name_parts(name: Node | None) -> list[Node]:
     return [children(part)[0] if part.type == "dependent_name" else part for part in (*parts, name) if part]
 
 
-def _plain(part: Node | None) -> Node | None:
+def _without_template_arguments(part: Node | None) -> Node | None:
     """A part of a name, without its template arguments."""
     return part.child_by_field_name("name") if part is not None and part.type in _TEMPLATES else part
 
 
 def _spelled(part: Node | None) -> str:
-    part = _plain(part)
+    part = _without_template_arguments(part)
     if part is not None and part.type == "operator_cast":
         return declarators.compact(text_of(part).partition("(")[0]).replace("::", ".")
     return declarators.compact(text_of(part)) if part else ""
@@ -111,7 +111,7 @@ def _meanings(name: Node, owner: Any = None) -> list[tuple[Node, Term, Term]]:
         owner = Op.SPECIAL, "root ", ()
     parts = _name_parts(name)
     for part in parts:
-        written = _plain(part) or part
+        written = _without_template_arguments(part) or part
         word = _spelled(part) if "operator" in written.type else written
         named: Term = (Op.MEMBER, word, (owner,)) if owner else (Form.NAME, word, ())
         arguments = children(part.child_by_field_name("arguments")) if part.type in _TEMPLATES else None
@@ -130,14 +130,14 @@ def _is_inner_name(node: Node) -> bool:
     return around is not None and around.type == "qualified_identifier"
 
 
-def _whole(declaration: Node) -> Node:
-    """With the `template <...>` before it."""
+def _with_template_header(declaration: Node) -> Node:
+    """The declaration with the `template <...>` or `friend` before it."""
     while (around := declaration.parent) and around.type in ("template_declaration", "friend_declaration"):
         declaration = around
     return declaration
 
 
-def _stands_alone(specifier: Node) -> bool:
+def _is_forward_declaration(specifier: Node) -> bool:
     """As in `struct node;`."""
     after = specifier.next_sibling
     return after is not None and after.type == ";" and _place_of(specifier) != "friend"
@@ -161,8 +161,7 @@ def _template_parameter(parameter: Node) -> Node | None:
     return declarators.declared_name(parameter.child_by_field_name("declarator")) or parameter
 
 
-def _has_word(declaration: Node, *words: str) -> bool:
-    """Among its specifiers."""
+def _has_specifier(declaration: Node, *words: str) -> bool:
     return any(
         part.type in ("storage_class_specifier", "virtual", "virtual_specifier") and text_of(part) in words
         for part in declaration.children
@@ -189,27 +188,27 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "spelled-type": declarators.spelled_type,
     # Names
     "name-parts": _name_parts,
-    "plain": _plain,
+    "plain": _without_template_arguments,
     "spelled": _spelled,
     "dotted": _dotted,
     "compact": lambda node: declarators.compact(text_of(node)),
     "meanings": lambda name, owner=None: [list(meaning) for meaning in _meanings(name, owner)],
     "is-inner-name": _is_inner_name,
     "but-last": lambda items: items[:-1],
-    # Where a declaration stands
+    # The context of a declaration
     "parent": lambda node: node.parent,
     "file-of": _file_of,
     "place-of": _place_of,
     "namespace-at": _namespace_at,
     "in-anonymous-namespace": lambda node: None in _namespaces_around(node),
     "namespace-blocks": lambda file: [] if file.parent else list(_namespace_blocks(file, "", set())),
-    "short-lived-macros": lambda file: [] if file.parent else list(_short_lived_macros(file)),
-    "whole": _whole,
-    "stands-alone": _stands_alone,
+    "short-lived-macros": lambda file: [] if file.parent else list(_undefined_macros(file)),
+    "whole": _with_template_header,
+    "stands-alone": _is_forward_declaration,
     "template-parameters": _template_parameters,
-    "has-word": _has_word,
+    "has-word": _has_specifier,
     "documentation": _documentation,
-    # What is published under
+    # The keys that declarations are published under
     "member-key": lambda node, name: namespace_key(_namespace_at(node), text_of(name)),
     "outside-key": keys.outside_key,
     "using-key": lambda node: keys.using_key(_namespace_at(node)),

@@ -1,4 +1,4 @@
-"""Joins includes, namespaces, linkage and overloads to the resolver, and gives pointers and operators their meaning."""
+"""Connect includes, namespaces, linkage and overloads to the resolver, and evaluate pointers and operators."""
 
 from __future__ import annotations
 
@@ -11,8 +11,8 @@ from kengraph.code.languages.cpp.flags import CppFlag, CppTag
 from kengraph.code.languages.cpp.includes import Includes
 from kengraph.code.languages.cpp.keys import CONSTRUCTOR, specialised_key
 from kengraph.code.languages.cpp.linkage import Linkage
-from kengraph.code.languages.cpp.names import VIEW, Names, view
-from kengraph.code.languages.cpp.overloads import CppOverloads, number_name, pointee
+from kengraph.code.languages.cpp.names import NAMESPACE_SCOPE, Names, namespace_seen_from
+from kengraph.code.languages.cpp.overloads import CppOverloads, arithmetic_type_name, pointee
 from kengraph.code.languages.cpp.standard_library import STANDARD_FUNCTIONS, is_number
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.semantics import Semantics
@@ -84,7 +84,7 @@ class CppSemantics(Semantics):
         return super().opened_member(unit, container, name)
 
     def module_member(self, module: Module, name: str) -> Value | None:
-        if module.unit is None or module.scope != VIEW:
+        if module.unit is None or module.scope != NAMESPACE_SCOPE:
             return None
         if found := self._names.member(module.unit, module.name, name):
             return found
@@ -93,7 +93,7 @@ class CppSemantics(Semantics):
         return None if module.name else self.global_name(module.unit, name)
 
     def implementation_of(self, declaration: Declaration) -> Declaration:
-        """A type that is only declared. Functions wait for `completed`: their defaults are on the prototype."""
+        """A forward-declared type's definition. `completed` links functions later, as prototypes hold the defaults."""
         if declaration.kind not in TYPE_KINDS or not declaration.has(CppFlag.DECLARATION):
             return declaration
         found = self._linkage.definitions(declaration.unit, declaration)[0]
@@ -120,23 +120,23 @@ class CppSemantics(Semantics):
 
     def special(self, unit: Unit, what: str, detail: str, operands: list[Argument]) -> Value:
         if what == "root":
-            return one(view(unit, ""))
-        if what == "outside":  # a qualifier that nothing in sight declares
+            return one(namespace_seen_from(unit, ""))
+        if what == "outside":  # a qualifier that no visible file declares
             is_ours = self.workspace.is_published(self.resolver.language.family, namespace_key("", detail))
             return UNKNOWN if is_ours else one(External(detail))
         subject = operands[0].value()
         match what:
             case "arrow":
-                return mapped(subject, self._behind_arrow)
+                return mapped(subject, self._arrow_target)
             case "dereference":
                 return mapped(subject, self._dereferenced)
             case "item":
                 return mapped(subject, self._item)
             case "operator":
-                return mapped(subject, lambda atom: self._of_operator(atom, detail, operands[1]))
+                return mapped(subject, lambda atom: self._operator_result(atom, detail, operands[1]))
             case "by-arguments":
-                return self._found_by_arguments(unit, detail, subject, *operands[1:])
-            case "initialised":  # a member or a base. A reference is only bound.
+                return self._argument_dependent_lookup(unit, detail, subject, *operands[1:])
+            case "initialised":  # a member or a base. A reference member runs no constructor.
                 found = self.resolver.members.find_in(subject, detail)
                 is_bound = found and any(v.declaration.has(CppFlag.REFERENCE) for v in found.of_kind(Variable))
                 return UNKNOWN if is_bound else self.resolver.read(found) if found else operands[1].value()
@@ -145,23 +145,25 @@ class CppSemantics(Semantics):
                 return Value(tuple(f for type_ in types for f in self.resolver.calls.constructors(type_)))
         return mapped(subject, lambda atom: self._constructed(atom, is_written=bool(detail)))
 
-    def _found_by_arguments(self, unit: Unit, name: str, usual: Value, own: Argument, arguments: Argument) -> Value:
-        """The functions in the namespaces of the arguments' classes, which a call needs no qualifier for."""
-        is_free = all(type(atom) is Function and atom.receiver is None for atom in usual.options)
-        if not is_free and (usual.is_known or self.resolver.members.find_in(own.value(), name)):
+    def _argument_dependent_lookup(
+        self, unit: Unit, name: str, ordinary: Value, own: Argument, arguments: Argument
+    ) -> Value:
+        """The functions in the namespaces of the arguments' classes, which can be called unqualified."""
+        is_free = all(type(atom) is Function and atom.receiver is None for atom in ordinary.options)
+        if not is_free and (ordinary.is_known or self.resolver.members.find_in(own.value(), name)):
             return NOTHING
         atoms = [inner for atom in arguments.value().options for inner in (pointee(atom) or one(atom)).options]
         spaces = [of.tag(CppTag.NAMESPACE) for of in map(class_of, atoms) if of and not of.unit.is_prelude]
         found = [self._names.member(unit, space, name) for space in spaces if space]
         return Value(tuple(function for value in found if value for function in value.of_kind(Function)))
 
-    def _behind_arrow(self, atom: Atom, depth: int = 0) -> Value:
+    def _arrow_target(self, atom: Atom, depth: int = 0) -> Value:
         if (target := pointee(atom)) is not None:
             return target
         if depth == _MAX_ARROWS or not self.resolver.members.instances_behind(atom):
             return UNKNOWN
         inner = self.resolver.invoke(one(atom), "operator->", [])
-        return mapped(inner, lambda option: self._behind_arrow(option, depth + 1))
+        return mapped(inner, lambda option: self._arrow_target(option, depth + 1))
 
     def _dereferenced(self, atom: Atom) -> Value:
         return pointee(atom) or self.resolver.invoke(one(atom), "operator*", [])
@@ -169,22 +171,24 @@ class CppSemantics(Semantics):
     def _item(self, atom: Atom) -> Value:
         return pointee(atom) or mapped(self.resolver.invoke(one(atom), "begin", []), self._dereferenced)
 
-    def _of_operator(self, left: Atom, operator: str, right: Argument) -> Value:
-        if not number_name(left) and pointee(left) is None:
+    def _operator_result(self, left: Atom, operator: str, right: Argument) -> Value:
+        if not arithmetic_type_name(left) and pointee(left) is None:
             found = self.resolver.members.find(left, f"operator{operator}")
             return self.resolver.calls.result(found, [right]) if found else UNKNOWN
         others = right.value().options
-        if len(others) != 1 or not number_name(others[0]):
+        if len(others) != 1 or not arithmetic_type_name(others[0]):
             return UNKNOWN
-        is_kept = pointee(left) is not None or (others[0] == left and number_name(left) in ("int", "float", "double"))
-        return one(left) if is_kept else self.resolver.builtin("number")
+        keeps_left_type = pointee(left) is not None or (
+            others[0] == left and arithmetic_type_name(left) in ("int", "float", "double")
+        )
+        return one(left) if keeps_left_type else self.resolver.builtin("number")
 
     def _constructed(self, atom: Atom, is_written: bool) -> Value:
         """The class whose constructor a declaration, an initialiser or a `new` runs; nothing if there is none."""
         type_ = atom if type(atom) is Type else Type(atom)
         own = class_of(type_)
         if own is None or own.unit.is_prelude or own.kind == "enum":
-            return UNKNOWN if is_written and own is None and not number_name(type_.of) else NOTHING
+            return UNKNOWN if is_written and own is None and not arithmetic_type_name(type_.of) else NOTHING
         return one(type_) if is_written or self.resolver.calls.constructors(type_) else NOTHING
 
     def is_no_call(self, callee: Value) -> bool:
@@ -214,7 +218,7 @@ class CppSemantics(Semantics):
         return (pointee(atom) or NOTHING).of_kind(Closure)
 
     def missing_member(self, atom: Atom, name: str) -> Value | None:
-        """Inside a class, it and its bases go by their plain names."""
+        """The injected class name: inside a class, it and its bases can be named without a qualifier."""
         for instance in self.resolver.members.instances_behind(atom):
             for ancestor in self.resolver.hierarchy.views(instance):
                 own = class_of(ancestor)
@@ -238,19 +242,19 @@ class CppSemantics(Semantics):
                 yield declaration, "overrides", function.declaration
 
     def _overridden(self, method: Declaration, owner: Instance) -> Iterator[Declaration]:
-        """The nearest like it behind each base, if it or one further up is virtual."""
+        """For each base, the nearest method with the same signature, if it or one further up is virtual."""
         hierarchy = self.resolver.hierarchy
         for base in hierarchy.bases(owner.of):
-            alike = [
+            matching = [
                 function.declaration
                 for ancestor in hierarchy.views(base)
                 for function in (hierarchy.own_member(ancestor.of, method.name) or NOTHING).of_kind(Function)
-                if self._is_alike(method, Function(function.declaration, ancestor))
+                if self._has_same_signature(method, Function(function.declaration, ancestor))
             ]
-            if any(inherited.has(CppFlag.VIRTUAL) for inherited in alike):
-                yield alike[0]
+            if any(inherited.has(CppFlag.VIRTUAL) for inherited in matching):
+                yield matching[0]
 
-    def _is_alike(self, method: Declaration, inherited: Function) -> bool:
+    def _has_same_signature(self, method: Declaration, inherited: Function) -> bool:
         own, other = (function.tag(CppTag.SIGNATURE) or "" for function in (method, inherited.declaration))
         if own == other:
             return True

@@ -24,8 +24,8 @@ STANDARD_FUNCTIONS = re.compile(
     r"|socket|bind|listen|accept|connect|shutdown|(?:send|recv)(?:msg)?|sendto|recvfrom|[gs]etsockopt|hton[sl]|ntoh[sl]"
     r"|sig(?:action|emptyset|addset|fillset|procmask)|dl(?:open|sym|close|error)|pthread_\w+|__builtin_\w+)"
 )
-# No two of these are one type on any platform, as `size_t` and `unsigned long` may be.
-FIXED_NUMBERS = frozenset({"bool", "char", "wchar_t", "short", "int", "long", "long long", "float", "double"})
+# These are distinct types on every platform, unlike `size_t` and `unsigned long`.
+DISTINCT_NUMBER_TYPES = frozenset({"bool", "char", "wchar_t", "short", "int", "long", "long long", "float", "double"})
 _NUMBER = re.compile(
     r"(?:(?:un)?signed|long|short|int|char|double| )+|bool|float|number|(?:s?size|ptrdiff|u?int\w+|w?char\d*)_t"
 )
