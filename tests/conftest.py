@@ -27,10 +27,10 @@ def _prelude(worker, path, content):
 class InProcessPool:
     """The real worker, kept warm in this process: starting one and compiling its rules would dominate every test."""
 
-    def __init__(self, module, briefing, reply_shape, jobs, idle):
-        rules = briefing.user_rules
+    def __init__(self, module, setup, reply_type, jobs, idle):
+        rules = setup.user_rules
         self.worker = _worker(tuple((language, tuple(files.items())) for language, files in rules.items()))
-        self.worker._vaults = Vaults(briefing.vaults)
+        self.worker._vaults = Vaults(setup.vaults)
 
     def run(self, jobs, batch_bytes, meanwhile):
         for path, content in jobs:

@@ -131,7 +131,7 @@ def test_the_hook_is_not_written_outside_unless_the_user_keeps_hooks_there(folde
     else:
         shutil.rmtree(folder.root / ".git/hooks", ignore_errors=True)
         (folder.root / ".git/hooks").symlink_to(outside)
-    with pytest.raises(UsageError, match="outside itself"):
+    with pytest.raises(UsageError, match="outside this repository"):
         folder.project.setup("git")
     if how == "link":
         git(folder.root, "config", "--global", "core.hooksPath", tmp_path / "my-hooks")
@@ -195,10 +195,10 @@ def test_a_databases_journal_cannot_have_another_file_deleted(folder, outside, n
 @pytest.mark.parametrize(
     ("forgery", "message"),
     [
-        (f"DROP TABLE objects; CREATE VIEW objects AS SELECT ({ENDLESS}) AS id, 1 AS content", "damaged"),
-        ("UPDATE snapshots SET tree = '../../../outside/x'", "makes no sense"),
-        ("UPDATE snapshots SET git_commit = '--output=x'", "makes no sense"),
-        ("UPDATE snapshots SET taken = 'soon'", "makes no sense"),
+        (f"DROP TABLE objects; CREATE VIEW objects AS SELECT ({ENDLESS}) AS id, 1 AS content", "corrupt"),
+        ("UPDATE snapshots SET tree = '../../../outside/x'", "row is invalid"),
+        ("UPDATE snapshots SET git_commit = '--output=x'", "row is invalid"),
+        ("UPDATE snapshots SET taken = 'soon'", "row is invalid"),
     ],
 )
 def test_forged_snapshots_are_refused_and_left_alone(folder, forgery, message):

@@ -42,7 +42,7 @@ def test_any_way_to_name_a_commit_works(repo):
     "name", ["nope", "", "--all", "--git-dir", "-h", "^HEAD", "HEAD~1..HEAD", "HEAD:sub", "a\0b", "\udce9"]
 )
 def test_what_is_no_commit_gets_the_cure(repo, name):
-    with pytest.raises(RevisionError, match=r"no snapshot and no git commit.*kg snapshot list.*git log"):
+    with pytest.raises(RevisionError, match=r"not a snapshot or a git commit.*kg snapshot list.*git log"):
         repo.project.at(name)
 
 
@@ -75,7 +75,7 @@ def test_a_partial_clone_is_never_filled_and_its_gap_is_not_cached(repo, tmp_pat
     git(repo.root, "config", "uploadpack.allowFilter", "true")
     git(tmp_path, "clone", "--filter=blob:none", repo.root.as_uri(), "partial")
     with Project.open(tmp_path / "partial") as project:
-        with pytest.raises(RevisionError, match=r"lacks sub/a\.py .* partial clone"):
+        with pytest.raises(RevisionError, match=r"is missing sub/a\.py .* partial clone"):
             project.at("HEAD~1")
         assert not list((local_folder(project.root) / "past").iterdir())
         git(project.root, "fetch", "--refetch", "--no-filter")

@@ -90,10 +90,10 @@ def test_each_project_of_a_repository_has_its_own_block_where_git_looks_for_hook
 @pytest.mark.parametrize(
     ("text", "mode", "message"),
     [
-        ("#!/usr/bin/env python3\nprint()\n", 0o755, "no shell script"),
-        ("#!/usr/bin/fish\n", 0o755, "no shell script"),
-        ("#!/bin/sh\nold\n", 0o644, "switched off"),
-        ("#!/bin/sh\n# >>> kengraph '.' >>>\ntheirs\n", 0o755, "marks our block is gone"),
+        ("#!/usr/bin/env python3\nprint()\n", 0o755, "not a shell script"),
+        ("#!/usr/bin/fish\n", 0o755, "not a shell script"),
+        ("#!/bin/sh\nold\n", 0o644, "disabled"),
+        ("#!/bin/sh\n# >>> kengraph '.' >>>\ntheirs\n", 0o755, "block is missing"),
         ("#!/bin/sh\n", None, "a link"),
     ],
 )

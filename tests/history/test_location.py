@@ -144,7 +144,7 @@ def test_damaged_snapshots_that_cannot_be_joined_stay_and_are_named(root):
     warnings = []
     with Project.open(root, warn=warnings.append) as project:
         assert functions(project) == {"first"}
-        with pytest.raises(StorageError, match="damaged"):
+        with pytest.raises(StorageError, match="corrupt"):
             project.snapshots()
     assert str(old) in warnings[0]
     assert old.read_bytes() == b"damaged" * 100

@@ -182,7 +182,7 @@ def test_a_new_snapshot_prunes_the_long_expired_and_may_take_an_expired_label(sh
     ("arguments", "message"),
     [
         ({"label": "taken"}, "already has the label"),
-        ({"label": "snap-0123abcd"}, "taken for a snapshot's id"),
+        ({"label": "snap-0123abcd"}, "looks like a snapshot's id"),
         *(({"label": label}, "cannot be a label") for label in ("", "-x", "a\nb", " a")),
         *(({"ttl": ttl}, 'such as "30d"') for ttl in ("", "30", "0d", "-1d", "9" * 12 + "w")),
         ({"label": "new", "if_changed": True}, "Leave one out"),
@@ -214,9 +214,9 @@ def test_a_label_wins_over_a_git_revision_and_says_so(shop):
     ("harm", "message"),
     [
         ("PRAGMA user_version = 2", "has version 2.*Upgrade"),
-        ("PRAGMA application_id = 0", "damaged"),
-        ("garbage", "damaged.*move it away"),
-        ("cut", "damaged.*move it away"),
+        ("PRAGMA application_id = 0", "corrupt"),
+        ("garbage", "corrupt.*move it away"),
+        ("cut", "corrupt.*move it away"),
     ],
 )
 def test_a_newer_or_damaged_file_is_left_alone_and_blocks_nothing_else(shop, harm, message):

@@ -1,1 +1,1 @@
-"""Snapshots, and the graphs of the past: the same pipeline, run on another Source."""
+"""Snapshots, and graphs of past states, which are built by running the usual indexing on another Source."""

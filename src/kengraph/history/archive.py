@@ -1,6 +1,6 @@
-"""snapshots.db: a row for each snapshot, over compressed trees and contents of which each is stored once.
+"""snapshots.db: a row for each snapshot, and the compressed trees and file contents, each stored once.
 
-Invariant: unlike the index, this file cannot be made again. If it is damaged, newer or not ours, it is left as it is.
+Invariant: unlike the index, this file cannot be rebuilt. If it is corrupt, newer or not ours, it is never changed.
 """
 
 from __future__ import annotations
@@ -26,7 +26,7 @@ FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"kgSN")
 _WAIT_SECONDS = 120  # for another process's snapshot, which can be the first one of a huge project
 _ID = re.compile(r"[0-9a-f]{40,64}")
-_LAST_TIME = 253_000_000_000  # the year 9987
+_MAX_TIME = 253_000_000_000  # the year 9987
 _TABLES = f"""
 CREATE TABLE snapshots (
     version INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -60,9 +60,9 @@ class Row(NamedTuple):
         return self.expires is not None and self.expires <= now
 
     def is_well_formed(self) -> bool:
-        """Its tree becomes a part of a file's name, and its commit an argument to git."""
+        """Whether the fields are safe to use: the tree goes into a file name, and the commit into a git command."""
         return (
-            all(isinstance(time, int) and 0 <= time < _LAST_TIME for time in (self.taken, self.expires or 0))
+            all(isinstance(time, int) and 0 <= time < _MAX_TIME for time in (self.taken, self.expires or 0))
             and all(isinstance(text, str) for text in (self.id, self.label or "", self.branch or ""))
             and all(isinstance(id_, str) and _ID.fullmatch(id_) for id_ in (self.tree, self.git_commit or self.tree))
         )
@@ -77,7 +77,7 @@ class Archive:
         return self._path.stat().st_size if self._path.exists() else 0
 
     def rows(self) -> list[Row]:
-        """Newest first, the expired too."""
+        """List the snapshots, newest first, including those that have expired."""
         if not os.path.lexists(self._path):
             return []
         with self.transaction():
@@ -85,7 +85,7 @@ class Archive:
                 return []
             rows = [Row(*row) for row in self._run(f"SELECT {', '.join(Row._fields)} FROM snapshots ORDER BY 1 DESC")]
         if not all(row.is_well_formed() for row in rows):
-            raise self._damaged("a snapshot's record makes no sense")
+            raise self._corruption_error("a snapshot's row is invalid")
         return rows
 
     def load(self, object_id: str) -> bytes:
@@ -93,22 +93,22 @@ class Archive:
             found = self._has_tables() and self._run("SELECT content FROM objects WHERE id = unhex(?)", object_id)
         if not found:
             raise RevisionError(
-                f"A part of the snapshot is not in {self._path}: it was deleted meanwhile, or that file is damaged. "
-                "`kg snapshot list` shows those that are kept."
+                f"Part of the snapshot is missing from {self._path}: it was just deleted, or that file is corrupt. "
+                "`kg snapshot list` shows the snapshots that exist."
             )
         try:
             content = zlib.decompressobj().decompress(found[0][0], LARGEST_FILE)
         except (zlib.error, TypeError) as error:
-            raise self._damaged(error) from None
+            raise self._corruption_error(error) from None
         if object_id != blob_id(content) and object_id != trees.tree_id(content):
-            raise self._damaged("a file's content does not match its id")
+            raise self._corruption_error("a file's content does not match its id")
         return content
 
     def add(self, row: Row, load_tree: trees.Load, read: Callable[[str, str], bytes]) -> Row:
-        """`read` is given the path and the id of each content that is new. The row comes back with its version."""
+        """Store a snapshot and return its row with the version set. `read(path, id)` gives each new file's content."""
 
         def is_new(_: str, tree: str) -> bool:
-            """A tree that is stored has all that is below it."""
+            """Store a tree if it is new. If it is already stored, so is everything below it."""
             if self._has(tree):
                 return False
             self._put(tree, load_tree(tree))
@@ -121,9 +121,9 @@ class Archive:
             sql = "INSERT INTO snapshots VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING version"
             return row._replace(version=self._run(sql, *row[1:])[0][0])
 
-    def take_in(self, other: Archive) -> None:
-        """Add the snapshots that only the other has. A label that is taken gets its snapshot's id added."""
-        with other.one_state(), self.transaction(write=True):
+    def merge_from(self, other: Archive) -> None:
+        """Add the snapshots that only `other` has. If a label is already in use, the snapshot's id is appended."""
+        with other.consistent_reads(), self.transaction(write=True):
             ours = self.rows()
             ids, labels = {row.id for row in ours}, {row.label for row in ours} - {None}
             for row in reversed(other.rows()):
@@ -132,30 +132,30 @@ class Archive:
                     self.add(row._replace(label=label), other.load, lambda _, content: other.load(content))
 
     def delete(self, rows: Iterable[Row]) -> None:
-        """With all that no other snapshot holds. The file shrinks at once."""
-        held: set[str] = set()
+        """Delete snapshots, and every object that no other snapshot uses. The file shrinks at once."""
+        in_use: set[str] = set()
 
         def is_unseen(_: str, tree: str) -> bool:
-            was_held = tree in held
-            held.add(tree)
-            return not was_held
+            was_seen = tree in in_use
+            in_use.add(tree)
+            return not was_seen
 
         with self.transaction(write=True):
             for row in rows:
                 self._run("DELETE FROM snapshots WHERE id = ?", row.id)
             for row in self.rows():
-                held.update(value for _, _, value in trees.walk(row.tree, self.load, is_unseen))
+                in_use.update(value for _, _, value in trees.walk(row.tree, self.load, is_unseen))
             for key, object_id in self._run("SELECT rowid, id FROM objects"):
-                if object_id.hex() not in held:
+                if object_id.hex() not in in_use:
                     self._run("DELETE FROM objects WHERE rowid = ?", key)
 
-    def one_state(self) -> AbstractContextManager[None]:
-        """For several reads. Unlike a transaction, it does not create the file."""
+    def consistent_reads(self) -> AbstractContextManager[None]:
+        """Give several reads one consistent view. Unlike `transaction`, this does not create the file."""
         return self.transaction() if os.path.lexists(self._path) else nullcontext()
 
     @contextmanager
     def transaction(self, write: bool = False) -> Iterator[None]:
-        """Inside another, it is a part of that one."""
+        """Run a transaction, or join the one that is already open."""
         try:
             if self._connected().in_transaction:
                 yield
@@ -172,7 +172,7 @@ class Archive:
                 if self._connected().in_transaction:
                     self._run("ROLLBACK")
         except (apsw.CorruptError, apsw.NotADBError, apsw.SQLError, UnicodeDecodeError) as error:
-            raise self._damaged(error) from None
+            raise self._corruption_error(error) from None
         except ENVIRONMENT_ERRORS as error:
             raise StorageError(
                 f"Cannot use the snapshots at {self._path}: {error}. Check its disk's space and permissions."
@@ -190,8 +190,8 @@ class Archive:
         self._run("INSERT INTO objects VALUES (unhex(?), ?)", object_id, zlib.compress(content))
 
     def _has_tables(self) -> bool:
-        """Raises unless the file is empty, or of the format that we know."""
-        # Tables and version are committed together, so in this order no other process can come between the looks.
+        """Whether the tables exist. Raises if the file is neither empty nor in a format that we know."""
+        # The tables and the version are committed together, so reading them in this order is safe from races.
         sql = "SELECT count(*) FROM sqlite_schema; PRAGMA application_id; PRAGMA user_version"
         [(tables,), (application,), (version,)] = self._run(sql)
         if application == _APPLICATION_ID and version > FORMAT_VERSION:
@@ -199,13 +199,13 @@ class Archive:
                 f"{self._path} has version {version}, and this kg reads version {FORMAT_VERSION}. Upgrade kengraph."
             )
         if tables and (application, version) != (_APPLICATION_ID, FORMAT_VERSION):
-            raise self._damaged("it is some other database")
+            raise self._corruption_error("it is not a snapshot database")
         return bool(tables)
 
-    def _damaged(self, cause: object) -> StorageError:
+    def _corruption_error(self, cause: object) -> StorageError:
         return StorageError(
-            f"The snapshots at {self._path} are damaged ({cause}), and kg has left that file as it is. "
-            "Restore it from a backup, or move it away to start anew."
+            f"The snapshots at {self._path} are corrupt ({cause}), and kg has not changed that file. "
+            "Restore it from a backup, or move it away to start again."
         )
 
     def _run(self, sql: str, *values: Any) -> list[Any]:
@@ -216,6 +216,6 @@ class Archive:
             make_private(self._path.parent)
             self._connection = connect(self._path)
             self._connection.set_busy_handler(partial(wait_for_lock, _WAIT_SECONDS))
-            # Who deletes a snapshot may be after something that should never have been in it.
+            # The user may be deleting a snapshot to get rid of a secret in it.
             self._run("PRAGMA secure_delete = ON")
         return self._connection

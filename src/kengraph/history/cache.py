@@ -1,7 +1,7 @@
-"""The graphs of the past: each a copy of the index, updated against another Source, in `past/` beside it.
+"""Cache the graphs of past states in `past/`. Each is a copy of the index, updated against another Source.
 
-Invariant: a graph gets its name only when it is whole, and no name is used twice. So processes need no lock, and a
-write-ahead log can never meet a database that is not its own.
+Invariant: a graph gets its final name only when it is complete, and no name is used twice. So processes need no lock,
+and a write-ahead log is never applied to the wrong database.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from kengraph.history.comparing import Likeness
+from kengraph.history.comparing import FileComparer
 from kengraph.indexing import pipeline
 from kengraph.indexing.progress import Progress
 from kengraph.indexing.survey import own_version
@@ -26,13 +26,13 @@ from kengraph.store.files import Files
 from kengraph.store.local import seal_of
 
 _FOLDER = "past"
-_ABANDONED_SECONDS = 86_400  # a draft this old was left by a process that was killed
+_ABANDONED_SECONDS = 86_400  # a temporary file this old was left by a process that was killed
 
 
 def find(local: Path, source: PastSource) -> Path | None:
     for path in sorted((local / _FOLDER).glob(f"{source.key()}.{_version()}.*.db")):
         with suppress(OSError):
-            os.utime(path)  # its time says when it was last used
+            os.utime(path)  # the modification time records its last use
             return path
     return None
 
@@ -40,11 +40,11 @@ def find(local: Path, source: PastSource) -> Path | None:
 def build(
     root: Path, local: Path, source: PastSource, copy_index: Callable[[Path], None], progress: Progress | None
 ) -> Path:
-    draft = local / _FOLDER / f"{source.key()}.{_version()}.{os.urandom(4).hex()}.draft"
-    database = Database(draft, partial(seal_of, local))
+    temporary = local / _FOLDER / f"{source.key()}.{_version()}.{os.urandom(4).hex()}.draft"
+    database = Database(temporary, partial(seal_of, local))
     try:
-        draft.parent.mkdir(exist_ok=True)
-        copy_index(draft)
+        temporary.parent.mkdir(exist_ok=True)
+        copy_index(temporary)
         try:
             _restamp(database, root, source)
             pipeline.update(source, database, progress=progress)
@@ -52,10 +52,10 @@ def build(
             database.discard()
             pipeline.update(source, database, progress=progress)
         database.close()
-        return draft.rename(draft.with_suffix(".db"))
+        return temporary.rename(temporary.with_suffix(".db"))
     except OSError as error:
         raise StorageError(
-            f"Cannot write to {draft.parent}: {error.strerror}. Check its disk's space and permissions."
+            f"Cannot write to {temporary.parent}: {error.strerror}. Check its disk's space and permissions."
         ) from None
     finally:
         with suppress(OSError):
@@ -63,7 +63,7 @@ def build(
 
 
 def trim(local: Path, max_size: int, in_use: Path | None = None) -> int:
-    """Drop what this version cannot use, then the least recently used down to a size. Returns the bytes freed."""
+    """Delete other versions' graphs, then the least recently used, down to `max_size`. Returns the bytes freed."""
     sizes = {}
     for path in (local / _FOLDER).glob(f"*-{'?' * 40}.????????.????????.*"):
         with suppress(OSError):
@@ -73,33 +73,34 @@ def trim(local: Path, max_size: int, in_use: Path | None = None) -> int:
     unwanted, total = [], 0
     for (*_, path), size in sorted(sizes.items()):
         is_usable = path.match(f"*.{_version()}.*.db")
-        total += size * is_usable
+        if is_usable:
+            total += size
         if path != in_use and (total > max_size or not is_usable):
             unwanted.append(path)
     return _drop(unwanted)
 
 
-def drop_snapshots_but(local: Path, trees: Iterable[str]) -> int:
+def drop_snapshots_except(local: Path, trees: Iterable[str]) -> int:
     keys = {KEY_PREFIX + tree for tree in trees}
     return _drop(path for path in (local / _FOLDER).glob(f"{KEY_PREFIX}*.db") if path.name.split(".")[0] not in keys)
 
 
 def _restamp(database: Database, root: Path, source: PastSource) -> None:
-    """Give each file that is the same in the past the past's stamp, so that the update does not read it."""
+    """Give each file that is the same in `source` that source's stamp, so that the update does not read it."""
     if not pipeline.is_built(database):
         return
-    likeness = Likeness(root, source)
+    comparer = FileComparer(root, source)
     with database.transaction(write=True):
         files = Files(database)
         for path, file in files.states().items():
-            if file.blob_id and likeness.is_same(path, file.blob_id):
-                files.set_stamp(file.key, likeness.stamps[path])
+            if file.blob_id and comparer.is_same(path, file.blob_id):
+                files.set_stamp(file.key, comparer.stamps[path])
 
 
 def _drop(paths: Iterable[Path]) -> int:
     freed = 0
     for path in list(paths):
-        with suppress(OSError):  # another process was first, or has it open on Windows
+        with suppress(OSError):  # another process deleted it first, or has it open on Windows
             size = path.stat().st_size
             Database(path).discard()
             freed += size

@@ -16,8 +16,8 @@ from kengraph.sources.worktree import WorkTree
 _WORST_LAST = list(ContextFreshness)
 
 
-class Likeness:
-    """Tells which indexed files say the same in a past, whatever git did to their line ends on checkout."""
+class FileComparer:
+    """Tells which indexed files are the same in a past state, ignoring line ends that git converted on checkout."""
 
     def __init__(self, root: Path, past: Source) -> None:
         settings = settings_in(past.own_files())
@@ -31,33 +31,36 @@ class Likeness:
             return path in self.stamps
         try:
             content = self._tree.read(path, LARGEST_FILE)
-            plain = _plain(content)
+            normalised = _with_unix_line_ends(content)
             return blob_id(content) == indexed_id and (
-                blob_id(plain) == self.stamps[path] or plain == _plain(self._past.read(path, self._max_size))
+                blob_id(normalised) == self.stamps[path]
+                or normalised == _with_unix_line_ends(self._past.read(path, self._max_size))
             )
         except UnreadableError:
             return False
 
 
 def is_dirty(root: Path, commit: str, entries: list[trees.Entry], own_files: dict[str, bytes]) -> bool:
-    """`git status` would be simpler, but it runs the filters that a repository configures."""
+    """Whether the files differ from a commit's. `git status` is avoided, since it runs the repository's filters."""
     files = {path: (kind, value) for path, kind, value in entries if kind not in (trees.OWN_FILE, trees.LEFT_OUT)}
     try:
         with closing(CommitSource(root, commit)) as committed:
-            ours, theirs = ({p: _plain(text) for p, text in own.items()} for own in (own_files, committed.own_files()))
+            ours, theirs = (
+                {p: _with_unix_line_ends(text) for p, text in own.items()} for own in (own_files, committed.own_files())
+            )
             if ours != theirs:
                 return True
             absent = {path: Skipped(value) for path, (_, value) in files.items() if value in ABSENT}
-            likeness = Likeness(root, masked(committed, lambda _: (), absent))
-            return likeness.stamps.keys() != files.keys() or not all(
-                likeness.is_same(path, value) for path, (kind, value) in files.items() if kind == trees.FILE
+            comparer = FileComparer(root, masked(committed, lambda _: (), absent))
+            return comparer.stamps.keys() != files.keys() or not all(
+                comparer.is_same(path, value) for path, (kind, value) in files.items() if kind == trees.FILE
             )
     except (RevisionError, SettingsError):
         return True
 
 
 class Freshness:
-    """Judges snapshots against the present. Folders that are the same in both are not entered."""
+    """Rates how fresh snapshots are, compared with the current files. Identical folders are not entered."""
 
     def __init__(self, now: list[trees.Entry], load: trees.Load) -> None:
         self._now = trees.build(now)
@@ -87,12 +90,12 @@ class Freshness:
 
 def _by_name(tree: bytes) -> dict[str, tuple[str, str]]:
     return {
-        name + "/" * (kind == trees.FOLDER): (kind, value)
+        f"{name}/" if kind == trees.FOLDER else name: (kind, value)
         for name, kind, value in trees.entries_of(tree)
         if kind != trees.LEFT_OUT
     }
 
 
-def _plain(content: bytes) -> bytes:
-    """With the line ends that decoding gives. Git converts no file that has a NUL, as UTF-16 does."""
+def _with_unix_line_ends(content: bytes) -> bytes:
+    """Normalise line ends as decoding does. Git converts no file with a NUL, such as one in UTF-16."""
     return content if b"\0" in content else content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")

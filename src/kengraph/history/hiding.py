@@ -1,4 +1,4 @@
-"""What a past leaves out because of the project as it is today."""
+"""Hide the files of a past state that the project excludes or ignores today."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from kengraph.sources.worktree import WorkTree
 
 
 def as_seen_today(root: Path, source: PastSource, today: Settings, skipped: Mapping[str, Skipped]) -> PastSource:
-    """Without what the given settings exclude; and for a snapshot, without what git ignores now."""
+    """Wrap a source to hide what today's settings exclude and, for a snapshot, what git ignores today."""
     is_snapshot = isinstance(source, SnapshotSource)
 
     def hidden(files: Collection[str]) -> Iterator[str]:
@@ -27,7 +27,7 @@ def as_seen_today(root: Path, source: PastSource, today: Settings, skipped: Mapp
 
 
 def _ignored_today(root: Path, files: Collection[str]) -> list[str]:
-    """A snapshot can catch a file of secrets in the moment between its creation and its line in `.gitignore`."""
+    """Find the files that git ignores now. A snapshot may have caught a secret before it was added to .gitignore."""
     listed = WorkTree(root).listing(Settings(), lambda _: False).stamps  # no rule applies to a file that git tracks
     others = [path for path in files if path not in listed]
     return list(filter(IgnoreRules(root).is_ignored, others)) if others else []

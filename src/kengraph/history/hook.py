@@ -1,4 +1,4 @@
-"""Git's post-commit hook, of which one marked block is ours.
+"""Add or remove our marked block in git's post-commit hook.
 
 Invariant: every other byte of the hook stays as it is, and removing the block gives the old file back.
 """
@@ -22,7 +22,7 @@ from kengraph.store.local import folder_in_git
 _NEW_HOOK = "#!/bin/sh\n"
 _SHELL = re.compile(r"#!.*[/ ](?:a|ba|da|k|mk|z)?sh(?:\s.*)?\n")
 # Linked work trees share their hooks, and `core.hooksPath` can share them among repositories: hence the first test.
-# A rebase commits many times over, and the next update takes one snapshot of its result.
+# A rebase makes many commits, so it is skipped. The next update takes one snapshot of its result.
 _BODY = """\
 # Takes a snapshot in the background. `kg setup git --remove` takes these lines out.
 if {is_project} && [ ! -d "$(git rev-parse --git-path rebase-merge)" ]; then
@@ -35,9 +35,11 @@ def set_up(root: Path, remove: bool, dry_run: bool) -> Setup:
     top = git.top_level(root)
     hooks = top and git.line(top, "rev-parse", "--git-path", "hooks")
     if top is None or hooks is None:
-        raise UsageError(f"{root} is in no repository that git can read. Run `git init`, or `git status` to see why.")
+        raise UsageError(
+            f"{root} is not in a repository that git can read. Run `git init`, or `git status` to see why."
+        )
     hooks_folder, folder = Path(os.path.abspath(top / hooks)), os.path.join(".", *root.relative_to(top).parts)
-    # Husky writes its folder `_` anew at every install. Each hook in there runs its namesake one folder up, with `sh`.
+    # Husky rewrites its folder `_` at every install. Each hook there runs the hook of that name one folder up.
     is_husky = hooks_folder.name == "_" and (hooks_folder.parent.name == ".husky" or (hooks_folder / "h").exists())
     path = (hooks_folder.parent if is_husky else hooks_folder) / "post-commit"
     start, end = (f"# {arrows} kengraph {folder!a} {arrows}\n" for arrows in (">>>", "<<<"))
@@ -46,9 +48,14 @@ def set_up(root: Path, remove: bool, dry_run: bool) -> Setup:
         old = os.fsdecode(path.read_bytes()) if path.exists() else ""
         ours = _block_in(old, start, end, path)
         block = "" if remove else start + _body(folder, is_shared=is_husky) + end
-        new = old.replace(ours, block) if ours else _with_block(old, block, path) if block else old
+        if ours:
+            new = old.replace(ours, block)
+        elif block:
+            new = _with_block(old, block, path)
+        else:
+            new = old
         if block and old and not is_husky and not os.access(path, os.X_OK):
-            raise UsageError(f"{path} is switched off, as it is not executable. Run `chmod +x` on it, or delete it.")
+            raise UsageError(f"{path} is disabled, as it is not executable. Run `chmod +x` on it, or delete it.")
         if not dry_run:
             if block and not (root == top and folder_in_git(root)):
                 (root / ".kg").mkdir(exist_ok=True)
@@ -61,22 +68,22 @@ def set_up(root: Path, remove: bool, dry_run: bool) -> Setup:
 
 
 def _require_trusted(hook: Path, top: Path) -> None:
-    """The repository may be a stranger's, so only the user's own configuration can put its hooks outside it."""
+    """The repository may be untrusted, so a hook outside it is accepted only if the user's own settings say so."""
     if os.path.exists(hook) and not os.path.isfile(hook):
-        raise UsageError(f"{hook} is no regular file. Delete it.")
+        raise UsageError(f"{hook} is not a regular file. Delete it.")
     target = Path(os.path.realpath(hook))
     if any(target.is_relative_to(os.path.realpath(folder)) for folder in (top, git_folders(top)[1])):
         return
     if not (git.line(top, "config", "--show-scope", "--get", "core.hooksPath") or "").startswith(("global", "system")):
         raise UsageError(
-            f"This repository keeps its hook outside itself, at {target}, so kg leaves that as it is. "
-            "Have it run `kg snapshot create --if-changed` in the background."
+            f"The hook is outside this repository, at {target}, so kg will not change it. "
+            "Edit it to run `kg snapshot create --if-changed` in the background."
         )
 
 
 def _body(folder: str, is_shared: bool) -> str:
-    """A hook that is committed must work for colleagues too, so it names no path of this machine if it can."""
-    # A graphical client runs hooks with a bare PATH. With -P, no module is taken from the repository.
+    """Write the block's script. A committed hook must work for colleagues too, so it avoids local paths if it can."""
+    # A graphical client runs hooks with a minimal PATH. With -P, no module is imported from the repository.
     program = ["kg"] if is_shared and shutil.which("kg") else [sys.executable, "-P", "-m", "kengraph"]
     is_project = f"[ -d {shlex.quote(f'{folder}/.kg')} ]"
     if folder == ".":
@@ -90,20 +97,24 @@ def _block_in(hook: str, start: str, end: str, path: Path) -> str:
     if first == last == -1:
         return ""
     if not 0 <= first < last:
-        raise UsageError(f"In {path}, a line that marks our block is gone. Delete the rest of that block by hand.")
+        raise UsageError(
+            f"In {path}, the first or last line of kg's block is missing. Delete the rest of that block by hand."
+        )
     return hook[first : last + len(end)]
 
 
 def _with_block(hook: str, block: str, path: Path) -> str:
-    """It goes first, because many hooks end with `exit` or `exec`."""
+    """Insert the block at the top of a hook, because many hooks end with `exit` or `exec`."""
     shebang = _SHELL.match(hook + "\n")
     if path.is_symlink() or "\0" in hook or (hook.startswith("#!") and not shebang):
-        kind = "a link, and other hooks may share its target" if path.is_symlink() else "no shell script"
+        kind = "a link, and other hooks may share its target" if path.is_symlink() else "not a shell script"
         raise UsageError(
-            f"{path} is {kind}, so kg leaves it as it is. "
-            "Have it run `kg snapshot create --if-changed` in the background."
+            f"{path} is {kind}, so kg will not change it. "
+            "Edit it to run `kg snapshot create --if-changed` in the background."
         )
-    first_line = hook.partition("\n")[0] + "\n" if shebang else "" if hook else _NEW_HOOK
+    if not hook:
+        return _NEW_HOOK + block
+    first_line = hook.partition("\n")[0] + "\n" if shebang else ""
     return first_line + block + hook[len(first_line) :]
 
 

@@ -1,6 +1,6 @@
 """`.kg/local/`, whose random id lets a project find its snapshots after it has moved.
 
-Release 0.1 kept the index and the snapshots in that folder. Every reading command looks here, so this stays light.
+Release 0.1 kept the index and the snapshots in that folder. Every reading command checks it, so this imports little.
 """
 
 from __future__ import annotations
@@ -37,7 +37,7 @@ def new_id() -> str:
 
 
 def can_hold_id(root: Path) -> bool:
-    """Whether `.kg/local/` is there or can be made, and is safe to write to."""
+    """Whether `.kg/local/` exists or can be created, and is safe to write to."""
     folder = id_folder(root)
     try:
         if folder.parent.is_symlink() or folder.is_symlink():
@@ -58,8 +58,8 @@ def write_id(root: Path, project_id: str) -> None:
     replace_file(folder / ID_FILE, f"{project_id}\n".encode())
 
 
-def needs_settling(root: Path) -> bool:
-    """Whether it lacks an id that it needs, or still has databases in its work tree."""
+def needs_migration(root: Path) -> bool:
+    """Whether the project needs an id and has none, or still has release 0.1's databases in its work tree."""
     folder = id_folder(root)
     has_databases = any(os.path.lexists(folder / name) for name in (INDEX_FILE, SNAPSHOTS_FILE))
     lacks_id = not os.path.lexists(root / ".git") and not os.path.lexists(folder / ID_FILE)
@@ -72,7 +72,7 @@ def delete_old_index(root: Path) -> None:
     folder = id_folder(root)
     shutil.rmtree(folder / "past", ignore_errors=True)
     with suppress(OSError):  # on Windows another process may have it open, and then the next command tries again
-        for name in _OLD_DERIVED_FILES:  # the index goes last, as it is the sign that something is left
+        for name in _OLD_DERIVED_FILES:  # the index goes last, since it signals that there is cleaning up to do
             (folder / name).unlink(missing_ok=True)
         if os.listdir(folder) == [".gitignore"]:
             shutil.rmtree(folder)

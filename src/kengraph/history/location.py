@@ -1,9 +1,10 @@
 """Where a project's snapshots are kept, and how they follow it when it moves.
 
-They are in git's directory, or else in the user's data folder. A repository takes them along by itself. Any other
+They are in git's directory, or else in the user's data folder. A repository takes them along when it moves. Any other
 project has an id, and under that id the user's data folder records where its snapshots were last.
 
-Invariant: snapshots leave a place only once they are whole in the new one, so a killed move is just done again.
+Invariant: snapshots are deleted from the old folder only once they are all in the new one, so an interrupted move is
+simply repeated.
 """
 
 from __future__ import annotations
@@ -35,28 +36,28 @@ class _LastSeen(NamedTuple):
 
 
 def snapshot_folder(root: Path) -> Path:
-    """With the project's snapshots in it, wherever they were before. Raises StorageError if they cannot be moved."""
+    """Return the snapshots' folder, after moving them there if need be. Raises StorageError if the move fails."""
     index_folder = local.local_folder(root)
     if local.has_custom_cache():
         return index_folder
     in_git = local.folder_in_git(root)
     try:
         with FileLock(index_folder / "moving.lock"):
-            return _settled(root, in_git)
+            return _gather_snapshots(root, in_git)
     except OSError as error:
         raise StorageError(
             f"Cannot use the snapshots of {root}: {error}. Nothing is lost. Check that disk's space and permissions."
         ) from None
 
 
-def _settled(root: Path, in_git: Path | None) -> Path:
+def _gather_snapshots(root: Path, in_git: Path | None) -> Path:
     by_path = _data_folder() / local.folder_name(root)
     former = [by_path, local.folder_in_cache(root)]
     folder = in_git or by_path
     if identity.can_hold_id(root):
         former.append(identity.id_folder(root))
         if identity.id_in(identity.id_folder(root)) or not (in_git and os.path.lexists(root / ".git")):
-            folder = _followed(root, in_git)
+            folder = _folder_by_id(root, in_git)
     elif project_id := identity.id_in(identity.id_folder(root)):  # the project has become read-only
         folder = last.folder if (last := _last_seen(project_id)) and last.root == root and not in_git else folder
     try:
@@ -68,14 +69,14 @@ def _settled(root: Path, in_git: Path | None) -> Path:
     return folder
 
 
-def _followed(root: Path, in_git: Path | None) -> Path:
-    """A moved project takes its snapshots over. A copy gets copies of them, and an id of its own."""
+def _folder_by_id(root: Path, in_git: Path | None) -> Path:
+    """Find the folder by the project's id. A moved project keeps its snapshots; a copy gets copies and a new id."""
     old_id = identity.id_in(identity.id_folder(root))
     last = _last_seen(old_id) if old_id else None
     is_copy = last is not None and _is_another_with_id(last.root, root, old_id)
     project_id = old_id if old_id and not is_copy else identity.new_id()
     folder = in_git or _data_folder() / project_id
-    if last and identity.id_in(last.folder) == old_id:  # or else another project has come to that place since
+    if last and identity.id_in(last.folder) == old_id:  # otherwise another project has since taken that folder
         _transfer(last.folder, folder, keep=is_copy)
     if project_id != old_id:
         identity.write_id(root, project_id)
@@ -105,24 +106,24 @@ def _transfer(source: Path, target: Path, keep: bool) -> None:
     local.make_private(target)
     with closing(Archive(source)) as theirs, closing(Archive(target)) as ours:
         if not new.exists():
-            with suppress(StorageError):  # a damaged file moves as it is
-                theirs.rows()  # undoes the last write, if that was killed
-            _copy_whole(old, new)
+            with suppress(StorageError):  # a corrupt file is moved unchanged
+                theirs.rows()  # rolls back the last write, if it was interrupted
+            _copy_atomically(old, new)
         if not filecmp.cmp(old, new, shallow=False):
-            ours.take_in(theirs)
+            ours.merge_from(theirs)
     if not keep:
         old.unlink()
         old.with_name(f"{SNAPSHOTS_FILE}-journal").unlink(missing_ok=True)
 
 
-def _copy_whole(old: Path, new: Path) -> None:
-    draft = new.with_suffix(".draft")
-    with old.open("rb") as original, draft.open("wb") as copy:
-        draft.chmod(0o600)
+def _copy_atomically(old: Path, new: Path) -> None:
+    temporary = new.with_suffix(".draft")
+    with old.open("rb") as original, temporary.open("wb") as copy:
+        temporary.chmod(0o600)
         shutil.copyfileobj(original, copy)
         copy.flush()
         os.fsync(copy.fileno())
-    draft.replace(new)
+    temporary.replace(new)
 
 
 def _data_folder() -> Path:

@@ -1,4 +1,4 @@
-"""Notice that HEAD or the branch has changed since the last update. Every reading command asks, so this stays light."""
+"""Detect a change of HEAD or branch since the last update. Every reading command checks, so this imports little."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ _FILE = "head.json"  # not in the index, which a rebuild empties
 
 
 def has_moved(local: Path, head: Head | None) -> bool:
-    """The first look only takes note. A first index must be quick, and git still has the commit that it starts from."""
+    """Whether HEAD has moved. The first call only records it: a first index must be quick, and git has that commit."""
     try:
         return (local / _FILE).read_bytes() != _encoded(head) and head is not None
     except OSError:
@@ -22,7 +22,7 @@ def has_moved(local: Path, head: Head | None) -> bool:
 
 
 def remember(local: Path, head: Head | None) -> None:
-    with suppress(OSError):  # without it we miss an automatic snapshot, which is no reason to fail a question
+    with suppress(OSError):  # without it we miss an automatic snapshot, which is no reason to fail a query
         replace_file(local / _FILE, _encoded(head))
 
 

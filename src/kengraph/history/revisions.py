@@ -1,4 +1,4 @@
-"""Find the past that a name means, and the one to compare with when none is named."""
+"""Resolve a name to a snapshot or a commit, and find the default base for a comparison."""
 
 from __future__ import annotations
 
@@ -20,14 +20,14 @@ from kengraph.sources.past import PastSource
 from kengraph.sources.snapshot import SnapshotSource
 
 _USUAL_BRANCHES = ("main", "master", "trunk", "develop")
-_DEEPEN = "Run `git fetch --unshallow`, or in CI check out the whole history (`fetch-depth: 0`)"
+_UNSHALLOW_ADVICE = "Run `git fetch --unshallow`, or in CI check out the whole history (`fetch-depth: 0`)"
 
 
 class Past(NamedTuple):
     source: PastSource
     revision: str  # a snapshot's id, or a commit's
     description: str
-    commit: str | None  # of a snapshot: the one that it was taken on
+    commit: str | None  # for a snapshot, the commit that it was taken on
 
 
 class Revisions:
@@ -36,7 +36,7 @@ class Revisions:
         self._warn = warn
 
     def resolve(self, name: str) -> Past:
-        """A snapshot's id or label, else a git revision."""
+        """Resolve a snapshot's id or label, or else a git revision."""
         try:
             with closing(self._archive()) as archive:
                 row = snapshots.named(archive.rows(), name)
@@ -52,7 +52,7 @@ class Revisions:
         raise _expired(name, row) if row else self._unknown(name)
 
     def default_base(self, tip: str | None) -> Past:
-        """For a comparison with the commit `tip`, or else with the work tree."""
+        """Find the default base to compare with the commit `tip` or, if that is None, with the work tree."""
         head = read_head(self._root)
         if head is None or not (tip := tip or head.commit) or self._is_ignored_by_git():
             return self._last_snapshot("has no commit yet" if head and not head.commit else "is not in git")
@@ -69,7 +69,7 @@ class Revisions:
             return self._commit(base, f"the merge base with {shown}")
         if self._is_shallow():
             raise RevisionError(
-                f"This shallow clone does not reach back to where it left {shown}. {_DEEPEN}, "
+                f"This shallow clone does not reach back to its merge base with {shown}. {_UNSHALLOW_ADVICE}, "
                 "or name a revision with --since."
             )
         raise RevisionError(f"Commit {tip[:8]} shares no history with {shown}. Name a revision with --since.")
@@ -85,8 +85,8 @@ class Revisions:
         description = f"commit {commit[:8]}" if commit.startswith(name) else f"{name} ({commit[:8]})"
         for path in source.missing_submodules():
             self._warn(
-                f"the submodule {path} is left out of {description}, as its commit is not here. "
-                "Running `git fetch` in it may bring that."
+                f"the submodule {path} is left out of {description}, as its commit is missing. "
+                "Running `git fetch` in it may fetch that commit."
             )
         if source.is_empty():
             self._warn(f"{description} has no file below {self._root}.")
@@ -107,7 +107,7 @@ class Revisions:
         return self._snapshot(rows[0], "the last snapshot,")
 
     def _default_branch(self) -> str | None:
-        """The remote's word first, then the usual names, then the only branch that there is."""
+        """Find the default branch: the remote's HEAD, then the usual names, then the only branch if there is one."""
         listed = git.run(self._root, "for-each-ref", "--format=%(refname) %(symref)", "refs/heads", "refs/remotes")
         targets = {
             ref: target
@@ -127,7 +127,7 @@ class Revisions:
     def _unknown(self, name: str) -> RevisionError:
         if snapshots.ID_PATTERN.fullmatch(name):
             return snapshots.unknown(name)
-        problem, listing = f"`{name}` is no snapshot", "`kg snapshot list` shows the snapshots that have not expired"
+        problem, listing = f"`{name}` is not a snapshot", "`kg snapshot list` shows the snapshots that have not expired"
         head = read_head(self._root)
         if head is None:
             return RevisionError(f"{problem}, and the project is not in git. {listing}.")
@@ -137,8 +137,8 @@ class Revisions:
                 f"{problem}, and the repository has no commit yet. Commit first, or run `kg snapshot create`."
             )
         if self._is_shallow():
-            return RevisionError(f"{problem}, and no commit that this shallow clone has. {_DEEPEN}.")
-        return RevisionError(f"{problem} and no git commit. {listing}, and `git log --oneline --all` the commits.")
+            return RevisionError(f"{problem} or a commit in this shallow clone. {_UNSHALLOW_ADVICE}.")
+        return RevisionError(f"{problem} or a git commit. {listing}, and `git log --oneline --all` shows the commits.")
 
     def _require_git(self) -> None:
         if git.run(self._root, "rev-parse", "--git-dir") is None:
@@ -151,7 +151,7 @@ class Revisions:
         return (git_folders(git.top_level(self._root) or self._root)[1] / "shallow").exists()
 
     def _is_ignored_by_git(self) -> bool:
-        """As below a home folder whose repository holds only a few settings."""
+        """Whether the enclosing repository ignores the project, as a home folder's dotfiles repository would."""
         if git.top_level(self._root) == self._root:
             return False
         self._require_git()
@@ -162,5 +162,5 @@ def _expired(name: str, row: Row) -> RevisionError:
     commit = f"It was taken on commit {row.git_commit[:8]}, which you can name instead. " if row.git_commit else ""
     return RevisionError(
         f"Snapshot `{name}` expired on {snapshots.as_time(row.expires or 0):%Y-%m-%d %H:%M} UTC. {commit}"
-        "`kg snapshot list` shows those that are kept."
+        "`kg snapshot list` shows the snapshots that exist."
     )

@@ -1,6 +1,6 @@
 """Take, find and delete a project's snapshots.
 
-Invariant: a snapshot holds the content of no file but those that the index has read, the settings and the rules.
+Invariant: a snapshot holds the content only of the files that the index has read, the settings and the rules.
 """
 
 from __future__ import annotations
@@ -29,23 +29,23 @@ from kengraph.store.files import Files
 from kengraph.store.reader import GraphReader
 
 ID_PATTERN = re.compile(r"snap-[0-9a-f]{8}")
-_LONGEST_LABEL = 200
-_PRUNING_DELAY_SECONDS = 86_400  # pruning reads every tree, so unasked it is done once a day at most
+_MAX_LABEL_LENGTH = 200
+_PRUNING_DELAY_SECONDS = 86_400  # pruning reads every tree, so automatic pruning runs once a day at most
 
 
 class FileChangedError(StorageError):
-    """A file is no longer as the index has it."""
+    """A file has changed since it was indexed."""
 
 
 class Indexed(NamedTuple):
-    """The project as one state of the index has it."""
+    """The project's files, as the index has them at one moment."""
 
     entries: list[trees.Entry]
     own_files: dict[str, bytes]
 
 
 def indexed(root: Path, database: Database) -> Indexed:
-    """Call it inside a transaction."""
+    """List the indexed files. Call it inside a transaction."""
     graph, own_files = GraphReader(database), WorkTree(root).own_files()
     reasons = dict(graph.summary.skipped())
     entries = [(path, trees.OWN_FILE, blob_id(content)) for path, content in own_files.items()]
@@ -58,16 +58,16 @@ def indexed(root: Path, database: Database) -> Indexed:
 
 def check_request(label: str | None, ttl: str | None, if_changed: bool) -> None:
     if if_changed and (label is not None or ttl is not None):
-        raise UsageError("--if-changed may give an older snapshot, so it goes with no label or ttl. Leave one out.")
+        raise UsageError("--if-changed may return an older snapshot, so it cannot have a label or ttl. Leave one out.")
     if label is not None and not (
-        0 < len(label) <= _LONGEST_LABEL and label.isprintable() and label == label.strip() and label[0] != "-"
+        0 < len(label) <= _MAX_LABEL_LENGTH and label.isprintable() and label == label.strip() and label[0] != "-"
     ):
         raise UsageError(
-            f"{label!r} cannot be a label. Use 1 to {_LONGEST_LABEL} printable characters, "
+            f"{label!r} cannot be a label. Use 1 to {_MAX_LABEL_LENGTH} printable characters, "
             "with no `-` at the start and no space at either end."
         )
     if label is not None and ID_PATTERN.fullmatch(label):
-        raise UsageError(f"`{label}` would be taken for a snapshot's id. Choose another label.")
+        raise UsageError(f"`{label}` looks like a snapshot's id. Choose another label.")
     try:
         seconds_in(NEVER if ttl is None else ttl)
     except ValueError as wanted:
@@ -75,7 +75,7 @@ def check_request(label: str | None, ttl: str | None, if_changed: bool) -> None:
 
 
 def kept(archive: Archive) -> list[Row]:
-    """Newest first. One that has expired counts as gone, whether or not it is pruned yet."""
+    """List the live snapshots, newest first. An expired one counts as deleted, even before it is pruned."""
     now = time.time()
     return [row for row in archive.rows() if not row.has_expired(now)]
 
@@ -87,7 +87,7 @@ def named(rows: Sequence[Row], name: str) -> Row | None:
 def unknown(name: str) -> RevisionError:
     return RevisionError(
         f"There is no snapshot `{name}`: it may have expired or been deleted. "
-        "`kg snapshot list` shows those that are kept."
+        "`kg snapshot list` shows the snapshots that exist."
     )
 
 
@@ -96,12 +96,12 @@ def as_time(seconds: int) -> datetime:
 
 
 def take_automatic(root: Path, local: Path, database: Database, head: Head | None, warn: Callable[[str], None]) -> None:
-    """Nobody asked for it, so its failure must not cost them their answer."""
+    """Take an automatic snapshot. The user did not ask for it, so a failure is only a warning."""
     with database.transaction():
         now = indexed(root, database)
     try:
-        with closing(Keeper(root, local)) as keeper:
-            keeper.take(now, head, unless_same=True)
+        with closing(SnapshotManager(root, local)) as manager:
+            manager.take(now, head, unless_same=True)
     except FileChangedError:
         return  # the next update tries again
     except KenGraphError as error:
@@ -109,8 +109,8 @@ def take_automatic(root: Path, local: Path, database: Database, head: Head | Non
     position.remember(local, head)
 
 
-class Keeper:
-    """All that changes the snapshots of one project."""
+class SnapshotManager:
+    """Takes and deletes the snapshots of one project."""
 
     def __init__(self, root: Path, local: Path) -> None:
         self._root = root
@@ -125,7 +125,7 @@ class Keeper:
         ttl: str | None = None,
         unless_same: bool = False,
     ) -> Row:
-        """With `unless_same`, the newest snapshot stands in for it if that has the same files, branch and commit."""
+        """Take a snapshot. With `unless_same`, return the newest instead if its files, branch and commit match."""
         files, (branch, commit) = trees.build(now.entries), head or (None, None)
         dirty = is_dirty(self._root, commit, now.entries, now.own_files) if commit else head is not None
         seconds = seconds_in(ttl or (NEVER if label else settings_in(now.own_files).snapshot_ttl))
@@ -143,30 +143,30 @@ class Keeper:
                 and (live[0].tree, live[0].branch, live[0].git_commit) == (files.top, branch, commit)
             ):
                 return live[0]
-            is_due = any(
+            should_prune = any(
                 row.has_expired(taken - _PRUNING_DELAY_SECONDS) or (label and row.label == label) for row in rows
             )
-            if is_due:
+            if should_prune:
                 self.archive.delete(row for row in rows if row not in live)
             expires = None if seconds is None else taken + seconds
             row = Row(0, f"snap-{os.urandom(4).hex()}", label, taken, expires, branch, commit, dirty, files.top)
             row = self.archive.add(row, files.by_id.__getitem__, self._reader(now))
-        if is_due:
-            self._tidy()
+        if should_prune:
+            self._drop_unused_graphs()
         return row
 
     def delete(self, rows: Sequence[Row]) -> int:
-        """Returns the bytes freed, those of their cached graphs included."""
+        """Delete snapshots and their cached graphs, and return the bytes freed."""
         before = self.archive.size()
         if rows:
             self.archive.delete(rows)
-        return max(0, before - self.archive.size()) + self._tidy()
+        return max(0, before - self.archive.size()) + self._drop_unused_graphs()
 
     def close(self) -> None:
         self.archive.close()
 
-    def _tidy(self) -> int:
-        return cache.drop_snapshots_but(self._local, [row.tree for row in self.archive.rows()])
+    def _drop_unused_graphs(self) -> int:
+        return cache.drop_snapshots_except(self._local, [row.tree for row in self.archive.rows()])
 
     def _reader(self, now: Indexed) -> Callable[[str, str], bytes]:
         tree = WorkTree(self._root)
@@ -178,6 +178,8 @@ class Keeper:
                     return content
             except UnreadableError:
                 pass
-            raise FileChangedError(f"{path} keeps changing, so no snapshot was taken. Try again when it is at rest.")
+            raise FileChangedError(
+                f"{path} keeps changing, so no snapshot was taken. Try again when nothing is writing to it."
+            )
 
         return read

@@ -19,7 +19,7 @@ from kengraph.model.rows import Linked
 from kengraph.model.settings import Settings
 from kengraph.store.files import Files
 from kengraph.workers import limits, messages
-from kengraph.workers.pool import Death, WorkerPool, worker_count
+from kengraph.workers.pool import WorkerFailure, WorkerPool, worker_count
 
 A = TypeVar("A")
 T = TypeVar("T")
@@ -45,7 +45,7 @@ def link(
     texts = {path: text for path in paths if is_manifest(path) and (text := files.text(path)) is not None}
     copy = _CopiedFacts(set(paths), files.all_interfaces(), texts, files.all_publishers(), settings, scripts)
     for path, outcome in WorkerPool(__name__, copy, Linked, jobs).run(work, _BATCH_BYTES):
-        if isinstance(outcome, Death):
+        if isinstance(outcome, WorkerFailure):
             raise KenGraphError(
                 f"Linking {path} ran out of memory or time, so the index was not changed. Try `kg index --rebuild "
                 "--jobs 1`, or leave that file out with `kg config exclude`."

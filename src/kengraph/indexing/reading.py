@@ -29,7 +29,7 @@ from kengraph.sources.source import ABSENT, RULES_FOLDER, Source, UnreadableErro
 from kengraph.store.files import FileRow, Files
 from kengraph.store.writer import GraphWriter
 from kengraph.workers import limits
-from kengraph.workers.pool import Death, IdleWorkers, WorkerPool
+from kengraph.workers.pool import IdleWorkers, WorkerFailure, WorkerPool
 
 _BATCH_BYTES = 150_000  # enough to keep a worker busy until its next batch, and to be worth starting one for
 _MAX_TIMEOUTS = 5  # each costs a whole time limit, and a rule that hangs may do so on every file
@@ -209,9 +209,9 @@ class Reading:
         row = FileRow(path, self._stamps[path], self._blob_ids.get(path), language, vault, skipped, warning)
         return self._files.replace(self.known[path].key, row) if path in self.known else self._files.add(row)
 
-    def _outcome(self, path: str, reply: Reply | Death) -> Extracted | str:
+    def _outcome(self, path: str, reply: Reply | WorkerFailure) -> Extracted | str:
         """Return what was extracted from a file, or the reason to skip it."""
-        if not isinstance(reply, Death):
+        if not isinstance(reply, WorkerFailure):
             if reply.rule_error:
                 raise RuleError(reply.rule_error)
             return reply.extracted or str(reply.skipped)

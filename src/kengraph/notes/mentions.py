@@ -28,8 +28,8 @@ def comparable(text: str) -> str:
 def spellings(name: str) -> set[str]:
     """None for a name that would be found everywhere."""
     name = comparable(" ".join(name.split()))
-    is_telling = len(name) >= (2 if _UNSPACED.search(name) else 3) and any(map(str.isalpha, name))
-    if not is_telling or name in _NAMES_NOTHING:
+    is_significant = len(name) >= (2 if _UNSPACED.search(name) else 3) and any(map(str.isalpha, name))
+    if not is_significant or name in _NAMES_NOTHING:
         return set()
     return {unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name)}
 

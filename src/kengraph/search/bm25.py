@@ -68,7 +68,9 @@ def _terms(text: str) -> tuple[list[str], dict[str, float]]:
     """The query's words, and with their weights the identifiers that they may spell together."""
     tokens = [words.parts(token.decode()) for token in words.tokens(text)]
     split = [word for token in tokens for word in token]
-    plain = list(dict.fromkeys(list(filter(words.is_telling, split)) or split))[:_MAX_WORDS]
-    pairs = {first + second: _JOINED_PAIR for first, second in pairwise(split[:_MAX_WORDS]) if words.is_telling(first)}
+    plain = list(dict.fromkeys(list(filter(words.is_significant, split)) or split))[:_MAX_WORDS]
+    pairs = {
+        first + second: _JOINED_PAIR for first, second in pairwise(split[:_MAX_WORDS]) if words.is_significant(first)
+    }
     wholes = ["".join(token) for token in (*tokens[:_MAX_WORDS], split[:_MAX_WORDS]) if len(token) > 1]
     return plain, pairs | dict.fromkeys(wholes, 1.0)

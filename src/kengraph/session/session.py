@@ -120,7 +120,7 @@ class Session:
         """
         self.require_present()
         local = self.local  # first, or a project that has moved would look empty
-        if not has_custom_cache() and identity.needs_settling(self.root):
+        if not has_custom_cache() and identity.needs_migration(self.root):
             self._settle()
         if (live := self.live) and not rebuild and jobs is None:
             done = live.update(self.database, self.progress)

@@ -1,4 +1,4 @@
-"""Share out a file's text among its nodes. A node's share is its passage, which is what search finds.
+"""Divide a file's text among its nodes. A node's part is its passage, which is what search finds.
 
 Invariant: a file's passages depend only on its path, its text and its nodes.
 """
@@ -18,22 +18,22 @@ from kengraph.text import words
 
 UNSEARCHED_KINDS = BLOCK_KINDS | {"import", "attachment", "placeholder", "tag"}
 _OWNING_KINDS = TYPE_KINDS | {"function", "type_alias", "module", "heading"}
-_MAX_COUNTED = 2**17 - 2  # bytes, of which no more than 65,535 can end a word
+_MAX_COUNTED = 2**17 - 2  # bytes; they hold at most 65,535 words, so the count fits in 16 bits
 _SPACE = ord(" ")
 _COMMENT_MARKS = " \t#/*!\"'"
-_BORROWED_LINES, _MAX_BORROWED = 4, 400  # how much a node quotes of lines that are another's
+_BORROWED_LINES, _MAX_BORROWED = 4, 400  # how much a node with no lines of its own takes from its owner
 
 
 class Passage(NamedTuple):
     node: NodeRow
     name: str
-    context: str  # where it stands: its file, and the definitions or sections around it
+    context: str  # its file, and the definitions or sections around it
     doc: str
     body: str
 
 
 def passages(path: str | None, text: str, nodes: Sequence[NodeRow]) -> list[Passage]:
-    """In the order of their ids."""
+    """Return the passages of a file's nodes, sorted by id."""
     lines = text.split("\n")
     searched = sorted((node for node in nodes if node.kind not in UNSEARCHED_KINDS), key=lambda node: node.local_id)
     spans, outer = _own_lines(lines, searched)
@@ -52,7 +52,7 @@ def passages(path: str | None, text: str, nodes: Sequence[NodeRow]) -> list[Pass
 
 
 def words_of(path: str | None, text: str, nodes: Sequence[NodeRow]) -> Words:
-    """What the full-text index takes. Workers prepare it, since it is most of that index's cost."""
+    """Prepare a file's rows for the full-text index. Workers do this, since it is most of that index's cost."""
     found, indexed = passages(path, text, nodes), words.indexed
     contexts = {context: indexed(context) for context in {passage.context for passage in found}}
     # Tests repeat themselves, and can be most of a project. Their repeats would cost every index and every query.
@@ -66,19 +66,19 @@ def words_of(path: str | None, text: str, nodes: Sequence[NodeRow]) -> Words:
 
 
 def own_words(kind: str, attrs: Mapping[str, Any]) -> str:
-    """A definition's doc, or a record's text."""
+    """Return a definition's doc, or a record's text."""
     return str(attrs.get("text" if kind in ENTITY_KINDS or attrs.get("recorded") else "doc") or "")
 
 
 def is_comment(line: str) -> bool:
-    """In most languages. Those right above a definition belong to it."""
+    """Whether a line is a comment, in most languages. Comments right above a definition belong to it."""
     return line.lstrip().startswith(("#", "//", "/*", "*"))
 
 
 def _own_lines(lines: Sequence[str], nodes: Sequence[NodeRow]) -> tuple[dict[str, list[slice]], dict[str, str]]:
-    """By local id: the lines that are a node's and no inner one's, and for a heading the titles of those above it.
+    """Return two maps by local id: each node's lines without its inner nodes', and each heading's outer titles.
 
-    A field has none, so that its class or the method that sets it stays whole.
+    A field has no lines of its own, so that its class or the method that sets it stays whole.
     """
     owners, titles, outer = [""] * len(lines), {"": ""}, {}
     cuts = {0, len(lines)}  # wherever the owner may change
@@ -105,7 +105,7 @@ def _body(lines: list[str], spans: list[slice] | None, node: NodeRow, doc: str) 
     if spans is None:
         if not node.first_line or node.kind == "document":
             return ""
-        if node.kind in ENTITY_KINDS:  # a decision, say, that a whole note states
+        if node.kind in ENTITY_KINDS:  # such as a decision that is a whole note
             return "\n".join(lines[node.first_line - 1 : node.end_line])
         borrowed = lines[node.first_line - 1 : min(node.end_line or 0, node.first_line + _BORROWED_LINES)]
         return "\n".join([line[:_MAX_BORROWED] for line in borrowed])[:_MAX_BORROWED]
@@ -117,7 +117,7 @@ def _body(lines: list[str], spans: list[slice] | None, node: NodeRow, doc: str) 
 
 
 def _file_name(path: str, node: NodeRow) -> str:
-    """Not a module's own name, which linking gives it later."""
+    """Return the name to search a file by. A module's real name is not known until linking."""
     if node.kind == "document":
         attrs = json.loads(node.attrs)
         return " ".join([node.name, *attrs.get("aliases", ())])

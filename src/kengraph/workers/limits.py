@@ -1,4 +1,4 @@
-"""What one file may cost a worker. Past either limit the worker ends, and its pool finds out which file it was."""
+"""Time and memory limits for one file. A worker that exceeds one is ended, and its pool finds the file."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
-Job: TypeAlias = tuple[str, bytes]  # a path, and what is to be done for it
+Job: TypeAlias = tuple[str, bytes]  # a path, and the job's input
 _REARM_SECONDS = 0.5  # setting the timer starts a thread, which costs too much to do for every file
 
 
@@ -22,12 +22,12 @@ class TimeLimit(NamedTuple):
 
 
 PARSING = TimeLimit(10, 30)  # real code takes one to three seconds for each megabyte
-LINKING = TimeLimit(120, 0)  # the first file can have to work out much of what the others will reuse
+LINKING = TimeLimit(120, 0)  # the first file may compute much of what the others will reuse
 PARSING_BYTES = 4 * 2**30  # real code takes about 200 MB for each megabyte
 
 
 def timed(jobs: Iterable[Job], limit: TimeLimit) -> Iterator[Job]:
-    """The timer ends the process even from inside the parser or a regular expression."""
+    """Yield the jobs, each under a timer that ends the process even inside the parser or a regular expression."""
     ends_at = 0.0
     with open(os.devnull, "wb") as nowhere:
         for job in jobs:
@@ -40,11 +40,11 @@ def timed(jobs: Iterable[Job], limit: TimeLimit) -> Iterator[Job]:
 
 
 def cap_memory() -> None:
-    """Only Linux enforces one."""
+    """Limit this process's memory. Only Linux enforces such a limit."""
     if sys.platform == "linux":
         import resource
 
-        present, most = resource.getrlimit(resource.RLIMIT_DATA)
-        if present == resource.RLIM_INFINITY or present > PARSING_BYTES:
-            resource.setrlimit(resource.RLIMIT_DATA, (PARSING_BYTES, most))
+        soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        if soft == resource.RLIM_INFINITY or soft > PARSING_BYTES:
+            resource.setrlimit(resource.RLIMIT_DATA, (PARSING_BYTES, hard))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a crash must leave no file in the project

@@ -19,20 +19,20 @@ def send(stream: IO[bytes], message: Any) -> None:
     stream.flush()
 
 
-def receive(stream: IO[bytes], shape: Any) -> Any:
-    """None once the other side is gone."""
+def receive(stream: IO[bytes], message_type: Any) -> Any:
+    """Read one message, or return None if the other side has closed the pipe."""
     size = int.from_bytes(stream.read(8))
     body = stream.read(size)
-    return msgspec.msgpack.decode(body, type=shape) if size and len(body) == size else None
+    return msgspec.msgpack.decode(body, type=message_type) if size and len(body) == size else None
 
 
-def serve(briefing_shape: Any, start: Callable[[Any], Callable[[list[Job]], Iterator[object]]]) -> None:
-    """A worker's life: read a briefing, then answer each batch of jobs, until the parent's pipe closes."""
+def serve(setup_type: Any, start: Callable[[Any], Callable[[list[Job]], Iterator[object]]]) -> None:
+    """Run a worker: read the setup message, then answer each batch of jobs until the parent's pipe closes."""
     requests, replies = sys.stdin.buffer, os.fdopen(sys.stdout.fileno(), "wb")  # buffered, whatever the environment
     with suppress(BrokenPipeError):
-        if (briefing := receive(requests, briefing_shape)) is not None:
-            answer = start(briefing)
+        if (setup := receive(requests, setup_type)) is not None:
+            answer = start(setup)
             send(replies, True)
             while batch := receive(requests, list[Job]):
                 send(replies, list(answer(batch)))
-    os._exit(0)  # freeing everything in an orderly way would take a while, and serve nobody
+    os._exit(0)  # a normal exit would spend time freeing memory for nothing

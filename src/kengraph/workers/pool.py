@@ -20,8 +20,8 @@ _DEFAULT_MAX_WORKERS = 8  # beyond this, storing the results is what takes the t
 _JOB_OVERHEAD_BYTES = 200  # even an empty file takes some time
 
 
-class Death(NamedTuple):
-    """In place of a reply."""
+class WorkerFailure(NamedTuple):
+    """Takes the place of a reply when the worker crashed or ran out of time."""
 
     after_seconds: float
     job_size: int
@@ -33,10 +33,10 @@ def worker_count(jobs: int | None) -> int:
 
 
 class IdleWorkers:
-    """Workers that wait for a pool. Starting one and compiling its rules is most of the time that an edit takes."""
+    """Workers that are ready for a pool to use. Starting one and compiling its rules is most of an edit's time."""
 
-    def __init__(self, *unbriefed: Process, keeps_one: bool = False) -> None:
-        self.unbriefed = list(unbriefed)
+    def __init__(self, *fresh: Process, keeps_one: bool = False) -> None:
+        self.fresh = list(fresh)
         self.keeps_one = keeps_one  # between updates
         self._kept: _Worker[Any] | None = None
 
@@ -58,19 +58,19 @@ class IdleWorkers:
 
 class WorkerPool(Generic[R]):
     def __init__(
-        self, module: str, briefing: object, reply_shape: type[R], jobs: int | None, idle: IdleWorkers | None = None
+        self, module: str, setup: object, reply_type: type[R], jobs: int | None, idle: IdleWorkers | None = None
     ) -> None:
         """Each worker runs the `serve` function of `module`."""
-        self._worker_arguments = module, briefing, reply_shape
+        self._worker_arguments = module, setup, reply_type
         self._idle = idle or IdleWorkers()
         self._size = worker_count(jobs)
         self._batches: SimpleQueue[list[Job] | None] = SimpleQueue()
-        self._results: SimpleQueue[list[tuple[str, R | Death]] | Exception | None] = SimpleQueue()
+        self._results: SimpleQueue[list[tuple[str, R | WorkerFailure]] | Exception | None] = SimpleQueue()
 
     def run(
         self, jobs: Iterator[Job], batch_bytes: int, meanwhile: Callable[[], None] = lambda: None
-    ) -> Generator[tuple[str, R | Death]]:
-        """Each job's path with its reply, in no particular order. A worker is started only once it has a batch.
+    ) -> Generator[tuple[str, R | WorkerFailure]]:
+        """Yield each job's path and reply, in no particular order. A worker is started only once it has a batch.
 
         `meanwhile` is called when all jobs are handed out, before the wait for the last of them.
         """
@@ -80,7 +80,7 @@ class WorkerPool(Generic[R]):
             for batch in _batched(jobs, batch_bytes):
                 if len(workers) < self._size:
                     warm = self._idle.take(self._worker_arguments)
-                    workers.append(warm or _Worker(*self._worker_arguments, [] if workers else self._idle.unbriefed))
+                    workers.append(warm or _Worker(*self._worker_arguments, [] if workers else self._idle.fresh))
                     Thread(target=self._serve, args=[workers[-1]], daemon=True).start()
                 self._batches.put(batch)
                 waiting += 1
@@ -112,8 +112,8 @@ class WorkerPool(Generic[R]):
             if worker.is_retired:
                 worker.stop()
 
-    def _next_results(self) -> Iterator[tuple[str, R | Death]]:
-        """Until one more batch is done."""
+    def _next_results(self) -> Iterator[tuple[str, R | WorkerFailure]]:
+        """Yield results until one more batch is done."""
         while results := self._results.get():
             if isinstance(results, Exception):
                 raise results
@@ -121,17 +121,17 @@ class WorkerPool(Generic[R]):
 
 
 class _Worker(Generic[R]):
-    def __init__(self, module: str, briefing: object, reply_shape: type[R], unbriefed: list[Process]) -> None:
-        self._unbriefed = unbriefed
-        self.arguments = module, briefing, reply_shape
+    def __init__(self, module: str, setup: object, reply_type: type[R], fresh: list[Process]) -> None:
+        self._fresh = fresh
+        self.arguments = module, setup, reply_type
         self._module = module
-        self._briefing = briefing
-        self._reply_shape = reply_shape
+        self._setup = setup
+        self._reply_type = reply_type
         self._process: Process | None = None
         self.is_retired = False
 
-    def answer(self, batch: list[Job]) -> Iterator[list[tuple[str, R | Death]]]:
-        """If the process dies, each job gets a try of its own. That finds the culprit, and the death may be chance."""
+    def answer(self, batch: list[Job]) -> Iterator[list[tuple[str, R | WorkerFailure]]]:
+        """Run a batch. If the process dies, retry each job alone, which finds the culprit or shows it was chance."""
         if isinstance(whole := self._ask(batch), list):
             yield [(path, reply) for (path, _), reply in zip(batch, whole, strict=True)]
             return
@@ -139,21 +139,21 @@ class _Worker(Generic[R]):
             replies = self._ask([job])
             yield [(job[0], replies[0] if isinstance(replies, list) else replies)]
 
-    def _ask(self, batch: list[Job]) -> list[R] | Death:
+    def _ask(self, batch: list[Job]) -> list[R] | WorkerFailure:
         if self.is_retired:
-            return Death(0, 0)
+            return WorkerFailure(0, 0)
         process = self._process or self._start()
         assert process.stdin and process.stdout
         started = time.monotonic()
         with suppress(OSError):  # a dead worker shows below, as a missing reply
             messages.send(process.stdin, batch)
-        replies: list[R] | None = messages.receive(process.stdout, list[self._reply_shape])  # type: ignore[name-defined]
+        replies: list[R] | None = messages.receive(process.stdout, list[self._reply_type])  # type: ignore[name-defined]
         if replies is None:
             self.stop()
-        return Death(time.monotonic() - started, len(batch[0][1])) if replies is None else replies
+        return WorkerFailure(time.monotonic() - started, len(batch[0][1])) if replies is None else replies
 
     def retire(self) -> None:
-        """From any thread."""
+        """Kill the process and take no more jobs. Any thread may call this."""
         self.is_retired = True
         if process := self._process:
             process.kill()
@@ -165,10 +165,10 @@ class _Worker(Generic[R]):
             processes.stop(process)
 
     def _start(self) -> Process:
-        process = self._process = self._unbriefed.pop() if self._unbriefed else processes.start(self._module)
+        process = self._process = self._fresh.pop() if self._fresh else processes.start(self._module)
         assert process.stdin and process.stdout
         with suppress(OSError):
-            messages.send(process.stdin, self._briefing)
+            messages.send(process.stdin, self._setup)
         if not messages.receive(process.stdout, bool):
             raise KenGraphError("A worker process could not start. Check the free memory, or reinstall kengraph.")
         return process

@@ -1,4 +1,4 @@
-"""Start worker processes. This module is light, so that one can be starting while we still load the rest.
+"""Start worker processes. This module imports little, so that a worker can start while the rest of kg loads.
 
 Workers are plain subprocesses: `multiprocessing` would run the caller's main script again wherever it cannot fork,
 and its pools cannot tell which job killed a worker.
@@ -18,8 +18,8 @@ Process: TypeAlias = "subprocess.Popen[bytes]"
 
 
 def start(module: str) -> Process:
-    """It runs the module's `serve` function."""
-    # With -P the current folder, which may be a stranger's repository, is not searched for modules.
+    """Start a process that runs the module's `serve` function."""
+    # With -P the current folder, which may be an untrusted repository, is not searched for modules.
     script = f"import gc, sys; gc.disable(); sys.path[:] = sys.argv[1:]; from {module} import serve; serve()"
     command = [sys.executable, "-P", "-c", script, *filter(None, sys.path)]
     # Ctrl-C goes to the terminal's process group, and only the parent should decide what it means.
@@ -37,8 +37,8 @@ def stop(process: Process) -> None:
 
 
 def _start_on_linux(command: list[str]) -> Process:
-    """A worker ends when it finds its pipe closed, but a busy one does not look. So it gets a lifeline: a second pipe,
-    which nobody writes to, and whose closing has the kernel end the worker with SIGIO.
+    """Start a worker that dies with its parent. An idle worker notices that its input has closed, but a busy one does
+    not. So it gets a second pipe that nobody writes to, and when that closes, the kernel ends the worker with SIGIO.
     """
     import fcntl
 
@@ -50,7 +50,7 @@ def _start_on_linux(command: list[str]) -> Process:
         with suppress(OSError):
             fcntl.fcntl(theirs, fcntl.F_SETOWN, process.pid)
             fcntl.fcntl(theirs, fcntl.F_SETFL, os.O_ASYNC)
-            # A wide pipe takes a batch's replies without waiting for our thread to run.
+            # A large pipe buffer holds a batch's replies without waiting for our thread to run.
             fcntl.fcntl(process.stdout, fcntl.F_SETPIPE_SZ, 2**20)
         return process
     finally:

@@ -19,7 +19,7 @@ from kengraph.sources.head import read_head
 
 if TYPE_CHECKING:
     from kengraph.history.archive import Row
-    from kengraph.history.snapshots import Indexed, Keeper
+    from kengraph.history.snapshots import Indexed, SnapshotManager
     from kengraph.model.graph import Subgraph
     from kengraph.model.snapshots import ContextFreshness, ContextSnapshot, Pruned, Snapshots
 
@@ -45,8 +45,8 @@ class HistoryQuestions(Questions):
         session = self._session
         session.require_present()
         check_request(label, ttl, if_changed)
-        with closing(_keeper(session)) as keeper:
-            row = session.retry_if_corrupt(lambda: _take(session, keeper, label, ttl, if_changed))
+        with closing(_snapshot_manager(session)) as manager:
+            row = session.retry_if_corrupt(lambda: _take(session, manager, label, ttl, if_changed))
         if label and row.git_commit and git.commit_of(session.root, label):
             session.warn(f"`{label}` is also a git revision, but to kg it now means this snapshot.")
         return _result(session, row, ContextFreshness.FRESH)
@@ -58,9 +58,9 @@ class HistoryQuestions(Questions):
 
         session = self._session.present
         now = _indexed(session)
-        with closing(_keeper(session)) as keeper, keeper.archive.one_state():
-            rows = kept(keeper.archive)
-            shown = _judged(session, keeper, now, rows[: limit or None])
+        with closing(_snapshot_manager(session)) as manager, manager.archive.consistent_reads():
+            rows = kept(manager.archive)
+            shown = _judged(session, manager, now, rows[: limit or None])
         return Snapshots(shown, len(rows), len(shown) < len(rows))
 
     def delete_snapshot(self, name: str) -> ContextSnapshot:
@@ -68,11 +68,11 @@ class HistoryQuestions(Questions):
         from kengraph.history.snapshots import named, unknown
 
         self._session.require_present()
-        with closing(_keeper(self._session)) as keeper:
-            row = named(keeper.archive.rows(), name)
+        with closing(_snapshot_manager(self._session)) as manager:
+            row = named(manager.archive.rows(), name)
             if row is None:
                 raise unknown(name)
-            return _delete(self._session, keeper, [row]).snapshots[0]
+            return _delete(self._session, manager, [row]).snapshots[0]
 
     def prune_snapshots(self) -> Pruned:
         """Delete those that have expired, and the cached past graphs that exceed the cap."""
@@ -82,15 +82,15 @@ class HistoryQuestions(Questions):
         session = self._session
         session.require_present()
         trimmed = cache.trim(session.local, session.past_cache_size())
-        with closing(_keeper(session)) as keeper:
-            pruned = _delete(session, keeper, [row for row in keeper.archive.rows() if row.has_expired(time.time())])
+        with closing(_snapshot_manager(session)) as manager:
+            pruned = _delete(session, manager, [row for row in manager.archive.rows() if row.has_expired(time.time())])
         return Pruned(pruned.snapshots, pruned.freed_bytes + trimmed)
 
 
-def _keeper(session: Session) -> Keeper:
-    from kengraph.history.snapshots import Keeper
+def _snapshot_manager(session: Session) -> SnapshotManager:
+    from kengraph.history.snapshots import SnapshotManager
 
-    return Keeper(session.root, session.local)
+    return SnapshotManager(session.root, session.local)
 
 
 def _indexed(session: Session, sync: bool = True) -> Indexed:
@@ -99,7 +99,7 @@ def _indexed(session: Session, sync: bool = True) -> Indexed:
     return session.ask(lambda _: indexed(session.root, session.database), sync)
 
 
-def _take(session: Session, keeper: Keeper, label: str | None, ttl: str | None, if_changed: bool) -> Row:
+def _take(session: Session, manager: SnapshotManager, label: str | None, ttl: str | None, if_changed: bool) -> Row:
     from kengraph.history.snapshots import FileChangedError
 
     attempts = 0
@@ -109,7 +109,7 @@ def _take(session: Session, keeper: Keeper, label: str | None, ttl: str | None, 
             session.warn(warning)
         head = read_head(session.root)
         try:
-            row = keeper.take(_indexed(session, sync=False), head, label, ttl, if_changed)
+            row = manager.take(_indexed(session, sync=False), head, label, ttl, if_changed)
         except FileChangedError:
             if (attempts := attempts + 1) == _ATTEMPTS:
                 raise
@@ -118,18 +118,20 @@ def _take(session: Session, keeper: Keeper, label: str | None, ttl: str | None, 
             return row
 
 
-def _delete(session: Session, keeper: Keeper, rows: Sequence[Row]) -> Pruned:
+def _delete(session: Session, manager: SnapshotManager, rows: Sequence[Row]) -> Pruned:
     # With no update first: on a full disk that would fail, just when the space is needed.
     from kengraph.model.snapshots import Pruned
 
-    deleted = _judged(session, keeper, _indexed(session, sync=False), rows) if rows else ()
-    return Pruned(deleted, keeper.delete(rows))
+    deleted = _judged(session, manager, _indexed(session, sync=False), rows) if rows else ()
+    return Pruned(deleted, manager.delete(rows))
 
 
-def _judged(session: Session, keeper: Keeper, now: Indexed, rows: Sequence[Row]) -> tuple[ContextSnapshot, ...]:
+def _judged(
+    session: Session, manager: SnapshotManager, now: Indexed, rows: Sequence[Row]
+) -> tuple[ContextSnapshot, ...]:
     from kengraph.history.comparing import Freshness
 
-    freshness = Freshness(now.entries, keeper.archive.load)
+    freshness = Freshness(now.entries, manager.archive.load)
     return tuple(_result(session, row, freshness.of(row.tree)) for row in rows)
 
 

@@ -43,7 +43,7 @@ class StaticModel:
 
     def embed_passages(self, passages: Sequence[Passage]) -> Floats:
         numbers: dict[str, int] = {}
-        numbered = words.Remembered(lambda token: [numbers.setdefault(word, len(numbers)) for word in _words(token)])
+        numbered = words.TokenCache(lambda token: [numbers.setdefault(word, len(numbers)) for word in _words(token)])
         fields = [
             list(chain.from_iterable(map(numbered.__getitem__, words.tokens(text)))) if text else []
             for passage in passages
@@ -78,7 +78,7 @@ def _summed(fields: list[list[int]], vectors: NDArray[np.int32]) -> Floats:
 
 
 def _words(token: str) -> list[str]:
-    return [word for word in words.parts(token) if words.is_telling(word) and not word.isdigit()]
+    return [word for word in words.parts(token) if words.is_significant(word) and not word.isdigit()]
 
 
 def _opening(passage: Passage) -> str:
