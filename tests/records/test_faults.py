@@ -90,7 +90,7 @@ def test_ctrl_c_at_any_line_of_a_write_leaves_the_old_file_or_the_new_and_no_loc
 def test_a_full_disk_is_named_and_leaves_the_file_as_it_was(folder, kept, room):
     done = folder.kg(*COMMANDS[kept.name], preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
     assert done.returncode == 2
-    assert done.stderr.startswith(f"kg: Cannot write .kg/{kept.name}: File too large. It is as it was.")
+    assert done.stderr.startswith(f"kg: Cannot write .kg/{kept.name}: File too large. It was not changed.")
     assert (kept.read_bytes(), litter(folder)) == (OLD[kept.name], [])
     edit(folder, kept)
     assert b"late" in kept.read_bytes()
@@ -140,7 +140,7 @@ def outside(tmp_path):
 def test_a_link_or_a_pipe_in_the_way_is_refused_by_name(folder, outside, name, place, trap):
     trapped = folder.root / ".kg" / place.format(name)
     lay_trap(trapped, trap, outside)
-    with pytest.raises(ERRORS[name], match=f"{trapped.name} is (a link|no folder|no regular file)"):
+    with pytest.raises(ERRORS[name], match=f"{trapped.name} is (a link|not a folder|not a regular file)"):
         edit(folder, folder.root / name)
 
 
@@ -194,7 +194,7 @@ def test_nesting_within_the_limit_survives_a_rewrite(folder):
         ('{"entities": [{}], "version": 2}', "has version 2"),
         (
             '{"entities": [{"type": "file", "canonical_name": "a", "text": "one", "text": "two"}]}',
-            "'text' stands twice",
+            "'text' appears twice",
         ),
     ],
     ids=["deep", "bottomless", "long number", "a million faults", "version last", "twice"],

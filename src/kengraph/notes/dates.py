@@ -1,4 +1,4 @@
-"""Daily notes: which they are, and the titles that they go by."""
+"""Recognise daily notes, and work out their titles."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from functools import cache
 from kengraph.model import paths
 from kengraph.notes.vaults import Vault
 
-# Not `calendar`'s, which follow the locale.
+# The `calendar` module's names are not used, since they follow the locale.
 _MONTHS = (
     *("January", "February", "March", "April", "May", "June"),
     *("July", "August", "September", "October", "November", "December"),
@@ -40,8 +40,8 @@ def is_daily(path: str, vault: Vault) -> bool:
     return bool(day_of(path, vault) or _in_vaults_format(paths.without_suffix(path), vault))
 
 
-def titled(day: date, form: str) -> str:
-    return "".join(_spelled(token, day) for token in _TOKEN.findall(form))
+def formatted_title(day: date, form: str) -> str:
+    return "".join(_formatted(token, day) for token in _TOKEN.findall(form))
 
 
 def _in_vaults_format(stem: str, vault: Vault) -> re.Match[str] | None:
@@ -59,14 +59,14 @@ def _pattern(form: str) -> re.Pattern[str]:
         name = unnamed.get(token.upper()) if token[0] != "m" else None
         if name and not any(f"<{name}>" in part for part in parts):
             parts.append(rf"(?P<{name}>\d{{{len(token)},{max(2, len(token))}}})")
-        elif _spelled(token, date(2000, 1, 1)) == token.strip("[]'"):
+        elif _formatted(token, date(2000, 1, 1)) == token.strip("[]'"):
             parts.append(re.escape(token.strip("[]'")))
         else:
             parts.append(r"\w{1,12}+" if len(token) > 2 or token[-1] == "o" else r"\d{1,2}+")
     return re.compile("".join(parts))
 
 
-def _spelled(token: str, day: date) -> str:
+def _formatted(token: str, day: date) -> str:
     month, weekday = _MONTHS[day.month - 1], _DAYS[day.weekday()]
     ordinal = "th" if 10 < day.day < 20 else {1: "st", 2: "nd", 3: "rd"}.get(day.day % 10, "th")
     spellings = {

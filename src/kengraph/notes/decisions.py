@@ -1,4 +1,4 @@
-"""Tell whether a note is a decision, an incident or a pattern: by its `type`, or by being written as an ADR."""
+"""Tell whether a note is a decision, an incident or a pattern: by its `type`, or by its ADR layout."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ _CITED_NUMBER = re.compile(r"(?i)\b(?:adr[-_ #]*)0*(\d{1,9})|[:\s\"'\[]0*(\d{1,9
 class Subject(NamedTuple):
     kind: str
     status: str
-    label: str | None  # under which other decisions can cite it by number
+    label: str | None  # the label by which other decisions can cite its number
     supersessions: list[Link]  # to the decisions that it replaces, or that replace it
 
 

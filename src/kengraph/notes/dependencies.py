@@ -11,7 +11,7 @@ from kengraph.notes.names import folded
 
 
 def on_file_name(path: str) -> int:
-    """Which files and folders anywhere have this name, whatever their suffix, and what kind of node each is."""
+    """The dependency on which files and folders have this name, with any suffix, and on their kinds of node."""
     return hashed(f"file {folded(paths.base_name(path)).partition('.')[0]}")
 
 
@@ -31,10 +31,10 @@ def on_published(key: str) -> int:
     return hashed(key)
 
 
-def changed_paths(before: Collection[str], after: Collection[str], reshaped: Iterable[str]) -> Iterator[int]:
+def changed_paths(before: Collection[str], after: Collection[str], gained_or_lost_node: Iterable[str]) -> Iterator[int]:
     old, new = set(before), set(after)
     moved = (old ^ new) | (paths.folders_of(old) ^ paths.folders_of(new)) if old != new else set()
-    moved.update(reshaped)
+    moved.update(gained_or_lost_node)
     yield from map(on_file_name, moved)
     yield from map(on_contents, paths.folders_of(moved))
 

@@ -1,4 +1,4 @@
-"""The dialects of notes, as the ways in which they differ. No other code asks for a dialect by name."""
+"""The dialects of notes, each described by its features. No other code tests for a dialect by name."""
 
 from __future__ import annotations
 

@@ -27,9 +27,9 @@ from kengraph.notes.readers.front_matter import strings
 from kengraph.notes.suffixes import suffix_of, without_note_suffix
 from kengraph.notes.vaults import Vault, Vaults
 
-_MAX_LABEL = 80  # characters of a block's text that stand for it
+_MAX_LABEL = 80  # characters of a block's text that are used as its label
 _BLOCK_MARKUP = re.compile(r"\{: [^{}]*\}|\^[\w-]+\s*$|^\s*[\w-]+::.*|^\s*(?:[-*+>]|\d+\.|```.*|\$\$)", re.MULTILINE)
-_MAY_NAME_CODE = re.compile(r"(?=[^A-Z_./:(]*+.)[\w$@./:#\\>-]++(?:\(.*\))?")  # one word, but no plain one
+_MAY_NAME_CODE = re.compile(r"(?=[^A-Z_./:(]*+.)[\w$@./:#\\>-]++(?:\(.*\))?")  # one word, but not an ordinary one
 
 
 class NoteFacts(NamedTuple):
@@ -76,14 +76,14 @@ def _placed(link: Link, source: str, places: Places) -> PlacedLink:
 
 
 def _describe(path: str, parsed: Parsed, vault: Vault) -> tuple[str, dict[str, Any], list[str]]:
-    """A note's name, its attributes, and the titles by which a wikilink can find it."""
+    """Return a note's name, its attributes, and the titles by which a wikilink can find it."""
     dialect, properties = vault.dialect, parsed.properties
     name = unicodedata.normalize("NFC", without_note_suffix(paths.base_name(path)))
     titles = strings(properties, "title")[:1]
     if dialect.file_names_are_encoded:
         name = unquote(name.replace("___", "/"))
         day = dates.day_of(path, vault)
-        titles += [dates.titled(day, vault.daily_title_format), day.isoformat()] if day else [name]
+        titles += [dates.formatted_title(day, vault.daily_title_format), day.isoformat()] if day else [name]
     heading = [first.title for first in parsed.headings[:1] if first.title and _is_title(first, parsed)]
     title = unicodedata.normalize("NFC", (titles + heading + [name])[0])
     aliases = strings(properties, "aliases", "alias", separators=",")
@@ -101,13 +101,13 @@ def _describe(path: str, parsed: Parsed, vault: Vault) -> tuple[str, dict[str, A
 
 
 def _page_address(path: str, ids: list[str], vault: Vault) -> str:
-    """Without the numbers that put files in order, and with the page's id for its name."""
+    """Return a page's URL path. Ordering prefixes such as `01-` are dropped, and the page's id replaces its name."""
     parts = paths.without_suffix(path).removeprefix(vault.root + "/").split("/")
     return "".join("/" + re.sub(r"^\d+[-_. ]+(?=\D)", "", part) for part in (*parts[:-1], *(ids or parts)[-1:]))
 
 
 def _is_title(heading: Heading, parsed: Parsed) -> bool:
-    """Where the file's name is the title, the first heading is some section well into the note."""
+    """Whether a first heading is the note's title. If the file name is the title, it is just a later section."""
     return heading.level == 1 or not parsed.prose()[: heading.start].strip(HIDDEN + " \t\n")
 
 
@@ -130,7 +130,7 @@ def _anchors(parsed: Parsed, places: Places) -> dict[str, str]:
     anchors = {facts.ANY_ANCHOR: ""} if parsed.has_generated_anchors else {}
 
     def add(name: str, local_id: str) -> None:
-        """Under its loose key; if another place has that, as it is."""
+        """Add an anchor under its loose key or, if another section has that key, under its full name."""
         if anchors.setdefault(loose(name), local_id) != local_id:
             anchors.setdefault(folded(name), local_id)
 

@@ -14,13 +14,13 @@ class NoteInterface(Struct, array_like=True, gc=False):
     """Every fact that another note can read. It has no positions, so most edits relink no other note."""
 
     anchors: dict[str, str]  # each way to name a place in the note, and the local id of its node
-    published: dict[str, str]  # what finds the note, or a place in it, without knowing its path; and the local id
+    published: dict[str, str]  # each key that finds the note or a part of it without its path, and the local id
     github_anchors: dict[str, str] | None  # as `anchors`, but only those that GitHub has. None unless it is Markdown.
     line_count: int
 
 
 class PlacedLink(Struct, array_like=True, gc=False):
-    """A `Link`, at its line and in its section or block."""
+    """A `Link` with its line, its column and the section or block that contains it."""
 
     source: str
     line: int

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from kengraph.model import paths
 from kengraph.notes import facts
-from kengraph.notes.library import Library, Namesakes
+from kengraph.notes.library import Library, NameMatches
 from kengraph.notes.names import folded, loose
 from kengraph.notes.renderers import Renderer
 from kengraph.notes.vaults import Vault
@@ -34,7 +34,7 @@ _MAX_CANDIDATES = 20
 
 class Choice(NamedTuple):
     path: str
-    rivals: tuple[str, ...] = ()  # all that it could mean, if there are several
+    candidates: tuple[str, ...] = ()  # every file that it could mean, if there are several
 
 
 class FileFinder:
@@ -48,7 +48,7 @@ class FileFinder:
         self._paths_may_be_names = self._dialect.paths_may_be_names or (has_wikilinks and self._vault == Vault())
 
     def may_be_generated(self, target: str) -> bool:
-        """A site has pages that no file is the source of."""
+        """Whether a missing target may be a page that the site generates without a source file."""
         if self._renderer is Renderer.ISSUE_FORM or (self._renderer is Renderer.SITE and self._may_be_served(target)):
             return True
         return bool(self._is_site and _PAGE_ADDRESS.search(target) and self._is_markdown)
@@ -61,7 +61,7 @@ class FileFinder:
         return any(self._library.has_folder(path) or self._file_at(path) for path in tried)
 
     def _may_be_served(self, target: str) -> bool:
-        """A site whose rules we do not know can serve anything from its root, and any asset under another path."""
+        """Whether a site with unknown rules may serve it: any path from its root, or an asset under another path."""
         if self._library.is_note(target):
             return False
         return target.startswith("/") or bool(self._library.named(paths.base_name(target), self._vault).files)
@@ -71,10 +71,10 @@ class FileFinder:
         if is_name and not is_relative:
             named = self._by_name(target)
             return named if named and self._library.is_note(named.path) else self._by_title(target) or named
-        for start in self.starts(target):
+        for start in self.possible_paths(target):
             if found := self._file_at(start):
                 return Choice(found)
-        if self._renderer is Renderer.SITE and (found := self._readme_as_index(next(self.starts(target)))):
+        if self._renderer is Renderer.SITE and (found := self._readme_as_index(next(self.possible_paths(target)))):
             return Choice(found)
         if self._paths_may_be_names and not is_relative:
             return self._by_name(target)
@@ -86,9 +86,9 @@ class FileFinder:
         return self._library.file(paths.join(paths.parent(path), "README.md")) if is_index else None
 
     def as_on_github(self, path: str) -> Choice | None:
-        """The path must be whole and in the right case. A folder stands for its README."""
+        """Resolve a path as GitHub does: it must be complete and in the right case. A folder means its README."""
         found = self._library.file(path)
-        # macOS may store a name with its accents apart, while git has them composed.
+        # macOS may store a name with decomposed accents, while git has them composed.
         if found and unicodedata.normalize("NFC", found) == unicodedata.normalize("NFC", path):
             return Choice(found)
         if not self._library.has_folder(path):
@@ -98,11 +98,11 @@ class FileFinder:
         pages += [paths.join(path, name) for name in _FOLDER_PAGES]
         return next(map(Choice, filter(None, map(self._library.file, pages))), None)
 
-    def starts(self, target: str) -> Iterator[str]:
-        """The paths that a target may stand for, likeliest first."""
+    def possible_paths(self, target: str) -> Iterator[str]:
+        """Yield the paths that a target may mean, likeliest first."""
         roots = (self._vault.root, *self._vault.content_roots)
         if target.startswith("/"):
-            # Last, any folder around the note: a site may have its root there without a marker that we know.
+            # Last, any folder above the note: a site may have its root there without a marker that we know.
             folders = list(dict.fromkeys([*roots, "", *paths.ancestors(self._path)]))
             if self._renderer is Renderer.SITE:
                 folders += [paths.join(folder, assets) for folder in folders for assets in _ASSET_FOLDERS]
@@ -127,37 +127,37 @@ class FileFinder:
         return None
 
     def _by_name(self, name: str) -> Choice | None:
-        namesakes = self._library.named(name, self._vault)
-        for page in () if namesakes.files else _FOLDER_PAGES[:2]:
-            if (namesakes := self._library.named(f"{name.rstrip('/')}/{page}", self._vault)).files:
+        matches = self._library.named(name, self._vault)
+        for page in () if matches.files else _FOLDER_PAGES[:2]:
+            if (matches := self._library.named(f"{name.rstrip('/')}/{page}", self._vault)).files:
                 break
-        if len(namesakes.files) < 2:
-            return self.nearest(namesakes)
-        from_root, first = folded(paths.join(self._vault.root, name)), namesakes.files[0]
+        if len(matches.files) < 2:
+            return self.nearest(matches)
+        from_root, first = folded(paths.join(self._vault.root, name)), matches.files[0]
         if from_root not in (folded(first), folded(paths.without_suffix(first))):
-            return self.nearest(namesakes)
-        return Choice(first, () if "/" in name else tuple(namesakes.files[:_MAX_CANDIDATES]))
+            return self.nearest(matches)
+        return Choice(first, () if "/" in name else tuple(matches.files[:_MAX_CANDIDATES]))
 
     def _by_title(self, title: str) -> Choice | None:
         return self.nearest(self._library.publishers(facts.title_key(title), self._vault))
 
     def _by_address(self, target: str) -> Choice | None:
-        """A site serves `a.md` as the folder `a/`, and a page can choose its own address."""
+        """Find a page by its URL. A site serves `a.md` as the folder `a/`, and a page can choose its own URL."""
         as_folder = posixpath.normpath(f"{paths.without_suffix(self._path)}/{target}")
         if not target.startswith("/") and self._is_markdown and (found := self._file_at(as_folder)):
             return Choice(found)
-        address = next(self.starts(target)).removeprefix(self._vault.root + "/")
+        address = next(self.possible_paths(target)).removeprefix(self._vault.root + "/")
         return self._by_title("/" + address) or self._by_title("/" + address.partition("/")[2])
 
     @property
     def _is_markdown(self) -> bool:
         return self._library.vaults.format_of(self._path) == "markdown"
 
-    def nearest(self, namesakes: Namesakes) -> Choice | None:
-        if not namesakes.files:
+    def nearest(self, matches: NameMatches) -> Choice | None:
+        if not matches.files:
             return None
-        rivals = namesakes.files[:_MAX_CANDIDATES] if len(namesakes.files) > 1 else ()
-        return Choice(namesakes.nearest(self._path), tuple(rivals))
+        candidates = matches.files[:_MAX_CANDIDATES] if len(matches.files) > 1 else ()
+        return Choice(matches.nearest(self._path), tuple(candidates))
 
     def page_of_section(self, label: str) -> Choice | None:
         """Sphinx can label every section as `page:Title`."""

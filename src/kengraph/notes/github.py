@@ -9,7 +9,7 @@ from collections import Counter
 from kengraph.notes.parsed import Parsed
 from kengraph.notes.places import Places
 
-# Not `names.slug_of`, which makes ids. Stored records name those, so they cannot follow GitHub.
+# This is separate from `names.slug_of`, which makes ids. Records store those, so they cannot change with GitHub.
 _NOT_IN_ASCII_SLUG = re.compile(r"[^\w\- ]")
 _KEPT_CATEGORIES = ("L", "M", "Nd", "Nl", "Pc")
 _ENCLOSED_LETTER = re.compile("[\u24b6-\u24e9\U0001f130-\U0001f149\U0001f150-\U0001f169\U0001f170-\U0001f189]")
@@ -27,12 +27,12 @@ def _is_kept(character: str) -> bool:
 
 
 def anchor_key(anchor: str) -> str:
-    """GitHub ignores an anchor's case. The joiner inside an emoji is in some generated anchors and not in others."""
+    """Normalise an anchor. GitHub ignores case, and only some generated anchors keep an emoji's zero-width joiner."""
     return unicodedata.normalize("NFC", anchor.lower().removeprefix("user-content-").replace("\u200d", ""))
 
 
 def anchors_of(parsed: Parsed, places: Places) -> dict[str, str]:
-    """Each anchor's key, with the local id of its section."""
+    """Map each anchor's key to the local id of its section."""
     anchors, repeats = dict[str, str](), Counter[str]()
     for at, text in sorted(parsed.rendered_headings):
         key = first_choice = anchor_key(slug(text))

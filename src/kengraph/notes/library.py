@@ -1,4 +1,4 @@
-"""The project as a note's links see it. Every question asked here is noted as a dependency, failed ones too."""
+"""The project as a note's links see it. Every look-up here is recorded as a dependency, even if it fails."""
 
 from __future__ import annotations
 
@@ -22,17 +22,17 @@ class StoredNotes(Protocol):
     def interface(self, path: str) -> bytes | None: ...
 
     def publishers(self, name: str) -> list[str]:
-        """In the order of their paths."""
+        """List the notes that publish a name, sorted by path."""
 
 
-class Namesakes:
-    """The files that one name could mean, in the order of their depth and then of their paths."""
+class NameMatches:
+    """The files that one name could mean, sorted by depth and then by path."""
 
     def __init__(self, files: list[str]) -> None:
         self.files = sorted(files, key=lambda path: (path.count("/"), path))
 
     def nearest(self, path: str) -> str:
-        """The first of those that share the most folders with a file."""
+        """Return the first of the files that share the most folders with `path`."""
         if len(self.files) == 1:
             return self.files[0]
         return next(self._first_below[folder] for folder in paths.ancestors(path) if folder in self._first_below)
@@ -46,18 +46,20 @@ class Library:
     def __init__(self, stored: StoredNotes, files: Collection[str], vaults: Vaults) -> None:
         self.vaults = vaults
         self.looked_at: set[int] = set()
-        self.settled: dict[tuple[object, ...], tuple[Address, str, set[int]]] = {}  # an end, a kind, and dependencies
+        self.resolved_names: dict[
+            tuple[object, ...], tuple[Address, str, set[int]]
+        ] = {}  # a target, a kind, dependencies
         self._stored = stored
         self._files = files
         self._interfaces: dict[str, NoteInterface | None] = {}
         self._spellings: dict[str, tuple[int, str | None]] = {}
         self._endings: dict[str, dict[str, list[str]]] = {}
-        self._holdings: dict[tuple[str, tuple[str, ...]], tuple[bool, set[int]]] = {}
-        self._namesakes: dict[tuple[str, str], tuple[int, Namesakes]] = {}
+        self._has_any_cache: dict[tuple[str, tuple[str, ...]], tuple[bool, set[int]]] = {}
+        self._matches: dict[tuple[str, str], tuple[int, NameMatches]] = {}
 
     @contextmanager
-    def noting(self) -> Iterator[set[int]]:
-        """What is looked at inside the block, apart from all that was before."""
+    def tracking(self) -> Iterator[set[int]]:
+        """Collect the dependencies of the block in a set of their own. They are added to the outer set too."""
         before, self.looked_at = self.looked_at, set()
         try:
             yield self.looked_at
@@ -66,14 +68,14 @@ class Library:
             self.looked_at = before
 
     def file(self, path: str) -> str | None:
-        """As it is spelled on disk, which may be in another case or with its accents apart."""
+        """Find a file and return its path as it is on disk, which may differ in case or in Unicode normalisation."""
         if path not in self._spellings:
-            self._spellings[path] = dependencies.on_file_name(path), self._spelled(path)
+            self._spellings[path] = dependencies.on_file_name(path), self._path_on_disk(path)
         dependency, found = self._spellings[path]
         self.looked_at.add(dependency)
         return found
 
-    def _spelled(self, path: str) -> str | None:
+    def _path_on_disk(self, path: str) -> str | None:
         if path in self._files:
             return path
         wanted = folded(path)
@@ -85,39 +87,39 @@ class Library:
 
     def has_any(self, folder: str, names: tuple[str, ...]) -> bool:
         """Whether a folder holds a file or a folder of one of these names."""
-        if (folder, names) not in self._holdings:
-            with self.noting() as looked_at:
+        if (folder, names) not in self._has_any_cache:
+            with self.tracking() as looked_at:
                 tried = (paths.join(folder, name) for name in names)
-                self._holdings[folder, names] = any(self.file(p) or self.has_folder(p) for p in tried), looked_at
-        has_one, looked_at = self._holdings[folder, names]
+                self._has_any_cache[folder, names] = any(self.file(p) or self.has_folder(p) for p in tried), looked_at
+        has_one, looked_at = self._has_any_cache[folder, names]
         self.looked_at |= looked_at
         return has_one
 
     def notes_like(self, pattern: str) -> list[str]:
-        """Whose paths, without their suffixes, fit a pattern in which `*` stays within a folder."""
+        """List the notes whose paths, without suffixes, match a glob pattern in which `*` stays within a folder."""
         folder = paths.parent(pattern.partition("*")[0])
         self.looked_at.add(dependencies.on_contents(folder))
         notes = (file for file in self._files if file.startswith(folder) and self.vaults.format_of(file))
         at_depth = (note for note in notes if "**" in pattern or note.count("/") == pattern.count("/"))
         return sorted(note for note in at_depth if fnmatchcase(paths.without_suffix(note), pattern))
 
-    def named(self, name: str, vault: Vault) -> Namesakes:
-        """The vault's files whose paths end in a name. A note's suffix can be left out, and then notes come first."""
+    def named(self, name: str, vault: Vault) -> NameMatches:
+        """Find the vault's files whose paths end in a name. A note's suffix is optional, and notes are preferred."""
         key = name, vault.root
-        if key not in self._namesakes:
+        if key not in self._matches:
             files = [file for file in self._ending_in(folded(name)) if _is_in(file, vault)]
-            self._namesakes[key] = dependencies.on_file_name(name), Namesakes([*filter(self.is_note, files)] or files)
-        return self._recalled(key)
+            self._matches[key] = dependencies.on_file_name(name), NameMatches([*filter(self.is_note, files)] or files)
+        return self._cached_matches(key)
 
-    def publishers(self, published: str, vault: Vault | None) -> Namesakes:
+    def publishers(self, published: str, vault: Vault | None) -> NameMatches:
         key = "\0" + published, vault.root if vault else ""
-        if key not in self._namesakes:
+        if key not in self._matches:
             files = [file for file in self._stored.publishers(published) if vault is None or _is_in(file, vault)]
-            self._namesakes[key] = dependencies.on_published(published), Namesakes(files)
-        return self._recalled(key)
+            self._matches[key] = dependencies.on_published(published), NameMatches(files)
+        return self._cached_matches(key)
 
     def published(self, path: str, key: str) -> str:
-        """Only for a key that this note was said to publish."""
+        """Return the local id that a note publishes under a key. `publishers` must have listed the note for it."""
         interface = self._interface(path)
         assert interface is not None
         return interface.published[key]
@@ -140,10 +142,10 @@ class Library:
     def is_note(self, path: str) -> bool:
         return self.vaults.format_of(path) is not None
 
-    def _recalled(self, key: tuple[str, str]) -> Namesakes:
-        dependency, namesakes = self._namesakes[key]
+    def _cached_matches(self, key: tuple[str, str]) -> NameMatches:
+        dependency, matches = self._matches[key]
         self.looked_at.add(dependency)
-        return namesakes
+        return matches
 
     def _interface(self, path: str) -> NoteInterface | None:
         if path not in self._interfaces:
@@ -152,7 +154,7 @@ class Library:
         return self._interfaces[path]
 
     def _ending_in(self, name: str) -> list[str]:
-        """Thousands of files can be called `index`, so those of one name are sorted by their endings just once."""
+        """List the files whose paths end in `name`. Thousands can be called `index`, so their endings are cached."""
         last = paths.base_name(name)
         if last == name:
             return self._by_name.get(name, [])

@@ -24,18 +24,18 @@ MAX_GLOBS = 200  # in one note, since each is tried on every file. Any more are 
 
 
 class Code(Protocol):
-    """Each method adds what it looked at to the library's notes."""
+    """Look-ups in the code's graph. Each method adds its dependencies to the library's `looked_at`."""
 
     def has_module(self, path: str) -> bool: ...
 
     def inside(self, path: str, anchor: str) -> str | None:
-        """The local id of the definition at a line, or of that name."""
+        """Return the local id of the definition that an anchor gives by line or by name."""
 
     def cited(self, name: str, scopes: tuple[str, ...]) -> tuple[list[Address], bool]:
-        """What markup for code names, and whether that had to be inferred."""
+        """Resolve a name that markup says is code. Also return whether the match had to be inferred."""
 
     def mentioned(self, text: str) -> list[Address]:
-        """What some text in backticks denotes, if there is no doubt."""
+        """Resolve some text in backticks, if its meaning is certain."""
 
 
 def link_note(path: str, references: NoteReferences, library: Library, code: Code | None) -> LinkedNote:
@@ -89,26 +89,26 @@ class _NoteLinker:
             self._add(link, (choice.path, subject or ""), "relates_to")
 
     def _to_name(self, link: PlacedLink) -> None:
-        """Most names mean the same from anywhere in a vault, and most links repeat one, so the answer is kept."""
-        library, question = self._library, (self._vault.root, link.target, link.anchor, link.is_embed)
-        if known := library.settled.get(question):
+        """Link by name, with a cache: most names mean the same anywhere in a vault, and most links repeat one."""
+        library, cache_key = self._library, (self._vault.root, link.target, link.anchor, link.is_embed)
+        if known := library.resolved_names.get(cache_key):
             self.rows.append((link.source, known[0], known[1], link.line, link.column, False, link.label or None))
             library.looked_at.update(known[2])
             return
         problems = len(self.problems)
-        with library.noting() as looked_at:
+        with library.tracking() as looked_at:
             self._to_file(link)
         if len(self.problems) == problems:
-            library.settled[question] = self.rows[-1][1], self.rows[-1][2], looked_at
+            library.resolved_names[cache_key] = self.rows[-1][1], self.rows[-1][2], looked_at
 
     def _to_file(self, link: PlacedLink) -> None:
         target = link.target.replace("\\", "/")
         # A toctree's glob, or an image in several formats.
         if "*" in target and link.form == Form.PATH and self._globs < MAX_GLOBS:
             self._globs += 1
-            # Each gets a column of its own, or only keys, which differ between builds, could put them in order.
-            for offset, note in enumerate(self._library.notes_like(next(self._finder.starts(target)))):
-                self._arrive(replace(link, column=link.column + offset), Choice(note))
+            # Each gets its own column. Otherwise only node keys, which differ between builds, could order them.
+            for offset, note in enumerate(self._library.notes_like(next(self._finder.possible_paths(target)))):
+                self._add_resolved(replace(link, column=link.column + offset), Choice(note))
             return
         choice = Choice(self._path) if not target else self._finder.choose(target, link.form == Form.NAME)
         if link.form == Form.PATH and self._is_to_label(link, choice):
@@ -116,20 +116,22 @@ class _NoteLinker:
         elif target and self._renderer is Renderer.GITHUB:
             self._follow_as_github(link, choice)
         elif choice:
-            self._arrive(link, choice)
+            self._add_resolved(link, choice)
         elif link.form == Form.NAME:
-            self._leave_open(link, target.removesuffix(".md"), "unwritten")
+            self._add_unresolved(link, target.removesuffix(".md"), "unwritten")
         else:
-            tried = list(self._finder.starts(target))
-            # Above the root lie a forge's own pages, as in `../../issues`.
+            tried = list(self._finder.possible_paths(target))
+            # A path above the root leads to the code host's own pages, as in `../../issues`.
             if not tried[0].startswith("..") and not any(map(self._library.has_folder, tried)):
-                self._leave_open(link, tried[0], "unwritten" if self._finder.may_be_generated(target) else "no file")
+                self._add_unresolved(
+                    link, tried[0], "unwritten" if self._finder.may_be_generated(target) else "no file"
+                )
 
     def _follow_as_github(self, link: PlacedLink, meant: Choice | None) -> None:
-        """A path with a wrong case or no suffix is broken there, but the graph still shows what its writer meant."""
-        path = next(self._finder.starts(link.target))
+        """A path with the wrong case or no suffix is broken on GitHub, but the graph still shows what was meant."""
+        path = next(self._finder.possible_paths(link.target))
         if choice := self._finder.as_on_github(path):
-            self._arrive(link, choice)
+            self._add_resolved(link, choice)
         elif path.startswith("..") or self._library.has_folder(path):
             return
         elif meant:
@@ -137,25 +139,25 @@ class _NoteLinker:
             if not self._finder.is_address_on_site(link.target):
                 self._report(link, "no file", path)
         elif not self._finder.is_address_on_site(link.target):
-            self._leave_open(link, path, "no file")
+            self._add_unresolved(link, path, "no file")
 
     def _is_to_label(self, link: PlacedLink, choice: Choice | None) -> bool:
         """MyST writes a reference to a label as `[text](label)` or `[text](#label)`."""
-        is_open = choice is None if link.target else self._anchored(self._path, link.anchor) is None
-        return is_open and bool(
+        is_unresolved = choice is None if link.target else self._anchored(self._path, link.anchor) is None
+        return is_unresolved and bool(
             self._library.publishers(facts.label_key(link.target or link.anchor), self._vault).files
         )
 
-    def _arrive(self, link: PlacedLink, choice: Choice) -> None:
+    def _add_resolved(self, link: PlacedLink, choice: Choice) -> None:
         end, kind, has_anchor = self._end_of(link, choice.path)
-        self._add(link, end, kind, bool(choice.rivals))
-        if choice.rivals:
-            self._report(link, "ambiguous", "\n".join(choice.rivals))
+        self._add(link, end, kind, bool(choice.candidates))
+        if choice.candidates:
+            self._report(link, "ambiguous", "\n".join(choice.candidates))
         elif not has_anchor:
             self._report(link, "no anchor")
 
     def _end_of(self, link: PlacedLink, path: str) -> tuple[Address, str, bool]:
-        """The node in a file that a link leads to, the kind of its edge, and whether its anchor was found."""
+        """Return the node in a file that a link leads to, the kind of its edge, and whether its anchor was found."""
         kind = _kind_of(link)
         if self._library.is_note(path):
             local_id = self._anchored(path, link.anchor) if link.anchor else ""
@@ -186,14 +188,15 @@ class _NoteLinker:
         choice = Choice(self._path) if self._path in publishers.files else self._finder.nearest(publishers)
         if choice:
             self._add(
-                link, (choice.path, self._library.published(choice.path, key)), _kind_of(link), bool(choice.rivals)
+                link, (choice.path, self._library.published(choice.path, key)), _kind_of(link), bool(choice.candidates)
             )
-            if choice.rivals:
-                self._report(link, "ambiguous", "\n".join(choice.rivals))
+            if choice.candidates:
+                self._report(link, "ambiguous", "\n".join(choice.candidates))
         elif link.form == Form.LABEL and ":" in link.target and (page := self._finder.page_of_section(link.target)):
-            self._arrive(replace(link, anchor=link.target.partition(":")[2]), page)
+            self._add_resolved(replace(link, anchor=link.target.partition(":")[2]), page)
         elif not link.is_optional:
-            self._leave_open(link, "^" * (link.form == Form.BLOCK) + link.target, "unwritten")
+            name = f"^{link.target}" if link.form == Form.BLOCK else link.target
+            self._add_unresolved(link, name, "unwritten")
 
     def _to_code(self, link: PlacedLink, code: Code) -> None:
         if link.form == Form.CODE:
@@ -203,14 +206,14 @@ class _NoteLinker:
         self.rows += [(link.source, end, "documents", link.line, link.column, inferred, link.target) for end in targets]
 
     def _source_file(self, text: str, code: Code) -> list[Address]:
-        """A path from the root. A bare `app.py` is more often the reader's own file."""
+        """Resolve a path from the root. A bare `app.py` is ignored, since it usually means the reader's own file."""
         place = re.fullmatch(r"(?:\./)?([^:#]+/[^:#]+\.\w+)(?::(\d+)|(::.+))?", text)
         if not place or self._library.file(place[1]) != place[1] or not code.has_module(place[1]):
             return []
         anchor = f"L{place[2]}" if place[2] else place[3]
         return [(place[1], (anchor and code.inside(place[1], anchor)) or "")]
 
-    def _leave_open(self, link: PlacedLink, name: str, problem: str) -> None:
+    def _add_unresolved(self, link: PlacedLink, name: str, problem: str) -> None:
         self._add(link, (None, fileless_id("placeholder", folded(name))), _kind_of(link))
         self._report(link, problem, name)
 

@@ -1,4 +1,4 @@
-"""Find where notes' titles and aliases stand in prose, in one pass however many there are."""
+"""Find notes' titles and aliases in prose, in one pass however many there are."""
 
 from __future__ import annotations
 
@@ -15,21 +15,21 @@ _UNSPACED = re.compile(f"[{UNSPACED}]")
 # A run of letters, or one other character. It never spans a place at which a name may start or end. ASCII is tried
 # first only because that is quicker.
 _TOKEN = re.compile(rf"([^\s{HIDDEN}](?:(?<=[0-9a-z])[0-9a-z]*+|(?<=[^\W{UNSPACED}])[^\W{UNSPACED}]*+)?+)")
-_KEY_TOKENS = 3  # each costs a pass over the text, and with fewer, common words would keep starting names
-_NO_WORDS = re.compile(r"://\S+|(?<=\]:) *\S+")  # a bare URL, and the address in a link's definition
-_NAMES_NOTHING = frozenset({"index", "_index", "readme", "untitled"})
+_KEY_TOKENS = 3  # each costs a pass over the text; with fewer, common words would give many false starts
+_URLS = re.compile(r"://\S+|(?<=\]:) *\S+")  # a bare URL, and the address in a link's definition
+_GENERIC_NAMES = frozenset({"index", "_index", "readme", "untitled"})
 
 
 def comparable(text: str) -> str:
-    """In lower case and on one line. Every character keeps its place."""
+    """Put a text in lower case and on one line. Every character keeps its offset."""
     return text.replace("\u0130", "i").lower().replace("\n", " ")
 
 
 def spellings(name: str) -> set[str]:
-    """None for a name that would be found everywhere."""
+    """Return the forms to search for, or none for a name so common that it would be found everywhere."""
     name = comparable(" ".join(name.split()))
     is_significant = len(name) >= (2 if _UNSPACED.search(name) else 3) and any(map(str.isalpha, name))
-    if not is_significant or name in _NAMES_NOTHING:
+    if not is_significant or name in _GENERIC_NAMES:
         return set()
     return {unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name)}
 
@@ -38,7 +38,7 @@ class MentionFinder:
     """Names are looked up by their first tokens, so the time depends on the text and hardly on the names."""
 
     def __init__(self, names: Iterable[str]) -> None:
-        """Each is one of `spellings`."""
+        """Each name must come from `spellings`."""
         self._names = set(names)
         self._lengths: dict[tuple[str, ...], set[int]] = {}  # of the names that start with these tokens
         for name in self._names:
@@ -46,10 +46,10 @@ class MentionFinder:
         self._key_sizes = set(map(len, self._lengths))
 
     def find(self, prose: str) -> Iterator[tuple[int, str]]:
-        """Each offset with its name. Of names that overlap, the first and longest counts."""
+        """Yield the offset and name of each mention. If names overlap, the first and longest wins."""
         text = comparable(prose)
         if "://" in text or "]:" in text:  # far quicker than the expression
-            text = _NO_WORDS.sub(lambda found: HIDDEN * len(found[0]), text)
+            text = _URLS.sub(lambda found: HIDDEN * len(found[0]), text)
         position = 0
         for start, length in self._candidates(text):
             name = text[start : start + length] if start >= position else ""
@@ -58,8 +58,8 @@ class MentionFinder:
                 yield start, name
 
     def _candidates(self, text: str) -> Iterator[tuple[int, int]]:
-        """The offsets and lengths at which a name may stand: by offset, and then the longest first."""
-        parts = _TOKEN.split(text)  # gaps and tokens by turns
+        """Yield the offsets and lengths at which a name may occur, by offset and then longest first."""
+        parts = _TOKEN.split(text)  # gaps and tokens alternate
         tokens = parts[1::2]
         lengths_at: dict[int, set[int]] = defaultdict(set)
         for size in self._key_sizes:

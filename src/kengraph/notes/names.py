@@ -14,12 +14,12 @@ def folded(name: str) -> str:
 
 
 def loose(anchor: str) -> str:
-    """What is the same in a heading's text and in every tool's slug for it."""
+    """Reduce an anchor to the characters that a heading's text and every tool's slug for it have in common."""
     return _NOT_IN_LOOSE_KEY.sub("", unicodedata.normalize("NFKD", folded(anchor))) or anchor.strip()
 
 
 def slug_of(title: str) -> str:
-    """As GitHub makes it."""
+    """Return a heading's slug, as GitHub makes it."""
     title = unicodedata.normalize("NFC", title).lower()
     if title.isascii():
         return _NOT_IN_ASCII_SLUG.sub("", title).replace(" ", "-")

@@ -1,4 +1,4 @@
-"""What the reader of any format finds in one note. Places are offsets, in characters, into `Parsed.text`."""
+"""What the reader of any format finds in one note. Positions are offsets, in characters, into `Parsed.text`."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Final, NamedTuple
 
 HIDDEN: Final = "\0"
-# Each link repeats the id of its section or block, and each block the text of those inside it.
+# These need limits, as each link repeats the id of its section or block, and each block the text of those inside it.
 MAX_NAME: Final = 300  # characters of a heading, a block's id, or a name of code
 MAX_TARGET: Final = 2_000  # characters of any other link's target
 MAX_NESTING: Final = 100  # of blocks; a list and its item are two
@@ -24,7 +24,7 @@ class Form:
     LABEL: Final = 3  # :ref:`label`: a label that any note of the vault may declare
     TAG: Final = 4
     CODE: Final = 5  # a dotted name that the markup itself says is code, as in :func:`a.b`
-    SPAN: Final = 6  # whatever stands in backticks
+    SPAN: Final = 6  # any text in backticks
 
 
 def edge_kind(form: int, anchor: str, is_embed: bool) -> str:
@@ -53,29 +53,29 @@ class Heading(NamedTuple):
 
 
 class Block(NamedTuple):
-    """One with an id."""
+    """A block that has an id."""
 
     start: int
     end: int
     kind: str  # a node kind; `heading` and `document` give the id to the node that is already there
     id: str
-    is_global: bool  # or else the id holds only within its note
+    is_global: bool  # otherwise the id is valid only within its note
 
 
 class Anchor(NamedTuple):
-    """A named place. It stands for the section that it is in."""
+    """A named position in a note. A link to it leads to the section that contains it."""
 
     at: int
     name: str
     is_global: bool = False  # a label, which Form.LABEL can reach from any note
-    is_title: bool = False  # the name is the text of an HTML heading, and no id
+    is_title: bool = False  # the name is the text of an HTML heading, not an id
 
 
 @dataclass
 class Parsed:
     text: str  # line for line the note's text, though a line may have lost its start
-    hidden: list[tuple[int, int]] = field(default_factory=list)  # what is no prose: code, math, comments, links, tags
-    verbatim: list[tuple[int, int]] = field(default_factory=list)  # those of them that are code blocks or comments
+    hidden: list[tuple[int, int]] = field(default_factory=list)  # what is not prose: code, math, comments, links, tags
+    verbatim: list[tuple[int, int]] = field(default_factory=list)  # the code blocks and comments among them
     lost_columns: dict[int, int] = field(default_factory=dict)  # by line, from 1
     properties: dict[str, Any] = field(default_factory=dict)  # front matter, with keys in lower case
     headings: list[Heading] = field(default_factory=list)  # in order
@@ -85,18 +85,18 @@ class Parsed:
     links: list[Link] = field(default_factory=list)
     has_generated_anchors: bool = False  # its page has anchors that its text does not show
     has_site_syntax: bool = False  # it has markup that means something to a site's generator and nothing to GitHub
-    problem: tuple[int, str] | None = None  # a line, and what was wrong there with the cure
+    problem: tuple[int, str] | None = None  # a line, and a message with the cause and the fix
 
     def hide_verbatim(self, start: int, end: int) -> None:
         self.hidden.append((start, end))
         self.verbatim.append((start, end))
 
     def blanked(self, extents: list[tuple[int, int]]) -> str:
-        """The text with spaces in place of some extents. Every line keeps its place."""
+        """Return the text with some extents replaced by spaces. Line breaks are kept."""
         return self._replaced(extents, lambda start, end: _NO_LINE_END.sub(" ", self.text[start:end]))
 
     def prose(self) -> str:
-        """The text with HIDDEN in place of all that is hidden so far."""
+        """Return the text with HIDDEN in place of everything that is hidden so far."""
         return self._replaced(self.hidden, lambda start, end: HIDDEN * (end - start))
 
     def _replaced(self, extents: list[tuple[int, int]], filler: Callable[[int, int], str]) -> str:

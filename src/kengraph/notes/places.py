@@ -33,24 +33,24 @@ class Places:
         self.parts = sorted([*_sections(parsed), *_blocks(parsed)], key=lambda part: (part.start, -part.end))
         self.containers: dict[str, str] = {}  # by local id
         self._starts, self._owners = [0], [""]
-        around: list[Part] = []
+        enclosing: list[Part] = []
         for part in self.parts:
-            self._leave(around, part.start)
-            # A heading can stand in a list item, and its section outlasts that.
-            holders = (outer for outer in reversed(around) if outer.end >= part.end)
+            self._leave(enclosing, part.start)
+            # A heading can be in a list item, and its section continues after that item.
+            holders = (outer for outer in reversed(enclosing) if outer.end >= part.end)
             self.containers[part.local_id] = next((outer.local_id for outer in holders), "")
-            around.append(part)
+            enclosing.append(part)
             self._starts.append(part.start)
             self._owners.append(part.local_id)
-        self._leave(around, len(parsed.text) - 1)
+        self._leave(enclosing, len(parsed.text) - 1)
 
-    def _leave(self, around: list[Part], at: int) -> None:
-        while around and around[-1].end <= at:
-            self._starts.append(max(around.pop().end, self._starts[-1]))
-            self._owners.append(around[-1].local_id if around else "")
+    def _leave(self, enclosing: list[Part], at: int) -> None:
+        while enclosing and enclosing[-1].end <= at:
+            self._starts.append(max(enclosing.pop().end, self._starts[-1]))
+            self._owners.append(enclosing[-1].local_id if enclosing else "")
 
     def owner(self, at: int) -> str:
-        """The local id of the innermost part; empty for the note itself."""
+        """Return the local id of the innermost part at an offset, which is empty for the note itself."""
         return self._owners[bisect_right(self._starts, at) - 1]
 
     def position(self, at: int) -> tuple[int, int]:
@@ -75,6 +75,6 @@ def _sections(parsed: Parsed) -> list[Part]:
 
 
 def _blocks(parsed: Parsed) -> list[Part]:
-    """An id that is used twice belongs to its first block."""
+    """List the blocks that get nodes. An id that is used twice belongs to its first block."""
     with_nodes = {b.id: b for b in reversed(parsed.blocks) if b.kind not in ("heading", "document")}
     return [Part(f"{IN_NOTE}^{b.id}", b.kind, b.id, b.start, b.start, b.end) for b in with_nodes.values()]

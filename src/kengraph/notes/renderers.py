@@ -1,6 +1,6 @@
-"""Tell who follows the links of a note that no vault's marker claims: GitHub, or some site or application.
+"""Guess what renders a note that is in no marked vault: GitHub, or some site or application.
 
-Only GitHub's rules are known in full. So any sign of another renderer counts, since a missed sign makes false findings.
+Only GitHub's rules are known in full. So any sign of another renderer counts, since missing one causes false findings.
 """
 
 from __future__ import annotations
@@ -23,14 +23,14 @@ class Renderer(Enum):
     ISSUE_FORM = auto()  # its text is copied into an issue or a pull request, so its links start there
 
 
-# Files and folders that show a site. These have pages beside them and below them.
+# Files and folders that mark a site whose pages are beside them and below them.
 _BESIDE_PAGES = (
     *("_config.yml", "_config.yaml", ".vitepress", ".vuepress", "_quarto.yml", "docfx.json", "retype.yml"),
     *(".nojekyll", "_sidebar.md", "_Footer.md", "_coverpage.md", ".gitbook.yaml", ".gitbook", "book.json"),
     *("mint.json", "docs.json", "_toc.yml", "myst.yml", "zensical.toml", "_meta.json", "sidebars.js", "sidebars.json"),
     *(".eleventy.js", "eleventy.config.js", "eleventy.config.mjs", "eleventy.config.cjs"),
 )
-# These have pages only in the folders below them, so a README beside one is GitHub's.
+# These mark a site whose pages are only in subfolders, so a README beside one is rendered by GitHub.
 _ABOVE_PAGES = ("book.toml", "hugo.toml", "hugo.yaml", "hugo.json", "pelicanconf.py", "gatsby-config.js", "make.jl")
 _FOLDER_OF_PAGES = re.compile(
     r"(?i)(?:^|/)(?:templates?|views|content|_?pages|_?posts|_docs|_includes|src|public|static|resources|wiki)/"
@@ -45,13 +45,13 @@ def renderer_of(path: str, references: NoteReferences, library: Library) -> Rend
         return Renderer.DIALECT
     if _ISSUE_FORM.search(path):
         return Renderer.ISSUE_FORM
-    if references.has_site_syntax or suffix_of(path) == ".mdx" or _lies_in_site(path, library):
+    if references.has_site_syntax or suffix_of(path) == ".mdx" or _is_in_site(path, library):
         return Renderer.SITE
-    # Git is often told to ignore a vault's marker, and then only the wikilinks tell of it.
+    # Git often ignores a vault's marker, and then the wikilinks are the only sign of the vault.
     return Renderer.DIALECT if any(link.form == Form.NAME for link in references.links) else Renderer.GITHUB
 
 
-def _lies_in_site(path: str, library: Library) -> bool:
+def _is_in_site(path: str, library: Library) -> bool:
     if _FOLDER_OF_PAGES.search(path) and not _READ_ON_GITHUB.match(paths.base_name(path)):
         return True
     folders = list(paths.ancestors(path))

@@ -12,7 +12,7 @@ SUPERSEDED = "superseded"
 # `check` and search compare a status with these, so whatever follows one of them is dropped.
 _FINAL = (SUPERSEDED, "deprecated", "rejected")
 _USUAL = (*_FINAL, "proposed", "accepted")
-_MAX_STATED = 2_000  # characters that are looked at
+_MAX_STATED = 2_000  # characters that are read
 _MAX_LENGTH = 60
 _MAX_WORDS = 4  # more than these make a sentence
 
@@ -29,7 +29,7 @@ _CIRCUMSTANCES = re.compile(  # when, why and by whom
 
 
 def stated_status(parsed: Parsed, text: str) -> str:
-    """In front matter or a list item, as MADR has it, or in a section, as Nygard does. `text` has no code blocks."""
+    """Find the status in front matter, a list item (MADR) or a section (Nygard). `text` has no code blocks."""
     if in_properties := strings(parsed.properties, "status"):
         return in_properties[0]
     ends = [heading.start for heading in parsed.headings[1:]] + [len(text)]
@@ -41,7 +41,7 @@ def stated_status(parsed: Parsed, text: str) -> str:
 
 
 def reduced(stated: str) -> str:
-    """`**On hold** (since May)` is `on hold`, and `Accepted by the board` is `accepted`."""
+    """Shorten a status: `**On hold** (since May)` gives `on hold`, and `Accepted by the board` gives `accepted`."""
     stated = _MARKUP.sub("", _WITHDRAWN.sub("", stated[:_MAX_STATED])).lower()
     if _IS_SUPERSEDED.search(stated):  # tools add this below the earlier status
         return SUPERSEDED

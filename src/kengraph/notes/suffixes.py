@@ -4,7 +4,7 @@ from __future__ import annotations
 
 MARKDOWN = (".md", ".mdx", ".markdown")
 CANVAS = ".canvas"
-ORG = ".org"  # a note only where its vault says so: elsewhere it is as often a domain's name, or an original's copy
+ORG = ".org"  # a note only where its vault says so: elsewhere it is as often a domain name, or a backup ("original")
 FORMATS = {
     **dict.fromkeys(MARKDOWN, "markdown"),
     ".rst": "restructuredtext",
@@ -22,12 +22,12 @@ def suffix_of(path: str) -> str:
 
 
 def without_note_suffix(path: str) -> str:
-    """As a link can name a note. A canvas goes by its whole name, so it is no rival of the note beside it."""
+    """Return the path as a link names it. A canvas keeps its suffix, so it cannot clash with a note of that name."""
     return path if suffix_of(path) == CANVAS else path.rpartition(".")[0]
 
 
 def is_read_marker(path: str) -> bool:
-    """Whether its text, and not only its presence, says how the notes around it are written."""
+    """Whether a file is a vault marker whose text matters, and not only its presence."""
     return f"/{path}".endswith(_READ_MARKERS)
 
 

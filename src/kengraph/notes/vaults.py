@@ -1,4 +1,4 @@
-"""Tell by marker files which dialect each folder tree is written in. Markers are read as text, and never run."""
+"""Use marker files to find which dialect each folder tree is written in. Markers are read as text, never run."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from kengraph.notes import dialects
 from kengraph.notes.dialects import DIALECTS, Dialect
 from kengraph.notes.suffixes import FORMATS, ORG, PLAIN_TEXT, suffix_of
 
-MAX_SETTING = 200  # characters. A longer one is passed over: each note's cache key would hold it.
+MAX_SETTING = 200  # characters. A longer one is ignored, since each note's cache key would hold it.
 
 
 class Vault(NamedTuple):
@@ -24,7 +24,7 @@ class Vault(NamedTuple):
     reads_plain_text: bool = False
     daily_folder: str = ""
     daily_file_format: str = ""  # of the path below that folder
-    daily_title_format: str = ""  # under which a daily note can be linked to
+    daily_title_format: str = ""  # of the title by which a daily note can be linked to
 
     @property
     def dialect(self) -> Dialect:
@@ -38,7 +38,7 @@ class Vaults:
         self._keys = {vault: json.dumps(vault) for vault in self._by_folder.values()}
 
     def around(self, path: str) -> Vault:
-        """The innermost."""
+        """Return the innermost vault that contains a path."""
         folder = paths.parent(path)
         if folder not in self._by_folder:
             known = (self._by_folder.get(outer) for outer in paths.ancestors(folder))
@@ -46,10 +46,10 @@ class Vaults:
         return self._by_folder[folder]
 
     def format_of(self, path: str) -> str | None:
-        """None for a file that is no note."""
+        """Return a note's format, or None if the file is not a note."""
         suffix = suffix_of(path)
         if suffix == PLAIN_TEXT and (vault := self.around(path)).reads_plain_text:
-            is_for_tools = paths.parent(path) == vault.root and _NO_PROSE.search(paths.base_name(path))
+            is_for_tools = paths.parent(path) == vault.root and _NOT_PROSE.search(paths.base_name(path))
             return None if is_for_tools else FORMATS[".rst"]
         if suffix == ORG and not self.around(path).dialect.has_org_pages:
             return None
@@ -72,7 +72,7 @@ class _Marker(NamedTuple):
         return paths.join(self.folder, name) in self.files
 
     def below(self, name: str) -> str:
-        """A folder that a marker names. One outside the project holds none of its files, so it does no harm."""
+        """Resolve a folder that a marker names. One outside the project has no indexed files, so it does no harm."""
         return paths.within(self.folder, name.strip("/"))
 
 
@@ -120,24 +120,24 @@ def _sphinx(marker: _Marker) -> Iterator[Vault]:
     yield Vault(dialects.SPHINX.name, marker.folder, reads_plain_text=reads_plain_text)
 
 
-def _plainly(dialect: Dialect) -> _Finder:
+def _without_settings(dialect: Dialect) -> _Finder:
     return lambda marker: [Vault(dialect.name, marker.folder)]
 
 
 _Finder: TypeAlias = Callable[[_Marker], Iterable[Vault]]
-# Where one folder has several markers, the later wins: the tool that notes are written in, over one that prints them.
+# If one folder has several markers, the later wins, so that an editor is preferred to a site generator.
 _FINDERS: dict[str, _Finder] = {
     r"conf\.py$": _sphinx,
     r"docusaurus\.config\.\w+$": _docusaurus,
     r"mkdocs\.ya?ml$": _mkdocs,
-    r"\.foam/": _plainly(dialects.FOAM),
+    r"\.foam/": _without_settings(dialects.FOAM),
     r"\.obsidian/": _obsidian,
-    r"\.siyuan/": _plainly(dialects.SIYUAN),
-    r"dendron\.yml$": _plainly(dialects.DENDRON),
+    r"\.siyuan/": _without_settings(dialects.SIYUAN),
+    r"dendron\.yml$": _without_settings(dialects.DENDRON),
     r"logseq/config\.edn$": _logseq,
 }
 _MARKER = re.compile("/(?:" + "|".join(f"({pattern})" for pattern in _FINDERS).replace("$", "(?=\0)") + ")")
-_NO_PROSE = re.compile(r"requirements|^(?:constraints|robots|CMakeLists)\.")
+_NOT_PROSE = re.compile(r"requirements|^(?:constraints|robots|CMakeLists)\.")
 
 
 def find_vaults(files: Collection[str], read: Callable[[str], str]) -> list[Vault]:

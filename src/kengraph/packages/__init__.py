@@ -1,4 +1,4 @@
 """Manifests: the packages, services and settings that they declare, and the tables that say where imports lead.
 
-Invariant: what a manifest yields depends on its path and its text alone.
+Invariant: what is extracted from a manifest depends on its path and its text alone.
 """

@@ -6,22 +6,22 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from kengraph.model import paths
-from kengraph.packages.statements import DamagedError, Statement, about_packages
+from kengraph.packages.statements import InvalidManifestError, Statement, about_packages
 from kengraph.packages.tables import Entry, read_toml
 
 _TABLES = ("dependencies", "dev-dependencies", "build-dependencies", "dev_dependencies", "build_dependencies")
 
 
 def read_crate(text: str) -> Iterator[Statement]:
-    """Without what it inherits from a workspace, whose real names only `read_members` can tell."""
+    """Read a crate, without the dependencies that it inherits from a workspace. `read_members` adds those."""
     return _statements(read_toml(text), None)
 
 
 def read_members(texts: Mapping[str, str]) -> Iterator[tuple[str, Iterator[Statement]]]:
-    """Of manifests by their paths, each with the real names of what it inherits from the workspace among them."""
+    """Read manifests, given by path, with the real names of the dependencies that each inherits from its workspace."""
     documents = {}
     for path, text in texts.items():
-        with suppress(DamagedError):
+        with suppress(InvalidManifestError):
             documents[path] = read_toml(text)
     roots = {paths.parent(path): document for path, document in documents.items() if "workspace" in document.value}
     for path, document in documents.items():

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from kengraph.model.graph import fileless_id
-from kengraph.packages.statements import THE_FILE, DamagedError, Place, Statement
+from kengraph.packages.statements import THE_FILE, InvalidManifestError, Place, Statement
 from kengraph.sources.reduced import dockerfiles, env_files
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def read_compose_file(text: str) -> Iterator[Statement]:
     try:
         services = compose_files.Document(text).services()
     except compose_files.InvalidComposeError as error:
-        raise DamagedError(str(error), error.line) from None
+        raise InvalidManifestError(str(error), error.line) from None
     for service in services:
         own = fileless_id("service", service.name.text)
         yield Statement(THE_FILE, "contains", own, _place(service.name.node))

@@ -11,9 +11,9 @@ from kengraph.model import paths
 from kengraph.model.rows import Address, EdgeRow, NodeRow
 from kengraph.model.text import line_count
 from kengraph.packages.formats import reader_of
-from kengraph.packages.statements import THE_FILE, DamagedError, Statement
+from kengraph.packages.statements import THE_FILE, InvalidManifestError, Statement
 
-MAX_CHARACTERS = 1_000_000  # no timer watches over these readers, and a project sets its own `max_file_size`
+MAX_CHARACTERS = 1_000_000  # these readers have no time limit, and a project sets its own `max_file_size`
 
 
 class Manifest(NamedTuple):
@@ -23,16 +23,16 @@ class Manifest(NamedTuple):
 
 
 def extract(path: str, text: str) -> Manifest | None:
-    """None for a file that is no manifest."""
+    """Extract a manifest, or return None if the file is not one."""
     if (reader := reader_of(path)) is None:
         return None
     module, _, function = reader.partition(":")
     node = NodeRow("", "file", paths.base_name(path), path, 1, 1, 1, line_count(text), json.dumps({"path": path}))
     try:
         if len(text) > MAX_CHARACTERS:
-            raise DamagedError(f"it has over {MAX_CHARACTERS:,} characters", 1)
+            raise InvalidManifestError(f"it has over {MAX_CHARACTERS:,} characters", 1)
         statements: list[Statement] = list(getattr(import_module(f"{__package__}.{module}"), function)(text))
-    except DamagedError as error:
+    except InvalidManifestError as error:
         return Manifest(node, [], f"{path}:{error.line}: {error}, so what it declares is left out. Correct the file.")
     return Manifest(node, _edges(path, statements))
 
@@ -43,11 +43,11 @@ def can_inherit(path: str) -> bool:
 
 
 def with_inherited(texts: Mapping[str, str]) -> Iterator[tuple[str, list[EdgeRow]]]:
-    """The edges of the manifests that can inherit, in place of those that `extract` finds in each alone."""
+    """Return the full edges of the manifests that can inherit, to replace those that `extract` found in each alone."""
     from kengraph.packages.cargo import read_members
 
-    bearing = {path: text for path, text in texts.items() if "workspace" in text and len(text) <= MAX_CHARACTERS}
-    return ((path, _edges(path, statements)) for path, statements in read_members(bearing))
+    in_workspaces = {path: text for path, text in texts.items() if "workspace" in text and len(text) <= MAX_CHARACTERS}
+    return ((path, _edges(path, statements)) for path, statements in read_members(in_workspaces))
 
 
 def _edges(path: str, statements: Iterable[Statement]) -> list[EdgeRow]:

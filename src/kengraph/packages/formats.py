@@ -1,4 +1,4 @@
-"""Tell a manifest by its name. Every command loads this, so the readers are only named here."""
+"""Recognise a manifest by its name. Every command loads this module, so it does not import the readers."""
 
 from __future__ import annotations
 
@@ -14,12 +14,12 @@ _BY_NAME = {
     "pom.xml": "maven:read_pom",
 }
 _REQUIREMENTS = re.compile(r"(?:^|/)(?:requirements/[^/]+|(?:[^/]+[._-])?requirements(?:[._-][^/]+)?)\.(?:txt|in)$")
-# Part of every name below. It spares nearly all of a project's files the rest.
+# Every name tested below contains one of these, so nearly all files can skip those tests.
 _HINT = re.compile(r"env|ompose|erfile|requirements")
 
 
 def reader_of(path: str) -> str | None:
-    """`module:function` in this package; None for a file that is no manifest."""
+    """Return a manifest's reader as `module:function` in this package, or None if the file is not a manifest."""
     if (reader := _BY_NAME.get(path[path.rfind("/") + 1 :])) or not _HINT.search(path):
         return reader
     if secrets.is_env_file(path):

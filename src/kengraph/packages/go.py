@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from kengraph.packages.statements import DamagedError, Named, Place, Statement, about_packages
+from kengraph.packages.statements import InvalidManifestError, Named, Place, Statement, about_packages
 
 _WORD = re.compile(r"""[()]|[^\s()"`]+""")
 _INDIRECT = re.compile(r"\s*indirect\s*(;|$)")
@@ -22,7 +22,7 @@ def read_module(text: str) -> Iterator[Statement]:
 
 
 def _directives(text: str) -> Iterator[tuple[str, Named, str]]:
-    """Each with its first argument and its comment. In a block, every line is one."""
+    """Yield each directive with its first argument and its comment. In a block, every line is a directive."""
     block: tuple[str, int] | None = None
     for number, line in enumerate(text.split("\n"), 1):
         code, _, comment = line.partition("//")
@@ -37,6 +37,6 @@ def _directives(text: str) -> Iterator[tuple[str, Named, str]]:
         elif len(words) == 2:
             block = words[0].name, number
         elif words and words[-1].name != ")":
-            raise DamagedError("this line is no directive of a go.mod", number)
+            raise InvalidManifestError("this line is not a go.mod directive", number)
     if block:
-        raise DamagedError("this block has no closing bracket", block[1])
+        raise InvalidManifestError("this block has no closing bracket", block[1])

@@ -11,7 +11,7 @@ from kengraph.packages.statements import (
     MAX_DEPTH,
     MAX_NAME,
     TOO_DEEP,
-    DamagedError,
+    InvalidManifestError,
     Named,
     Place,
     Statement,
@@ -19,7 +19,7 @@ from kengraph.packages.statements import (
 )
 
 _PROPERTY = re.compile(r"\$\{([^${}]+)\}")
-_MAX_ROUNDS = 4  # of properties that name others
+_MAX_ROUNDS = 4  # of expanding properties that refer to others
 
 
 @dataclass
@@ -48,10 +48,10 @@ def read_pom(text: str) -> Iterator[Statement]:
     properties |= {prefix + key: value for key, value in own.items() for prefix in ("project.", "pom.", "")}
 
     def named(element: _Element, group: str) -> Named:
-        """With no name, if a part of it is missing or is set in another file."""
+        """Return an element's package name, which is empty if a part of it is missing or set in another file."""
         name = f"{group}:{element.text('artifactId')}"
         for _ in range(_MAX_ROUNDS):
-            if len(name) < MAX_NAME:  # or they could multiply
+            if len(name) < MAX_NAME:  # otherwise the expansion could grow exponentially
                 name = _PROPERTY.sub(lambda use: properties.get(use[1], use[0])[:MAX_NAME], name)
         is_whole = "$" not in name and all(name.split(":"))
         return Named(name, element.below("artifactId")[0].place) if is_whole else Named("", element.place)
@@ -66,21 +66,25 @@ def _parsed(text: str) -> _Element:
 
     def enter(tag: str, _: object) -> None:
         if len(unclosed) > MAX_DEPTH:
-            raise DamagedError(TOO_DEEP, parser.CurrentLineNumber)
+            raise InvalidManifestError(TOO_DEEP, parser.CurrentLineNumber)
         element = _Element(tag, Place(parser.CurrentLineNumber, parser.CurrentColumnNumber + 1))
         unclosed[-1].children.append(element)
         unclosed.append(element)
 
     def refuse(*_: object) -> None:
-        raise DamagedError("it declares XML entities or attributes, which can multiply", parser.CurrentLineNumber)
+        raise InvalidManifestError(
+            "it declares XML entities or attributes, which can expand without limit", parser.CurrentLineNumber
+        )
 
     parser.StartElementHandler = enter
     parser.EndElementHandler = lambda _: unclosed.pop()
     parser.CharacterDataHandler = lambda part: unclosed[-1].parts.append(part)
     parser.EntityDeclHandler = parser.AttlistDeclHandler = refuse
-    parser.UseForeignDTD(True)  # Maven knows HTML's entities, such as `&oslash;`. This passes over them, unread.
+    parser.UseForeignDTD(
+        True
+    )  # Maven knows HTML's entities, such as `&oslash;`. This skips them without reading a DTD.
     try:
         parser.Parse(text.encode(), True)
     except expat.ExpatError as error:
-        raise DamagedError(f"it is not valid XML ({expat.ErrorString(error.code)})", error.lineno) from None
+        raise InvalidManifestError(f"it is not valid XML ({expat.ErrorString(error.code)})", error.lineno) from None
     return unclosed[0].children[0]

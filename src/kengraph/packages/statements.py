@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kengraph.model.graph import fileless_id
 
-THE_FILE = ""  # as an end of a statement
+THE_FILE = ""  # as a statement's source or target, the manifest itself
 MAX_NAME = 300
 MAX_DEPTH = 60
 TOO_DEEP = f"it is nested over {MAX_DEPTH} deep"
@@ -30,14 +30,14 @@ class Statement(NamedTuple):
     place: Place
 
 
-class DamagedError(Exception):
+class InvalidManifestError(Exception):
     def __init__(self, reason: str, line: int) -> None:
         super().__init__(reason)
         self.line = line
 
 
 def about_packages(own: Named | None, needed: Iterable[Named]) -> Iterator[Statement]:
-    """A manifest that names no package of its own is itself what depends on the others."""
+    """Yield a package and its dependencies. If the manifest names no package, the file itself has the dependencies."""
     source = fileless_id("package", own.name) if own and is_name(own.name) else THE_FILE
     if own and source:
         yield Statement(THE_FILE, "contains", source, own.place)

@@ -1,6 +1,6 @@
-"""TOML and JSON, with the place of each key and item.
+"""Read TOML and JSON, with the position of each key and item.
 
-Their parsers keep no places. So the standard library decides what a text means, and a scan of the text, which is then
+Parsers keep no positions. So the standard library decides what a text means, and a scan of the text, which is then
 known to be valid, finds where each part is written.
 """
 
@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, TypeAlias
 
 from kengraph.model.toml import TomlError, load_toml
-from kengraph.packages.statements import MAX_DEPTH, TOO_DEEP, DamagedError, Named, Place
+from kengraph.packages.statements import MAX_DEPTH, TOO_DEEP, InvalidManifestError, Named, Place
 
 _Path: TypeAlias = tuple[str | int, ...]
 _TOKEN = re.compile(
@@ -22,7 +22,7 @@ _TOKEN = re.compile(
 
 
 class Entry(NamedTuple):
-    """A value in a document. Asking for what is missing, or of another type, finds nothing."""
+    """A value in a document. Looking up a missing key, or a value of the wrong type, gives an empty result."""
 
     value: Any
     path: _Path
@@ -57,7 +57,7 @@ def read_toml(text: str) -> Entry:
     try:
         return Entry(load_toml(text), (), _Scan(text, _toml_key).of_toml())
     except TomlError as error:
-        raise DamagedError(f"it is not valid TOML ({error})", error.line) from None
+        raise InvalidManifestError(f"it is not valid TOML ({error})", error.line) from None
 
 
 def read_json(text: str) -> Entry:
@@ -65,9 +65,9 @@ def read_json(text: str) -> Entry:
         return Entry(json.loads(text), (), _Scan(text, json.loads).of_json())
     except ValueError as error:
         reason = f"it is not valid JSON ({getattr(error, 'msg', 'a number is too long')})"
-        raise DamagedError(reason, getattr(error, "lineno", 1)) from None
+        raise InvalidManifestError(reason, getattr(error, "lineno", 1)) from None
     except RecursionError:
-        raise DamagedError(TOO_DEEP, 1) from None
+        raise InvalidManifestError(TOO_DEEP, 1) from None
 
 
 def _toml_key(quoted: str) -> str:
@@ -131,7 +131,7 @@ class _Scan:
 
     def _check_depth(self, path: _Path) -> None:
         if len(path) > MAX_DEPTH:
-            raise DamagedError(TOO_DEEP, self._place.line)
+            raise InvalidManifestError(TOO_DEEP, self._place.line)
 
     def _skip(self, *tokens: str) -> str:
         while self._token in tokens:

@@ -1,1 +1,1 @@
-"""Recorded entities and relationships, and their file. They cannot be rebuilt, so nothing here guesses or drops."""
+"""Recorded entities and relationships, and their file. They cannot be rebuilt, so nothing is guessed or dropped."""

@@ -17,10 +17,10 @@ class Records:
         self.entities: dict[str, Record] = {}
         self.relationships: dict[str, Record] = {}
         self.unknown_fields: dict[str, Any] = {}  # of the file as a whole
-        # As last read or written.
+        # The positions in the file, as it was last read or written.
         self.entity_places: dict[str, Place] = {}
         self.relationship_places: dict[str, Place] = {}
-        # Another program's ids do not derive from the keys. Built on first use, since reading needs neither.
+        # Ids by key, since another program's ids cannot be computed from keys. Built lazily: reading needs neither.
         self._entity_ids: dict[tuple[str, ...], str] | None = None
         self._relationship_ids: dict[tuple[str, ...], str] | None = None
 
@@ -36,17 +36,17 @@ class Records:
             getattr(self, part) == getattr(other, part) for part in ("entities", "relationships", "unknown_fields")
         )
 
-    def twin_of(self, entity: Record) -> Record | None:
-        """The entity that has the same name, project and namespace."""
+    def duplicate_of(self, entity: Record) -> Record | None:
+        """Find the entity that has the same name, project and namespace."""
         if self._entity_ids is None:
             self._entity_ids = {entity_key(known): id_ for id_, known in reversed(self.entities.items())}
         return self.entities.get(self._entity_ids.get(entity_key(entity), ""))
 
     def add_entity(self, entity: Record) -> Record:
-        """Returns the entity that stands for it. A first one that has no text takes this one's."""
-        first = self.twin_of(entity)
+        """Add an entity, or return its existing duplicate. A duplicate that has no text gets this one's."""
+        first = self.duplicate_of(entity)
         if first is None:
-            entity = entity | {"id": _unused(entity["id"], self.entities)}
+            entity = entity | {"id": _unused_id(entity["id"], self.entities)}
             assert self._entity_ids is not None
             self._entity_ids[entity_key(entity)] = entity["id"]
         elif entity["text"] and not first["text"]:
@@ -57,28 +57,28 @@ class Records:
         return entity
 
     def add_relationship(self, link: Record) -> Record:
-        """Returns the relationship that stands for it. One with evidence takes the place of one with none."""
-        if twin := self._with_key(link):
-            return twin
+        """Add a relationship, or return its existing duplicate. One with evidence replaces one without."""
+        if duplicate := self._with_key(link):
+            return duplicate
         if not link["evidence"]:
-            if twin := self._with_key(link, whatever_evidence=True):
-                return twin
+            if duplicate := self._with_key(link, ignore_evidence=True):
+                return duplicate
         elif bare := self._with_key(link | {"evidence": ""}):
             del self.relationships[bare["id"]]
             link = link | bare | {"id": link["id"], "evidence": link["evidence"]}
-        link = link | {"id": _unused(link["id"], self.relationships)}
+        link = link | {"id": _unused_id(link["id"], self.relationships)}
         self.relationships[link["id"]] = link
         self._remember(link)
         return link
 
     def put_relationship(self, link: Record) -> None:
-        """Even beside one with the same ends: a repeated heading's id can have passed to another section."""
-        link = link | {"id": _unused(link["id"], self.relationships)}
+        """Add a relationship even if one has the same ends: a repeated heading's id may now mean another section."""
+        link = link | {"id": _unused_id(link["id"], self.relationships)}
         self.relationships[link["id"]] = link
         self._remember(link)
 
     def replace_relationships(self, links: list[Record]) -> None:
-        """An id changes if its key has. All at once, since one may take over the ends that another gives up."""
+        """Replace relationships together, as one may take another's old ends. An id changes if its key has."""
         old = {link["id"]: self.relationships.pop(link["id"]) for link in links}
         self._relationship_ids = None
         moved = [link for link in links if relationship_key(old[link["id"]]) != relationship_key(link)]
@@ -86,9 +86,9 @@ class Records:
             if link not in moved:
                 self.put_relationship(link)
         for link in moved:
-            twin = self._with_key(link)
-            if twin and not _may_mean_other_nodes(twin, link):
-                self.relationships[twin["id"]] = twin | link | {"id": twin["id"]}
+            duplicate = self._with_key(link)
+            if duplicate and not _may_mean_other_nodes(duplicate, link):
+                self.relationships[duplicate["id"]] = duplicate | link | {"id": duplicate["id"]}
             else:
                 self.put_relationship(link | {"id": relationship_id(link)})
 
@@ -105,12 +105,12 @@ class Records:
     def touching(self, ids: set[str]) -> list[Record]:
         return [link for link in self.relationships.values() if link["from_id"] in ids or link["to_id"] in ids]
 
-    def _with_key(self, link: Record, whatever_evidence: bool = False) -> Record | None:
+    def _with_key(self, link: Record, ignore_evidence: bool = False) -> Record | None:
         if self._relationship_ids is None:
             self._relationship_ids = {}
             for known in self.relationships.values():
                 self._remember(known)
-        key = _key_without_evidence(link) if whatever_evidence else relationship_key(link)
+        key = _key_without_evidence(link) if ignore_evidence else relationship_key(link)
         return self.relationships.get(self._relationship_ids.get(key, ""))
 
     def _remember(self, link: Record) -> None:
@@ -124,13 +124,13 @@ def _key_without_evidence(link: Record) -> tuple[str, ...]:
 
 
 def _may_mean_other_nodes(one: Record, other: Record) -> bool:
-    """For two with the same ends. Only the id of a repeat can stand for different nodes."""
+    """Whether links with equal end ids may mean different nodes. Only the id of a repeated name can."""
     pairs = [(anchor_of(one, end), anchor_of(other, end)) for end in ("from_id", "to_id")]
     return any(ours != theirs and (ours.context.repeats or theirs.context.repeats) for ours, theirs in pairs)
 
 
-def _unused(wanted: str, taken: dict[str, Record]) -> str:
-    """A record that was renamed by hand still holds the id of its old name."""
+def _unused_id(wanted: str, taken: dict[str, Record]) -> str:
+    """Return a free id. `wanted` can be taken, since a record renamed by hand keeps the id of its old name."""
     found, repeat = wanted, 1
     while found in taken:
         repeat += 1

@@ -1,4 +1,4 @@
-"""A record is the JSON object that stands in the file, so fields that we do not know survive. These are the rest."""
+"""Create and validate records. A record is the JSON object from the file, so unknown fields are preserved."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ def relationship_key(link: Record) -> tuple[str, ...]:
 
 
 def entity_id(entity: Record) -> str:
-    """The hash comes first, to scatter names such as `ADR 12` and `ADR 13`: neighbouring lines conflict in git."""
+    """Make an id. Its hash comes first to keep `ADR 12` and `ADR 13` apart, since adjacent lines conflict in git."""
     key = entity_key(entity)
     slug = "-".join(re.findall(r"[A-Za-z0-9]+", key[0])).lower()[:_SLUG_LENGTH]
     return f"{RECORD_PREFIX}{_digest(key)[:12]}-{slug}".rstrip("-")
@@ -48,7 +48,7 @@ def _digest(key: tuple[str, ...]) -> str:
 
 
 def node_id_of(entity_id: str) -> str:
-    """Another program's ids must not pass for those of extracted nodes."""
+    """Return an entity's node id. The prefix keeps another program's ids apart from those of extracted nodes."""
     return entity_id if entity_id.startswith(RECORD_PREFIX) else RECORD_PREFIX + entity_id
 
 
@@ -57,7 +57,7 @@ def new_entity(type: str, name: str, project: str = "", namespace: str = "", tex
     fields = {"type": type, "canonical_name": name, "project": project, "namespace": namespace, "text": text}
     entity = checked_entity({"id": "", **fields, "created_at": stamp, "updated_at": stamp})
     if "\0" in name + project + namespace:
-        raise UsageError("A record's name cannot have a NUL in it, since no command could then be given that name.")
+        raise UsageError("A record's name cannot contain a NUL, since it could not be typed on a command line.")
     return entity | dict(zip(("canonical_name", "project", "namespace"), entity_key(entity), strict=True))
 
 
@@ -67,7 +67,7 @@ def new_relationship(from_id: str, kind: str, to_id: str, evidence: str = "", **
 
 
 def checked_entity(entity: Record) -> Record:
-    """Fills in what may be left out. Raises UsageError."""
+    """Validate an entity and fill in its optional fields. Raises UsageError."""
     _check_texts(entity, ("type", "canonical_name"), ("id", "project", "namespace", "text"))
     entity["type"] = one_of(ENTITY_TYPES, "entity type", entity["type"])
     entity["id"] = entity["id"] or entity_id(entity)
@@ -108,7 +108,7 @@ def _check_texts(record: Record, required: tuple[str, ...], optional: tuple[str,
 
 
 def is_text(value: object) -> bool:
-    """JSON and the command line can both deliver halves of characters, which nothing can store."""
+    """Whether a value is valid Unicode. JSON and the command line can give lone surrogates, which cannot be stored."""
     return isinstance(value, str) and (value.isascii() or not re.search("[\ud800-\udfff]", value))
 
 
@@ -138,7 +138,7 @@ def time_of(record: Record, field: str) -> datetime | None:
 
 
 def anchor_of(link: Record, end: str) -> Anchor:
-    """For an end that is no entity. One written by hand may have no fingerprint."""
+    """Return the anchor of an end that is not an entity. One written by hand may have no fingerprint."""
     for field in ("from_anchor", "anchor") if end == "from_id" else ("anchor",):
         if (stored := link.get(field)) and stored["id"] == link[end]:
             return _anchor(stored)
@@ -151,7 +151,7 @@ def evidence_anchor_of(link: Record) -> Anchor | None:
 
 
 def anchors_of(link: Record, entities: Collection[str]) -> tuple[Anchor | None, Anchor | None, Anchor | None]:
-    """Of its source, its target and its evidence."""
+    """Return the anchors of a relationship's source, target and evidence."""
     source, target = (None if link[end] in entities else anchor_of(link, end) for end in ("from_id", "to_id"))
     return source, target, evidence_anchor_of(link)
 
@@ -161,13 +161,13 @@ def _anchor(stored: Record) -> Anchor:
 
 
 def stored_anchor(anchor: Anchor, old: Record | None = None) -> Record:
-    """It keeps the `offset` of the one that it replaces, and fields that we do not know."""
+    """Return an anchor as JSON, keeping the `offset` and the unknown fields of the one that it replaces."""
     context = anchor.context.as_json()
     kept = {name: value for name, value in (old or {}).items() if name != "context"}
     return kept | {"id": anchor.id, "fingerprint": anchor.fingerprint} | ({"context": context} if context else {})
 
 
 def anchor_fields(source: Anchor | None, target: Anchor | None, old: Record | None = None) -> Record:
-    """`anchor` is that of the extracted end. If both are extracted, it is the target's."""
+    """Return a link's anchor fields. `anchor` is for the extracted end, or for the target if both are extracted."""
     anchors = zip(("anchor", "from_anchor"), filter(None, (target, source)), strict=False)
     return {field: stored_anchor(anchor, (old or {}).get(field)) for field, anchor in anchors}

@@ -1,4 +1,4 @@
-"""graph.json on disk. It is rewritten only after it was read without fault."""
+"""graph.json on disk. It is rewritten only after it was read without errors."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from kengraph.records.fields import Record
 from kengraph.records.parsing import FORMAT_VERSION, parse, text_of
 
 FILE_NAME = "graph.json"
-_LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}  # to some editors
+_LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}  # line breaks, to some editors
 _encoder = json.JSONEncoder(ensure_ascii=False)
 
 
@@ -29,13 +29,13 @@ class RecordFile(DurableFile):
 
     @classmethod
     def in_folder(cls, folder: str | os.PathLike[str]) -> Self:
-        """The user named the folder, so it may be a link."""
+        """Open the file in a folder that the user named, which may therefore be a link."""
         named = os.path.expanduser(folder)
         path = Path(os.path.realpath(named), FILE_NAME)
         return cls(path, str(Path(named, FILE_NAME)), MAX_RECORDS_SIZE, RecordsError)
 
     def text(self) -> str | None:
-        """None if there is no file yet."""
+        """Return the text, or None if there is no file yet."""
         content = self.read()
         return None if content is None else text_of(content, self.shown)
 
@@ -45,7 +45,7 @@ class RecordFile(DurableFile):
 
     @contextmanager
     def editing(self, create: bool = False) -> Iterator[Records]:
-        """The present records, which are written back if the block changes them and does not raise."""
+        """Yield the current records, and write them back if the block changes them and does not raise."""
         with self.locked():
             records = self.load()
             before = records.copy()
@@ -54,12 +54,12 @@ class RecordFile(DurableFile):
                 self.write(records)
 
     def write(self, records: Records) -> None:
-        """Call it under the lock."""
-        self.replace(_laid_out(records).encode(errors="backslashreplace"))  # JSON's own escape, for half a character
+        """Write the records. Call it while holding the lock."""
+        self.replace(_serialised(records).encode(errors="backslashreplace"))  # escapes a lone surrogate as JSON does
 
 
-def _laid_out(records: Records) -> str:
-    """Also notes the records' new places."""
+def _serialised(records: Records) -> str:
+    """Return the file's text, and update the records' positions to match it."""
     lines = ["{", f'"version": {FORMAT_VERSION},']
     lines += (f"{_json(name)}: {_json(value)}," for name, value in sorted(records.unknown_fields.items()))
     lines.append('"entities": [')
@@ -70,7 +70,7 @@ def _laid_out(records: Records) -> str:
 
 
 def _append(records: dict[str, Record], lines: list[str]) -> dict[str, Place]:
-    """Each comma has a line of its own. So a new record changes no other's line, and git can merge neighbours."""
+    """Append the records' lines. Each comma has its own line, so a new record changes no other, and git can merge."""
     places: dict[str, Place] = {}
     for id_ in sorted(records):
         if places:

@@ -1,4 +1,4 @@
-"""Questions about the records of one file, answered from memory. Good for as long as the records do not change."""
+"""Query the records of one file in memory. A Finder is valid for as long as the records do not change."""
 
 from __future__ import annotations
 
@@ -37,18 +37,18 @@ class Finder:
         ]
 
     def matching(self, text: str) -> list[str]:
-        """Those whose name holds the text in any case. Shorter names, which it fits better, come first."""
+        """Find the entities whose name contains the text, ignoring case. Shorter names match better, so come first."""
         wanted, (names, ends, ids) = normal(text).lower(), self._names
         found, at = [], names.find(wanted)
         while ids and 0 <= at < ends[-1]:
             index = bisect_right(ends, at)
-            if at + len(wanted) <= ends[index]:  # or it runs on into the next name
+            if at + len(wanted) <= ends[index]:  # otherwise it runs into the next name
                 found.append(ids[index])
             at = names.find(wanted, ends[index])
         return found
 
     def related(self, starts: Sequence[str], depth: int, max_nodes: int) -> Reached:
-        """Breadth first, along relationships in both directions. `max_nodes` of 0 means no limit."""
+        """Walk the relationships breadth first, in both directions. `max_nodes` of 0 means no limit."""
         reached: dict[str, None] = {}
         level, truncated = list(starts), False
         for distance in range(depth + 1):
@@ -81,7 +81,7 @@ class Finder:
 
     @cached_property
     def _names(self) -> tuple[str, list[int], list[str]]:
-        """All in one string, which is searched many times faster than a list; where each ends; and their ids."""
+        """All names as one string, which is much faster to search than a list, with each name's end and id."""
         entities = self._records.entities
         ordered = sorted(self._ranks, key=lambda id_: len(entities[id_]["canonical_name"]))
         names = [normal(entities[id_]["canonical_name"]).lower() for id_ in ordered]
@@ -89,7 +89,7 @@ class Finder:
 
     @cached_property
     def _links(self) -> dict[str, list[Record]]:
-        """Of each entity, to other entities."""
+        """Each entity's relationships with other entities."""
         links, entities = defaultdict(list), self._records.entities
         for _, link in sorted(self._records.relationships.items()):
             if link["from_id"] in entities and link["to_id"] in entities:
@@ -99,7 +99,7 @@ class Finder:
 
 
 def entity_named(records: Records, name: str, path: str) -> str | None:
-    """The id of the entity with that id or exactly that name."""
+    """Return the id of the entity that has this id or exactly this name."""
     for id_ in (name, name.removeprefix(RECORD_PREFIX)):
         if id_ in records.entities:
             return id_
@@ -117,9 +117,9 @@ def unknown(records: Records, name: str, path: str) -> UnknownNameError:
     by_name = {entity["canonical_name"].lower(): id_ for id_, entity in records.entities.items()}
     near = get_close_matches(name.lower()[:200], by_name, n=5, cutoff=0.7)
     ids = [by_name[known] for known in near] or Finder(records).matching(name)[:5]
-    cure = f"Did you mean one of these?{_listing(records, ids)}" if ids else "`kg list --recorded` shows them all."
+    advice = f"Did you mean one of these?{_listing(records, ids)}" if ids else "`kg list --recorded` shows them all."
     nodes = [as_node(records, id_, path) for id_ in ids if id_ in records.entity_places]
-    return UnknownNameError(f"No record is named `{name}`. {cure}", nodes)
+    return UnknownNameError(f"No record is named `{name}`. {advice}", nodes)
 
 
 def _listing(records: Records, ids: list[str]) -> str:

@@ -1,4 +1,4 @@
-"""Decode one JSON value, and refuse any that could not be written back as it was meant."""
+"""Decode one JSON value, and refuse any that could not be written back unchanged."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ def _is_too_deep(value: Any) -> bool:
 
 def _finite(written: str) -> float:
     if not math.isfinite(number := float(written)):
-        raise ValueError(f"{written:.60} is no number that JSON can hold")
+        raise ValueError(f"{written:.60} is not a number that JSON can hold")
     return number
 
 
@@ -40,7 +40,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields = dict(pairs)
     if len(fields) < len(pairs):
         ((name, _),) = Counter(name for name, _ in pairs).most_common(1)
-        raise ValueError(f"the field {name!r:.60} stands twice, and one would be lost")
+        raise ValueError(f"the field {name!r:.60} appears twice, and one would be lost")
     return fields
 
 

@@ -1,4 +1,4 @@
-"""Resolve a conflicted file by uniting its two sides' records by id. The result is the same either way round."""
+"""Resolve a merge conflict by merging the two sides' records by id. The order of the sides does not matter."""
 
 from __future__ import annotations
 
@@ -20,30 +20,32 @@ _ABSENT: Any = object()
 
 
 def merge(file: RecordFile, warn: Callable[[str], None]) -> tuple[Records, Records]:
-    """Returns our side as it stood, and what is now in the file."""
+    """Merge the file, and return our side as it was and the records that are now in the file."""
     warn = cache(warn)  # lines outside the conflicts are read once for each side
 
     def unite(one: Record, other: Record) -> Record:
-        return _in_either_order(one, other, {}, warn)
+        return _merge_symmetrically(one, other, {}, warn)
 
     with file.locked():
         text = file.text()
         if text is None:
             return Records(), Records()
-        if sound := _if_sound(text, file.shown):  # git may have merged a removal and a new link without a conflict
-            restore(restored := sound.copy(), file, warn)
-            if not restored.has_same_content(sound):
+        if valid := _parse_if_valid(
+            text, file.shown
+        ):  # git may have merged a removal and a new link without a conflict
+            restore(restored := valid.copy(), file, warn)
+            if not restored.has_same_content(valid):
                 file.write(restored)
-            return sound, restored
+            return valid, restored
         our_text, base_text, their_text = _sides(text, file.shown)
         ours, theirs = (parse_merged(side, file.shown, unite) for side in (our_text, their_text))
         base = Records()
         if CONFLICT.search(text):
-            with suppress(RecordsError):  # with no base nothing counts as removed, which is the safe side
+            with suppress(RecordsError):  # with no base nothing counts as removed, which loses nothing
                 base = parse_merged(base_text or _base_in_git(file), file.shown, lambda first, _: first)
         merged = Records()
         first, second = sorted((ours.unknown_fields, theirs.unknown_fields), key=json.dumps)
-        merged.unknown_fields = united(first, second, base.unknown_fields, warn)
+        merged.unknown_fields = merge_fields(first, second, base.unknown_fields, warn)
         merged.relationships = _by_id(ours.relationships, theirs.relationships, base.relationships, set(), warn)
         in_use = {link[end] for link in merged.relationships.values() for end in ("from_id", "to_id")}
         merged.entities = _by_id(ours.entities, theirs.entities, base.entities, in_use, warn)
@@ -52,7 +54,7 @@ def merge(file: RecordFile, warn: Callable[[str], None]) -> tuple[Records, Recor
         return ours, merged
 
 
-def _if_sound(text: str, shown: str) -> Records | None:
+def _parse_if_valid(text: str, shown: str) -> Records | None:
     try:
         return parse(text, shown)
     except RecordsError:
@@ -60,7 +62,7 @@ def _if_sound(text: str, shown: str) -> Records | None:
 
 
 def _sides(text: str, shown: str) -> tuple[str, str | None, str]:
-    """Ours, the base if the markers show it, and theirs. Lines of other sides stay as blanks, to keep the numbers."""
+    """Split into ours, the base if the markers show it, and theirs. Blank lines keep the line numbers the same."""
     sides: dict[str, list[str]] = {"<": [], "|": [], "=": []}
     may_follow = {">": "<", "<": "|=", "|": "=", "=": ">"}
     inside, has_base, opened_at = ">", False, 0
@@ -93,13 +95,13 @@ def _by_id(
     merged = {}
     for id_, record in (theirs | ours).items():
         if id_ in ours and id_ in theirs:
-            merged[id_] = _in_either_order(ours[id_], theirs[id_], base.get(id_, {}), warn)
+            merged[id_] = _merge_symmetrically(ours[id_], theirs[id_], base.get(id_, {}), warn)
         elif record != base.get(id_) or id_ in in_use:
             merged[id_] = record
     return merged
 
 
-def _in_either_order(one: Record, other: Record, base: Record, warn: Callable[[str], None]) -> Record:
+def _merge_symmetrically(one: Record, other: Record, base: Record, warn: Callable[[str], None]) -> Record:
     if one == other:
         return one
     older, newer = sorted((one, other), key=_age)
@@ -108,11 +110,11 @@ def _in_either_order(one: Record, other: Record, base: Record, warn: Callable[[s
         for field, pick in (("created_at", min), ("updated_at", max))
         if (dated := [record for record in (older, newer) if record.get(field)])
     }
-    return united(older | times, newer | times, base, warn)
+    return merge_fields(older | times, newer | times, base, warn)
 
 
-def united(older: Record, newer: Record, base: Record, warn: Callable[[str], None]) -> Record:
-    """Two states of a record, field by field. Where both changed one, texts and lists are joined."""
+def merge_fields(older: Record, newer: Record, base: Record, warn: Callable[[str], None]) -> Record:
+    """Merge two versions of a record, field by field. Where both changed a field, texts and lists are joined."""
     merged, label = {}, older.get("canonical_name") or older.get("id") or FILE_NAME
     for field in older | newer:
         first, second, before = (record.get(field, _ABSENT) for record in (older, newer, base))

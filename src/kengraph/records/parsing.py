@@ -1,4 +1,4 @@
-"""Read the text of a graph.json, in any layout, and note where each record stands.
+"""Read the text of a graph.json, in any layout, and keep the position of each record.
 
 The standard library decodes every value. Only the two outer levels are walked here, because it gives no positions.
 """
@@ -25,7 +25,7 @@ _RESTORE = "Correct that line, or restore the file from git."
 
 
 def text_of(content: bytes, shown: str) -> str:
-    """Unlike for source code, a wrong guess at the encoding would be written back, so none is made."""
+    """Decode the file. Unlike for source code, the encoding is not guessed, as a wrong guess would be written back."""
     encoding = "utf-16" if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8"
     try:
         content.decode(encoding)
@@ -48,7 +48,7 @@ def parse(text: str, shown: str) -> Records:
 
 
 def parse_merged(text: str, shown: str, unite: Callable[[Record, Record], Record]) -> Records:
-    """For what a merge of lines leaves: commas may be missing or doubled, and a record may stand twice."""
+    """Parse the result of a line-based merge: commas may be missing or doubled, and a record may appear twice."""
     return _Parser(text, shown, unite).records()
 
 
@@ -65,7 +65,7 @@ class _Parser:
         records = Records()
         names: set[str] = set()
         if not self._next():
-            self._fail("the file is empty", "Restore it from git, or delete it to start anew.")
+            self._fail("the file is empty", "Restore it from git, or delete it to start again.")
         for _ in self._items("{", "}"):
             place, name = self._place(), self._value()
             if not isinstance(name, str) or name in names:
@@ -83,17 +83,17 @@ class _Parser:
         if self._next():
             self._fail("text follows the end of the graph")
         if "entities" not in names:
-            self._fail('the file has no "entities", so it is not one of ours', "Move it away.", (1, 1))
-        if self._bad_record:  # only now: in a newer file, the version is the problem to report, wherever it stands
+            self._fail('the file has no "entities", so it is not a kg records file', "Move it away.", (1, 1))
+        if self._bad_record:  # raised last, so that a newer version is reported first, wherever that field is
             raise self._bad_record
         for id_, place in records.entity_places.items():
             if node_id_of(id_) != id_ and node_id_of(id_) in records.entities:
-                self._fail(f"the id `{id_}` stands for `{node_id_of(id_)}`, which is taken", place=place)
+                self._fail(f"the id `{id_}` means the same as `{node_id_of(id_)}`, which is already used", place=place)
         return records
 
     def _check_version(self, version: object, place: Place) -> None:
         if type(version) is not int or version < 1:
-            self._fail(f"{version!r:.60} is no version", f"Make it {FORMAT_VERSION}.", place)
+            self._fail(f"{version!r:.60} is not a version", f"Make it {FORMAT_VERSION}.", place)
         if version > FORMAT_VERSION:
             problem = f"the file has version {version}, and this kg reads version {FORMAT_VERSION}"
             self._fail(problem, "Upgrade kengraph.", place)
@@ -124,11 +124,11 @@ class _Parser:
         except UsageError as error:
             raise RecordsError(f"{self._shown}:{place[0]}: {error}") from None
         if id_ in places and self._unite is None:
-            self._fail(f"`{id_}` is on line {places[id_][0]} too", "`kg merge` unites the two.", place)
+            self._fail(f"`{id_}` is on line {places[id_][0]} too", "`kg merge` merges the two.", place)
         return record
 
     def _skip_list(self, start: int) -> None:
-        """In one call, since millions of bad records would take minutes one by one."""
+        """Skip the list with one call, since millions of bad records would take minutes one by one."""
         assert self._bad_record is not None
         try:
             self._at = json.JSONDecoder(object_pairs_hook=len).raw_decode(self._text, start)[1]
@@ -136,7 +136,7 @@ class _Parser:
             raise self._bad_record from None
 
     def _items(self, opening: str, closing: str) -> Iterator[None]:
-        """Stops at the start of each item, for the caller to read it."""
+        """Yield at the start of each item, for the caller to read it."""
         self._expect(opening)
         is_first = True
         while True:
@@ -167,7 +167,7 @@ class _Parser:
         self._at += 1
 
     def _next(self) -> str:
-        """The next character that is not blank, which is not taken."""
+        """Skip white space, and return the next character without consuming it."""
         if self._text[self._at : self._at + 1] in " \t\n":
             self._at = _BLANK.match(self._text, self._at).end()  # type: ignore[union-attr]
         return self._text[self._at : self._at + 1]
@@ -179,5 +179,5 @@ class _Parser:
         self._counted = self._at
         return self._line, self._at - self._line_start + 1
 
-    def _fail(self, problem: str, cure: str = _RESTORE, place: Place | None = None) -> NoReturn:
-        raise RecordsError(f"{self._shown}:{(place or self._place())[0]}: {problem}. {cure}")
+    def _fail(self, problem: str, advice: str = _RESTORE, place: Place | None = None) -> NoReturn:
+        raise RecordsError(f"{self._shown}:{(place or self._place())[0]}: {problem}. {advice}")

@@ -21,7 +21,7 @@ _MAX_COMMITS = 50  # of those that changed the file. A record is restored soon a
 
 
 def restore(merged: Records, file: RecordFile, warn: Callable[[str], None]) -> None:
-    """Such a record gets its other relationships back too, since they went only because it did."""
+    """Restore the removed records that are still needed, with the relationships that were removed with them."""
     base, *sides = (_version(file, f":{stage}") for stage in (1, 2, 3))
     if base and all(sides):
         ours, theirs = filter(None, sides)
@@ -41,7 +41,7 @@ def _ends(records: Records) -> set[str]:
 
 
 def _missing(records: Records) -> set[str]:
-    """The records that relationships name, unless somebody has confirmed that they are gone."""
+    """Return the missing records that relationships name, except those that somebody has confirmed are gone."""
     return {
         link[end]
         for link in records.relationships.values()
@@ -61,7 +61,7 @@ def _copy(ids: Collection[str], source: Records, merged: Records) -> None:
 
 
 def _recent_versions(file: RecordFile) -> Iterator[Records]:
-    """Newest first. Without `--full-history`, git skips a side of a merge whose file the merge did not keep."""
+    """Yield past versions, newest first. Without `--full-history`, git skips the side that a merge did not keep."""
     arguments = "rev-list", "--full-history", "--date-order", f"--max-count={_MAX_COMMITS}", "--ignore-missing"
     commits = git.run(file.path.parent, *arguments, "HEAD", "MERGE_HEAD", "--", FILE_NAME) or b""
     return filter(None, (_version(file, commit) for commit in commits.decode().split()))

@@ -1,4 +1,4 @@
-"""Records as the nodes, edges and links that every answer is made of."""
+"""Convert records to the nodes, edges and links that results are made of."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ def as_node(records: Records, entity_id: str, path: str) -> Node:
 
 
 def as_edge(records: Records, link: Record, path: str) -> Edge:
-    """For a relationship between two entities."""
+    """Convert a relationship between two entities."""
     ends = node_id_of(link["from_id"]), node_id_of(link["to_id"])
     return Edge(*ends, link["rel_type"], path, *records.relationship_places[link["id"]], "exact")
 

@@ -1,5 +1,5 @@
 """Rank passages by their words, their vectors and the graph, and fuse the three lists.
 
 Invariant: an answer depends on the files and the model alone, and never on what the index held before. So nothing is
-ordered by node key, and no stored vector knows the rest of the project.
+ordered by node key, and a stored vector depends only on its own passage.
 """

@@ -1,4 +1,4 @@
-"""The full-text signal: BM25 over four fields, each with its own weight and its own idea of a usual length."""
+"""The full-text signal: BM25 over four fields, each with its own weight and its own average length."""
 
 from __future__ import annotations
 
@@ -25,15 +25,15 @@ _MAX_WORDS = 64  # of a query. Each costs a look-up, and a pasted page is no bet
 
 class Matches(NamedTuple):
     scores: Floats
-    rarities: dict[str, float]  # of the query's words
+    rarities: dict[str, float]  # the inverse document frequency of each word of the query
 
 
 class Bm25:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
         lengths = catalog.lengths
-        usual = np.maximum(lengths.sum(axis=0) / np.maximum(np.count_nonzero(lengths, axis=0), 1), 1)
-        self._worths = _WEIGHTS / (1 - _LENGTH_EFFECTS + _LENGTH_EFFECTS / usual * lengths)
+        average = np.maximum(lengths.sum(axis=0) / np.maximum(np.count_nonzero(lengths, axis=0), 1), 1)
+        self._field_weights = _WEIGHTS / (1 - _LENGTH_EFFECTS + _LENGTH_EFFECTS / average * lengths)
 
     def matches(self, tables: SearchTables, text: str) -> Matches:
         plain, compounds = _terms(text)
@@ -44,28 +44,28 @@ class Bm25:
             found, strengths, rarities[term] = self._term(tables, term)
             best = np.zeros(size)
             best[found] = rarities[term] * strengths
-            for variant, worth in variants(word).items():
+            for variant, weight in variants(word).items():
                 if variant not in stems:
                     found, strengths, rarity = self._term(tables, variant)
-                    best[found] = np.maximum(best[found], worth * min(rarity, rarities[term]) * strengths)
+                    best[found] = np.maximum(best[found], weight * min(rarity, rarities[term]) * strengths)
             scores += best
-        for term, worth in {stem(word): worth for word, worth in compounds.items()}.items():
+        for term, weight in {stem(word): weight for word, weight in compounds.items()}.items():
             if term not in stems:
                 found, strengths, rarity = self._term(tables, term)
-                scores[found] += worth * rarity * strengths
+                scores[found] += weight * rarity * strengths
         return Matches(scores, {word: rarities[stem(word)] for word in plain})
 
     def _term(self, tables: SearchTables, term: str) -> tuple[NDArray[np.intp], Floats, float]:
-        """The positions that have it, how strongly each does, from 0 to 1, and its inverse document frequency."""
+        """Return the positions that have a term, its score in each from 0 to 1, and its inverse document frequency."""
         keys, fields = np.divmod(numbers(tables.occurrences(term)), FIELDS)
         positions, firsts = self._catalog.positions[keys], np.flatnonzero(np.diff(keys, prepend=-1))
-        frequencies = np.add.reduceat(self._worths[positions, fields], firsts)  # a passage's come together
+        frequencies = np.add.reduceat(self._field_weights[positions, fields], firsts)  # grouped by passage
         rarity = math.log(1 + (len(self._catalog.keys) - len(firsts) + 0.5) / (len(firsts) + 0.5))
         return positions[firsts].astype(np.intp), frequencies / (frequencies + _SATURATION), rarity
 
 
 def _terms(text: str) -> tuple[list[str], dict[str, float]]:
-    """The query's words, and with their weights the identifiers that they may spell together."""
+    """Return the query's words, and the identifiers that adjacent words may form, with their weights."""
     tokens = [words.parts(token.decode()) for token in words.tokens(text)]
     split = [word for token in tokens for word in token]
     plain = list(dict.fromkeys(list(filter(words.is_significant, split)) or split))[:_MAX_WORDS]

@@ -1,6 +1,6 @@
-"""All passages as arrays, in the order of their ids, with the edges between them. A position is a place in that order.
+"""All passages as arrays, sorted by id, with the edges between them. A "position" is an index into these arrays.
 
-Making them takes a second on a large project, so they are kept in the index until the next update.
+Building them takes a second on a large project, so they are kept in the index until the next update.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ from kengraph.search.checksums import verified, with_checksum
 from kengraph.store.schema import EDGE_CODES, EDGE_KINDS
 from kengraph.store.search_tables import SearchTables
 
-EDITION = "edition"  # a part that tells one making of the catalog from the next
+EDITION = "edition"  # a random value that changes each time the catalog is built
 FIELDS = 4
 _EDGE_WEIGHTS = {"documents": 2.0, "relates_to": 2.0, "references": 0.5, "type_ref": 0.5, "doc_link": 0.5, "imports": 0}
 
@@ -40,13 +40,13 @@ _ROLES = {paths.Standing.EXAMPLE: Role.EXAMPLE, paths.Standing.TEST: Role.TEST}
 
 class Catalog(NamedTuple):
     keys: NDArray[np.int32]
-    positions: NDArray[np.int32]  # by key; -1 for a node that is no passage
+    positions: NDArray[np.int32]  # by key; -1 for a node that has no passage
     files: NDArray[np.int32]
     lengths: NDArray[np.uint16]  # in words, a column for each field
     kind_names: NDArray[np.str_]
-    kinds: NDArray[np.uint8]  # places in `kind_names`
+    kinds: NDArray[np.uint8]  # indexes into `kind_names`
     roles: NDArray[np.uint8]
-    # Each position's neighbours, either way round, are those from its start to the next one's.
+    # The neighbours of position p, in both directions, are neighbours[starts[p] : starts[p + 1]].
     starts: NDArray[np.int32]
     neighbours: NDArray[np.int32]
     weights: NDArray[np.float32]
@@ -68,7 +68,7 @@ def load(tables: SearchTables) -> Catalog:
 
 def build(tables: SearchTables) -> None:
     parts = {EDITION: os.urandom(16)}
-    for name, values in _made(tables)._asdict().items():
+    for name, values in _computed(tables)._asdict().items():
         np.save(stream := io.BytesIO(), values)
         parts[name] = with_checksum(stream.getvalue())
     tables.put_catalog(parts)
@@ -78,7 +78,7 @@ def numbers(listed: str) -> NDArray[np.int64]:
     return np.fromstring(listed, np.int64, sep=",")
 
 
-def _made(tables: SearchTables) -> Catalog:
+def _computed(tables: SearchTables) -> Catalog:
     files = tables.passage_lists()
     keys = np.frombuffer(b"".join(nodes for _, _, nodes, _ in files), np.int32)
     counts = [len(nodes) // keys.itemsize for _, _, nodes, _ in files]
@@ -122,7 +122,7 @@ def _role_of(path: str) -> int:
 
 
 def _edges(tables: SearchTables, positions: NDArray[np.int32], size: int) -> tuple[NDArray[np.int64], ...]:
-    """Sources, targets and kinds, sorted, and once however many sites they have. A block's are its section's."""
+    """Return the sources, targets and kinds of the distinct edges, sorted. A block's edges count as its section's."""
     owners, containers = positions.astype(np.int64), tables.block_containers()
     for block, outer in containers.items():
         while outer in containers:

@@ -1,4 +1,4 @@
-"""SQLite does not notice damage inside a blob, so search's own blobs end in a checksum."""
+"""SQLite does not notice corruption inside a blob, so search's own blobs end in a checksum."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from zlib import crc32
 
 from kengraph.model.errors import DamagedIndexError
 
-DAMAGED = "Search's part of the index is damaged. Run `kg index --rebuild`."
+CORRUPT_MESSAGE = "The search tables of the index are corrupt. Run `kg index --rebuild`."
 _SIZE = 4
 
 
@@ -15,9 +15,9 @@ def with_checksum(content: bytes) -> bytes:
 
 
 def verified(stored: object) -> memoryview:
-    """The content. If that is damaged, the rest of the file may be too, and the error has all of it rebuilt."""
+    """Return the content. A wrong checksum raises, which rebuilds the whole index, since more may be corrupt."""
     if isinstance(stored, bytes):
         content = memoryview(stored)[:-_SIZE]
         if crc32(content).to_bytes(_SIZE) == stored[-_SIZE:]:
             return content
-    raise DamagedIndexError(DAMAGED)
+    raise DamagedIndexError(CORRUPT_MESSAGE)

@@ -15,11 +15,11 @@ from kengraph.search.excerpts import Excerpts, size
 from kengraph.search.searching import Search
 
 _BYTES_PER_TOKEN = 3.6  # code has shorter tokens than prose
-_FRAME = 200  # bytes of the text form's headings and its last line
+_OVERHEAD = 200  # bytes for the headings and the last line of the text output
 _SHARES = {"definitions": 0.58, "records": 0.14, "docs": 0.16, "neighbours": 0.12}
-_SMALLEST = 100  # bytes; less room than that is not worth filling
+_MIN_ROOM = 100  # bytes; less room than that is not worth filling
 _CANDIDATES_PER_KILOBYTE = 3
-_RELATIONS = {  # what a neighbour is to a definition: at the far end of its edge, and at the near end
+_RELATIONS = {  # how a neighbour relates to a definition, if it is the edge's target and if it is its source
     "calls": ("called by", "calls"),
     "overrides": ("overridden by", "overrides"),
     **dict.fromkeys(INHERITANCE, ("base of", "derives from")),
@@ -30,12 +30,12 @@ Candidate = tuple[int, str | None]  # a node's key, and its relation to a defini
 
 
 def context(search: Search, budget: int) -> Context:
-    packer = _Packer(search, int(budget * _BYTES_PER_TOKEN) - _FRAME)
+    packer = _Packer(search, int(budget * _BYTES_PER_TOKEN) - _OVERHEAD)
     packer.fill()
     return Context(
         **{group: tuple(excerpts.values()) for group, excerpts in packer.packed.items()},
         signals=tuple(search.lists.rankings),
-        tokens=round((packer.room - packer.left + _FRAME) / _BYTES_PER_TOKEN),
+        tokens=round((packer.room - packer.left + _OVERHEAD) / _BYTES_PER_TOKEN),
         budget=budget,
         truncated=packer.is_cut,
     )
@@ -51,43 +51,43 @@ class _Packer:
         self.is_cut = False
 
     def fill(self) -> None:
-        """Each group gets its share. What is left then goes to whatever ranks best."""
+        """Give each group its share of the room, then give what is left to whatever ranks best."""
         count = max(20, self.room * _CANDIDATES_PER_KILOBYTE // 1000)
         keys = [self._search.key(position) for position, _ in self._search.best(count)]
         if answer := self._search.lists.answer:
             keys = [key for key in answer.subjects if self._graph.node(key).path] + keys
         found = {group: [(key, None) for key in keys if _group(self._graph.node(key)) == group] for group in _SHARES}
         self._take("definitions", found["definitions"])
-        about = list(self._about())
+        about = list(self._linked_to_definitions())
         for group in ("records", "docs"):
             linked = [candidate for candidate in about if _group(self._graph.node(candidate[0])) == group]
             self._take(group, sorted([*linked, *found[group]], key=self._by_score))
         self._take("neighbours", self._neighbours())
         for key, relation in [*((key, None) for key in keys), *about]:
-            self._add(_group(self._graph.node(key)), key, relation, min(self.left, self._largest("definitions")))
+            self._add(_group(self._graph.node(key)), key, relation, min(self.left, self._max_room("definitions")))
         self.is_cut |= any(excerpt.truncated for group in self.packed.values() for excerpt in group.values())
 
     def _take(self, group: str, candidates: Iterable[Candidate]) -> None:
         floor = self.left - int(self.room * _SHARES[group])
         for key, relation in candidates:
-            self._add(group, key, relation, min(self.left - max(floor, 0), self._largest(group)))
+            self._add(group, key, relation, min(self.left - max(floor, 0), self._max_room(group)))
 
-    def _largest(self, group: str) -> int:
-        """So that one long function cannot take the room of the next three."""
+    def _max_room(self, group: str) -> int:
+        """Return the most room that one excerpt may take, so that a long function cannot crowd out the next three."""
         return max(int(self.room * _SHARES[group] * (0.35 if self.packed[group] else 0.55)), 600)
 
     def _add(self, group: str, key: int, relation: str | None, room: int) -> None:
         if any(key in excerpts for excerpts in self.packed.values()):
             return
-        excerpt = self._excerpts.take(key, relation, room, group == "neighbours") if room >= _SMALLEST else None
+        excerpt = self._excerpts.take(key, relation, room, group == "neighbours") if room >= _MIN_ROOM else None
         if excerpt:
             self.packed[group][key] = excerpt
             self.left -= size(excerpt)
         elif not self._excerpts.is_shown(key):
             self.is_cut = True
 
-    def _about(self) -> Iterator[Candidate]:
-        """The sections, records and entities that are linked to the definitions."""
+    def _linked_to_definitions(self) -> Iterator[Candidate]:
+        """Yield the sections, records and entities that are linked to the definitions."""
         graph = self._graph
         for key in self.packed["definitions"]:
             ends = [*(edge.source for edge in graph.incoming(key)), *(edge.target for edge in graph.outgoing(key))]
@@ -98,13 +98,13 @@ class _Packer:
                     yield end, f"about {self._name(key)}"
 
     def _neighbours(self) -> Iterator[Candidate]:
-        """Each definition's best one, then each one's second, and so on."""
+        """Yield each definition's best neighbour, then each one's second best, and so on."""
         for neighbours in zip_longest(*map(self._neighbours_of, self.packed["definitions"])):
             yield from filter(None, neighbours)
 
     def _neighbours_of(self, key: int) -> list[Candidate]:
         graph, name = self._graph, self._name(key)
-        is_function = graph.node(key).kind == "function"  # what that contains is part of its own text
+        is_function = graph.node(key).kind == "function"  # whatever a function contains is already in its text
         outgoing = [edge for edge in graph.outgoing(key, *_RELATIONS) if not (is_function and edge.kind == "contains")]
         related: list[Candidate] = [(edge.target, _RELATIONS[edge.kind][0]) for edge in outgoing]
         related += [(edge.source, _RELATIONS[edge.kind][1]) for edge in graph.incoming(key, *_RELATIONS)]

@@ -1,4 +1,4 @@
-"""Make an index ready for search, and keep what was loaded for as long as it stays true."""
+"""Prepare an index for search, and cache the model and the catalog for as long as they are valid."""
 
 from __future__ import annotations
 
@@ -43,8 +43,8 @@ class Engine:
                 return answer()
         done = 0
         while True:
-            # In steps, so that Ctrl-C loses little and other processes get their turn. The last step also answers,
-            # so no update can come between.
+            # Work in steps, so that Ctrl-C loses little and other processes get their turn. The last step also
+            # answers the query, so that no update can come in between.
             with database.transaction(write=True):
                 if chosen and tables.vector_model() != chosen.identity:
                     tables.change_vector_model(chosen.identity)
@@ -76,19 +76,19 @@ class Engine:
                 self._consent.require(name)
                 self._loaded = name, choosing.load(name, self._consent.root, self._warn)
             except NoModelError as reason:
-                if _note_trouble(database, f"{name} {type(reason).__name__}"):
+                if _record_model_problem(database, f"{name} {type(reason).__name__}"):
                     self._warn(f"Searching without vectors: {reason}")
                 return None
-            _note_trouble(database, "")
+            _record_model_problem(database, "")
         return self._loaded[1]
 
 
-def _note_trouble(database: Database, trouble: str) -> bool:
-    """Note which model cannot be had and why, if any. Returns whether that is news: the user is told only once."""
+def _record_model_problem(database: Database, problem: str) -> bool:
+    """Record which model is unavailable and why, if any. Returns whether that changed, so the user is told once."""
     tables = SearchTables(database)
     with database.transaction():
-        if tables.notice() == trouble:
+        if tables.notice() == problem:
             return False
     with database.transaction(write=True):
-        tables.put_notice(trouble)
+        tables.put_notice(problem)
     return True

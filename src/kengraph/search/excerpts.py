@@ -1,4 +1,4 @@
-"""Cut a node's text down to the room that there is, and never hand out a line twice."""
+"""Cut a node's text to fit the available room, and never show a line twice."""
 
 from __future__ import annotations
 
@@ -15,17 +15,17 @@ from kengraph.search.searching import Search
 from kengraph.text.passages import is_comment, own_words
 
 GAP = "…"
-_PUNCTUATION = 24  # bytes around an excerpt's place, name and remarks in the text form
+_PUNCTUATION = 24  # bytes around an excerpt's location, name and remarks in the text output
 _OPENING = 3  # lines after the signature
 _MAX_LINE = 500  # characters
 _MAX_SIGNATURE = 160
 _RUN = 6  # lines
 _GAP_COST = 4  # bytes
-_SHORTEST_CUT = 250  # bytes; a shorter piece of something says nothing
+_MIN_CUT_SIZE = 250  # bytes; a shorter part of a node is useless
 
 
 def size(excerpt: Excerpt) -> int:
-    """In bytes, at most, in the text form."""
+    """Return the most bytes that an excerpt takes in the text output."""
     node = excerpt.node
     label = f"{node.path}:{node.line}{node.kind}{node.name}{node.id.partition('::')[2]}"
     return (
@@ -40,18 +40,18 @@ class Excerpts:
     def __init__(self, search: Search) -> None:
         self._graph = search.graph
         self._quoter = search.quoter
-        self._judge = search.judge
+        self._freshness = search.freshness
         self._shown: set[tuple[str | None, int | None]] = set()  # paths and lines
-        self._texts: set[str] = set()  # two files can say the same
+        self._texts: set[str] = set()  # two files can have the same text
 
     def is_shown(self, key: int) -> bool:
         node = self._graph.node(key)
         return bool(node.path) and (node.path, node.line) in self._shown
 
     def take(self, key: int, relation: str | None, room: int, signature_only: bool) -> Excerpt | None:
-        """None if it does not fit, or has nothing new to show."""
+        """Return a node's excerpt, or None if it does not fit or has nothing new to show."""
         node = self._graph.node(key)
-        bare = Excerpt(node, "", relation, *self._judge(node), truncated=False)
+        bare = Excerpt(node, "", relation, *self._freshness(node), truncated=False)
         room -= size(bare)
         has_no_source = not self._graph.first_line(key)  # a record, or an entity with no file
         if room < 0 or self.is_shown(key):
@@ -88,13 +88,13 @@ class Excerpts:
         whole = _joined(numbers, texts, extent)
         if len(whole.encode()) <= room:
             return [*numbers, node.line or 0], whole, False
-        if self._texts and room < _SHORTEST_CUT:
+        if self._texts and room < _MIN_CUT_SIZE:
             return [], "", True
         numbers = self._best_lines(node, texts, room)
         return [*numbers, node.line or 0], _joined(numbers, texts, extent), True
 
     def _members(self, key: int) -> set[int]:
-        """The lines of a class's methods, say. They are excerpts of their own if they matter."""
+        """Return the lines of a node's members, such as methods. Relevant ones get excerpts of their own."""
         members = [edge.target for edge in self._graph.outgoing(key, "contains")]
         own = self._graph.node(key)
         members = [
@@ -103,23 +103,24 @@ class Excerpts:
         return {number for member in members for number in self._quoter.extent(member)} - {own.line or 0}
 
     def _best_lines(self, node: Node, texts: dict[int, str], room: int) -> list[int]:
-        """Its opening, then the runs of lines in which the query's words are thickest. Single lines would not read."""
-        numbers, worths = list(texts), self._quoter.worths(list(texts.values()))
+        """Choose the opening lines, then the runs of lines that match the query best. Lone lines would be unclear."""
+        numbers, line_scores = list(texts), self._quoter.line_scores(list(texts.values()))
         start = bisect_left(numbers, node.line or 0)
         # Only roughly, since languages differ: a signature ends with the line that closes its brackets.
         depths = accumulate(texts[number].count("(") - texts[number].count(")") for number in numbers[start:])
         signature = next((count for count, depth in enumerate(depths, 1) if depth <= 0), 1)
         opening = range(start, min(len(numbers), start + signature + _OPENING))
         runs = [range(at, min(at + _RUN, len(numbers))) for at in range(opening.stop, len(numbers), _RUN)]
-        runs.sort(key=lambda run: -sum(worths[run.start : run.stop]))
+        runs.sort(key=lambda run: -sum(line_scores[run.start : run.stop]))
         above = [range(min(start, _OPENING))] if start else []  # its decorators, or the start of its comment
         kept: set[int] = set()
         room -= 2 * _GAP_COST
         for run in [*(range(at, at + 1) for at in opening), *above, *runs]:
-            gaps = 1 - (numbers[run.start] - 1 in kept) - (numbers[run[-1]] + 1 in kept)
+            joined = sum(number in kept for number in (numbers[run.start] - 1, numbers[run[-1]] + 1))
+            gaps = 1 - joined  # a run splits a gap in two, unless it touches lines that are kept
             gaps += sum(numbers[at + 1] - numbers[at] > 1 for at in run[:-1])
             cost = sum(len(texts[numbers[at]].encode()) + 1 for at in run) + gaps * _GAP_COST
-            if cost <= room and (run.start < opening.stop or gaps < 1 or any(worths[run.start : run.stop])):
+            if cost <= room and (run.start < opening.stop or gaps < 1 or any(line_scores[run.start : run.stop])):
                 kept.update(numbers[run.start : run.stop])
                 room -= cost
             elif run.start in opening:

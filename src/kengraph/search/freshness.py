@@ -1,4 +1,4 @@
-"""Tell what is known to be out of date. It is judged by content and never by age."""
+"""Rate how fresh each result is. The rating depends on content, never on age."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from kengraph.store.reader import GraphReader
 from kengraph.store.search_tables import SearchTables
 
 PENALTIES = {Level.FRESH: 1.0, Level.ACCEPTABLE: 0.9, Level.STALE: 0.7, Level.STALE_WITH_RISK: 0.5}
-_NO_LONGER_HOLDING = ("superseded", "deprecated", "rejected")
+_OBSOLETE_STATUSES = ("superseded", "deprecated", "rejected")
 
 
 class Freshness(NamedTuple):
@@ -21,13 +21,13 @@ class Freshness(NamedTuple):
     reason: str | None = None
 
 
-class Judge:
+class FreshnessChecker:
     def __init__(self, graph: GraphReader, tables: SearchTables, unsynced: Source | None) -> None:
-        """`unsynced` has the files as they are now, if the index was not brought up to date with them."""
+        """`unsynced` gives the current files, if the index was not updated before the search."""
         self._graph = graph
         self._tables = tables
         self._source = unsynced
-        self._of_file = cache(self._judge_file)
+        self._of_file = cache(self._check_file)
 
     def __call__(self, node: Node) -> Freshness:
         verdicts = [self._of_file(node.path) if node.path else Freshness(), self._of_decision(node)]
@@ -44,9 +44,9 @@ class Judge:
         subject = self._graph.find(node.path, "decision") if node.kind in ("decision", "document") else None
         if subject and self._graph.notes.is_superseded(subject):
             status = "superseded"
-        return Freshness(Level.STALE, f"the decision is {status}") if status in _NO_LONGER_HOLDING else Freshness()
+        return Freshness(Level.STALE, f"the decision is {status}") if status in _OBSOLETE_STATUSES else Freshness()
 
-    def _judge_file(self, path: str) -> Freshness:
+    def _check_file(self, path: str) -> Freshness:
         if self._source is None:
             return Freshness()
         try:

@@ -11,7 +11,7 @@ from kengraph.search.models.model import Floats
 
 
 def ordered(scores: Floats, count: int | None = None) -> NDArray[np.intp]:
-    """The positions that score above 0, best first. Ties go by position, which is by id."""
+    """Return the positions that score above 0, best first. Ties are ordered by position, and so by id."""
     found = np.flatnonzero(scores > 0)
     if count is not None and len(found) > count:
         found = found[scores[found] >= np.partition(scores[found], -count)[-count]]
@@ -19,7 +19,7 @@ def ordered(scores: Floats, count: int | None = None) -> NDArray[np.intp]:
 
 
 def ranks_of(ranking: NDArray[np.intp], size: int) -> NDArray[np.intp]:
-    """For each position: from 1, and 0 if the list does not have it."""
+    """Return each position's rank, counted from 1, or 0 if the list does not have it."""
     ranks = np.zeros(size, np.intp)
     ranks[ranking] = np.arange(1, len(ranking) + 1)
     return ranks

@@ -1,4 +1,4 @@
-"""Find the nodes of which a query is the exact name."""
+"""Find the nodes whose exact name, or whose text, is the query."""
 
 from __future__ import annotations
 
@@ -14,24 +14,24 @@ from kengraph.store.reader import GraphReader
 from kengraph.text import words
 
 _MAX_LENGTH = 200  # of a name
-_FEW = 3
+_MAX_MINOR_MATCHES = 3
 _CODE_SHAPED = re.compile(r"\w\w\.[A-Za-z_]\w|_[A-Za-z]|[a-z][A-Z][a-z]|[A-Z]{2}[a-z]{2}|\w\(")
 
 
 class _Tier(NamedTuple):
-    """Smaller is better."""
+    """How well a node matches a name. Smaller is better."""
 
     place: Standing
     is_minor: bool
     is_respelled: bool
-    is_passed_over: bool  # by a look-up of that name
+    is_outranked: bool  # a look-up of that name prefers another node
     is_document: bool
 
 
 def exactly_named(
     graph: GraphReader, text: str, likely: Iterable[int], is_allowed: Callable[[int], bool]
 ) -> list[tuple[list[int], int | None]]:
-    """In tiers, best first, each with how many of it to take.
+    """Return the nodes that the text names, in tiers, best first. Each tier comes with how many of it to take.
 
     Among the `likely` nodes, case and separators may differ: `add item` names `addItem`.
     """
@@ -51,14 +51,14 @@ def exactly_named(
     # A word such as `cache` also names dozens of fields, headings and fixtures, which would bury everything else.
     first, is_plain = min(tiers, default=None), not is_code_shaped(name)
     return [
-        (keys, _FEW if tier.is_minor and (is_plain or tier != first) else None)
+        (keys, _MAX_MINOR_MATCHES if tier.is_minor and (is_plain or tier != first) else None)
         for tier, keys in sorted(tiers.items())
         if first and tier.place == first.place and not (is_plain and tier.is_minor != first.is_minor)
     ]
 
 
 def quoting(graph: GraphReader, text: str, likely: Iterable[int]) -> list[int]:
-    """For a query in double quotes: those of the `likely` nodes whose own lines have it word for word."""
+    """For a query in double quotes, return the `likely` nodes whose own lines contain it word for word."""
     if not re.fullmatch(r'"[^"]+"', text):
         return []
 

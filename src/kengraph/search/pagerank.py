@@ -13,13 +13,13 @@ _SEEDS = 50
 _SHARPNESS = 4  # a match half as good starts with a sixteenth of the weight
 _DAMPING = 0.4
 _STEPS = 2
-_FRONTIER = 200  # nodes that a step goes on from
-# Plain PageRank divides by the whole degree, and then a page that documents ten functions says next to nothing of each.
+_FRONTIER = 200  # how many nodes each step continues from
+# Plain PageRank divides by the full degree, so a page that documents ten functions would give each almost nothing.
 _DEGREE_EFFECT = 0.5
 
 
 def spread(catalog: Catalog, relevance: Floats) -> Floats:
-    """On the scale of `relevance`, and 0 for what the walk does not reach."""
+    """Return PageRank scores on the scale of `relevance`, with 0 for what the walk does not reach."""
     frontier = ordered(relevance, _SEEDS)
     moving = relevance[frontier] ** _SHARPNESS
     total = np.zeros(len(relevance))

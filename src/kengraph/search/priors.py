@@ -1,4 +1,4 @@
-"""How likely each passage is to be wanted, by what it is and by the kind of query, before any word is compared."""
+"""Prior weights: how likely each passage is to be wanted, from its role and the kind of query alone."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from kengraph.search.catalog import Catalog, Role
 from kengraph.search.models.model import Floats
 from kengraph.search.naming import is_code_shaped
 
-_USUAL = {
+_DEFAULT_FACTORS = {
     Role.TEST: 0.6,
     Role.EXAMPLE: 0.6,
     Role.HISTORY: 0.5,
@@ -20,7 +20,7 @@ _USUAL = {
     Role.LOCAL: 0.9,
 }
 _WHEN_ASKED_FOR = 1.4
-_ASKING = {
+_ASKS_FOR_ROLE = {
     Role.TEST: r"\b(?:tests?|test ?cases?|specs) (?:for|of|that|about|cover\w*)\b|\b(?:which|what) tests?\b"
     r"|\b(?:tests|tested)\W*$|\btest_\w",
     Role.EXAMPLE: r"(?<!for )\b(?:examples?|demos?)\b|\bsample (?:code|app)",
@@ -29,7 +29,7 @@ _ASKING = {
 }
 # What a ticket asks for is done in a function's body, and seldom in a class or a page.
 _FOR_A_TICKET = {Role.PROSE: 0.75, Role.TYPE: 0.75}
-_FAULT_OR_CHANGE = re.compile(
+_BUG_OR_CHANGE = re.compile(
     r"(?i)\b(?:crash\w*|fail(?:s|ed|ing|ure)|raises|throws|regression|bug|broken|breaks|wrong(?:ly)?|incorrect\w*"
     r"|unexpected\w*|ignores|ignored|loses|leaks|missing|should\w*|instead of|cannot|can't|no longer|still"
     r"|(?:does|do|is|are)(?: not|n't))\b"
@@ -40,21 +40,23 @@ _SHORTEST_TICKET = 4  # words
 
 
 def priors(catalog: Catalog, text: str) -> Floats:
-    factors = _USUAL | (_FOR_A_TICKET if _is_ticket(text) else {})
-    factors |= {role: _WHEN_ASKED_FOR for role, asking in _ASKING.items() if re.search(asking, text, re.IGNORECASE)}
+    factors = _DEFAULT_FACTORS | (_FOR_A_TICKET if _is_ticket(text) else {})
+    factors |= {
+        role: _WHEN_ASKED_FOR for role, asking in _ASKS_FOR_ROLE.items() if re.search(asking, text, re.IGNORECASE)
+    }
     by_roles = np.ones(256)
     for role, factor in factors.items():
         by_roles[(np.arange(256) & role.value) != 0] *= factor
     return by_roles[catalog.roles]
 
 
-def substance(catalog: Catalog) -> Floats:
-    """Up to 1. A passage of three words is close to every query that has one of them, and is seldom the answer."""
+def length_weights(catalog: Catalog) -> Floats:
+    """Weigh passages by length, up to 1. A very short one is close to many queries, and is seldom the answer."""
     return np.minimum(1, (5.0 + catalog.lengths[:, 2] + catalog.lengths[:, 3]) / 100)
 
 
 def _is_ticket(text: str) -> bool:
-    """A statement about named code, or a title that reports a fault or asks for a change."""
+    """Whether a query reads like a ticket: a statement about named code, a bug report or a request for a change."""
     if _QUESTION.match(text) or len(text.split()) < _SHORTEST_TICKET:
         return False
-    return any(map(is_code_shaped, text.split())) or (text[0].isupper() and bool(_FAULT_OR_CHANGE.search(text)))
+    return any(map(is_code_shaped, text.split())) or (text[0].isupper() and bool(_BUG_OR_CHANGE.search(text)))

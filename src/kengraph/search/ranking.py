@@ -17,11 +17,11 @@ from kengraph.search.vectors import Vectors
 from kengraph.store.reader import GraphReader
 from kengraph.store.search_tables import SearchTables
 
-_NEAREST = 1000  # the length of the vector list, in which everything would otherwise be
+_NEAREST = 1000  # the length of the vector list, which would otherwise hold every passage
 _MIN_COSINE = 0.1
-_SUBSTANCE = 0.1
-_CROWDING = 0.05
-_EXAMPLES, _FEEDBACK = 3, 0.7  # how many of the best matches the query's vector is moved towards, and how far
+_LENGTH_EFFECT = 0.1
+_PROSE_DECAY = 0.05
+_FEEDBACK_MATCHES, _FEEDBACK = 3, 0.7  # how many of the best matches the query's vector is moved towards, and how far
 _LIKELY = 30  # full-text matches whose names are compared with the query
 
 
@@ -33,13 +33,13 @@ class Lists(NamedTuple):
 
 
 class Ranker:
-    """Good for one state of the index."""
+    """Ranks passages. It is valid for one state of the index."""
 
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
         self.embedding: tuple[Model, Vectors] | None = None
         self._bm25 = Bm25(catalog)
-        self._substance = priors.substance(catalog) ** _SUBSTANCE
+        self._length_weights = priors.length_weights(catalog) ** _LENGTH_EFFECT
         self._prose = catalog.has(Role.PROSE)
 
     def lists(
@@ -50,12 +50,12 @@ class Ranker:
         if "vector" in signals and self.embedding:
             model, vectors = self.embedding
             cosines = vectors.cosines(model.embed_query(text, matches.rarities))
-            scores["vector"] = cosines * (cosines >= _MIN_COSINE) * self._substance
+            scores["vector"] = cosines * (cosines >= _MIN_COSINE) * self._length_weights
             scores["vector"] = _refined(vectors, scores["vector"], _blended(scores, prior), prior, allowed)
         if "graph" in signals:
-            # A change log is a poor answer and a good lead to one, so the prior only half counts against a start.
-            relevance, lean = _blended(scores or {"fts": matches.scores}, prior), np.sqrt(prior)
-            scores["graph"] = pagerank.spread(self.catalog, relevance * lean) / lean
+            # A change log is a poor answer but a good lead to one, so the prior has half its effect on the seeds.
+            relevance, bias = _blended(scores or {"fts": matches.scores}, prior), np.sqrt(prior)
+            scores["graph"] = pagerank.spread(self.catalog, relevance * bias) / bias
         answer = structure.answer(graph, text) if "graph" in signals else None
         leading = self._leading(graph, text, answer, matches.scores * prior, allowed)
         prior *= allowed
@@ -82,9 +82,9 @@ class Ranker:
 
     def _ranking(self, scores: Floats, leading: list[int]) -> NDArray[np.intp]:
         scores[leading] = 0
-        # Prose shares more words with a question than code does, so each section yields a little more than the last.
+        # Prose shares more words with a query than code does, so each further section is penalised a little more.
         sections = ordered(scores * self._prose)
-        scores[sections] *= np.arange(1, len(sections) + 1) ** -_CROWDING
+        scores[sections] *= np.arange(1, len(sections) + 1) ** -_PROSE_DECAY
         return np.concatenate([np.array(leading, np.intp), ordered(scores)])
 
     def _positions(self, keys: Collection[int]) -> list[int]:
@@ -92,15 +92,15 @@ class Ranker:
 
 
 def _blended(scores: dict[str, Floats], prior: Floats) -> Floats:
-    """Ranks forget how far ahead a match is. This sum does not."""
+    """Sum the normalised scores. Unlike ranks, this keeps how far ahead a match is."""
     blend: Floats = np.sum([values / ((values * prior).max(initial=0) or 1) for values in scores.values()], axis=0)
     return blend
 
 
 def _refined(vectors: Vectors, cosines: Floats, blend: Floats, prior: Floats, allowed: NDArray[np.bool_]) -> Floats:
-    """The best matches say in the project's own words what the query said in the user's. This is Rocchio's method."""
+    """Move the query towards its best matches, which use the project's own words for it (Rocchio's method)."""
     refined, near = np.zeros(len(cosines)), ordered(cosines * prior * allowed, _NEAREST)
     if len(near):
-        likeness = np.maximum(0, vectors.cosines_with_mean(ordered(blend * prior, _EXAMPLES), near))
-        refined[near] = cosines[near] / cosines.max() + _FEEDBACK * likeness
+        similarity = np.maximum(0, vectors.cosines_with_mean(ordered(blend * prior, _FEEDBACK_MATCHES), near))
+        refined[near] = cosines[near] / cosines.max() + _FEEDBACK * similarity
     return refined

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from kengraph.model.graph import SIGNALS
 from kengraph.model.search import Hit, SearchResults
 from kengraph.search import fusion
-from kengraph.search.freshness import PENALTIES, Judge
+from kengraph.search.freshness import PENALTIES, FreshnessChecker
 from kengraph.search.quoting import Quoter
 from kengraph.search.ranking import Ranker
 from kengraph.sources.patterns import matcher
@@ -35,7 +35,7 @@ class Search:
         self.catalog = ranker.catalog
         self.lists = ranker.lists(graph, tables, request.text, request.signals, self._allowed(tables, request))
         self.scores = fusion.fused(self.lists.rankings.values(), len(self.catalog.keys), request.k)
-        self.judge = Judge(graph, tables, request.unsynced)
+        self.freshness = FreshnessChecker(graph, tables, request.unsynced)
         self.quoter = Quoter(graph, tables, self.lists.rarities)
         self._order = fusion.ordered(self.scores)
 
@@ -46,13 +46,15 @@ class Search:
         return SearchResults(hits, tuple(ranks), question, len(self._order), len(hits) < len(self._order))
 
     def best(self, limit: int) -> list[tuple[int, float]]:
-        """Positions with their final scores. A penalty only lowers one, so few beyond the limit need judging."""
+        """Return the best positions and their final scores. Penalties only lower scores, so it can stop early."""
         kept: list[tuple[bool, float, int]] = []
         for position in map(int, self._order):
             follows, score = position not in self.lists.leading, float(self.scores[position])
             if limit and len(kept) >= limit and kept[limit - 1] < (follows, -score, position):
                 break
-            insort(kept, (follows, -score * PENALTIES[self.judge(self.graph.node(self.key(position))).level], position))
+            insort(
+                kept, (follows, -score * PENALTIES[self.freshness(self.graph.node(self.key(position))).level], position)
+            )
         return [(position, -minus_score) for _, minus_score, position in kept[: limit or None]]
 
     def key(self, position: int) -> int:
@@ -64,7 +66,7 @@ class Search:
         site = answer.sites.get(key) if answer else None
         snippet = self.quoter.site(site, node) if site else self.quoter.snippet(key)
         by_signal = {signal: (int(ranks[signal][position]) or None) if signal in ranks else None for signal in SIGNALS}
-        return Hit(node, score, by_signal, *self.judge(node), snippet, self.lists.leading.get(position))
+        return Hit(node, score, by_signal, *self.freshness(node), snippet, self.lists.leading.get(position))
 
     def _allowed(self, tables: SearchTables, request: Request) -> NDArray[np.bool_]:
         allowed = self.catalog.of_kinds(request.kinds) if request.kinds else np.ones(len(self.catalog.keys), bool)

@@ -15,7 +15,7 @@ from kengraph.query.lookup import best_matches
 from kengraph.store.reader import GraphReader, StoredEdge
 
 _MAX_LENGTH = 300  # of such a question
-_ASKING = r"(?:(?:please|find|list|show|show me|what are|who are|where are|all|the|every|any) )*"
+_PREAMBLE = r"(?:(?:please|find|list|show|show me|what are|who are|where are|all|the|every|any) )*"
 _WHO = r"(?:who|what|(?:what |which )?\w+(?: that| which)?)"
 _NAME = r"(?:the )?(?:(?:class|function|method|interface|trait|type|module) )?[`'\"]?(?P<name>[^\s`'\"]+?)[`'\"]?"
 _KIND = r"(?: (?:class|function|method|interface|trait|type|module))?"
@@ -41,7 +41,7 @@ _FORMS = {
         "X usages",
     ),
 }
-_TELLS = re.compile(
+_KEYWORDS = re.compile(
     r"(?i)call|invok|instant|construct|exten|implement|overrid|sub|inherit|deriv|us[ea]|refer|import|depend"
 )
 
@@ -49,17 +49,17 @@ _TELLS = re.compile(
 class Answer(NamedTuple):
     question: str
     subjects: list[int]
-    sites: dict[int, StoredEdge]  # for each node that answers it, best first: the first edge that says so
+    sites: dict[int, StoredEdge]  # each node that answers it, best first, with its first matching edge
 
 
 def answer(graph: GraphReader, text: str) -> Answer | None:
-    """None if it is no such question, or if the name in it leads nowhere."""
+    """Answer a structural question. Return None for any other query, or if the name in it is unknown."""
     asked = " ".join(text.split()).rstrip("?.! ")
-    if len(asked) > _MAX_LENGTH or not _TELLS.search(asked):
+    if len(asked) > _MAX_LENGTH or not _KEYWORDS.search(asked):
         return None
     for relation, forms in _FORMS.items():
         for form in forms:
-            found = re.fullmatch(_ASKING + form.replace("X", _NAME + _KIND), asked, re.IGNORECASE)
+            found = re.fullmatch(_PREAMBLE + form.replace("X", _NAME + _KIND), asked, re.IGNORECASE)
             subjects = best_matches(graph, found["name"])[0] if found else []
             if found and subjects:
                 name = graph.node(subjects[0]).fqn if len(subjects) == 1 else found["name"]
@@ -89,10 +89,10 @@ def _users(graph: GraphReader, key: int) -> list[calls.Step]:
 
 
 def _subtypes(graph: GraphReader, key: int) -> list[calls.Step]:
-    def heirs(base: int) -> list[calls.Step]:
+    def direct_subtypes(base: int) -> list[calls.Step]:
         return [calls.Step(edge) for edge in graph.incoming(base, *INHERITANCE, "overrides") if edge.source != key]
 
-    return calls.walk(key, sys.maxsize, heirs, lambda edge: edge.source)
+    return calls.walk(key, sys.maxsize, direct_subtypes, lambda edge: edge.source)
 
 
 _STEPS: dict[str, Callable[[GraphReader, int], list[calls.Step]]] = {

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from kengraph.store.search_tables import stem
 
-_SYNONYM = 0.75  # of the worth of the word itself
+_SYNONYM = 0.75  # the weight of a synonym, where the word itself has 1
 _SPELLINGS = (
     (r"(?<=\w\w\w)our(?=$|s$|ed$|ing$)", "or"),
     (r"(?<=\w\w\w)or(?=$|s$|ed$|ing$)", "our"),
@@ -18,7 +18,7 @@ _SPELLINGS = (
 
 
 def variants(word: str) -> dict[str, float]:
-    """Stems, each with its worth. The word's own is not among them."""
+    """Return the stems of a word's variants, with their weights. The word's own stem is left out."""
     spellings = {stem(re.sub(written, other, word)) for written, other in _SPELLINGS}
     found = {other: _SYNONYM for spelling in sorted(spellings) for other in _groups().get(spelling, ())}
     found |= dict.fromkeys(sorted(spellings), 1.0)

@@ -1,6 +1,6 @@
 """Keep a vector for each passage in the index, and compare a query's with them all.
 
-Vectors are small whole numbers, so a product is exact and does not depend on where in the table its row stands.
+Vectors hold small integers, so a dot product is exact and does not depend on the row's position in the table.
 """
 
 from __future__ import annotations
@@ -12,14 +12,14 @@ from numpy.typing import NDArray
 
 from kengraph.model.errors import DamagedIndexError
 from kengraph.search.catalog import Catalog
-from kengraph.search.checksums import DAMAGED, verified, with_checksum
+from kengraph.search.checksums import CORRUPT_MESSAGE, verified, with_checksum
 from kengraph.search.models.model import Floats, Model
 from kengraph.store.search_tables import SearchTables
 from kengraph.text.passages import Passage
 
 
 def embed_some(tables: SearchTables, model: Model, files: list[tuple[int, int]]) -> int:
-    """Bring the first of these files up to date, about a second's worth. Returns how many that was."""
+    """Embed the first of these files, for about a second. Returns how many files were done."""
     shape, size = _row_shape(model), 0
     rows: dict[int, NDArray[np.void]] = {}
     missing: list[tuple[NDArray[np.void], list[int]]] = []
@@ -42,7 +42,8 @@ def embed_some(tables: SearchTables, model: Model, files: list[tuple[int, int]])
         values, lengths = _quantized(model.embed_passages(new))
         start = 0
         for of_file, indexes in missing:
-            part = slice(start, start := start + len(indexes))
+            part = slice(start, start + len(indexes))
+            start = part.stop
             of_file["values"][indexes], of_file["length"][indexes] = values[part], lengths[part]
     for file, of_file in rows.items():
         tables.put_vectors(file, with_checksum(of_file.tobytes()))
@@ -50,7 +51,7 @@ def embed_some(tables: SearchTables, model: Model, files: list[tuple[int, int]])
 
 
 class Vectors:
-    """Those of one state of the index, in the catalog's order."""
+    """The vectors of one state of the index, in the catalog's order."""
 
     def __init__(self, tables: SearchTables, catalog: Catalog, model: Model) -> None:
         self._rows = np.empty(len(catalog.keys), _row_shape(model))
@@ -62,7 +63,7 @@ class Vectors:
                 memory[offsets[file] : offsets[file] + len(rows)] = rows
                 filled += len(rows)
         if filled != len(memory):
-            raise DamagedIndexError(DAMAGED)
+            raise DamagedIndexError(CORRUPT_MESSAGE)
 
     def cosines(self, query: Floats) -> Floats:
         values, length = _quantized(query)
@@ -86,7 +87,7 @@ def _row_shape(model: Model) -> np.dtype[np.void]:
 
 
 def _quantized(vectors: Floats) -> tuple[NDArray[np.int8], Floats]:
-    """With their lengths, which are never 0."""
+    """Scale and round vectors to 8 bits. Also return their lengths, which are never 0."""
     largest = np.maximum(vectors.max(axis=-1, keepdims=True), -vectors.min(axis=-1, keepdims=True))
     vectors *= 127 / np.maximum(largest, 1e-12)
     np.rint(vectors, out=vectors)

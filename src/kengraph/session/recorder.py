@@ -39,7 +39,7 @@ class Recorder:
     def add(self, type: str, name: str, project: str, namespace: str, text: str, about: Iterable[str]) -> Added:
         entity = fields.new_entity(type, name, project, namespace, text)
         with self._file.editing() as records:
-            before, first = records.copy(), records.twin_of(entity)
+            before, first = records.copy(), records.duplicate_of(entity)
             own_id = first["id"] if first else None
             ends = [self._end(records, target, excluding=own_id) for target in about]
             added = records.add_entity(entity)
@@ -144,7 +144,7 @@ class Recorder:
 
     def import_(self, path: Path) -> RecordChanges:
         incoming = importing.read(path, self._warn)
-        return self._edited(lambda records: importing.take_in(records, incoming, self._warn))
+        return self._edited(lambda records: importing.import_records(records, incoming, self._warn))
 
     def merge(self) -> RecordChanges:
         return views.changes(*merging.merge(self._file, self._warn), self._path)

@@ -9,7 +9,7 @@ from kengraph.notes.suffixes import KEPT_AS_MARKDOWN
 
 
 def read(path: str, text: str, form: str, dialect: Dialect) -> tuple[str, Parsed]:
-    """The note's text as people see it, and what is in it."""
+    """Return the note's text as people see it, and what was found in it."""
     parsed = _parsed(path, text, form, dialect)
     parsed.headings = [
         h if len(h.title) + len(h.slug) <= MAX_NAME else h._replace(title=h.title[:MAX_NAME], slug=h.slug[:MAX_NAME])

@@ -27,7 +27,7 @@ def may_have_ids(text: str) -> bool:
 
 
 def find_blocks(parsed: Parsed, prose: str, extents: list[Extent]) -> Iterator[Block]:
-    """`extents` has each block before those inside it."""
+    """Yield the blocks that have ids. `extents` must list each block before the blocks inside it."""
     tree = _Tree(extents)
     extents = tree.extents
     for found in _ID.finditer(prose):
@@ -51,19 +51,19 @@ def find_blocks(parsed: Parsed, prose: str, extents: list[Extent]) -> Iterator[B
 
 class _Tree:
     def __init__(self, extents: list[Extent]) -> None:
-        """A block that is nested too deeply is taken for a part of the one around it."""
+        """A block that is nested too deeply counts as a part of the block around it."""
         self.extents: list[Extent] = []
         self._parents: list[int | None] = []
-        self._elder_siblings: list[int | None] = []
-        around: list[int] = []
+        self._previous_siblings: list[int | None] = []
+        enclosing: list[int] = []
         for extent in extents:
-            elder = None
-            while around and self.extents[around[-1]].end <= extent.start:
-                elder = around.pop()
-            if len(around) < MAX_NESTING:
-                self._parents.append(around[-1] if around else None)
-                self._elder_siblings.append(elder)
-                around.append(len(self.extents))
+            previous = None
+            while enclosing and self.extents[enclosing[-1]].end <= extent.start:
+                previous = enclosing.pop()
+            if len(enclosing) < MAX_NESTING:
+                self._parents.append(enclosing[-1] if enclosing else None)
+                self._previous_siblings.append(previous)
+                enclosing.append(len(self.extents))
                 self.extents.append(extent)
         self._starts = [extent.start for extent in self.extents]
 
@@ -74,15 +74,15 @@ class _Tree:
         return index
 
     def holder(self, index: int) -> int:
-        """A paragraph's id at the end of a list item or a quote is theirs."""
+        """Return the block that an id belongs to. In a list item or a quote, that is the paragraph's parent."""
         parent = self._parents[index]
         return parent if parent is not None and self.extents[index].kind == "paragraph" else index
 
     def named_from_own_line(self, index: int, at: int, is_outermost: bool) -> int | None:
-        """The block above, which the parser may have taken this line to continue."""
+        """Return the block above an id on its own line. The parser may have read that line as continuing the block."""
         if self.extents[index].start == at:
-            elder = self._elder_siblings[index]
-            return self._parents[index] if elder is None else elder
+            previous = self._previous_siblings[index]
+            return self._parents[index] if previous is None else previous
         while is_outermost and (parent := self._parents[index]) is not None:
             index = parent
         return index

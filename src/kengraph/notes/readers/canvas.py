@@ -19,9 +19,9 @@ def read_canvas(text: str, dialect: Dialect) -> Parsed:
         cards, arrows = _listed(canvas, "nodes"), _listed(canvas, "edges")
     except (ValueError, RecursionError) as error:
         line, reason = getattr(error, "lineno", 1), getattr(error, "msg", None) or error
-        problem = f"it is not a valid canvas ({reason}), so its cards are left out. Mend its JSON, or restore it"
+        problem = f"it is not a valid canvas ({reason}), so its cards are left out. Fix its JSON, or restore it"
         return Parsed("", problem=(line, problem))
-    # A card's text is shown as it is, so no layout of a dialect may respell it.
+    # A card's text is shown unchanged, so turn off the dialect features that rewrite the layout.
     dialect = dialect._replace(has_indented_code=True, has_admonitions=False)
     whole, texts, at = Parsed(""), [], 0
     # The file's own order is the order of stacking, which changes whenever a card is brought to the front.
@@ -51,13 +51,13 @@ def _parts(item: dict[str, Any], dialect: Dialect) -> list[Parsed]:
 
 
 def _leaves_card(link: Link) -> bool:
-    """A card's own headings are no nodes, so a link to one of them has nothing to lead to."""
+    """Whether a link leads out of its card. A card's headings are not nodes, so a link to one has no target."""
     return bool(link.target)
 
 
 def _listed(canvas: Any, key: str) -> list[dict[str, Any]]:
     if not isinstance(canvas, dict):
-        raise ValueError("it holds no JSON object")
+        raise ValueError("it is not a JSON object")
     items = canvas.get(key) or []
     if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
         raise ValueError(f"`{key}` is not a list of objects")

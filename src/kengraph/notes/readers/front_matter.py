@@ -1,4 +1,4 @@
-"""The properties at the top of a Markdown note. People get them wrong often, so what can be saved is saved."""
+"""Read the properties at the top of a Markdown note. They are often invalid, so as much as possible is recovered."""
 
 from __future__ import annotations
 
@@ -12,9 +12,9 @@ _FENCED = re.compile(r"(?s)(---|\+\+\+)[ \t]*\n((?:.*?\n)??)(?:\1|\.\.\.)[ \t]*(
 _STARTS_WITH_KEY = re.compile(r"""(?:[ \t]*(?:#.*)?\n)*+[ \t]*["']?[\w-]+(?: [\w-]+)?["']?[ \t]*[:=](?:\s|$)""")
 _PROPERTY = re.compile(r"(?m)^([\w-]+)[ \t]*[:=][ \t]*(.*)((?:\n[ \t]*- .*)*)")
 MAX_DEPTH = 60  # the YAML parser recurses in C, with no limit of its own
-MAX_EXPANSION = 10_000_000  # characters, were each alias to stand for the whole
-_TOO_SHORT_TO_HARM = 1_000
-_NOTHING = frozenset({"", "~", "null"})
+MAX_EXPANSION = 10_000_000  # characters, if each alias expanded to the whole text
+_ALWAYS_SAFE_LENGTH = 1_000
+_NULLS = frozenset({"", "~", "null"})
 
 
 class FrontMatter(NamedTuple):
@@ -36,7 +36,7 @@ def read_front_matter(text: str) -> FrontMatter:
         loaded = _yaml(fenced[2]) if fenced[1] == "---" else _toml(fenced[2])
     except _InvalidError as error:
         if not _STARTS_WITH_KEY.match(fenced[2]):
-            return FrontMatter(0, {})  # prose between two rules
+            return FrontMatter(0, {})  # prose between two horizontal rules
         return FrontMatter(fenced.end(), _salvaged(fenced[2]), (error.line + 1, str(error)))
     if not isinstance(loaded, dict):
         return FrontMatter(0 if loaded else fenced.end(), {})
@@ -44,14 +44,14 @@ def read_front_matter(text: str) -> FrontMatter:
 
 
 def strings(properties: dict[str, Any], *keys: str, separators: str = "") -> list[str]:
-    """The texts under some keys, whether each has one or a list. Only a lone text is split."""
+    """Return the strings under some keys. A value is a list or one string, and only the latter is split."""
     found: list[Any] = []
     for value in filter(None, map(properties.get, keys)):
         if isinstance(value, str):
             found += re.split(f"[{separators}]", value) if separators else [value]
         elif isinstance(value, list):
             found += [item.get("label") if isinstance(item, dict) else item for item in value]
-    return [item.strip() for item in found if isinstance(item, str) and item.strip() not in _NOTHING]
+    return [item.strip() for item in found if isinstance(item, str) and item.strip() not in _NULLS]
 
 
 class _InvalidError(Exception):
@@ -61,12 +61,12 @@ class _InvalidError(Exception):
 
 
 def _yaml(text: str) -> Any:
-    """Every scalar stays a string, so that `2024`, `no` and `1.10` are what they look like."""
+    """Load YAML with every scalar as a string, so that `2024`, `no` and `1.10` stay as they are written."""
     import yaml
 
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     try:
-        if len(text) > _TOO_SHORT_TO_HARM:
+        if len(text) > _ALWAYS_SAFE_LENGTH:
             _check_size(yaml.parse(text, loader), len(text))
         return yaml.load(text, loader)
     except (yaml.YAMLError, RecursionError) as error:
@@ -80,8 +80,12 @@ def _check_size(events: Iterable[Any], length: int) -> None:
 
     depth = aliases = 0
     for event in events:
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        aliases += isinstance(event, yaml.AliasEvent)
+        if isinstance(event, yaml.CollectionStartEvent):
+            depth += 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            depth -= 1
+        elif isinstance(event, yaml.AliasEvent):
+            aliases += 1
         if depth > MAX_DEPTH or aliases * length > MAX_EXPANSION:
             reason = f"it is nested over {MAX_DEPTH} deep" if depth > MAX_DEPTH else "it has too many aliases"
             raise _InvalidError("YAML", reason, event.start_mark.line + 1)
@@ -95,7 +99,7 @@ def _toml(text: str) -> Any:
 
 
 def _salvaged(text: str) -> dict[str, Any]:
-    """Read line by line: a text, a list in brackets, or a list of dashes."""
+    """Recover properties line by line. A value is a string, a list in brackets, or a list of dashes."""
     properties: dict[str, Any] = {}
     for key, value, dashes in _PROPERTY.findall(text):
         is_list = value.startswith("[") and not value.startswith("[[")

@@ -1,4 +1,4 @@
-"""Respell what a dialect lays out differently, so that a CommonMark parser sees prose where there is prose."""
+"""Rewrite a dialect's layout, so that a CommonMark parser does not mistake its prose for code or HTML."""
 
 from __future__ import annotations
 
@@ -9,12 +9,12 @@ _LINE_START = re.compile(r"([ \t]*)([-*+] +)?(?:(?:\d{1,9}[.)] +)?(`{3,}(?!.*`)|
 
 
 def with_admonitions_as_lists(text: str) -> str:
-    """A list item's body is indented just as an admonition's or a definition's is. Every character keeps its place."""
+    """Rewrite admonitions and definitions as list items, which are indented alike. Every offset stays the same."""
     return _ADMONITION.sub(lambda found: f"{found[1]}-   {'_' * len(found[2])}", text)
 
 
 def flattened(text: str, has_jsx: bool) -> tuple[str, dict[int, int]]:
-    """The text with no nesting by indentation and with its fenced code blanked; and the columns that each line lost."""
+    """Remove nesting by indentation and blank the fenced code. Also return the columns that each line lost."""
     lines, lost_columns = text.split("\n"), {}
     fence, fence_column = "", 0
     for index, line in enumerate(lines):
@@ -29,7 +29,7 @@ def flattened(text: str, has_jsx: bool) -> tuple[str, dict[int, int]]:
         indent -= 0 if bullet or has_jsx else min(2, indent)  # what continues an item stays in it
         line = bullet if opening else "  "[: len(start[1]) - indent] + line[len(start[1]) :]
         if has_jsx and line.startswith("<") and not line.startswith("<!--"):
-            line, indent = f"_{line}", indent - 1  # or all up to the next blank line would be raw HTML
+            line, indent = f"_{line}", indent - 1  # otherwise everything up to the next blank line would be raw HTML
         lines[index] = "*" if line.rstrip() == "-" else line  # a lone dash would underline the line above
         if indent:
             lost_columns[index + 1] = indent

@@ -32,8 +32,8 @@ _BLOCK_KINDS = {
     "Table": "table",
     "CodeBlock": "code_block",
 }
-# What CommonMark takes for prose and is not, by its opening and its closing. A blank line may stand inside.
-_UNSEEN = (
+# What CommonMark reads as prose but is not: a quick test, the opening and the closing. It may span blank lines.
+_NOT_PROSE = (
     ("$$", re.compile(r"(?m)^[ \t>]*\$\$"), re.compile(r"\$\$")),
     ("<code", re.compile(r"<code\b"), re.compile("</code>")),
     ("<pre", re.compile(r"<pre\b"), re.compile("</pre>")),
@@ -47,7 +47,7 @@ _HTML_HEADING = re.compile(r"(?is)<h([1-6])\b[^<>]{0,500}>(.{1,2000}?)</h\1>")
 _SITE_PROPERTIES = frozenset({"title", "layout", "permalink", "slug", "weight", "nav_order", "sidebar_position"})
 # Liquid, Hugo, mdBook and VitePress can each put another file's headings on the page.
 _INCLUSION = re.compile(r"\{%-? *include|\{\{[<%]|\{\{ ?#(?:rustdoc_)?include|<!-- ?@include:")
-_CHOSEN_SLUG = re.compile(r"\{(?::|/\*)? ?(?:[^{}#]* )?#([^\s{}]+)[^{}]*\}$")
+_CUSTOM_SLUG = re.compile(r"\{(?::|/\*)? ?(?:[^{}#]* )?#([^\s{}]+)[^{}]*\}$")
 _TOCTREE_ENTRY = re.compile(r"(?m)^[ \t]*(?!\w+: )([^\s:`~-].*)")
 _ROLE = re.compile(r"\{([\w:+-]+)\}$")
 
@@ -78,7 +78,7 @@ class _CommonMark:
         self._start = start
         self._html: list[tuple[int, int]] = []
         self._words: list[str] | None = None  # of the heading being read
-        self._rendered_words: list[str] = []  # the same, without what stands for an image
+        self._rendered_words: list[str] = []  # the same, without the alt text of images
         self._open_images = 0
         self._open_links: list[tuple[int, int, str, bool, list[str]]] = []
         self._link_extents: list[tuple[int, int]] = []
@@ -114,7 +114,7 @@ class _CommonMark:
                 if name == "Start":
                     self._open(tag, detail, start, end)
         self._find_inclusions()
-        self._hide_the_unseen()
+        self._hide_non_prose()
         for start, end in self._html:
             self._read_attributes(start, end)
             self._read_html_headings(start, end)
@@ -150,7 +150,8 @@ class _CommonMark:
                 for entry in _TOCTREE_ENTRY.finditer(self._text, start + 1, end):
                     self._parsed.links += filter(None, [page_link(entry[1], entry.start(1))])
         elif tag in ("Link", "Image"):
-            self._open_images += tag == "Image"
+            if tag == "Image":
+                self._open_images += 1
             address = "mailto:" if detail["link_type"] == "Email" else detail["dest_url"]
             self._open_links.append((start, end, address, detail["link_type"] == "Shortcut", []))
 
@@ -159,12 +160,13 @@ class _CommonMark:
             self._add_heading(int(detail[1]), "".join(self._words or ()), start, end)
             self._words = None
         elif tag in ("Link", "Image"):
-            self._open_images -= tag == "Image"
+            if tag == "Image":
+                self._open_images -= 1
             self._add_link(tag == "Image")
 
     def _add_heading(self, level: int, words: str, start: int, end: int) -> None:
         title = words.strip()
-        chosen = _CHOSEN_SLUG.search(title) if title.endswith("}") else None
+        chosen = _CUSTOM_SLUG.search(title) if title.endswith("}") else None
         title = title[: chosen.start()].rstrip() if chosen else title
         line = self._text[start:end]
         at = end - len(line[level:].lstrip(" \t")) if line.startswith("#" * level + " ") else start
@@ -192,9 +194,9 @@ class _CommonMark:
         if _INCLUSION.search(self._text) and _INCLUSION.search(self._parsed.prose()):
             self._parsed.has_site_syntax = self._parsed.has_generated_anchors = True
 
-    def _hide_the_unseen(self) -> None:
+    def _hide_non_prose(self) -> None:
         parsed, found = self._parsed, len(self._parsed.hidden)
-        for sign, opening, closing in _UNSEEN:
+        for sign, opening, closing in _NOT_PROSE:
             if sign in self._text:
                 visible, position = parsed.prose(), self._start
                 while (opened := opening.search(visible, position)) and (
@@ -202,8 +204,8 @@ class _CommonMark:
                 ):
                     position = closed.end()
                     parsed.hide_verbatim(opened.start(), position)
-        if unseen := parsed.hidden[found:]:
-            visible = Parsed(self._text, hidden=unseen).prose()
+        if newly_hidden := parsed.hidden[found:]:
+            visible = Parsed(self._text, hidden=newly_hidden).prose()
             parsed.links = [link for link in parsed.links if visible[link.at] != HIDDEN]
             parsed.headings = [heading for heading in parsed.headings if visible[heading.start] != HIDDEN]
             parsed.rendered_headings = [(at, text) for at, text in parsed.rendered_headings if visible[at] != HIDDEN]

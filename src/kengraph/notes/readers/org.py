@@ -26,7 +26,7 @@ _CODE = re.compile(r"""(?<![^\s({'"*/-])([~=])([^\s\0](?:[^\n\0]{0,500}?[^\s\0])
 _LINK = re.compile(r"\[\[([^\[\]\n\0]++)\](?:\[([^\[\]\n]++)\])?\]")
 _BLOCK_ADDRESS = re.compile(r"id:([\w-]+)|\(\(([\w-]+)\)\)")
 # A page's name can hold a colon too, so only these count as schemes without `//`.
-_ELSEWHERE = re.compile(r"[\w+.-]+://|(?:mailto|tel|doi|info|help|man|shell|elisp|attachment):|(?:file:)?[~/]|[*#]")
+_EXTERNAL = re.compile(r"[\w+.-]+://|(?:mailto|tel|doi|info|help|man|shell|elisp|attachment):|(?:file:)?[~/]|[*#]")
 _IMAGES = frozenset({".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".bmp"})
 _TAG_KEYS = ("tags", "filetags", "roam_tags")
 _ALIAS_KEYS = ("alias", "aliases", "roam_alias", "roam_aliases")
@@ -94,7 +94,7 @@ class _Outline:
             parsed.properties.setdefault(key, value)
 
     def _add_tags(self, text: str, at: int, are_words: bool) -> None:
-        """Org's own tags are single words between colons or spaces, and Logseq's stand between commas."""
+        """Add tags. Org's own are single words between colons or spaces, and Logseq's are separated by commas."""
         words = re.finditer(r"[^\s:,#\[\]]+", text)
         tags = {word.start(): word[0] for word in words} if are_words else property_values(text)
         self._parsed.links += [Link(at + offset, Form.TAG, tag) for offset, tag in tags.items()]
@@ -125,13 +125,13 @@ def _read_code(parsed: Parsed) -> None:
 
 
 def _read_links(parsed: Parsed) -> None:
-    """All but a bare `[[page]]`, which is as in Markdown."""
+    """Read every link but a bare `[[page]]`, which is read as in Markdown."""
     for found in _LINK.finditer(parsed.prose()):
         at, address = found.start(), found[1].strip()
         label = parsed.text[found.start(2) : found.end(2)]
         if block := _BLOCK_ADDRESS.fullmatch(address):
             link: Link | None = Link(at, Form.BLOCK, block[1] or block[2], label=label)
-        elif _ELSEWHERE.match(address):
+        elif _EXTERNAL.match(address):
             link = None
         elif address.startswith(("file:", "./", "../")):
             link = _file_link(address.removeprefix("file:").partition("::")[0], at, label)
@@ -144,6 +144,6 @@ def _read_links(parsed: Parsed) -> None:
 
 
 def _file_link(path: str, at: int, label: str) -> Link | None:
-    if suffix_of(path) == ORG:  # Logseq can write each reference to a page so, even to one that has no file yet
+    if suffix_of(path) == ORG:  # Logseq can write any page reference this way, even if it has no file yet
         return Link(at, Form.NAME, paths.without_suffix(paths.base_name(path)), label=label)
     return link_to(path, at, label, is_embed=suffix_of(path) in _IMAGES)

@@ -18,14 +18,14 @@ _TITLED = re.compile(r"(.*?) ?<([^<>]+)>")
 
 
 def split_title(content: str) -> tuple[str, str]:
-    """`title <target>`, or a target alone."""
+    """Split `title <target>` into its two parts. A target alone has an empty title."""
     content = " ".join(content.split())
     titled = _TITLED.fullmatch(content) if content.endswith(">") else None
     return (titled[1], titled[2]) if titled else ("", content)
 
 
 def page_link(entry: str, at: int) -> Link | None:
-    """An entry of a `toctree`."""
+    """Return the link for an entry of a `toctree`."""
     title, target = split_title(entry)
     return None if target in {*_BUILT_IN_PAGES, "self"} else link_to(target, at, title)
 

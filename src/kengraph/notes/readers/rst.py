@@ -88,14 +88,15 @@ class _Reader:
         if not is_overlined and title[0].isspace():
             return None
         level = self._styles.setdefault((underline[0], is_overlined), len(self._styles) + 1)
-        at = self._starts[index + is_overlined] + len(title) - len(title.lstrip())
+        title_line = index + 1 if is_overlined else index
+        at = self._starts[title_line] + len(title) - len(title.lstrip())
         words = re.sub(r"(?::[\w:]+:)?`+~?([^`<]*?)(?: ?<[^`]*>)?`+_*", r"\1", title.strip()).replace("\\", "")
         self._parsed.headings.append(Heading(self._starts[index], at, level, words))
-        self._hide(index, index + is_overlined)
-        return self._hide(index + is_overlined + 1, index + is_overlined + 2)
+        self._hide(index, title_line)
+        return self._hide(title_line + 1, title_line + 2)
 
     def _explicit(self, index: int, column: int) -> int:
-        """A target, a directive, a footnote or a comment."""
+        """Read a target, a directive, a footnote or a comment, and return the next line."""
         text = self._lines[index][column:].rstrip()
         if text.startswith(".. ["):
             return index + 1
@@ -178,13 +179,15 @@ class _Reader:
 
     def _enter(self, at: int, module: str, class_: str) -> None:
         self._module = module = module[:MAX_NAME]
-        # It holds until the next class, since members are often not indented under theirs.
-        in_class = [f"{module}.{class_}"] * bool(module) + [class_] if class_ else []
+        # The scope lasts until the next class, since members are often not indented under their class.
+        in_class = []
+        if class_:
+            in_class = [f"{module}.{class_}", class_] if module else [class_]
         self._scope_starts.append(at)
         self._scopes.append((*in_class, module) if module else tuple(in_class))
 
     def _block_end(self, index: int, column: int) -> int:
-        """The first line after `index` that is not indented past `column`."""
+        """Return the first line after `index` that is not indented past `column`."""
         for later in range(index + 1, len(self._lines)):
             if self._lines[later].expandtabs()[: column + 1].strip():
                 return later

@@ -33,7 +33,7 @@ def read_siyuan(text: str) -> Parsed:
         return _Writer().read(root)
     except (ValueError, RecursionError) as error:
         line, reason = getattr(error, "lineno", 1), getattr(error, "msg", None) or error
-        return Parsed("", problem=(line, f"it is damaged ({reason}), so its content is left out. Restore it in SiYuan"))
+        return Parsed("", problem=(line, f"it is corrupt ({reason}), so its content is left out. Restore it in SiYuan"))
 
 
 def _text(node: dict[str, Any], key: str) -> str:
@@ -117,7 +117,8 @@ class _Writer:
                 parts.get("NodeLinkDest", ""),
                 type_ == "NodeImage",
             )
-            self._link(f"{'!' * is_image}[{label}]({address})", self._link_to(address, label, is_image))
+            prefix = "!" if is_image else ""
+            self._link(f"{prefix}[{label}]({address})", self._link_to(address, label, is_image))
         elif type_ == "NodeBlockRef":  # older files have nodes in place of marks
             self._block_reference(parts.get("NodeBlockRefID", ""), parts.get("NodeBlockRefText", ""))
         elif type_ == "NodeTag":
@@ -147,6 +148,6 @@ class _Writer:
         self._link(f'(({block_id} "{label}"))', Link(self._at, Form.BLOCK, block_id, label=label) if block_id else None)
 
     def _link_to(self, address: str, label: str, is_embed: bool = False) -> Link | None:
-        """Assets lie beside the notebooks, and not beside the note."""
+        """Return a link. Assets are stored beside the notebooks, not the note, so they are found by name."""
         link = link_to(address, self._at, label, is_embed)
         return link._replace(form=Form.NAME) if link and link.target.startswith("assets/") else link

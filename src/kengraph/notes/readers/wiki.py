@@ -58,7 +58,7 @@ class WikiSyntax:
         self._prose = parsed.prose()
 
     def read(self, body_start: int) -> str:
-        """Returns the body's prose as it stood before tags were hidden."""
+        """Read the syntax, and return the body's prose as it was before tags were hidden."""
         if body_start:
             self._front_matter(body_start)
         if self._dialect.has_jsx:
@@ -74,7 +74,7 @@ class WikiSyntax:
         return prose
 
     def _found(self, sign: str, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
-        """Each match, which is then no longer prose. Most notes lack most syntax, and the sign tells that quickly."""
+        """Yield each match and hide it. Most notes lack most syntax, which a search for `sign` tells quickly."""
         for match in pattern.finditer(self._prose) if sign in self._prose else ():
             if self._prose[match.start() - 1 : match.start()] != "\\":
                 self._parsed.hidden.append(match.span())
@@ -113,7 +113,8 @@ class WikiSyntax:
                 self._add_tag(content, at - 1)
                 continue
             is_embed = text.endswith(("!", "{{embed "), 0, at)
-            at -= text.endswith("!", 0, at)
+            if text.endswith("!", 0, at):
+                at -= 1
             target, bar, label = content.replace("\\|", "|").partition("|")
             if bar and self._dialect.label_comes_first:
                 target, label = label, target
@@ -132,7 +133,9 @@ class WikiSyntax:
         for match in self._found("((", _BLOCK_REFERENCE):
             at, label = match.start(), text[match.start(3) : match.end(3)]
             is_embed = text.endswith(("!", "{{embed "), 0, at)
-            links.append(Link(at - text.endswith("!", 0, at), Form.BLOCK, match[1], label=label, is_embed=is_embed))
+            if text.endswith("!", 0, at):
+                at -= 1
+            links.append(Link(at, Form.BLOCK, match[1], label=label, is_embed=is_embed))
         for match in self._found("{{", _MACRO):
             if query := EMBEDDING_QUERY.fullmatch(match[1]):
                 links.append(Link(match.start(), Form.BLOCK, query[1], is_embed=True))
@@ -161,7 +164,7 @@ class WikiSyntax:
 
     def _tags(self) -> None:
         dialect = self._dialect
-        if dialect.tags_are_closed or "{: " in self._prose:  # only SiYuan writes attributes so
+        if dialect.tags_are_closed or "{: " in self._prose:  # only SiYuan writes attributes this way
             for match in self._found("#", _CLOSED_TAG):
                 self._add_tag(match[1], match.start())
             self._prose = self._parsed.prose()

@@ -1,4 +1,4 @@
-"""From the setting `search.model` to a model that is ready for use."""
+"""Load the model that the setting `search.model` names."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ class Chosen(NamedTuple):
 
 
 def load(setting: str, root: Path, announce: Callable[[str], None]) -> Chosen:
-    """Raises NoModelError if it cannot be had, and SettingsError if the setting is at fault."""
+    """Load a model. Raises NoModelError if it is unavailable, and SettingsError if the setting is wrong."""
     name, is_transformer = setting.removeprefix("onnx:"), setting.startswith("onnx:")
     if is_transformer and find_spec("onnxruntime") is None:
         raise NoModelError(f"{setting} needs onnxruntime. Run `pip install 'kengraph[onnx]'`.")

@@ -1,7 +1,7 @@
-"""Which models the user has chosen for a project.
+"""Record which models the user has approved for a project.
 
-Its settings may be a stranger's, and a model is a download, a folder to read, or a program to run. So they count only
-as a suggestion, and the choice is kept outside the project, where no commit can bring one.
+A project's settings may be untrusted, and using a model means a download, reading a folder or running a program. So
+the settings are only a suggestion, and the approval is stored outside the project, where no commit can add one.
 """
 
 from __future__ import annotations
@@ -30,17 +30,17 @@ class Consent:
             return
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
-            self._marker(setting).write_bytes(self._place(setting))
+            self._marker(setting).write_bytes(self._origin(setting))
         except OSError as error:
             raise SettingsError(
-                f"Cannot note your choice of model in {self._folder}: {error.strerror}. "
+                f"Cannot save your choice of model in {self._folder}: {error.strerror}. "
                 "Set KG_CACHE_DIR to a writable folder."
             ) from None
 
     def require(self, setting: str) -> None:
-        """Without it, not even the existence of the folder that the setting names is looked at."""
+        """Raise unless the user approved the model. Until then, nothing checks whether the named folder exists."""
         try:
-            if setting == DEFAULT_MODEL or self._marker(setting).read_bytes() == self._place(setting):
+            if setting == DEFAULT_MODEL or self._marker(setting).read_bytes() == self._origin(setting):
                 return
         except OSError:
             pass
@@ -52,7 +52,7 @@ class Consent:
     def _marker(self, setting: str) -> Path:
         return self._folder / sha256(os.fsencode(self.root) + b"\0" + setting.encode()).hexdigest()
 
-    def _place(self, setting: str) -> bytes:
-        """A later commit could bring a folder of the hub's name, or point a link elsewhere."""
+    def _origin(self, setting: str) -> bytes:
+        """Return where the model comes from. A later commit could add a folder named like it, or redirect a link."""
         folder = folder_named(setting, self.root)
         return os.fsencode(os.path.realpath(folder)) if folder else b"hub"

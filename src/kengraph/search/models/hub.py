@@ -18,12 +18,12 @@ from kengraph.search.models.model import NoModelError
 
 _CONNECT_SECONDS = 3
 _ANSWER_SECONDS = 5
-_SLOW_SECONDS = 2  # a failure that took this long is not risked again at once
-_REST_SECONDS = 15 * 60
+_SLOW_SECONDS = 2  # after a failure this slow, wait before retrying
+_RETRY_AFTER_SECONDS = 15 * 60
 
 
 def fetched(name: str, revision: str, files: Sequence[str], announce: Callable[[str], None]) -> Path:
-    """The folder that has the files. Once they are there, neither the network nor the hub's client is touched."""
+    """Return the folder with the files, downloading them if need be. Cached files need no network or hub client."""
     cache = cache_folder()
     repository = cache / f"models--{name.replace('/', '--')}"
     commit = revision
@@ -35,7 +35,7 @@ def fetched(name: str, revision: str, files: Sequence[str], announce: Callable[[
         raise NoModelError(f"{name} is not downloaded yet, and HF_HUB_OFFLINE is set. Unset that for one search.")
     marker = cache.parent / "kengraph-unreachable"
     with suppress(OSError):
-        if 0 <= time.time() - marker.stat().st_mtime < _REST_SECONDS:
+        if 0 <= time.time() - marker.stat().st_mtime < _RETRY_AFTER_SECONDS:
             raise NoModelError(f"Hugging Face did not answer a few minutes ago. To try again now, delete {marker}.")
 
     from huggingface_hub import hf_hub_download
@@ -58,15 +58,15 @@ def fetched(name: str, revision: str, files: Sequence[str], announce: Callable[[
 
 
 def _size(name: str, revision: str, file: str) -> int:
-    """Unlike a download, this is not retried, so it also finds out quickly whether there is a network."""
+    """Ask for a file's size. Unlike a download, this is not retried, so it fails quickly without a network."""
     from huggingface_hub import get_hf_file_metadata, hf_hub_url
 
-    patience = float(os.environ.get("HF_HUB_ETAG_TIMEOUT") or _ANSWER_SECONDS)
-    timeouts: Any = _CONNECT_SECONDS, patience, patience, patience
+    timeout = float(os.environ.get("HF_HUB_ETAG_TIMEOUT") or _ANSWER_SECONDS)
+    timeouts: Any = _CONNECT_SECONDS, timeout, timeout, timeout
     return get_hf_file_metadata(hf_hub_url(name, file, revision=revision), token=False, timeout=timeouts).size or 0
 
 
 def cache_folder() -> Path:
-    """As the hub's client finds it. Asking that would cost a search a tenth of its time."""
+    """Find the cache as the hub's client does. Importing the client would add a tenth to a search's time."""
     home = os.environ.get("HF_HOME") or Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "huggingface")
     return Path(os.path.expandvars(os.environ.get("HF_HUB_CACHE") or Path(home, "hub"))).expanduser()

@@ -14,7 +14,7 @@ Floats: TypeAlias = NDArray[np.float64]
 
 
 class NoModelError(Exception):
-    """The model cannot be had here and now. The message is the cause and the cure, for users."""
+    """The model is unavailable. The message tells users the cause and what to do."""
 
 
 class Model(Protocol):
@@ -22,7 +22,7 @@ class Model(Protocol):
     passages_per_step: int  # about a second's work
 
     def embed_passages(self, passages: Sequence[Passage]) -> Floats:
-        """A row for each, of any length, that depends on that passage alone."""
+        """Return a vector for each passage. It need not be normalised, and depends on that passage alone."""
 
     def embed_query(self, text: str, rarities: Mapping[str, float]) -> Floats:
         """`rarities` has each word of the text with its inverse document frequency."""

@@ -1,6 +1,6 @@
 """A model that has one vector for each word. A text's vector is a weighted sum of its words'.
 
-Vectors and weights are rounded to whole numbers, so that a sum is exact, in whatever order or company it is made.
+Vectors and weights are rounded to integers, so that a sum is exact, whatever the order or the batch.
 """
 
 from __future__ import annotations
@@ -17,13 +17,13 @@ from kengraph.search.models.model import Floats, unit
 from kengraph.text import words
 from kengraph.text.passages import Passage
 
-# Takes the tokens of some words, and where each word's start. Gives a vector for each word, about 1 long.
+# Takes the tokens of some words, and the index at which each word starts. Returns a vector of length about 1 for each.
 WordVectors: TypeAlias = Callable[[NDArray[np.intp], NDArray[np.intp]], Floats]
 
 _FIELD_WEIGHTS = np.array([2.0, 1.3, 1.4, 0.9, 1.3])  # name, context, doc, body, and the opening once more
 _REPETITION = 0.4  # a word's weight in a field is its count to this power
 _OPENING = 300  # characters
-_WHOLE_VECTOR, _WHOLE_WEIGHT = 1024, 16
+_VECTOR_SCALE, _WEIGHT_SCALE = 1024, 16
 _UNKNOWN_TOKENS = ("[UNK]", "<unk>")
 
 
@@ -58,18 +58,18 @@ class StaticModel:
         vectors, known = np.zeros((len(tokens), self.dimensions)), counts > 0
         if known.any():
             flat = np.fromiter(chain.from_iterable(tokens), np.intp)
-            vectors[known] = np.rint(self._word_vectors(flat, (counts.cumsum() - counts)[known]) * _WHOLE_VECTOR)
+            vectors[known] = np.rint(self._word_vectors(flat, (counts.cumsum() - counts)[known]) * _VECTOR_SCALE)
         return vectors
 
 
 def _summed(fields: list[list[int]], vectors: NDArray[np.int32]) -> Floats:
-    """Not as one product of matrices: on a busy machine, BLAS's threads make that ten times slower."""
+    """Sum each passage's word vectors. One matrix product would use BLAS threads: 10x slower on a busy machine."""
     size, per_passage = max(1, len(vectors)), len(_FIELD_WEIGHTS)
     numbers = np.fromiter(chain.from_iterable(fields), np.int64)
     pairs = np.repeat(np.arange(len(fields)), list(map(len, fields))) * size + numbers
     pairs, repeats = np.unique(pairs, return_counts=True)
     field, numbers = np.divmod(pairs, size)
-    weights = np.rint(_FIELD_WEIGHTS[field % per_passage] * repeats**_REPETITION * _WHOLE_WEIGHT).astype(np.int32)
+    weights = np.rint(_FIELD_WEIGHTS[field % per_passage] * repeats**_REPETITION * _WEIGHT_SCALE).astype(np.int32)
     starts = np.searchsorted(field, np.arange(0, len(fields) + 1, per_passage)).tolist()
     sums = np.empty((len(starts) - 1, vectors.shape[1]))
     for row, (start, stop) in enumerate(pairwise(starts)):
@@ -82,5 +82,5 @@ def _words(token: str) -> list[str]:
 
 
 def _opening(passage: Passage) -> str:
-    """It usually says what the whole is for."""
+    """Return the start of a passage, which usually summarises it."""
     return passage.body[:_OPENING] if passage.node.kind == "heading" else passage.doc[:_OPENING].partition("\n\n")[0]

@@ -23,7 +23,7 @@ def minilm(onnx_file: Path, tokenizer_file: Path) -> StaticModel:
     centre = table[_FIRST_WORD::8].mean(axis=0)
 
     def word_vectors(tokens: NDArray[np.intp], starts: NDArray[np.intp]) -> Floats:
-        # The table was not trained to be averaged. A word's rank says how much it tells, and needs no corpus.
+        # The table was not trained to be averaged. A word's rank in the vocabulary gives its rarity, with no corpus.
         rarity = np.log(np.maximum(np.maximum.reduceat(tokens, starts) - _FIRST_WORD + 100, 20)) / 10
         vectors: Floats = unit(np.add.reduceat(table[tokens] - centre, starts)) * rarity[:, None] ** 1.5
         return vectors
@@ -36,7 +36,7 @@ def model2vec(tensors_file: Path, tokenizer_file: Path) -> StaticModel:
 
     tensors, tokenizer = load_file(tensors_file), _tokenizer(tokenizer_file)
     if "embeddings" not in tensors:
-        raise ValueError("it is no model2vec model; a transformer's name needs `onnx:` before it")
+        raise ValueError("it is not a model2vec model; a transformer's name needs `onnx:` before it")
     table = tensors["embeddings"]
     rows = tensors.get("mapping", np.arange(len(table)))
     weights = tensors.get("weights", np.ones(len(rows))).astype(np.float64)
@@ -58,7 +58,7 @@ def _tokenizer(file: Path) -> Tokenizer:
 
 
 def _tensor(onnx_file: Path, name: bytes) -> memoryview:
-    """Mapped, not read. The `onnx` package would parse all 23 MB, on every search."""
+    """Find a tensor in the memory-mapped file. The `onnx` package would parse all 23 MB on every search."""
     with onnx_file.open("rb") as file:
         model = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
     for number, tensor in _fields(dict(_fields(model))[_GRAPH]):
@@ -68,7 +68,7 @@ def _tensor(onnx_file: Path, name: bytes) -> memoryview:
 
 
 def _fields(message: memoryview) -> Iterator[tuple[int, memoryview]]:
-    """Those of a Protocol Buffers message that have a length, each with its number."""
+    """Yield the number and content of each length-delimited field of a Protocol Buffers message."""
     at = 0
 
     def varint() -> int:

@@ -1,4 +1,4 @@
-"""A whole sentence transformer, run by onnxruntime."""
+"""A full sentence transformer, run by onnxruntime."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ class Transformer:
         return self._embed(text)
 
     def embed_passages(self, passages: Sequence[Passage]) -> Floats:
-        # One at a time: a quantized model scales by its whole batch, so a vector would depend on its company.
+        # One at a time: a quantized model scales by its whole batch, so a vector would depend on the other passages.
         texts = (f"{_spaced(p.name)} ({_spaced(p.context)}). {p.doc}\n{p.body}" for p in passages)
         return np.array(list(map(self._embed, texts)))
 
