@@ -10,7 +10,7 @@ from fault_support import SHOP
 from history_support import dump
 
 from kengraph import Project
-from kengraph.indexing import pipeline
+from kengraph.indexing import survey
 from kengraph.query import overview
 from kengraph.store.local import local_folder
 
@@ -62,7 +62,7 @@ def test_whatever_is_wrong_inside_it(folder, index, sql):
 
 
 def test_another_version_of_kg_builds_its_own(folder, index, monkeypatch):
-    monkeypatch.setattr(pipeline, "own_version", lambda: "later")
+    monkeypatch.setattr(survey, "own_version", lambda: "later")
     assert folder.project.index().extracted == 3
 
 

@@ -12,9 +12,9 @@ from history_support import cached, commit, functions, git, let_days_pass
 
 from kengraph import Project, RevisionError, SettingsError, StorageError, UsageError
 from kengraph.api.code import ContextSnapshot, VcsSnapshot
-from kengraph.history import snapshots
+from kengraph.history import cache, snapshots
 from kengraph.history.location import snapshot_folder
-from kengraph.indexing import pipeline, reading
+from kengraph.indexing import reading, survey
 
 
 @pytest.fixture
@@ -253,8 +253,9 @@ def test_a_later_kg_builds_it_anew_and_says_what_the_snapshot_lacks(shop, monkey
     shop.write("table.new", "1").create_snapshot(label="kept")
     assert functions(shop.project, "kept") == {"old"}
     before = cached(shop.root)
-    monkeypatch.setattr(pipeline, "own_version", lambda: "later")
-    for module in (pipeline, reading):
+    for module in (survey, cache):
+        monkeypatch.setattr(module, "own_version", lambda: "later")
+    for module in (survey, reading):
         monkeypatch.setattr(module, "is_wanted", lambda path: path.endswith((".py", ".new")))
     with shop.write("shop.py", "").at("kept") as past:
         assert functions(past) == {"old"}
