@@ -205,7 +205,7 @@ def test_a_fault_of_ours_costs_one_reference_and_is_reported(project, folder, mo
     def fail(*_):
         raise ZeroDivisionError
 
-    monkeypatch.setattr("kengraph.code.languages.python.semantics.find_fixture", fail)
+    monkeypatch.setattr("kengraph.frameworks.pytest.conventions.find_fixture", fail)
     folder.write("test_more.py", "import shop\ndef test_it(thing):\n    shop.keep()")
     assert [(file.path, "line 2: ZeroDivisionError" in file.reason) for file in project.index().skipped] == [
         ("test_more.py", True)

@@ -10,7 +10,8 @@ import pytest
 from kengraph.code.extract.extractor import Extractor
 from kengraph.code.extract.fact_kinds import KINDS
 from kengraph.code.flags import BaseFlag, BaseTag, Flag, MountFlag
-from kengraph.code.languages import all_languages, language_named
+from kengraph.frameworks import frameworks_for
+from kengraph.frameworks.file_types import all_languages, language_named
 from kengraph.tsg import TsgError, syntax
 from kengraph.tsg.parser import parse
 
@@ -26,15 +27,16 @@ each_language = pytest.mark.parametrize(
 
 
 def own_members(language, base):
-    module = f"{language.package}.flags"
-    classes = vars(import_module(module)).values() if find_spec(module) else ()
+    modules = [f"{owner.package}.flags" for owner in (language, *frameworks_for(language))]
+    classes = [found for module in modules if find_spec(module) for found in vars(import_module(module)).values()]
     return {
         member.value for found in classes if isinstance(found, type) and issubclass(found, base) for member in found
     }
 
 
 def rule_files(language):
-    return {path.name: path.read_text(encoding="utf-8") for path in language.folder.glob("*.tsg")}
+    added = [path for framework in frameworks_for(language) for path in framework.rule_files(language)]
+    return {str(path): path.read_text(encoding="utf-8") for path in (*language.folder.glob("*.tsg"), *added)}
 
 
 def attributes_in(tree):
@@ -84,7 +86,7 @@ def test_a_misspelt_flag_or_tag_is_found(attributes, word):
 def extracted(tmp_path, attributes):
     rules = tmp_path / "rules.tsg"
     rules.write_text(f"(identifier) @name {{ attr ((node)) {attributes} }}")
-    return Extractor(replace(language_named("python"), rule_files=(str(rules),)), {}).extract("a.py", "total\n")
+    return Extractor(replace(language_named("python"), rule_files=(str(rules),)), (), {}).extract("a.py", "total\n")
 
 
 @pytest.mark.parametrize("kind", ["call", "bind"])

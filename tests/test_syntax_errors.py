@@ -7,7 +7,8 @@ import pytest
 from support import sections
 
 from kengraph.code.extract.extractor import Extractor
-from kengraph.code.languages import language_of
+from kengraph.frameworks import frameworks_for
+from kengraph.frameworks.file_types import language_of
 
 # Each has a line `HERE` in the middle one of three methods, and a function after their class.
 SOURCES = sections(
@@ -233,7 +234,7 @@ STATEMENTS = {
 
 @cache
 def extractor(language):
-    return Extractor(language, {})
+    return Extractor(language, frameworks_for(language), {})
 
 
 def extract(path, text):

@@ -56,14 +56,13 @@ class Language:
     def folder(self) -> Path:
         return Path(__file__).parent / "languages" / self.family
 
-    def preludes(self) -> dict[str, Path]:
-        """Declarations of the standard library's commonest types, written in the language, by their made-up paths.
+    def stub_files(self) -> list[Path]:
+        """Declarations of the standard library's commonest types, written in the language."""
+        return sorted(self.folder.glob("prelude/*.stub"))
 
-        A file is named for its module, with `+` for a slash.
-        """
-        return {
-            self.prelude_path(stub.stem.replace("+", "/")): stub for stub in sorted(self.folder.glob("prelude/*.stub"))
-        }
+    def stub_path(self, stub: Path) -> str:
+        """The made-up path under which a stub is indexed. A stub is named for its module, with `+` for a slash."""
+        return self.prelude_path(stub.stem.replace("+", "/"))
 
     def prelude_path(self, module: str) -> str:
         return f"/{self.family}/{module}"

@@ -5,8 +5,8 @@ from __future__ import annotations
 from itertools import starmap
 
 from kengraph.code.language import Language
-from kengraph.code.languages import is_manifest, language_named
 from kengraph.code.resolve import dependencies as on_code
+from kengraph.frameworks.file_types import is_manifest, language_named
 from kengraph.indexing import codec
 from kengraph.model import dependencies
 from kengraph.store.files import Files

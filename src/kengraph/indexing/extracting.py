@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from kengraph.code.language import Language
-from kengraph.code.languages import language_of
+from kengraph.frameworks import frameworks_for
+from kengraph.frameworks.file_types import language_of
 from kengraph.indexing import codec
 from kengraph.indexing.extraction_messages import Reply, WorkerSetup
 from kengraph.model.rows import Extracted
@@ -89,5 +90,6 @@ class _Worker:
         if language not in self._extractors:
             from kengraph.code.extract.extractor import Extractor
 
-            self._extractors[language] = Extractor(language, self._user_rules.get(language.name, {}))
+            user_rules = self._user_rules.get(language.name, {})
+            self._extractors[language] = Extractor(language, frameworks_for(language), user_rules)
         return self._extractors[language]

@@ -10,9 +10,10 @@ from typing import TypeVar
 import msgspec
 
 from kengraph.code.facts import Interface
-from kengraph.code.languages import is_manifest, language_named, language_of
 from kengraph.code.resolve.linker import Linker
 from kengraph.code.resolve.workspace import FactSource, Workspace
+from kengraph.frameworks import frameworks_for
+from kengraph.frameworks.file_types import is_manifest, language_named, language_of
 from kengraph.indexing import codec
 from kengraph.model.errors import KenGraphError
 from kengraph.model.rows import Linked
@@ -65,7 +66,7 @@ def serve() -> None:
 def _linker(
     facts: FactSource, settings: Settings, scripts: dict[str, str | None]
 ) -> Callable[[Iterable[limits.Job]], Iterator[Linked]]:
-    linker = Linker(Workspace(facts, settings))
+    linker = Linker(Workspace(facts, settings), frameworks_for)
 
     def link_each(jobs: Iterable[limits.Job]) -> Iterator[Linked]:
         for path, references in jobs:

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from importlib import import_module
+from pathlib import Path
 
 from kengraph.code.language import Language
-from kengraph.code.languages import is_wanted, language_name, language_of
 from kengraph.code.languages.scripts import may_be_script
+from kengraph.frameworks import preludes_for
+from kengraph.frameworks.file_types import is_wanted, language_name, language_of
 from kengraph.indexing import EXTRACTING, codec
 from kengraph.indexing.changes import Changes
 from kengraph.indexing.extraction_messages import Reply, WorkerSetup
@@ -125,9 +127,9 @@ class Reading:
             if content is not None and (language or self.vaults.format_of(path)):
                 if language and language not in self._languages:
                     self._languages.add(language)
-                    missing = {name: file for name, file in language.preludes().items() if name not in preludes}
+                    missing = {name: stubs for name, stubs in preludes_for(language).items() if name not in preludes}
                     preludes.update(missing)
-                    yield from ((name, file.read_bytes()) for name, file in missing.items())
+                    yield from ((name, b"".join(map(Path.read_bytes, stubs))) for name, stubs in missing.items())
                 yield path, content
                 continue
             self._done += 1

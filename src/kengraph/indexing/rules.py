@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from kengraph.code.languages import all_languages
+from kengraph.frameworks.file_types import all_languages
 from kengraph.model.errors import RuleError
 from kengraph.sources.decoding import decode
 from kengraph.sources.source import RULES_FOLDER

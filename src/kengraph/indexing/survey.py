@@ -8,8 +8,8 @@ import zlib
 from functools import cache
 from typing import NamedTuple
 
-from kengraph.code import languages
 from kengraph.code.languages.scripts import may_be_script
+from kengraph.frameworks import file_types
 from kengraph.model.graph import RECORDS_PATH
 from kengraph.model.settings import SETTINGS_PATH, Settings
 from kengraph.model.version import VERSION
@@ -18,8 +18,8 @@ from kengraph.packages.formats import is_manifest
 from kengraph.sources.source import Listing, Source, settings_in
 
 _PACKAGES_AFFECTING_INDEX = (
-    *("code", "indexing", "model", "notes", "packages", "query", "records", "search", "sources"),
-    *("store", "text", "tsg"),
+    *("code", "frameworks", "indexing", "model", "notes", "packages", "query", "records", "search"),
+    *("sources", "store", "text", "tsg"),
 )
 
 
@@ -44,7 +44,7 @@ class Survey(NamedTuple):
 
 def is_wanted(path: str) -> bool:
     """Whether a file's content may matter. Of any other file, only the name does."""
-    is_read = languages.is_wanted(path) or suffixes.is_wanted(path) or is_manifest(path)
+    is_read = file_types.is_wanted(path) or suffixes.is_wanted(path) or is_manifest(path)
     return is_read or may_be_script(path) or path == RECORDS_PATH
 
 

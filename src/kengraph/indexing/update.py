@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from kengraph.code.languages import is_wanted
 from kengraph.code.resolve.dependencies import changed_paths
+from kengraph.frameworks.file_types import is_wanted
 from kengraph.indexing.changes import Changes
 from kengraph.indexing.manifest_linking import link_manifests
 from kengraph.indexing.progress import Done, Progress

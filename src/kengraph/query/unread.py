@@ -201,7 +201,7 @@ class UnreadFiles:
 
     def _family_of(self, path: str) -> str | None:
         """Return the file's family of languages, which can use each other's names. None for a folder or a manifest."""
-        from kengraph.code.languages import all_languages, language_name
+        from kengraph.frameworks.file_types import all_languages, language_name
 
         name, is_note = self._graph.summary.language_of(path)
         name = name or language_name(path)  # it may be a file of the other side of a comparison

@@ -9,7 +9,7 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import Any
 
-from kengraph.code.languages import all_languages
+from kengraph.frameworks.file_types import all_languages
 from kengraph.indexing import pipeline
 from kengraph.model.arguments import checked
 from kengraph.model.errors import UsageError

@@ -1,8 +1,8 @@
-"""Parse a file, run its language's rules and the project's own, and turn the facts that they state into rows."""
+"""Parse a file, run the rules of its language, frameworks and project, and turn the facts that they state into rows."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib import import_module
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ from kengraph.code.extract.references import References
 from kengraph.code.extract.symbols import InterfaceBuilder
 from kengraph.code.extract.user_rules import VOCABULARY_VERSION, UserFacts
 from kengraph.code.facts import TOP_LEVEL, Interface, Reference
+from kengraph.code.framework import Framework
 from kengraph.code.language import Language
 from kengraph.model.fingerprints import of_words
 from kengraph.model.paths import is_prelude
@@ -39,13 +40,18 @@ class FileFacts(NamedTuple):
 class Extractor:
     """For one language. Raises TsgError for a fault in a rule file, and TooDeepError."""
 
-    def __init__(self, language: Language, user_rules: Mapping[str, str]) -> None:
+    def __init__(self, language: Language, frameworks: Sequence[Framework], user_rules: Mapping[str, str]) -> None:
         self._language = language
         module, _, function = language.grammar.partition(":")
         grammar = tree_sitter.Language(getattr(import_module(module), function)())
         own_rules = {name: (language.folder / name).read_text(encoding="utf-8") for name in language.rule_files}
         self._parser = tree_sitter.Parser(grammar)
         functions = {**syntax.FUNCTIONS, **terms.FUNCTIONS, **language.rule_functions()}
+        for framework in frameworks:
+            for file in framework.rule_files(language):
+                own_rules[f"{file.parent.name}/{file.name}"] = file.read_text(encoding="utf-8")
+            functions |= framework.load("rule_functions", "FUNCTIONS") or {}
+        self._rule_patterns = _rule_patterns(frameworks)
         self._own_rules = TrustedProgram(grammar, own_rules, functions, PLAIN_KINDS, KINDS)
         self._user_rules = Program(grammar, user_rules)
 
@@ -63,7 +69,7 @@ class Extractor:
         if has_errors:
             prints.keep_version_1_of(self._fingerprints(*unrepaired))
         variables = {"FILE_PATH": path, "VOCABULARY_VERSION": VOCABULARY_VERSION}
-        graph = self._own_rules.run(root, variables)
+        graph = self._own_rules.run(root, variables | self._rule_patterns)
         users_graph = Graph() if is_prelude(path) else self._user_rules.run(root, variables)
         graph.scoped["expr"].update(graph.scoped["instead"])
         facts = facts_by_kind(graph)
@@ -109,3 +115,12 @@ class Extractor:
             if not (again := self._parse(repaired)).root.has_error:
                 return repaired, again
         return recovered(written, parsed, self._parse, self._parser, self._language.indents_blocks)
+
+
+def _rule_patterns(frameworks: Sequence[Framework]) -> dict[str, str]:
+    """For each global, a regular expression that matches whatever any framework's does."""
+    alternatives: dict[str, list[str]] = {}
+    for framework in frameworks:
+        for name, pattern in framework.rule_patterns.items():
+            alternatives.setdefault(name, []).append(pattern)
+    return {name: "|".join(patterns) for name, patterns in alternatives.items()}

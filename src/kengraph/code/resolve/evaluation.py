@@ -190,7 +190,7 @@ class Evaluation:
 
     def _special(self, text: str, operands: Operands) -> Value:
         what, _, detail = text.partition(" ")
-        return self.resolver.semantics.special(self.unit, what, detail, self.arguments(operands))
+        return self.resolver.special(self.unit, what, detail, self.arguments(operands))
 
 
 _OPERATIONS: dict[int, Callable[[Evaluation, str, Operands], Value]] = {

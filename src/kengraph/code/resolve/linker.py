@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from importlib import import_module
 from typing import NamedTuple
 
 from kengraph.code.facts import TOP_LEVEL, Op, Reference, ReferenceKind
 from kengraph.code.flags import Flag
+from kengraph.code.framework import Framework
 from kengraph.code.language import Language
 from kengraph.code.resolve.addresses import address_of, declaration_named, module_address, project_address
 from kengraph.code.resolve.calls import dispatches_on
@@ -46,14 +47,16 @@ class _Target(NamedTuple):
 
 
 class Linker:
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, frameworks_for: Callable[[Language], Sequence[Framework]]) -> None:
         self._workspace = workspace
+        self._frameworks_for = frameworks_for
         self._resolvers: dict[str, Resolver] = {}
 
     def link(self, path: str, language: Language, references: list[Reference]) -> Linked:
         if language.package not in self._resolvers:
             semantics = import_module(f"{language.package}.semantics").SEMANTICS
-            self._resolvers[language.package] = Resolver(self._workspace, language, semantics)
+            frameworks = self._frameworks_for(language)
+            self._resolvers[language.package] = Resolver(self._workspace, language, semantics, frameworks)
         resolver, unit = self._resolvers[language.package], self._workspace.unit(path)
         assert unit is not None
         file, name, fault = _FileLinker(resolver, unit), paths.without_suffix(paths.base_name(path)), None

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from kengraph.code.facts import EXPORTS, TOP_LEVEL, namespace_key
 from kengraph.code.flags import Flag
+from kengraph.code.framework import Framework
 from kengraph.code.language import Language
 from kengraph.code.resolve.calls import Calls
+from kengraph.code.resolve.conventions import Conventions, Special
 from kengraph.code.resolve.entities.edges import EntityEdges
 from kengraph.code.resolve.evaluation import Argument, Evaluation
 from kengraph.code.resolve.hierarchy import Hierarchy
@@ -38,10 +40,25 @@ from kengraph.code.resolve.workspace import Declaration, Unit, Workspace
 
 
 class Resolver:
-    def __init__(self, workspace: Workspace, language: Language, semantics: Callable[[Resolver], Semantics]) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        language: Language,
+        semantics: Callable[[Resolver], Semantics],
+        frameworks: Sequence[Framework],
+    ) -> None:
         self.workspace = workspace
         self.language = language
         self.memo = workspace.memo
+        self.frameworks = frameworks
+        conventions: list[Conventions] = [c for each in frameworks if (c := each.load("conventions", "CONVENTIONS"))]
+        self.routings = [each.routing for each in conventions if each.routing]
+        self.string_constants = {name: text for each in conventions for name, text in each.string_constants.items()}
+        self.framework_globals = {name for each in conventions for name in each.global_names}
+        self._specials: dict[str, list[Special]] = {}
+        for each in conventions:
+            for what, special in each.specials.items():
+                self._specials.setdefault(what, []).append(special)
         self.semantics = semantics(self)
         self.hierarchy = Hierarchy(self)
         self.members = Members(self)
@@ -51,6 +68,13 @@ class Resolver:
 
     def evaluate(self, unit: Unit, expression: int) -> Value:
         return Evaluation(self, unit).value(expression)
+
+    def special(self, unit: Unit, what: str, detail: str, operands: list[Argument]) -> Value:
+        """The value of a `(special ...)` term. Frameworks are asked first, and then the language."""
+        for special in self._specials.get(what, ()):
+            if (value := special(self, detail, operands)) is not None:
+                return value
+        return self.semantics.special(unit, what, detail, operands)
 
     def named(self, declaration: Declaration) -> Value:
         """What a definition's name means."""

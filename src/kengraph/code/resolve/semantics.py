@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from types import MappingProxyType
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from kengraph.code.facts import namespace_key
-from kengraph.code.resolve.entities.frameworks import Framework
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.overloads import DOUBTFUL, Candidate, Overloads
 from kengraph.code.resolve.values import (
@@ -45,8 +43,6 @@ class Semantics:
     inherits_overloads = False  # and those of a base stay visible
     has_extensions = False  # members can be declared outside their type
     namespaces_are_open = True  # a library can add to one that the project declares
-    frameworks: tuple[Framework, ...] = ()  # those whose routes its rules find
-    external_texts: Mapping[str, str] = MappingProxyType({})  # string constants outside the project, by full name
 
     def __init__(self, resolver: Resolver) -> None:
         self.resolver = resolver

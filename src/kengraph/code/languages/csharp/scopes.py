@@ -126,7 +126,7 @@ class Scopes:
 
     def outside(self, unit: Unit, name: str) -> Value:
         """A name that the project does not declare: a standard type, or else an external one, named as written."""
-        modules = [path.rpartition("/")[2] for path in self._resolver.language.preludes()] if unit.is_prelude else ()
+        modules = [stub.stem for stub in self._resolver.language.stub_files()] if unit.is_prelude else ()
         if found := next(filter(None, (self.type_in(module, name, unit) for module in modules or IMPLICIT)), None):
             return found
         return one(Type(Instance(External(spelling(name))))) if name[:1].isupper() else UNKNOWN

@@ -9,7 +9,6 @@ from functools import cached_property
 from kengraph.code.facts import EXPORTS, TOP_LEVEL, extension_key, namespace_key
 from kengraph.code.languages.go.constraints import is_built, platform_for
 from kengraph.code.languages.go.flags import GoFlag
-from kengraph.code.languages.go.frameworks import METHODS, NET_HTTP
 from kengraph.code.languages.go.interfaces import ANY, Interfaces
 from kengraph.code.languages.go.packages import Packages
 from kengraph.code.resolve.evaluation import Argument
@@ -52,8 +51,6 @@ class GoSemantics(Semantics):
     element_methods = ("item_",)
     has_extensions = True
     namespaces_are_open = False
-    frameworks = (NET_HTTP,)
-    external_texts = METHODS
 
     def __init__(self, resolver: Resolver) -> None:
         super().__init__(resolver)

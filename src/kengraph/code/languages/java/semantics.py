@@ -11,7 +11,6 @@ from kengraph.code.flags import BaseFlag, Flag
 from kengraph.code.languages.java.callbacks import Callbacks
 from kengraph.code.languages.java.conversions import MARKERS, OBJECT, Conversions, only
 from kengraph.code.languages.java.flags import JavaFlag
-from kengraph.code.languages.java.frameworks import SPRING
 from kengraph.code.languages.java.overloads import JavaOverloads
 from kengraph.code.resolve.evaluation import Argument, given
 from kengraph.code.resolve.members import outside_name
@@ -62,7 +61,6 @@ class JavaSemantics(Semantics):
     element_methods = (in_space("iterator", "call"), in_space("next", "call"))
     has_overloads = True
     inherits_overloads = True
-    frameworks = (SPRING,)
 
     def __init__(self, resolver: Resolver) -> None:
         super().__init__(resolver)

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from kengraph.code.facts import in_space, spelling
 from kengraph.code.flags import Flag
-from kengraph.code.languages.java.frameworks import SPRING
 from kengraph.code.languages.kotlin.applicability import AS_LITERAL, COMPANION, KotlinOverloads
 from kengraph.code.languages.kotlin.callees import Callees, Site
 from kengraph.code.languages.kotlin.flags import KotlinFlag
@@ -57,7 +56,6 @@ _STAR = one(Text("*"))
 
 class KotlinSemantics(Semantics):
     main_prelude = "kotlin"
-    frameworks = (SPRING,)
     constructor_names = ("<init>",)
     inherits_constructors = False
     call_method = in_space("invoke", "call")

@@ -44,10 +44,8 @@ PYTHON = Language(
     suffixes=(".py", ".pyi", ".pyw"),
     declaration_suffixes=(".pyi",),
     grammar="tree_sitter_python:language",
-    rule_files=("rules.tsg", "entities.tsg"),
-    # The last three are for what pytest collects.
-    manifests=r"pyproject\.toml|hatch\.toml|setup\.(?:cfg|py)|(?:dev-)?requirements(?:-dev)?\.txt"
-    r"|\.?pytest\.ini|\.?pytest\.toml|tox\.ini",
+    rule_files=("rules.tsg", "routes.tsg", "entities.tsg"),
+    manifests=r"pyproject\.toml|hatch\.toml|setup\.(?:cfg|py)|(?:dev-)?requirements(?:-dev)?\.txt",
     string_nodes={
         **dict.fromkeys(("string", "concatenated_string", "interpolation", "binary_operator"), "joined"),
         "string_content": "text",

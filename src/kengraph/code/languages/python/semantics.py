@@ -5,9 +5,7 @@ from __future__ import annotations
 from kengraph.code.facts import EXPORTS, OPENED, TOP_LEVEL, in_space
 from kengraph.code.flags import Flag
 from kengraph.code.languages.python import standard_library as standard
-from kengraph.code.languages.python.fixtures import find_fixture, fixture_value
 from kengraph.code.languages.python.flags import PythonFlag
-from kengraph.code.languages.python.frameworks import FRAMEWORKS
 from kengraph.code.languages.python.layout import AMBIGUOUS, Layout
 from kengraph.code.resolve.evaluation import Argument, given
 from kengraph.code.resolve.members import external_name, outside_name
@@ -45,7 +43,6 @@ class PythonSemantics(Semantics):
     call_method = "__call__"
     index_method = "__getitem__"
     element_methods = ("__iter__", "__next__")
-    frameworks = FRAMEWORKS
 
     def __init__(self, resolver: Resolver) -> None:
         super().__init__(resolver)
@@ -111,16 +108,10 @@ class PythonSemantics(Semantics):
         if what == "assigned":
             members = self.resolver.members
             return members.find_in(subject, in_space(detail, "setter")) or members.of(subject, detail)
-        if what == "urls":  # a list of Django's URL patterns, or a module that stands for its own
-            modules = Value(tuple(subject.of_kind(Module)))
-            listed = self.resolver.members.find_in(modules, "urlpatterns")
-            return listed or operands[0].meaning()
         if what == "operator":
             method = self.resolver.members.find_in(subject, f"__{_OPERATORS.get(detail)}__")
             return self.resolver.calls.result(self.resolver.read(method), operands[1:]) if method else UNKNOWN
         users = subject.of_kind(Function)
-        if users and (fixture := find_fixture(self.resolver, users[0].declaration, detail)):
-            return (one(fixture) if what == "fixture" else fixture_value(self.resolver, fixture)).marked()
         return self._inherited_parameter(users[0].declaration, detail) if users and what == "parameter" else UNKNOWN
 
     def _inherited_parameter(self, method: Declaration, name: str) -> Value:

@@ -1,4 +1,4 @@
-"""TypeScript and JavaScript, with JSX and the script blocks of Vue and Svelte components.
+"""TypeScript and JavaScript, with JSX.
 
 JavaScript is read with the TSX grammar, which takes it in whole, so one set of rules serves them all.
 """
@@ -8,7 +8,6 @@ from __future__ import annotations
 from dataclasses import replace
 
 from kengraph.code.language import Language
-from kengraph.code.languages.typescript.components import script_blocks
 from kengraph.code.languages.typescript.respelling import respelled
 
 _COMMON_RULES = tuple(
@@ -63,6 +62,4 @@ LANGUAGES = (
     TYPESCRIPT,
     TSX,
     replace(TSX, name="javascript", suffixes=(".js", ".jsx", ".mjs", ".cjs")),
-    replace(TSX, name="vue", suffixes=(".vue",), embedded_code=script_blocks),
-    replace(TYPESCRIPT, name="svelte", suffixes=(".svelte",), embedded_code=script_blocks),
 )

@@ -1,4 +1,4 @@
-"""The code in a Vue or a Svelte component."""
+"""The code in a single-file component: its `<script>` blocks."""
 
 from __future__ import annotations
 

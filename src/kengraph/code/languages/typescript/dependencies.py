@@ -1,6 +1,6 @@
 """Tell whether a package's name means a folder of the project, or something that is installed from elsewhere.
 
-Having the name is not enough: an example that is called `express` is not the Express that the application depends on.
+Having the name is not enough: an example may be named after the library that the application depends on.
 """
 
 from __future__ import annotations

@@ -15,7 +15,7 @@ from kengraph.code.resolve.workspace import Workspace
 from kengraph.model import paths
 from kengraph.packages.reading import strings
 
-_TRIED = (".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".vue", ".svelte")
+_TRIED = (".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts")
 # An import names the file that the compiler will write. These are its possible sources.
 _SOURCES = {
     ".js": (".ts", ".tsx", ".d.ts"),
@@ -32,7 +32,8 @@ _MAX_STARS = 4  # in a pattern's target; each is replaced by a part of the speci
 
 
 class Packages:
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, component_suffixes: list[str]) -> None:
+        self._suffixes = (*_TRIED, *component_suffixes)
         self.memo = workspace.memo
         self._workspace = workspace
         self._dependencies = Dependencies(workspace)
@@ -111,8 +112,10 @@ class Packages:
     def _file(self, path: str) -> str | None:
         written = next((suffix for suffix in _SOURCES if path.endswith(suffix)), "")
         sources = [path.removesuffix(written) + suffix for suffix in _SOURCES.get(written, ())]
-        exact = [path] if path.endswith(_TRIED) else []
-        return next(filter(self._workspace.has_file, [*sources, *exact, *(path + suffix for suffix in _TRIED)]), None)
+        exact = [path] if path.endswith(self._suffixes) else []
+        return next(
+            filter(self._workspace.has_file, [*sources, *exact, *(path + suffix for suffix in self._suffixes)]), None
+        )
 
     def _package_around(self, folder: str) -> str | None:
         around = (folder, *paths.ancestors(folder))

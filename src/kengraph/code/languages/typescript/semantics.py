@@ -9,7 +9,6 @@ from kengraph.code.facts import EXPORTS, TOP_LEVEL, in_space, spelling
 from kengraph.code.flags import Flag
 from kengraph.code.languages.typescript import merging
 from kengraph.code.languages.typescript.flags import TypeScriptFlag
-from kengraph.code.languages.typescript.frameworks import EXPRESS
 from kengraph.code.languages.typescript.operators import Operators
 from kengraph.code.languages.typescript.packages import Packages
 from kengraph.code.resolve.evaluation import Argument
@@ -45,7 +44,6 @@ _GLOBALS = re.compile(
     r"|Date|Function|Buffer|URL\w*|Headers|Request|Response|Blob|File|FormData|Abort\w+|Text(En|De)coder|WebSocket"
     r"|(Type|Range|Syntax|Reference|Eval|URI|Aggregate)?Error|(Custom)?Event(Target)?|HTML\w*Element|Element|Node"
     r"|ArrayBuffer|DataView|(Big)?(Uint|Int|Float)\d\w*Array"
-    r"|describe|it|test|expect|jest|(before|after)(Each|All)?"
 )
 # What every object has, and what we look for on our own account: an index signature says nothing of these.
 _NEVER_ENTRIES = frozenset({"awaited", "element", "[Symbol.iterator]", "constructor", "hasOwnProperty", "toString"})
@@ -61,11 +59,12 @@ class TypeScriptSemantics(Semantics):
     index_method = in_space("index", "operator")
     element_methods = ("[Symbol.iterator]", "element")
     has_extensions = True
-    frameworks = (EXPRESS,)
 
     def __init__(self, resolver: Resolver) -> None:
         super().__init__(resolver)
-        self._packages = Packages(self.workspace)
+        added = [language for framework in resolver.frameworks for language in framework.languages]
+        suffixes = [suffix for language in added for suffix in language.suffixes]
+        self._packages = Packages(self.workspace, sorted(suffixes, key=len))
         self._operators = Operators(resolver)
 
     def module_name(self, unit: Unit) -> str:
@@ -87,7 +86,7 @@ class TypeScriptSemantics(Semantics):
         if found := self.resolver.in_prelude(self.main_prelude, name):
             return found
         declared = self.resolver.published(f"global {name}")
-        if not _GLOBALS.fullmatch(spelling(name)):
+        if not _GLOBALS.fullmatch(spelling(name)) and spelling(name) not in self.resolver.framework_globals:
             return declared if declared.options else UNKNOWN
         if name == "window":  # a project adds its own globals to `interface Window`
             declared = self.resolver.types.instances(self.resolver.published(f"global {in_space('Window', 'type')}"))

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from kengraph.code.facts import TOP_LEVEL, Op, Reference, ReferenceKind
 from kengraph.code.resolve.addresses import declaration_named, project_address
-from kengraph.code.resolve.entities.frameworks import ANY_METHOD, Framework
 from kengraph.code.resolve.entities.handlers import Handler, Handlers
 from kengraph.code.resolve.entities.routers import Prefix, Router, Routers
+from kengraph.code.resolve.entities.routing import ANY_METHOD, Routing
 from kengraph.code.resolve.entities.tracer import UNKNOWN_TEXT, Spot, Tracer
 from kengraph.code.resolve.workspace import Unit
 from kengraph.model.graph import fileless_id
@@ -34,7 +34,7 @@ class EntityEdge(NamedTuple):
 
 class EntityEdges:
     def __init__(self, resolver: Resolver) -> None:
-        self._frameworks = resolver.semantics.frameworks
+        self._routings = resolver.routings
         self._tracer = Tracer(resolver)
         self._routers = Routers(resolver, self._tracer)
         self._handlers = Handlers(resolver, self._tracer)
@@ -61,42 +61,42 @@ class EntityEdges:
 
     def _of_route(self, stated: Spot, around: Address) -> Iterator[EntityEdge]:
         path, on, by, methods, handler = stated.operands
-        declared = next((found for found in self._frameworks if self._tracer.is_named(by, found.declarers)), None)
+        declared = next((found for found in self._routings if self._tracer.is_named(by, found.declarers)), None)
         for router in self._routers.of(on) or [Router((on,), None)]:
-            framework = router.framework if by.op == Op.NOTHING else declared
-            if framework is None or self._is_a_mount(handler, router):
+            routing = router.routing if by.op == Op.NOTHING else declared
+            if routing is None or self._is_a_mount(handler, router):
                 continue
             # Routes that are listed nowhere that we can name may be mounted anywhere.
-            prefixes = ((UNKNOWN_TEXT,),) if on.op == Op.NOTHING else self._routers.prefixes(router, framework)
-            handlers = self._handlers.of(handler, framework)
+            prefixes = ((UNKNOWN_TEXT,),) if on.op == Op.NOTHING else self._routers.prefixes(router, routing)
+            handlers = self._handlers.of(handler, routing)
             for pattern in ("",) if self._routers.branch(router) else self._tracer.texts(path):
-                own_method, own_path = framework.split(pattern)
+                own_method, own_path = routing.split(pattern)
                 if UNKNOWN_TEXT in own_path and not own_path.replace(UNKNOWN_TEXT, "").strip("/ "):
                     continue
                 listed = [own_method] if own_method else self._tracer.texts(methods)
-                for method, answering in _by_method(list(map(str.upper, listed)), handlers, framework):
+                for method, answering in _by_method(list(map(str.upper, listed)), handlers, routing):
                     for prefix in prefixes:
-                        name = f"{method} {_full_path(prefix, own_path, framework)}"
+                        name = f"{method} {_full_path(prefix, own_path, routing)}"
                         yield from _edges((None, fileless_id("api_endpoint", name)), answering, around)
 
     def _is_a_mount(self, handler: Spot, router: Router) -> bool:
         """Some frameworks mount a router as they would add a handler."""
-        is_possible = router.framework is not None and router.framework.handler_method is not None
+        is_possible = router.routing is not None and router.routing.handler_method is not None
         return is_possible and any(not router.is_same(inner) for inner in self._routers.inside(handler))
 
 
-def _by_method(listed: list[str], handlers: list[Handler], framework: Framework) -> Iterator[tuple[str, list[Handler]]]:
+def _by_method(listed: list[str], handlers: list[Handler], routing: Routing) -> Iterator[tuple[str, list[Handler]]]:
     general = [handler for handler in handlers if handler.method is None]
     if listed:
         methods = [method if _METHOD.fullmatch(method) else ANY_METHOD for method in listed]
     else:
-        methods = [handler.method or framework.default_method for handler in handlers] or [framework.default_method]
+        methods = [handler.method or routing.default_method for handler in handlers] or [routing.default_method]
     for method in dict.fromkeys(methods):
         yield method, [handler for handler in handlers if handler.method == method] or general
 
 
-def _full_path(prefix: Prefix, path: str, framework: Framework) -> str:
-    joined = "".join(filter(str.isprintable, reduce(framework.joined, (*prefix, path), "")))
+def _full_path(prefix: Prefix, path: str, routing: Routing) -> str:
+    joined = "".join(filter(str.isprintable, reduce(routing.joined, (*prefix, path), "")))
     return joined if joined.startswith(("/", UNKNOWN_TEXT)) else "/" + joined
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from kengraph.code.facts import Op
 from kengraph.code.resolve.addresses import project_address
-from kengraph.code.resolve.entities.frameworks import Framework
+from kengraph.code.resolve.entities.routing import Routing
 from kengraph.code.resolve.entities.tracer import UNKNOWN_TEXT, Spot, Tracer
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.values import Atom, Closure, External, Function, Instance, Type, Value, Variable, class_of
@@ -32,9 +32,9 @@ class Handlers:
         self._resolver = resolver
         self._tracer = tracer
 
-    def of(self, spot: Spot, framework: Framework) -> list[Handler]:
+    def of(self, spot: Spot, routing: Routing) -> list[Handler]:
         """The function itself, if it has a name; else the variable that holds it, or the function that makes it."""
-        found = [*self._named(spot, framework)]
+        found = [*self._named(spot, routing)]
         if any(handler.address for handler in found):
             return found
         meaning = self._tracer.meaning(spot)
@@ -43,31 +43,31 @@ class Handlers:
         return held or [maker for source in self._tracer.sources(spot) for maker in self._makers(source)]
 
     @memoised(())
-    def _named(self, spot: Spot, framework: Framework) -> tuple[Handler, ...]:
+    def _named(self, spot: Spot, routing: Routing) -> tuple[Handler, ...]:
         found = []
         for source in self._tracer.sources(spot):
             if source.op == Op.CALLABLE:
                 found.append(Handler(None, True))
-            elif (called := source.method_called) and called[1] == framework.view_maker:
-                found += [h for view in self._tracer.value(called[0]).options for h in self._of_view(view, framework)]
+            elif (called := source.method_called) and called[1] == routing.view_maker:
+                found += [h for view in self._tracer.value(called[0]).options for h in self._of_view(view, routing)]
             else:
                 value = self._tracer.value(source)
-                functions = value.of_kind(Function) or self._answering(value, framework)
-                found += _declared([*functions], value.inferred) or self._wrapped(source, framework)
+                functions = value.of_kind(Function) or self._answering(value, routing)
+                found += _declared([*functions], value.inferred) or self._wrapped(source, routing)
         return tuple(dict.fromkeys(found))
 
-    def _answering(self, value: Value, framework: Framework) -> list[Function]:
+    def _answering(self, value: Value, routing: Routing) -> list[Function]:
         objects = Value(tuple(value.of_kind(Instance)))
-        found = framework.handler_method and self._resolver.members.find_in(objects, framework.handler_method)
+        found = routing.handler_method and self._resolver.members.find_in(objects, routing.handler_method)
         return found.of_kind(Function) if found else []
 
-    def _wrapped(self, call: Spot, framework: Framework) -> list[Handler]:
+    def _wrapped(self, call: Spot, routing: Routing) -> list[Handler]:
         """In `login_required(view)`, the view."""
         for argument in reversed(call.operands[1:]) if call.op == Op.CALL else ():
-            found = [*self._named(argument, framework)]
+            found = [*self._named(argument, routing)]
             for source in () if found else self._tracer.sources(argument):
                 is_closure = self._tracer.value(source).of_kind(Closure)
-                if is_closure or self._tracer.is_named(source, framework.handler_types):
+                if is_closure or self._tracer.is_named(source, routing.handler_types):
                     found += self._makers(source)
             if found:
                 return [handler._replace(inferred=True) for handler in found]
@@ -76,27 +76,27 @@ class Handlers:
     def _makers(self, call: Spot) -> list[Handler]:
         return _declared([*self._tracer.value(call.operands[0]).of_kind(Function)], True) if call.op == Op.CALL else []
 
-    def _of_view(self, view: Atom, framework: Framework) -> list[Handler]:
+    def _of_view(self, view: Atom, routing: Routing) -> list[Handler]:
         """A handler for each verb that the class has, and the class itself for those that it may inherit unseen."""
         if type(view) is External:
             return [Handler((None, fileless_id("class", view.name)))]
         own = class_of(view)
         if type(view) is not Type or own is None:
             return []
-        found = [h._replace(method=verb.upper()) for verb in _VERBS for h in self._method(view, verb, framework)]
+        found = [h._replace(method=verb.upper()) for verb in _VERBS for h in self._method(view, verb, routing)]
         outside = [base.of.name for base in self._resolver.hierarchy.ancestors(own) if type(base.of) is External]
-        if found and all(re.fullmatch(framework.plain_views, name) for name in outside):
+        if found and all(re.fullmatch(routing.plain_views, name) for name in outside):
             return found
-        general = self._method(view, framework.handler_method or "", framework) or [Handler(project_address(own))]
+        general = self._method(view, routing.handler_method or "", routing) or [Handler(project_address(own))]
         listed = [text for spot in self._tracer.member(view, "methods") for text in self._tracer.texts(spot)]
         methods = [text.upper() for text in listed if UNKNOWN_TEXT not in text]
         return found + ([h._replace(method=method) for h in general for method in methods] or general)
 
-    def _method(self, view: Type, name: str, framework: Framework) -> list[Handler]:
+    def _method(self, view: Type, name: str, routing: Routing) -> list[Handler]:
         found = self._resolver.members.find(view.of, name)
         functions = self._resolver.read(found).of_kind(Function) if found else []
         owners = [self._tracer.full_name(f.declaration.owner or f.declaration) for f in functions]
-        is_plain = any(re.fullmatch(framework.plain_views, owner) for owner in owners)
+        is_plain = any(re.fullmatch(routing.plain_views, owner) for owner in owners)
         return [] if is_plain else _declared([*functions], False)
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 from kengraph.code.facts import MOUNTS, Op
 from kengraph.code.flags import MountFlag
 from kengraph.code.resolve.addresses import declaration_named
-from kengraph.code.resolve.entities.frameworks import Framework
+from kengraph.code.resolve.entities.routing import Routing
 from kengraph.code.resolve.entities.tracer import UNKNOWN_TEXT, Spot, Tracer
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.values import MAX_ALTERNATIVES, Closure, External, Function
@@ -25,7 +25,7 @@ Prefix: TypeAlias = tuple[str, ...]  # in pieces, outermost first, since each fr
 class Router(NamedTuple):
     # Where it is made, after the calls that returned it: a function that is called twice makes two routers.
     sites: tuple[Site, ...]
-    framework: Framework | None  # None for anything else that routes can be listed in, such as a list or a class
+    routing: Routing | None  # None for anything else that routes can be listed in, such as a list or a class
 
     def is_same(self, other: Router) -> bool:
         return self.sites[0] in other.sites or other.sites[0] in self.sites
@@ -42,14 +42,14 @@ class Routers:
     def __init__(self, resolver: Resolver, tracer: Tracer) -> None:
         self.memo = resolver.memo
         self._tracer = tracer
-        self._frameworks = resolver.semantics.frameworks
+        self._routings = resolver.routings
 
     @memoised(())
     def of(self, spot: Spot) -> tuple[Router, ...]:
         """What an expression may stand for."""
         found = [router for source in self._tracer.sources(spot) for router in self._made_at(source)]
-        if not any(router.framework for router in found) and (declared := self._framework_named(spot)):
-            found = [router._replace(framework=declared) for router in found]
+        if not any(router.routing for router in found) and (declared := self._routing_named(spot)):
+            found = [router._replace(routing=declared) for router in found]
         return tuple(dict.fromkeys(found))[:MAX_ALTERNATIVES]
 
     def _made_at(self, source: Spot) -> list[Router]:
@@ -57,66 +57,66 @@ class Routers:
             return []
         if source.op != Op.CALL:
             named = filter(None, map(declaration_named, self._tracer.meaning(source).options))
-            return [Router((next(named, source),), self._framework_named(source))]
+            return [Router((next(named, source),), self._routing_named(source))]
         if called := source.method_called:
             for router in self.of(called[0]):
-                if router.framework and called[1] in router.framework.chaining:
+                if router.routing and called[1] in router.routing.chaining:
                     return list(self.of(called[0]))
-                if router.framework and called[1] == router.framework.branching:
-                    return [Router((source,), router.framework)]
-        returned = [router for result in self._tracer.results(source) for router in self.of(result) if router.framework]
+                if router.routing and called[1] == router.routing.branching:
+                    return [Router((source,), router.routing)]
+        returned = [router for result in self._tracer.results(source) for router in self.of(result) if router.routing]
         if returned:
-            return [Router((source, *router.sites), router.framework) for router in returned]
-        return [Router((source,), self._framework_named(source.operands[0]) or self._framework_named(source))]
+            return [Router((source, *router.sites), router.routing) for router in returned]
+        return [Router((source,), self._routing_named(source.operands[0]) or self._routing_named(source))]
 
-    def _framework_named(self, spot: Spot) -> Framework | None:
-        return next((found for found in self._frameworks if self._tracer.is_named(spot, found.routers)), None)
+    def _routing_named(self, spot: Spot) -> Routing | None:
+        return next((found for found in self._routings if self._tracer.is_named(spot, found.routers)), None)
 
     @memoised(())
     def inside(self, spot: Spot) -> tuple[Router, ...]:
         """The routers that an expression is, or that it wraps in middleware."""
-        found = [router for router in self.of(spot) if router.framework]
+        found = [router for router in self.of(spot) if router.routing]
         for call in () if found else [source for source in self._tracer.sources(spot) if source.op == Op.CALL]:
             callee, *arguments = call.operands
             wrapped = [router for part in (*arguments, *self._tracer.results(call)) for router in self.inside(part)]
-            framework = wrapped[0].framework if wrapped else None
-            is_prefixed = framework and self._tracer.is_named(callee, framework.prefixers)
-            found += [Router((call,), framework)] if is_prefixed else wrapped
+            routing = wrapped[0].routing if wrapped else None
+            is_prefixed = routing and self._tracer.is_named(callee, routing.prefixers)
+            found += [Router((call,), routing)] if is_prefixed else wrapped
         return tuple(dict.fromkeys(found))[:MAX_ALTERNATIVES]
 
     def branch(self, router: Router) -> tuple[Spot, Spot] | None:
         """For a router that stands for one path of another: that other, and the path."""
         made = router.sites[-1]
-        if not (isinstance(made, Spot) and router.framework and (called := made.method_called)):
+        if not (isinstance(made, Spot) and router.routing and (called := made.method_called)):
             return None
-        return (called[0], made.operands[1]) if called[1] == router.framework.branching and made.operands[1:] else None
+        return (called[0], made.operands[1]) if called[1] == router.routing.branching and made.operands[1:] else None
 
     @memoised(())
-    def prefixes(self, router: Router, framework: Framework) -> tuple[Prefix, ...]:
+    def prefixes(self, router: Router, routing: Routing) -> tuple[Prefix, ...]:
         """One for each way in which it is reached. A router that nothing mounts is taken to be at the root."""
         if branch := self.branch(router):
-            return self._below(branch[0], self._tracer.texts(branch[1]), framework)
+            return self._below(branch[0], self._tracer.texts(branch[1]), routing)
         mounts = [mount for mount in self._mounts().get(router.sites[-1], ()) if _applies(mount, router)]
-        own = self._own_prefixes(router, framework, mounts)
+        own = self._own_prefixes(router, routing, mounts)
         found: list[Prefix] = []
         for mount in mounts:
             only_sets_prefix = MountFlag.OWN in mount.flags or MountFlag.INHERITS in mount.flags
             if not only_sets_prefix and not any(map(router.is_same, self.of(mount.parent))):
                 inner = ("",) if mount.prefixes and MountFlag.REPLACES_OWN in mount.flags else own
-                outer = self._below(mount.parent, mount.prefixes or ("",), framework)
+                outer = self._below(mount.parent, mount.prefixes or ("",), routing)
                 found += [(*prefix, piece) for prefix in outer for piece in inner]
         known = [prefix for prefix in found if not any(UNKNOWN_TEXT in piece for piece in prefix)]
         return tuple(dict.fromkeys(known or found or [(piece,) for piece in own]))[:MAX_ALTERNATIVES]
 
-    def _below(self, parent: Spot, pieces: tuple[str, ...], framework: Framework) -> tuple[Prefix, ...]:
+    def _below(self, parent: Spot, pieces: tuple[str, ...], routing: Routing) -> tuple[Prefix, ...]:
         parents = self.of(parent)
-        above = [prefix for router in parents for prefix in self.prefixes(router, framework)] if parents else [()]
+        above = [prefix for router in parents for prefix in self.prefixes(router, routing)] if parents else [()]
         return tuple((*prefix, piece) for prefix in above for piece in pieces)
 
-    def _own_prefixes(self, router: Router, framework: Framework, mounts: list[_Mount]) -> tuple[str, ...]:
+    def _own_prefixes(self, router: Router, routing: Routing, mounts: list[_Mount]) -> tuple[str, ...]:
         made = router.sites[-1]
         for argument in made.operands if isinstance(made, Spot) else ():
-            if argument.op == Op.KEYWORD and argument.text == framework.prefix_keyword:
+            if argument.op == Op.KEYWORD and argument.text == routing.prefix_keyword:
                 return self._tracer.texts(argument) or ("",)
         bases = [base for mount in mounts if MountFlag.INHERITS in mount.flags for base in self.of(mount.parent)]
         inherited = [mount for base in bases for mount in self._mounts().get(base.sites[-1], ())]

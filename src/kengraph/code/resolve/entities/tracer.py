@@ -145,7 +145,7 @@ class Tracer:
             return [text if len(text) <= _MAX_TEXT else UNKNOWN_TEXT for text in joined]
         if items := _items(source):
             return [text for item in items for text in self.texts(item)]
-        known = self._resolver.semantics.external_texts
+        known = self._resolver.string_constants
         return [known[name] for name in self.names(source) if name in known] or [UNKNOWN_TEXT]
 
     def is_named(self, spot: Spot, pattern: str) -> bool:

@@ -6,27 +6,27 @@ from collections.abc import Iterator
 
 from kengraph.code.facts import in_space
 from kengraph.code.flags import Flag
-from kengraph.code.languages.python.flags import PythonFlag, PythonTag
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import UNKNOWN, Atom, Function, Instance, Module, Value, one
 from kengraph.code.resolve.workspace import Declaration
+from kengraph.frameworks.pytest.flags import PytestFlag, PytestTag
 from kengraph.model import paths
 
 
 def find_fixture(resolver: Resolver, user: Declaration, name: str) -> Function | None:
     decorated = [user, owner] if (owner := user.owner) else [user]
-    is_parametrized = any(name in found.tag_values(PythonTag.PARAMETRIZED) for found in decorated)
-    if not (user.name.startswith("test") or user.has(PythonFlag.FIXTURE)) or is_parametrized:
+    is_parametrized = any(name in found.tag_values(PytestTag.PARAMETRIZED) for found in decorated)
+    if not (user.name.startswith("test") or user.has(PytestFlag.FIXTURE)) or is_parametrized:
         return None
     names = [parameter.name for parameter in user.parameters if parameter.kind != "receiver"]
-    if name in names[: sum(len(found.tag_values(PythonTag.PATCHED)) for found in decorated)]:
+    if name in names[: sum(len(found.tag_values(PytestTag.PATCHED)) for found in decorated)]:
         return None
     for place in _places(resolver, user):
         for spelled in (in_space(name, "fixture"), name):
             found = resolver.members.find(place, spelled)
             for function in found.of_kind(Function) if found else ():
                 # A fixture that asks for its own name extends the one further out.
-                if function.declaration.has(PythonFlag.FIXTURE) and function.declaration is not user:
+                if function.declaration.has(PytestFlag.FIXTURE) and function.declaration is not user:
                     return function
     return None
 

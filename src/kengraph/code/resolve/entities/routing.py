@@ -1,4 +1,4 @@
-"""How a language describes a web framework. Its rules find what may be a route; this says whether it is one."""
+"""How a web framework routes requests. Its rules find what may be a route; this says whether it is one."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ def with_one_slash(prefix: str, path: str) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Framework:
+class Routing:
     """The patterns are for full names, which the resolver gives alike inside the framework's repository and outside."""
 
     routers: str = _NO_NAME  # the types of its routers, and the functions that make one

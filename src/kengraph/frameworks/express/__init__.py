@@ -1,0 +1,5 @@
+"""Express: routes and routers."""
+
+from kengraph.code.framework import Framework
+
+FRAMEWORK = Framework(package=__name__, families=("typescript",))

@@ -1,0 +1,5 @@
+"""FastAPI: routes, routers and mounted applications."""
+
+from kengraph.code.framework import Framework
+
+FRAMEWORK = Framework(package=__name__, families=("python",))

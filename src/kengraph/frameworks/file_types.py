@@ -1,0 +1,63 @@
+"""Which language a file is in and whether it is a manifest, counting the file types that frameworks add."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+
+from kengraph.code.language import Language
+from kengraph.code.languages import base_languages
+from kengraph.code.languages.scripts import may_be_script, script_suffix
+from kengraph.code.languages.unparsed import UNPARSED
+from kengraph.frameworks import all_frameworks
+from kengraph.model.paths import is_prelude
+
+
+@cache
+def all_languages() -> tuple[Language, ...]:
+    return (*base_languages(), *(language for framework in all_frameworks() for language in framework.languages))
+
+
+@cache
+def _by_suffix() -> dict[str, Language]:
+    return {suffix: language for language in all_languages() for suffix in language.suffixes}
+
+
+@cache
+def _manifest_pattern() -> re.Pattern[str]:
+    patterns = [language.manifests for language in all_languages()]
+    patterns += [framework.manifests for framework in all_frameworks()]
+    return re.compile("|".join(dict.fromkeys(filter(None, patterns))))
+
+
+def language_of(path: str, content: bytes = b"") -> Language | None:
+    """The content matters only for a script with no suffix."""
+    if is_prelude(path):
+        return next(language for language in all_languages() if path.startswith(language.prelude_path("")))
+    return _by_suffix().get(_suffix_of(path, content))
+
+
+def language_name(path: str, content: bytes = b"") -> str | None:
+    """Whether we parse it or not. None for a file that is only a manifest."""
+    language = language_of(path, content)
+    return language.name if language else UNPARSED.get(_suffix_of(path, content))
+
+
+def language_named(name: str | None) -> Language | None:
+    return next((language for language in all_languages() if language.name == name), None)
+
+
+def is_manifest(path: str) -> bool:
+    return _manifest_pattern().fullmatch(path, path.rfind("/") + 1) is not None
+
+
+def is_wanted(path: str) -> bool:
+    suffix = _suffix_of(path)
+    return suffix in _by_suffix() or suffix in UNPARSED or is_manifest(path)
+
+
+def _suffix_of(path: str, content: bytes = b"") -> str:
+    if content and may_be_script(path):
+        return script_suffix(content)
+    suffix = path[path.rfind(".") :]
+    return suffix if suffix in _by_suffix() else suffix.lower()  # `.C` and `.c` are two languages

@@ -1,0 +1,5 @@
+"""Flask: routes, blueprints and class-based views."""
+
+from kengraph.code.framework import Framework
+
+FRAMEWORK = Framework(package=__name__, families=("python",))

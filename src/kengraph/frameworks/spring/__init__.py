@@ -1,0 +1,5 @@
+"""Spring: the routes of controllers."""
+
+from kengraph.code.framework import Framework
+
+FRAMEWORK = Framework(package=__name__, families=("java", "kotlin"))

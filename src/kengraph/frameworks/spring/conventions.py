@@ -1,0 +1,10 @@
+"""The annotations with which Spring declares a route."""
+
+from kengraph.code.resolve.conventions import Conventions
+from kengraph.code.resolve.entities.routing import Routing
+
+CONVENTIONS = Conventions(
+    routing=Routing(
+        declarers=r"org\.springframework\.web\.bind\.annotation\.(Request|Get|Post|Put|Patch|Delete)Mapping"
+    )
+)
