@@ -54,7 +54,7 @@ BOMBS = {
     "long name": (f"(module) {{ attr ((node)) {'a' * 201} }}", "this name has over 200 characters"),
     "deep query": ("(_" * 50_000 + "{}", "the query is nested over 32 deep"),
     "long query": (f"(module {'(_)' * 4_000}) {{}}", "the query has over 10,000 characters"),
-    "open matches": ("(list (_) @_a (_) @_b (_) @_c (_) @_d) {}", "the pattern can go on in over 2,000 ways"),
+    "open matches": ("(list (_) @_a (_) @_b (_) @_c (_) @_d) {}", "the pattern has over 2,000 partial matches"),
     "stanzas": ("(module) {} " * 500, "there are over 500 stanzas"),
 }
 BACKTRACKING = {
@@ -68,7 +68,7 @@ BACKTRACKING = {
 
 @pytest.mark.parametrize("name", BOMBS)
 def test_work_and_size_are_limited(name, monkeypatch):
-    for limit in ("LEAST_SECONDS", "MOST_SECONDS"):  # on a slow machine, time must not run out first
+    for limit in ("MIN_SECONDS", "MAX_SECONDS"):  # on a slow machine, time must not run out first
         monkeypatch.setattr(watchdog, limit, 120)
     rules, problem = BOMBS[name]
     assert re.match(rf"r\.tsg:2:\d+: {problem}", refusal(rules))
@@ -81,7 +81,7 @@ def test_the_size_of_the_files_is_limited():
 @needs_signals
 @pytest.mark.parametrize("name", BACKTRACKING)
 def test_a_regular_expression_that_backtracks_is_stopped(name, monkeypatch):
-    monkeypatch.setattr(watchdog, "LEAST_SECONDS", 1)
+    monkeypatch.setattr(watchdog, "MIN_SECONDS", 1)
     assert re.match(r"r\.tsg:2:\d+: the rules took over 1 seconds", refusal(BACKTRACKING[name]))
     assert signal.getitimer(signal.ITIMER_PROF) == (0, 0)
     assert signal.getsignal(signal.SIGPROF) == signal.SIG_DFL
@@ -94,7 +94,7 @@ from kengraph.tsg import Program, watchdog
 if os.fork():  # an exec inherits the test runner's peak of memory, and a fork starts anew
     os._exit(os.wait()[1] != 0)
 resource.setrlimit(resource.RLIMIT_DATA, (500_000_000,) * 2)
-watchdog.MAX_MEGABYTES, watchdog.LEAST_SECONDS = 30, 60
+watchdog.MAX_MEGABYTES, watchdog.MIN_SECONDS = 30, 60
 grammar = tree_sitter.Language(tree_sitter_python.language())
 rules = '(module) { print (replace "" "(?:%s){999999999}" "") }' % ("()" * 20)
 Program(grammar, {"r.tsg": rules}).run(tree_sitter.Parser(grammar).parse(b"").root_node, {})

@@ -13,14 +13,14 @@ from msgspec import Struct
 
 
 class Op:
-    """The operations of an expression. In brackets: its text, then its operands."""
+    """The operations of an expression. Each comment gives the expression's parts as `[text; operands]`."""
 
     UNKNOWN: Final = 0
     NOTHING: Final = 1  # null, or no value at all
     TEXT: Final = 2  # [the text]
     DEFINITION: Final = 3  # [a symbol's key]
-    LOOKUP: Final = 4  # [a name; what to search for it, in order]. After those come the language's globals.
-    SHADOWED: Final = 5  # [a name; what to search for it, then what it means if none of those has it]
+    LOOKUP: Final = 4  # [a name; the containers to search, in order]. The language's globals come last.
+    SHADOWED: Final = 5  # [a name; the containers to search, then its meaning if none has it]
     IMPORT: Final = 6  # [a module as the import spells it]
     NAMESPACE: Final = 7  # [a dotted name that many files can add to]
     MEMBER: Final = 8  # [a name; an object]
@@ -35,7 +35,7 @@ class Op:
     PICK: Final = 17  # [a position; a value being unpacked]
     UNION: Final = 18  # [; alternatives]
     FIRST: Final = 19  # [; alternatives]: the first of which anything is known
-    INFERRED: Final = 20  # [; a value that no declaration vouches for]
+    INFERRED: Final = 20  # [; a value whose type is inferred, not declared]
     NARROW: Final = 21  # ["not" or nothing; a value, a type that it was tested for]
     NARROWED: Final = 22  # [; a declaration, the value that it is known to have at this point]
     SELF: Final = 23  # [; the enclosing type]
@@ -59,7 +59,7 @@ EXPORTS: Final = "\0exports"  # the key of the names that a file lists as its ex
 TRACED: Final = "\0traced"  # the key of what variables hold and functions return, where it may be a string or a router
 MOUNTS: Final = "mounts"  # published: a tuple for each mount, of the router, its parent and the prefix
 PASSED: Final = "passed"  # published: a tuple for each call that is given a router, of the callee and the router
-OPENED: Final = "*"  # in a scope: a tuple of everything whose members it takes in, as by a star import
+OPENED: Final = "*"  # in a scope: a tuple of the containers whose members it imports, as by a star import
 ANY_TYPE: Final = "*"  # the type name under which members added to a type parameter are published
 SELF_TYPE: Final = "\0self"  # the type parameter that stands for the receiver's own type
 
@@ -74,12 +74,12 @@ def spelling(name: str) -> str:
 
 
 def namespace_key(namespace: str, name: str | None = None) -> str:
-    """Under which a namespace's member is published; with no name, the fact that the namespace exists."""
+    """The key under which a namespace's member is published. With no name, the key that says the namespace exists."""
     return f"namespace {namespace}" if name is None else f"member {namespace} {name}"
 
 
 def extension_key(type_name: str, member: str = "") -> str:
-    """Under which a member added to a type from outside is published; with no member, the bases added."""
+    """The key under which an extension publishes a member of a type. With no member, the key for added bases."""
     return f"extension {type_name} {member}"
 
 
@@ -142,4 +142,4 @@ class Reference(Struct, array_like=True, gc=False):
     line: int
     column: int
     name: str = ""  # the name that is called, or the kind of a stated edge
-    arguments: tuple[int, ...] | None = None  # of a call, where they can decide among overloads
+    arguments: tuple[int, ...] | None = None  # of a call, if they can choose among overloads

@@ -1,9 +1,9 @@
-"""The Tree-sitter Graph language, in strict order.
+"""The Tree-sitter Graph language, with strict (not lazy) evaluation.
 
 Rule files are compiled once to Python functions, and all their patterns run as one query per syntax tree.
 Nothing here knows what the resulting graph means.
 
-Invariant: the rules of a `Program` can read their syntax tree and print. They do nothing else, and they end.
+Invariant: the rules of a `Program` can read their syntax tree and print. They do nothing else, and they terminate.
 """
 
 from kengraph.tsg.program import Program, TrustedProgram

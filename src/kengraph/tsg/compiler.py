@@ -36,7 +36,7 @@ class _Local(NamedTuple):
 def compile_stanza(
     stanza: s.Stanza, quantifiers: Mapping[str, str], file: s.RuleFile, vocabulary: Vocabulary, budget: Budget | None
 ) -> CompiledStanza:
-    """With a budget, it pays for each expression: once now, since shorthands multiply them, and whenever it runs."""
+    """With a budget, each expression is charged once now, since shorthands multiply them, and each time it runs."""
     return _Compiler(stanza, quantifiers, file, vocabulary, budget).compile()
 
 
@@ -64,7 +64,7 @@ class _Compiler:
         self._names = 0
         self._scan_match: tuple[str, int] | None = None  # the innermost arm's match variable and group count
         self._expanding: list[str] = []
-        self._pay = self._object(budget.pay_for) if budget else ""
+        self._charge = self._object(budget.charge_for) if budget else ""
 
     def compile(self) -> CompiledStanza:
         at = self._stanza.at
@@ -161,11 +161,11 @@ class _Compiler:
 
     def _condition(self, condition: s.Condition) -> str:
         if condition.test == "true":
-            value = self._fresh_name()  # only a value that is no boolean pays for the call that reports it
+            value = self._fresh_name()  # only a non-boolean pays for the call that reports it
             code = f"({value} := {self._value(condition.value)})"
             report = f"{self._object(runtime.expect)}({value}, {self._object(bool)})"
             return f"({code} is True or {value} is not False and {report})"
-        # Python warns of a literal before `is`, and not of one behind a name.
+        # Python warns about a literal before `is`, so assign the value to a name first.
         value = f"({self._fresh_name()} := {self._value(condition.value)})"
         return f"{value} {'is not' if condition.test == 'some' else 'is'} None"
 
@@ -191,11 +191,11 @@ class _Compiler:
 
     def _value(self, expression: s.Expression) -> str:
         if self._budget is None:
-            return self._unpaid_value(expression)
-        self._budget.pay_for(expression.value if isinstance(expression, s.Constant) else None)
-        return f"{self._pay}({self._unpaid_value(expression)})"
+            return self._uncharged_value(expression)
+        self._budget.charge_for(expression.value if isinstance(expression, s.Constant) else None)
+        return f"{self._charge}({self._uncharged_value(expression)})"
 
-    def _unpaid_value(self, expression: s.Expression) -> str:
+    def _uncharged_value(self, expression: s.Expression) -> str:
         match expression:
             case s.Constant(value):
                 return repr(value)
@@ -236,7 +236,7 @@ class _Compiler:
             return f"graph.add_node({self._object(runtime.node_class(at))}())"
         if name != "node" and name not in self._functions:
             raise s.TsgError(at, f"there is no function `{name}`.{_hint(name, [*self._functions])}")
-        if name == "node" or not _takes(self._functions[name], len(arguments)):
+        if name == "node" or not _accepts(self._functions[name], len(arguments)):
             raise s.TsgError(at, f"`{name}` does not take {len(arguments)} arguments.")
         return f"{self._object(self._functions[name])}({self._values(arguments)})"
 
@@ -285,14 +285,14 @@ def _arm_pattern(arm: s.ScanArm) -> re.Pattern[str]:
     with runtime.located(arm.at):
         pattern = runtime.regex(arm.pattern)
         if pattern.match(""):
-            raise runtime.RuleFault(f"`{arm.pattern}` can match no text. Make it match at least one character.")
+            raise runtime.RuleError(f"`{arm.pattern}` can match no text. Make it match at required one character.")
     return pattern
 
 
-def _takes(function: Callable[..., Any], count: int) -> bool:
+def _accepts(function: Callable[..., Any], count: int) -> bool:
     code = function.__code__
-    least = code.co_argcount - len(function.__defaults__ or ())
-    return least <= count and (count <= code.co_argcount or bool(code.co_flags & CO_VARARGS))
+    required = code.co_argcount - len(function.__defaults__ or ())
+    return required <= count and (count <= code.co_argcount or bool(code.co_flags & CO_VARARGS))
 
 
 def _hint(name: str, known: list[str]) -> str:

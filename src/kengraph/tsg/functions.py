@@ -8,11 +8,11 @@ from typing import Any
 
 from tree_sitter import Node
 
-from kengraph.tsg.runtime import RuleFault, expect, kind_of, regex, show, source_text
+from kengraph.tsg.runtime import RuleError, expect, kind_of, regex, show, source_text
 
 MAX_LENGTH = 4_000_000  # of a string or list, so that a rule which doubles one in a loop cannot exhaust memory
-MAX_INTEGER = 2**53  # the last that every reader of JSON takes as it is
-_GROUP_MENTION = re.compile(r"\$(?:\$|\{(\w+)\}|(\w+))")
+MAX_INTEGER = 2**53  # the largest that every JSON parser reads exactly
+_GROUP_REFERENCE = re.compile(r"\$(?:\$|\{(\w+)\}|(\w+))")
 
 
 def _eq(left: Any, right: Any) -> bool:
@@ -24,9 +24,9 @@ def _eq(left: Any, right: Any) -> bool:
 def _format(template: Any, *values: Any) -> str:
     parts = re.split(r"(\{\{|\}\}|\{\}|[{}])", expect(template, str))
     if "{" in parts or "}" in parts:
-        raise RuleFault("the format has a lone brace. Write `{}` for a value, and `{{` or `}}` for a brace.")
+        raise RuleError("the format has a lone brace. Write `{}` for a value, and `{{` or `}}` for a brace.")
     if parts.count("{}") != len(values):
-        raise RuleFault(f"the format has {parts.count('{}')} placeholders for {len(values)} values.")
+        raise RuleError(f"the format has {parts.count('{}')} placeholders for {len(values)} values.")
     shown = map(show, values)
     return _joined("", [next(shown) if part == "{}" else part[0] if part in ("{{", "}}") else part for part in parts])
 
@@ -35,13 +35,15 @@ def _replace(text: Any, pattern: Any, replacement: Any) -> str:
     length = len(expect(text, str))
     expect(replacement, str)
 
-    def grown(by: str) -> str:
+    def counted(by: str) -> str:
         nonlocal length
         _check_length(length := length + len(by))
         return by
 
     def expand(match: re.Match[str]) -> str:
-        return _GROUP_MENTION.sub(lambda mention: grown(_group(match, mention[1] or mention[2])), grown(replacement))
+        return _GROUP_REFERENCE.sub(
+            lambda reference: counted(_group(match, reference[1] or reference[2])), counted(replacement)
+        )
 
     return regex(expect(pattern, str)).sub(expand, text)
 
@@ -56,7 +58,7 @@ def _group(match: re.Match[str], name: str | None) -> str:
 def _plus(*values: Any) -> int:
     total = sum(expect(value, int) for value in values)
     if total > MAX_INTEGER:
-        raise RuleFault(f"a number grew larger than {MAX_INTEGER:,}. Keep it as text.")
+        raise RuleError(f"a number grew larger than {MAX_INTEGER:,}. Keep it as text.")
     return total
 
 
@@ -72,13 +74,13 @@ def _joined(separator: str, parts: list[str]) -> str:
 
 def _check_length(length: int) -> None:
     if length > MAX_LENGTH:
-        raise RuleFault(f"a value grew longer than {MAX_LENGTH:,}. Work on a smaller part of the file.")
+        raise RuleError(f"a value grew longer than {MAX_LENGTH:,}. Work on a smaller part of the file.")
 
 
 def _named_child_index(node: Any) -> int:
     parent = expect(node, Node).parent
     if parent is None or not node.is_named:
-        raise RuleFault(f"{show(node)} is no named child of another node.")
+        raise RuleError(f"{show(node)} is not a named child of another node.")
     return parent.named_children.index(node)
 
 

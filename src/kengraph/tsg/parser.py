@@ -73,7 +73,10 @@ class _Parser:
         captures: dict[str, None] = {}
         regex_predicates = []
         while part := _QUERY_PART.match(self._text, self._offset):
-            depth += (part[0] in "([") - (part[0] in ")]")
+            if part[0] in "([":
+                depth += 1
+            elif part[0] in ")]":
+                depth -= 1
             self._check_query_part(part, depth, part.end() - start)
             if part["capture"]:
                 captures[part["capture"]] = None
@@ -96,7 +99,7 @@ class _Parser:
         elif length > MAX_QUERY:
             problem = f"the query has over {MAX_QUERY:,} characters. Split it among stanzas."
         elif part["predicate"] and not (_REGEX_PREDICATE.fullmatch(part[0]) or _OTHER_PREDICATE.fullmatch(part[0])):
-            problem = f"`{part[0]}` is no predicate. Use #eq?, #match? or #any-of?, or one of them with `not-`."
+            problem = f"`{part[0]}` is not a predicate. Use #eq?, #match? or #any-of?, or one of them with `not-`."
         else:
             return
         raise s.TsgError(self._here(), problem)
@@ -135,7 +138,7 @@ class _Parser:
                 return self._scan(at)
             case "print":
                 return s.Print(at, self._separated(self._expression))
-        raise s.TsgError(at, f"`{keyword}` is no statement. Use {_STATEMENTS}.")
+        raise s.TsgError(at, f"`{keyword}` is not a statement. Use {_STATEMENTS}.")
 
     def _if(self, at: s.Location) -> s.If:
         arms = [(self._separated(self._condition), self._block())]
@@ -194,7 +197,7 @@ class _Parser:
         if self._accept("#"):
             literal = self._identifier("true, false or null")
             if literal not in _LITERALS:
-                raise s.TsgError(at, f"`#{literal}` is no literal. Use #true, #false or #null.")
+                raise s.TsgError(at, f"`#{literal}` is not a literal. Use #true, #false or #null.")
             return s.Constant(_LITERALS[literal])
         if self._accept("$"):
             if not (number := self._match(_NUMBER)):
@@ -229,7 +232,7 @@ class _Parser:
 
     def _string(self) -> str:
         if not (string := self._match(_STRING)):
-            raise self._unexpected("a string in double quotes, closed")
+            raise self._unexpected("a string with opening and closing double quotes")
         return re.sub(r"(?s)\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), string[1])
 
     def _identifier(self, wanted: str) -> str:

@@ -18,14 +18,14 @@ from kengraph.tsg.stanza import CompiledStanza
 from kengraph.tsg.syntax import Location, Matches, RuleFile, Stanza, TsgError
 from kengraph.tsg.watchdog import Watchdog
 
-MAX_CHARACTERS = 200_000  # of a stranger's rule files together
+MAX_CHARACTERS = 200_000  # in total, for untrusted rule files
 MAX_STANZAS = 500
 
 
 class TrustedProgram:
     """Rule files that share one graph and their scoped variables, and run with no limits.
 
-    `files` has each text by its name, in the order to run, and `functions` those beside the standard ones. `kinds` are
+    `files` maps each name to its text, in the order to run. `functions` are added to the standard ones. `kinds` are
     the attributes that classify a node. An unnamed node with exactly one of them, which is also in `plain`, is listed
     under it in `Graph.plain` as a dict, which is much cheaper.
     """
@@ -75,7 +75,7 @@ class TrustedProgram:
 
 
 class Program(TrustedProgram):
-    """Rule files that anyone may have written. Compiling them has a budget, and so has each run."""
+    """Untrusted rule files. Compiling them has a budget, and so has each run."""
 
     def __init__(self, grammar: Language, files: Mapping[str, str]) -> None:
         if sum(map(len, files.values())) > MAX_CHARACTERS:
@@ -93,7 +93,7 @@ class Program(TrustedProgram):
         if len(stanzas) > MAX_STANZAS:
             raise TsgError(stanzas[MAX_STANZAS].at, f"there are over {MAX_STANZAS} stanzas. Join some with `[ ]`.")
         patterns = WatchedPatterns(grammar, stanzas, self._watchdog)
-        self._watchdog.renew(0)  # tree-sitter takes a while over a large grammar, whatever the patterns
+        self._watchdog.renew(0)  # compiling any query for a large grammar is slow, so do not count it
         return patterns
 
     def _compiled(self, file: RuleFile, stanza: Stanza, quantifiers: Mapping[str, str]) -> CompiledStanza:

@@ -9,11 +9,11 @@ from typing import Any
 
 from tree_sitter import Language, Node, Query, QueryCursor, QueryError
 
-from kengraph.tsg.runtime import RuleFault, located, regex, source_text
+from kengraph.tsg.runtime import RuleError, located, regex, source_text
 from kengraph.tsg.syntax import Location, Matches, Stanza, TsgError
 from kengraph.tsg.watchdog import Watchdog
 
-MAX_OPEN_MATCHES = 2_000  # at each step, tree-sitter compares every two that it has begun
+MAX_OPEN_MATCHES = 2_000  # at each step, tree-sitter compares every pair of matches in progress
 
 
 class Patterns:
@@ -50,9 +50,9 @@ class WatchedPatterns(Patterns):
     def matches(self, root: Node) -> list[Matches]:
         try:
             return self._by_stanza(_WatchedSearch(self._query, self._watchdog).run(root))
-        except RuleFault as error:
-            fault = str(error)
-        # Tree-sitter does not say which pattern it was busy with, so each gets a turn alone.
+        except RuleError as error:
+            problem = str(error)
+        # Tree-sitter does not say which pattern was too slow, so run each one alone.
         self._watchdog.renew(root.end_byte)
         for pattern, stanza in enumerate(self._stanzas):
             alone = self._query.copy()
@@ -60,46 +60,50 @@ class WatchedPatterns(Patterns):
                 alone.disable_pattern(other)
             with located(stanza.at):
                 _WatchedSearch(alone, self._watchdog).run(root)
-        raise TsgError(self._stanzas[0].at, fault)
+        raise TsgError(self._stanzas[0].at, problem)
 
 
 class _WatchedSearch:
-    """The binding goes on after a callback has raised, so a fault is kept until it has stopped."""
+    """Tree-sitter's binding continues after a callback raises, so an error is saved until the search has stopped."""
 
     def __init__(self, query: Query, watchdog: Watchdog) -> None:
         self._cursor = QueryCursor(query, match_limit=MAX_OPEN_MATCHES)
         self._watchdog = watchdog
-        self._fault: str | None = None
+        self._problem: str | None = None
 
     def run(self, root: Node) -> list[tuple[int, dict[str, list[Node]]]]:
-        found = self._cursor.matches(root, self._holds, self._must_stop)
+        found = self._cursor.matches(root, self._check_predicate, self._must_stop)
         if self._must_stop(root.end_byte):
-            raise RuleFault(self._fault)
+            raise RuleError(self._problem)
         return found
 
     def _must_stop(self, _: int) -> bool:
         if self._cursor.did_exceed_match_limit:
-            self._fault = (
-                f"the pattern can go on in over {MAX_OPEN_MATCHES:,} ways at once. "
+            self._problem = (
+                f"the pattern has over {MAX_OPEN_MATCHES:,} partial matches at once. "
                 "Tie its siblings to each other with `.`, or name their node types."
             )
         try:
             self._watchdog.check()
-        except RuleFault as fault:
-            self._fault = self._fault or str(fault)
-        return self._fault is not None
+        except RuleError as error:
+            self._problem = self._problem or str(error)
+        return self._problem is not None
 
-    def _holds(self, predicate: str, args: list[Any], pattern_index: int, captures: dict[str, list[Node]]) -> bool:
-        if self._fault:
+    def _check_predicate(
+        self, predicate: str, args: list[Any], pattern_index: int, captures: dict[str, list[Node]]
+    ) -> bool:
+        if self._problem:
             return False
         try:
             if not predicate.endswith("matcH?") or [kind for _, kind in args] != ["capture", "string"]:
-                raise RuleFault(f'`#{predicate.lower()}` is not written as `(#match? @capture "expression")` is.')
+                raise RuleError(
+                    f'`#{predicate.lower()}` takes a capture and a string, as in `(#match? @capture "expression")`.'
+                )
             (capture, _), (expression, _) = args
             with self._watchdog.interrupting():
                 results = [bool(regex(expression).search(source_text(node))) for node in captures.get(capture, ())]
-        except RuleFault as fault:
-            self._fault = str(fault)
+        except RuleError as error:
+            self._problem = str(error)
             return False
         wanted = "not-" not in predicate
         holds_for = any if "any-" in predicate and results else all  # the binding lets an empty capture pass
@@ -107,7 +111,10 @@ class _WatchedSearch:
 
 
 def _with_own_predicates(stanza: Stanza) -> Stanza:
-    """Nothing can stop the binding's `#match?`. Spelled `#matcH?`, it is handed to us, and all keeps its place."""
+    """Rename `#match?` to `#matcH?`, which has the same length.
+
+    The binding's own `#match?` cannot be interrupted, but it passes a predicate that it does not know to us.
+    """
     query = stanza.query
     for end in stanza.regex_predicates:
         query = f"{query[: end - 2]}H?{query[end:]}"

@@ -21,16 +21,16 @@ T = TypeVar("T")
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-class RuleFault(Exception):  # noqa: N818 - it becomes a TsgError once its place is known
-    """Raised by a running rule or function. The program adds the statement's location."""
+class RuleError(Exception):
+    """Raised by a running rule or function. It becomes a TsgError once the statement's location is known."""
 
 
 @contextmanager
 def located(at: Location) -> Iterator[None]:
     try:
         yield
-    except RuleFault as fault:
-        raise TsgError(at, str(fault)) from None
+    except RuleError as error:
+        raise TsgError(at, str(error)) from None
 
 
 class GraphNode(dict[str, Any]):
@@ -45,7 +45,7 @@ class GraphNode(dict[str, Any]):
 
 
 def node_class(origin: Location) -> type[GraphNode]:
-    """One for each statement that makes nodes, so that a node knows where it came from at no cost."""
+    """Make a subclass for one statement, so that its nodes know their location without storing it."""
     return type("GraphNode", (GraphNode,), {"origin": origin, "__slots__": ()})
 
 
@@ -66,7 +66,7 @@ def _identity(value: Any) -> object:
 
 
 class Graph:
-    """What one program made of one syntax tree."""
+    """The result of running one program on one syntax tree."""
 
     def __init__(self) -> None:
         self.nodes: list[GraphNode] = []
@@ -84,13 +84,13 @@ class Graph:
 
     def edge(self, source: Any, sink: Any) -> GraphNode:
         if (edge := self.edges.get((expect(source, GraphNode), expect(sink, GraphNode)))) is None:
-            raise RuleFault("there is no such edge. Create it with `edge` first.")
+            raise RuleError("there is no such edge. Create it with `edge` first.")
         return edge
 
     def let(self, name: str, owner: Any, value: Any) -> None:
         values, key = self.scoped[name], (owner if type(owner) is Node else expect(owner, Node)).id
         if key in values:
-            raise RuleFault(f"`.{name}` is already defined on {show(owner)}. Use `var` and `set` to change it.")
+            raise RuleError(f"`.{name}` is already defined on {show(owner)}. Use `var` and `set` to change it.")
         values[key] = value
 
     def var(self, name: str, owner: Any, value: Any) -> None:
@@ -99,7 +99,7 @@ class Graph:
 
     def set(self, name: str, owner: Any, value: Any) -> None:
         if (name, expect(owner, Node).id) not in self._mutable:
-            raise RuleFault(f"`.{name}` cannot be set on {show(owner)}. Define it with `var` first.")
+            raise RuleError(f"`.{name}` cannot be set on {show(owner)}. Define it with `var` first.")
         self.scoped[name][owner.id] = value
 
     def get(self, name: str, owner: Any, inherited: bool) -> Any:
@@ -109,14 +109,14 @@ class Graph:
             if node.id in values:
                 return values[node.id]
             node = node.parent if inherited else None
-        raise RuleFault(
+        raise RuleError(
             f"`.{name}` is not defined on {show(owner)}. Stanzas run in order: define it in an earlier one."
         )
 
 
 def annotate(target: Any, name: str, value: Any) -> None:
     if (target if isinstance(target, GraphNode) else expect(target, GraphNode)).setdefault(name, value) != value:
-        raise RuleFault(f"the attribute `{name}` already has another value. Give it once.")
+        raise RuleError(f"the attribute `{name}` already has another value. Give it once.")
 
 
 _KINDS: dict[type, str] = {
@@ -133,7 +133,7 @@ _KINDS: dict[type, str] = {
 
 def expect(value: Any, kind: type[T]) -> T:
     if type(value) is not kind and kind_of(value) is not kind and not (kind is list and type(value) is ValueSet):
-        raise RuleFault(f"expected {_KINDS[kind]}, got {_KINDS.get(kind_of(value), 'another kind of value')}.")
+        raise RuleError(f"expected {_KINDS[kind]}, got {_KINDS.get(kind_of(value), 'another kind of value')}.")
     return value  # type: ignore[no-any-return]
 
 
@@ -159,7 +159,7 @@ def show(value: Any) -> str:
 
 
 def print_values(*values: Any) -> None:
-    """Control characters are spelled out, since a terminal would obey them."""
+    """Escape control characters, which a terminal would interpret."""
     text = "".join(map(show, values))
     print(_CONTROL_CHARACTER.sub(lambda found: f"\\x{ord(found[0]):02x}", text), file=sys.stderr)
 
@@ -170,16 +170,16 @@ def source_text(node: Any) -> str:
 
 @lru_cache(maxsize=256)
 def regex(pattern: str) -> re.Pattern[str]:
-    """Compile a pattern, taking Rust's spellings of the end of the text and of a named group as well."""
+    """Compile a pattern, also accepting Rust's syntax for the end of the text and for a named group."""
     respelled = {r"\z": r"\Z", "(?<": "(?P<"}
     try:
         return re.compile(re.sub(r"\\.|\(\?<(?![=!])", lambda part: respelled.get(part[0], part[0]), pattern))
     except (re.error, ValueError, OverflowError, RecursionError) as error:
-        raise RuleFault(f"`{pattern}` is no regular expression: {error}.") from None
+        raise RuleError(f"`{pattern}` is not a valid regular expression: {error}.") from None
 
 
 def scan(text: Any, patterns: tuple[re.Pattern[str], ...]) -> Iterator[tuple[int, re.Match[str]]]:
-    """Each earliest match in turn, with the number of its arm. `^` matches at the start of what is left."""
+    """Yield each earliest match in turn, with the index of its arm. `^` matches at the start of the remaining text."""
     rest = expect(text, str)
     while rest:
         found = [(match.start(), arm, match) for arm, pattern in enumerate(patterns) if (match := pattern.search(rest))]
@@ -187,6 +187,6 @@ def scan(text: Any, patterns: tuple[re.Pattern[str], ...]) -> Iterator[tuple[int
             return
         _, arm, match = min(found)
         if not match[0]:
-            raise RuleFault(f"`{match.re.pattern}` matched no text. Make it match at least one character.")
+            raise RuleError(f"`{match.re.pattern}` matched no text. Make it match at least one character.")
         yield arm, match
         rest = rest[match.end() :]

@@ -1,4 +1,4 @@
-"""Run the Python that a stanza was compiled to, and trace a fault back to its statement."""
+"""Run the Python that a stanza was compiled to, and trace an error back to its statement."""
 
 from __future__ import annotations
 
@@ -7,21 +7,21 @@ from functools import cached_property
 from traceback import walk_tb
 from typing import Any, cast
 
-from kengraph.tsg.runtime import Graph, RuleFault
+from kengraph.tsg.runtime import Graph, RuleError
 from kengraph.tsg.syntax import Location, Matches, TsgError
 
 
 class CompiledStanza:
-    def __init__(self, code: str, objects: dict[str, Any], places: list[Location]) -> None:
-        """`places` has one for each line of the code."""
-        self.at = places[0]
+    def __init__(self, code: str, objects: dict[str, Any], locations: list[Location]) -> None:
+        """`locations` has the place in the rule file of each line of the code."""
+        self.at = locations[0]
         self._globals = {"__builtins__": {}, **objects}
         self._code = code
-        self._places = places
+        self._locations = locations
 
     @cached_property
     def _function(self) -> Callable[[Matches, Graph, Mapping[str, Any]], None]:
-        """After one edit, half of the stanzas are never run."""
+        """Compiled on first use: an update of one file never runs half of the stanzas."""
         try:
             exec(compile(self._code, "<stanza>", "exec"), self._globals)
         except (SyntaxError, RecursionError, MemoryError):  # each stands for one of Python's own limits on nesting
@@ -31,6 +31,6 @@ class CompiledStanza:
     def run(self, matches: Matches, graph: Graph, variables: Mapping[str, Any]) -> None:
         try:
             self._function(matches, graph, variables)
-        except RuleFault as fault:
-            lines = [line for frame, line in walk_tb(fault.__traceback__) if frame.f_globals is self._globals]
-            raise TsgError(self._places[lines[-1] - 1] if lines and lines[-1] else self.at, str(fault)) from None
+        except RuleError as error:
+            lines = [line for frame, line in walk_tb(error.__traceback__) if frame.f_globals is self._globals]
+            raise TsgError(self._locations[lines[-1] - 1] if lines and lines[-1] else self.at, str(error)) from None

@@ -20,7 +20,7 @@ class Location(NamedTuple):
 
 
 class TsgError(Exception):
-    """A fault in a rule file, found while reading it or while running it."""
+    """An error in a rule file, found while parsing or running it."""
 
     def __init__(self, at: Location, problem: str) -> None:
         super().__init__(f"{at}: {problem}")
@@ -135,7 +135,7 @@ class Stanza(NamedTuple):
     at: Location
     query: str
     captures: list[str]
-    regex_predicates: list[int]  # where in the query the name of each ends
+    regex_predicates: list[int]  # the offset in the query where the name of each ends
     body: list[Statement]
 
 

@@ -1,6 +1,6 @@
 """Stop the work that cannot be counted in steps: tree-sitter's matching, and regular expressions that backtrack.
 
-It needs POSIX to see memory, and its signals, on the main thread, to stop a regular expression part of the way through.
+Measuring memory needs POSIX. Interrupting a regular expression needs POSIX signals and the main thread.
 """
 
 from __future__ import annotations
@@ -12,14 +12,14 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from kengraph.tsg.runtime import RuleFault
+from kengraph.tsg.runtime import RuleError
 
-LEAST_SECONDS = 2  # of the processor, so that a busy or a sleeping machine makes no difference
+MIN_SECONDS = 2  # of CPU time, so that a busy or suspended machine makes no difference
 SECONDS_PER_MEGABYTE = 10
-MOST_SECONDS = 12
+MAX_SECONDS = 12
 MAX_MEGABYTES = 1_000
 _TICK_SECONDS = 0.05
-_CURE = "Look for a repeat inside a repeat, in a pattern or a regular expression."
+_ADVICE = "Look for a repeat inside a repeat, in a pattern or a regular expression."
 
 
 class Watchdog:
@@ -28,17 +28,19 @@ class Watchdog:
         self.renew(0)
 
     def renew(self, source_bytes: int) -> None:
-        self._seconds = min(MOST_SECONDS, LEAST_SECONDS + SECONDS_PER_MEGABYTE * source_bytes // 10**6)
+        self._seconds = min(MAX_SECONDS, MIN_SECONDS + SECONDS_PER_MEGABYTE * source_bytes // 10**6)
         self._deadline = time.process_time() + self._seconds
-        self._peak_before += _peak_megabytes() - self._peak  # what the process took meanwhile is not the rules' doing
+        self._peak_before += (
+            _peak_megabytes() - self._peak
+        )  # memory allocated between runs does not count against the rules
 
     def check(self) -> None:
         self._peak = _peak_megabytes()
         if self._peak - self._peak_before > MAX_MEGABYTES:
             self._peak_before = self._peak
-            raise RuleFault(f"the rules took over {MAX_MEGABYTES:,} MB of memory. {_CURE}")
+            raise RuleError(f"the rules took over {MAX_MEGABYTES:,} MB of memory. {_ADVICE}")
         if time.process_time() > self._deadline:
-            raise RuleFault(f"the rules took over {self._seconds} seconds. {_CURE}")
+            raise RuleError(f"the rules took over {self._seconds} seconds. {_ADVICE}")
 
     @contextmanager
     def interrupting(self) -> Iterator[None]:
@@ -56,7 +58,7 @@ class Watchdog:
         self.check()
 
     def _tick(self, *_: object) -> None:
-        """One that raises is the last, so that none can break into the handling of its fault."""
+        """Re-arm the timer only if the check passes, so that no later tick interrupts the handling of its error."""
         self.check()
         signal.setitimer(signal.ITIMER_PROF, _TICK_SECONDS)
 

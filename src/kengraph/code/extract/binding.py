@@ -17,11 +17,11 @@ from kengraph.code.flags import Flag
 from kengraph.code.language import Language
 from kengraph.tsg import Graph, GraphNode
 
-_MAX_PATH_BYTES = 100  # of a member path such as `self.a.b`, to be followed through assignments and tests
+_MAX_PATH_BYTES = 100  # longer member paths (such as `self.a.b`) are not narrowed
 
 
 def defined(definition: Definition) -> Term:
-    """A term for a definition, whose key is not known yet."""
+    """Return a term that refers to a definition. Its key is filled in later."""
     return Op.DEFINITION, definition, ()
 
 
@@ -31,7 +31,7 @@ class Bindings:
         self._outline = outline
         self._terms = graph.scoped["expr"]
         self._variables: dict[tuple[Scope, str], Definition] = {}
-        self.bound_at: set[int] = set()  # where a name is given, and so not referred to
+        self.bound_at: set[int] = set()  # byte offsets where a name is bound, and so is not a reference
         self.matched: dict[int, Operand] = {}  # what each pattern is matched against
         self.tracked_members: set[str] = set()  # the last names of paths such as `self.x` that have bindings
 
@@ -39,11 +39,12 @@ class Bindings:
         for fact in facts[FactKind.REDIRECT]:
             self._redirect(fact)
         for fact in facts[FactKind.NAMESPACE]:
-            self._share(fact)
+            self._join_namespace(fact)
         for fact in reversed(facts[FactKind.OPEN]) if language.later_opens_win else facts[FactKind.OPEN]:
             scope = outline.binding_scope(fact, fact["at"].start_byte)
             scope.opened.append(fact["open"])
-            scope.opened_at += [fact["at"].start_byte] * language.later_opens_win
+            if language.later_opens_win:
+                scope.opened_at.append(fact["at"].start_byte)
         for definition in outline.definitions:
             self._bind_definition(definition)
         complete_signatures(outline, facts)
@@ -57,11 +58,11 @@ class Bindings:
 
     def _redirect(self, fact: GraphNode) -> None:
         name, scope = fact["redirect"], self._outline.at(fact["redirect"].start_byte)
-        further = [outer for outer in scope.outwards()[1:] if outer.kind == fact["to"]]
-        if further:
-            scope.redirects = {**(scope.redirects or {}), text_of(name): further[0]}
+        matching = [outer for outer in scope.outwards()[1:] if outer.kind == fact["to"]]
+        if matching:
+            scope.redirects = {**(scope.redirects or {}), text_of(name): matching[0]}
 
-    def _share(self, fact: GraphNode) -> None:
+    def _join_namespace(self, fact: GraphNode) -> None:
         scope = self._outline.binding_scope(fact, 0)
         outer = next((outer.namespace for outer in scope.outwards()[1:] if outer.namespace is not None), None)
         scope.namespace = f"{outer}.{fact['namespace']}" if outer else fact["namespace"]
@@ -151,7 +152,7 @@ class Bindings:
             self._place(home, name, binding, at, is_hoisted)
 
     def _reassign(self, name: str, at: Node, value: Operand, after: Node) -> None:
-        """Assign to a variable that was declared before, here or further out, unless its type is settled."""
+        """Assign to a variable declared in this scope or an outer one, unless it has a declared type."""
         is_same_body = True
         for scope in self._outline.at(at.start_byte).outwards():
             if scope.kind != "class" and (slot := scope.slots.get(name)):
@@ -166,7 +167,7 @@ class Bindings:
             is_same_body = is_same_body and scope.kind == "block"
 
     def _bind_member(self, fact: dict[str, Any], target: Node, term: Term, value: Operand, declared: Operand) -> None:
-        """`self.x = ...` declares a field; and any `a.x = ...` says what `a.x` is from there on."""
+        """`self.x = ...` declares a field. Any `a.x = ...` also narrows `a.x` from that point on."""
         _, name_node, (owner,) = term
         name, position = text_of(name_node), (fact.get("after") or target).end_byte
         assigned = (Op.INFERRED, "", (value,)) if value else None
@@ -199,11 +200,11 @@ class Bindings:
         return None
 
     def _may_be_field(self, holder: Scope, name: str) -> bool:
-        """Not if the class has a method or a property of that name."""
+        """A name cannot be a field if the class has a method or a property of that name."""
         return name not in holder.slots or (holder, name) in self._variables
 
     def _variable(self, home: Scope, name: str, at: Node, fact: dict[str, Any], declared: Operand) -> Definition:
-        """The variable of that name, defined by its first binding."""
+        """Return the variable of that name. Its first binding creates it."""
         variable = self._variables.get((home, name))
         if variable is None:
             variable = self._variables[home, name] = Definition("variable", name, at, fact.get("span") or at, {}, home)

@@ -1,4 +1,4 @@
-"""Nest a file's bodies and branches, and read what their conditions show about the values that they test."""
+"""Nest a file's bodies and branches, and work out how their conditions narrow the values that they test."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _MAX_CONDITION_DEPTH = 20
 
 
 class Narrowing(NamedTuple):
-    """From a position in a block on, a tested subject has this value."""
+    """The value that a tested subject has in a block, from `position` on."""
 
     block: Block
     position: int
@@ -42,7 +42,7 @@ class Branches:
         assertions = [
             fact for fact in facts[FactKind.GUARD] if fact.get("then") is None and fact.get("otherwise") is None
         ]
-        choices += filter(None, map(self._guarded, facts[FactKind.GUARD]))
+        choices += filter(None, map(self._choice_of_guard, facts[FactKind.GUARD]))
         root, *bodies = self.bodies.values()
         branches = [branch for choice in choices for branch in choice.branches if branch.end > branch.start]
         self.block_at = Nesting(root, bodies + branches).at
@@ -50,28 +50,37 @@ class Branches:
             choice.branches[1].parent = choice.branches[0].parent  # it may be empty, and so not be nested
         for fact in facts[FactKind.EXIT]:
             block = self.block_at(fact["exit"].start_byte)
-            block.jumps, block.returns = block.jumps or Flag.JUMPS in fact, block.returns or Flag.JUMPS not in fact
+            if Flag.JUMPS in fact:
+                block.jumps = True
+            else:
+                block.returns = True
         propagate_exits(choices)
         for condition in (fact["guard"] for fact in assertions):
             block = self.block_at(condition.start_byte)
-            self.narrowings += [Narrowing(block, condition.end_byte, *test) for test in self._shown_by(condition, True)]
+            self.narrowings += [
+                Narrowing(block, condition.end_byte, *test) for test in self._narrowed_by(condition, True)
+            ]
 
-    def _guarded(self, fact: GraphNode) -> Choice | None:
-        """None for an assertion, and for a conditional expression that shows nothing: it could assign little."""
+    def _choice_of_guard(self, fact: GraphNode) -> Choice | None:
+        """Return the branches of a guard, and record what they narrow.
+
+        Return None for an assertion. Also return None for a conditional expression that narrows nothing, since it
+        rarely assigns anything.
+        """
         then: Any = fact.get("then")
         otherwise = fact.get("otherwise")
-        shown = [list(self._shown_by(fact["guard"], outcome)) for outcome in (True, False)]
-        if (then is None and otherwise is None) or not ("until" in fact or any(shown)):
+        narrowed = [list(self._narrowed_by(fact["guard"], outcome)) for outcome in (True, False)]
+        if (then is None and otherwise is None) or not ("until" in fact or any(narrowed)):
             return None
         if then is None:
-            then, otherwise, shown = otherwise, None, shown[::-1]
+            then, otherwise, narrowed = otherwise, None, narrowed[::-1]
         choice = _choice(then, otherwise, fact.get("until"), fact.get(Flag.REPEATS) is True)
-        for block, tests in zip(choice.branches, shown, strict=True):
+        for block, tests in zip(choice.branches, narrowed, strict=True):
             self.narrowings += [Narrowing(block, block.start, *test) for test in tests]
         return choice
 
-    def _shown_by(self, condition: Node | Term | None, outcome: bool, depth: int = 0) -> Iterator[tuple[Node, Term]]:
-        """Each subject that a condition tests, with its value given that outcome."""
+    def _narrowed_by(self, condition: Node | Term | None, outcome: bool, depth: int = 0) -> Iterator[tuple[Node, Term]]:
+        """Yield each subject that a condition tests, with its narrowed value if the condition has that outcome."""
         while type(condition) is Node and condition.type in self._language.wrapper_nodes:
             condition = condition.named_child(0) if condition.named_child_count else None
         test = self._tests.get(condition.id) if type(condition) is Node else condition
@@ -81,10 +90,10 @@ class Branches:
         if form == Form.IS:
             yield operands[0], (Op.NARROW, "" if outcome else "not", operands)
         elif form == Form.NOT:
-            yield from self._shown_by(operands[0], not outcome, depth + 1)
+            yield from self._narrowed_by(operands[0], not outcome, depth + 1)
         elif outcome == (form == Form.ALL):
             for operand in operands:
-                yield from self._shown_by(operand, outcome, depth + 1)
+                yield from self._narrowed_by(operand, outcome, depth + 1)
 
 
 def _choice(first: Node, second: Node | None, until: Node | None, repeats: bool) -> Choice:

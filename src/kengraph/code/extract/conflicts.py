@@ -1,4 +1,4 @@
-"""Find the lines of a merge conflict that must be left out for the rest to read as one program."""
+"""Find the lines of a merge conflict that must be left out so that the rest parses."""
 
 from __future__ import annotations
 
@@ -18,9 +18,9 @@ class Conflict(NamedTuple):
     def markers_and_base(self) -> set[int]:
         return set(self.rows).difference(self.ours, self.theirs)
 
-    def repeats_itself(self, lines: list[bytes]) -> bool:
+    def has_same_definition(self, lines: list[bytes]) -> bool:
         """Whether the two sides seem to be versions of one definition."""
-        return not _beginnings(lines, self.ours).isdisjoint(_beginnings(lines, self.theirs))
+        return not _line_prefixes(lines, self.ours).isdisjoint(_line_prefixes(lines, self.theirs))
 
 
 def conflicts(lines: list[bytes]) -> Iterator[Conflict]:
@@ -38,8 +38,8 @@ def conflicts(lines: list[bytes]) -> Iterator[Conflict]:
             rows = {}
 
 
-def _beginnings(lines: list[bytes], rows: range) -> set[bytes]:
-    """How the least indented lines start, up to the end of the name that they may define."""
+def _line_prefixes(lines: list[bytes], rows: range) -> set[bytes]:
+    """Return the start of each least indented line, up to the end of the name that it may define."""
     code = [lines[row] for row in rows if lines[row].strip()]
     indent = min((len(line) - len(line.lstrip()) for line in code), default=0)
     outermost = [line[indent:] for line in code if line[indent : indent + 1].isalpha()]

@@ -32,7 +32,7 @@ _SPACE_AT_BRACKET = re.compile(r"(?<=[(\[]) |,? (?=[)\]])")
 
 
 class Positions:
-    """Lines and columns from 1, counting characters where tree-sitter counts bytes."""
+    """Converts positions to 1-based lines and columns, counting characters where tree-sitter counts bytes."""
 
     def __init__(self, source: bytes) -> None:
         self.source = source
@@ -73,11 +73,11 @@ def documentation(text: str | None) -> dict[str, str]:
 def describe(
     definitions: list[Definition],
     positions: Positions,
-    prints: Fingerprints,
+    fingerprints: Fingerprints,
     added: dict[str, dict[str, Any]],
     common: dict[str, Any],
 ) -> list[NodeRow]:
-    """`added` holds the attributes that users' rules gave, by key; `common`, those that all definitions have."""
+    """`added` has the attributes from users' rules, by key. `common` has the attributes of every definition."""
     members: defaultdict[str, list[Definition]] = defaultdict(list)
     named = [definition for definition in definitions if definition.has_node]
     for definition in named:
@@ -92,7 +92,7 @@ def describe(
             d.at,
             d.span,
             added.get(d.key, {}) | common | _attributes(d, members.get(d.qualified_name, []), positions.source),
-            prints.of(d.span, d.at, d.kind in TYPE_KINDS),
+            fingerprints.of(d.span, d.at, d.kind in TYPE_KINDS),
         )
         for d in named
     ]
@@ -103,7 +103,7 @@ def _attributes(definition: Definition, members: list[Definition], source: bytes
     fact = definition.fact
     if definition.kind == "variable":
         declared = fact.get("type-text") or fact.get("type")
-        attrs["type_ref"] = _as_shown(text_of(declared)).lstrip(": ") if isinstance(declared, Node | str) else None
+        attrs["type_ref"] = _for_display(text_of(declared)).lstrip(": ") if isinstance(declared, Node | str) else None
     else:
         attrs["signature"] = _signature(definition, source)
     if definition.kind == "function":
@@ -132,7 +132,7 @@ def _signature(definition: Definition, source: bytes) -> str:
             parts.append(source[start : comment.start_byte])
             start = comment.end_byte
     text = b" ".join([*parts, source[start:end]]).decode(errors="ignore")
-    return _as_shown(text).removesuffix("=>").rstrip(" :;={")
+    return _for_display(text).removesuffix("=>").rstrip(" :;={")
 
 
 def _comments(node: Node, end: int) -> list[Node]:
@@ -146,7 +146,7 @@ def _comments(node: Node, end: int) -> list[Node]:
     return found
 
 
-def _as_shown(text: str) -> str:
+def _for_display(text: str) -> str:
     line = one_line(text)
     if "\n" in text.rstrip():
         line = _SPACE_AT_BRACKET.sub("", line)

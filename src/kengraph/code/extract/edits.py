@@ -1,4 +1,4 @@
-"""Edits of a source that move no line, and no column of what they leave before them."""
+"""Source edits that keep every line number, and the columns of the text before the edit."""
 
 from __future__ import annotations
 
@@ -17,8 +17,8 @@ class Edit(NamedTuple):
     def applied_to(self, line: bytes) -> bytes:
         if self.text:
             return line[: self.start] + self.text + line[self.start :]
-        gone = len(line[self.start : self.end])
-        return line[: self.start] + b" " * gone + line[self.start + gone :]
+        width = len(line[self.start : self.end])
+        return line[: self.start] + b" " * width + line[self.start + width :]
 
 
 def edited(source: bytes, edits: Iterable[Edit]) -> bytes:

@@ -1,4 +1,4 @@
-"""Read what a language's rules say about routes and settings, and keep what other files need to trace them."""
+"""Collect a file's facts about routes and settings, and keep the values that other files need to trace them."""
 
 from __future__ import annotations
 
@@ -32,11 +32,11 @@ class EntityFacts:
 
     @cached_property
     def _tracing(self) -> Tracing:
-        """Many files need none."""
+        """Created on first use, since many files need no tracing."""
         return self._start_tracing()
 
     def collect(self, facts: Facts, references: References) -> None:
-        """Call it before the interface is built, which takes in the anonymous types that this refers to."""
+        """Call this before building the interface, which must include the anonymous types referred to here."""
         is_routing = bool(facts[FactKind.ROUTE] or facts[FactKind.MOUNT] or facts[FactKind.ROUTER])
         if is_routing:
             self._tracing.follow_parameters()
@@ -68,7 +68,7 @@ class EntityFacts:
         return self._plain.add(Op.TUPLE, text, tuple(parts))
 
     def _publish_passed(self, routers: set[str]) -> None:
-        """The calls that hand one of the file's routers to a function."""
+        """Publish the calls that pass one of the file's routers to a function."""
         if not routers:
             return
         names = self._language.name_nodes
@@ -92,13 +92,13 @@ class EntityFacts:
             self._keep(definition.key, definition.returned, definition, True)
 
     def _keep(self, key: str, values: list[Operand], holder: Definition, may_be_router: bool) -> None:
-        """Only strings and what may be a router, so that interfaces stay small."""
+        """Keep only strings and values that may be routers, so that interfaces stay small."""
         if any(self._is_text(value) or (may_be_router and self._is_call_or_name(value)) for value in values):
             lowered = [self._tracing.lower(value, holder.at.start_byte) for value in values if value is not None]
             self._traced[key] = self._plain.union(lowered)
 
     def _is_text(self, value: Operand, may_be_list: bool = True) -> bool:
-        value = self._bare(value)
+        value = self._unwrapped(value)
         if type(value) is not Node or value.end_byte - value.start_byte > MAX_TEXT_BYTES:
             return False
         if value.type in self._language.string_nodes:
@@ -108,14 +108,14 @@ class EntityFacts:
         return is_list and any(self._is_text(item, False) for item in children(value)[:1])
 
     def _is_call_or_name(self, value: Operand) -> bool:
-        value = self._bare(value)
+        value = self._unwrapped(value)
         if type(value) is not Node:
-            return value is not None and value[0] in (Op.SPREAD, Op.PICK)  # a loop's variable, or one of several
+            return value is not None and value[0] in (Op.SPREAD, Op.PICK)  # a loop variable, or an unpacked item
         term = self._terms.get(value.id)
         return term[0] in (Op.CALL, Op.MEMBER) if type(term) is tuple else value.type in self._language.name_nodes
 
-    def _bare(self, value: Operand) -> Operand:
-        """Past syntax that only stands for something inside it."""
+    def _unwrapped(self, value: Operand) -> Operand:
+        """Skip syntax that only wraps another expression, such as parentheses."""
         while type(value) is Node:
             if type(inner := self._terms.get(value.id)) is Node:
                 value = inner

@@ -19,8 +19,8 @@ class Block:
     end: int
     choice: Choice | None = None  # None for a body
     parent: Block | None = None
-    returns: bool = False  # nothing after the choice is reached through this branch
-    jumps: bool = False  # by `break` or `continue`: what it assigns lives on, but what it tested does not
+    returns: bool = False  # the code after the choice is not reached through this branch
+    jumps: bool = False  # by `break` or `continue`: its assignments outlive it, but its narrowings do not
 
     def enter(self, parent: Block) -> None:
         self.parent = parent
@@ -28,7 +28,7 @@ class Block:
 
 @dataclass(eq=False, slots=True)
 class Choice:
-    """Branches of which exactly one runs. Code that may be skipped has an empty branch beside it."""
+    """A set of branches of which exactly one runs. Code that may be skipped is paired with an empty branch."""
 
     start: int
     position: int  # where it ends
@@ -41,15 +41,15 @@ class Binding:
     position: int  # visible from here on
     value: Operand
     declaration: Operand = None  # the variable that a mention refers to, if it has a node
-    is_declared: bool = False  # defined or imported, as against assigned
-    is_test: bool = False  # only what a condition showed about the value
+    is_declared: bool = False  # defined or imported, not assigned
+    is_test: bool = False  # not an assignment, but a narrowing by a condition
     hidden_in: Node | None = None  # its own initialiser, for a binding that is visible everywhere else
     written: Operand = None  # what is assigned, even where a declared type takes its place in `value`
 
 
-UNBOUND = Binding(0, None)  # among the bindings that reach a position: on some path there is none
+UNBOUND = Binding(0, None)  # as a reaching binding, it means that some path binds nothing
 _POSITION = attrgetter("position")
-_MAX_DEPTH = 60  # of choices looked through; past it, every binding counts
+_MAX_DEPTH = 60  # of choices to search; beyond it, every binding is assumed to reach
 
 
 @dataclass(eq=False, slots=True)
@@ -64,7 +64,7 @@ class Slot:
     _after: dict[Choice, list[Binding]] | None = None
 
     def is_the_same_throughout(self, start: int, is_from_inner_body: bool) -> bool:
-        """Whether it means one thing at every position of a scope that begins at `start`."""
+        """Whether the name means the same at every position of a scope that begins at `start`."""
         if self.hoisted and any(binding.hidden_in for binding in self.hoisted):
             return False
         return is_from_inner_body or all(b.position <= start and block.choice is None for b, block in self.placed)
@@ -94,16 +94,18 @@ class Slot:
         assert self._events is not None
         if depth > _MAX_DEPTH:
             return [binding for binding, _ in self.placed if not binding.is_test]
-        from_last_round: list[Binding] = []
+        from_last_iteration: list[Binding] = []
         while True:
             events = self._events.get(block, [])
             if before := bisect_right(events, position, key=_POSITION):
                 last = events[before - 1]
-                return ([last] if isinstance(last, Binding) else self._merged(last, depth)) + from_last_round
+                return ([last] if isinstance(last, Binding) else self._merged(last, depth)) + from_last_iteration
             if block.choice is None or block.parent is None:
-                return [UNBOUND, *from_last_round]
+                return [UNBOUND, *from_last_iteration]
             if block.choice.repeats and events and position < block.end:
-                from_last_round += [b for b in self._reaching(block, block.end, depth + 1) if _assigned_in(b, block)]
+                from_last_iteration += [
+                    b for b in self._reaching(block, block.end, depth + 1) if _assigned_in(b, block)
+                ]
             position, block = block.choice.start, block.parent
 
     def _merged(self, choice: Choice, depth: int) -> list[Binding]:
@@ -117,8 +119,9 @@ class Slot:
                     merged += [b for b in found if _assigned_in(b, branch)] if branch.jumps else found
             open_branches = [branch for branch in choice.branches if not branch.returns and not branch.jumps]
             is_assigned = any(_assigned_in(binding, branch) for binding in merged for branch in choice.branches)
-            if len(open_branches) > 1 and not is_assigned and (around := open_branches[0].parent):
-                merged = self._reaching(around, choice.start, depth + 1)  # the test came out either way
+            if len(open_branches) > 1 and not is_assigned and (enclosing := open_branches[0].parent):
+                # either outcome leads here, so nothing is narrowed
+                merged = self._reaching(enclosing, choice.start, depth + 1)
             self._after[choice] = list(dict.fromkeys(merged))
         return self._after[choice]
 
@@ -128,10 +131,10 @@ def _assigned_in(binding: Binding, block: Block) -> bool:
 
 
 def propagate_exits(choices: list[Choice]) -> None:
-    """A block leaves early if every branch of a choice in it does."""
+    """Mark a block as exiting early if every branch of a choice inside it does."""
     for choice in sorted(choices, key=lambda inner: -inner.start):
-        around = choice.branches[0].parent
-        if around and all(branch.returns for branch in choice.branches):
-            around.returns = True
-        elif around and all(branch.returns or branch.jumps for branch in choice.branches):
-            around.jumps = True
+        enclosing = choice.branches[0].parent
+        if enclosing and all(branch.returns for branch in choice.branches):
+            enclosing.returns = True
+        elif enclosing and all(branch.returns or branch.jumps for branch in choice.branches):
+            enclosing.jumps = True

@@ -1,7 +1,7 @@
-"""Undo what formatters change besides white space, so that code has one spelling whatever formatted it.
+"""Undo what formatters change besides white space, so that the same code always has the same text.
 
-Each rule has a pattern, which finds its places quickly, and asks the tree before it changes one. The text keeps its
-length, so that the tree's offsets hold: what goes is overwritten with blanks.
+Each rule finds candidates quickly with a regular expression, then checks each against the tree. Removed text is
+overwritten with spaces, so that the tree's offsets stay valid.
 """
 
 from __future__ import annotations
@@ -29,21 +29,21 @@ _AFTER_A_KEYWORD = "|".join(rf"(?<=\b{keyword}\()" for keyword in _KEYWORDS.spli
 
 class _Rule(NamedTuple):
     pattern: bytes
-    apply: Callable[[_Respelling, Node, int], None]  # given the node where the pattern starts, and that offset
-    roots: tuple[str, ...] = ()  # the types of the trees that can have such a place, to spare all others the search
+    apply: Callable[[_Normaliser, Node, int], None]  # given the node where the pattern starts, and that offset
+    roots: tuple[str, ...] = ()  # only search trees with these root types; all trees if empty
 
 
 def normalised(source: bytes, uncommented: bytes, root: Node) -> bytearray:
     """`uncommented` is the source with its comments blanked and the spaces in its strings marked."""
-    respelling = _Respelling(source, uncommented)
+    normaliser = _Normaliser(source, uncommented)
     for pattern, apply in _rules_for(root.type):
         for found in pattern.finditer(uncommented):
             if node := root.named_descendant_for_byte_range(at := found.start(), at + 1):
-                apply(respelling, node, at)
-    return respelling.text
+                apply(normaliser, node, at)
+    return normaliser.text
 
 
-class _Respelling:
+class _Normaliser:
     def __init__(self, source: bytes, uncommented: bytes) -> None:
         self._source = source
         self.text = bytearray(uncommented)
@@ -56,21 +56,21 @@ class _Respelling:
             return
         elif node.type in ("parenthesized_expression", "parenthesized_type", "tuple", "tuple_pattern"):
             if is_redundant(node):
-                is_lone = sum(not child.is_extra for child in node.named_children) == 1
-                self._unwrap(at, node.end_byte, keeps_comma=is_lone)
+                has_one_item = sum(not child.is_extra for child in node.named_children) == 1
+                self._unwrap(at, node.end_byte, keeps_comma=has_one_item)
         elif node.type in ("formal_parameters", "inferred_parameters") and _LONE_PARAMETER.match(self.text, at):
             self._unwrap(at, node.end_byte)
 
     def empty_arguments(self, node: Node, at: int) -> None:
-        """As in `class A():`."""
+        """Remove the parentheses of `class A():`."""
         if node.parent and node.parent.type == "class_definition":
-            self._put(at, node.end_byte, b"")
+            self._overwrite(at, node.end_byte, b"")
 
     def construction(self, node: Node, at: int) -> None:
-        """`new A()` is `new A`, unless a member follows."""
+        """`new A()` equals `new A`, unless a member access follows."""
         arguments = node.child_by_field_name("arguments") if node.type == "new_expression" else None
         if arguments and arguments.text == b"()" and node.parent and node.parent.start_byte < at:
-            self._put(*arguments.byte_range, b"")
+            self._overwrite(*arguments.byte_range, b"")
 
     def continued_line(self, node: Node, at: int) -> None:
         if "string" not in node.type:
@@ -97,7 +97,7 @@ class _Respelling:
     def jsx_space(self, node: Node, at: int) -> None:
         """`{" "}` keeps a space at the end of a line, and spaces in markup do not count."""
         if node.type == "jsx_expression":
-            self._put(at, node.end_byte, b"")
+            self._overwrite(at, node.end_byte, b"")
 
     def number(self, node: Node, at: int) -> None:
         if node.type in ("number", "integer", "float"):
@@ -106,7 +106,7 @@ class _Respelling:
                 digits = re.sub(rb"^0(?=\.)|(?<=e)\+", b"", re.sub(rb"(\.\d*?)0+(?![\d_])", rb"\1", digits))
                 if node.type == "number":  # where there are no integers, `5.` is `5`
                     digits = re.sub(rb"\.(?!\d)", b"", digits) or b"0"
-            self._put(*node.byte_range, digits)
+            self._overwrite(*node.byte_range, digits)
 
     def quoted_key(self, node: Node, at: int) -> None:
         holder = node.parent if node.type == "string" and node.start_byte == at else None
@@ -114,11 +114,11 @@ class _Respelling:
             self.text[at] = self.text[node.end_byte - 1] = _SPACE
 
     def string(self, node: Node, at: int) -> None:
-        """Gives one spelling to a string's prefix, its escaped quotes, and the code inside it."""
+        """Normalise a string's prefix, its escaped quotes, and the code interpolated in it."""
         string = _string_around(node)
         if string and (parts := self._parts(string)) and string.parent and string.parent.type != "concatenated_string":
             quotes = b'"""' if self._source.endswith((b'"""', b"'''"), 0, string.end_byte) and parts[1] else b'"'
-            self._put(*string.byte_range, b"%s%s%s%s" % (parts[0], quotes, parts[1], quotes))
+            self._overwrite(*string.byte_range, b"%s%s%s%s" % (parts[0], quotes, parts[1], quotes))
 
     def adjacent_strings(self, node: Node, at: int) -> None:
         string = _string_around(node) if at not in self._last_joined else None
@@ -145,14 +145,14 @@ class _Respelling:
                 return
             is_plain_among_templates = b"f" in prefix and b"f" not in letters
             contents.append(content.replace(b"{", b"{{").replace(b"}", b"}}") if is_plain_among_templates else content)
-        self._put(strings[0].start_byte, strings[-1].end_byte, b'%s"%s"' % (prefix, b"".join(contents)))
+        self._overwrite(strings[0].start_byte, strings[-1].end_byte, b'%s"%s"' % (prefix, b"".join(contents)))
 
     def _parts(self, string: Node) -> tuple[bytes, bytes] | None:
-        """Its prefix and its content."""
+        """Return a string's normalised prefix and content."""
         start, written = string.start_byte, bytearray(self._source[string.start_byte : string.end_byte])
         if not (found := _STRING.fullmatch(bytes(written))):
             return None
-        if len(found[2]) == 1:  # formatters indent and wrap what stands in triple quotes
+        if len(found[2]) == 1:  # in triple quotes spaces do not count, since formatters re-indent and wrap there
             written = written.replace(b" ", KEPT_SPACE)
         for child in string.named_children:
             if code := child.type == "interpolation" and child.child_by_field_name("expression"):
@@ -163,7 +163,7 @@ class _Respelling:
         return prefix, content if b"r" in prefix else _ESCAPED_QUOTE.sub(rb"\1\2", content)
 
     def _unbrace(self, block: Node | None) -> None:
-        """Around a single expression."""
+        """Remove the braces around a single expression."""
         while block and block.type == "block" and self.text[block.start_byte] == ord("{"):
             inside = [child for child in block.named_children if not child.is_extra]
             if len(inside) != 1:
@@ -180,7 +180,7 @@ class _Respelling:
             if text[last] == ord(",") and not keeps_comma:
                 text[last] = _SPACE
 
-    def _put(self, start: int, end: int, text: bytes) -> None:
+    def _overwrite(self, start: int, end: int, text: bytes) -> None:
         if len(text) <= end - start:
             self.text[start:end] = text.ljust(end - start)
 
@@ -193,39 +193,39 @@ def _string_around(node: Node) -> Node | None:
 
 
 def _without_spaces(code: bytearray) -> bytearray:
-    """But those in strings of its own stay."""
+    """Unmark the spaces in interpolated code, except inside its own strings."""
     return bytearray(re.sub(rb"""("[^"]*"|'[^']*')|\x1f""", lambda found: found[1] or b" ", code))
 
 
-def _at_quotes(pattern: bytes, apply: Callable[[_Respelling, Node, int], None], *roots: str) -> list[_Rule]:
+def _at_quotes(pattern: bytes, apply: Callable[[_Normaliser, Node, int], None], *roots: str) -> list[_Rule]:
     return [_Rule(quote + pattern, apply, roots) for quote in (b'"', b"'")]
 
 
 _MODULE, _PROGRAM, _SOURCE_FILE, _UNIT = "module", "program", "source_file", "translation_unit"
-# A pattern that starts with a fixed character is searched for many times faster, so most look behind from one.
+# A pattern that starts with a fixed character is many times faster, so most start with one and then look behind.
 _RULES = (
-    _Rule(rb"\((?!\))(?:(?<![\w\]]\()|(?<=[cdefhnrt]\()(?:%s))" % _AFTER_A_KEYWORD.encode(), _Respelling.parenthesis),
-    _Rule(rb"\\\n", _Respelling.continued_line),
-    _Rule(rb"\(\):", _Respelling.empty_arguments, (_MODULE,)),
-    _Rule(rb"new [\w$.]+\(\)", _Respelling.construction, (_PROGRAM,)),
-    _Rule(rb"\|(?<![\w)\]\"'|] \|)(?<![\w|]\|)(?!\|)", _Respelling.leading_bar, (_PROGRAM, _SOURCE_FILE)),
-    _Rule(rb",\s*>", _Respelling.trailing_comma, (_PROGRAM, _SOURCE_FILE)),
-    _Rule(rb",(?=\n\s*[{=])", _Respelling.trailing_comma, (_SOURCE_FILE,)),
-    _Rule(rb"=>", _Respelling.match_arm, (_SOURCE_FILE,)),
-    _Rule(rb"\|\s*\{", _Respelling.closure, (_SOURCE_FILE,)),
-    _Rule(rb"""\{["']\x1f["']\}""", _Respelling.jsx_space, (_PROGRAM,)),
-    _Rule(rb"0[xXBO]", _Respelling.number, (_MODULE, _PROGRAM)),
-    _Rule(rb"\.(?<=\d\.)", _Respelling.number, (_MODULE, _PROGRAM)),
-    _Rule(rb"E(?<=\dE)", _Respelling.number, (_MODULE, _PROGRAM)),
-    _Rule(rb"\+(?<=\de\+)", _Respelling.number, (_MODULE, _PROGRAM)),
-    _Rule(rb"""\\["']""", _Respelling.string, (_MODULE, _PROGRAM)),
-    _Rule(rb"""\{[^{}\n\x1f]*+\x1f[^{}\n]*+\}""", _Respelling.string, (_MODULE,)),
-    *_at_quotes(rb"(?<=[uUFBRr].)(?:(?<=\b[uUFBR].)|(?<=\b[bfBF][rR].))", _Respelling.string, _MODULE),
-    *_at_quotes(rb"""(?=[\w$]++["']\??:)""", _Respelling.quoted_key, _PROGRAM),
-    *_at_quotes(rb"""(?=[\s\\]++\w{0,2}+["'])""", _Respelling.adjacent_strings, _MODULE, _UNIT),
+    _Rule(rb"\((?!\))(?:(?<![\w\]]\()|(?<=[cdefhnrt]\()(?:%s))" % _AFTER_A_KEYWORD.encode(), _Normaliser.parenthesis),
+    _Rule(rb"\\\n", _Normaliser.continued_line),
+    _Rule(rb"\(\):", _Normaliser.empty_arguments, (_MODULE,)),
+    _Rule(rb"new [\w$.]+\(\)", _Normaliser.construction, (_PROGRAM,)),
+    _Rule(rb"\|(?<![\w)\]\"'|] \|)(?<![\w|]\|)(?!\|)", _Normaliser.leading_bar, (_PROGRAM, _SOURCE_FILE)),
+    _Rule(rb",\s*>", _Normaliser.trailing_comma, (_PROGRAM, _SOURCE_FILE)),
+    _Rule(rb",(?=\n\s*[{=])", _Normaliser.trailing_comma, (_SOURCE_FILE,)),
+    _Rule(rb"=>", _Normaliser.match_arm, (_SOURCE_FILE,)),
+    _Rule(rb"\|\s*\{", _Normaliser.closure, (_SOURCE_FILE,)),
+    _Rule(rb"""\{["']\x1f["']\}""", _Normaliser.jsx_space, (_PROGRAM,)),
+    _Rule(rb"0[xXBO]", _Normaliser.number, (_MODULE, _PROGRAM)),
+    _Rule(rb"\.(?<=\d\.)", _Normaliser.number, (_MODULE, _PROGRAM)),
+    _Rule(rb"E(?<=\dE)", _Normaliser.number, (_MODULE, _PROGRAM)),
+    _Rule(rb"\+(?<=\de\+)", _Normaliser.number, (_MODULE, _PROGRAM)),
+    _Rule(rb"""\\["']""", _Normaliser.string, (_MODULE, _PROGRAM)),
+    _Rule(rb"""\{[^{}\n\x1f]*+\x1f[^{}\n]*+\}""", _Normaliser.string, (_MODULE,)),
+    *_at_quotes(rb"(?<=[uUFBRr].)(?:(?<=\b[uUFBR].)|(?<=\b[bfBF][rR].))", _Normaliser.string, _MODULE),
+    *_at_quotes(rb"""(?=[\w$]++["']\??:)""", _Normaliser.quoted_key, _PROGRAM),
+    *_at_quotes(rb"""(?=[\s\\]++\w{0,2}+["'])""", _Normaliser.adjacent_strings, _MODULE, _UNIT),
 )
 
 
 @cache
-def _rules_for(root_type: str) -> list[tuple[re.Pattern[bytes], Callable[[_Respelling, Node, int], None]]]:
+def _rules_for(root_type: str) -> list[tuple[re.Pattern[bytes], Callable[[_Normaliser, Node, int], None]]]:
     return [(re.compile(rule.pattern), rule.apply) for rule in _RULES if not rule.roots or root_type in rule.roots]

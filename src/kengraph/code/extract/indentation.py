@@ -1,6 +1,6 @@
 """Split a source into nested statements by its indentation, which still shows its structure when it does not parse.
 
-The result is a guess. `recovery` asks the parser before it acts on one.
+The result is a guess. `recovery` checks it with the parser before acting on it.
 """
 
 from __future__ import annotations
@@ -11,9 +11,11 @@ from dataclasses import dataclass, field
 from tree_sitter import Node
 
 _OPENERS = (b"{", b"(", b"[")
-_GOES_ON = re.compile(rb"[)\]{}>]|(?:end|else|elif|elsif|except|finally|catch|rescue|ensure|when|where)\b(?! ?[(=.])")
+_CONTINUATION = re.compile(
+    rb"[)\]{}>]|(?:end|else|elif|elsif|except|finally|catch|rescue|ensure|when|where)\b(?! ?[(=.])"
+)
 _CLAUSE = re.compile(rb"(?:elif|elsif|except|catch) \(|(?:case\b.*[^:]|default):(?!:)")
-# Directives and labels are indented as their author likes.
+# The indentation of directives and labels says nothing about structure.
 _DIRECTIVE = re.compile(rb"#\s*(?:if|el|endif|define|undef|include|pragma|error)|<\?")
 _LABEL = re.compile(rb"(?:\w+ slots|\w+):")
 _NAMESPACE = re.compile(rb'(?:(?:inline )?namespace\b[\w: ]*|extern "\w+" ?)\{')
@@ -61,30 +63,30 @@ def statements(lines: list[bytes], in_strings: frozenset[int], indents_blocks: b
         elif text and (indents_blocks or not _LABEL.fullmatch(text)):
             while stack[-1].indent >= indent:
                 stack.pop()
-            latest = _place(row, indent, stack[-1].children, lines)
+            latest = _add_line(row, indent, stack[-1].children, lines)
             stack.append(latest)
-    for place, statement in reversed(list(enumerate(top.children))):
+    for index, statement in reversed(list(enumerate(top.children))):
         if not statement.children and _NAMESPACE.fullmatch(lines[statement.own[-1]]):  # its closing brace is missing
-            statement.children, top.children[place + 1 :] = top.children[place + 1 :], []
+            statement.children, top.children[index + 1 :] = top.children[index + 1 :], []
     return top.children
 
 
-def _place(row: int, indent: int, siblings: list[Statement], lines: list[bytes]) -> Statement:
+def _add_line(row: int, indent: int, siblings: list[Statement], lines: list[bytes]) -> Statement:
     """Add a line to the statement that it continues, or else start a new one."""
     text = lines[row].lstrip()
-    if siblings and siblings[-1].indent == indent and (_GOES_ON.match(text) or _CLAUSE.match(text)):
+    if siblings and siblings[-1].indent == indent and (_CONTINUATION.match(text) or _CLAUSE.match(text)):
         if not text.startswith(b"}") or _is_open(siblings[-1], lines):
             siblings[-1].own.append(row)
             return siblings[-1]
         # The body of a namespace is often not indented.
-        for place in reversed(range(len(siblings))):
-            opener = siblings[place]
+        for index in reversed(range(len(siblings))):
+            opener = siblings[index]
             if not opener.children and lines[opener.own[-1]].endswith(b"{"):
-                opener.children, siblings[place + 1 :] = siblings[place + 1 :], []
+                opener.children, siblings[index + 1 :] = siblings[index + 1 :], []
                 opener.own.append(row)
                 return opener
             if lines[opener.own[0]].lstrip().startswith(b"}"):
-                break  # that one found no opener either
+                break  # an earlier closing brace found no opener either
     siblings.append(Statement(indent, [row]))
     return siblings[-1]
 

@@ -1,4 +1,4 @@
-"""Lower syntax, as the rules described it, into the file's table of expressions."""
+"""Lower the terms that the rules stored on syntax nodes into the file's table of expressions."""
 
 from __future__ import annotations
 
@@ -17,10 +17,10 @@ from kengraph.code.language import Language
 from kengraph.model.graph import CONTRACT_KINDS
 from kengraph.tsg import Graph, GraphNode
 
-_MAX_ALTERNATIVES = 12  # items of a literal that are looked at for its element type
+_MAX_ALTERNATIVES = 12  # how many of a literal's items decide its element type
 _HOLDS_TYPES = frozenset({Op.INDEX, Op.UNION, Op.TUPLE, Op.BUILTIN})  # in a type, their operands are types too
-# Unknown if their first operand is.
-_NEEDS_FIRST = frozenset({Op.MEMBER, Op.CALL, Op.INFERRED, Op.INDEX, Op.PICK, Op.INSTANCE, Op.PARAMETER})
+# These operations are unknown if their first operand is.
+_NEEDS_FIRST_OPERAND = frozenset({Op.MEMBER, Op.CALL, Op.INFERRED, Op.INDEX, Op.PICK, Op.INSTANCE, Op.PARAMETER})
 
 
 class Lowering(Table):
@@ -40,7 +40,7 @@ class Lowering(Table):
         self.anonymous_types: dict[Definition, None] = {}  # those that an expression refers to
 
     def lower(self, operand: Operand, position: int = 0, as_type: bool = False) -> int:
-        """`position` places the names of a term that no syntax node does."""
+        """Return the operand's number in the table. Names with no syntax node are looked up at `position`."""
         if type(operand) is not Node:
             return UNKNOWN_EXPR if operand is None else self._term(operand, position, as_type)
         key = operand.id
@@ -50,7 +50,7 @@ class Lowering(Table):
                 return self._leaf(operand, as_type)
             position = operand.start_byte
             scope, name = self._scope_at(position), text_of(operand)
-            return scope.settled.get(name) or self.names.meaning(name, position, scope)
+            return scope.cached_names.get(name) or self.names.meaning(name, position, scope)
         if not as_type and key in self._lowered:
             return self._lowered[key]
         if type(term) is not tuple:
@@ -63,14 +63,14 @@ class Lowering(Table):
         return number
 
     def _member(self, node: Node, term: Term) -> int:
-        """The commonest expression by far, and one that an assignment or a test may have narrowed."""
+        """Lower a member access. It is by far the commonest expression, and may have been narrowed."""
         if self._depth > MAX_DEPTH:
             return UNKNOWN_EXPR
         self._depth += 1
         owner, name = self.lower(term[2][0], node.start_byte), text_of(term[1])
         self._depth -= 1
         number = self.add(Op.MEMBER, name, (owner,)) if owner > self.nothing else UNKNOWN_EXPR
-        return self.names.as_last_seen(node, number) if name in self._bindings.tracked_members else number
+        return self.names.narrowed_member(node, number) if name in self._bindings.tracked_members else number
 
     def _leaf(self, node: Node, as_type: bool) -> int:
         kind, language = node.type, self._language
@@ -93,7 +93,7 @@ class Lowering(Table):
             return UNKNOWN_EXPR
         self._depth += 1
         as_type = as_type and op in _HOLDS_TYPES
-        first = self.lower(operands[0], position, as_type) if operands and op in _NEEDS_FIRST else None
+        first = self.lower(operands[0], position, as_type) if operands and op in _NEEDS_FIRST_OPERAND else None
         if first is not None and first <= self.nothing:
             number = first if op in (Op.INFERRED, Op.INSTANCE) else UNKNOWN_EXPR
         elif op == Op.UNION:
@@ -178,21 +178,23 @@ class Lowering(Table):
         return self.lower(instance(declared), parameter["parameter"].start_byte) if declared else UNKNOWN_EXPR
 
     def _expected(self, call: Node, argument: Node) -> int:
-        """Closures from this argument on get their parameters from the call, so only their shape can help."""
+        """Lower the type that a call expects for one argument.
+
+        Closures from this argument on get their parameter types from the call, so only their declared parameters are
+        used. Their results would be circular.
+        """
         term = self._terms.get(call.id)
         operands = spliced(term[2]) if type(term) is tuple and term[0] == Op.CALL else []
         if argument not in operands:
             return UNKNOWN_EXPR
-        place, lowered = operands.index(argument), []
+        index, lowered = operands.index(argument), []
         for number, operand in enumerate(operands):
-            closure = self._closures.get(operand.id) if number >= place and type(operand) is Node else None
-            is_waiting = closure is not None and closure.kind == "function"
-            lowered.append(
-                self._callable(closure, UNKNOWN_EXPR)
-                if closure and is_waiting
-                else self.lower(operand, call.start_byte)
-            )
-        return self.add(Op.EXPECTED, str(place - 1), (self.add(Op.CALL, "", tuple(lowered)),))
+            closure = self._closures.get(operand.id) if number >= index and type(operand) is Node else None
+            if closure and closure.kind == "function":
+                lowered.append(self._callable(closure, UNKNOWN_EXPR))
+            else:
+                lowered.append(self.lower(operand, call.start_byte))
+        return self.add(Op.EXPECTED, str(index - 1), (self.add(Op.CALL, "", tuple(lowered)),))
 
     def _self(self, scope: Scope) -> int:
         for inner in scope.outwards():
@@ -220,7 +222,7 @@ class Lowering(Table):
 
 
 def _class_around(scope: Scope) -> Definition | None:
-    """The type whose instance `self` is. An anonymous object counts only for the functions that take it as theirs."""
+    """Return the type of `self`. An anonymous object counts only inside functions that have their own `self`."""
     for inner in scope.outwards():
         definition = inner.definition
         if definition and inner.kind == "class" and definition.kind != "object":

@@ -1,4 +1,4 @@
-"""What a name means at a position: the expression for whatever its scopes bind it to there."""
+"""Look a name up in the scopes around a position, and return the expression that it is bound to there."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ class Lower(Protocol):
 
 
 class Names:
-    settles = True  # whether its answers may be kept in the scopes, which all lowerings of a file share
+    caches_in_scopes = True  # the scopes are shared by all lowerings of a file, so only one kind may cache there
 
     def __init__(self, language: Language, outline: Outline, branches: Branches, table: Table, lower: Lower) -> None:
         self._language = language
@@ -34,21 +34,22 @@ class Names:
         self._bound: dict[Binding, int] = {}
         self._opened: dict[Scope, list[int]] = {}
         self._unfinished = 0  # bindings and opened scopes that are being lowered
-        # Once one of those is met again, results lack it. They are cached only until the outermost is finished.
+        # If one of those refers back to itself, the results computed meanwhile are incomplete. These are their cache
+        # entries, which are dropped when the outermost one is finished.
         self.provisional: list[tuple[dict[Any, int], object]] | None = None
 
     def meaning(self, name: str, position: int, start: Scope, sees_class: bool = True) -> int:
         scope: Scope | None = start
         searched: list[int] = []
-        inner: Scope | None = None  # the last body left on the way out
-        found, is_settled = None, sees_class and self.settles
+        inner: Scope | None = None  # the last function or class scope that the search has left
+        found, is_cacheable = None, sees_class and self.caches_in_scopes
         while scope is not None and found is None:
             slot = scope.slots.get(name)
             if slot and (scope.kind != "class" or (self._language.class_bodies_run and sees_class and inner is None)):
                 found = self._in_slot(name, slot, scope, position, inner)
                 if found is not None and scope.opened_at:
                     found = self.unless_replaced(name, found, scope, scope.end if inner else position)
-                is_settled = is_settled and slot.is_the_same_throughout(start.start, inner is not None)
+                is_cacheable = is_cacheable and slot.is_the_same_throughout(start.start, inner is not None)
                 if found is not None and self._language.locals_hide_members and _is_local(slot, scope):
                     searched = []
             if found is None and scope.opened:
@@ -59,12 +60,12 @@ class Names:
         if found is None or searched:
             operands = tuple(searched) if found is None else (*searched, found)
             found = self._table.add(Op.LOOKUP if found is None else Op.SHADOWED, name, operands)
-        if is_settled and self.provisional is None:
-            start.settled[name] = found
+        if is_cacheable and self.provisional is None:
+            start.cached_names[name] = found
         return found
 
     def unless_replaced(self, name: str, bound: int, scope: Scope, position: int) -> int:
-        """A name that a scope binds, allowing for the star imports between its last binding and the position."""
+        """Return a bound name's expression, allowing for star imports between its last binding and the position."""
         last = max((b.position for b, _ in scope.slots[name].placed if b.position <= position), default=position)
         for at, container in reversed(list(zip(scope.opened_at, self.opened(scope), strict=False))):
             if last < at < position:
@@ -93,7 +94,7 @@ class Names:
         return False
 
     def opened(self, scope: Scope) -> list[int]:
-        """What a scope takes its other names from. One of these may need the ones before it, but never itself."""
+        """Lower the containers that a scope opens, such as star imports. Each may depend only on earlier ones."""
         if scope not in self._opened:
             lowered = self._opened[scope] = []
             self._unfinished += 1
@@ -130,8 +131,8 @@ class Names:
     def _reaching(self, slot: Slot, scope: Scope, position: int, inner: Scope | None) -> list[Binding]:
         if inner is None:
             found = slot.reaching(self._branches.block_at(position), position)
-            if found == [UNBOUND] and scope.kind == "module":  # as in an annotation, which is not run where it stands
-                return [binding for binding in self.at_end(slot, scope) if not _is_made_at(binding, position)]
+            if found == [UNBOUND] and scope.kind == "module":  # a forward reference, as in an annotation
+                return [binding for binding in self.at_end(slot, scope) if not _is_being_defined(binding, position)]
             return found
         if scope.kind == "module" and any(outer.kind == "function" for outer in self._outline.at(position).outwards()):
             return self.at_end(slot, scope)
@@ -166,7 +167,7 @@ class Names:
             values.append(value)
         return self._table.union(values)
 
-    def held_by(self, binding: Binding) -> Operand:
+    def value_term(self, binding: Binding) -> Operand:
         return binding.value
 
     def _bound_value(self, binding: Binding) -> int:
@@ -177,7 +178,9 @@ class Names:
         if number is None:
             self._bound[binding] = _IN_PROGRESS
             self._unfinished += 1
-            number = self._bound[binding] = self._lower(self.held_by(binding) or UNKNOWN, max(binding.position - 1, 0))
+            number = self._bound[binding] = self._lower(
+                self.value_term(binding) or UNKNOWN, max(binding.position - 1, 0)
+            )
             if self.provisional is not None and self._unfinished > 1:
                 self.provisional.append((self._bound, binding))
             self._finish()
@@ -190,8 +193,8 @@ class Names:
                 cache.pop(key, None)
             self.provisional = None
 
-    def as_last_seen(self, path: Node, member: int) -> int:
-        """Narrow a member such as `self.x` by the assignments and tests that this function made of it."""
+    def narrowed_member(self, path: Node, member: int) -> int:
+        """Narrow a member such as `self.x` by the assignments and type tests in the current function."""
         name, position = text_of(path), path.start_byte
         for scope in self._outline.at(position).outwards():
             if slot := scope.slots.get(name):
@@ -209,7 +212,7 @@ def _is_local(slot: Slot, scope: Scope) -> bool:
     return is_bound and scope.kind in ("function", "block")
 
 
-def _is_made_at(binding: Binding, position: int) -> bool:
+def _is_being_defined(binding: Binding, position: int) -> bool:
     definition = _definition_of(binding)
     return definition is not None and definition.span.start_byte <= position < binding.position
 
@@ -226,6 +229,6 @@ def _is_visible(binding: Binding, scope: Scope, position: int) -> bool:
 
 
 def is_published(binding: Binding, scope: Scope) -> bool:
-    """A definition in a shared namespace is found there, even from its own file: other files may overload it."""
+    """A definition in a shared namespace is looked up there even by its own file, since others may overload it."""
     definition = _definition_of(binding) if scope.namespace is not None else None
     return definition is not None and not definition.has(Flag.FILE_PRIVATE)

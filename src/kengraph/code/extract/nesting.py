@@ -1,4 +1,4 @@
-"""Refuse a syntax tree whose brackets are nested so deep that matching it would take time by the square."""
+"""Reject a syntax tree whose brackets are nested so deeply that matching it would take quadratic time."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ class TooDeepError(Exception):
 
 
 def check_nesting(root: Node) -> None:
-    """A first or a last child is not counted: chains of operators or of `else if` are long in real code, and cheap."""
+    """First and last children add no depth: real code has long chains of operators or `else if`, which are cheap."""
     pending = [(root, 0)]
     while pending:
         node, depth = pending.pop()
@@ -21,4 +21,4 @@ def check_nesting(root: Node) -> None:
             raise TooDeepError
         if depth + node.descendant_count // 3 >= MAX_BRACKETS:  # each level takes three nodes
             last = node.child_count - 1
-            pending += ((child, depth + (0 < place < last)) for place, child in enumerate(node.children))
+            pending += ((child, depth + 1 if 0 < i < last else depth) for i, child in enumerate(node.children))

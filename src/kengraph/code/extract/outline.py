@@ -31,8 +31,8 @@ class Scope:
     parent: Scope | None = None
     slots: dict[str, Slot] = field(default_factory=dict)
     opened: list[Operand] = field(default_factory=list)
-    opened_at: list[int] = field(default_factory=list)  # where each of those is written, if the order matters
-    settled: dict[str, int] = field(default_factory=dict)  # names that mean one expression throughout
+    opened_at: list[int] = field(default_factory=list)  # the byte offset of each, if the order matters
+    cached_names: dict[str, int] = field(default_factory=dict)  # names that mean one expression throughout
     namespace: str | None = None  # shared with other files
     redirects: dict[str, Scope] | None = None  # names that are assigned here but belong further out
 
@@ -102,7 +102,7 @@ class Outline:
             fact["of"][fact["flag"]] = True
         for fact in facts[FactKind.TAG]:
             fact["of"].setdefault("tags", []).append((fact["tag"], fact["value"]))
-        self._by_fact = {fact: self._definition(fact) for fact in facts[FactKind.DEFINE] if _is_whole(fact)}
+        self._by_fact = {fact: self._definition(fact) for fact in facts[FactKind.DEFINE] if _is_real(fact)}
         self.definitions = list(self._by_fact.values())
         bodies = {d.fact["body"].id: d.scope for d in self.definitions if d.scope} | {root.id: self.root}
         self._by_node = {f["scope"].id: _plain_scope(f) for f in facts[FactKind.SCOPE] if f["scope"].id not in bodies}
@@ -122,7 +122,7 @@ class Outline:
         return self._by_fact.get(fact)
 
     def binding_scope(self, fact: dict[str, Any], position: int) -> Scope:
-        """The scope that a fact names with `in`, or else the one around the position."""
+        """Return the scope that a fact names with `in`, or else the one around the position."""
         if (node := fact.get("in")) is not None:
             if node.id in self._by_node:
                 return self._by_node[node.id]
@@ -136,7 +136,7 @@ class Outline:
         return next((scope.definition for scope in self.at(position).outwards() if scope.kind == "function"), None)
 
     def assign_keys(self) -> None:
-        """Ids are built from names. Only a true repeat is numbered, so adding a sibling changes no other id."""
+        """Build ids from names. Only exact duplicates are numbered, so adding a sibling changes no other id."""
         taken: Counter[str] = Counter({TOP_LEVEL: 1})
         self.definitions.sort(key=lambda definition: (definition.span.start_byte, -definition.span.end_byte))
         for definition in self.definitions:
@@ -178,7 +178,7 @@ class Outline:
         return scope
 
     def _merge_prototypes(self) -> None:
-        """Bodiless signatures go to the definition with a body that follows them, or else to the first of them."""
+        """Merge bodiless signatures into the next definition with a body, or else into the first of them."""
         waiting: dict[tuple[Scope, str, str, bool], list[Definition]] = {}
         for definition in sorted(self.definitions, key=lambda found: found.span.start_byte):
             group = definition.home, definition.name, definition.fact.get("suffix", ""), definition.has(Flag.STATIC)
@@ -190,8 +190,8 @@ class Outline:
             _merge(prototypes, prototypes[0])
 
 
-def _is_whole(fact: GraphNode) -> bool:
-    """Recovering from a syntax error, the parser makes up names of no length."""
+def _is_real(fact: GraphNode) -> bool:
+    """False for a definition with an empty name, which the parser invents when it recovers from a syntax error."""
     name = node_of(fact.get("name"))
     return name is None or name.end_byte > name.start_byte
 
@@ -217,6 +217,6 @@ def _assign_key(definition: Definition, taken: Counter[str]) -> None:
     key = f"{container.key.partition(chr(0))[0]}.{name}" if container else name
     outer_name = container.qualified_name + "." if container else ""
     definition.qualified_name = outer_name + spelling(definition.name)
-    # What has no node must not use up an id. The mark is cut off again in the keys of its members.
+    # A definition with no node must not use up an id, so its key gets a marker. Its members' keys drop the marker.
     key += fact.get("suffix", "") if definition.has_node else "\0" + definition.kind
     definition.key = numbered(key, taken)

@@ -1,6 +1,6 @@
-"""Whether a pair of parentheses could go without changing the meaning, judged by the types of the nodes around it.
+"""Decide whether a pair of parentheses is redundant, from the types of the nodes around it.
 
-Only what holds in every grammar that we read counts, and a type that is not listed here keeps its parentheses.
+Only rules that hold in every supported grammar are used. A node type that is not listed here keeps its parentheses.
 """
 
 from __future__ import annotations
@@ -41,14 +41,14 @@ _BY_TYPE = {
     }.items()
     for name in names.split()
 }
-# Endings of the types that hold a whole value, with no operator beside it.
+# Suffixes of the node types that contain a complete value, with no operator beside it.
 _HOLD_A_VALUE = (
     *("_statement", "_clause", "_declarator", "_declaration", "_parameter", "_argument", "arguments", "list", "_item"),
     *("assignment", "assignment_expression", "_comprehension", "generator_expression", "array", "set", "tuple", "pair"),
     *("parenthesized_expression", "parenthesized_type", "jsx_expression", "template_substitution", "type_annotation"),
     *("arrow_function", "lambda", "yield", "yield_expression", "spread_element", "field_definition", "tuple_type"),
 )
-_TAKE_IN_COMMAS = ("sequence_expression", "comma_expression", "yield")
+_CONTAIN_COMMAS = ("sequence_expression", "comma_expression", "yield")
 _CALLS = ("call_expression", "new_expression", "function_call_expression")
 _HOLD_A_BARE_TUPLE = (
     *("assignment", "augmented_assignment", "return_statement", "for_statement", "for_in_clause"),
@@ -57,7 +57,7 @@ _HOLD_A_BARE_TUPLE = (
 
 
 def is_redundant(node: Node) -> bool:
-    """For a node that starts with an opening parenthesis."""
+    """The node must start with an opening parenthesis."""
     inside, parent = [child for child in node.named_children if not child.is_extra], node.parent
     if parent is not None and parent.type == node.type == "parenthesized_expression":
         return True
@@ -65,7 +65,9 @@ def is_redundant(node: Node) -> bool:
         return False
     if node.type in ("tuple", "tuple_pattern"):
         return parent.type in _HOLD_A_BARE_TUPLE
-    return len(inside) == 1 and _needs_none(_unwrapped(inside[0]), parent, parent.start_byte == node.start_byte)
+    return len(inside) == 1 and _needs_no_parentheses(
+        _unwrapped(inside[0]), parent, parent.start_byte == node.start_byte
+    )
 
 
 def _unwrapped(node: Node) -> Node:
@@ -74,36 +76,36 @@ def _unwrapped(node: Node) -> Node:
     return node
 
 
-def _needs_none(inner: Node, parent: Node, is_first: bool) -> bool:
+def _needs_no_parentheses(inner: Node, parent: Node, is_first: bool) -> bool:
     if parent.type.endswith(_HOLD_A_VALUE):
-        if inner.type in _TAKE_IN_COMMAS:
+        if inner.type in _CONTAIN_COMMAS:
             return parent.type.endswith(("_statement", "assignment"))
         return not (inner.type == "object" and parent.type == "arrow_function")  # without them it is a block
     if parent.type in ("as_pattern", "type") or (parent.type in ("subscript", "subscript_expression") and not is_first):
-        return inner.type not in _TAKE_IN_COMMAS
-    ours, theirs = _level(inner) or 0, _level(parent) or _POSTFIX
-    if theirs == _POSTFIX:
+        return inner.type not in _CONTAIN_COMMAS
+    inner_level, outer_level = _precedence(inner) or 0, _precedence(parent) or _POSTFIX
+    if outer_level == _POSTFIX:
         # `(self.f)()` calls a field and not a method, and `(a?.b).c` does not skip `.c`.
         is_safe = inner.type == "function_expression" or (
             parent.type not in _CALLS and b"?." not in (inner.text or b"")
         )
-        return ours == _POSTFIX and is_safe
-    if theirs == _CONDITIONAL and not is_first and ours == theirs:
+        return inner_level == _POSTFIX and is_safe
+    if outer_level == _CONDITIONAL and not is_first and inner_level == outer_level:
         return parent.type != "conditional_expression" or _is_last(inner, parent)
-    if _BITWISE in (ours, theirs) and {ours, theirs} <= {_COMPARISON, _BITWISE, _SUM, _PRODUCT}:
-        # Languages rank these differently, and agree only on a tighter one to the left.
+    if _BITWISE in (inner_level, outer_level) and {inner_level, outer_level} <= {_COMPARISON, _BITWISE, _SUM, _PRODUCT}:
+        # Languages give these different precedences. They agree only when the tighter operator is on the left.
         order = _BITWISE_ORDER.get(_operator(inner), -1), _BITWISE_ORDER.get(_operator(parent), 4)
         return is_first and order[0] >= order[1]
-    if ours == theirs:
-        return ours in (_OR, _AND) or (is_first and ours in (_SUM, _PRODUCT))
-    return ours > theirs
+    if inner_level == outer_level:
+        return inner_level in (_OR, _AND) or (is_first and inner_level in (_SUM, _PRODUCT))
+    return inner_level > outer_level
 
 
 def _is_last(inner: Node, parent: Node) -> bool:
     return parent.named_children[-1].start_byte <= inner.start_byte
 
 
-def _level(node: Node) -> int | None:
+def _precedence(node: Node) -> int | None:
     if node.type == "boolean_operator":
         return _AND if _operator(node) == "and" else _OR
     if node.type in ("binary_expression", "binary_operator"):

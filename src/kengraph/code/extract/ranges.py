@@ -18,11 +18,11 @@ R = TypeVar("R", bound=Range)
 
 
 class Nesting(Generic[R]):
-    """Tells each range its parent. Of two equal ranges, the one given first is the outer."""
+    """Links each range to its parent. Of two equal ranges, the one given first is the outer one."""
 
     def __init__(self, root: R, ranges: Iterable[R]) -> None:
-        self._starts: list[int] = []  # of each owner but the first
-        self._owners = [root]
+        self._starts: list[int] = []  # where each stretch but the first starts
+        self._owners = [root]  # the innermost range of each stretch
         self.in_order = sorted(ranges, key=lambda inner: (inner.start, -inner.end))
         open_ranges = [root]
         for inner in self.in_order:

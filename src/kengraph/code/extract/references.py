@@ -1,4 +1,4 @@
-"""Collect the places where a file refers to something, each with the definition that it stands in."""
+"""Collect the places where a file refers to something, each with its enclosing definition."""
 
 from __future__ import annotations
 
@@ -23,16 +23,16 @@ from kengraph.model.rows import NodeRow
 from kengraph.tsg import Graph, GraphNode
 
 # The expressions that can lead to a definition. Any other is the value of a local variable.
-_NAMING = frozenset({Op.DEFINITION, Op.LOOKUP, Op.SHADOWED, Op.MEMBER, Op.NARROWED, Op.UNION, Op.SPECIAL})
+_NAMING_OPS = frozenset({Op.DEFINITION, Op.LOOKUP, Op.SHADOWED, Op.MEMBER, Op.NARROWED, Op.UNION, Op.SPECIAL})
 
 
 @dataclass(eq=False, slots=True)
 class _Region:
-    """A stretch of the file that belongs to one definition, or that spells a type."""
+    """A byte range that belongs to one definition, or that is a type annotation."""
 
     start: int
     end: int
-    key: str | None = None  # None: that of the region around it
+    key: str | None = None  # None means the key of the enclosing region
     is_type: bool = False
     parent: _Region | None = None
 
@@ -51,7 +51,7 @@ class References:
         self._lowering = lowering
         self._terms = graph.scoped["expr"]
         self._positions = at
-        self._taken = set(bindings.bound_at)  # one written name makes one reference, of the most telling kind
+        self._taken = set(bindings.bound_at)  # each position gets one reference, of the most specific kind
         self._import_keys: Counter[str] = Counter()
         self.found: list[Reference] = []
         self.import_nodes: list[NodeRow] = []
@@ -70,7 +70,7 @@ class References:
         self._add_mentions(facts[FactKind.MENTION])
 
     def source_at(self, node: Node) -> str:
-        """The definition that holds all of a node."""
+        """Return the key of the innermost definition that contains the whole node."""
         region = self._region_at(node.start_byte)
         while region.parent and region.end < node.end_byte:
             region = region.parent
@@ -94,7 +94,7 @@ class References:
                     self.add(ReferenceKind.EXTENDS, source, lowering.lower(base, at.start_byte, True), at)
 
     def _key_around(self, definition: Definition) -> str:
-        """An object has no node, but the variable or alias that it is named after has."""
+        """Return the container's key. An object has no node, so use the variable or alias that it is assigned to."""
         container = definition.container
         while container and not container.has_node:
             key = self.source_at(container.span) if container.kind == "object" else TOP_LEVEL
@@ -118,7 +118,7 @@ class References:
         if (at := fact.get("at") or self.name_in(callee)) is None:
             return
         position, name, lower = at.start_byte, text_of(at), self._lowering.lower
-        if not name:  # made up by the parser, recovering from an error
+        if not name:  # invented by the parser while recovering from an error
             return
         if Flag.UNLESS_VARIABLE in fact and (
             position in self._taken or self._lowering.names.is_assigned(name, position)
@@ -135,7 +135,7 @@ class References:
         )
 
     def _add_mentions(self, mentions: list[GraphNode]) -> None:
-        """Most are callees, which are taken already, or local variables. Those get no further than this loop."""
+        """Most mentions are callees, which are already taken, or local variables. This loop drops those cheaply."""
         taken, is_local = self._taken, self._lowering.names.is_local
         for fact in mentions:
             subject = fact["mention"]
@@ -148,7 +148,7 @@ class References:
     def _add_mention(self, fact: GraphNode, subject: Operand, at: Node, position: int) -> None:
         target = self._lowering.lower(subject, position)
         op = self._lowering.expressions[target][0]
-        if op in _NAMING:
+        if op in _NAMING_OPS:
             region = self._region_at(position)
             kind = ReferenceKind.TYPE_REF if region.is_type or Flag.AS_TYPE in fact else ReferenceKind.REFERENCES
             self.add(kind, region.key or TOP_LEVEL, target, at)
@@ -174,7 +174,7 @@ class References:
 
 
 def _region_of(definition: Definition) -> _Region | None:
-    """A field owns only its declared type: the rest of `self.x: T = f()` is its method's doing."""
+    """A field owns only its declared type. The rest of `self.x: T = f()` belongs to the enclosing method."""
     definition, span = definition.merged_into or definition, definition.span
     if not definition.has_node:
         return None

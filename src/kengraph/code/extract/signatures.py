@@ -45,14 +45,14 @@ def _capture_type_parameters(outline: Outline, anonymous: Definition, bounds: li
     slots = {name: slot for scope in around for name, slot in scope.slots.items()}
     if not slots or any(bound.start_byte <= start < bound.end_byte for bound in bounds):
         return
-    # A value can depend on one without naming it; a written type cannot.
+    # A value can depend on a type parameter without naming it, but a written type cannot.
     words = None if "expression" in anonymous.fact else set(re.findall(r"[\w$]+", text_of(anonymous.span)))
     terms = [slot.hoisted[0].value for name, slot in slots.items() if not words or spelling(name) in words]
     anonymous.type_parameters = [term for term in terms if type(term) is tuple]
 
 
 def _add_parameter(function: Definition, fact: GraphNode) -> None:
-    """Settle its kind, and state the `bind` fact that gives it its value inside the body."""
+    """Decide a parameter's kind, and add the `bind` fact that gives it a value inside the body."""
     declared = fact.get("type")
     is_receiver = (
         fact.get(Flag.RECEIVER) and not function.parameters and function.owner and not function.has(Flag.STATIC)

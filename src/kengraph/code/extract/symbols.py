@@ -38,7 +38,7 @@ class InterfaceBuilder:
         self._published: dict[str, list[int]] = {}
 
     def build(self, facts: Facts) -> Interface:
-        """Call this last: it also takes in the anonymous types that references have turned out to need."""
+        """Call this last: it also adds the anonymous types that the references turned out to need."""
         self._add_scope(TOP_LEVEL, self._outline.root)
         for scope in self._outline.scopes:
             if scope.namespace is not None:
@@ -101,11 +101,13 @@ class InterfaceBuilder:
             return self._lowering.lower(instance(declared), position)
         if definition.slot is None:
             return self._lowering.lower(definition.fact.get("value"), position)
-        assigned = [binding for binding in self._final(definition.slot, definition.home) if binding.declaration]
+        assigned = [
+            binding for binding in self._final_bindings(definition.slot, definition.home) if binding.declaration
+        ]
         return self._lowering.names.value_of(definition.slot, assigned)
 
-    def _final(self, slot: Slot, scope: Scope) -> list[Binding]:
-        """What a name can be once its scope has run to the end."""
+    def _final_bindings(self, slot: Slot, scope: Scope) -> list[Binding]:
+        """Return the bindings that a name can have at the end of its scope."""
         reaching = self._lowering.names.at_end(slot, scope) if slot.placed else []
         if any(binding.is_test for binding in reaching):
             reaching = [binding for binding, _ in slot.placed if not binding.is_test]
@@ -118,8 +120,8 @@ class InterfaceBuilder:
     def _add_scope(self, key: str, scope: Scope) -> None:
         names = {}
         for name, slot in scope.slots.items():
-            is_path = "." in name and not slot.has_declared  # such as `a.b`, followed through tests and assignments
-            if not is_path and (bindings := self._final(slot, scope)):
+            is_path = "." in name and not slot.has_declared  # such as `a.b`, kept only for narrowing
+            if not is_path and (bindings := self._final_bindings(slot, scope)):
                 names[name] = self._declarations(bindings)
                 if scope.opened_at:
                     names[name] = self._lowering.names.unless_replaced(name, names[name], scope, scope.end)
@@ -141,15 +143,17 @@ class InterfaceBuilder:
         for prefix in accumulate(namespace.split("."), "{}.{}".format):
             self._publish(namespace_key(prefix), UNKNOWN_EXPR)
         for name, slot in scope.slots.items():
-            if bindings := [binding for binding in self._final(slot, scope) if is_published(binding, scope)]:
+            if bindings := [binding for binding in self._final_bindings(slot, scope) if is_published(binding, scope)]:
                 self._publish(namespace_key(namespace, name), self._declarations(bindings))
 
     def _publish_extension(self, extension: Definition) -> None:
-        """By the type's name, which is all that this file knows of it. The resolver checks which type is meant."""
+        """Publish under the type's name, which is all that this file knows. The resolver checks which type it is."""
         op = self._interface.expressions[self._interface.symbols[extension.key].value][0]
         type_name = ANY_TYPE if op == Op.TYPE_PARAMETER else spelling(extension.name)
-        members = self._interface.scopes.get(extension.key, ())
-        for member in [*members, *[""] * bool(extension.fact.get("bases"))]:
+        members = list(self._interface.scopes.get(extension.key, ()))
+        if extension.fact.get("bases"):
+            members.append("")  # added bases are published under the empty name
+        for member in members:
             self._publish(extension_key(type_name, member), self._lowering.definition(extension))
 
     def _publish(self, key: str, value: int) -> None:

@@ -1,4 +1,4 @@
-"""The functions with which the built-in rules read the syntax tree. Most take null and give null."""
+"""The functions with which the built-in rules read the syntax tree. Most return null when given null."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ def _or_else(*values: Any) -> Any:
 
 
 def _listed_in(node: Node) -> list[Node]:
-    """The first child after each opening bracket or comma: unlike `children`, this keeps the place of a `_`."""
+    """Return the first child after each opening bracket or comma. Unlike `children`, this includes a `_`."""
     parts = [child for child in node.children if not child.is_extra]
     return [part for before, part in pairwise(parts) if before.type in ("(", "[", ",") and part.type not in (")", "]")]
 
@@ -54,16 +54,17 @@ def _unwrapped(node: Node | None, *wrappers: str) -> Node | None:
 
 
 def preceding(node: Node, kind: str) -> list[Node]:
-    """The siblings of one type that stand directly before a node, as its attributes do."""
+    """Return the siblings of one type directly before a node, such as its attributes."""
     found, sibling = [], node.prev_named_sibling
     while sibling and (sibling.type == kind or sibling.is_extra):
-        found += [sibling] * (sibling.type == kind)
+        if sibling.type == kind:
+            found.append(sibling)
         sibling = sibling.prev_named_sibling
     return found[::-1]
 
 
 def outwards(node: Node) -> Iterator[Node]:
-    """Asking for a parent is slow, so this and the next three are for stanzas that seldom match."""
+    """Finding a parent is slow, so use this and the next three functions only in stanzas that seldom match."""
     parent = node.parent
     while parent is not None:
         yield parent
@@ -87,13 +88,13 @@ def _is_assigned(target: Node) -> bool:
 
 
 def comments_before(node: Node) -> str | None:
-    """The comments that end on the line above a node, past any attributes or decorators, without their marks."""
+    """Return the text of the comments directly above a node or its attributes, without the comment markers."""
     comments, row, sibling = [], node.start_point[0], node.prev_named_sibling
     while sibling and sibling.end_point[0] >= row - 1:
         before = sibling.prev_named_sibling
         if "comment" in sibling.type:
             if before and before.end_point[0] == sibling.start_point[0] and before.end_point[1]:
-                break  # it trails the line before
+                break  # it is a trailing comment of the line before
             comments.append(_COMMENT_MARKS.sub("", text_of(sibling).rstrip()))
         elif "attribute" not in sibling.type and "decorator" not in sibling.type:
             break

@@ -1,6 +1,6 @@
 """A file's table of expressions.
 
-Equal ones share an entry, so the resolver evaluates `self.assertEqual` once for a class, not once for a call.
+Equal expressions share an entry, so the resolver evaluates `self.assertEqual` once per class, not once per call.
 """
 
 from __future__ import annotations
@@ -9,9 +9,9 @@ from collections.abc import Iterable
 
 from kengraph.code.facts import UNKNOWN_EXPR, Expr, Op
 
-MAX_DEPTH = 120  # of one expression, through the locals in it; what lies deeper is unknown
+MAX_DEPTH = 120  # of one expression, with its locals expanded; anything deeper is unknown
 MAX_NAME = 4_000  # characters of a name, an import or a constant; one that is longer is unknown
-_NO_NAMES = (Op.DEFINITION, Op.TEXT, Op.NAMESPACE, Op.ENTITY)  # their texts are ids, or must stay what they are
+_ANY_LENGTH = (Op.DEFINITION, Op.TEXT, Op.NAMESPACE, Op.ENTITY)  # MAX_NAME does not apply: ids and exact texts
 
 
 class Table:
@@ -23,7 +23,7 @@ class Table:
         self.nothing = self.add(Op.NOTHING)
 
     def share(self, other: Table) -> None:
-        """Add to that table from now on."""
+        """Use the storage of the other table from now on."""
         self.expressions, self._numbers, self._depths = other.expressions, other._numbers, other._depths
 
     def add(self, op: int, text: str = "", operands: tuple[int, ...] = ()) -> int:
@@ -34,7 +34,7 @@ class Table:
             for operand in operands:
                 if self._depths[operand] >= depth:
                     depth = self._depths[operand] + 1
-            if depth > MAX_DEPTH or (len(text) > MAX_NAME and op not in _NO_NAMES):
+            if depth > MAX_DEPTH or (len(text) > MAX_NAME and op not in _ANY_LENGTH):
                 return UNKNOWN_EXPR
             number = self._numbers[expression] = len(self.expressions)
             self.expressions.append(expression)

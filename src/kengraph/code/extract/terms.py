@@ -21,7 +21,10 @@ NOTHING: Final[Term] = (Op.NOTHING, "", ())
 
 
 class Form:
-    """Operations that only terms have. Lowering replaces them. In brackets: the subject, then the operands."""
+    """Operations that exist only in terms, and that lowering replaces.
+
+    Each comment gives the term's parts as `[subject; operands]`.
+    """
 
     NAME: Final = -1  # [a name], to be looked up in the scopes around it
     SPACED_NAME: Final = -2  # [a name's node; its space], so that the position is kept
@@ -37,7 +40,7 @@ class Form:
     ALL: Final = -12
     ANY: Final = -13
     STATED: Final = -14  # [a graph node]: the definition that it states
-    OWN_TYPE: Final = -15  # the type around
+    OWN_TYPE: Final = -15  # the enclosing type
     OWN_MODULE: Final = -16
     WANTED: Final = -17  # [an expression]: what a rule stored in its `.wanted`
     NAME_OR: Final = -18  # [a name; what it means if no scope binds it]
@@ -51,7 +54,7 @@ def text_of(name: Node | str | Term) -> str:
 
 
 def node_of(name: Node | str | Term | None) -> Node | None:
-    """Where a name is written, if a rule took it from the source."""
+    """Return the syntax node of a name, if a rule took it from the source."""
     if type(name) is tuple:
         name = name[1]
     return name if type(name) is Node else None
@@ -66,7 +69,7 @@ def children(node: Node | None) -> list[Node]:
 
 
 def spliced(operands: tuple[Any, ...]) -> list[Any]:
-    """Most argument lists and literals are never lowered, so their children are not fetched until they are."""
+    """Expand a trailing `EACH_IN` into its children. This is deferred because most lists are never lowered."""
     if operands and type(operands[-1]) is tuple and operands[-1][0] == Form.EACH_IN:
         return [*operands[:-1], *children(operands[-1][1])]
     return list(operands)

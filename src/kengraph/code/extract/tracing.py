@@ -1,7 +1,8 @@
-"""Lower expressions for where their values come from, where `Lowering` asks only what types they have.
+"""Lower expressions so that the source of their values can be traced. Plain `Lowering` keeps only their types.
 
-A string keeps its text, each call is numbered so that two routers made alike stay two, and a variable means what was
-assigned to it even if it declares a type. Few expressions need this, and the rest would lose their shared entries.
+A string keeps its text. Each call is numbered, so that two routers created the same way stay distinct. A variable means
+what was assigned to it, even if it declares a type. Only a few expressions are lowered like this, because they cannot
+share table entries.
 """
 
 from __future__ import annotations
@@ -19,11 +20,11 @@ from kengraph.code.facts import UNKNOWN_EXPR, Op
 from kengraph.code.language import Language
 from kengraph.tsg import Graph
 
-MAX_TEXT_BYTES = 400  # of a string; a longer one is no path and no name
+MAX_TEXT_BYTES = 400  # a longer string is not a route path or a setting name
 
 
 class Tracing(Lowering):
-    """It adds to the table of the file's ordinary lowering."""
+    """Shares the table of the file's ordinary lowering."""
 
     def __init__(self, language: Language, outline: Outline, bindings: Bindings, graph: Graph, plain: Lowering) -> None:
         super().__init__(language, outline, bindings, graph)
@@ -43,7 +44,7 @@ class Tracing(Lowering):
                         passed[binding] = Op.PASSED, str(position), (binding.value, defined(function))
 
     def release(self) -> None:
-        """Break the cycle with its names, so that the file's objects are freed at once."""
+        """Break the reference cycle with `names`, so that the file's objects are freed at once."""
         del self.names, self._traced_names
 
     def lower(self, operand: Operand, position: int = 0, as_type: bool = False) -> int:
@@ -60,7 +61,7 @@ class Tracing(Lowering):
         return super().lower(operand, position)
 
     def _text(self, node: Node, role: str) -> int | None:
-        """None for an operation that joins no strings."""
+        """Return None for an operation that is not string concatenation."""
         if (operator := node.child_by_field_name("operator")) and operator.type != "+":
             return None
         if node.end_byte - node.start_byte > MAX_TEXT_BYTES or self._depth > MAX_DEPTH:
@@ -76,8 +77,8 @@ class Tracing(Lowering):
 
 
 class _TracedNames(Names):
-    settles = False
+    caches_in_scopes = False
     passed: dict[Binding, Operand] | None = None
 
-    def held_by(self, binding: Binding) -> Operand:
+    def value_term(self, binding: Binding) -> Operand:
         return (self.passed and self.passed.get(binding)) or binding.written or binding.value

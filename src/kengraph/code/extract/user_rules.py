@@ -35,17 +35,17 @@ class UserFacts:
                 raise TsgError(edge.origin, f"give this edge a `kind`, one of: {', '.join(_EDGE_KINDS)}.")
             at = (
                 _syntax_node(edge, "at")
-                or _place(target, "symbol", "at")
-                or _place(source, "symbol", "at", "enclosing")
+                or _first_syntax_node(target, "symbol", "at")
+                or _first_syntax_node(source, "symbol", "at", "enclosing")
             )
-            if (at := at or _place(target, "enclosing")) is None:
+            if (at := at or _first_syntax_node(target, "enclosing")) is None:
                 raise TsgError(edge.origin, "neither end of this edge is in the file. Give the edge `at = @capture`.")
             end = ends[target]
             target_expression = lowering.add(Op.TEXT, end) if isinstance(end, str) else end
             references.add(ReferenceKind.STATED, ends[source], target_expression, at, edge["kind"])
 
     def _read_node(self, node: GraphNode) -> str | int:
-        """The local id of the node meant, or an expression for it."""
+        """Return the local id of the graph node that a rule refers to, or an expression for it."""
         roles = [role for role in _ROLES if role in node]
         if len(roles) != 1:
             raise TsgError(node.origin, f"give this node exactly one of the attributes {', '.join(_ROLES)}.")
@@ -84,7 +84,7 @@ def _syntax_node(node: GraphNode, attribute: str) -> Node | None:
     return value
 
 
-def _place(node: GraphNode, *attributes: str) -> Node | None:
+def _first_syntax_node(node: GraphNode, *attributes: str) -> Node | None:
     return next((node[name] for name in attributes if isinstance(node.get(name), Node)), None)
 
 

@@ -1,4 +1,4 @@
-"""From what the resolver found to the node that stands for it."""
+"""Map what the resolver found to the address of its node."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from kengraph.model.rows import Address
 
 
 def declaration_named(atom: Atom) -> Declaration | None:
-    """The definition that an atom is, as against being an instance of."""
+    """Return the definition that an atom names. An instance names none."""
     if type(atom) is Function or type(atom) is Variable:
         return None if atom.declaration.has(Flag.NODELESS) else atom.declaration
     own = class_of(atom) if type(atom) is Type and type(atom.of) is Instance else None
@@ -26,7 +26,7 @@ def address_of(declaration: Declaration) -> Address:
 
 
 def project_address(declaration: Declaration | None) -> Address | None:
-    """Only of a node in the project."""
+    """Return the address of a declaration, or None if it has no node in the project."""
     if declaration is None or declaration.unit.is_prelude or declaration.has(Flag.NODELESS):
         return None
     return declaration.unit.path, declaration.key

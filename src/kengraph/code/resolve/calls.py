@@ -57,7 +57,7 @@ class Calls:
         return []
 
     def is_constructor_inferred(self, type_: Type) -> bool:
-        """Whether a base outside the project comes before the one that has the constructor."""
+        """Whether an external base, which may have its own constructor, comes before the base that has one."""
         own, names = class_of(type_), self._semantics.constructor_names
         if own is None or not names or not self._semantics.inherits_constructors:
             return False
@@ -95,7 +95,7 @@ class Calls:
         return closure.result if closure else UNKNOWN
 
     def _delegated_closure(self, atom: Atom) -> Closure | None:
-        """For a named function type, or a pointer to a function."""
+        """Find the closure behind a named function type or a function pointer."""
         return next((inner for inner in self._semantics.delegates(atom) if type(inner) is Closure), None)
 
     def _returned(self, functions: list[Function], arguments: list[Argument]) -> Value:
@@ -109,7 +109,7 @@ class Calls:
         result = self._semantics.returned(function, self._resolver.result(function.declaration, signature))
         known = self._resolver.types.known_from_receiver(function)
         if any(not known.get(parameter.name, UNKNOWN).is_known for parameter in type_parameters_in(result)):
-            self._solve(candidate, arguments, known)
+            self._infer_type_arguments(candidate, arguments, known)
         return substitute(result, known)
 
     def _constructed(self, type_: Type, arguments: list[Argument]) -> Value:
@@ -120,11 +120,11 @@ class Calls:
         known: Known = {}
         for candidate in self.overloads.choose(self.constructors(type_), arguments)[:1]:
             if candidate.function.declaration.owner is own:
-                self._solve(candidate, arguments, known)
+                self._infer_type_arguments(candidate, arguments, known)
         return substitute(one(Instance(own, tuple(map(one, names)))), known)
 
-    def _solve(self, candidate: Candidate, arguments: list[Argument], known: Known) -> None:
-        """Work out type parameters from the arguments."""
+    def _infer_type_arguments(self, candidate: Candidate, arguments: list[Argument], known: Known) -> None:
+        """Infer type parameters from the arguments, and add them to `known`."""
         function, signature = candidate
         wanted = self.parameters(function.declaration, signature)
         if wanted and candidate.takes_receiver and SELF_TYPE in known:
@@ -144,9 +144,9 @@ class Calls:
             known = self._resolver.types.known_from_receiver(candidate.function)
             for index, argument in paired(candidate, arguments) or ():
                 if argument is arguments[position] and index < len(wanted):
-                    self._solve(candidate, arguments, known)
+                    self._infer_type_arguments(candidate, arguments, known)
                     for parameter in wanted[index].of_kind(TypeParameter):
-                        if self.as_closure(parameter):  # its bound says what is wanted; the callback itself cannot
+                        if self.as_closure(parameter):  # use its bound, since the callback cannot give its own type
                             known.pop(parameter.name, None)
                     found.append(substitute(wanted[index], known))
         return union(found, callee.inferred) if found else UNKNOWN
@@ -159,7 +159,7 @@ class Calls:
                 yield from self.constructors(atom) if type(atom) is Type else self.call_operators(atom)
 
     def as_closure(self, atom: Atom) -> Closure | None:
-        """What anything callable takes and returns."""
+        """Return the parameter types and result of anything callable."""
         match atom:
             case Closure():
                 return atom
@@ -173,7 +173,9 @@ class Calls:
         candidate = Candidate(functions[0], len(functions[0].declaration.symbol.signatures) - 1)
         declaration, known = functions[0].declaration, self._resolver.types.known_from_receiver(functions[0])
         result = self._semantics.returned(functions[0], self._resolver.result(declaration, candidate.signature))
-        parameters = self.parameters(declaration, candidate.signature)[candidate.takes_receiver :]
+        parameters = self.parameters(declaration, candidate.signature)
+        if candidate.takes_receiver:
+            parameters = parameters[1:]
         return Closure(substitute(result, known), tuple(substitute(value, known) for value in parameters))
 
 

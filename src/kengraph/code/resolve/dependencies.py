@@ -10,7 +10,7 @@ from kengraph.model.dependencies import hashed
 
 
 def on_path(path: str) -> int:
-    """That a file or folder exists. The suffix is left out, so trying `a.ts`, `a.js` and `a/` is one dependency."""
+    """Whether a file or folder exists. The suffix is dropped, so trying `a.ts`, `a.js` and `a/` is one dependency."""
     folder, _, name = path.rpartition("/")
     return hashed(f"path {folder}/{name.partition('.')[0]}")
 
@@ -28,7 +28,7 @@ def on_symbol(path: str, key: str) -> int:
 
 
 def on_result(path: str, key: str) -> int:
-    """What a function returns or a variable holds: apart from the symbol, because editing a body often changes it."""
+    """A function's result or a variable's value. Separate from the symbol, because editing a body often changes it."""
     return hashed(f"result {path} {key}")
 
 
@@ -66,21 +66,21 @@ def changed_facts(path: str, family: str, old: Interface | None, new: Interface 
 
 
 def _facts(path: str, family: str, interface: Interface, numbers: dict[Expr, int]) -> Iterator[tuple[int, object]]:
-    """Each dependency with its content. Equal expressions of two versions get the same number."""
-    same: list[int] = []
+    """Yield each dependency with its content. `numbers` gives equal expressions of two versions the same number."""
+    shared: list[int] = []
     for op, text, operands in interface.expressions:
-        same.append(numbers.setdefault((op, text, tuple([same[operand] for operand in operands])), len(numbers)))
+        shared.append(numbers.setdefault((op, text, tuple([shared[operand] for operand in operands])), len(numbers)))
     for key, symbol in interface.symbols.items():
-        parameters = tuple(tuple((p.name, p.kind, same[p.value]) for p in s.parameters) for s in symbol.signatures)
-        types = tuple(same[e] for e in symbol.type_parameters), tuple(same[e] for e in symbol.bases)
+        parameters = tuple(tuple((p.name, p.kind, shared[p.value]) for p in s.parameters) for s in symbol.signatures)
+        types = tuple(shared[e] for e in symbol.type_parameters), tuple(shared[e] for e in symbol.bases)
         yield (
             on_symbol(path, key),
             (symbol.kind, symbol.name, symbol.owner, symbol.flags, symbol.tags, types, parameters),
         )
-        yield on_result(path, key), (same[symbol.value], *(same[s.result] for s in symbol.signatures))
+        yield on_result(path, key), (shared[symbol.value], *(shared[s.result] for s in symbol.signatures))
     for scope, names in interface.scopes.items():
         yield on_scope(path, scope), tuple(names)
         for name, expression in names.items():
-            yield on_name(path, scope, name), same[expression]
+            yield on_name(path, scope, name), shared[expression]
     for key, expression in interface.published.items():
-        yield on_published(f"{family} {key}"), same[expression]
+        yield on_published(f"{family} {key}"), shared[expression]

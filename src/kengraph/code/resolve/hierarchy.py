@@ -38,7 +38,7 @@ class Hierarchy:
 
     @memoised(())
     def type_parameters(self, generic: Declaration) -> tuple[TypeParameter, ...]:
-        """As declared; where there is no syntax for that, as they appear among the bases."""
+        """Return the declared type parameters or, if there are none, those that appear in the bases."""
         if declared := generic.symbol.type_parameters:
             types = [atom for at in declared for atom in self._resolver.evaluate(generic.unit, at).of_kind(Type)]
             return tuple(atom.of for atom in types if type(atom.of) is TypeParameter)
@@ -63,7 +63,7 @@ class Hierarchy:
 
     @memoised(())
     def bases(self, of: Declaration | External) -> tuple[Instance, ...]:
-        """The direct ones, those added from outside included."""
+        """Return the direct bases, including those that extensions add."""
         parts = (of, *self._semantics.other_parts(of)) if type(of) is Declaration else ()
         bases = [base for part in parts for base in self.written_bases(part)]
         bases += self._semantics.further_bases(of) if type(of) is Declaration else ()
@@ -76,12 +76,12 @@ class Hierarchy:
 
     @memoised(())
     def ancestors(self, of: Declaration | External) -> tuple[Instance, ...]:
-        """In the order that members are looked up, with arguments in terms of the type's own parameters."""
-        lines = []
+        """Return the ancestors in member look-up order, with arguments in terms of the type's own parameters."""
+        chains = []
         for base in self.bases(of):
-            lines.append(self.views(base))
-            self.memo.spend(len(lines[-1]))
-        return tuple(ancestor for ancestor in self._semantics.linearize(lines) if ancestor.of != of)[:MAX_ANCESTORS]
+            chains.append(self.views(base))
+            self.memo.spend(len(chains[-1]))
+        return tuple(ancestor for ancestor in self._semantics.linearize(chains) if ancestor.of != of)[:MAX_ANCESTORS]
 
     def lineage(self, of: Declaration | External) -> list[Declaration | External]:
         """The type, then its ancestors."""
@@ -111,13 +111,13 @@ class Hierarchy:
         return next((found for found in self.ancestors_of(instance) if found.of == ancestor), None)
 
     def distance(self, of: Declaration | External, ancestor: Declaration | External) -> int | None:
-        """0 for the type itself, more the later the ancestor comes; None if it is no ancestor."""
-        line = self.lineage(of)
-        return line.index(ancestor) if ancestor in line else None
+        """Return the index in the look-up order: 0 for the type itself, and None if it is not an ancestor."""
+        order = self.lineage(of)
+        return order.index(ancestor) if ancestor in order else None
 
     @memoised(())
     def extensions(self, of: Declaration | External, member: str) -> tuple[Declaration, ...]:
-        """The blocks that add this member to the type from outside; with no member, those that add bases."""
+        """Return the extensions that add this member to the type. With no member, return those that add bases."""
         if not self._semantics.has_extensions:
             return ()
         published = self._resolver.published(extension_key(spelling(of.name).rpartition(".")[2], member))
@@ -133,7 +133,7 @@ class Hierarchy:
         return Value(tuple(self._resolver.types.as_instance(atom) or atom for atom in extended.options))
 
     def blanket_extensions(self, member: str) -> list[Declaration]:
-        """The blocks that add this member to every type within some bounds."""
+        """Return the extensions that add this member to every type within some bounds."""
         if not self._semantics.has_extensions:
             return []
         published = self._resolver.published(extension_key(ANY_TYPE, member))
@@ -147,7 +147,7 @@ class Hierarchy:
         blocks = self.extensions(of, name) if self._semantics.has_extensions else ()
         if not blocks:
             return own
-        # What a block adds on its own account hides what another adds for the sake of a base.
+        # A member from a plain extension hides one from an extension that implements a base.
         blocks = tuple(block for block in blocks if bool(block.symbol.bases) == bool(blocks[0].symbol.bases))
         added = [self._resolver.bound(block.unit, block.key, name) for block in blocks]
         return self._semantics.merged(union(filter(None, [own, *added])))
@@ -155,10 +155,10 @@ class Hierarchy:
     @memoised(None)
     def member(self, of: Declaration | External, name: str, after: Declaration | None) -> Value | None:
         """The declarations of a member, without a receiver. With `after`, only in the ancestors that follow it."""
-        line = self.lineage(of)
+        order = self.lineage(of)
         found: Value | None = None
         may_be_hidden = False  # by an earlier base whose members are not known
-        for owner in line[line.index(after) + 1 if after in line else 0 :]:
+        for owner in order[order.index(after) + 1 if after in order else 0 :]:
             if (here := self.own_member(owner, name)) is None:
                 may_be_hidden |= type(owner) is External and not self._semantics.is_marker(owner.name)
                 continue
@@ -166,7 +166,7 @@ class Hierarchy:
                 found = here.marked(may_be_hidden)
             elif found.of_kind(Function):
                 found = union([found, Value(tuple(here.of_kind(Function)))])
-            elif _outranks(here, found):
+            elif _inherited_wins(here, found):
                 return here
             if not (_is_undeclared(found) or (self._semantics.inherits_overloads and found.of_kind(Function))):
                 break
@@ -184,7 +184,7 @@ def _is_undeclared(member: Value) -> bool:
     return all(type(atom) is Variable and not atom.declaration.has(Flag.DECLARED) for atom in member.options)
 
 
-def _outranks(inherited: Value, own: Value) -> bool:
-    """Assigning to `self.x` makes no new member where an ancestor has declared one."""
+def _inherited_wins(inherited: Value, own: Value) -> bool:
+    """Whether the inherited member wins: assigning to `self.x` makes no new member if an ancestor declares one."""
     is_field = all(variable.declaration.has(Flag.FIELD) for variable in own.of_kind(Variable))
     return is_field and not _is_undeclared(inherited)

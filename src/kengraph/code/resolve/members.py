@@ -1,4 +1,4 @@
-"""`value.name`, for every kind of value."""
+"""Resolve `value.name` for every kind of value."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ from kengraph.code.resolve.workspace import Declaration
 if TYPE_CHECKING:
     from kengraph.code.resolve.resolver import Resolver
 
-_MAX_DELEGATION = 6  # smart pointers inside one another
+_MAX_DELEGATION = 6  # of nested smart pointers
 _MAX_EXTERNAL_NAME = 200
 
 
@@ -39,8 +39,8 @@ class Members:
         self._hierarchy = resolver.hierarchy
 
     def of(self, owner: Value, name: str) -> Value:
-        """Never nothing: what the project does not declare gets its external name, or is unknown."""
-        found = [self.find(atom, name) or self._outside(atom, name) for atom in owner.options]
+        """Never returns an empty value: a member that the project does not declare is external or unknown."""
+        found = [self.find(atom, name) or self._external_member(atom, name) for atom in owner.options]
         return union(found, owner.inferred or (len(found) > 1 and UNKNOWN in found)) if found else UNKNOWN
 
     def find_in(self, owner: Value, name: str) -> Value | None:
@@ -48,7 +48,7 @@ class Members:
         return union(found, owner.inferred) if found else None
 
     def find(self, atom: Atom, name: str, depth: int = 0) -> Value | None:
-        """A member that is known to exist."""
+        """Return a member only if it is known to exist."""
         if type(atom) is Module:
             return self._of_module(atom, name)
         if type(atom) is Namespace:
@@ -61,7 +61,7 @@ class Members:
             for delegate in self._semantics.delegates(atom):
                 if found := self.find(delegate, name, depth + 1):
                     return found
-        return self._from_blanket(atom, name) or self._semantics.missing_member(atom, name)
+        return self._from_blanket_extension(atom, name) or self._semantics.missing_member(atom, name)
 
     def instances_behind(self, atom: Atom) -> list[Instance]:
         """The instances whose members an atom has."""
@@ -83,7 +83,7 @@ class Members:
     def _of_namespace(self, namespace: Namespace, name: str) -> Value | None:
         return self._semantics.namespace_member(namespace, name)
 
-    def _from_blanket(self, atom: Atom, name: str) -> Value | None:
+    def _from_blanket_extension(self, atom: Atom, name: str) -> Value | None:
         for block in self._hierarchy.blanket_extensions(name):
             owned = [instance.of for instance in self.instances_behind(atom)]
             parameters = self._hierarchy.extended_by(block).of_kind(TypeParameter)
@@ -93,8 +93,8 @@ class Members:
                 return _with_receiver(found, atom)
         return None
 
-    def _outside(self, atom: Atom, name: str) -> Value:
-        """The name that a member has outside the project, if that is the only place where it can be."""
+    def _external_member(self, atom: Atom, name: str) -> Value:
+        """Return a member's external name, if exactly one external owner could have it."""
         if atom == Namespace(""):
             return self._semantics.external(spelling(name))
         if type(atom) is External or (type(atom) is Namespace and self._semantics.namespaces_are_open):
@@ -103,18 +103,20 @@ class Members:
             owners, is_inherited = [atom.name] if atom.unit and atom.unit.is_prelude else [], False
         else:
             instances = self.instances_behind(atom)
-            outer = [of for instance in instances for of in self._outermost(instance.of)]
-            owners, is_inherited = list(map(external_name, outer)), bool(outer) and outer[0] != instances[0].of
+            external = [of for instance in instances for of in self._nearest_external_types(instance.of)]
+            owners, is_inherited = list(map(external_name, external)), bool(external) and external[0] != instances[0].of
         if len(owners) != 1 or not 0 < len(owners[0]) < _MAX_EXTERNAL_NAME:
             return UNKNOWN
         return self._semantics.external(f"{owners[0]}.{spelling(name)}").marked(is_inherited)
 
     @memoised(())
-    def _outermost(self, of: Declaration | External) -> tuple[Declaration | External, ...]:
-        """The first types outside the project on each line of a type's ancestry."""
+    def _nearest_external_types(self, of: Declaration | External) -> tuple[Declaration | External, ...]:
+        """Return the first external type on each of a type's inheritance chains."""
         if type(of) is not Declaration or of.unit.is_prelude:
             return (of,) if of == UNKNOWN_BASE or not self._semantics.is_marker(external_name(of)) else ()
-        return tuple({outer: None for base in self._hierarchy.bases(of) for outer in self._outermost(base.of)})
+        return tuple(
+            {external: None for base in self._hierarchy.bases(of) for external in self._nearest_external_types(base.of)}
+        )
 
 
 def external_name(of: Declaration | External) -> str:

@@ -1,7 +1,7 @@
-"""Sum up what an answer looked at, through all the answers that it used.
+"""Collect the dependencies of a query, including those of all the queries that it used.
 
-In a large project a few answers rest on much of it, and most files use them. So a long list is stated once, as a
-group, and whoever uses that answer depends on the group's id alone.
+In a large project, a few queries depend on much of it, and most files use them. So a long list of dependencies is
+stored once, as a group, and whatever uses that query depends only on the id of the group.
 """
 
 from __future__ import annotations
@@ -12,40 +12,40 @@ MAX_UNGROUPED = 64
 
 
 class Trail:
-    """Of one answer."""
+    """One query's direct dependencies, and the queries that it ran."""
 
-    __slots__ = ("asked", "looked_at", "summary", "visit")
+    __slots__ = ("dependencies", "subqueries", "summary", "visit")
 
     def __init__(self) -> None:
-        self.looked_at: list[int] = []
-        self.asked: list[Trail] = []
+        self.dependencies: list[int] = []
+        self.subqueries: list[Trail] = []
         self.summary: tuple[int, ...] | None = None
         self.visit = 0
 
 
 class Summariser:
-    """Tarjan's algorithm, since answers that used one another in a cycle share one summary."""
+    """Uses Tarjan's algorithm, since the queries in a cycle all have the same dependencies."""
 
     def __init__(self) -> None:
-        self.groups: list[Group] = []  # the new ones, each after those inside it
+        self.groups: list[Group] = []  # new groups, each after the groups that it contains
         self._known: set[int] = set()
         self._unfinished: list[Trail] = []
 
-    def all_behind(self, question: Trail) -> set[int]:
-        found = set(question.looked_at)
-        for trail in set(question.asked):
+    def all_dependencies(self, query: Trail) -> set[int]:
+        found = set(query.dependencies)
+        for trail in set(query.subqueries):
             if trail.summary is None:
                 self._visit(trail)
             found.update(trail.summary or ())
         return found
 
     def _visit(self, trail: Trail) -> int:
-        """Returns the earliest unfinished visit that it leads to."""
+        """Return the visit number of the earliest unfinished query that this one leads to."""
         self._unfinished.append(trail)
         earliest = trail.visit = len(self._unfinished)
-        for asked in trail.asked:
-            if asked.summary is None:
-                earliest = min(earliest, asked.visit or self._visit(asked))
+        for subquery in trail.subqueries:
+            if subquery.summary is None:
+                earliest = min(earliest, subquery.visit or self._visit(subquery))
         if earliest == trail.visit:
             self._finish(self._unfinished[earliest - 1 :])
             del self._unfinished[earliest - 1 :]
@@ -54,11 +54,11 @@ class Summariser:
     def _finish(self, cycle: list[Trail]) -> None:
         found: set[int] = set()
         for trail in cycle:
-            found.update(trail.looked_at, *[asked.summary or () for asked in trail.asked])
+            found.update(trail.dependencies, *[subquery.summary or () for subquery in trail.subqueries])
         summary = tuple(found) if len(found) <= MAX_UNGROUPED else (self._grouped(found),)
         for trail in cycle:
             trail.summary = summary
-            del trail.looked_at, trail.asked
+            del trail.dependencies, trail.subqueries
 
     def _grouped(self, dependencies: set[int]) -> int:
         group = group_of(dependencies)

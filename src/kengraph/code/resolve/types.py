@@ -85,7 +85,9 @@ class Types:
             ]
         if not found:
             return UNKNOWN if types.options else types
-        return Value(union(found + [UNKNOWN] * (Unknown() in types.options)).options)
+        if Unknown() in types.options:
+            found.append(UNKNOWN)
+        return Value(union(found).options)
 
     def as_instance(self, atom: Atom) -> Instance | None:
         if type(atom) is Row:
@@ -98,7 +100,7 @@ class Types:
         return any(self._resolver.hierarchy.distance(instance.of, ancestor) is not None for instance in instances)
 
     def narrowed(self, value: Value, tested: Value, passed: bool) -> Value:
-        """A value after a test for one of some types."""
+        """Narrow a value by a test for one or more types, which it `passed` or failed."""
         listed = items_of(tested)
         wanted = self.instances(union(listed) if listed else tested)
         classes = wanted.of_kind(Instance)
@@ -111,7 +113,7 @@ class Types:
         return union([one(atom) for atoms in found for atom in atoms])
 
     def assigned(self, value: Value, declared: Value) -> Value:
-        """A declared variable after an assignment: what was assigned, unless the declaration says more."""
+        """Return a declared variable's value after an assignment: the assigned value, unless its type is vaguer."""
 
         def refined(atom: Atom) -> Value:
             own = class_of(atom)
@@ -125,11 +127,11 @@ class Types:
         return union([refined(atom) for atom in value.options]) if value.options else declared
 
     def filled_in(self, value: Value, instance: Instance) -> Value:
-        """A type written inside a generic class, as one instance of that class has it."""
+        """Substitute an instance's type arguments into a type that is written inside its class."""
         return substitute(value, self._resolver.hierarchy.arguments_of(instance))
 
     def known_from_receiver(self, member: Function | Variable) -> Known:
-        """What the type parameters of a member's class are for its receiver, and its own if they are given."""
+        """Return the type arguments of a member's class, from its receiver, plus the member's own explicit ones."""
         known = self._known_from_class(member)
         if type(member) is Function and member.arguments:
             names = self._resolver.hierarchy.type_parameters(member.declaration)
@@ -162,7 +164,11 @@ class Types:
         if depth > _MAX_UNIFICATION_DEPTH or not value.is_known:
             return
         shaped = [atom for atom in pattern.options if type(atom) is not TypeParameter]
-        rest = [atom for atom in value.options if not [s for s in shaped if self._match(s, atom, known, depth + 1)]]
+        rest = []
+        for atom in value.options:
+            matches = [self._match(shape, atom, known, depth + 1) for shape in shaped]  # all run: each adds to `known`
+            if not any(matches):
+                rest.append(atom)
         for parameter in pattern.of_kind(TypeParameter) if rest else ():
             if parameter.name not in known or not known[parameter.name].is_known:
                 known[parameter.name] = Value(tuple(rest), value.inferred)
@@ -175,7 +181,7 @@ class Types:
         return pairs is not None
 
     def _corresponding(self, pattern: Atom, atom: Atom, depth_left: int = 3) -> list[tuple[Value, Value]] | None:
-        """The parts of a value that stand where those of the pattern do; None if it has another shape."""
+        """Pair each part of the pattern with the matching part of the value. Return None if their shapes differ."""
         resolver = self._resolver
         if type(pattern) is Type:
             return [(one(pattern.of), self.instances(one(atom)))] if type(atom) in (Type, External) else None

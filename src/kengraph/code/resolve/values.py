@@ -10,7 +10,7 @@ from msgspec import Struct
 from kengraph.code.facts import TOP_LEVEL
 from kengraph.code.resolve.workspace import Declaration, Unit
 
-MAX_ALTERNATIVES = 24  # a value that could be more things than this is as good as unknown
+MAX_ALTERNATIVES = 24  # a value with more alternatives is treated as unknown
 MAX_TYPE_SIZE = 48  # atoms in a nested type; `x = (x, x)` would otherwise double it with every line
 MAX_VALUE_SIZE = 2_000  # the same, counting also the bounds, receivers and type arguments that its atoms carry
 
@@ -18,12 +18,12 @@ A = TypeVar("A")
 
 
 class _Frozen(Struct, frozen=True, cache_hash=True):
-    """Not `gc=False`: a value leads through its declaration to the memo that holds it, and that cycle must be freed."""
+    """Must not use `gc=False`: a value, its declaration and the memo form a cycle that the collector has to free."""
 
 
 class Value(_Frozen, frozen=True):
     options: tuple[Atom, ...]
-    inferred: bool = False  # some step towards it was not declared
+    inferred: bool = False  # some step on the way to it had no declared type
 
     @property
     def is_known(self) -> bool:
@@ -37,7 +37,7 @@ class Value(_Frozen, frozen=True):
         return [atom.text for atom in self.of_kind(Text)]
 
     def keeping(self, atoms: Iterable[Atom]) -> Value | None:
-        """With these in place of its alternatives. None if there are none."""
+        """Return a copy with these alternatives, or None if there are none."""
         options = tuple(atoms)
         return Value(options, self.inferred) if options else None
 
@@ -57,7 +57,7 @@ class External(_Frozen, frozen=True):
     """Something outside the project, known only by its dotted name."""
 
     name: str
-    # So that it can be asked what a Declaration can.
+    # Shared with `Declaration`, so that callers can treat the two alike.
     kind: ClassVar[str] = ""
     is_outside: ClassVar[bool] = True
 
@@ -153,13 +153,15 @@ def union(values: Iterable[Value], inferred: bool = False) -> Value:
     if len(found) == 1:
         return found[0].marked(inferred)
     options = tuple({atom: None for value in found for atom in value.options})
-    if len(options) > MAX_ALTERNATIVES and not all(type(atom) is Function for atom in options):  # overloads are one
+    if len(options) > MAX_ALTERNATIVES and not all(
+        type(atom) is Function for atom in options
+    ):  # overloads count as one
         return UNKNOWN
     return Value(options, inferred or any(value.inferred for value in found))
 
 
 def mapped(value: Value, change: Callable[[Atom], Value]) -> Value:
-    """What becomes of each alternative. Unknown if there is none."""
+    """Apply `change` to each alternative, and return the union. Return unknown if there are no alternatives."""
     return union([change(atom) for atom in value.options], value.inferred) if value.options else UNKNOWN
 
 
@@ -191,7 +193,7 @@ def parts(value: Value) -> Iterator[Atom]:
 
 
 def bounded(value: Value) -> Value:
-    """For a value that has been put together from others."""
+    """Return a newly built value, or unknown if it is too large."""
     return value if sum(1 for _ in parts(value)) <= MAX_TYPE_SIZE and is_small(value) else UNKNOWN
 
 

@@ -1,4 +1,4 @@
-"""The project as the resolver sees it. Every question asked here is noted as a dependency."""
+"""The project as the resolver sees it. Every look-up made here is recorded as a dependency."""
 
 from __future__ import annotations
 
@@ -69,17 +69,17 @@ class Unit:
         return self.expressions[self.bound(scope, OPENED) or UNKNOWN_EXPR][2]
 
     def alternatives(self, expression: int) -> tuple[int, ...]:
-        """All that is published or exported under one key is stored as one union."""
+        """Split a union into its alternatives. Everything published or exported under one key is one union."""
         op, _, operands = self.expressions[expression]
         return operands if op == Op.UNION else (expression,)
 
     def definitions(self, expression: int) -> list[Declaration]:
-        """Those among its alternatives, as they are declared: evaluating one could lead on to another."""
+        """Return the definitions among an expression's alternatives, unevaluated, since that could lead to others."""
         listed = (self.expressions[at] for at in self.alternatives(expression))
         return [found for op, key, _ in listed if op == Op.DEFINITION and (found := self.declaration(key))]
 
     def publishes(self, key: str) -> bool:
-        """For a prelude, which never changes."""
+        """Only for a prelude. It never changes, so no dependency is recorded."""
         return key in self._interface.published
 
     def published(self, key: str) -> int:
@@ -123,7 +123,7 @@ class Declaration:
 
     @property
     def parameters(self) -> tuple[Parameter, ...]:
-        """Of a function's first signature."""
+        """The parameters of a function's first signature."""
         return self.symbol.signatures[0].parameters
 
     @property
@@ -165,12 +165,12 @@ class Workspace:
         return path in self._folders
 
     def files_named(self, name: str) -> list[str]:
-        """`*.suffix` stands for every name that ends so."""
+        """Return the paths with this base name. `*.suffix` matches every name with that suffix."""
         self.memo.depend(dependencies.on_base_name(name))
         return self._by_base_name.get(name, [])
 
     def text(self, path: str) -> str | None:
-        """Of a manifest."""
+        """Return the text of a manifest."""
         self.memo.depend(on_text(path))
         return self._source.text(path) if path in self._paths else None
 
