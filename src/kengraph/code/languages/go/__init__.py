@@ -7,10 +7,8 @@ from kengraph.code.languages.blanking import blanked
 from kengraph.code.languages.stumbles import Stumble, without_stumbles
 
 _STUMBLES: tuple[Stumble, ...] = (
-    (
-        rb"(new)(?<!\wnew)\((?:[-\"`\d]|(?!func\b)[\w.]+(?:\(| ?[-+*/]))",
-        b"_",
-    ),  # of a value, where the grammar wants a type
+    # `new` with a value, where the grammar expects a type
+    (rb"(new)(?<!\wnew)\((?:[-\"`\d]|(?!func\b)[\w.]+(?:\(| ?[-+*/]))", b"_"),
     (rb"\nfunc \([^()\n]*\) \w+(\[[^\n]*?\])\(", blanked),  # a method's own type parameters
 )
 

@@ -14,27 +14,29 @@ _UNIX = (
 )
 _SYSTEMS = (*_UNIX, "windows", "js", "nacl", "plan9", "wasip1", "zos")
 _PROCESSOR = re.compile(r"386|amd64|arm(64)?|loong64|mips(64)?(le)?|ppc(64(le)?)?|riscv(64)?|s390x?|sparc(64)?|wasm")
-_ALSO_COUNTS_AS = {"android": "linux", "illumos": "solaris", "ios": "darwin"}
+_IMPLIED_SYSTEM = {"android": "linux", "illumos": "solaris", "ios": "darwin"}
 _SET_BY_GO = ("unix", "gc", "gccgo", "cgo", "race", "msan", "asan", "ignore")  # or by convention never set
 _MAX_TOKENS = 200
 
 
 def is_built(path: str, constraints: Sequence[str], platform: str) -> bool:
     system, _, processor = platform.partition("/")
-    tags = {system, processor, _ALSO_COUNTS_AS.get(system, system), "gc", "cgo", *["unix"] * (system in _UNIX)}
-    words = _suffixes(path)
+    tags = {system, processor, _IMPLIED_SYSTEM.get(system, system), "gc", "cgo"}
+    if system in _UNIX:
+        tags.add("unix")
+    words = _file_name_tags(path)
     if words and _PROCESSOR.fullmatch(words[-1]) and words.pop() not in tags:
         return False
     if words and words[-1] in _SYSTEMS and words[-1] not in tags:
         return False
     tokens = _tokens(constraints)
-    return not tokens or _any_of(tokens[::-1], tags)
+    return not tokens or _evaluate_expression(tokens[::-1], tags)
 
 
 def platform_for(path: str, constraints: Sequence[str], preferred: str) -> str | None:
     """The platform most like the preferred one that builds the file. None if it needs a tag of the project's own."""
     system, _, processor = preferred.partition("/")
-    named = [word for word in (*_suffixes(path), *_tokens(constraints)) if _PROCESSOR.fullmatch(word)]
+    named = [word for word in (*_file_name_tags(path), *_tokens(constraints)) if _PROCESSOR.fullmatch(word)]
     platforms = (f"{s}/{p}" for p in dict.fromkeys((processor, *named, "arm64", "386")) for s in (system, *_SYSTEMS))
     return next((platform for platform in platforms if is_built(path, constraints, platform)), None)
 
@@ -46,29 +48,30 @@ def custom_tags(constraints_of_files: Sequence[Sequence[str]]) -> list[str]:
     return sorted(tag for tag in tags if tag not in (*_SYSTEMS, *_SET_BY_GO) and not _PROCESSOR.fullmatch(tag))
 
 
-def _suffixes(path: str) -> list[str]:
+def _file_name_tags(path: str) -> list[str]:
     return paths.base_name(path).partition(".")[0].removesuffix("_test").split("_")[1:]
 
 
 def _tokens(constraints: Sequence[str]) -> list[str]:
-    """The older `+build` lines count only where there is no other: in them, a comma is `&&` and a space `||`."""
+    """Old `+build` lines count only without a `//go:build` line. In them, a comma is `&&` and a space `||`."""
     current = [line.removeprefix("//go:build") for line in constraints if line.startswith("//go:build")]
     older = ["||".join(line.partition("+build")[2].split()).replace(",", "&&") for line in constraints]
     expression = current[0] if current else "&&".join(f"({line})" for line in older)
     return re.findall(r"&&|\|\||[!()]|[\w.]+", expression)[:_MAX_TOKENS]
 
 
-def _any_of(tokens: list[str], tags: set[str]) -> bool:
-    """Takes its tokens from the end of the list."""
-    alternatives = [[_operand(tokens, tags)]]
+def _evaluate_expression(tokens: list[str], tags: set[str]) -> bool:
+    """`tokens` is reversed, and is consumed from its end."""
+    alternatives = [[_evaluate_operand(tokens, tags)]]
     while tokens and (operator := tokens.pop()) != ")":
-        alternatives += [[]] * (operator == "||")
-        alternatives[-1].append(_operand(tokens, tags))
+        if operator == "||":
+            alternatives.append([])
+        alternatives[-1].append(_evaluate_operand(tokens, tags))
     return any(map(all, alternatives))
 
 
-def _operand(tokens: list[str], tags: set[str]) -> bool:
+def _evaluate_operand(tokens: list[str], tags: set[str]) -> bool:
     token = tokens.pop() if tokens else ""
     if token == "!":
-        return not _operand(tokens, tags)
-    return _any_of(tokens, tags) if token == "(" else token in tags or token.startswith("go1.")
+        return not _evaluate_operand(tokens, tags)
+    return _evaluate_expression(tokens, tags) if token == "(" else token in tags or token.startswith("go1.")

@@ -28,7 +28,7 @@ ANY = External("any")
 
 class _Match(NamedTuple):
     interface: Declaration
-    methods: tuple[tuple[Declaration, Declaration], ...]  # the type's, each with the interface's
+    methods: tuple[tuple[Declaration, Declaration], ...]  # pairs of the type's method and the interface's
 
 
 class Interfaces:
@@ -38,7 +38,7 @@ class Interfaces:
         self._hierarchy = resolver.hierarchy
 
     def edges_of_type(self, type_: Declaration) -> Iterator[tuple[Declaration, str, Declaration]]:
-        """With `overrides` for the promoted methods that satisfy an interface only as a part of this type."""
+        """`implements` edges, and `overrides` for promoted methods that satisfy an interface only through this type."""
         embedded = {base.of for base in self._hierarchy.bases(type_)}
         matches = self._matches(type_)
         yield from ((type_, "implements", match.interface) for match in matches if match.interface not in embedded)
@@ -57,25 +57,26 @@ class Interfaces:
 
     @memoised(())
     def _matches(self, type_: Declaration) -> tuple[_Match, ...]:
-        has, found = self._method_names(type_), []
-        has_all = set(has).issuperset
-        for first in ("", *has) if has else ():
-            for interface, needs in self._starting_with(first):
-                if has_all(needs):
-                    pairs = [pair for name in needs if (pair := self._matching(type_, interface, name))]
-                    found += [_Match(interface, tuple(pairs))] * (len(pairs) == len(needs))
+        method_set, found = self._method_names(type_), []
+        has_all = set(method_set).issuperset
+        for first in ("", *method_set) if method_set else ():
+            for interface, required in self._interfaces_by_first_method(first):
+                if has_all(required):
+                    pairs = [pair for name in required if (pair := self._matching_methods(type_, interface, name))]
+                    if len(pairs) == len(required):
+                        found.append(_Match(interface, tuple(pairs)))
         return tuple(found)
 
     @memoised(())
-    def _starting_with(self, method: str) -> tuple[tuple[Declaration, tuple[str, ...]], ...]:
-        """Interfaces, each with all its methods' names."""
+    def _interfaces_by_first_method(self, method: str) -> tuple[tuple[Declaration, tuple[str, ...]], ...]:
+        """The interfaces whose first method has this name, each with the names of all its methods."""
         published = self._resolver.published(f"interface with {method}", True).of_kind(Type)
         interfaces = filter(None, map(class_of, published))
-        return tuple((interface, needs) for interface in interfaces if (needs := self._method_names(interface)))
+        return tuple((interface, required) for interface in interfaces if (required := self._method_names(interface)))
 
     @memoised(())
     def _method_names(self, type_: Declaration) -> tuple[str, ...]:
-        """Its own and those of what it embeds. Empty for an interface that asks for more than methods we know."""
+        """The method set, with promoted methods. Empty for an interface that lists types or embeds an unknown one."""
         names: list[str] = []
         for of in self._hierarchy.lineage(type_):
             if isinstance(of, Declaration) and of.kind == "interface" and not of.has(GoFlag.LISTS_TYPES):
@@ -87,7 +88,7 @@ class Interfaces:
                 names += published.texts
         return tuple(dict.fromkeys(names))
 
-    def _matching(
+    def _matching_methods(
         self, type_: Declaration, interface: Declaration, name: str
     ) -> tuple[Declaration, Declaration] | None:
         own, wanted = (
@@ -101,7 +102,7 @@ class Interfaces:
         if methods[0].is_variadic != methods[1].is_variadic:
             return None
         offered, needed = map(self._signature, methods)
-        return methods if offered and needed and _agree(offered, needed) else None
+        return methods if offered and needed and _may_be_identical(offered, needed) else None
 
     @memoised(None)
     def _signature(self, method: Declaration) -> Closure:
@@ -110,24 +111,24 @@ class Interfaces:
         return Closure(self._resolver.result(method, 0), parameters[has_receiver:])
 
 
-def _agree(mine: Atom, theirs: Atom) -> bool:
+def _may_be_identical(mine: Atom, theirs: Atom) -> bool:
     """Whether two types can be the same. What is unknown, or a type parameter, agrees with anything."""
     match mine, theirs:
         case Closure(), Closure():
-            return _all_agree((mine.result, *mine.parameters), (theirs.result, *theirs.parameters))
+            return _all_may_be_identical((mine.result, *mine.parameters), (theirs.result, *theirs.parameters))
         case Row(), Row():
-            return _all_agree(mine.items, theirs.items)
+            return _all_may_be_identical(mine.items, theirs.items)
         case Instance(), Instance():
             are_anonymous = all(own and not own.name for own in map(class_of, (mine, theirs)))
-            return are_anonymous or (mine.of == theirs.of and _all_agree(mine.arguments, theirs.arguments))
+            return are_anonymous or (mine.of == theirs.of and _all_may_be_identical(mine.arguments, theirs.arguments))
         case (Row(), _) | (_, Row()):
             return False
     return not all(isinstance(atom, Closure | Instance) for atom in (mine, theirs))
 
 
-def _all_agree(ours: tuple[Value, ...], others: tuple[Value, ...]) -> bool:
+def _all_may_be_identical(ours: tuple[Value, ...], others: tuple[Value, ...]) -> bool:
     return len(ours) == len(others) and all(
-        _agree(mine.options[0], theirs.options[0])
+        _may_be_identical(mine.options[0], theirs.options[0])
         if mine.options and theirs.options
         else mine.options == theirs.options
         for mine, theirs in zip(ours, others, strict=True)

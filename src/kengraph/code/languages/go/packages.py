@@ -18,8 +18,8 @@ _MODULE = re.compile(r'(?m)^[ \t]*+module\s++"?([^\s"]+)')
 _LOCAL_REPLACEMENT = re.compile(
     r'(?m)^[ \t]*+(?:replace[ \t]++)?"?([^\s"=]++)"?(?:[ \t]++v[^\s=]++)?[ \t]*+=>[ \t]*+"?(\.[^\s"]*)'
 )
-_USED = re.compile(r'(?m)^[ \t]*+(?:use[ \t(]++)?"?([^\s"()]++)"?[ \t)]*+(?://.*)?$')  # a folder, in go.work
-_NOT_IN_A_NAME = re.compile(r"^.*/(?!v\d+$)(go-)?|([-.]go)?([/.]v\d+)?$")
+_USE_DIRECTIVE = re.compile(r'(?m)^[ \t]*+(?:use[ \t(]++)?"?([^\s"()]++)"?[ \t)]*+(?://.*)?$')  # a folder, in go.work
+_NOT_IN_PACKAGE_NAME = re.compile(r"^.*/(?!v\d+$)(go-)?|([-.]go)?([/.]v\d+)?$")
 _MAX_REPLACEMENTS = 5_000  # in one manifest
 _MAX_PARTS = 100  # of an import path
 # The folders of the standard library that have packages below them.
@@ -67,8 +67,8 @@ class Packages:
         root = self._root_path()
         ours = [
             ending
-            for start, ending in _splits(path)
-            if start == root or "/" in ending or (not start and "." in ending)  # or too long to be chance
+            for start, ending in _root_and_folder_splits(path)
+            if start == root or "/" in ending or (not start and "." in ending)  # or too long to be a coincidence
         ]
         return in_gopath + ours
 
@@ -77,11 +77,11 @@ class Packages:
         """The folder of each module that code in a folder can import."""
         around = (folder, *paths.ancestors(folder))
         own = next((above for above in around if self._workspace.has_file(paths.join(above, "go.mod"))), None)
-        used = {module for above in around for module in self._used(above)}
+        used = {module for above in around for module in self._workspace_modules(above)}
         modules = {}
         for name, folders in self._modules().items():
             linked = [found for found in folders if found in used or found == own]
-            if meant := linked or [found for found in folders if self._is_source_of(name, found, folder, own)]:
+            if meant := linked or [found for found in folders if self._is_published_source(name, found, folder, own)]:
                 # Of several with one name, such as copies among test data, the nearest is meant.
                 modules[name] = max(meant, key=lambda f: (len(posixpath.commonpath([f, folder])), -f.count("/")))
         for manifest in ("go.mod", "go.work"):
@@ -89,8 +89,8 @@ class Packages:
                 modules |= self._replacements(paths.join(above, manifest))
         return modules
 
-    def _is_source_of(self, name: str, module: str, importer: str, own: str | None) -> bool:
-        """Whether a module that nothing links is the one published under its name, as in a repository beside ours."""
+    def _is_published_source(self, name: str, module: str, importer: str, own: str | None) -> bool:
+        """Whether a module that go.work does not list is the one published under its name, as a sibling checkout is."""
         if is_example_or_test(module, seen_from=importer):
             return False
         if own is None or module in paths.ancestors(own):
@@ -104,8 +104,8 @@ class Packages:
         return True
 
     @memoised(())
-    def _used(self, folder: str) -> tuple[str, ...]:
-        listed = _USED.findall(self._workspace.text(paths.join(folder, "go.work")) or "")
+    def _workspace_modules(self, folder: str) -> tuple[str, ...]:
+        listed = _USE_DIRECTIVE.findall(self._workspace.text(paths.join(folder, "go.work")) or "")
         return tuple(paths.within(folder, path) for path in listed[:_MAX_REPLACEMENTS])
 
     @memoised({})
@@ -126,18 +126,20 @@ class Packages:
         """With no go.mod, the root's import path is the one under which most of the tree's packages are imported."""
         root, votes = self._importable(""), Counter[str]()
         for imported in self._resolver.published("imports", True).texts:
-            votes.update(start for start, ending in _splits(imported) if ending and self._importable(ending))
-            if root and root.name == ":" + _NOT_IN_A_NAME.sub("", imported) and "." in imported:
+            votes.update(
+                start for start, ending in _root_and_folder_splits(imported) if ending and self._importable(ending)
+            )
+            if root and root.name == ":" + _NOT_IN_PACKAGE_NAME.sub("", imported) and "." in imported:
                 votes[imported] += 1
         most = max(votes.values(), default=0)
         best = [start for start, count in votes.items() if count == most]
         if len(best) > 1 and root:
-            best = [start for start in best if root.name == ":" + _NOT_IN_A_NAME.sub("", start)]
+            best = [start for start in best if root.name == ":" + _NOT_IN_PACKAGE_NAME.sub("", start)]
         return best[0] if len(best) == 1 else None
 
 
-def _splits(path: str) -> list[tuple[str, str]]:
-    """Each way to read an import path as that of the root, then a folder. None for the standard library."""
+def _root_and_folder_splits(path: str) -> list[tuple[str, str]]:
+    """Each way to split an import path into the root's import path and a folder. Empty for the standard library."""
     parts = path.split("/")
     if _STANDARD_PARENTS.match(path) or len(parts) > _MAX_PARTS or (len(parts) == 1 and "." not in path):
         return []

@@ -40,8 +40,8 @@ from kengraph.model import paths
 
 _BUILTIN_TYPES = re.compile(r"bool|byte|comparable|complex\d+|float\d+|rune|string|u?int\d*|uintptr")
 _BUILTIN_FUNCTIONS = re.compile(r"cap|clear|close|complex|copy|delete|imag|len|make|new|panic|print(ln)?|real|recover")
-_SAME_TYPE = {"byte": "uint8", "rune": "int32"}
-_MAX_UNDERLYING = 8
+_TYPE_ALIASES = {"byte": "uint8", "rune": "int32"}
+_MAX_UNDERLYING_DEPTH = 8
 
 
 class GoSemantics(Semantics):
@@ -92,12 +92,12 @@ class GoSemantics(Semantics):
 
     @memoised(None)
     def _on_its_own_platform(self, unit: Unit, package: Namespace, name: str) -> Value | None:
-        """A file that is not built here uses the definitions that are built with it, and not their twins."""
+        """A file that is not built here uses the definitions that are built with it, not this platform's."""
         if own := self.resolver.bound(unit, TOP_LEVEL, name):
             return own
-        twins = self.resolver.publishers(namespace_key(package.name, name))
-        if len(twins) > 1 and (platform := self._platform_for(unit)):
-            for file, _ in twins:
+        variants = self.resolver.publishers(namespace_key(package.name, name))
+        if len(variants) > 1 and (platform := self._platform_for(unit)):
+            for file, _ in variants:
                 if is_built(file.path, self._constraints(file), platform):
                     return self.resolver.bound(file, TOP_LEVEL, name)
         return None
@@ -110,7 +110,7 @@ class GoSemantics(Semantics):
         if found := self.resolver.in_prelude(self.main_prelude, name):
             return found
         if name == ANY.name or _BUILTIN_TYPES.fullmatch(name):
-            return one(Type(Instance(External(_SAME_TYPE.get(name, name)))))
+            return one(Type(Instance(External(_TYPE_ALIASES.get(name, name)))))
         if _BUILTIN_FUNCTIONS.fullmatch(name):
             return one(External(f"builtin.{name}"))
         for imported in unit.opened(EXPORTS):
@@ -131,13 +131,13 @@ class GoSemantics(Semantics):
             generic = first_class(subject)
             parameters = self.resolver.hierarchy.type_parameters(generic)[int(detail) :] if generic else ()
             return types_of(Value(parameters[0].bounds)) if parameters else UNKNOWN
-        return union([self._ranged(atom) for atom in subject.options], subject.inferred)
+        return union([self._range_values(atom) for atom in subject.options], subject.inferred)
 
     def _in_own_package(self, unit: Unit, name: str) -> Value:
         package = self._packages.of(unit)
         return (package and self.opened_member(unit, one(package), name)) or UNKNOWN
 
-    def _ranged(self, atom: Atom) -> Value:
+    def _range_values(self, atom: Atom) -> Value:
         iterator = self.resolver.calls.as_closure(atom)
         if iterator and iterator.parameters and iterator.parameters[0].options:
             yielder = self.resolver.calls.as_closure(iterator.parameters[0].options[0])
@@ -157,10 +157,10 @@ class GoSemantics(Semantics):
     def missing_member(self, atom: Atom, name: str) -> Value | None:
         if type(atom) is Namespace:
             return UNKNOWN
-        return self._method_of_twin(atom, name) or self._of_underlying_struct(atom, name)
+        return self._method_on_other_platform(atom, name) or self._member_of_underlying_struct(atom, name)
 
-    def _method_of_twin(self, atom: Atom, name: str) -> Value | None:
-        """A method of a type for another platform, which the same method of its twin would hide."""
+    def _method_on_other_platform(self, atom: Atom, name: str) -> Value | None:
+        """A method of a type for another platform, which this platform's method of the same name would hide."""
         own = class_of(atom)
         if own is None or self.is_active(own.unit):
             return None
@@ -170,7 +170,7 @@ class GoSemantics(Semantics):
                 return Value(tuple(methods_on(atom, self.resolver.bound(extension.unit, extension.key, name))))
         return None
 
-    def _of_underlying_struct(self, atom: Atom, name: str) -> Value | None:
+    def _member_of_underlying_struct(self, atom: Atom, name: str) -> Value | None:
         """After `type B A`, a B has the fields of A and what they promote, but none of its methods."""
         underlying = self._underlying(atom)
         struct = class_of(underlying)
@@ -194,9 +194,9 @@ class GoSemantics(Semantics):
         return () if underlying is None or (own and own.kind == "struct") else (underlying,)
 
     def _underlying(self, atom: Atom) -> Atom | None:
-        """Of a defined type, through however many definitions."""
+        """The underlying type of a defined type, following a chain of definitions."""
         found = None
-        for _ in range(_MAX_UNDERLYING):
+        for _ in range(_MAX_UNDERLYING_DEPTH):
             instances = self.resolver.members.instances_behind(found or atom)
             own = class_of(instances[0]) if instances else None
             if own is None or not own.has(GoFlag.HAS_UNDERLYING):
