@@ -42,11 +42,11 @@ class Layout:
         if is_regular:
             found_here = self._module_at(paths.join(paths.parent(package.path), name))
             return found_here or (
-                self._renamed_below(self.module_name(package.path), name) if self._renamed() else None
+                self._remapped_subpackage(self.module_name(package.path), name) if self._remapped_packages() else None
             )
         if package.unit is not None or self._workspace.has_file(package.path):
             return None
-        if renamed := self._renamed_below(package.name.replace("/", "."), name):
+        if renamed := self._remapped_subpackage(package.name.replace("/", "."), name):
             return renamed
         places = [package.path, *(paths.join(root, package.name) for root in self._project_roots() if package.name)]
         found = [
@@ -58,7 +58,7 @@ class Layout:
 
     def module_name(self, path: str) -> str:
         folders = list(paths.ancestors(path))
-        renamed = [(folder, name) for _, name, folder in self._renamed() if folder in folders]
+        renamed = [(folder, name) for _, name, folder in self._remapped_packages() if folder in folders]
         if renamed:
             folder, package = max(renamed, key=lambda found: len(found[0]))
             inside = paths.without_suffix(path[len(folder) :].lstrip("/")).replace("/", ".")
@@ -74,9 +74,9 @@ class Layout:
 
     @memoised(())
     def _absolute(self, folder: str, name: str) -> tuple[Module, ...]:
-        """What the name could mean, best first. Two are enough: a file never imports itself."""
+        """The modules that an absolute import could mean, best first. Two are enough: a file never imports itself."""
         relative, top = name.replace(".", "/"), name.partition(".")[0]
-        if renamed := self._in_renamed(folder, name):
+        if renamed := self._in_remapped_package(folder, name):
             return (renamed,)
         modules: list[Module] = []
         namespaces: list[Module] = []
@@ -89,15 +89,15 @@ class Layout:
                 (modules if self._workspace.has_file(found.path) else namespaces).append(found)
             if len(modules) == 2:
                 break
-        if len(modules) == 2 and self._are_rivals(folder, modules, len(relative)):
+        if len(modules) == 2 and self._is_ambiguous(folder, modules, len(relative)):
             return (AMBIGUOUS,)
         return tuple(modules + ([] if top in _STANDARD_LIBRARY else namespaces))
 
-    def _in_renamed(self, importer: str, name: str) -> Module | None:
+    def _in_remapped_package(self, importer: str, name: str) -> Module | None:
         """A module of a package that its manifest maps to a folder of another name. The longest name counts."""
         fitting = [
             (package, folder, project)
-            for project, package, folder in self._renamed()
+            for project, package, folder in self._remapped_packages()
             if f"{name}.".startswith(f"{package}.") and self._provides(project, name.partition(".")[0], importer)
         ]
         near = [found for found in fitting if _is_inside(importer, found[2])]
@@ -109,12 +109,12 @@ class Layout:
                 return found
         return None
 
-    def _renamed_below(self, package: str, name: str) -> Module | None:
-        folders = {folder for _, renamed, folder in self._renamed() if renamed == f"{package}.{name}"}
+    def _remapped_subpackage(self, package: str, name: str) -> Module | None:
+        folders = {folder for _, renamed, folder in self._remapped_packages() if renamed == f"{package}.{name}"}
         return self._module_at(folders.pop(), f"{package}.{name}".replace(".", "/")) if len(folders) == 1 else None
 
     def _can_import_from(self, importer: str, root: str, top: str) -> bool:
-        if _is_inside(importer, root) or root in self._declared_around(importer):
+        if _is_inside(importer, root) or root in self._declared_roots(importer):
             return True
         project = next((around for around in (root, *paths.ancestors(root)) if around in self._projects()), "")
         return self._provides(project, top, importer)
@@ -129,23 +129,23 @@ class Layout:
         required = {name for own in around for name in own.requires}
         if normalised(top) not in required:
             return is_example_or_test(importer) or not is_example_or_test(project, seen_from=importer)
-        is_published_so = not other.name or other.name in required
-        return is_published_so and normalised(top) not in other.requires and not is_example_or_test(project)
+        is_required_distribution = not other.name or other.name in required
+        return is_required_distribution and normalised(top) not in other.requires and not is_example_or_test(project)
 
-    def _are_rivals(self, folder: str, modules: list[Module], name_length: int) -> bool:
-        """Whether nothing speaks for the first over the second: not nearness, a setting, or being no example."""
+    def _is_ambiguous(self, folder: str, modules: list[Module], name_length: int) -> bool:
+        """Whether nothing favours the first module: not nearness, a declared root, or the other being an example."""
         root = paths.without_suffix(modules[0].path).removesuffix("/__init__")[:-name_length].rstrip("/")
         project = paths.parent(root) if paths.base_name(root) == "src" else root
-        is_near = f"{folder}/".startswith(f"{project}/") or not project or root in self._declared_around(folder)
+        is_near = f"{folder}/".startswith(f"{project}/") or not project or root in self._declared_roots(folder)
         return not is_near and len({paths.standing(module.path) for module in modules}) == 1
 
-    def _declared_around(self, folder: str) -> list[str]:
+    def _declared_roots(self, folder: str) -> list[str]:
         roots = [posixpath.normpath(root) for root in self._workspace.settings.import_roots]
         return roots + [root for project in (folder, *paths.ancestors(folder)) for root in self._project(project).roots]
 
     @memoised(())
     def _roots_for(self, folder: str, is_standard: bool) -> tuple[str, ...]:
-        """The folders around a file that are no packages, nearest first, and then the roots of the other projects."""
+        """The enclosing folders that are not packages, nearest first, and then the roots of the other projects."""
         folders, declared = [folder, *paths.ancestors(folder)], self._project_roots()
         outermost = max((number for number, f in enumerate(folders) if self._is_package(f)), default=-1)
         roots = []
@@ -175,7 +175,7 @@ class Layout:
         return tuple(sorted(projects | {""}, key=lambda folder: (paths.standing(folder + "/"), folder)))
 
     @memoised(())
-    def _renamed(self) -> tuple[tuple[str, str, str], ...]:
+    def _remapped_packages(self) -> tuple[tuple[str, str, str], ...]:
         """Each package in a folder of another name: its project, its name and that folder."""
         return tuple((project, *pair) for project in self._projects() for pair in self._project(project).renamed)
 

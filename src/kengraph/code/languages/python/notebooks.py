@@ -20,7 +20,7 @@ _CELL_MAGICS_AROUND_PYTHON = ("%%time", "%%capture", "%%prun")
 
 
 def code_cells(notebook: str) -> str:
-    """As one script. Each line keeps the number that it has in the file, as Jupyter writes one. Raises ValueError."""
+    """Join the code cells into one script, keeping the line numbers of the notebook's JSON. Raises ValueError."""
     try:
         document = json.loads(notebook)
         metadata, cells = document.get("metadata", {}), list(document["cells"])
@@ -39,7 +39,7 @@ def code_cells(notebook: str) -> str:
 
 
 def _first_lines(notebook: str, cells: list[Any]) -> Iterator[int]:
-    """Of each cell's source. An output can have a key `source` too, so each is checked by its content."""
+    """The line on which each cell's source starts. An output can have a `source` key too, so the value is compared."""
     decoder, line, counted_to = json.JSONDecoder(), 1, 0
     keys = (found for found in _CELL_SOURCE.finditer(notebook) if found[0].rstrip("[ \t\n").endswith(":"))
     for cell in cells:

@@ -10,7 +10,7 @@ from kengraph.model import paths
 from kengraph.model.ini import ini_section
 from kengraph.packages.reading import strings, table_at, toml_table, value_at
 
-# Where in pyproject.toml each build or test tool is told of folders that hold top-level packages.
+# The settings under [tool] in pyproject.toml that list folders of top-level packages.
 _ROOT_SETTINGS = (
     ("setuptools", "packages", "find", "where"),
     ("pdm", "build", "package-dir"),
@@ -39,7 +39,7 @@ class Project(NamedTuple):
     renamed: tuple[tuple[str, str], ...] = ()  # each package whose folder has another name, with that folder
     requires: frozenset[str] = frozenset()
     linked: frozenset[str] = frozenset()  # the folders of the projects that it depends on by path
-    members: frozenset[str] = frozenset()  # the names of those that it takes from its workspace
+    members: frozenset[str] = frozenset()  # the names of the dependencies that are workspace members
 
 
 def read_project(folder: str, text_of: Callable[[str], str | None]) -> Project:
@@ -49,10 +49,14 @@ def read_project(folder: str, text_of: Callable[[str], str | None]) -> Project:
     pyproject, setup_cfg, setup_py = toml_table(text("pyproject.toml")), text("setup.cfg"), text("setup.py")
     tools = table_at(pyproject, "tool")
     hatch = table_at(toml_table(text("hatch.toml")), "build") or table_at(tools, "hatch", "build")
-    placed = [*_of_setuptools(tools, setup_cfg, setup_py), *_of_hatch(hatch), *_of_poetry(tools)]
-    placed += [("", root) for keys in _ROOT_SETTINGS for root in _strings_at(tools, keys)]
+    package_folders = [
+        *_setuptools_packages(tools, setup_cfg, setup_py),
+        *_hatch_packages(hatch),
+        *_poetry_packages(tools),
+    ]
+    package_folders += [("", root) for keys in _ROOT_SETTINGS for root in _strings_at(tools, keys)]
     roots, renamed = [], []
-    for written_name, written in placed[:_MAX_FOLDERS]:
+    for written_name, written in package_folders[:_MAX_FOLDERS]:
         package, path = written_name.strip("./").replace("/", "."), paths.within(folder, written)
         ending = "/" + package.replace(".", "/")
         if not package:
@@ -89,8 +93,8 @@ def normalised(name: str) -> str:
     return re.sub(r"[-_.]+", "-", name).lower()
 
 
-def _of_setuptools(tools: dict[str, Any], setup_cfg: str, setup_py: str) -> Iterator[tuple[str, str]]:
-    """Like the next two, it gives each package with its folder. A folder of top-level packages has no name."""
+def _setuptools_packages(tools: dict[str, Any], setup_cfg: str, setup_py: str) -> Iterator[tuple[str, str]]:
+    """Pairs of a package and its folder, as for Hatch and Poetry. A folder of top-level packages has an empty name."""
     yield from _pairs(table_at(tools, "setuptools", "package-dir"))
     for line in re.split(r"[\n,]", value_at(ini_section(setup_cfg, "options"), "package_dir") or ""):
         package, is_pair, folder = line.partition("=")
@@ -102,7 +106,7 @@ def _of_setuptools(tools: dict[str, Any], setup_cfg: str, setup_py: str) -> Iter
         yield from re.findall(rf"{_STRING}\s*+:\s*+{_STRING}\s*+(?:,|$)", table)
 
 
-def _of_hatch(build: dict[str, Any]) -> Iterator[tuple[str, str]]:
+def _hatch_packages(build: dict[str, Any]) -> Iterator[tuple[str, str]]:
     options = build | table_at(build, "targets", "wheel")
     sources = options.get("sources")
     yield from (("", folder) for folder in strings(sources) if isinstance(sources, list))
@@ -111,7 +115,7 @@ def _of_hatch(build: dict[str, Any]) -> Iterator[tuple[str, str]]:
     yield from (("", paths.parent(package.rstrip("/"))) for package in strings(options.get("packages")))
 
 
-def _of_poetry(tools: dict[str, Any]) -> Iterator[tuple[str, str]]:
+def _poetry_packages(tools: dict[str, Any]) -> Iterator[tuple[str, str]]:
     listed = value_at(tools, "poetry", "packages")
     for entry in listed if isinstance(listed, list) else ():
         options = dict(_pairs(table_at(entry)))

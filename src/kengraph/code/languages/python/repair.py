@@ -15,7 +15,7 @@ _CLOSERS = {b"(": b")", b"[": b"]", b"{": b"}"}
 
 
 def with_brackets_closed(source: bytes) -> bytes:
-    """No expression holds a `def` or a `return`, so whatever is open there is closed after the last code before it."""
+    """A `def` or a `return` cannot be in an expression, so brackets still open there are closed just before it."""
     parts, copied_to, code_end = [], 0, 0
     pending: list[bytes] = []
     for token in _TOKEN.finditer(source):

@@ -1,4 +1,4 @@
-"""Blank the Python that is newer than the grammar."""
+"""Blank the defaults of type parameters, which are newer than the grammar."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Python's modules, method order, descriptors and coroutines."""
+"""Python's modules, method resolution order, descriptors and coroutines."""
 
 from __future__ import annotations
 
@@ -87,12 +87,12 @@ class PythonSemantics(Semantics):
             if module.unit and _is_exported(module.unit, name):
                 is_listed = module.unit.bound(EXPORTS, name) is not None
                 find = self.resolver.members.find
-                if found := find(module, name) if is_listed else self._bound_in(module, name):
+                if found := find(module, name) if is_listed else self._bound_member(module, name):
                     return found
         return None
 
-    def _bound_in(self, module: Module, name: str) -> Value | None:
-        """A member other than a submodule that nothing imported."""
+    def _bound_member(self, module: Module, name: str) -> Value | None:
+        """A member of a module. A submodule counts only if the module imports it."""
         found = self.resolver.members.find(module, name)
         is_submodule = found is not None and found.options == (self._layout.submodule(module, name),)
         return None if is_submodule and module.unit and module.unit.bound(TOP_LEVEL, name) is None else found
@@ -142,7 +142,7 @@ class PythonSemantics(Semantics):
         return type(base.of) is External and self.is_marker(base.of.name)
 
     def linearize(self, lines: list[list[Instance]]) -> list[Instance]:
-        """C3. A hierarchy that Python would refuse gets the plain depth-first order."""
+        """C3 linearisation. A hierarchy that Python would refuse gets the plain depth-first order."""
         if len(lines) < 2:
             return lines[0] if lines else []
         pending, order = [*lines, [line[0] for line in lines]], []
@@ -194,7 +194,7 @@ class PythonSemantics(Semantics):
 
     def returned(self, function: Function, value: Value) -> Value:
         declaration, builtin = function.declaration, self.resolver.builtin
-        if replacement := self._callable_made_of(declaration):
+        if replacement := self._decorator_result(declaration):
             return self.resolver.calls.result(one(replacement), [])
         if declaration.has(Flag.GENERATOR) or declaration.has(PythonFlag.CONTEXT_MANAGER):
             iterators = [instance for instance in value.of_kind(Instance) if instance.arguments]
@@ -206,8 +206,8 @@ class PythonSemantics(Semantics):
             return builtin("typing.AsyncGenerator", item) if declaration.has(Flag.ASYNC) else value
         return builtin("typing.Awaitable", value) if declaration.has(Flag.ASYNC) else value
 
-    def _callable_made_of(self, function: Declaration) -> Instance | None:
-        """The object that a decorator declares it returns in a function's place, such as a command or a task."""
+    def _decorator_result(self, function: Declaration) -> Instance | None:
+        """The callable object, such as a command or a task, that a function's decorator is declared to return."""
         decorated = self.resolver.decorated(function)
         instances = [] if decorated.inferred or len(decorated.options) != 1 else decorated.of_kind(Instance)
         is_callable = instances and self.resolver.calls.call_operators(instances[0])
@@ -223,8 +223,12 @@ class PythonSemantics(Semantics):
     def implementation_of(self, declaration: Declaration) -> Declaration:
         path = declaration.unit.path
         source = self.workspace.unit(path[:-1]) if path.endswith(".pyi") else None
-        twin = source and source.declaration(declaration.key)
-        return twin if twin and (twin.kind == "function") == (declaration.kind == "function") else declaration
+        implementation = source and source.declaration(declaration.key)
+        return (
+            implementation
+            if implementation and (implementation.kind == "function") == (declaration.kind == "function")
+            else declaration
+        )
 
     def index(self, atom: Atom, subscripts: list[Argument], constant: str) -> Value | None:
         if type(atom) is External:
