@@ -1,6 +1,6 @@
 """TypeScript and JavaScript, with JSX.
 
-JavaScript is read with the TSX grammar, which takes it in whole, so one set of rules serves them all.
+JavaScript is read with the TSX grammar, which accepts all of it, so one set of rules serves them all.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ _COMMON_RULES = tuple(
     f"{name}.tsg"
     for name in ("expressions", "flow", "types", "definitions", "modules", "names", "context", "documentation")
 )
-# A base that monorepos share can have any name. Other JSON files may hold secrets, so only these folders' are read.
+# A monorepo's shared base config can have any name. Other JSON files may hold secrets, so only these folders are read.
 _SHARED_CONFIG = r"(?:(?<=tsconfig/)|(?<=tsconfigs/)|(?<=typescript-config/)|(?<=config-typescript/))[\w.-]+\.json"
 
 

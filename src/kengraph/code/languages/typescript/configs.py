@@ -30,9 +30,9 @@ class Configs:
     @memoised(())
     def of(self, path: str) -> tuple[str, ...]:
         """The configs whose options apply to a file, best first."""
-        around = self._around(paths.parent(path))
+        around = self._enclosing_configs(paths.parent(path))
         for config in around:
-            # A file that a referenced project has is compiled with that project's options.
+            # A file that belongs to a referenced project is compiled with that project's options.
             referenced = self._referenced(config)
             if owner := next((other for other in (*referenced, config) if self._includes(other, path)), None):
                 return (owner,) if config == around[0] else (owner, around[0])
@@ -50,7 +50,7 @@ class Configs:
         return _paths_in(config, self.option(config, name))
 
     @memoised(())
-    def _around(self, folder: str) -> tuple[str, ...]:
+    def _enclosing_configs(self, folder: str) -> tuple[str, ...]:
         names = ("tsconfig.json", "jsconfig.json")
         places = (paths.join(around, name) for around in (folder, *paths.ancestors(folder)) for name in names)
         return tuple(filter(self._workspace.has_file, places))
@@ -105,11 +105,11 @@ class Configs:
         return json_table(self._workspace.text(path))
 
 
-def located(config: str, folder: str, written: str) -> str:
+def resolve_path(config: str, folder: str, written: str) -> str:
     """A path is relative to `folder`. After `${configDir}` it is relative to the config in use, and not to its base."""
     start = paths.parent(config) if written.startswith(_CONFIG_FOLDER) else folder
     return paths.within(start, written.removeprefix(_CONFIG_FOLDER).lstrip("/"))
 
 
 def _paths_in(config: str, option: Option | None) -> list[str]:
-    return [located(config, option.folder, written) for written in strings(option.value)] if option else []
+    return [resolve_path(config, option.folder, written) for written in strings(option.value)] if option else []

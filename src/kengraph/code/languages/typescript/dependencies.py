@@ -15,7 +15,7 @@ from kengraph.code.resolve.workspace import Workspace
 from kengraph.model import paths
 from kengraph.packages.reading import is_example_or_test, json_table, strings, table_at, value_at
 
-_TABLES = ("dependencies", "devDependencies", "optionalDependencies", "peerDependencies")
+_DEPENDENCY_TABLES = ("dependencies", "devDependencies", "optionalDependencies", "peerDependencies")
 _OVERRIDES = (("overrides",), ("resolutions",), ("pnpm", "overrides"))
 _FOLDER = re.compile(r"(?:file:|link:|portal:|(?:workspace:)?(?=\.))(.*)")
 _ALIAS = re.compile(r"(?:npm|workspace):(@[^@]+|[A-Za-z][^@]*)")
@@ -37,7 +37,7 @@ class Dependencies:
     @memoised(None)
     def folder_of(self, name: str, importer: str) -> str | None:
         """The package that a name means in the folder `importer`."""
-        around = self._projects_around(importer)
+        around = self._enclosing_projects(importer)
         if around and self.manifest(around[0]).get("name") == name and "exports" in self.manifest(around[0]):
             return around[0]
         required = self._requirement(name, around)
@@ -54,11 +54,11 @@ class Dependencies:
         if required.version.startswith("workspace:"):
             return next(iter(members or named), None)
         fitting = [folder for folder in members if self._has_version(folder, required.version)]
-        return next(iter(fitting or [f for f in named if self._is_source_of(f, name, required, roots)]), None)
+        return next(iter(fitting or [f for f in named if self._is_published_source(f, name, required, roots)]), None)
 
     def installed_name(self, name: str, importer: str) -> str:
         """The real name of a package that is required under an alias."""
-        required = self._requirement(name, self._projects_around(importer))
+        required = self._requirement(name, self._enclosing_projects(importer))
         return alias[1] if required and (alias := _ALIAS.match(required.version)) else name
 
     @memoised({})
@@ -66,19 +66,23 @@ class Dependencies:
         return json_table(self._workspace.text(paths.join(folder, "package.json")))
 
     @memoised(())
-    def _projects_around(self, folder: str) -> tuple[str, ...]:
+    def _enclosing_projects(self, folder: str) -> tuple[str, ...]:
         around = (folder, *paths.ancestors(folder))
         return tuple(project for project in around if self.manifest(project) or self._pnpm_settings(project))
 
     @memoised(None)
     def _requirement(self, name: str, projects: tuple[str, ...]) -> Requirement | None:
-        """The nearest, unless an override puts a folder of the project in its place."""
+        """The requirement in the nearest manifest, unless an override replaces it with a folder of the project."""
         for project in reversed(projects):
             overrides = [value_at(self.manifest(project), *keys, name) for keys in _OVERRIDES]
             for version in [*overrides, value_at(self._pnpm_settings(project), "overrides", name)]:
                 if isinstance(version, str) and (version.startswith("workspace:") or _FOLDER.fullmatch(version)):
                     return Requirement(project, version)
-        listed = ((project, value_at(self.manifest(project), table, name)) for project in projects for table in _TABLES)
+        listed = (
+            (project, value_at(self.manifest(project), table, name))
+            for project in projects
+            for table in _DEPENDENCY_TABLES
+        )
         return next((Requirement(project, version) for project, version in listed if isinstance(version, str)), None)
 
     def _has_version(self, folder: str, wanted: str) -> bool:
@@ -88,9 +92,11 @@ class Dependencies:
             return version.partition(".")[0] == major[1]
         return wanted == "*" or not is_example_or_test(folder)
 
-    def _is_source_of(self, folder: str, name: str, required: Requirement, workspace_roots: list[str]) -> bool:
-        """Whether a package that nothing links is the one that gets published, as in a repository beside this one."""
-        if is_example_or_test(folder) or any(name in table_at(self.manifest(folder), table) for table in _TABLES):
+    def _is_published_source(self, folder: str, name: str, required: Requirement, workspace_roots: list[str]) -> bool:
+        """Whether an unlinked package is the source of the published one, as a sibling checkout is."""
+        if is_example_or_test(folder) or any(
+            name in table_at(self.manifest(folder), table) for table in _DEPENDENCY_TABLES
+        ):
             return False
         if self.manifest(folder).get("private") is True and not name.startswith("@"):
             return False

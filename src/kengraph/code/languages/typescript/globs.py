@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 
 def matches(pattern: str, path: str) -> bool:
     names = path.split("/")
-    matched = {0}  # each number of the path's names that the pattern so far can stand for
+    matched = {0}  # the numbers of path segments that the pattern so far can match
     for part in pattern.replace("[", "[[]").split("/"):
         if part == "**":
             matched = set(range(min(matched), len(names) + 1))

@@ -1,4 +1,4 @@
-"""Types that are made of several: declarations of one name, and bases that are intersections."""
+"""Declaration merging, and bases that are intersection types."""
 
 from __future__ import annotations
 
@@ -10,31 +10,35 @@ from kengraph.code.resolve.values import Instance, Type, Value, class_of
 from kengraph.code.resolve.workspace import Declaration
 
 
-def without_twins(declarations: Value) -> Value:
-    """The first of the declarations that merge stands for them all, since it has the others as its bases."""
+def without_merged(declarations: Value) -> Value:
+    """Keep only the first of the declarations that merge, since it has the others as its bases."""
     if len(types := declarations.of_kind(Type)) < 2:
         return declarations
     owners = {atom: own for atom in types if (own := class_of(atom))}
-    hidden = [atom for atom, own in owners.items() if (main := _merging(own)[0]) is not own and main in owners.values()]
+    hidden = [
+        atom
+        for atom, own in owners.items()
+        if (main := _merged_declarations(own)[0]) is not own and main in owners.values()
+    ]
     return Value(tuple(atom for atom in declarations.options if atom not in hidden), declarations.inferred)
 
 
-def twins_as_bases(resolver: Resolver, of: Declaration) -> list[Instance]:
-    main, *twins = _merging(of)
-    if main is not of or not twins:
+def merged_as_bases(resolver: Resolver, of: Declaration) -> list[Instance]:
+    main, *others = _merged_declarations(of)
+    if main is not of or not others:
         return []
     arguments = resolver.hierarchy.own_instance(of).arguments
-    return [Instance(twin, arguments) for twin in twins]
+    return [Instance(implementation, arguments) for implementation in others]
 
 
 def rest_of_intersections(resolver: Resolver, of: Declaration) -> Iterator[Instance]:
-    """A base that is `A & B` is two, of which shared code takes the first."""
+    """A base `A & B` counts as two bases. Shared code takes only the first, so these are the others."""
     for base in of.symbol.bases:
         yield from resolver.types.instances(resolver.evaluate(of.unit, base)).of_kind(Instance)[1:]
 
 
-def _merging(declaration: Declaration) -> list[Declaration]:
-    """The class and the interfaces of its name, the class first. Their ids differ only in the number of the repeat."""
+def _merged_declarations(declaration: Declaration) -> list[Declaration]:
+    """The class and the interfaces of its name, the class first. Their ids differ only in the `~2` suffix."""
     if declaration.kind not in ("class", "interface") or declaration.unit.is_prelude:
         return [declaration]
     stem, _, number = declaration.key.rpartition("~")

@@ -1,4 +1,4 @@
-"""What the language's operators make of a value or a type: `await`, `new`, `T[K]`, `ReturnType<F>` and the like."""
+"""Evaluate operators on values and types: `await`, `new`, `T[K]`, `ReturnType<F>` and the like."""
 
 from __future__ import annotations
 
@@ -53,22 +53,22 @@ class Operators:
             return self._resolver.members.find(atom, _CONSTRUCT) or (one(closure) if closure else UNKNOWN)
         return one(Type(Instance(atom))) if type(atom) is External else one(atom)
 
-    def class_behind(self, atom: Atom) -> Value:
-        """The type that a value makes, where it stands after `extends` or `instanceof`."""
+    def instance_type(self, atom: Atom) -> Value:
+        """The type of a value's instances, for a value after `extends` or `instanceof`."""
         if type(atom) is Module:  # a namespace that shares the class's name
             return Value(())
         constructor = self.constructor(atom)
         return constructor if constructor.of_kind(Type) else types_of(self._resolver.calls.result(constructor, []))
 
-    def widest(self, types: Value) -> Value:
-        """A union without the types that inherit from another of it."""
+    def without_subtypes(self, types: Value) -> Value:
+        """Remove from a union each type that inherits from another of its members."""
         classes = {own for atom in types.options if (own := class_of(atom))}
         is_a = self._resolver.types.is_a
         kept = [t for t in types.of_kind(Type) if not any(is_a(t.of, other) for other in classes - {class_of(t)})]
         return Value(tuple(kept), types.inferred)
 
-    def tagged(self, subject: Value, field: str, tags: Value) -> Value:
-        """The types of a union whose field is one of some strings. Unknown unless each has a string of its own."""
+    def narrow_by_discriminant(self, subject: Value, field: str, tags: Value) -> Value:
+        """The members of a discriminated union whose field is one of `tags`. Unknown unless each has a literal type."""
         if len(subject.options) < 2:
             return UNKNOWN
         wanted, found = _texts_in(tags), []
@@ -76,7 +76,8 @@ class Operators:
             own = self._resolver.read(self._resolver.members.of(one(atom), field))
             if type(atom) is not Instance or len(own.options) != 1 or not _texts_in(own):
                 return UNKNOWN
-            found += [Type(atom)] * (_texts_in(own)[0] in wanted)
+            if _texts_in(own)[0] in wanted:
+                found.append(Type(atom))
         return Value(tuple(found)) if found else UNKNOWN
 
     def props(self, component: Atom) -> Value:
@@ -85,8 +86,8 @@ class Operators:
         closure = self._resolver.calls.as_closure(component)
         return closure.parameters[0] if closure and closure.parameters else UNKNOWN
 
-    def applied(self, utility: str, argument: Argument) -> Value | None:
-        """One of the standard library's types that need `infer`."""
+    def utility_type(self, utility: str, argument: Argument) -> Value | None:
+        """Apply one of the standard utility types that are defined with `infer`. None for any other."""
         name, calls = spelling(utility), self._resolver.calls
         if name not in ("Awaited", "InstanceType", "Parameters", "ReturnType"):
             return None
@@ -95,18 +96,18 @@ class Operators:
             closures = filter(None, map(calls.as_closure, subject.options))
             return next((one(Type(Row(closure.parameters))) for closure in closures), UNKNOWN)
         if name == "InstanceType":
-            return union(map(self.class_behind, subject.options))
+            return union(map(self.instance_type, subject.options))
         return types_of(union(map(self.awaited, subject.options)) if name == "Awaited" else calls.result(subject, []))
 
-    def keyed(self, atom: Atom, key: str) -> Value | None:
+    def computed_member(self, atom: Atom, key: str) -> Value | None:
         """The member that is declared as `[symbol]`."""
         if (own := class_of(atom)) and own.unit.is_prelude and not key.startswith("[Symbol."):
             return None
         found = self._resolver.members.find(atom, key)
         return self._resolver.read(found) if found else None
 
-    def entry(self, atom: Atom) -> Value | None:
-        """What an index signature says of a member with any name."""
+    def index_signature_type(self, atom: Atom) -> Value | None:
+        """The type that an index signature gives to members of any name."""
         if type(atom) is not Instance and type(atom) is not TypeParameter:
             return None
         found = self._resolver.members.find(atom, self._resolver.semantics.index_method)
@@ -114,20 +115,20 @@ class Operators:
             return self._resolver.calls.result(found, [])
         return None
 
-    def looked_up(self, table: Value, key: Value) -> Value:
-        """A value of the type `Table[Key]`. That waits for type parameters to be filled in, if it is made of any."""
-        is_waiting = table.of_kind(TypeParameter) or key.of_kind(TypeParameter) or any(map(_lookup_in, table.options))
-        return self._resolver.builtin("Lookup", table, key) if is_waiting else self._item(table, key)
+    def indexed_access(self, table: Value, key: Value) -> Value:
+        """A value of the type `Table[Key]`. If it has type parameters, it is deferred until they are filled in."""
+        is_deferred = table.of_kind(TypeParameter) or key.of_kind(TypeParameter) or any(map(_lookup_in, table.options))
+        return self._resolver.builtin("Lookup", table, key) if is_deferred else self._item(table, key)
 
-    def settled(self, atom: Atom) -> tuple[Atom, ...]:
-        """What a type `Table[Key]` that has waited comes to."""
+    def resolve_indexed_access(self, atom: Atom) -> tuple[Atom, ...]:
+        """Evaluate a deferred `Table[Key]`."""
         lookup = _lookup_in(atom)
-        return self._settled(lookup) if lookup else ()
+        return self._resolve_indexed_access(lookup) if lookup else ()
 
     @memoised((), is_open_ended=True)
-    def _settled(self, lookup: Instance) -> tuple[Atom, ...]:
+    def _resolve_indexed_access(self, lookup: Instance) -> tuple[Atom, ...]:
         table, key = lookup.arguments
-        tables = [inner for atom in table.options for inner in self.settled(atom) or (atom,)]
+        tables = [inner for atom in table.options for inner in self.resolve_indexed_access(atom) or (atom,)]
         return self._item(Value(tuple(tables)), key).options if key.options else tuple(tables)
 
     def _item(self, table: Value, key: Value) -> Value:
@@ -138,10 +139,10 @@ class Operators:
 
     @memoised(None, is_open_ended=True)
     def arguments_by_shape(self, pattern: Instance, atom: Atom) -> tuple[Value, ...] | None:
-        """An object literal or a module fits a generic type by its fields, and they tell the type's arguments."""
+        """Infer a generic type's arguments structurally, from the fields of an object literal or a module."""
         resolver, wanted, offered = self._resolver, class_of(pattern), class_of(atom)
         if is_builtin(wanted, "Record"):
-            return UNKNOWN, self.entry(atom) or self._any_field(atom)
+            return UNKNOWN, self.index_signature_type(atom) or self._any_field(atom)
         if is_builtin(wanted, "Iterable"):
             return (item,) if (item := resolver.element(one(atom))).is_known else None
         is_literal = type(atom) is Module or (
@@ -153,7 +154,7 @@ class Operators:
         known: Known = {}
         for name in wanted.unit.names(wanted.key):
             field = resolver.read(resolver.members.of(one(generic), name))
-            # A callback gets its own types from these, so it is not asked.
+            # A callback's own types depend on these arguments, so it cannot be used to infer them.
             is_data = not field.of_kind(Closure) and not field.of_kind(Function)
             if is_data and type_parameters_in(field) and (found := resolver.members.find(atom, name)):
                 resolver.types.unify(field, resolver.read(found), known)

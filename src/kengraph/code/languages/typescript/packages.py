@@ -8,14 +8,14 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from kengraph.code.languages.typescript.configs import Configs, located
+from kengraph.code.languages.typescript.configs import Configs, resolve_path
 from kengraph.code.languages.typescript.dependencies import Dependencies, split_specifier
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.workspace import Workspace
 from kengraph.model import paths
 from kengraph.packages.reading import strings
 
-_TRIED = (".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts")
+_EXTENSIONS = (".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts")
 # An import names the file that the compiler will write. These are its possible sources.
 _SOURCES = {
     ".js": (".ts", ".tsx", ".d.ts"),
@@ -33,7 +33,7 @@ _MAX_STARS = 4  # in a pattern's target; each is replaced by a part of the speci
 
 class Packages:
     def __init__(self, workspace: Workspace, component_suffixes: list[str]) -> None:
-        self._suffixes = (*_TRIED, *component_suffixes)
+        self._suffixes = (*_EXTENSIONS, *component_suffixes)
         self.memo = workspace.memo
         self._workspace = workspace
         self._dependencies = Dependencies(workspace)
@@ -56,21 +56,21 @@ class Packages:
 
     def _relative(self, path: str, configs: tuple[str, ...]) -> Iterator[str | None]:
         """The folders of `rootDirs` count as one."""
-        yield self._at(path)
+        yield self._resolve_path_or_package(path)
         for config in configs:
             roots = self._configs.folders(config, "rootDirs")
             if around := [root for root in roots if root in paths.ancestors(path)]:
                 inside = path.removeprefix(max(around, key=len))
-                yield from (self._at(_within(root, inside)) for root in roots)
+                yield from (self._resolve_path_or_package(_within(root, inside)) for root in roots)
 
     def _by_name(self, folder: str, configs: tuple[str, ...], specifier: str) -> Iterator[str | None]:
         for config in configs:
-            yield from map(self._at, self._aliased(config, specifier))
+            yield from map(self._resolve_path_or_package, self._aliased(config, specifier))
         if specifier.startswith("#") and (package := self._package_around(folder)) is not None:
-            targets = _mapped(self._dependencies.manifest(package).get("imports"), specifier)
-            yield from (self._built_from(package, target) for target in targets)
+            targets = _pattern_targets(self._dependencies.manifest(package).get("imports"), specifier)
+            yield from (self._source_of(package, target) for target in targets)
         for root in self._workspace.settings.import_roots:
-            yield self._at(_within(root, specifier))
+            yield self._resolve_path_or_package(_within(root, specifier))
         name, rest = split_specifier(specifier)
         if (package := self._dependencies.folder_of(name, folder)) is not None:
             yield from self._in_package(package, rest)
@@ -79,7 +79,7 @@ class Packages:
         base = self._configs.folders(config, "baseUrl")[:1]
         if mapped := self._configs.option(config, "paths"):
             start = base[0] if base else mapped.folder
-            yield from (located(config, start, target) for target in _mapped(mapped.value, specifier))
+            yield from (resolve_path(config, start, target) for target in _pattern_targets(mapped.value, specifier))
         yield from (_within(root, specifier) for root in base)
 
     def _in_package(self, package: str, rest: str) -> Iterator[str | None]:
@@ -88,10 +88,10 @@ class Packages:
         if not (isinstance(exports, dict) and any(key.startswith(".") for key in exports)):
             exports = {".": exports}
         entries = [rest] if rest else strings([manifest.get(key) for key in _ENTRY_KEYS])
-        for entry in chain(_mapped(exports, f"./{rest}" if rest else "."), entries, [rest or "index"]):
-            yield self._built_from(package, entry)
+        for entry in chain(_pattern_targets(exports, f"./{rest}" if rest else "."), entries, [rest or "index"]):
+            yield self._source_of(package, entry)
 
-    def _built_from(self, package: str, entry: str) -> str | None:
+    def _source_of(self, package: str, entry: str) -> str | None:
         """A manifest usually points at build output, which is not indexed: look for its source too."""
         entry = posixpath.normpath(entry)
         source = _OUTPUT_FOLDER.sub("", entry)
@@ -99,7 +99,7 @@ class Packages:
         return next(filter(None, (self._file_or_index(_within(package, place)) for place in places)), None)
 
     @memoised(None)
-    def _at(self, path: str) -> str | None:
+    def _resolve_path_or_package(self, path: str) -> str | None:
         if found := self._file(path):
             return found
         if self._workspace.has_file(paths.join(path, "package.json")):
@@ -126,7 +126,7 @@ def _within(folder: str, relative: str) -> str:
     return paths.within(folder, relative.lstrip("/"))
 
 
-def _mapped(table: Any, specifier: str) -> Iterable[str]:
+def _pattern_targets(table: Any, specifier: str) -> Iterable[str]:
     """The targets of the pattern that fits best: an exact one, or else the one with the longest prefix."""
     if not isinstance(table, dict):
         return []

@@ -1,4 +1,4 @@
-"""Spell the valid TypeScript that the grammar stumbles over so that it can read it. Lines and columns stay.
+"""Rewrite valid TypeScript that the grammar rejects into syntax that it parses. Lines and columns do not change.
 
 One such construct can turn all the rest of a file into a syntax error.
 """
@@ -8,9 +8,9 @@ from __future__ import annotations
 import re
 from typing import Any
 
-_LOOKS_BACK = 4_000  # bytes, for the end of the line of code before a signature
+_MAX_LOOKBEHIND = 4_000  # bytes, for the end of the line of code before a signature
 _NOT_CODE = frozenset({"comment", "string_fragment", "jsx_text", "regex_pattern"})
-# Each with what its first group becomes, repeated to the same length.
+# Each is a pattern and a filler, which is repeated to overwrite the pattern's first group.
 _STUMBLES = (
     (rb"[<,](?:\s|/\*[^\n]*?\*/|//[^\n]*\n)*(in out|in|out) +[\w$]+\s*(?:[=>]|(?=,)|extends\b)", b" "),  # variance
     (rb"\bfor (?:await )?\((?:await )?(using) ", b"const"),
@@ -34,13 +34,13 @@ def respelled(source: bytes, parser: Any) -> bytes:
     changed = bytearray(source)
     for (start, end), filler in found:
         is_code = root.descendant_for_byte_range(start, end).type not in _NOT_CODE
-        if is_code and (filler != b";" or _follows_open_member(source, start)):
+        if is_code and (filler != b";" or _follows_unterminated_member(source, start)):
             changed[start:end] = filler * ((end - start) // len(filler))
     return bytes(changed)
 
 
-def _follows_open_member(source: bytes, position: int) -> bool:
-    for line in reversed(source[max(0, position - _LOOKS_BACK) : position].splitlines()):
+def _follows_unterminated_member(source: bytes, position: int) -> bool:
+    for line in reversed(source[max(0, position - _MAX_LOOKBEHIND) : position].splitlines()):
         code = line.partition(b"//")[0].strip()
         if code and not code.startswith((b"/*", b"*")):
             return not code.endswith((b";", b",", b"{", b"(", b"<", b"[", b"=", b":", b"?", b"|", b"&", b"=>"))

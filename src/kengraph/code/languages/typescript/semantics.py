@@ -45,8 +45,10 @@ _GLOBALS = re.compile(
     r"|(Type|Range|Syntax|Reference|Eval|URI|Aggregate)?Error|(Custom)?Event(Target)?|HTML\w*Element|Element|Node"
     r"|ArrayBuffer|DataView|(Big)?(Uint|Int|Float)\d\w*Array"
 )
-# What every object has, and what we look for on our own account: an index signature says nothing of these.
-_NEVER_ENTRIES = frozenset({"awaited", "element", "[Symbol.iterator]", "constructor", "hasOwnProperty", "toString"})
+# Members of every object, and those that the resolver itself looks up. An index signature does not apply to them.
+_NEVER_FROM_INDEX_SIGNATURE = frozenset(
+    {"awaited", "element", "[Symbol.iterator]", "constructor", "hasOwnProperty", "toString"}
+)
 _SUFFIX = re.compile(r"(\.d)?\.\w+$")
 _DECLARATION_FILE = re.compile(r"\.d\.([cm]?)ts$")
 
@@ -105,7 +107,7 @@ class TypeScriptSemantics(Semantics):
         other = whole and self.resolver.members.find_in(self.resolver.read(whole), name)
         # `export { a }` lists both a value and a type, of which the file may have only one.
         found = other or self.taken_in(unit, EXPORTS, name) or found
-        # A declaration file exports all that it declares, said or not.
+        # A declaration file exports all that it declares, with or without `export`.
         if found or _DECLARATION_FILE.search(unit.path):
             return found or self.resolver.bound(unit, TOP_LEVEL, name)
         # A class of JavaScript is a type too, however it is exported.
@@ -113,24 +115,24 @@ class TypeScriptSemantics(Semantics):
         return value if value and value.of_kind(Type) else None
 
     def merged(self, declarations: Value) -> Value:
-        return merging.without_twins(declarations)
+        return merging.without_merged(declarations)
 
     def further_bases(self, of: Declaration) -> Iterable[Instance]:
-        return (*merging.rest_of_intersections(self.resolver, of), *merging.twins_as_bases(self.resolver, of))
+        return (*merging.rest_of_intersections(self.resolver, of), *merging.merged_as_bases(self.resolver, of))
 
     def special(self, unit: Unit, what: str, detail: str, operands: list[Argument]) -> Value:
         subject, operators = operands[0].value(), self._operators
         if what == "lookup":
-            return operators.looked_up(subject, operands[1].value())
+            return operators.indexed_access(subject, operands[1].value())
         if what == "tagged":
-            return operators.tagged(subject, detail, operands[1].value())
-        if what == "guards":  # one that is no type guard lets anything through
+            return operators.narrow_by_discriminant(subject, detail, operands[1].value())
+        if what == "guards":  # a function that is not a type guard does not narrow
             tested = items_of(subject)
             are_guards = tested and all(value.of_kind(Type) for value in tested)
-            return operators.widest(union(tested)) if are_guards else UNKNOWN
+            return operators.without_subtypes(union(tested)) if are_guards else UNKNOWN
         handle = {
             "await": operators.awaited,
-            "class": operators.class_behind,
+            "class": operators.instance_type,
             "constructor": operators.constructor,
             "default": self._default_type if detail else self._default_export,
             "extended": self._extended,
@@ -167,8 +169,8 @@ class TypeScriptSemantics(Semantics):
     def implementation_of(self, declaration: Declaration) -> Declaration:
         path = declaration.unit.path
         source = self.workspace.unit(_DECLARATION_FILE.sub(r".\1js", path)) if _DECLARATION_FILE.search(path) else None
-        twin = source.declaration(declaration.key) if source else None
-        return twin if twin and twin.kind == declaration.kind else declaration
+        implementation = source.declaration(declaration.key) if source else None
+        return implementation if implementation and implementation.kind == declaration.kind else declaration
 
     def stub_of(self, declaration: Declaration) -> Declaration | None:
         path = declaration.unit.path
@@ -179,17 +181,19 @@ class TypeScriptSemantics(Semantics):
         """A class may have a static member and an instance member of one name."""
         if type(receiver) is Instance and receiver.arguments:  # a literal's fields are values, not variables to read
             members = self.resolver.types.filled_in(members, receiver)
-        if fitting := _on_side_of(receiver, members):
+        if fitting := _static_or_instance_members(receiver, members):
             return fitting
         hierarchy, name = self.resolver.hierarchy, members.options[0].declaration.name  # type: ignore[union-attr]
         for instance in self.resolver.members.instances_behind(receiver):
             for ancestor in hierarchy.ancestors(instance.of):
-                if (found := hierarchy.own_member(ancestor.of, name)) and (fitting := _on_side_of(receiver, found)):
+                if (found := hierarchy.own_member(ancestor.of, name)) and (
+                    fitting := _static_or_instance_members(receiver, found)
+                ):
                     return fitting
         return None
 
     def delegates(self, atom: Atom) -> Iterable[Atom]:
-        return self._operators.settled(atom)
+        return self._operators.resolve_indexed_access(atom)
 
     def is_marker(self, name: str) -> bool:
         return name == f"{self.main_prelude}.Lookup"
@@ -201,7 +205,11 @@ class TypeScriptSemantics(Semantics):
             if name == "bind":
                 return Value((Closure(one(atom)), External(f"{self.main_prelude}.Function.bind")))
             return self.resolver.hierarchy.own_member(atom.declaration, name) if type(atom) is Function else None
-        return self._operators.entry(atom) if name == spelling(name) and name not in _NEVER_ENTRIES else None
+        return (
+            self._operators.index_signature_type(atom)
+            if name == spelling(name) and name not in _NEVER_FROM_INDEX_SIGNATURE
+            else None
+        )
 
     def structural_arguments(self, pattern: Instance, atom: Atom) -> tuple[Value, ...] | None:
         return self._operators.arguments_by_shape(pattern, atom)
@@ -214,14 +222,18 @@ class TypeScriptSemantics(Semantics):
 
     def index(self, atom: Atom, subscripts: list[Argument], constant: str) -> Value | None:
         if constant == "extends" and type(atom) is not Type and type(atom) is not External:
-            return self._operators.class_behind(atom)
+            return self._operators.instance_type(atom)
         if not subscripts:
             return one(atom)
-        if constant.startswith("[") and type(atom) is not Module and (found := self._operators.keyed(atom, constant)):
+        if (
+            constant.startswith("[")
+            and type(atom) is not Module
+            and (found := self._operators.computed_member(atom, constant))
+        ):
             return found
         own = class_of(atom) if type(atom) is Type else None
-        if own and own.unit.is_prelude and (applied := self._operators.applied(own.name, subscripts[0])):
-            return applied
+        if own and own.unit.is_prelude and (utility_type := self._operators.utility_type(own.name, subscripts[0])):
+            return utility_type
         return UNKNOWN if type(atom) is External and not self.is_type_name(atom.name) else None
 
     def conversion(self, atom: Atom, wanted: Atom) -> int | None:
@@ -233,8 +245,8 @@ class TypeScriptSemantics(Semantics):
         return None if all(classes) and any(is_simple) else DOUBTFUL
 
 
-def _on_side_of(receiver: Atom, members: Value) -> Value | None:
-    """Those of a class that are static if the receiver is the class, and the others if it is an instance."""
+def _static_or_instance_members(receiver: Atom, members: Value) -> Value | None:
+    """Keep the static members if the receiver is a class, and the instance members if it is an instance."""
     is_static = type(receiver.receiver if type(receiver) is Super else receiver) is Type
 
     def fits(atom: Atom) -> bool:
