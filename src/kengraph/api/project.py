@@ -114,7 +114,7 @@ class Project(
         their paths. With `wait=False`, the block starts before the first update is over.
         """
         from kengraph.model.events import FileContentChangedEvent
-        from kengraph.session.watching import Watching
+        from kengraph.session.watching import WatchThread
 
         def announce(paths: Sequence[str]) -> None:
             for path in paths:
@@ -124,7 +124,7 @@ class Project(
 
         self._session.require_present()
         event_bus = self.notes.event_bus
-        watching = Watching(self._session, announce)
+        watching = WatchThread(self._session, announce)
         watching.start()
         if wait:
             watching.has_started.wait()

@@ -28,7 +28,7 @@ class Ask(NamedTuple):
                 return question(past)
 
 
-def located(name: str) -> str:
+def absolute_name(name: str) -> str:
     """Make a path in a name absolute. Users give paths relative to the current folder, as the shell completes them."""
     for file in (name.partition(":")[0], re.split("[:#]", name)[0]):
         if "." in file and os.path.isfile(file):

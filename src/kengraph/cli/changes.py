@@ -5,8 +5,8 @@ from __future__ import annotations
 import click
 
 from kengraph.api.repository import folder_in_repository
-from kengraph.cli import offers
-from kengraph.cli.asking import Ask, located
+from kengraph.cli import completers
+from kengraph.cli.asking import Ask, absolute_name
 from kengraph.cli.declaring import command
 from kengraph.cli.options import (
     NAME_TERM,
@@ -19,7 +19,7 @@ from kengraph.cli.options import (
     node_name,
     reading,
 )
-from kengraph.cli.output import print_result, say, warn
+from kengraph.cli.output import print_lines, print_result, warn
 from kengraph.render.text import changes as text
 from kengraph.render.text import github
 
@@ -27,14 +27,14 @@ _FOUND_SOMETHING = 1
 _since = click.option(
     "--since",
     metavar="REV",
-    shell_complete=offers.revisions,
+    shell_complete=completers.revisions,
     help="Compare with REV.  [default: the merge base with the default branch; without git, the last snapshot]",
 )
 
 
 @command(
-    click.argument("base", shell_complete=offers.revisions),
-    click.argument("target", required=False, shell_complete=offers.revisions),
+    click.argument("base", shell_complete=completers.revisions),
+    click.argument("target", required=False, shell_complete=completers.revisions),
     *(limited, formats, reading),
     terms=[f"BASE and TARGET are each {REVISION_FORMS}", "TARGET is the work tree by default."],
     examples="""
@@ -57,7 +57,7 @@ def diff(base: str, target: str | None, limit: int, form: str, ask: Ask) -> None
         "--tests-for",
         "runner",
         metavar="RUNNER",
-        shell_complete=offers.runners,
+        shell_complete=completers.runners,
         help="Print only the tests, as arguments for pytest, unittest, go, cargo or maven, or as files. "
         "All are printed unless you give --limit.",
     ),
@@ -75,7 +75,7 @@ def impact(name: str | None, since: str | None, runner: str | None, limit: int, 
 
     With NAME, it lists what changing NAME would affect. Otherwise, it lists what all changes since REV affect.
     """
-    name = name and located(name)
+    name = name and absolute_name(name)
     if runner is None:
         result = ask(lambda project: project.impact(name, since=since, limit=limit))
         print_result(result, form, lambda found: text.impact(found, limit))
@@ -109,7 +109,7 @@ def check(since: str | None, all_: bool, limit: int, form: str, ask: Ask) -> Non
         lambda project: (project.check(since=since, all=all_, limit=limit), folder_in_repository(project))
     )
     if form == "github":
-        say(github.annotations_of(result, folder))
+        print_lines(github.annotations_of(result, folder))
     else:
         print_result(result, form, text.check)
     click.get_current_context().exit(_FOUND_SOMETHING if result.total else 0)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from kengraph.cli.asking import Ask, located
+from kengraph.cli.asking import Ask, absolute_name
 from kengraph.cli.declaring import command
 from kengraph.cli.options import NAME_FORMS, NAME_TERM, formats, limit_of, limited, node_name, number, reading
 from kengraph.cli.output import print_result
@@ -30,7 +30,7 @@ def show(name: str, limit: int, form: str, ask: Ask) -> None:
 
     It prints the source, members, bases, callers, callees, docs and records.
     """
-    print_result(ask(lambda project: project.show(located(name), limit=limit)), form, lambda r: details(r, limit))
+    print_result(ask(lambda project: project.show(absolute_name(name), limit=limit)), form, lambda r: details(r, limit))
 
 
 @command(
@@ -45,7 +45,7 @@ def show(name: str, limit: int, form: str, ask: Ask) -> None:
 )
 def callers(name: str, depth: int, limit: int, form: str, ask: Ask) -> None:
     """List who calls a definition, and who else uses it."""
-    print_result(ask(lambda p: p.callers(located(name), depth=depth, limit=limit)), form, calls.callers)
+    print_result(ask(lambda p: p.callers(absolute_name(name), depth=depth, limit=limit)), form, calls.callers)
 
 
 @command(
@@ -59,7 +59,7 @@ def callers(name: str, depth: int, limit: int, form: str, ask: Ask) -> None:
 )
 def callees(name: str, depth: int, limit: int, form: str, ask: Ask) -> None:
     """List what a definition calls."""
-    print_result(ask(lambda p: p.callees(located(name), depth=depth, limit=limit)), form, calls.callees)
+    print_result(ask(lambda p: p.callees(absolute_name(name), depth=depth, limit=limit)), form, calls.callees)
 
 
 @command(
@@ -75,5 +75,5 @@ def path(start: str, goal: str, form: str, ask: Ask) -> None:
 
     It gives the shortest chain of calls from START to GOAL, or if there is none, the shortest chain of any edges.
     """
-    result = ask(lambda project: project.path(located(start), located(goal)))
+    result = ask(lambda project: project.path(absolute_name(start), absolute_name(goal)))
     print_result(result, form, lambda route: calls.route(route, start, goal))

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from kengraph.cli.output import say
+from kengraph.cli.output import print_lines
 
 DEBUG = "kengraph.debug"  # a key of `Context.meta`, which a group shares with its commands
 
@@ -18,7 +18,7 @@ def printing_flag(*names: str, text: Callable[[click.Context], str], help: str) 
 
     def show(context: click.Context, _: click.Parameter, is_given: bool) -> None:
         if is_given and not context.resilient_parsing:
-            say(text(context).split("\n"))
+            print_lines(text(context).split("\n"))
             context.exit()
 
     return click.Option(names, is_flag=True, is_eager=True, expose_value=False, callback=show, help=help)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from kengraph.cli import offers
+from kengraph.cli import completers
 from kengraph.cli.asking import Ask
 from kengraph.cli.declaring import command
 from kengraph.cli.options import formats, limit_of, node_name, number, reading
@@ -20,7 +20,7 @@ _recorded = click.option("--recorded", is_flag=True, help="Only records, and not
 
 
 @command(
-    click.option("--type", metavar="TYPE", shell_complete=offers.node_types, help="Only those of this type."),
+    click.option("--type", metavar="TYPE", shell_complete=completers.node_types, help="Only those of this type."),
     click.option("--project", metavar="PROJECT", help="Only the records that were added with this --project."),
     *(_recorded, in_store, limit_of("entities"), formats, reading),
     name="list",

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from kengraph.api.project import Project
-from kengraph.cli.asking import Ask, located
+from kengraph.cli.asking import Ask, absolute_name
 from kengraph.cli.declaring import command
 from kengraph.cli.options import NAME_TERM, format_among, node_name, number, reading
 from kengraph.cli.output import json_line, warn, write
@@ -48,7 +48,7 @@ def export(name: str | None, depth: int | None, mentions: bool, output: Path | N
     """
     if name is None and depth is not None:
         raise click.UsageError("--depth counts from a NAME. Give one, or leave it out to export the whole graph.")
-    center, steps = name and located(name), 1 if depth is None else depth
+    center, steps = name and absolute_name(name), 1 if depth is None else depth
 
     def answer(project: Project) -> Iterable[str]:
         if form != "jsonl":

@@ -5,7 +5,7 @@ from __future__ import annotations
 import click
 
 from kengraph.api.project import Project
-from kengraph.cli import offers
+from kengraph.cli import completers
 from kengraph.cli.asking import Ask
 from kengraph.cli.declaring import Group, command
 from kengraph.cli.options import formats, limit_of
@@ -55,7 +55,7 @@ def list_snapshots(limit: int, form: str) -> None:
 
 @snapshot.add_command
 @command(
-    click.argument("name", metavar="SNAPSHOT", shell_complete=offers.snapshots),
+    click.argument("name", metavar="SNAPSHOT", shell_complete=completers.snapshots),
     formats,
     terms=["SNAPSHOT is its id or its label."],
     examples="kg snapshot delete before",

@@ -8,8 +8,8 @@ from typing import Any
 import click
 
 from kengraph.api.project import Project
-from kengraph.cli import offers
-from kengraph.cli.asking import Ask, located
+from kengraph.cli import completers
+from kengraph.cli.asking import Ask, absolute_name
 from kengraph.cli.declaring import command
 from kengraph.cli.options import formats, limit_of, limited, number, reading
 from kengraph.cli.output import print_result, warn
@@ -22,10 +22,13 @@ _NOTE_FORMS = "a note's path, name, title or alias; note.md#heading; note.md#^bl
 
 
 @command(
-    click.argument("center", required=False, shell_complete=offers.notes),
+    click.argument("center", required=False, shell_complete=completers.notes),
     number("--depth", help="Follow up to N links from CENTER.  [default: 3]"),
     click.option(
-        "--notebook", metavar="FOLDER", shell_complete=offers.notebooks, help="Only the notes of this top-level folder."
+        "--notebook",
+        metavar="FOLDER",
+        shell_complete=completers.notebooks,
+        help="Only the notes of this top-level folder.",
     ),
     number("--min-refs", help="Only nodes with N incoming links or more."),
     click.option(
@@ -66,13 +69,15 @@ def notes(
         chosen = {name: value for name, value in filters.items() if value is not None}
         config = replace(project.notes.default_config(), **chosen)
         most = limit if form == "json" and limit else 0  # the text counts all that it leaves out
-        return project.note_graph(center and located(center), depth=depth, notebook=notebook, config=config, limit=most)
+        return project.note_graph(
+            center and absolute_name(center), depth=depth, notebook=notebook, config=config, limit=most
+        )
 
     print_result(ask(question), form, lambda graph: text.note_graph(graph, DEFAULT_LIMIT if limit is None else limit))
 
 
 @command(
-    *(click.argument("name", shell_complete=offers.notes), limited, formats, reading),
+    *(click.argument("name", shell_complete=completers.notes), limited, formats, reading),
     terms=[f"NAME is {_NOTE_FORMS}", "It can also name code."],
     examples="""
         kg backlinks Pricing
@@ -82,4 +87,4 @@ def notes(
 )
 def backlinks(name: str, limit: int, form: str, ask: Ask) -> None:
     """List the notes that link to something, or mention it."""
-    print_result(ask(lambda project: project.backlinks(located(name), limit=limit)), form, text.backlinks)
+    print_result(ask(lambda project: project.backlinks(absolute_name(name), limit=limit)), form, text.backlinks)

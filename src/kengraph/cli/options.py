@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from kengraph.cli import offers
+from kengraph.cli import completers
 from kengraph.cli.asking import Ask
 from kengraph.model.arguments import MAX_NUMBER
 from kengraph.model.options import DEFAULT_LIMIT
@@ -37,7 +37,7 @@ def format_among(*formats: str) -> Callable[[Any], Any]:
 
 
 def node_name(*names: str, **more: Any) -> Callable[[Any], Any]:
-    return click.argument(*names, shell_complete=offers.names, **more)
+    return click.argument(*names, shell_complete=completers.names, **more)
 
 
 formats = format_among("text", "json")
@@ -49,7 +49,7 @@ def reading(function: Callable[..., None]) -> Callable[..., None]:
     """Add the options of every command that reads the graph. The command receives them as one argument, `ask`."""
 
     @click.option(
-        "--at", metavar="REV", shell_complete=offers.revisions, help="Answer as of a snapshot or a git revision."
+        "--at", metavar="REV", shell_complete=completers.revisions, help="Answer as of a snapshot or a git revision."
     )
     @click.option("--no-sync", is_flag=True, help="Answer without updating the index first.")
     @wraps(function)

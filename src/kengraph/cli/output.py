@@ -19,10 +19,10 @@ _encoder = json.JSONEncoder(ensure_ascii=False, default=as_json)
 
 
 def print_result(result: T, form: str, as_text: Callable[[T], Iterable[str]]) -> bool:
-    return write([json_line(result)]) if form == "json" else say(as_text(result))
+    return write([json_line(result)]) if form == "json" else print_lines(as_text(result))
 
 
-def say(lines: Iterable[str]) -> bool:
+def print_lines(lines: Iterable[str]) -> bool:
     text = joined(lines)
     if _shows_colour():
         text = _PLACE.sub("\\1\x1b[36m\\2\x1b[0m", text)
@@ -44,7 +44,7 @@ def write(parts: Iterable[str]) -> bool:
     return True
 
 
-def tell(lines: Iterable[str]) -> None:
+def print_stderr(lines: Iterable[str]) -> None:
     """Write to stderr. A failure is ignored, as there is nowhere left to report it."""
     if sys.stderr is None:
         return
@@ -55,7 +55,7 @@ def tell(lines: Iterable[str]) -> None:
 
 
 def warn(warning: str) -> None:
-    tell([f"kg: {warning}" if isinstance(warning, Notice) else f"kg: warning: {warning}"])
+    print_stderr([f"kg: {warning}" if isinstance(warning, Notice) else f"kg: warning: {warning}"])
 
 
 def json_line(value: Any) -> str:

@@ -9,11 +9,11 @@ from typing import Any
 import click
 
 from kengraph.api.project import Project
-from kengraph.cli import offers
+from kengraph.cli import completers
 from kengraph.cli.asking import Ask
 from kengraph.cli.declaring import command
 from kengraph.cli.options import formats, limited_as_text, number, reading
-from kengraph.cli.output import print_result, tell, warn
+from kengraph.cli.output import print_result, print_stderr, warn
 from kengraph.cli.progress import progress_bar
 from kengraph.model.errors import NoProjectError, UsageError
 from kengraph.model.options import SETUP_TARGETS
@@ -46,9 +46,9 @@ def index(path: str | None, rebuild: bool, jobs: int | None, limit: int, form: s
             report = project.index(rebuild=rebuild, jobs=jobs)
     print_result(report, form, text.index_report)
     if report.warnings:
-        tell(cut([f"kg: warning: {warning}" for warning in report.warnings], limit))
+        print_stderr(cut([f"kg: warning: {warning}" for warning in report.warnings], limit))
     if form == "text" and report.skipped:
-        tell(text.skipped_files(report.skipped, limit))
+        print_stderr(text.skipped_files(report.skipped, limit))
 
 
 def _warn_of_nesting(path: str) -> None:
@@ -73,7 +73,7 @@ def status(limit: int, form: str, ask: Ask) -> None:
 
 
 @command(
-    click.argument("key", required=False, shell_complete=offers.settings),
+    click.argument("key", required=False, shell_complete=completers.settings),
     click.argument("value", required=False),
     click.option("--unset", is_flag=True, help="Restore KEY's default."),
     formats,

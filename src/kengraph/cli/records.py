@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from kengraph.cli import offers
-from kengraph.cli.asking import located
+from kengraph.cli import completers
+from kengraph.cli.asking import absolute_name
 from kengraph.cli.declaring import command
 from kengraph.cli.options import NAME_FORMS, formats, limited_as_text, node_name
 from kengraph.cli.output import print_result
@@ -23,13 +23,13 @@ _RELATIONSHIP_TERMS = (
 )
 _relationship = (
     node_name("source", metavar="FROM"),
-    click.argument("kind", metavar="REL", shell_complete=offers.among(RELATIONSHIP_KINDS)),
+    click.argument("kind", metavar="REL", shell_complete=completers.among(RELATIONSHIP_KINDS)),
     node_name("target", metavar="TO"),
 )
 
 
-def _located(name: str, store: Path | None) -> str:
-    return name if store else located(name)
+def _absolute_name(name: str, store: Path | None) -> str:
+    return name if store else absolute_name(name)
 
 
 def _print_changes(result: RecordChanges, form: str, otherwise: str, limit: int = 0) -> None:
@@ -37,14 +37,14 @@ def _print_changes(result: RecordChanges, form: str, otherwise: str, limit: int 
 
 
 @command(
-    click.argument("type", shell_complete=offers.among(ENTITY_TYPES)),
+    click.argument("type", shell_complete=completers.among(ENTITY_TYPES)),
     click.argument("name"),
     click.option("--text", "words", default="", show_default=False, metavar="TEXT", help="The record's text."),
     click.option(
         "--about",
         multiple=True,
         metavar="NAME",
-        shell_complete=offers.names,
+        shell_complete=completers.names,
         help="Link it to this code, note or record. May be repeated.",
     ),
     click.option(
@@ -68,13 +68,13 @@ def add(
 
     Records go into .kg/graph.json, which you should commit. A record goes stale when what it is about changes.
     """
-    ends = [_located(end, store) for end in about]
+    ends = [_absolute_name(end, store) for end in about]
     added = ask_either(store, lambda p: p.add(type, name, project=project, namespace=namespace, text=words, about=ends))
     print_result(added, form, text.added)
 
 
 @command(
-    click.argument("name", shell_complete=offers.records),
+    click.argument("name", shell_complete=completers.records),
     click.option("--text", "words", required=True, metavar="TEXT", help="The new text, in place of the old."),
     *(in_store, formats),
     terms=["NAME is a record's name or id."],
@@ -102,8 +102,8 @@ def edit(name: str, words: str, store: Path | None, form: str) -> None:
 )
 def link(source: str, kind: str, target: str, evidence: str, store: Path | None, form: str) -> None:
     """Record a relationship."""
-    source, target = _located(source, store), _located(target, store)
-    evidence = _located(evidence, store) if PLACE.fullmatch(evidence) else evidence
+    source, target = _absolute_name(source, store), _absolute_name(target, store)
+    evidence = _absolute_name(evidence, store) if PLACE.fullmatch(evidence) else evidence
     result = ask_either(store, lambda p: p.link(source, kind, target, evidence=evidence))
     _print_changes(result, form, "That is recorded already.")
 
@@ -113,13 +113,13 @@ def link(source: str, kind: str, target: str, evidence: str, store: Path | None,
 )
 def unlink(source: str, kind: str, target: str, store: Path | None, form: str) -> None:
     """Remove a recorded relationship."""
-    result = ask_either(store, lambda p: p.unlink(_located(source, store), kind, _located(target, store)))
+    result = ask_either(store, lambda p: p.unlink(_absolute_name(source, store), kind, _absolute_name(target, store)))
     _print_changes(result, form, "Nothing changed.")
 
 
 @command(
     *(node_name("old"), node_name("new")),
-    click.option("--record", metavar="NAME", shell_complete=offers.records, help="Move only this record."),
+    click.option("--record", metavar="NAME", shell_complete=completers.records, help="Move only this record."),
     *(in_store, limited_as_text, formats),
     terms=["OLD is the node that records are about, even if it is gone.", f"NEW is {NAME_FORMS}"],
     examples="""
@@ -132,12 +132,14 @@ def relink(old: str, new: str, record: str | None, store: Path | None, limit: in
 
     Use it when a stale record names candidates. It also confirms the new target as it is now.
     """
-    result = ask_either(store, lambda p: p.relink(_located(old, store), _located(new, store), record=record))
+    result = ask_either(
+        store, lambda p: p.relink(_absolute_name(old, store), _absolute_name(new, store), record=record)
+    )
     _print_changes(result, form, "Nothing changed.", limit)
 
 
 @command(
-    *(click.argument("name", shell_complete=offers.records), in_store, limited_as_text, formats),
+    *(click.argument("name", shell_complete=completers.records), in_store, limited_as_text, formats),
     terms=["NAME is a record's name or id, or a relationship's id."],
     examples='kg remove "Flat tax"',
 )
@@ -158,7 +160,7 @@ def remove(name: str, store: Path | None, limit: int, form: str) -> None:
 )
 def confirm(name: str, no_relink: bool, store: Path | None, limit: int, form: str) -> None:
     """Say that a stale record still holds."""
-    result = ask_either(store, lambda p: p.confirm(_located(name, store), no_relink=no_relink))
+    result = ask_either(store, lambda p: p.confirm(_absolute_name(name, store), no_relink=no_relink))
     _print_changes(result, form, "Nothing about it is stale or has moved.", limit)
 
 

@@ -8,7 +8,7 @@ import click
 
 from kengraph.cli.commands import kg
 from kengraph.cli.declaring import DEBUG
-from kengraph.cli.output import tell
+from kengraph.cli.output import print_stderr
 from kengraph.model.errors import KenGraphError
 from kengraph.model.text import one_line
 from kengraph.render.text.lines import error_lines
@@ -26,19 +26,19 @@ def run(arguments: Sequence[str]) -> int:
     except click.exceptions.Exit as end:
         return end.exit_code
     except click.UsageError as error:
-        tell(_usage_error_lines(error))
+        print_stderr(_usage_error_lines(error))
         return _BAD_INPUT
     except Exception as error:
         is_internal = not isinstance(error, KenGraphError | OSError)
         if context and context.meta.get(DEBUG):
             import traceback
 
-            tell("".join(traceback.format_exception(error)).rstrip().split("\n"))
+            print_stderr("".join(traceback.format_exception(error)).rstrip().split("\n"))
         elif is_internal:
-            tell([f"kg: internal error: {error!r}. Run again with --debug to see where."])
+            print_stderr([f"kg: internal error: {error!r}. Run again with --debug to see where."])
         else:
             cause, *rest = error_lines(error)
-            tell([f"kg: {cause}", *rest])
+            print_stderr([f"kg: {cause}", *rest])
         return _INTERNAL_ERROR if is_internal else _BAD_INPUT
 
 

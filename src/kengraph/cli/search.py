@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from kengraph.cli import offers
+from kengraph.cli import completers
 from kengraph.cli.asking import Ask
 from kengraph.cli.declaring import command
 from kengraph.cli.options import formats, limit_of, number, reading
@@ -23,7 +23,7 @@ _words = click.argument("words", metavar="TEXT", nargs=-1, required=True)
         "kinds",
         multiple=True,
         metavar="KIND",
-        shell_complete=offers.search_kinds,
+        shell_complete=completers.search_kinds,
         help="Only nodes of this kind, such as function, class, file, heading or decision. May be repeated.",
     ),
     click.option(
@@ -31,14 +31,14 @@ _words = click.argument("words", metavar="TEXT", nargs=-1, required=True)
         "paths",
         multiple=True,
         metavar="GLOB",
-        shell_complete=offers.paths,
+        shell_complete=completers.paths,
         help="Only the files that match, as in .gitignore. May be repeated.",
     ),
     click.option(
         "--signals",
         default=",".join(SIGNALS),
         metavar="LIST",
-        shell_complete=offers.several_among(SIGNALS),
+        shell_complete=completers.several_among(SIGNALS),
         help="Rank by words (fts), by meaning (vector), by links (graph), or by several.",
     ),
     *(limit_of("results", DEFAULT_HITS), formats, reading),

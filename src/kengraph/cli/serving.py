@@ -12,7 +12,7 @@ from kengraph.api.project import Project
 from kengraph.cli.asking import Ask
 from kengraph.cli.declaring import command
 from kengraph.cli.options import formats, number
-from kengraph.cli.output import print_result, say, tell, warn
+from kengraph.cli.output import print_lines, print_result, print_stderr, warn
 from kengraph.render.text import project as text
 
 _VIEWER_PORT, _MCP_PORT, _LAST_PORT = 7411, 8765, 65535
@@ -40,7 +40,7 @@ def serve(port: int, no_open: bool) -> None:
     from kengraph.web.tokens import choose_token
 
     def announce() -> None:
-        say([f"The graph of {project.root.name} is at {address} (Ctrl-C stops it)"])
+        print_lines([f"The graph of {project.root.name} is at {address} (Ctrl-C stops it)"])
         if not no_open:
             while_serving.enter_context(opened_in_browser(address))
 
@@ -76,7 +76,7 @@ def mcp(http: bool, port: int | None) -> None:
 
     def announce(address: str) -> None:
         shown = f"${VARIABLE}" if token.is_fixed else token.value
-        tell([f"Serving MCP at {address}", f"Clients must send the header `Authorization: Bearer {shown}`"])
+        print_stderr([f"Serving MCP at {address}", f"Clients must send the header `Authorization: Bearer {shown}`"])
 
     is_folder_named = bool(click.get_current_context().find_root().params["folder"])
     if http:
@@ -101,7 +101,7 @@ def watch(form: str) -> None:
     updates: SimpleQueue[Sequence[str]] = SimpleQueue()  # printed on this thread, where a failure ends the command
     _update_with_progress()
     with Project.open(warn=warn) as project, project.watch(updates.put):
-        tell([f"Watching {project.root} (Ctrl-C stops it)"])
+        print_stderr([f"Watching {project.root} (Ctrl-C stops it)"])
         while print_result({"paths": updates.get()}, form, lambda update: text.updated(update["paths"])):
             pass
 

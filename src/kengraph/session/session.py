@@ -44,11 +44,11 @@ T = TypeVar("T")
 
 
 class Session:
-    revision: str | None = None  # in the past: the id of the snapshot or of the commit
-    commit: str | None = None  # in the past: that commit, or the one that the snapshot was taken on
+    revision: str | None = None  # for a past session: the id of the snapshot or of the commit
+    commit: str | None = None  # for a past session: that commit, or the one that the snapshot was taken on
     description = "the work tree"
     live: LiveIndex | None = None  # while the files are watched
-    hides_excluded = False  # the past leaves out what today's settings exclude, too
+    hides_excluded = False  # whether past revisions also leave out what the current settings exclude
 
     def __init__(self, root: Path, sync: bool, progress: Progress | None, warn: Warn | None) -> None:
         self.root = root
@@ -121,7 +121,7 @@ class Session:
         self.require_present()
         local = self.local  # first, or a project that has moved would look empty
         if not has_custom_cache() and identity.needs_migration(self.root):
-            self._settle()
+            self._update_snapshot_location()
         if (live := self.live) and not rebuild and jobs is None:
             done = live.update(self.database, self.progress)
         else:
@@ -147,16 +147,16 @@ class Session:
         return self._open(past, {path: Skipped(reason, blob) for path, reason, blob in skipped})
 
     def require_present(self) -> None:
-        """For whatever writes."""
+        """Raise UsageError if this is a past revision. Everything that writes calls this first."""
 
     def past_cache_size(self) -> int:
         try:
             return self.settings().past_cache_size
-        except SettingsError:  # a mistake made today must not lock the past
+        except SettingsError:  # a mistake in the current settings must not block access to past revisions
             return Settings().past_cache_size
 
     def retry_if_corrupt(self, run: Callable[[], T]) -> T:
-        """Run something that uses the database, and once more on a new one if that turns out to be damaged."""
+        """Run something that uses the database. If the database turns out to be corrupt, retry once on a new one."""
         with self._lock:
             try:
                 return run()
@@ -164,7 +164,7 @@ class Session:
                 try:
                     self.database.discard_corrupt()
                 except OSError as error:
-                    raise StorageError(f"Cannot replace the damaged index: {error}. Delete that file.") from None
+                    raise StorageError(f"Cannot replace the corrupt index: {error}. Delete that file.") from None
                 return run()
 
     def find(self, graph: GraphReader, name: str, prefers_notes: bool = False) -> Found:
@@ -180,7 +180,7 @@ class Session:
     def _refresh(self) -> Done:
         return self.update()
 
-    def _settle(self) -> None:
+    def _update_snapshot_location(self) -> None:
         from kengraph.history.location import snapshot_folder
 
         try:
@@ -208,7 +208,7 @@ class Session:
             except (SettingsError, RuleError) as error:
                 raise RevisionError(
                     f"The settings or rules of {past.description} cannot be used, so name a revision "
-                    f"in which they are mended. {error}"
+                    f"in which they are valid. {error}"
                 ) from None
             return _PastSession(self, past, path)
 
@@ -219,16 +219,15 @@ class Session:
 
 
 class _PastSession(Session):
-    """Its files cannot change, so it is never updated: only built again, if its cached graph is damaged or lost."""
+    """A session on a past revision. It is never updated, only rebuilt if its cached graph is corrupt or lost."""
 
     def __init__(self, present: Session, past: Past, path: Path) -> None:
         super().__init__(present.root, False, present.progress, present.warn)
         self.revision, self.commit, self.description = past.revision, past.commit, past.description
         self._present, self._past = present, past
         self._opened = Database(path, partial(seal_of, present.local))
-        self.retry_if_corrupt(
-            lambda: pipeline.is_built(self.database)
-        )  # once open, it outlasts its removal from the cache
+        # Open the database now: once open, it stays usable even if it is removed from the cache.
+        self.retry_if_corrupt(lambda: pipeline.is_built(self.database))
 
     @property
     def present(self) -> Session:
@@ -238,7 +237,7 @@ class _PastSession(Session):
         return self._past.source
 
     def require_present(self) -> None:
-        raise UsageError(f"The past cannot be changed, and this is {self.description}. Do that in the present.")
+        raise UsageError(f"The past cannot be changed, and this is {self.description}. Use the current project.")
 
     def close(self) -> None:
         with self._lock:

@@ -16,7 +16,7 @@ _PAUSE_SECONDS = 0.2  # between checks of the watcher, so that a burst of saves 
 _MAX_PAUSE_SECONDS = 2.0
 
 
-class Watching(Thread):
+class WatchThread(Thread):
     def __init__(self, session: Session, on_change: Callable[[Sequence[str]], object]) -> None:
         super().__init__(name="kengraph watcher", daemon=True)
         self._session = session

@@ -1,4 +1,4 @@
-"""`Project`'s snapshots, and its way into the past. Most of `history` is loaded only when one of them is used."""
+"""`Project`'s methods for snapshots and past revisions. Most of `history` is loaded only when one of them is used."""
 
 from __future__ import annotations
 
@@ -23,19 +23,21 @@ if TYPE_CHECKING:
     from kengraph.model.graph import Subgraph
     from kengraph.model.snapshots import ContextFreshness, ContextSnapshot, Pruned, Snapshots
 
-_ATTEMPTS = 3  # at a snapshot of files that are being written
+_ATTEMPTS = 3  # a snapshot is retried if files change while it is taken
 
 
 @checked
 class HistoryQuestions(Questions):
     def at(self, revision: str) -> Self:
-        """The project as of a snapshot (its id or label) or else a git revision. It refuses to write."""
+        """Return a read-only view of the project as of a snapshot (its id or label) or else a git revision."""
         return type(self)(self._session.at(revision))
 
     def create_snapshot(
         self, *, label: str | None = None, ttl: str | None = None, if_changed: bool = False
     ) -> ContextSnapshot:
-        """Keep the project as it is now, for `ttl`: by default as long as the setting says, and with a label for ever.
+        """Take a snapshot and keep it for `ttl`.
+
+        The default is the setting `snapshots.ttl`, or forever with a label.
 
         With `if_changed`, the newest snapshot is returned instead if it has the same files, branch and commit.
         """
@@ -52,7 +54,7 @@ class HistoryQuestions(Questions):
         return _result(session, row, ContextFreshness.FRESH)
 
     def snapshots(self, *, limit: int = DEFAULT_LIMIT) -> Snapshots:
-        """Those that have not expired, newest first."""
+        """List the snapshots that have not expired, newest first."""
         from kengraph.history.snapshots import kept
         from kengraph.model.snapshots import Snapshots
 
@@ -60,11 +62,11 @@ class HistoryQuestions(Questions):
         now = _indexed(session)
         with closing(_snapshot_manager(session)) as manager, manager.archive.consistent_reads():
             rows = kept(manager.archive)
-            shown = _judged(session, manager, now, rows[: limit or None])
+            shown = _with_freshness(session, manager, now, rows[: limit or None])
         return Snapshots(shown, len(rows), len(shown) < len(rows))
 
     def delete_snapshot(self, name: str) -> ContextSnapshot:
-        """By its id or label. What no other snapshot holds goes with it."""
+        """Delete a snapshot by its id or label, with any stored content that no other snapshot uses."""
         from kengraph.history.snapshots import named, unknown
 
         self._session.require_present()
@@ -75,7 +77,7 @@ class HistoryQuestions(Questions):
             return _delete(self._session, manager, [row]).snapshots[0]
 
     def prune_snapshots(self) -> Pruned:
-        """Delete those that have expired, and the cached past graphs that exceed the cap."""
+        """Delete expired snapshots, and the cached past graphs that exceed the size limit."""
         from kengraph.history import cache
         from kengraph.model.snapshots import Pruned
 
@@ -104,14 +106,15 @@ def _take(session: Session, manager: SnapshotManager, label: str | None, ttl: st
 
     attempts = 0
     while True:
-        # Not `session.update`, whose automatic snapshot would be this one's twin.
+        # Not `session.update`, whose automatic snapshot would duplicate this one.
         for warning in pipeline.update(session.source(), session.database, progress=session.progress).warnings:
             session.warn(warning)
         head = read_head(session.root)
         try:
             row = manager.take(_indexed(session, sync=False), head, label, ttl, if_changed)
         except FileChangedError:
-            if (attempts := attempts + 1) == _ATTEMPTS:
+            attempts += 1
+            if attempts == _ATTEMPTS:
                 raise
         else:
             position.remember(session.local, head)
@@ -119,14 +122,14 @@ def _take(session: Session, manager: SnapshotManager, label: str | None, ttl: st
 
 
 def _delete(session: Session, manager: SnapshotManager, rows: Sequence[Row]) -> Pruned:
-    # With no update first: on a full disk that would fail, just when the space is needed.
+    # Do not update first: on a full disk that would fail, just when the space is needed.
     from kengraph.model.snapshots import Pruned
 
-    deleted = _judged(session, manager, _indexed(session, sync=False), rows) if rows else ()
+    deleted = _with_freshness(session, manager, _indexed(session, sync=False), rows) if rows else ()
     return Pruned(deleted, manager.delete(rows))
 
 
-def _judged(
+def _with_freshness(
     session: Session, manager: SnapshotManager, now: Indexed, rows: Sequence[Row]
 ) -> tuple[ContextSnapshot, ...]:
     from kengraph.history.comparing import Freshness
