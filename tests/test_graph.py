@@ -141,7 +141,7 @@ def test_symbols_and_relationships_come_from_a_string():
 
 
 def test_a_string_that_cannot_be_extracted_is_refused():
-    with pytest.raises(UsageError, match=r"`cobol` is no language that we parse\. Use one of: .*python"):
+    with pytest.raises(UsageError, match=r"`cobol` is not a language that kg parses\. Use one of: .*python"):
         SemanticExtractor().extract_symbols("", "cobol")
     with pytest.raises(UsageError, match="binary"):
         SemanticExtractor().extract_symbols("\0", "py")

@@ -18,7 +18,7 @@ from kengraph.history.comparing import FileComparer
 from kengraph.indexing import pipeline
 from kengraph.indexing.progress import Progress
 from kengraph.indexing.survey import own_version
-from kengraph.model.errors import DamagedIndexError, StorageError
+from kengraph.model.errors import CorruptIndexError, StorageError
 from kengraph.sources.past import PastSource
 from kengraph.sources.snapshot import KEY_PREFIX
 from kengraph.store.database import Database
@@ -48,7 +48,7 @@ def build(
         try:
             _restamp(database, root, source)
             pipeline.update(source, database, progress=progress)
-        except DamagedIndexError:
+        except CorruptIndexError:
             database.discard()
             pipeline.update(source, database, progress=progress)
         database.close()

@@ -8,7 +8,7 @@ import zlib
 import msgspec
 
 from kengraph.code.facts import Interface, Reference
-from kengraph.model.errors import DamagedIndexError
+from kengraph.model.errors import CorruptIndexError
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -45,4 +45,4 @@ def _decompressed(stored: bytes) -> bytes:
     try:
         return zstd.decompress(stored)
     except zstd.ZstdError as error:
-        raise DamagedIndexError(f"The index is corrupt ({error}). Run `kg index --rebuild`.") from None
+        raise CorruptIndexError(f"The index is corrupt ({error}). Run `kg index --rebuild`.") from None

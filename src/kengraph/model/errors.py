@@ -34,7 +34,7 @@ class StorageError(KenGraphError):
     """The index or the snapshots cannot be read or written."""
 
 
-class DamagedIndexError(StorageError):
+class CorruptIndexError(StorageError):
     """The index is corrupt. Whoever catches this rebuilds the index."""
 
 

@@ -17,7 +17,7 @@ _EXAMPLE = re.compile(r"(?:^|/)(?:examples?|samples?|demos?|docs?|benchmarks?)/"
 _CHANGELOG = re.compile(r"(?i)(?:^|/)(?:change(?:s|logs?)|history|news|releases?|release[-_ ]?notes|whatsnew)[./]")
 
 
-class Standing(IntEnum):
+class FileCategory(IntEnum):
     """The category of a file, in the order in which results list them."""
 
     SOURCE = 0
@@ -36,14 +36,16 @@ def is_test(path: str) -> bool:
 
 
 @lru_cache(maxsize=10_000)
-def standing(path: str | None) -> Standing:
+def file_category(path: str | None) -> FileCategory:
     if path is None:
-        return Standing.NO_FILE
-    return Standing.TEST if is_test(path) else Standing.EXAMPLE if _EXAMPLE.search(path) else Standing.SOURCE
+        return FileCategory.NO_FILE
+    return (
+        FileCategory.TEST if is_test(path) else FileCategory.EXAMPLE if _EXAMPLE.search(path) else FileCategory.SOURCE
+    )
 
 
-def reading_order(path: str | None) -> tuple[Standing, str]:
-    return standing(path), path or ""
+def reading_order(path: str | None) -> tuple[FileCategory, str]:
+    return file_category(path), path or ""
 
 
 def is_prelude(path: str) -> bool:

@@ -16,7 +16,7 @@ _FIXTURES = re.compile(r"(?:^|/)(?:test|_*fixtures?_*|_*mocks_*|_examples?)/")
 def is_example_or_test(project: str, seen_from: str = "") -> bool:
     """Such a project may imitate a dependency. The folders that it shares with `seen_from` do not count."""
     own = project.removeprefix(posixpath.commonpath([project, seen_from])).lstrip("/") + "/"
-    return paths.standing(own) != paths.Standing.SOURCE or _FIXTURES.search(own) is not None
+    return paths.file_category(own) != paths.FileCategory.SOURCE or _FIXTURES.search(own) is not None
 
 
 def json_table(text: str | None) -> dict[str, Any]:

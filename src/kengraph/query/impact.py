@@ -152,7 +152,7 @@ def _is_dependent(graph: GraphReader, reach: Reach, key: int) -> bool:
 
 
 def _source_first(graph: GraphReader, reached: dict[int, Reached], keys: list[int]) -> list[int]:
-    return sorted(keys, key=lambda key: (reached[key].steps, paths.standing(graph.node(key).path)))
+    return sorted(keys, key=lambda key: (reached[key].steps, paths.file_category(graph.node(key).path)))
 
 
 def _route(change: Change, reached: dict[int, Reached], key: int) -> Route:

@@ -56,7 +56,7 @@ def _members(graph: GraphReader, key: int) -> list[int]:
 
 
 def _outside_parts(graph: GraphReader, counts: Counter[str]) -> list[Part]:
-    ranked = sorted(counts, key=lambda path: (paths.standing(path), -counts[path], path))[:_OUTSIDE_FILES]
+    ranked = sorted(counts, key=lambda path: (paths.file_category(path), -counts[path], path))[:_OUTSIDE_FILES]
     files = {path: graph.node(key) for path in ranked if (key := graph.find(path, ""))}
     return [Part(path, files[path].kind, name, "outside") for path, name in short_names(files).items()]
 

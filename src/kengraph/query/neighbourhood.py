@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from kengraph.model.graph import BLOCK_KINDS, NOTE_KINDS
-from kengraph.model.paths import standing
+from kengraph.model.paths import file_category
 from kengraph.model.pictures import Neighbourhood
 from kengraph.query.members import with_contents
 from kengraph.query.sites import sorted_edges
@@ -22,7 +22,7 @@ def neighbourhood(graph: GraphReader, center: int, depth: int, with_mentions: bo
             break
         sites, expandable = _around(graph, frontier, center, mentions)
         new = graph.with_keys(sites.keys() - keys)
-        new.sort(key=lambda key: (standing(graph.node(key).path), -sites[key]))
+        new.sort(key=lambda key: (file_category(graph.node(key).path), -sites[key]))
         keys += new
         frontier = [key for key in new if key in expandable and not _is_hub(graph, key)]
     kept = keys[: limit or None]

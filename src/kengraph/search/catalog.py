@@ -35,7 +35,7 @@ class Role(IntFlag):
     LOCAL = auto()  # defined inside a function
 
 
-_ROLES = {paths.Standing.EXAMPLE: Role.EXAMPLE, paths.Standing.TEST: Role.TEST}
+_ROLES = {paths.FileCategory.EXAMPLE: Role.EXAMPLE, paths.FileCategory.TEST: Role.TEST}
 
 
 class Catalog(NamedTuple):
@@ -117,7 +117,7 @@ def _computed(tables: SearchTables) -> Catalog:
 
 
 def _role_of(path: str) -> int:
-    by_place = _ROLES.get(paths.standing(path), Role(0))
+    by_place = _ROLES.get(paths.file_category(path), Role(0))
     return by_place | Role.HISTORY if paths.is_changelog(path) else by_place
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from zlib import crc32
 
-from kengraph.model.errors import DamagedIndexError
+from kengraph.model.errors import CorruptIndexError
 
 CORRUPT_MESSAGE = "The search tables of the index are corrupt. Run `kg index --rebuild`."
 _SIZE = 4
@@ -20,4 +20,4 @@ def verified(stored: object) -> memoryview:
         content = memoryview(stored)[:-_SIZE]
         if crc32(content).to_bytes(_SIZE) == stored[-_SIZE:]:
             return content
-    raise DamagedIndexError(CORRUPT_MESSAGE)
+    raise CorruptIndexError(CORRUPT_MESSAGE)

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
 from kengraph.model.graph import BLOCK_KINDS, ENTITY_KINDS, INHERITANCE, TYPE_KINDS, Node
-from kengraph.model.paths import standing
+from kengraph.model.paths import file_category
 from kengraph.model.search import Context, Excerpt
 from kengraph.search.excerpts import Excerpts, size
 from kengraph.search.searching import Search
@@ -113,7 +113,7 @@ class _Packer:
             for other, relation in related
             if relation and graph.node(other).path and graph.node(other).kind in TYPE_KINDS | {"function", "type_alias"}
         ]
-        return sorted(candidates, key=lambda c: (standing(graph.node(c[0]).path), self._by_score(c)))
+        return sorted(candidates, key=lambda c: (file_category(graph.node(c[0]).path), self._by_score(c)))
 
     def _by_score(self, candidate: Candidate) -> float:
         position = self._search.catalog.position(candidate[0])

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from kengraph.model.graph import ENTITY_KINDS, NOTE_KINDS, Node
-from kengraph.model.paths import Standing, is_test, standing
+from kengraph.model.paths import FileCategory, file_category, is_test
 from kengraph.query.lookup import best_matches
 from kengraph.query.names import innermost
 from kengraph.store.reader import GraphReader
@@ -21,7 +21,7 @@ _CODE_SHAPED = re.compile(r"\w\w\.[A-Za-z_]\w|_[A-Za-z]|[a-z][A-Z][a-z]|[A-Z]{2}
 class _Tier(NamedTuple):
     """How well a node matches a name. Smaller is better."""
 
-    place: Standing
+    place: FileCategory
     is_minor: bool
     is_respelled: bool
     is_outranked: bool  # a look-up of that name prefers another node
@@ -71,11 +71,11 @@ def quoting(graph: GraphReader, text: str, likely: Iterable[int]) -> list[int]:
     return list(filter(has_it, likely))
 
 
-def _place(node: Node) -> Standing:
+def _place(node: Node) -> FileCategory:
     if node.attrs.get("is_test") or is_test(node.path or ""):
-        return Standing.TEST
+        return FileCategory.TEST
     is_code = node.path and node.kind not in NOTE_KINDS and node.kind not in ENTITY_KINDS
-    return standing(node.path) if is_code else Standing.SOURCE
+    return file_category(node.path) if is_code else FileCategory.SOURCE
 
 
 def is_code_shaped(word: str) -> bool:

@@ -10,7 +10,7 @@ from hashlib import blake2b
 import numpy as np
 from numpy.typing import NDArray
 
-from kengraph.model.errors import DamagedIndexError
+from kengraph.model.errors import CorruptIndexError
 from kengraph.search.catalog import Catalog
 from kengraph.search.checksums import CORRUPT_MESSAGE, verified, with_checksum
 from kengraph.search.models.model import Floats, Model
@@ -63,7 +63,7 @@ class Vectors:
                 memory[offsets[file] : offsets[file] + len(rows)] = rows
                 filled += len(rows)
         if filled != len(memory):
-            raise DamagedIndexError(CORRUPT_MESSAGE)
+            raise CorruptIndexError(CORRUPT_MESSAGE)
 
     def cosines(self, query: Floats) -> Floats:
         values, length = _quantized(query)

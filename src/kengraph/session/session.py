@@ -14,7 +14,7 @@ from kengraph.history import identity, position
 from kengraph.indexing import pipeline
 from kengraph.indexing.progress import Done, Progress
 from kengraph.model.errors import (
-    DamagedIndexError,
+    CorruptIndexError,
     RevisionError,
     RuleError,
     SettingsError,
@@ -160,7 +160,7 @@ class Session:
         with self._lock:
             try:
                 return run()
-            except DamagedIndexError:
+            except CorruptIndexError:
                 try:
                     self.database.discard_corrupt()
                 except OSError as error:

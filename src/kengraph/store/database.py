@@ -14,7 +14,7 @@ from typing import Any
 
 import apsw
 
-from kengraph.model.errors import DamagedIndexError, KenGraphError, StorageError
+from kengraph.model.errors import CorruptIndexError, KenGraphError, StorageError
 from kengraph.store import schema
 from kengraph.store.connecting import ENVIRONMENT_ERRORS, connect, wait_for_lock
 
@@ -174,8 +174,8 @@ class Database:
             return has_our_tables and self.value("PRAGMA integrity_check(1)") == "ok"
         return False
 
-    def _corruption_error(self, cause: object) -> DamagedIndexError:
-        return DamagedIndexError(f"The index at {self._path} is corrupt ({cause}). Delete that file.")
+    def _corruption_error(self, cause: object) -> CorruptIndexError:
+        return CorruptIndexError(f"The index at {self._path} is corrupt ({cause}). Delete that file.")
 
 
 def _identity(path: Path) -> tuple[int, int] | None:

@@ -46,7 +46,7 @@ class RelationshipType(StrEnum):
 
 @dataclass(frozen=True)
 class TextRange:
-    """From a symbol's name to its last line. Lines and columns start at 1."""
+    """The span from a symbol's name to its last line. Lines and columns start at 1."""
 
     line: int
     column: int
@@ -65,7 +65,7 @@ class Symbol:
 
 @dataclass(frozen=True)
 class Relationship:
-    """Between two ids. A target outside the string has an id such as `function:os.getcwd`."""
+    """An edge between two ids. A target outside the string has an id such as `function:os.getcwd`."""
 
     source: str
     target: str
@@ -80,13 +80,13 @@ class SemanticExtractor:
     """The string is read as a project of one file, called `main` with the language's usual suffix."""
 
     def extract_symbols(self, content: str, lang: str) -> list[Symbol]:
-        """The module and all that it defines or imports, in the order written. `lang` is a name or a suffix."""
+        """Return the module and all that it defines or imports, in source order. `lang` is a name or a file suffix."""
         nodes = [node for node in _graph(content, lang).nodes if node.path]
         nodes.sort(key=lambda node: (node.id != node.path, node.line, node.column))
         return list(map(_symbol, nodes))
 
     def extract_relationships(self, content: str, lang: str) -> list[Relationship]:
-        """Every edge that can be resolved within the string, in the order written."""
+        """Return every edge that can be resolved within the string, in source order."""
         edges = sorted(_graph(content, lang).edges, key=lambda edge: (edge.line, edge.column))
         return [
             Relationship(e.source, e.target, RelationshipType(e.kind), e.line, e.column, e.confidence) for e in edges
@@ -101,13 +101,13 @@ def _graph(content: str, lang: str) -> Subgraph:
         graph = GraphReader(database)
         for _, reason in graph.summary.skipped():
             raise UsageError(f"This text cannot be read as code: {reason}.")
-        return _of_code(everything(graph))
+        return _without_entities(everything(graph))
     finally:
         database.close()
 
 
-def _of_code(graph: Subgraph) -> Subgraph:
-    """Without endpoints, settings and other entities, for which the specification has no types."""
+def _without_entities(graph: Subgraph) -> Subgraph:
+    """Drop endpoints, settings and other entities, for which `CodeNodeKind` has no members."""
     entities = {node.id for node in graph.nodes if node.kind in ENTITY_KINDS}
     edges = (edge for edge in graph.edges if entities.isdisjoint((edge.source, edge.target)))
     return Subgraph(tuple(node for node in graph.nodes if node.id not in entities), tuple(edges))
@@ -124,4 +124,4 @@ def _suffix(lang: str) -> str:
         if wanted == language.name or f".{wanted}" in language.suffixes:
             return language.suffixes[0] if wanted == language.name else f".{wanted}"
     names = sorted({language.name for language in all_languages()})
-    raise UsageError(f"`{lang}` is no language that we parse. Use one of: {', '.join(names)}.")
+    raise UsageError(f"`{lang}` is not a language that kg parses. Use one of: {', '.join(names)}.")

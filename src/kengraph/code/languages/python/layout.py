@@ -137,7 +137,7 @@ class Layout:
         root = paths.without_suffix(modules[0].path).removesuffix("/__init__")[:-name_length].rstrip("/")
         project = paths.parent(root) if paths.base_name(root) == "src" else root
         is_near = f"{folder}/".startswith(f"{project}/") or not project or root in self._declared_roots(folder)
-        return not is_near and len({paths.standing(module.path) for module in modules}) == 1
+        return not is_near and len({paths.file_category(module.path) for module in modules}) == 1
 
     def _declared_roots(self, folder: str) -> list[str]:
         roots = [posixpath.normpath(root) for root in self._workspace.settings.import_roots]
@@ -172,7 +172,7 @@ class Layout:
     @memoised(())
     def _projects(self) -> tuple[str, ...]:
         projects = {paths.parent(path) for name in _MANIFESTS for path in self._workspace.files_named(name)}
-        return tuple(sorted(projects | {""}, key=lambda folder: (paths.standing(folder + "/"), folder)))
+        return tuple(sorted(projects | {""}, key=lambda folder: (paths.file_category(folder + "/"), folder)))
 
     @memoised(())
     def _remapped_packages(self) -> tuple[tuple[str, str, str], ...]:
