@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from kengraph.code.facts import namespace_key
 from kengraph.code.resolve.evaluation import Argument
-from kengraph.code.resolve.overloads import DOUBTFUL, Candidate, Overloads
+from kengraph.code.resolve.overloads import MAYBE_COST, Candidate, Overloads
 from kengraph.code.resolve.values import (
     UNKNOWN,
     Atom,
@@ -200,15 +200,17 @@ class Semantics:
 
     def overridden(self, method: Declaration) -> Iterable[Declaration]:
         """The nearest method of the same name, and the same parameters where that matters, behind each base."""
-        hierarchy, shape = self.resolver.hierarchy, self.resolver.calls.overloads.shape
+        hierarchy, erased_parameters = self.resolver.hierarchy, self.resolver.calls.overloads.erased_parameters
         holder, owner = method.owner, hierarchy.owner_of(method)
         stated = hierarchy.written_bases(holder) if holder and holder.kind == "extension" else ()
         for base in stated or (hierarchy.bases(owner) if owner else ()):
             found = methods_on(base, hierarchy.member(base.of, method.name, None))
             inherited = [function for function in found if self.can_override(method, function)]
             if inherited and self.has_overloads and not stated:
-                own_shape = shape(Candidate(Function(method), 0))
-                inherited = [function for function in inherited if shape(Candidate(function, 0)) == own_shape][:1]
+                own_shape = erased_parameters(Candidate(Function(method), 0))
+                inherited = [
+                    function for function in inherited if erased_parameters(Candidate(function, 0)) == own_shape
+                ][:1]
             yield from (function.declaration for function in inherited)
 
     def implied_edges(self, declaration: Declaration) -> Iterable[tuple[Declaration, str, Declaration]]:
@@ -227,8 +229,8 @@ class Semantics:
     def conversion(self, atom: Atom, wanted: Atom) -> int | None:
         """The cost of passing a value for a type that it is not known to inherit from; None if it cannot be."""
         if type(wanted) is Instance and type(wanted.of) is Declaration:
-            return None if self.resolver.members.instances_behind(atom) else DOUBTFUL
-        return DOUBTFUL
+            return None if self.resolver.members.instances_behind(atom) else MAYBE_COST
+        return MAYBE_COST
 
     def may_be_the_same(self, offered: Instance, wanted: Instance) -> bool:
         """As type arguments."""

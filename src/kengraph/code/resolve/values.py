@@ -148,6 +148,11 @@ def one(atom: Atom) -> Value:
     return Value((atom,))
 
 
+def only(value: Value) -> Atom:
+    """Its single alternative. Unknown if it has none or several."""
+    return (value if len(value.options) == 1 else UNKNOWN).options[0]
+
+
 def union(values: Iterable[Value], inferred: bool = False) -> Value:
     found = list(values)
     if len(found) == 1:

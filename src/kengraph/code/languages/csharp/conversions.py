@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from enum import IntEnum
 from typing import TYPE_CHECKING
 
 from kengraph.code.facts import SELF_TYPE, spelling
 from kengraph.code.languages.csharp.flags import CSharpFlag, CSharpTag
 from kengraph.code.resolve.hierarchy import UNKNOWN_BASE
+from kengraph.code.resolve.overloads import Fit
 from kengraph.code.resolve.values import (
     NOTHING,
     Atom,
@@ -20,6 +20,7 @@ from kengraph.code.resolve.values import (
     Value,
     class_of,
     one,
+    only,
 )
 from kengraph.code.resolve.workspace import Declaration
 
@@ -47,13 +48,6 @@ _OTHER_STANDARD = {("DateTime", "DateTimeOffset"), ("Int32", "Index")}
 _MAX_DEPTH = 8
 
 
-class Fit(IntEnum):
-    NO = 0
-    MAYBE = 1  # too little is known of one side
-    CONVERTS = 2
-    SAME = 3
-
-
 def standard_name(atom: Atom | None) -> str:
     """Of an instance of a prelude class."""
     if type(atom) is Instance and type(atom.of) is Declaration and atom.of.unit.is_prelude:
@@ -61,9 +55,9 @@ def standard_name(atom: Atom | None) -> str:
     return ""
 
 
-def only(value: Value) -> Atom | None:
+def known_type(value: Value) -> Atom | None:
     """The one type that a value has, if that is known."""
-    atom = value.options[0] if len(value.options) == 1 else None
+    atom = only(value)
     if type(atom) is TypeParameter and atom.name == SELF_TYPE:
         return atom.bounds[0] if atom.bounds else None
     return atom if type(atom) in (Instance, TypeParameter, Closure, Function) else None
@@ -85,7 +79,7 @@ def is_outside_class(of: Declaration | External) -> bool:
 
 def present(value: Value) -> Value:
     """`int` for `int?`."""
-    atom = only(value)
+    atom = known_type(value)
     is_nullable = type(atom) is Instance and standard_name(atom) == "Nullable" and atom.arguments
     return atom.arguments[0].marked(value.inferred) if type(atom) is Instance and is_nullable else value
 
@@ -99,7 +93,7 @@ class Conversions:
         self._resolver = resolver
 
     def fit(self, value: Value, wanted: Value, depth: int = 0) -> Fit:
-        offered, needed = only(value), only(wanted)
+        offered, needed = known_type(value), known_type(wanted)
         if needed is None or depth > _MAX_DEPTH:
             return Fit.MAYBE
         if not value.options:
@@ -111,31 +105,31 @@ class Conversions:
         if standard_name(offered) == "CollectionExpression":
             return self._of_collection(needed)
         found = self._standard(offered, needed, depth)
-        return found if found >= Fit.CONVERTS or depth else max(found, self._user_defined(value, wanted))
+        return found if found >= Fit.YES or depth else max(found, self._user_defined(value, wanted))
 
     def identical(self, one: Value, other: Value) -> Fit:
-        """SAME, NO or MAYBE. A free type parameter in `other` is the same as anything within its bounds."""
-        mine, theirs = only(one), only(other)
+        """EXACT, NO or MAYBE. A free type parameter in `other` is the same as anything within its bounds."""
+        mine, theirs = known_type(one), known_type(other)
         if type(theirs) is TypeParameter and _is_free(theirs):
             is_ruled_out = mine and not _is_free(mine) and self._within_bounds(mine, theirs) == Fit.NO
-            return Fit.NO if is_ruled_out else Fit.SAME
+            return Fit.NO if is_ruled_out else Fit.EXACT
         if one.of_kind(Text):
-            return Fit.SAME
+            return Fit.EXACT
         if type(mine) is Instance and type(theirs) is Instance:
             if mine.of != theirs.of:
                 names = {found.of.name.rpartition(".")[2] for found in (mine, theirs) if type(found.of) is External}
                 return Fit.MAYBE if len(names) == 1 and type(mine.of) is type(theirs.of) else Fit.NO
             if len(mine.arguments) != len(theirs.arguments):
                 return Fit.MAYBE if type(mine.of) is Declaration else Fit.NO
-            return min(map(self.identical, mine.arguments, theirs.arguments), default=Fit.SAME)
+            return min(map(self.identical, mine.arguments, theirs.arguments), default=Fit.EXACT)
         if type(mine) is TypeParameter and type(theirs) is TypeParameter and mine.name == theirs.name:
-            return Fit.SAME
+            return Fit.EXACT
         return Fit.MAYBE if mine is None or theirs is None or _is_free(mine) else Fit.NO
 
     def _of_null(self, needed: Atom) -> Fit:
         if type(needed) is not Instance or type(needed.of) is External:
             return Fit.MAYBE
-        return Fit.NO if is_value_type(needed) and standard_name(needed) != "Nullable" else Fit.CONVERTS
+        return Fit.NO if is_value_type(needed) and standard_name(needed) != "Nullable" else Fit.YES
 
     def _of_collection(self, needed: Atom) -> Fit:
         if type(needed) is not Instance or standard_name(needed) == "String":
@@ -161,9 +155,9 @@ class Conversions:
                 return Fit.MAYBE if offered.declaration.symbol.type_parameters else Fit.NO
         elif Fit.NO in map(self.identical, closure.parameters, delegate.parameters):
             return Fit.NO
-        if standard_name(only(delegate.result)) == "Void":
-            return Fit.CONVERTS
-        if standard_name(only(closure.result)) == "Void":
+        if standard_name(known_type(delegate.result)) == "Void":
+            return Fit.YES
+        if standard_name(known_type(closure.result)) == "Void":
             return Fit.NO
         return self.fit(closure.result, delegate.result, depth) if closure.result.options else Fit.MAYBE
 
@@ -173,17 +167,17 @@ class Conversions:
                 return self._within_bounds(offered, needed)
             if type(offered) is not TypeParameter:
                 return Fit.NO
-            return Fit.SAME if offered.name == needed.name else Fit.MAYBE if offered.bounds else Fit.NO
+            return Fit.EXACT if offered.name == needed.name else Fit.MAYBE if offered.bounds else Fit.NO
         if type(needed) is not Instance:
             return Fit.MAYBE
         have, want = standard_name(offered), standard_name(needed)
         if want == "Nullable":
             inner = self.fit(present(one(offered)), present(one(needed)), depth + 1)
-            return inner if have == want else min(inner, Fit.CONVERTS)
+            return inner if have == want else min(inner, Fit.YES)
         if want == "ValueType" and is_value_type(offered):
-            return Fit.CONVERTS
+            return Fit.YES
         if have != want and (want == "Object" or want in WIDER.get(have, ()) or (have, want) in _OTHER_STANDARD):
-            return Fit.CONVERTS
+            return Fit.YES
         is_integral = want in WIDER and want not in ("Char", *_REALS, have)
         if have == "Int32" and (is_integral or needed.of.kind == "enum"):
             return Fit.MAYBE  # a constant does, if it is in range
@@ -196,7 +190,7 @@ class Conversions:
         fits = [self._by_inheritance(offered, b, 1) for b in bounds if standard_name(b) != "ValueType"]
         if is_value_type(free) and not is_value_type(offered):
             fits.append(Fit.NO if type(offered) is TypeParameter or class_of(offered) else Fit.MAYBE)
-        return min((Fit.SAME if fit >= Fit.CONVERTS else fit for fit in fits), default=Fit.SAME)
+        return min((Fit.EXACT if fit >= Fit.YES else fit for fit in fits), default=Fit.EXACT)
 
     def _by_inheritance(self, offered: Atom, needed: Instance, depth: int) -> Fit:
         instances = self._resolver.members.instances_behind(offered)
@@ -207,7 +201,7 @@ class Conversions:
                 return fit
             # It may have that interface more than once, with other arguments.
             may_repeat = needed.of.kind == "interface" and not standard_name(offered)
-            return Fit.MAYBE if fit == Fit.NO and may_repeat and self._repeats(line, needed) else min(fit, Fit.CONVERTS)
+            return Fit.MAYBE if fit == Fit.NO and may_repeat and self._repeats(line, needed) else min(fit, Fit.YES)
         if any(found.of == UNKNOWN_BASE for found in line):
             return Fit.MAYBE
         if not needed.of.is_outside:
@@ -232,7 +226,7 @@ class Conversions:
 
     def _of_arguments(self, view: Instance, needed: Instance, depth: int) -> Fit:
         if not needed.arguments:
-            return Fit.SAME
+            return Fit.EXACT
         if len(view.arguments) != len(needed.arguments):
             return Fit.MAYBE
         generic, fits = class_of(needed), []
@@ -240,21 +234,26 @@ class Conversions:
             fit = self.identical(mine, theirs)
             if fit == Fit.NO and generic is None:
                 fit = Fit.MAYBE
-            elif fit == Fit.NO and generic and not is_value_type(only(mine)) and not is_value_type(only(theirs)):
+            elif (
+                fit == Fit.NO
+                and generic
+                and not is_value_type(known_type(mine))
+                and not is_value_type(known_type(theirs))
+            ):
                 if str(position) in generic.tag_values(CSharpTag.COVARIANT):
                     fit = self.fit(mine, theirs, depth + 1)
                 elif str(position) in generic.tag_values(CSharpTag.CONTRAVARIANT):
                     fit = self.fit(theirs, mine, depth + 1)
-                fit = min(fit, Fit.CONVERTS)
+                fit = min(fit, Fit.YES)
             fits.append(fit)
         return min(fits)
 
     def _user_defined(self, value: Value, wanted: Value) -> Fit:
         best = Fit.NO
-        for own in filter(None, (class_of(only(present(side))) for side in (value, wanted))):
+        for own in filter(None, (class_of(known_type(present(side))) for side in (value, wanted))):
             for operator in (self._resolver.hierarchy.member(own, "<implicit>", None) or NOTHING).of_kind(Function):
                 closure = self._resolver.calls.as_closure(operator)
                 if closure and closure.parameters:
                     steps = self.fit(value, closure.parameters[0], 1), self.fit(closure.result, wanted, 1)
-                    best = max(best, min(*steps, Fit.CONVERTS))
+                    best = max(best, min(*steps, Fit.YES))
         return best

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from kengraph.code.facts import SELF_TYPE
-from kengraph.code.languages.csharp.conversions import FREE, Conversions, Fit, only, present, standard_name
+from kengraph.code.languages.csharp.conversions import FREE, Conversions, known_type, present, standard_name
 from kengraph.code.languages.csharp.flags import CSharpFlag
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.memo import memoised
-from kengraph.code.resolve.overloads import Candidate, Overloads, paired
+from kengraph.code.resolve.overloads import Candidate, Fit, Overloads, paired
 from kengraph.code.resolve.types import Known, substitute, type_parameters_in
 from kengraph.code.resolve.values import (
     UNKNOWN,
@@ -73,7 +73,7 @@ class CSharpOverloads(Overloads):
 
     def _same(self, one: Value, other: Value) -> bool:
         identical = self._conversions.identical
-        return one == other or identical(one, other) == identical(other, one) == Fit.SAME
+        return one == other or identical(one, other) == identical(other, one) == Fit.EXACT
 
     def _matches(self, candidate: Candidate, arguments: list[Argument]) -> list[_Match]:
         """None if it cannot apply; two if it is not known whether the last argument is the `params` array itself."""
@@ -103,7 +103,7 @@ class CSharpOverloads(Overloads):
                 fits = list(map(min, fits, self._agreement(values, wanted)))
             if Fit.NO not in fits:
                 found.append(_Match(candidate, values, wanted, written, fits, is_expanded, uses_defaults))
-                if not fits or fits[-1] >= Fit.CONVERTS:
+                if not fits or fits[-1] >= Fit.YES:
                     break
         return found
 
@@ -112,13 +112,13 @@ class CSharpOverloads(Overloads):
         self.memo.spend(len(values) ** 2)
         shown: list[Known] = [{} for _ in values]
         for known, value, pattern in zip(shown, values, wanted, strict=True):
-            if type(atom := only(value)) is Instance or type(atom) is TypeParameter:
+            if type(atom := known_type(value)) is Instance or type(atom) is TypeParameter:
                 self._resolver.types.unify(pattern, one(atom), known)
         fit, found = self._conversions.fit, []
         for known in shown:
             pairs = [(own, other[name]) for other in shown for name, own in known.items() if name in other]
-            fits = [Fit.SAME if a == b or fit(b, a) >= Fit.CONVERTS else max(fit(a, b), fit(b, a)) for a, b in pairs]
-            found.append(min(fits, default=Fit.SAME))
+            fits = [Fit.EXACT if a == b or fit(b, a) >= Fit.YES else max(fit(a, b), fit(b, a)) for a, b in pairs]
+            found.append(min(fits, default=Fit.EXACT))
         return found
 
     def _can_infer(self, function: Function, wanted: list[Value]) -> bool:
@@ -128,21 +128,21 @@ class CSharpOverloads(Overloads):
         names = {atom.name for atom in atoms if type(atom) is TypeParameter and atom.name.startswith(FREE)}
         return len(names) >= count or UNKNOWN.options[0] in atoms
 
-    def _beats(self, one: _Match, other: _Match) -> bool:
-        """Whether `one` wins if `other` applies at all."""
-        if one.candidate.takes_receiver and not other.candidate.takes_receiver:
+    def _beats(self, winner: _Match, loser: _Match) -> bool:
+        """Whether `winner` wins if `loser` applies at all."""
+        if winner.candidate.takes_receiver and not loser.candidate.takes_receiver:
             return False
-        skipped = len(other.wanted) - len(one.wanted)
-        same = [self._same(mine, theirs) for mine, theirs in zip(one.wanted, other.wanted[skipped:], strict=True)]
-        if skipped or self._is_nearer(one.declaration, other.declaration):
-            is_open = [_free_in(theirs) for theirs in other.wanted[skipped:]]
-            return all(fit >= Fit.CONVERTS or same[n] or (skipped and is_open[n]) for n, fit in enumerate(one.fits))
-        if self._is_nearer(other.declaration, one.declaration):
+        skipped = len(loser.wanted) - len(winner.wanted)
+        same = [self._same(mine, theirs) for mine, theirs in zip(winner.wanted, loser.wanted[skipped:], strict=True)]
+        if skipped or self._is_nearer(winner.declaration, loser.declaration):
+            is_open = [_free_in(theirs) for theirs in loser.wanted[skipped:]]
+            return all(fit >= Fit.YES or same[n] or (skipped and is_open[n]) for n, fit in enumerate(winner.fits))
+        if self._is_nearer(loser.declaration, winner.declaration):
             return False
-        ranks = [0 if is_same else self._compare(one, other, n) for n, is_same in enumerate(same)]
-        if 1 in ranks:  # `other` cannot win, and code that compiles has no ambiguous call
-            return all(is_same or fit >= Fit.CONVERTS for is_same, fit in zip(same, one.fits, strict=True))
-        return not any(rank != 0 for rank in ranks) and _tie_breakers(one) < _tie_breakers(other)
+        ranks = [0 if is_same else self._compare(winner, loser, n) for n, is_same in enumerate(same)]
+        if 1 in ranks:  # `loser` cannot win, and code that compiles has no ambiguous call
+            return all(is_same or fit >= Fit.YES for is_same, fit in zip(same, winner.fits, strict=True))
+        return not any(rank != 0 for rank in ranks) and _tie_breakers(winner) < _tie_breakers(loser)
 
     def _is_nearer(self, one: Declaration, other: Declaration) -> bool:
         """A method of a derived type hides those of its bases. An override counts as its base's."""
@@ -156,25 +156,25 @@ class CSharpOverloads(Overloads):
     def _compare(self, one: _Match, other: _Match, position: int) -> int | None:
         """1 if `one` takes this argument better, -1 if worse, 0 if equally; None if that cannot be told."""
         mine, theirs = one.fits[position], other.fits[position]
-        argument = only(one.values[position])
+        argument = known_type(one.values[position])
         if mine == Fit.MAYBE:
             return None
         if (type(argument) is Closure or type(argument) is Function) and (
             rank := self._compare_delegates(one.wanted[position], other.wanted[position], argument)
         ):
             return rank
-        if Fit.SAME in (mine, theirs):
-            return (mine == Fit.SAME) - (theirs == Fit.SAME)
+        if Fit.EXACT in (mine, theirs):
+            return (mine == Fit.EXACT) - (theirs == Fit.EXACT)
         first, second = self._inferred(one, position), self._inferred(other, position)
         if first.is_known and self._same(first, second):
             return 0
         narrower = self._conversions.fit(first, second)
-        names = [standard_name(only(present(wanted))) for wanted in (first, second)]
-        if narrower >= Fit.CONVERTS or (names[0].startswith("Int") and names[1].startswith("UInt")):
+        names = [standard_name(known_type(present(wanted))) for wanted in (first, second)]
+        if narrower >= Fit.YES or (names[0].startswith("Int") and names[1].startswith("UInt")):
             return 1  # the narrower type wins, and else the signed one
         if theirs == Fit.MAYBE or narrower == Fit.MAYBE:
             return None
-        return -1 if self._conversions.fit(second, first) >= Fit.CONVERTS else 0
+        return -1 if self._conversions.fit(second, first) >= Fit.YES else 0
 
     def _inferred(self, match: _Match, position: int) -> Value:
         """A parameter's type with what its argument shows of the free type parameters. A bare one is not settled."""
@@ -187,8 +187,10 @@ class CSharpOverloads(Overloads):
 
     def _compare_delegates(self, mine: Value, theirs: Value, callback: Closure | Function) -> int | None:
         """A callback that yields a value goes to the delegate that returns one."""
-        closures = [atom and self._resolver.calls.as_closure(atom) for atom in (only(mine), only(theirs), callback)]
-        results = [only(closure.result) if closure else None for closure in closures]
+        closures = [
+            atom and self._resolver.calls.as_closure(atom) for atom in (known_type(mine), known_type(theirs), callback)
+        ]
+        results = [known_type(closure.result) if closure else None for closure in closures]
         is_void = [standard_name(result) == "Void" for result in results]
         if None in results or is_void[0] == is_void[1]:
             return None
@@ -202,7 +204,7 @@ def _passing(function: Function) -> int:
 
 
 def _item(collection: Value) -> Value:
-    atom = only(collection)
+    atom = known_type(collection)
     return atom.arguments[0] if type(atom) is Instance and len(atom.arguments) == 1 else UNKNOWN
 
 

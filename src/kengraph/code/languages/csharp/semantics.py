@@ -8,7 +8,7 @@ from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from kengraph.code.facts import EXPORTS, in_space
-from kengraph.code.languages.csharp.conversions import TUPLE, Conversions, only, standard_name
+from kengraph.code.languages.csharp.conversions import TUPLE, Conversions, known_type, standard_name
 from kengraph.code.languages.csharp.flags import CSharpFlag
 from kengraph.code.languages.csharp.inheritance import Inheritance
 from kengraph.code.languages.csharp.overloads import CSharpOverloads
@@ -86,7 +86,7 @@ class CSharpSemantics(Semantics):
         plain = name.removesuffix(_TYPE_SPACE)
         if namespaces := container.of_kind(Namespace):
             return self.scopes.find(unit, namespaces[0].name, plain, plain != name)
-        own = class_of(only(container))
+        own = class_of(known_type(container))
         if plain != name:
             found = self.resolver.hierarchy.member(own, plain, None) if own else None
             return found if found and found.of_kind(Type) else None
@@ -147,7 +147,7 @@ class CSharpSemantics(Semantics):
     def call_operator(self, atom: Atom) -> Value | None:
         """A lambda for an `Expression<D>` is typed as for a `D`."""
         if type(atom) is Instance and standard_name(atom) == "Expression" and atom.arguments:
-            atom = only(atom.arguments[0]) or atom
+            atom = known_type(atom.arguments[0]) or atom
         own = class_of(atom)
         return self.resolver.members.find(atom, "Invoke") if own and own.has(CSharpFlag.DELEGATE) else None
 

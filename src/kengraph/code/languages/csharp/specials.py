@@ -9,15 +9,15 @@ from kengraph.code.facts import in_space
 from kengraph.code.languages.csharp.conversions import (
     TUPLE,
     WIDER,
-    Fit,
     is_outside_class,
     is_value_type,
-    only,
+    known_type,
     present,
     standard_name,
 )
 from kengraph.code.languages.csharp.flags import CSharpFlag
 from kengraph.code.resolve.evaluation import Argument, given
+from kengraph.code.resolve.overloads import Fit, accepts_count
 from kengraph.code.resolve.resolver import is_read
 from kengraph.code.resolve.types import substitute
 from kengraph.code.resolve.values import (
@@ -38,7 +38,7 @@ from kengraph.code.resolve.values import (
     one,
     types_of,
 )
-from kengraph.code.resolve.workspace import Declaration, Unit
+from kengraph.code.resolve.workspace import Unit
 
 if TYPE_CHECKING:
     from kengraph.code.languages.csharp.semantics import CSharpSemantics
@@ -120,7 +120,7 @@ class Specials:
         """A property such as `Count` does not hide the extension method `Count()`."""
         if not is_read(atom):
             return False
-        held = only(self._resolver.read(one(atom)))
+        held = known_type(self._resolver.read(one(atom)))
         return held is None or class_of(held) is None or self._resolver.calls.as_closure(held) is not None
 
     def _may_have_more(self, receiver: Atom) -> bool:
@@ -137,22 +137,22 @@ class Specials:
             is_certain = False
             for method in group:
                 function = Function(method, receiver)
-                if not _takes(method, count + 1) or not self._is_accessible(function, unit):
+                if not accepts_count(method, count + 1) or not self._is_accessible(function, unit):
                     continue
                 wanted = next(iter(self._overloads.parameters(function)), UNKNOWN)
-                fit, needed = self._conversions.fit(one(receiver), wanted, 1), only(wanted)
+                fit, needed = self._conversions.fit(one(receiver), wanted, 1), known_type(wanted)
                 is_copy = any(f.declaration.key == method.key and f.declaration.unit is not method.unit for f in found)
                 if fit != Fit.NO and not is_copy:
                     found.append(function)
                     is_kind = type(needed) is Instance and self._resolver.types.is_a(receiver, needed.of)
-                    is_certain = is_certain or is_kind or fit >= Fit.CONVERTS
+                    is_certain = is_certain or is_kind or fit >= Fit.YES
             if found:
                 return found if is_certain else []
         return []
 
     def _constructed(self, _: str, type_: Value) -> Value:
         """Not for `new T()`, which runs the constructor of a type that is not known here."""
-        made = only(self._resolver.types.instances(type_))
+        made = known_type(self._resolver.types.instances(type_))
         is_class = type(made) is Instance and made.of != TUPLE
         return Value((Type(made),), type_.inferred) if made and is_class else UNKNOWN
 
@@ -175,7 +175,7 @@ class Specials:
     # Values
 
     def _nullable(self, _: str, value: Value) -> Value:
-        atom = only(value)
+        atom = known_type(value)
         if not is_value_type(atom) or standard_name(atom) in ("Nullable", "Void"):
             return value
         return self._resolver.builtin(in_space("Nullable", "1"), value).marked(value.inferred)
@@ -187,7 +187,7 @@ class Specials:
     def _part(self, detail: str, whole: Value) -> Value:
         """Of a tuple, of what has a `Deconstruct` method, or of a record."""
         position, count = map(int, detail.split())
-        atom = only(present(whole))
+        atom = known_type(present(whole))
         if type(atom) is not Instance:
             return UNKNOWN
         if atom.of == TUPLE:
@@ -200,8 +200,8 @@ class Specials:
     def _common(self, _: str, row: Value) -> Value:
         """The type among some values' to which all the others convert."""
         values = list(dict.fromkeys(items_of(row)))
-        for value in filter(only, values):
-            if all(self._conversions.fit(other, value) >= Fit.CONVERTS for other in values if other.options):
+        for value in filter(known_type, values):
+            if all(self._conversions.fit(other, value) >= Fit.YES for other in values if other.options):
                 return value.marked(any(other.inferred for other in values))
         return UNKNOWN
 
@@ -210,7 +210,7 @@ class Specials:
             if not right.options or right.is_known:
                 return self._common("", one(Row((present(left), right))))
             return present(left).marked()
-        sides = [only(left), only(right)]
+        sides = [known_type(left), known_type(right)]
         names = [standard_name(side) for side in sides]
         if operator == "+" and "String" in names:
             return self._resolver.builtin("String")
@@ -234,9 +234,13 @@ class Specials:
 
     def _task(self, _: str, result: Value) -> Value:
         """What an async lambda returns."""
-        if standard_name(only(result)) == "Void":
+        if standard_name(known_type(result)) == "Void":
             return self._resolver.builtin("System.Threading.Tasks.Task")
-        return self._resolver.builtin(in_space("System.Threading.Tasks.Task", "1"), result) if only(result) else UNKNOWN
+        return (
+            self._resolver.builtin(in_space("System.Threading.Tasks.Task", "1"), result)
+            if known_type(result)
+            else UNKNOWN
+        )
 
     def _element(self, _: str, collection: Value) -> Value:
         for method in ("GetEnumerator", "GetAsyncEnumerator"):
@@ -246,12 +250,12 @@ class Specials:
         return UNKNOWN
 
     def _item(self, _: str, owner: Value, item: Value, subscript: Value) -> Value:
-        is_slice = standard_name(only(subscript)) == "Range"
-        return (owner if standard_name(only(owner)) else UNKNOWN) if is_slice else item
+        is_slice = standard_name(known_type(subscript)) == "Range"
+        return (owner if standard_name(known_type(owner)) else UNKNOWN) if is_slice else item
 
     def _single(self, _: str, wanted: Value) -> Value:
         """A lambda or a `new()` makes no array, so where one is wanted it is an item of `params`."""
-        atom = only(wanted)
+        atom = known_type(wanted)
         is_array = type(atom) is Instance and standard_name(atom) == "Array"
         return atom.arguments[0] if type(atom) is Instance and is_array and atom.arguments else present(wanted)
 
@@ -262,13 +266,6 @@ class Specials:
         return substitute(next(iter(wanted)), {}) if len(wanted) == 1 else UNKNOWN
 
     def _result(self, _: str, delegate: Value) -> Value:
-        atom = only(delegate)
+        atom = known_type(delegate)
         closure = atom and self._resolver.calls.as_closure(atom)
         return closure.result if closure else UNKNOWN
-
-
-def _takes(method: Declaration, count: int) -> bool:
-    kinds = [parameter.kind for parameter in method.parameters]
-    return len(kinds) - kinds.count("optional") - kinds.count("rest") <= count and (
-        count <= len(kinds) or "rest" in kinds
-    )

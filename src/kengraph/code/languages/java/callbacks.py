@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from kengraph.code.facts import in_space
 from kengraph.code.flags import Flag
-from kengraph.code.languages.java.conversions import OBJECT, only
+from kengraph.code.languages.java.conversions import OBJECT
 from kengraph.code.languages.java.overloads import needs_receiver
 from kengraph.code.resolve.evaluation import given
 from kengraph.code.resolve.members import outside_name
@@ -12,7 +12,7 @@ from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.overloads import Candidate
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.types import Known
-from kengraph.code.resolve.values import NOTHING, UNKNOWN, Atom, Function, Value, class_of, items_of, one
+from kengraph.code.resolve.values import NOTHING, UNKNOWN, Atom, Function, Value, class_of, items_of, one, only
 from kengraph.code.resolve.workspace import Declaration
 
 _OF_OBJECT = frozenset(in_space(name, "call") for name in ("equals", "hashCode", "toString"))
@@ -53,8 +53,10 @@ class Callbacks:
             chosen += choose(list(filter(needs_receiver, functions)), passed[1:]) if passed else []
             functions = [candidate.function for candidate in chosen]
         else:
-            shape = self._resolver.calls.overloads.shape
-            functions = list({shape(Candidate(function, 0)): function for function in reversed(functions)}.values())
+            erased_parameters = self._resolver.calls.overloads.erased_parameters
+            functions = list(
+                {erased_parameters(Candidate(function, 0)): function for function in reversed(functions)}.values()
+            )
         return one(functions[0]).marked(methods.inferred) if len(functions) == 1 else UNKNOWN
 
     def aimed_at(self, callee: Value, expected: Value, leading: Value) -> Value:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from enum import IntEnum
 
 from kengraph.code.languages.java.flags import JavaFlag
 from kengraph.code.resolve.members import outside_name
 from kengraph.code.resolve.memo import memoised
+from kengraph.code.resolve.overloads import Fit
 from kengraph.code.resolve.resolver import Resolver
-from kengraph.code.resolve.values import UNKNOWN, Atom, External, Instance, TypeParameter, Value, one
+from kengraph.code.resolve.values import UNKNOWN, Atom, External, Instance, TypeParameter, Value, one, only
 from kengraph.code.resolve.workspace import Declaration
 
 OBJECT, STRING, ARRAY = "java.lang.Object", "java.lang.String", "java.lang.Array"
@@ -27,22 +27,12 @@ _PLATFORM = ("java.", "javax.")
 _MAX_NESTING = 6  # of arrays and of bounds
 
 
-class Fit(IntEnum):
-    NO = 0
-    MAYBE = 1
-    YES = 2
-
-
 def is_same_class(mine: Declaration | External, theirs: Declaration | External) -> bool:
     """An outside class may be known without its package, from a wildcard import."""
     if type(mine) is not External or type(theirs) is not External:
         return mine is theirs
     short, full = sorted((mine.name, theirs.name), key=len)
     return bool(short) and (short == full or (short[0].isupper() and full.endswith(f".{short}")))
-
-
-def only(value: Value) -> Atom:
-    return (value if len(value.options) == 1 else UNKNOWN).options[0]
 
 
 def item_of(array: Instance) -> Atom:

@@ -15,15 +15,13 @@ from kengraph.code.languages.java.conversions import (
     OBJECT,
     PRIMITIVES,
     Conversions,
-    Fit,
     is_same_class,
     item_of,
-    only,
 )
 from kengraph.code.languages.java.flags import JavaFlag
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.members import outside_name
-from kengraph.code.resolve.overloads import Candidate, Overloads
+from kengraph.code.resolve.overloads import Candidate, Fit, Overloads, accepts_count
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.types import Known
 from kengraph.code.resolve.values import (
@@ -38,6 +36,7 @@ from kengraph.code.resolve.values import (
     Value,
     class_of,
     one,
+    only,
 )
 
 _STRICT, _BOXING, _VARARGS = range(3)
@@ -45,7 +44,7 @@ _MAX_NESTING = 6
 _PACKAGE = re.compile(r"^([a-z]\w*\.)+")
 
 
-class _Attempt(NamedTuple):
+class _Match(NamedTuple):
     """One way to pass the arguments to one overload."""
 
     function: Function
@@ -61,17 +60,17 @@ class JavaOverloads(Overloads):
         self._conversions = conversions
 
     def choose(self, functions: list[Function], arguments: list[Argument]) -> list[Candidate]:
-        functions = [function for function in functions if _takes(function, len(arguments))]
+        functions = [function for function in functions if accepts_count(function.declaration, len(arguments))]
         if arguments and any(len(functions) > 1 or self._may_have_rivals(function) for function in functions):
             values = [argument.value() for argument in arguments]
-            attempts = [attempt for f in self._distinct(functions) for attempt in self._attempts(f, values)]
-            best = self.unbeaten(attempts, self._beats)
-            functions = list({attempt.function: None for attempt in self._by_result(best, values)})
+            matches = [match for f in self._distinct(functions) for match in self._matches(f, values)]
+            best = self.unbeaten(matches, self._beats)
+            functions = list({match.function: None for match in self._by_result(best, values)})
         elif len(functions) > 1:
             functions = self._without_arguments(self._distinct(functions))
         return [Candidate(self._given_an_array(function, arguments), 0) for function in functions]
 
-    def shape(self, candidate: Candidate) -> tuple[object, ...]:
+    def erased_parameters(self, candidate: Candidate) -> tuple[object, ...]:
         """Its parameters as the receiver sees them, erased."""
         erased = list(map(_erased, self._parameters(candidate.function)))
         return (*erased[:-1], (erased[-1],)) if candidate.function.declaration.is_variadic else tuple(erased)
@@ -93,15 +92,16 @@ class JavaOverloads(Overloads):
         owners: dict[object, object] = {}
         distinct = []
         for function in functions:
-            key, owner = (function.receiver, self.shape(Candidate(function, 0))), function.declaration.owner
-            distinct += [function] * (owners.setdefault(key, owner) is owner)
+            key, owner = (function.receiver, self.erased_parameters(Candidate(function, 0))), function.declaration.owner
+            if owners.setdefault(key, owner) is owner:
+                distinct.append(function)
         return distinct
 
     def _without_arguments(self, functions: list[Function]) -> list[Function]:
         if fixed := [function for function in functions if not function.declaration.is_variadic]:
             return fixed
-        attempts = [_Attempt(f, _VARARGS, self._parameters(f), [Fit.YES], [False]) for f in functions]
-        return [attempt.function for attempt in self.unbeaten(attempts, self._beats)]
+        matches = [_Match(f, _VARARGS, self._parameters(f), [Fit.YES], [False]) for f in functions]
+        return [match.function for match in self.unbeaten(matches, self._beats)]
 
     def _parameters(self, function: Function) -> list[Atom]:
         """With the class's type parameters filled in, and the method's own replaced by their bounds."""
@@ -119,33 +119,35 @@ class JavaOverloads(Overloads):
 
         return [seen(only(value)) for value in self._resolver.calls.parameters(function.declaration, 0)]
 
-    def _attempts(self, function: Function, values: list[Value]) -> Iterator[_Attempt]:
+    def _matches(self, function: Function, values: list[Value]) -> Iterator[_Match]:
         declared = self._parameters(function)
         forms = [(_STRICT, declared)]
         if function.declaration.is_variadic:
             spread = declared + declared[-1:] * (len(values) - len(declared))
-            forms = [(_STRICT, [*declared[:-1], self._conversions.builtin("Array", declared[-1])])]
-            forms = forms * (len(values) == len(declared)) + [(_VARARGS, spread)]
+            as_array = [*declared[:-1], self._conversions.builtin("Array", declared[-1])]
+            forms = [(_VARARGS, spread)]
+            if len(values) == len(declared):
+                forms.insert(0, (_STRICT, as_array))
         for phase, wanted in forms:
             fits = []
             for value, parameter in zip(values, wanted, strict=False):
-                fit = self._fit_of(value, parameter)
+                fit = self._argument_fit(value, parameter)
                 if not fit and (fit := self._conversions.with_boxing(only(value), parameter)):
                     phase = max(phase, _BOXING)
                 fits.append(fit)
             if all(fits):
                 is_exact = list(map(_is_same, map(only, values), wanted))
                 unfilled = len(wanted) - len(fits)
-                yield _Attempt(function, phase, wanted, fits + [Fit.YES] * unfilled, is_exact + [False] * unfilled)
+                yield _Match(function, phase, wanted, fits + [Fit.YES] * unfilled, is_exact + [False] * unfilled)
 
-    def _fit_of(self, value: Value, wanted: Atom) -> Fit:
+    def _argument_fit(self, value: Value, wanted: Atom) -> Fit:
         if not value.options:  # null
             return Fit.NO if outside_name(wanted) in PRIMITIVES else Fit.YES
         if type(value.options[0]) in (Closure, Function, Type):
-            return self._fit_of_callback(value, wanted)
+            return self._callback_fit(value, wanted)
         return self._conversions.is_subtype(only(value), wanted)
 
-    def _fit_of_callback(self, value: Value, wanted: Atom) -> Fit:
+    def _callback_fit(self, value: Value, wanted: Atom) -> Fit:
         needed = self._resolver.calls.as_closure(wanted)
         if needed is None:
             own = class_of(wanted)
@@ -156,13 +158,13 @@ class JavaOverloads(Overloads):
         for atom in value.options:
             if type(atom) is Closure and len(atom.parameters) == count:
                 return Fit.YES if atom.result.options or not needed.result.options else Fit.MAYBE
-            if type(atom) is Function and _takes(atom, count - needs_receiver(atom)):
+            if type(atom) is Function and accepts_count(atom.declaration, count - needs_receiver(atom)):
                 return Fit.YES
             if type(atom) is Type:  # `Item::new`, of a class that declares no constructor
                 return Fit.MAYBE
         return Fit.NO
 
-    def _beats(self, winner: _Attempt, loser: _Attempt) -> bool:
+    def _beats(self, winner: _Match, loser: _Match) -> bool:
         pairs = list(zip(winner.wanted, loser.wanted, winner.fits, strict=False))
         # Where the winner may not fit, it must at least fit whenever the loser does.
         if not all(fit is Fit.YES or _is_same(mine, theirs) for mine, theirs, fit in pairs):
@@ -181,14 +183,14 @@ class JavaOverloads(Overloads):
         # The call compiles, so if both fit then one of them is the more specific.
         return forth is Fit.MAYBE and back is Fit.NO
 
-    def _by_result(self, tied: list[_Attempt], values: list[Value]) -> list[_Attempt]:
+    def _by_result(self, tied: list[_Match], values: list[Value]) -> list[_Match]:
         """Interfaces that take the same number of parameters are told apart by what the callback returns."""
         for position, value in enumerate(values):
             offered = self._resolver.calls.as_closure(only(value)) if len(tied) > 1 else None
             if offered and type(only(value)) is not Instance and offered.result != UNKNOWN:
-                scores = [self._agreement(offered.result, attempt.wanted[position]) for attempt in tied]
+                scores = [self._agreement(offered.result, match.wanted[position]) for match in tied]
                 best = max(scores)
-                tied = [attempt for attempt, score in zip(tied, scores, strict=True) if score == best]
+                tied = [match for match, score in zip(tied, scores, strict=True) if score == best]
         return tied
 
     def _agreement(self, result: Value, wanted: Atom) -> int:
@@ -215,11 +217,6 @@ class JavaOverloads(Overloads):
 def needs_receiver(reference: Function) -> bool:
     """Whether, as in `Item::save`, a method reference takes its receiver from its first argument."""
     return type(reference.receiver) is Type and not reference.declaration.has_any(Flag.STATIC, Flag.CONSTRUCTOR)
-
-
-def _takes(function: Function, count: int) -> bool:
-    declared = len(function.declaration.parameters)
-    return count >= declared - 1 if function.declaration.is_variadic else count == declared
 
 
 def _erased(atom: Atom) -> object:

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from kengraph.code.facts import EXPORTS, TOP_LEVEL, in_space, spelling
 from kengraph.code.flags import BaseFlag, Flag
 from kengraph.code.languages.java.callbacks import Callbacks
-from kengraph.code.languages.java.conversions import MARKERS, OBJECT, Conversions, only
+from kengraph.code.languages.java.conversions import MARKERS, OBJECT, Conversions
 from kengraph.code.languages.java.flags import JavaFlag
 from kengraph.code.languages.java.overloads import JavaOverloads
 from kengraph.code.resolve.evaluation import Argument, given
@@ -37,6 +37,7 @@ from kengraph.code.resolve.values import (
     declaration_of,
     items_of,
     one,
+    only,
 )
 from kengraph.code.resolve.workspace import Declaration, Unit
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from kengraph.code.facts import in_space
-from kengraph.code.languages.kotlin.applicability import Applicability
 from kengraph.code.languages.kotlin.flags import KotlinFlag
+from kengraph.code.languages.kotlin.overloads import Applicability
 from kengraph.code.languages.kotlin.packages import Packages, is_accessible
 from kengraph.code.languages.kotlin.receivers import Frame, receivers_of, split
 from kengraph.code.resolve.evaluation import Argument
@@ -119,8 +119,8 @@ class Callees:
         members = self._resolver.members
         found = members.find_in(receiver, in_space(site.name, "call")) or members.find_in(receiver, site.name)
         if found:
-            shape = self._resolver.calls.overloads.shape
-            distinct = {shape(Candidate(function, 0)) for function in found.of_kind(Function)}
+            erased_parameters = self._resolver.calls.overloads.erased_parameters
+            distinct = {erased_parameters(Candidate(function, 0)) for function in found.of_kind(Function)}
             return Value(found.options[:1], found.inferred) if len(distinct) <= 1 else UNKNOWN
         for level in self._extensions(site, "extension") if receiver.is_known else ():
             wanted = {f: self._resolver.calls.parameters(f.declaration, 0)[:1] for f in level.of_kind(Function)}

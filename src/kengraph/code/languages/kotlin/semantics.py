@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from kengraph.code.facts import in_space, spelling
 from kengraph.code.flags import Flag
-from kengraph.code.languages.kotlin.applicability import AS_LITERAL, COMPANION, KotlinOverloads
 from kengraph.code.languages.kotlin.callees import Callees, Site
 from kengraph.code.languages.kotlin.flags import KotlinFlag
+from kengraph.code.languages.kotlin.overloads import COMPANION, INTEGER_LITERAL_COST, KotlinOverloads
 from kengraph.code.languages.kotlin.packages import Packages, is_accessible
 from kengraph.code.languages.kotlin.receivers import Frame, frames_in, split
 from kengraph.code.languages.kotlin.specials import EXTENDED, Specials
@@ -18,7 +18,7 @@ from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.hierarchy import UNKNOWN_BASE
 from kengraph.code.resolve.members import outside_name
 from kengraph.code.resolve.memo import memoised
-from kengraph.code.resolve.overloads import DOUBTFUL
+from kengraph.code.resolve.overloads import MAYBE_COST
 from kengraph.code.resolve.semantics import Semantics
 from kengraph.code.resolve.types import Known, substitute
 from kengraph.code.resolve.values import (
@@ -240,19 +240,19 @@ class KotlinSemantics(Semantics):
     def conversion(self, atom: Atom, wanted: Atom) -> int | None:
         instances = self.resolver.members.instances_behind(atom)
         if not instances or type(atom) is Type:
-            return DOUBTFUL
+            return MAYBE_COST
         offered, needed = outside_name(instances[0]), outside_name(wanted)
         if offered == "kotlin.Int" and needed in _INTEGERS:
-            return AS_LITERAL
+            return INTEGER_LITERAL_COST
         if needed in _FINAL or (offered in _FINAL and class_of(wanted)):
             return None
         # It can only be through an ancestor that lies outside the project, of which not all is known.
         lineage = [of for own in instances for of in self.resolver.hierarchy.lineage(own.of)]
         if UNKNOWN_BASE in lineage:
-            return DOUBTFUL
+            return MAYBE_COST
         is_listed = class_of(wanted) is not None
         is_unsure = any(type(of) is External or (of.is_outside and not is_listed) for of in lineage)
-        return DOUBTFUL if needed and is_unsure else None
+        return MAYBE_COST if needed and is_unsure else None
 
     def may_be_the_same(self, offered: Instance, wanted: Instance) -> bool:
         if outside_name(offered) in _INTEGERS and outside_name(wanted) in _INTEGERS:

@@ -9,7 +9,7 @@ from kengraph.code.languages.python.flags import PythonFlag
 from kengraph.code.languages.python.layout import AMBIGUOUS, Layout
 from kengraph.code.resolve.evaluation import Argument, given
 from kengraph.code.resolve.members import external_name, outside_name
-from kengraph.code.resolve.overloads import DOUBTFUL
+from kengraph.code.resolve.overloads import MAYBE_COST
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.semantics import Semantics
 from kengraph.code.resolve.types import substitute
@@ -265,7 +265,7 @@ class PythonSemantics(Semantics):
         own = class_of(wanted) if type(wanted) is Instance else None
         is_protocol = own is not None and (own.kind == "interface" or external_name(own).startswith("typing."))
         is_promoted = own and own.name == "float" and class_of(atom) == self.resolver.builtin_class("int")
-        return DOUBTFUL if is_protocol or is_promoted else super().conversion(atom, wanted)
+        return MAYBE_COST if is_protocol or is_promoted else super().conversion(atom, wanted)
 
     def missing_member(self, atom: Atom, name: str) -> Value | None:
         if name == "__class__" and type(atom) in (Instance, TypeParameter):

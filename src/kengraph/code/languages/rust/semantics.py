@@ -13,7 +13,7 @@ from kengraph.code.languages.rust.flags import RustFlag
 from kengraph.code.languages.rust.inference import Inference
 from kengraph.code.languages.rust.names import Names
 from kengraph.code.resolve.evaluation import Argument
-from kengraph.code.resolve.overloads import DOUBTFUL
+from kengraph.code.resolve.overloads import MAYBE_COST
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.semantics import Semantics
 from kengraph.code.resolve.values import (
@@ -209,7 +209,7 @@ class RustSemantics(Semantics):
         if own and any(class_of(inner) is own for inner in self.delegates(atom)):
             return _DEREF_COST
         is_trait = own and own.kind == "trait" and (not own.unit.is_prelude or _STANDARD_TRAIT.fullmatch(own.name))
-        return DOUBTFUL if is_trait else None
+        return MAYBE_COST if is_trait else None
 
 
 SEMANTICS = RustSemantics

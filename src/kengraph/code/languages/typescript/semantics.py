@@ -12,7 +12,7 @@ from kengraph.code.languages.typescript.flags import TypeScriptFlag
 from kengraph.code.languages.typescript.operators import Operators
 from kengraph.code.languages.typescript.packages import Packages
 from kengraph.code.resolve.evaluation import Argument
-from kengraph.code.resolve.overloads import DOUBTFUL
+from kengraph.code.resolve.overloads import MAYBE_COST
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.semantics import Semantics
 from kengraph.code.resolve.values import (
@@ -241,8 +241,8 @@ class TypeScriptSemantics(Semantics):
         classes = [class_of(side) for side in (atom, wanted)]
         is_simple = [is_builtin(own, "String", "Number", "Boolean", "Array") for own in classes]
         if any(is_builtin(own, "Lookup") for own in classes):
-            return DOUBTFUL
-        return None if all(classes) and any(is_simple) else DOUBTFUL
+            return MAYBE_COST
+        return None if all(classes) and any(is_simple) else MAYBE_COST
 
 
 def _static_or_instance_members(receiver: Atom, members: Value) -> Value | None:

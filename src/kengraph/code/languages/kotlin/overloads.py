@@ -7,7 +7,15 @@ from typing import TYPE_CHECKING, NamedTuple
 from kengraph.code.facts import in_space
 from kengraph.code.languages.kotlin.flags import KotlinFlag
 from kengraph.code.resolve.evaluation import Argument
-from kengraph.code.resolve.overloads import DOUBTFUL, GENERIC, Candidate, Overloads, paired
+from kengraph.code.resolve.overloads import (
+    EXACT_COST,
+    GENERIC_COST,
+    MAYBE_COST,
+    ArgumentCost,
+    Candidate,
+    Overloads,
+    paired,
+)
 from kengraph.code.resolve.types import Known
 from kengraph.code.resolve.values import (
     UNKNOWN,
@@ -29,22 +37,17 @@ if TYPE_CHECKING:
 
 
 COMPANION = in_space("", "companion")
-AS_LITERAL = 100  # the cost of passing an Int, which may be a literal, for another integer; no receiver converts so
-
-
-class _Fit(NamedTuple):
-    wanted: Value
-    cost: int  # DOUBTFUL where the argument's type does not say
+INTEGER_LITERAL_COST = 100  # an Int may be a literal, which converts to other integer types, except as a receiver
 
 
 class _Match(NamedTuple):
     function: Function
-    fits: list[_Fit]
-    stretch: tuple[bool, bool, int]  # the last resort: is it generic, has it a vararg, how many defaults are used
+    costs: list[ArgumentCost]
+    tie_breakers: tuple[bool, bool, int]  # is it generic, has it a vararg, how many defaults are used
 
 
 class KotlinOverloads(Overloads):
-    """For what is left to shared code to choose among, such as constructors. Extensions arrive already sifted."""
+    """For the choices that shared code makes, as among constructors. Extensions have been filtered already."""
 
     def choose(self, functions: list[Function], arguments: list[Argument]) -> list[Candidate]:
         if len(functions) <= 1 or any(function.declaration.has(KotlinFlag.EXTENSION) for function in functions):
@@ -59,14 +62,16 @@ class Applicability:
         self._resolver = resolver
 
     def choose(self, functions: list[Function], arguments: list[Argument], on: Value = UNKNOWN) -> Value | None:
-        """The best; else all that apply, which may still agree on a result. `on` is the receiver of extensions."""
+        """The best match, or else all matches, which may agree on a result. `on` is the receiver of extensions."""
         matches: dict[object, _Match] = {}
         for function in functions:
             if match := self._match(function, arguments, on):
-                # Members come in look-up order, so an override stands before what it overrides.
+                # Members come in look-up order, so an override comes before what it overrides.
                 is_member = function.declaration.owner is not None and len(functions) > 1
-                shape = self._resolver.calls.overloads.shape(Candidate(function, 0)) if is_member else function
-                rival = matches.setdefault(shape, match).function
+                erased_parameters = (
+                    self._resolver.calls.overloads.erased_parameters(Candidate(function, 0)) if is_member else function
+                )
+                rival = matches.setdefault(erased_parameters, match).function
                 if rival != function and rival.declaration.owner is function.declaration.owner:
                     matches[function] = match
         if not matches:
@@ -78,14 +83,14 @@ class Applicability:
         """An extension applies only where the receiver is known to fit it."""
         bounds = [Value(parameter.bounds) for parameter in wanted.of_kind(TypeParameter)]
         if bounds and not bounds[0].options:
-            return GENERIC
+            return GENERIC_COST
         if bounds:
             costs = [self.receiver_cost(receiver, one(bound)) for bound in bounds[0].options]
             return None if None in costs else costs[0]
         if any(self._resolver.semantics.is_top_type(instance.of) for instance in wanted.of_kind(Instance)):
-            return GENERIC
-        cost = self._cost(receiver, wanted)
-        return cost if cost is not None and cost < AS_LITERAL else None
+            return GENERIC_COST
+        cost = self._argument_cost(receiver, wanted)
+        return cost if cost is not None and cost < INTEGER_LITERAL_COST else None
 
     def _match(self, function: Function, arguments: list[Argument], on: Value) -> _Match | None:
         candidate = Candidate(function, 0)
@@ -93,11 +98,11 @@ class Applicability:
         pairs = paired(candidate, arguments)
         if pairs is None or len(wanted) != len(candidate.parameters):
             return None
-        fits = []
+        costs = []
         if function.declaration.has(KotlinFlag.EXTENSION):
             if (cost := self.receiver_cost(on, wanted[0])) is None:
                 return None
-            fits.append(_Fit(wanted[0], cost))
+            costs.append(ArgumentCost(wanted[0], cost))
             known: Known = {}
             self._resolver.types.unify(wanted[0], self.as_value(on), known)
             type_arguments = self._resolver.hierarchy.type_arguments(function.declaration, known)
@@ -110,39 +115,39 @@ class Applicability:
             is_rest, value = candidate.parameters[position].kind == "rest", argument.value()
             if is_rest and argument.keyword and not argument.is_spread:  # by its name, a vararg takes an array
                 value = self._resolver.element(value)
-            cost = self._cost(value, parameter)
+            cost = self._argument_cost(value, parameter)
             if cost is None or (argument.is_spread and not is_rest):
                 return None
-            fits.append(_Fit(parameter, cost))
+            costs.append(ArgumentCost(parameter, cost))
         is_generic = bool(function.declaration.symbol.type_parameters)
-        return _Match(function, fits, (is_generic, function.declaration.is_variadic, len(wanted) - len(fits)))
+        return _Match(function, costs, (is_generic, function.declaration.is_variadic, len(wanted) - len(costs)))
 
-    def _cost(self, value: Value, wanted: Value) -> int | None:
+    def _argument_cost(self, value: Value, wanted: Value) -> int | None:
         atoms = [atom for atom in self.as_value(value).options if type(atom) not in (Unknown, External)]
         if not atoms or not wanted.options:
-            return DOUBTFUL
+            return MAYBE_COST
         costs = [self._conversion(atom, option) for atom in atoms for option in wanted.options]
         return min((cost for cost in costs if cost is not None), default=None)
 
     def _conversion(self, atom: Atom, wanted: Atom) -> int | None:
-        """A lambda converts to a `fun interface` only as a second choice, and there is no way back."""
+        """A lambda converts to a `fun interface` only as a second choice. The reverse never converts."""
         own = class_of(atom)
         if type(wanted) is Closure and own and own.has(KotlinFlag.FUNCTIONAL):
             return None
         cost = self._resolver.calls.overloads.conversion(atom, wanted)
-        return 1 if cost == 0 and type(atom) in (Closure, Function) and type(wanted) is Instance else cost
+        return 1 if cost == EXACT_COST and type(atom) in (Closure, Function) and type(wanted) is Instance else cost
 
-    def _beats(self, match: _Match, other: _Match) -> bool:
+    def _beats(self, winner: _Match, loser: _Match) -> bool:
         self._resolver.memo.spend(1)
         is_better = False
-        for mine, theirs in zip(match.fits, other.fits, strict=False):
+        for mine, theirs in zip(winner.costs, loser.costs, strict=False):
             if mine.wanted == theirs.wanted:
                 continue
-            is_open = mine.cost >= DOUBTFUL or (mine.cost >= GENERIC and theirs.cost >= DOUBTFUL)
-            if is_open or mine.cost > theirs.cost:
+            is_uncertain = mine.cost >= MAYBE_COST or (mine.cost >= GENERIC_COST and theirs.cost >= MAYBE_COST)
+            if is_uncertain or mine.cost > theirs.cost:
                 return False
             is_better = is_better or mine.cost < theirs.cost
-        return is_better or match.stretch < other.stretch
+        return is_better or winner.tie_breakers < loser.tie_breakers
 
     def as_value(self, value: Value) -> Value:
         """As a value, the name of an object is its instance and the name of a class is its companion."""
