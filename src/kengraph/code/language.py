@@ -18,33 +18,33 @@ class Language:
     rule_files: tuple[str, ...] = ("rules.tsg",)
     manifests: str | None = None  # a pattern for the names of other files that resolution reads
 
-    # Leaves are too many to be worth a stanza each.
+    # Leaf nodes are listed here, because matching each with a stanza would be slow.
     name_nodes: frozenset[str] = frozenset({"identifier"})
     literal_nodes: Mapping[str, str | None] = field(default_factory=dict)  # to a prelude class; None for null
     wrapper_nodes: frozenset[str] = frozenset({"parenthesized_expression"})  # mean what their first child means
-    # How strings are spelled: a node is a run of `text`, a `quote`, or its children `joined`, as by `+`.
+    # The node types that make up strings. Each is a run of `text`, a `quote`, or its children `joined`, as by `+`.
     string_nodes: Mapping[str, str] = field(default_factory=dict)
 
     indents_blocks: bool = False
     hoists: bool = True  # a definition is visible above the place where it is written
-    closures_see_later_locals: bool = True  # and not only those declared above the closure
+    closures_see_later_locals: bool = True  # not only the locals declared above the closure
     later_opens_win: bool = False  # a star import replaces what was bound above it
     class_bodies_run: bool = False  # code directly in a class body sees the members above it as plain names
-    locals_hide_members: bool = False  # a local outranks the members of whatever a scope further in has opened
+    locals_hide_members: bool = False  # a local hides the members that an inner scope has opened
     narrows_on_assignment: bool = False  # a declared variable takes the type of what was last assigned
     generator_class: str | None = None  # the prelude class that a function with `yield` returns
 
-    # A file's text as people see it, where that is not how it is stored. Raises ValueError with the reason to skip it.
+    # Converts a stored format, such as a notebook, to source text. Raises ValueError with the reason to skip it.
     converted: Callable[[str], str] | None = None
-    # The code inside a text that is not all code, such as a component. Lines keep their numbers.
+    # Extracts the code from a mixed file, such as a component. Line numbers are kept.
     embedded_code: Callable[[str], str] | None = None
-    # The source with what the grammar cannot see into, such as macros, spelled so that it can. Columns stay too.
+    # Rewrites syntax that the grammar cannot parse, such as macros, so that it can. Lines and columns are kept.
     respelled: Callable[[bytes, Any], bytes] | None = None
-    # Functions of its own for its rules, for syntax that nests too freely for a pattern.
+    # Extra functions for its rules, for syntax that nests too freely for a pattern.
     rule_functions: Callable[[], Mapping[str, Callable[..., Any]]] = dict
-    # A source with syntax errors, mended so that fewer definitions are lost. Lines and columns stay.
+    # Repairs a source with syntax errors, so that fewer definitions are lost. Lines and columns are kept.
     repaired: Callable[[bytes], bytes] | None = None
-    # The term for a literal that stands where a type is expected, from its source text.
+    # Makes a term from the text of a literal that is used as a type.
     quoted_type: Callable[[str], Any] | None = None
 
     @property

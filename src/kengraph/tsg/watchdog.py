@@ -30,9 +30,8 @@ class Watchdog:
     def renew(self, source_bytes: int) -> None:
         self._seconds = min(MAX_SECONDS, MIN_SECONDS + SECONDS_PER_MEGABYTE * source_bytes // 10**6)
         self._deadline = time.process_time() + self._seconds
-        self._peak_before += (
-            _peak_megabytes() - self._peak
-        )  # memory allocated between runs does not count against the rules
+        # Memory allocated between runs does not count against the rules.
+        self._peak_before += _peak_megabytes() - self._peak
 
     def check(self) -> None:
         self._peak = _peak_megabytes()

@@ -38,7 +38,7 @@ class FileFacts(NamedTuple):
 
 
 class Extractor:
-    """For one language. Raises TsgError for a fault in a rule file, and TooDeepError."""
+    """Extracts the files of one language. Raises TsgError for an error in a rule file, and TooDeepError."""
 
     def __init__(self, language: Language, frameworks: Sequence[Framework], user_rules: Mapping[str, str]) -> None:
         self._language = language
@@ -65,9 +65,9 @@ class Extractor:
             written, parsed = self._recover(written, parsed)
             check_nesting(parsed.root)
         source, root = parsed
-        prints = self._fingerprints(written, parsed)
+        fingerprints = self._fingerprints(written, parsed)
         if has_errors:
-            prints.keep_version_1_of(self._fingerprints(*unrepaired))
+            fingerprints.keep_version_1_of(self._fingerprints(*unrepaired))
         variables = {"FILE_PATH": path, "VOCABULARY_VERSION": VOCABULARY_VERSION}
         graph = self._own_rules.run(root, variables | self._rule_patterns)
         users_graph = Graph() if is_prelude(path) else self._user_rules.run(root, variables)
@@ -90,14 +90,13 @@ class Extractor:
         doc = documentation(next((fact["module-doc"] for fact in facts[FactKind.MODULE_DOC]), None))
         common = {"is_declaration": True} if path.endswith(language.declaration_suffixes) else {}
         attrs = users.attributes.get(TOP_LEVEL, {}) | common | doc
-        module = module_row(
-            path, text, language.name, attrs, of_words(text) if language.embedded_code else prints.of_file()
-        )
-        definitions = describe(outline.definitions, positions, prints, users.attributes, common)
+        content = of_words(text) if language.embedded_code else fingerprints.of_file()
+        module = module_row(path, text, language.name, attrs, content)
+        definitions = describe(outline.definitions, positions, fingerprints, users.attributes, common)
         nodes = [module, *definitions, *references.import_nodes]
-        # Without these cycles, most of the file's objects are freed at once, and not by the slower collector.
+        # Break the reference cycles, so that the file's objects are freed at once and not by the slower collector.
         del lowering.names
-        outline.dissolve()
+        outline.break_cycles()
         return FileFacts(nodes + users.nodes, interface, references.found, has_errors)
 
     def _parse(self, written: bytes) -> Parsed:

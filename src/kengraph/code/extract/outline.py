@@ -143,7 +143,7 @@ class Outline:
             if definition.merged_into is None:
                 _assign_key(definition, taken)
 
-    def dissolve(self) -> None:
+    def break_cycles(self) -> None:
         for scope in self.scopes:
             scope.slots.clear()
             scope.definition = None

@@ -1,4 +1,4 @@
-"""Evaluate the expressions of one file. Whatever crosses into another definition is left to the resolver."""
+"""Evaluate the expressions of one file. Anything that needs another definition goes through the resolver."""
 
 from __future__ import annotations
 
@@ -38,10 +38,10 @@ Operands: TypeAlias = tuple[int, ...]
 
 
 class Argument(NamedTuple):
-    """Evaluated only if a choice of overload or a type parameter hangs on it."""
+    """A lazy argument, evaluated only if an overload or a type parameter depends on it."""
 
     value: Callable[[], Value]
-    meaning: Callable[[], Value]  # with its variables still unread
+    meaning: Callable[[], Value]  # variables are not yet replaced by their values
     keyword: str | None = None
     is_spread: bool = False
 
@@ -51,7 +51,7 @@ def given(value: Value) -> Argument:
 
 
 class Evaluation:
-    """Its cache keeps no dependencies, so it must not outlive the one question that it was made for."""
+    """Its cache records no dependencies, so it must not outlive the one query that it was made for."""
 
     __slots__ = ("_expressions", "_meanings", "_memo", "_values", "resolver", "unit")
 
@@ -64,11 +64,11 @@ class Evaluation:
         self._values: dict[int, Value] = {}
 
     def meaning(self, expression: int) -> Value:
-        """What an expression names: a variable or a property is still itself."""
+        """Return what an expression names. Unlike `value`, this does not read a variable or call a property."""
         found = self._meanings.get(expression)
         if found is None:
             op, text, operands = self._expressions[expression]
-            self._memo.depth += 1  # after an exception, the memo sets it back
+            self._memo.depth += 1  # after an exception, the memo restores it
             found = self._meanings[expression] = _OPERATIONS[op](self, text, operands)
             self._memo.depth -= 1
         return found
@@ -87,7 +87,7 @@ class Evaluation:
         return found
 
     def known_value(self, expression: int) -> Value | None:
-        """None if it has not been worked out."""
+        """Return the value if it has already been evaluated, and otherwise None."""
         return self._values.get(expression)
 
     def arguments(self, expressions: Operands) -> list[Argument]:
@@ -103,7 +103,8 @@ class Evaluation:
 
     def _narrowed_value(self, declaration: int, last_seen: int) -> Value:
         value, named = self.value(last_seen), self.meaning(declaration)
-        if any(type(atom) in (Variable, Function) and atom.declaration.has(Flag.DECLARED) for atom in named.options):  # type: ignore[union-attr]
+        members = (atom for atom in named.options if type(atom) is Variable or type(atom) is Function)
+        if any(member.declaration.has(Flag.DECLARED) for member in members):
             return self.resolver.types.assigned(value, self.value(declaration))
         return value if value.options else self.value(declaration)
 

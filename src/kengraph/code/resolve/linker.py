@@ -60,7 +60,7 @@ class Linker:
         resolver, unit = self._resolvers[language.package], self._workspace.unit(path)
         assert unit is not None
         file, name, fault = _FileLinker(resolver, unit), paths.without_suffix(paths.base_name(path)), None
-        # One odd manifest or reference must not cost the user the whole index.
+        # A bug that one manifest or reference triggers must not fail the whole index.
         try:
             resolver.memo.start_reference()
             name = resolver.semantics.module_name(unit)
@@ -74,9 +74,9 @@ class Linker:
                 file.link(reference)
             except Exception as error:
                 fault = fault or f"line {reference.line}: {error!r}"
-        looked_at, groups = self._workspace.memo.take_dependencies()
+        dependencies, groups = self._workspace.memo.take_dependencies()
         edges = edge_table(file.edges)
-        return Linked(name, edges, file.unresolved, file.resolved_calls, packed(looked_at), groups, fault)
+        return Linked(name, edges, file.unresolved, file.resolved_calls, packed(dependencies), groups, fault)
 
 
 class _FileLinker:
@@ -85,7 +85,7 @@ class _FileLinker:
         self._semantics = resolver.semantics
         self._unit = unit
         self._evaluation = Evaluation(resolver, unit)
-        self._known: dict[object, list[_Target]] = {}
+        self._cache: dict[object, list[_Target]] = {}
         self.edges: list[EdgeRow] = []
         self.unresolved: list[UnresolvedRow] = []
         self.resolved_calls = 0
@@ -104,12 +104,12 @@ class _FileLinker:
             detail = (
                 source if kind is ReferenceKind.EXTENDS else reference.name if kind is ReferenceKind.STATED else None
             )
-            question = kind, reference.target, reference.arguments, detail
-            targets = self._known.get(question)
+            cache_key = kind, reference.target, reference.arguments, detail
+            targets = self._cache.get(cache_key)
             if targets is None:
-                self._known[question] = []  # in case it runs into a limit, which is slow to find out
-                targets = self._known[question] = list(dict.fromkeys(self._targets(reference)))
-            sources = [(self._unit.path, source)] if isinstance(source, str) else self._ends(source)
+                self._cache[cache_key] = []  # cached even if it hits a limit, which is slow to repeat
+                targets = self._cache[cache_key] = list(dict.fromkeys(self._targets(reference)))
+            sources = [(self._unit.path, source)] if isinstance(source, str) else self._edge_ends(source)
         except LimitError:
             sources, targets = [], []
         is_resolved = False
@@ -130,7 +130,7 @@ class _FileLinker:
         elif kind is ReferenceKind.EXTENDS:
             yield from self._bases(reference)
         elif kind is ReferenceKind.CONTAINS or kind is ReferenceKind.STATED:
-            yield from (_Target(end, reference.name or kind.value, False) for end in self._ends(reference.target))
+            yield from (_Target(end, reference.name or kind.value, False) for end in self._edge_ends(reference.target))
         else:
             meaning = self._semantics.completed(self._unit, self._evaluation.meaning(reference.target))
             for atom in _preferring_types(meaning) if kind is ReferenceKind.TYPE_REF else meaning.options:
@@ -140,17 +140,17 @@ class _FileLinker:
 
     def _called(self, reference: Reference) -> Iterator[_Target]:
         meaning, callee = self._evaluation.meaning(reference.target), self._evaluation.value(reference.target)
-        holders = [atom for atom in meaning.options if is_read(atom)]
-        for holder in holders:
-            if address := project_address(declaration_named(holder)):
+        variables = [atom for atom in meaning.options if is_read(atom)]
+        for variable in variables:
+            if address := project_address(declaration_named(variable)):
                 yield _Target(address, "references", meaning.inferred)
         inferred = callee.inferred or bool(callee.of_kind(Unknown))
         yield from self._chosen(callee.of_kind(Function), reference, inferred)
         for atom in callee.options:
             if type(atom) is Type:
-                yield from self._constructed(atom, reference, inferred, is_named=not holders)
+                yield from self._constructed(atom, reference, inferred, is_named=not variables)
             elif type(atom) is External:
-                yield _Target(self._outside(atom), "calls", inferred)
+                yield _Target(self._external_address(atom), "calls", inferred)
             else:
                 yield from self._chosen(self._resolver.calls.call_operators(atom), reference, inferred)
 
@@ -188,18 +188,18 @@ class _FileLinker:
         return callee is not None and self._semantics.is_no_call(callee)
 
     def _bases(self, reference: Reference) -> Iterator[_Target]:
-        heir = self._unit.declaration(reference.source) if isinstance(reference.source, str) else None
+        subtype = self._unit.declaration(reference.source) if isinstance(reference.source, str) else None
         bases = self._evaluation.value(reference.target)
         for base in self._resolver.types.instances(bases).of_kind(Instance):
             own = class_of(base)
             if own and own.has(Flag.NODELESS):
                 continue
-            is_contract = heir is None or (own and own.kind in CONTRACT_KINDS and heir.kind not in CONTRACT_KINDS)
+            is_contract = subtype is None or (own and own.kind in CONTRACT_KINDS and subtype.kind not in CONTRACT_KINDS)
             address = project_address(own) or (None, fileless_id("class", external_name(base.of)))
             yield _Target(address, "implements" if is_contract else "extends", bases.inferred)
 
-    def _ends(self, expression: int) -> list[Address]:
-        """The nodes that an expression stands for at one end of an edge."""
+    def _edge_ends(self, expression: int) -> list[Address]:
+        """Return the nodes that an expression stands for, as one end of an edge."""
         op, text, _ = self._unit.expressions[expression]
         if op == Op.TEXT or op == Op.ENTITY:
             return [(self._unit.path if op == Op.TEXT else None, text)]
@@ -208,16 +208,16 @@ class _FileLinker:
             if declaration := declaration_named(atom):
                 ends.append(address_of(declaration))
             elif type(atom) is External:
-                ends.append(self._outside(atom))
+                ends.append(self._external_address(atom))
             elif type(atom) is Module and (module := module_address(atom)):
                 ends.append(module)
         return ends
 
-    def _outside(self, external: External) -> Address:
+    def _external_address(self, external: External) -> Address:
         return None, fileless_id("class" if self._semantics.is_type_name(external.name) else "function", external.name)
 
     def _of_import(self, reference: Reference) -> Iterator[tuple[Address, _Target]]:
-        """The file imports a module, and the import's own node refers to what it names."""
+        """Yield an `imports` edge from the file to the module, and edges from the import's node to what it names."""
         path = self._unit.path
         operands = self._unit.expressions[reference.target][2]
         if not operands:

@@ -1,4 +1,4 @@
-"""The resolver for one language: what definitions stand for, and the parts that work out the rest."""
+"""The resolver for one language: evaluates definitions, and holds the helpers for members, types and calls."""
 
 from __future__ import annotations
 
@@ -92,7 +92,7 @@ class Resolver:
         return one(Type(Instance(declaration)))
 
     def bound(self, unit: Unit, scope: str, name: str) -> Value | None:
-        """What a scope itself binds a name to. Most look-ups miss, and a miss is not worth remembering."""
+        """Return what a scope itself binds a name to. Most look-ups miss, and a miss is not worth caching."""
         expression = unit.bound(scope, name)
         return None if expression is None else self._meaning(unit, expression)
 
@@ -112,7 +112,7 @@ class Resolver:
         if (prelude := self.prelude(self.semantics.main_prelude)) and prelude.publishes(key):
             found = [(prelude, prelude.published(key)), *found]
         found = [(unit, at) for unit, at in found if on_any_platform or self.semantics.is_active(unit)] or found
-        # Entry by entry: they all hold at once, so the limit on a union's alternatives does not apply.
+        # Evaluate each entry separately: all of them are valid, so the limit on the size of a union must not apply.
         entries = [(unit, entry) for unit, at in found for entry in unit.alternatives(at)]
         meanings = [Evaluation(self, unit).meaning(entry) for unit, entry in entries]
         return Value(tuple({atom: None for meaning in meanings for atom in meaning.options}))
@@ -127,7 +127,7 @@ class Resolver:
 
     @memoised(())
     def listed_files(self, unit: Unit) -> tuple[Unit, ...]:
-        """Those that a file's rules export as `*`, as for each file that it includes."""
+        """Return the files that a file's rules export as `*`, such as the files that it includes."""
         modules = [module for at in unit.opened(EXPORTS) for module in self.evaluate(unit, at).of_kind(Module)]
         return tuple(module.unit for module in modules if module.unit)
 
@@ -227,7 +227,7 @@ class Resolver:
 
 
 def is_read(atom: Atom) -> bool:
-    """Whether naming it yields another value: a variable, or a property of an instance."""
+    """Whether using its name yields another value, as for a variable or a property of an instance."""
     if type(atom) is Function:
         return atom.declaration.has(Flag.PROPERTY) and atom.receiver is not None and type(atom.receiver) is not Type
     return type(atom) is Variable

@@ -1,1 +1,1 @@
-"""Endpoints and settings: the entities that code declares, and that take other files to name."""
+"""Endpoints and settings: the entities that code declares, and whose names can depend on other files."""

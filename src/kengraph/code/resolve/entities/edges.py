@@ -66,7 +66,7 @@ class EntityEdges:
             routing = router.routing if by.op == Op.NOTHING else declared
             if routing is None or self._is_a_mount(handler, router):
                 continue
-            # Routes that are listed nowhere that we can name may be mounted anywhere.
+            # A route whose list we cannot identify may be mounted anywhere.
             prefixes = ((UNKNOWN_TEXT,),) if on.op == Op.NOTHING else self._routers.prefixes(router, routing)
             handlers = self._handlers.of(handler, routing)
             for pattern in ("",) if self._routers.branch(router) else self._tracer.texts(path):
@@ -74,13 +74,13 @@ class EntityEdges:
                 if UNKNOWN_TEXT in own_path and not own_path.replace(UNKNOWN_TEXT, "").strip("/ "):
                     continue
                 listed = [own_method] if own_method else self._tracer.texts(methods)
-                for method, answering in _by_method(list(map(str.upper, listed)), handlers, routing):
+                for method, matching in _by_method(list(map(str.upper, listed)), handlers, routing):
                     for prefix in prefixes:
                         name = f"{method} {_full_path(prefix, own_path, routing)}"
-                        yield from _edges((None, fileless_id("api_endpoint", name)), answering, around)
+                        yield from _edges((None, fileless_id("api_endpoint", name)), matching, around)
 
     def _is_a_mount(self, handler: Spot, router: Router) -> bool:
-        """Some frameworks mount a router as they would add a handler."""
+        """Some frameworks mount a router with the same call that adds a handler."""
         is_possible = router.routing is not None and router.routing.handler_method is not None
         return is_possible and any(not router.is_same(inner) for inner in self._routers.inside(handler))
 
@@ -102,6 +102,6 @@ def _full_path(prefix: Prefix, path: str, routing: Routing) -> str:
 
 def _edges(endpoint: Address, handlers: list[Handler], around: Address) -> Iterator[EntityEdge]:
     yield EntityEdge((around[0], TOP_LEVEL), endpoint, "contains")
-    # The calls in a function with no name belong to the definition around it, so a route to one does too.
+    # Calls in an anonymous function belong to the enclosing definition, so a route to one points there too.
     for handler in handlers:
         yield EntityEdge(endpoint, handler.address or around, "calls", handler.inferred)

@@ -1,4 +1,4 @@
-"""From what a route is given to the definition that answers its requests."""
+"""Resolve a route's handler argument to the definition that handles its requests."""
 
 from __future__ import annotations
 
@@ -21,9 +21,9 @@ _VERBS = ("get", "post", "put", "patch", "delete", "head", "options")
 
 
 class Handler(NamedTuple):
-    address: Address | None  # None for a function with no name, written at the route
+    address: Address | None  # None for an anonymous function written at the route
     inferred: bool = False
-    method: str | None = None  # the only one that it answers
+    method: str | None = None  # set if it handles only this HTTP method
 
 
 class Handlers:
@@ -33,14 +33,14 @@ class Handlers:
         self._tracer = tracer
 
     def of(self, spot: Spot, routing: Routing) -> list[Handler]:
-        """The function itself, if it has a name; else the variable that holds it, or the function that makes it."""
+        """Return the named function, or else the variable that holds it, or else the factory that makes it."""
         found = [*self._named(spot, routing)]
         if any(handler.address for handler in found):
             return found
         meaning = self._tracer.meaning(spot)
         externals = [Handler((None, fileless_id("function", atom.name))) for atom in meaning.of_kind(External)]
         held = _declared([*meaning.of_kind(Variable)], False) or externals or found
-        return held or [maker for source in self._tracer.sources(spot) for maker in self._makers(source)]
+        return held or [factory for source in self._tracer.sources(spot) for factory in self._factories(source)]
 
     @memoised(())
     def _named(self, spot: Spot, routing: Routing) -> tuple[Handler, ...]:
@@ -52,40 +52,40 @@ class Handlers:
                 found += [h for view in self._tracer.value(called[0]).options for h in self._of_view(view, routing)]
             else:
                 value = self._tracer.value(source)
-                functions = value.of_kind(Function) or self._answering(value, routing)
+                functions = value.of_kind(Function) or self._handler_methods(value, routing)
                 found += _declared([*functions], value.inferred) or self._wrapped(source, routing)
         return tuple(dict.fromkeys(found))
 
-    def _answering(self, value: Value, routing: Routing) -> list[Function]:
+    def _handler_methods(self, value: Value, routing: Routing) -> list[Function]:
         objects = Value(tuple(value.of_kind(Instance)))
         found = routing.handler_method and self._resolver.members.find_in(objects, routing.handler_method)
         return found.of_kind(Function) if found else []
 
     def _wrapped(self, call: Spot, routing: Routing) -> list[Handler]:
-        """In `login_required(view)`, the view."""
+        """Find the handler inside a wrapper call, such as `view` in `login_required(view)`."""
         for argument in reversed(call.operands[1:]) if call.op == Op.CALL else ():
             found = [*self._named(argument, routing)]
             for source in () if found else self._tracer.sources(argument):
                 is_closure = self._tracer.value(source).of_kind(Closure)
                 if is_closure or self._tracer.is_named(source, routing.handler_types):
-                    found += self._makers(source)
+                    found += self._factories(source)
             if found:
                 return [handler._replace(inferred=True) for handler in found]
         return []
 
-    def _makers(self, call: Spot) -> list[Handler]:
+    def _factories(self, call: Spot) -> list[Handler]:
         return _declared([*self._tracer.value(call.operands[0]).of_kind(Function)], True) if call.op == Op.CALL else []
 
     def _of_view(self, view: Atom, routing: Routing) -> list[Handler]:
-        """A handler for each verb that the class has, and the class itself for those that it may inherit unseen."""
+        """Return a handler for each verb that a view defines, and the class itself for verbs of external bases."""
         if type(view) is External:
             return [Handler((None, fileless_id("class", view.name)))]
         own = class_of(view)
         if type(view) is not Type or own is None:
             return []
         found = [h._replace(method=verb.upper()) for verb in _VERBS for h in self._method(view, verb, routing)]
-        outside = [base.of.name for base in self._resolver.hierarchy.ancestors(own) if type(base.of) is External]
-        if found and all(re.fullmatch(routing.plain_views, name) for name in outside):
+        external_bases = [base.of.name for base in self._resolver.hierarchy.ancestors(own) if type(base.of) is External]
+        if found and all(re.fullmatch(routing.plain_views, name) for name in external_bases):
             return found
         general = self._method(view, routing.handler_method or "", routing) or [Handler(project_address(own))]
         listed = [text for spot in self._tracer.member(view, "methods") for text in self._tracer.texts(spot)]

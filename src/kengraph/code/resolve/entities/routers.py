@@ -1,4 +1,4 @@
-"""Tell routers apart, and work out the prefixes under which each is mounted, in whatever file that is said."""
+"""Identify routers, and work out the prefixes under which any file mounts each of them."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ Prefix: TypeAlias = tuple[str, ...]  # in pieces, outermost first, since each fr
 
 
 class Router(NamedTuple):
-    # Where it is made, after the calls that returned it: a function that is called twice makes two routers.
+    # The calls that returned it, then the place that creates it. A factory that is called twice makes two routers.
     sites: tuple[Site, ...]
     routing: Routing | None  # None for anything else that routes can be listed in, such as a list or a class
 
@@ -46,7 +46,7 @@ class Routers:
 
     @memoised(())
     def of(self, spot: Spot) -> tuple[Router, ...]:
-        """What an expression may stand for."""
+        """Return the routers that an expression may stand for."""
         found = [router for source in self._tracer.sources(spot) for router in self._made_at(source)]
         if not any(router.routing for router in found) and (declared := self._routing_named(spot)):
             found = [router._replace(routing=declared) for router in found]
@@ -85,7 +85,7 @@ class Routers:
         return tuple(dict.fromkeys(found))[:MAX_ALTERNATIVES]
 
     def branch(self, router: Router) -> tuple[Spot, Spot] | None:
-        """For a router that stands for one path of another: that other, and the path."""
+        """For a router that stands for one path of a parent router, return the parent and the path."""
         made = router.sites[-1]
         if not (isinstance(made, Spot) and router.routing and (called := made.method_called)):
             return None
@@ -93,7 +93,7 @@ class Routers:
 
     @memoised(())
     def prefixes(self, router: Router, routing: Routing) -> tuple[Prefix, ...]:
-        """One for each way in which it is reached. A router that nothing mounts is taken to be at the root."""
+        """Return a prefix for each way in which a router is mounted. An unmounted router is at the root."""
         if branch := self.branch(router):
             return self._below(branch[0], self._tracer.texts(branch[1]), routing)
         mounts = [mount for mount in self._mounts().get(router.sites[-1], ()) if _applies(mount, router)]
@@ -125,7 +125,7 @@ class Routers:
 
     @memoised({})
     def _mounts(self) -> dict[Site, list[_Mount]]:
-        """All those of the project, by where the router mounted is made."""
+        """Return all the project's mounts, by the place that creates the mounted router."""
         mounts: dict[Site, list[_Mount]] = {}
         for entry in self._tracer.published(MOUNTS):
             (child, parent, prefix), flags = entry.operands, set(map(MountFlag, entry.text.split()))
@@ -156,6 +156,6 @@ class Routers:
 
 
 def _applies(mount: _Mount, router: Router) -> bool:
-    """Where a test mounts one of the application's routers says nothing about the application."""
+    """Whether a mount is of this router. A test's mount of an application's router does not count."""
     is_for_a_test = is_test(mount.parent.unit.path) and not is_test(router.sites[0].unit.path)
     return mount.child.is_same(router) and not is_for_a_test

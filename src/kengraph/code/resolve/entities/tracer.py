@@ -1,4 +1,4 @@
-"""Follow a value back to where it is made, across files: a string to its text, a router to the call that made it."""
+"""Trace a value to its source, across files: a string to its text, and a router to the call that made it."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 UNKNOWN_TEXT = "{?}"  # stands for a part of a string that only the running program knows
 _MAX_TEXT = 500
-_THROUGH_FIRST = frozenset({Op.INFERRED, Op.KEYWORD, Op.FIRST, Op.NARROW})
+_WRAPS_FIRST_OPERAND = frozenset({Op.INFERRED, Op.KEYWORD, Op.FIRST, Op.NARROW})
 _NAMING = frozenset({Op.DEFINITION, Op.LOOKUP, Op.SHADOWED, Op.MEMBER, Op.SPECIAL})
 
 
@@ -54,7 +54,7 @@ class Spot(NamedTuple):
 
     @property
     def method_called(self) -> tuple[Spot, str] | None:
-        """For `a.b(...)`, a and b."""
+        """For `a.b(...)`, return `a` and `b`."""
         callee = self.operands[0] if self.op == Op.CALL else None
         return (callee.operands[0], callee.text) if callee and callee.op == Op.MEMBER else None
 
@@ -87,10 +87,12 @@ class Tracer:
 
     def _one_step_back(self, spot: Spot) -> list[Spot]:
         op, operands = spot.op, spot.operands
-        if op in _THROUGH_FIRST:
+        if op in _WRAPS_FIRST_OPERAND:
             return operands[:1]
-        if op == Op.UNION or op == Op.NARROWED:
-            return operands[op == Op.NARROWED :]
+        if op == Op.UNION:
+            return operands
+        if op == Op.NARROWED:
+            return operands[1:]
         if op == Op.SPREAD:
             return [item for source in self.sources(operands[0]) for item in _items(source)]
         if op == Op.PICK:
@@ -117,7 +119,7 @@ class Tracer:
         return self._of_object(owner, name) or self._assigned(self._resolver.members.of(one(owner), name))
 
     def results(self, call: Spot) -> list[Spot]:
-        """What the function called returns, if its file deals with routes."""
+        """Return what the called function returns. That is recorded only if its file has routes."""
         functions = self.value(call.operands[0]).of_kind(Function)
         return [spot for f in functions for spot in _traced(f.declaration.unit, f.declaration.key)]
 
@@ -132,7 +134,7 @@ class Tracer:
 
     @memoised((UNKNOWN_TEXT,))
     def texts(self, spot: Spot) -> tuple[str, ...]:
-        """What a string may be, or the strings in a list. Those that are known in full, if any is."""
+        """Return the possible texts of a string, or of the strings in a list. Fully known texts are preferred."""
         found = list({text: None for source in self.sources(spot) for text in self._texts_of(source)})
         return tuple([text for text in found if UNKNOWN_TEXT not in text] or found)[:MAX_ALTERNATIVES]
 
@@ -156,7 +158,7 @@ class Tracer:
         """The full names of what an expression names, of its value's type, and of that type's ancestors."""
         atoms = dict.fromkeys((*self.meaning(spot).options, *self.value(spot).options))
         names = [name for atom in atoms for name in self.names_of(atom)]
-        if spot.op == Op.LOOKUP and not any(map(class_of, atoms)):  # a star import from outside may have brought it
+        if spot.op == Op.LOOKUP and not any(map(class_of, atoms)):  # it may come from an external star import
             opened = [atom for container in spot.operands for atom in self.value(container).of_kind(External)]
             names += [f"{module.name}.{spelling(spot.text)}" for module in opened]
         return tuple(names)
