@@ -1,4 +1,4 @@
-"""Preprocessor directives, which the grammar lists among the items of whatever they stand in."""
+"""Remove preprocessor directives, which the grammar mixes in with the members or statements around them."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ _LINE = re.compile(rb"[^\r\n]+")
 def without_directives(source: bytes, parser: Parser) -> bytes:
     """Each becomes an empty comment, so that a doc comment above it still adjoins its definition.
 
-    The grammar skips an `#else` or `#elif` branch as one token, and that goes too.
+    The grammar skips an `#else` or `#elif` branch as one token, which is removed too.
     """
     matches = list(_DIRECTIVE.finditer(source))
     if not matches:

@@ -34,7 +34,7 @@ class Inheritance:
 
     @memoised(None)
     def visible(self, receiver: Atom, members: Value) -> Value | None:
-        """Of the members of one name along the whole ancestry, those that the receiver really offers."""
+        """Filter the members of one name, from the whole inheritance chain, to those that the receiver can use."""
         instances = self._resolver.members.instances_behind(receiver)
         is_class = all(instance.of.kind != "interface" for instance in instances)
         kept: list[Atom] = []
@@ -52,26 +52,28 @@ class Inheritance:
                 atom = Function(method, Type(receiver.receiver if type(receiver) is Super else receiver))
             elif not is_static and type(receiver) is Type and not method.unit.is_prelude:
                 continue
-            twin = next((f for f in kept if type(f) is Function and self._hides(f, atom)), None)
-            if twin is None:
+            hiding = next((f for f in kept if type(f) is Function and self._hides(f, atom)), None)
+            if hiding is None:
                 kept.append(atom)
-            elif twin.declaration.has(CSharpFlag.BODILESS) and self._whole(twin.declaration) is self._whole(method):
-                kept[kept.index(twin)] = atom  # the half of a partial method that has the body
+            elif hiding.declaration.has(CSharpFlag.BODILESS) and self._owner_type(
+                hiding.declaration
+            ) is self._owner_type(method):
+                kept[kept.index(hiding)] = atom  # the half of a partial method that has the body
         return members.keeping(kept)
 
     def _hides(self, nearer: Function, other: Function) -> bool:
         """Types outside the project lose their `?`, so two members of one type also have to be spelled alike."""
-        if not self._overloads.have_one_signature(nearer, other):
+        if not self._overloads.have_same_signature(nearer, other):
             return False
-        is_sibling = self._whole(nearer.declaration) is self._whole(other.declaration)
-        return not is_sibling or _spelled(nearer.declaration) == _spelled(other.declaration)
+        is_sibling = self._owner_type(nearer.declaration) is self._owner_type(other.declaration)
+        return not is_sibling or _written_signature(nearer.declaration) == _written_signature(other.declaration)
 
-    def _whole(self, member: Declaration) -> Declaration | None:
+    def _owner_type(self, member: Declaration) -> Declaration | None:
         return member.owner and self._resolver.semantics.implementation_of(member.owner)
 
     def overridden(self, member: Declaration) -> Iterator[Declaration]:
         """The nearest member of a base class that it overrides, and the members of interfaces that it implements."""
-        owner = self._whole(member)
+        owner = self._owner_type(member)
         if owner is None:
             return
         own = self._resolver.hierarchy.own_instance(owner)
@@ -82,12 +84,12 @@ class Inheritance:
         if member.has(CSharpFlag.OVERRIDE):
             yield from self._first_match(member, own, [a for a in ancestors if not _is_interface(a)])
         if member.has(CSharpFlag.PUBLIC) and owner.kind != "interface":
-            taken = {d for f in self._members(own, "<explicit>") for d in self.overridden(f.declaration)}
+            explicit = {d for f in self._members(own, "<explicit>") for d in self.overridden(f.declaration)}
             for interface in self._listed_interfaces(own):
-                yield from (found for found in self._first_match(member, own, [interface]) if found not in taken)
+                yield from (found for found in self._first_match(member, own, [interface]) if found not in explicit)
 
     def _listed_interfaces(self, own: Instance) -> list[Instance]:
-        """Those that the type names itself, with theirs. A base class answers for its own."""
+        """The interfaces in the type's own base list, and their bases. Those of a base class are mapped there."""
         hierarchy = self._resolver.hierarchy
         direct = [base for base in hierarchy.bases(own.of) if _is_interface(base)]
         found = [interface for base in direct for interface in hierarchy.views(base)]
@@ -104,9 +106,11 @@ class Inheritance:
     def _first_match(self, member: Declaration, own: Instance, bases: list[Instance]) -> list[Declaration]:
         for base in bases:
             inherited = self._members(base, member.name)
-            same = [f.declaration for f in inherited if self._overloads.have_one_signature(Function(member, own), f)]
+            same = [f.declaration for f in inherited if self._overloads.have_same_signature(Function(member, own), f)]
             if same:
-                return [found for found in same if len(same) == 1 or _spelled(found) == _spelled(member)]
+                return [
+                    found for found in same if len(same) == 1 or _written_signature(found) == _written_signature(member)
+                ]
         return []
 
 
@@ -114,5 +118,5 @@ def _is_interface(instance: Instance) -> bool:
     return instance.of.kind == "interface"
 
 
-def _spelled(member: Declaration) -> str:
+def _written_signature(member: Declaration) -> str:
     return member.key.rpartition(".")[2].partition("~")[0]

@@ -1,11 +1,11 @@
-"""Overload resolution as the language defines it, except that what an unknown type leaves open stays open."""
+"""Overload resolution as the language defines it, except that an unknown type never decides between overloads."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
 from kengraph.code.facts import SELF_TYPE
-from kengraph.code.languages.csharp.conversions import FREE, Conversions, known_type, present, standard_name
+from kengraph.code.languages.csharp.conversions import FREE, Conversions, known_type, non_nullable, prelude_class_name
 from kengraph.code.languages.csharp.flags import CSharpFlag
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.memo import memoised
@@ -56,7 +56,7 @@ class CSharpOverloads(Overloads):
 
     @memoised(())
     def parameters(self, function: Function) -> tuple[Value, ...]:
-        """As its receiver sees them. Its own type parameters are free, and named by position."""
+        """Its parameter types, with the receiver's type arguments. Its own type parameters are free and numbered."""
         declaration = function.declaration
         own = self._resolver.hierarchy.type_parameters(declaration)
         known = {p.name: one(TypeParameter(f"{FREE}{number}", p.bounds)) for number, p in enumerate(own)}
@@ -64,19 +64,19 @@ class CSharpOverloads(Overloads):
         known.pop(SELF_TYPE, None)
         return tuple(substitute(value, known) for value in self._resolver.calls.parameters(declaration, 0))
 
-    def have_one_signature(self, one: Function, other: Function) -> bool:
+    def have_same_signature(self, one: Function, other: Function) -> bool:
         mine, theirs = self.parameters(one), self.parameters(other)
         counts = {len(function.declaration.symbol.type_parameters) for function in (one, other)}
-        if len(mine) != len(theirs) or len(counts) > 1 or _passing(one) != _passing(other):
+        if len(mine) != len(theirs) or len(counts) > 1 or _by_reference_count(one) != _by_reference_count(other):
             return False
-        return all(map(self._same, mine, theirs))
+        return all(map(self._is_same_type, mine, theirs))
 
-    def _same(self, one: Value, other: Value) -> bool:
+    def _is_same_type(self, one: Value, other: Value) -> bool:
         identical = self._conversions.identical
         return one == other or identical(one, other) == identical(other, one) == Fit.EXACT
 
     def _matches(self, candidate: Candidate, arguments: list[Argument]) -> list[_Match]:
-        """None if it cannot apply; two if it is not known whether the last argument is the `params` array itself."""
+        """Empty if it does not apply; two if it is unknown whether the last argument is the `params` array itself."""
         function, parameters = candidate.function, candidate.parameters
         pairs = paired(candidate, arguments)
         if pairs is None or len(function.arguments) not in (0, len(function.declaration.symbol.type_parameters)):
@@ -95,28 +95,28 @@ class CSharpOverloads(Overloads):
         found = []
         for is_expanded in (False,) if rest is None else (False, True) if filled.count(rest) == 1 else (True,):
             wanted, written = (
-                [_item(listed[n]) if is_expanded and n == rest else listed[n] for n in filled]
+                [_item_type(listed[n]) if is_expanded and n == rest else listed[n] for n in filled]
                 for listed in (types, declared)
             )
             fits = list(map(self._conversions.fit, values, wanted))
             if function.declaration.symbol.type_parameters and Fit.NO not in fits:
-                fits = list(map(min, fits, self._agreement(values, wanted)))
+                fits = list(map(min, fits, self._inference_fits(values, wanted)))
             if Fit.NO not in fits:
                 found.append(_Match(candidate, values, wanted, written, fits, is_expanded, uses_defaults))
                 if not fits or fits[-1] >= Fit.YES:
                     break
         return found
 
-    def _agreement(self, values: list[Value], wanted: list[Value]) -> list[Fit]:
-        """How each argument fits what the others make of the type parameters that they share."""
+    def _inference_fits(self, values: list[Value], wanted: list[Value]) -> list[Fit]:
+        """How well each argument agrees with what the others imply for the type parameters that they share."""
         self.memo.spend(len(values) ** 2)
-        shown: list[Known] = [{} for _ in values]
-        for known, value, pattern in zip(shown, values, wanted, strict=True):
+        inferred: list[Known] = [{} for _ in values]
+        for known, value, pattern in zip(inferred, values, wanted, strict=True):
             if type(atom := known_type(value)) is Instance or type(atom) is TypeParameter:
                 self._resolver.types.unify(pattern, one(atom), known)
         fit, found = self._conversions.fit, []
-        for known in shown:
-            pairs = [(own, other[name]) for other in shown for name, own in known.items() if name in other]
+        for known in inferred:
+            pairs = [(own, other[name]) for other in inferred for name, own in known.items() if name in other]
             fits = [Fit.EXACT if a == b or fit(b, a) >= Fit.YES else max(fit(a, b), fit(b, a)) for a, b in pairs]
             found.append(min(fits, default=Fit.EXACT))
         return found
@@ -133,18 +133,20 @@ class CSharpOverloads(Overloads):
         if winner.candidate.takes_receiver and not loser.candidate.takes_receiver:
             return False
         skipped = len(loser.wanted) - len(winner.wanted)
-        same = [self._same(mine, theirs) for mine, theirs in zip(winner.wanted, loser.wanted[skipped:], strict=True)]
-        if skipped or self._is_nearer(winner.declaration, loser.declaration):
-            is_open = [_free_in(theirs) for theirs in loser.wanted[skipped:]]
+        same = [
+            self._is_same_type(mine, theirs) for mine, theirs in zip(winner.wanted, loser.wanted[skipped:], strict=True)
+        ]
+        if skipped or self._hides(winner.declaration, loser.declaration):
+            is_open = [_is_free(theirs) for theirs in loser.wanted[skipped:]]
             return all(fit >= Fit.YES or same[n] or (skipped and is_open[n]) for n, fit in enumerate(winner.fits))
-        if self._is_nearer(loser.declaration, winner.declaration):
+        if self._hides(loser.declaration, winner.declaration):
             return False
         ranks = [0 if is_same else self._compare(winner, loser, n) for n, is_same in enumerate(same)]
         if 1 in ranks:  # `loser` cannot win, and code that compiles has no ambiguous call
             return all(is_same or fit >= Fit.YES for is_same, fit in zip(same, winner.fits, strict=True))
         return not any(rank != 0 for rank in ranks) and _tie_breakers(winner) < _tie_breakers(loser)
 
-    def _is_nearer(self, one: Declaration, other: Declaration) -> bool:
+    def _hides(self, one: Declaration, other: Declaration) -> bool:
         """A method of a derived type hides those of its bases. An override counts as its base's."""
         mine, theirs = one.owner, other.owner
         if mine is None or theirs is None or one.has(CSharpFlag.OVERRIDE):
@@ -166,20 +168,20 @@ class CSharpOverloads(Overloads):
         if Fit.EXACT in (mine, theirs):
             return (mine == Fit.EXACT) - (theirs == Fit.EXACT)
         first, second = self._inferred(one, position), self._inferred(other, position)
-        if first.is_known and self._same(first, second):
+        if first.is_known and self._is_same_type(first, second):
             return 0
         narrower = self._conversions.fit(first, second)
-        names = [standard_name(known_type(present(wanted))) for wanted in (first, second)]
+        names = [prelude_class_name(known_type(non_nullable(wanted))) for wanted in (first, second)]
         if narrower >= Fit.YES or (names[0].startswith("Int") and names[1].startswith("UInt")):
-            return 1  # the narrower type wins, and else the signed one
+            return 1  # the narrower type wins, and otherwise the signed one
         if theirs == Fit.MAYBE or narrower == Fit.MAYBE:
             return None
         return -1 if self._conversions.fit(second, first) >= Fit.YES else 0
 
     def _inferred(self, match: _Match, position: int) -> Value:
-        """A parameter's type with what its argument shows of the free type parameters. A bare one is not settled."""
+        """A parameter's type, with free type parameters inferred from its argument. Unknown for a bare `T`."""
         wanted = match.wanted[position]
-        if _free_in(wanted):
+        if _is_free(wanted):
             return UNKNOWN
         known: Known = {p.name: one(p) for p in type_parameters_in(wanted) if not p.name.startswith(FREE)}
         self._resolver.types.unify(wanted, match.values[position], known)
@@ -191,24 +193,24 @@ class CSharpOverloads(Overloads):
             atom and self._resolver.calls.as_closure(atom) for atom in (known_type(mine), known_type(theirs), callback)
         ]
         results = [known_type(closure.result) if closure else None for closure in closures]
-        is_void = [standard_name(result) == "Void" for result in results]
+        is_void = [prelude_class_name(result) == "Void" for result in results]
         if None in results or is_void[0] == is_void[1]:
             return None
         return 1 if is_void[0] == is_void[2] else -1
 
 
-def _passing(function: Function) -> int:
-    """`M(ref int)` is not `M(int)`, and only its id says so."""
-    spelled = function.declaration.key.rpartition(".")[2]
-    return sum(spelled.count(f"{before}{word} ") for before in "(," for word in ("ref", "out", "in"))
+def _by_reference_count(function: Function) -> int:
+    """`M(ref int)` is not `M(int)`, and only the id records the modifier."""
+    signature = function.declaration.key.rpartition(".")[2]
+    return sum(signature.count(f"{before}{word} ") for before in "(," for word in ("ref", "out", "in"))
 
 
-def _item(collection: Value) -> Value:
+def _item_type(collection: Value) -> Value:
     atom = known_type(collection)
     return atom.arguments[0] if type(atom) is Instance and len(atom.arguments) == 1 else UNKNOWN
 
 
-def _free_in(value: Value) -> bool:
+def _is_free(value: Value) -> bool:
     return any(type(atom) is TypeParameter and atom.name.startswith(FREE) for atom in value.options)
 
 

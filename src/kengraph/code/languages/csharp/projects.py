@@ -9,7 +9,7 @@ from kengraph.code.resolve.workspace import Unit, Workspace
 from kengraph.model import paths
 from kengraph.model.walking import reachable
 
-_SHARED_SETTINGS = ("Directory.Build.props", "Directory.Build.targets")
+_SHARED_BUILD_FILES = ("Directory.Build.props", "Directory.Build.targets")
 _COMMENT = re.compile(r"(?s)<!--.*?(?:-->|\Z)")
 _REFERENCE = re.compile(r'<ProjectReference\s[^<>]*?Include\s*=\s*"([^"]*)"')
 _OUTSIDE_SOURCE = re.compile(r'<Compile\s[^<>]*?Include\s*=\s*"(?:\.\.|\$)|\.projitems')
@@ -25,16 +25,16 @@ class Projects:
         self._workspace = workspace
 
     def of(self, unit: Unit) -> str | None:
-        return None if unit.is_prelude else self._around(paths.parent(unit.path))
+        return None if unit.is_prelude else self._project_of_folder(paths.parent(unit.path))
 
     def distance(self, viewer: Unit, other: Unit) -> int | None:
-        """0 inside one project, 1 through its references, 2 where that cannot be told; None if it is out of sight."""
+        """0 in the same project, 1 in a referenced project, 2 if unknown; None if `other` is not visible."""
         own, theirs = self.of(viewer), self.of(other)
         if own == theirs:
             return 0
         if own is None or theirs is None:
             return 2
-        reached, is_complete = self._reach(own)
+        reached, is_complete = self._transitive_references(own)
         return 1 if theirs in reached else None if is_complete else 2
 
     @memoised(())
@@ -45,12 +45,12 @@ class Projects:
         return tuple((item["Include"], item.get("Alias", "")) for item in items if "Include" in item)
 
     @memoised(None)
-    def _around(self, folder: str) -> str | None:
-        files = self._files()
+    def _project_of_folder(self, folder: str) -> str | None:
+        files = self._project_files()
         return next((outer for outer in (folder, *paths.ancestors(folder)) if outer in files), None)
 
     @memoised({})
-    def _files(self) -> dict[str, list[str]]:
+    def _project_files(self) -> dict[str, list[str]]:
         by_folder: dict[str, list[str]] = {}
         for path in self._workspace.files_named("*.csproj"):
             by_folder.setdefault(paths.parent(path), []).append(path)
@@ -58,22 +58,22 @@ class Projects:
 
     def _build_files(self, project: str) -> list[str]:
         shared = [
-            paths.join(folder, name) for folder in (project, *paths.ancestors(project)) for name in _SHARED_SETTINGS
+            paths.join(folder, name) for folder in (project, *paths.ancestors(project)) for name in _SHARED_BUILD_FILES
         ]
-        texts = map(self._workspace.text, (*self._files()[project], *shared))
+        texts = map(self._workspace.text, (*self._project_files()[project], *shared))
         return [_COMMENT.sub("", text) for text in texts if text]
 
     @memoised((frozenset(), False))
-    def _reach(self, project: str) -> tuple[frozenset[str], bool]:
-        """The projects that it refers to, at any depth, and whether it takes code from nowhere else."""
+    def _transitive_references(self, project: str) -> tuple[frozenset[str], bool]:
+        """The projects that it references at any depth, and whether these are known to be all its sources of code."""
         reached = reachable(project, lambda other: self._references(other)[0])
         return frozenset(reached), all(self._references(other)[1] for other in reached)
 
     @memoised(((), False))
     def _references(self, project: str) -> tuple[tuple[str, ...], bool]:
-        """The same, for those that it names itself."""
+        """The projects that it references directly, and whether these are known to be all its sources of code."""
         texts = self._build_files(project)
         written = [path.replace("\\", "/") for text in texts for path in _REFERENCE.findall(text)]
         folders = [paths.parent(paths.within(project, path)) for path in written if "$" not in path]
-        found = [folder for folder in folders if folder in self._files()]
+        found = [folder for folder in folders if folder in self._project_files()]
         return tuple(dict.fromkeys(found)), len(found) == len(written) and not any(map(_OUTSIDE_SOURCE.search, texts))

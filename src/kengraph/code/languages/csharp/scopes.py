@@ -27,14 +27,14 @@ from kengraph.code.resolve.workspace import Declaration, Unit
 if TYPE_CHECKING:
     from kengraph.code.resolve.resolver import Resolver
 
-# The SDK imports these unasked. They are searched last, so assuming them hides nothing in a project that opts out.
-IMPLICIT = (
+# The SDK adds these implicitly. They are searched last, so assuming them hides nothing in a project that opts out.
+IMPLICIT_USINGS = (
     "System",
     *(f"System.{name}" for name in ("Collections.Generic", "IO", "Linq", "Threading", "Threading.Tasks")),
 )
 
 
-def outwards(namespace: str) -> list[str]:
+def enclosing_namespaces(namespace: str) -> list[str]:
     parts = namespace.split(".") if namespace else []
     return [".".join(parts[:length]) for length in range(len(parts), -1, -1)]
 
@@ -47,13 +47,13 @@ class Scopes:
 
     @memoised(())
     def published(self, key: str) -> tuple[Declaration, ...]:
-        """As they are declared, so the parts of a type stay apart."""
+        """The declarations under a key. The parts of a partial type are not merged."""
         found = self._resolver.publishers(key)
         return tuple(declaration for unit, at in found for declaration in unit.definitions(at))
 
     @memoised(())
     def parts(self, part: Declaration) -> tuple[Declaration, ...]:
-        """Of a partial type. The first stands for the whole: `Cart.cs` before `Cart.Async.cs`."""
+        """The parts of a partial type. The first represents the type: `Cart.cs` before `Cart.Async.cs`."""
         key, project = part.tag(CSharpTag.PARTS_KEY), self.projects.of(part.unit)
         found = [other for other in (self.published(key) if key else ()) if self.projects.of(other.unit) == project]
         return tuple(sorted(found, key=lambda other: len(other.unit.path)))
@@ -80,9 +80,11 @@ class Scopes:
         return one(Namespace(inner)) if is_standard or self._resolver.has_namespace(inner) else None
 
     def imported(self, around: str, written: str) -> Value:
-        """The target of a directive, which sees the namespaces around it but not the other directives."""
+        """Resolve a using directive. It sees the enclosing namespaces, but not the other directives."""
         first, *rest = written.removeprefix("global::").split(".")
-        starts = (self.member_of(outer, first, None) for outer in outwards("" if "::" in written else around))
+        starts = (
+            self.member_of(outer, first, None) for outer in enclosing_namespaces("" if "::" in written else around)
+        )
         found = next(filter(None, starts), one(External(first)))
         for part in rest:
             found = self._resolver.members.of(found, part)
@@ -92,21 +94,26 @@ class Scopes:
     def _directives(self, unit: Unit, namespace: str, what: str) -> Value:
         """`what` is `using`, or `alias` and a name. The root namespace also has the project's global directives."""
         own = unit.bound(EXPORTS, f"{what} in {namespace}")
-        found = self._each(unit, own) if own is not None else []
+        found = self._evaluate_all(unit, own) if own is not None else []
         if not namespace:
             found += self._global_directives(self.projects.of(unit), what).options
         return Value(tuple(found))
 
     @memoised(NOTHING)
     def _global_directives(self, project: str | None, what: str) -> Value:
-        stated = self._resolver.publishers(f"global {what}")
-        found = [atom for unit, at in stated if self.projects.of(unit) == project for atom in self._each(unit, at)]
+        publishers = self._resolver.publishers(f"global {what}")
+        found = [
+            atom
+            for unit, at in publishers
+            if self.projects.of(unit) == project
+            for atom in self._evaluate_all(unit, at)
+        ]
         for name, alias in self.projects.usings(project):
             if what == (f"alias {alias}" if alias else "using"):
                 found += self.imported("", name).options
         return Value(tuple(found))
 
-    def _each(self, unit: Unit, expression: int) -> list[Atom]:
+    def _evaluate_all(self, unit: Unit, expression: int) -> list[Atom]:
         return [atom for at in unit.alternatives(expression) for atom in self._resolver.evaluate(unit, at).options]
 
     @memoised(None)
@@ -127,13 +134,15 @@ class Scopes:
     def outside(self, unit: Unit, name: str) -> Value:
         """A name that the project does not declare: a standard type, or else an external one, named as written."""
         modules = [stub.stem for stub in self._resolver.language.stub_files()] if unit.is_prelude else ()
-        if found := next(filter(None, (self.type_in(module, name, unit) for module in modules or IMPLICIT)), None):
+        if found := next(
+            filter(None, (self.type_in(module, name, unit) for module in modules or IMPLICIT_USINGS)), None
+        ):
             return found
         return one(Type(Instance(External(spelling(name))))) if name[:1].isupper() else UNKNOWN
 
     @memoised(())
     def extension_methods(self, unit: Unit, namespace: str, name: str) -> tuple[tuple[Declaration, ...], ...]:
-        """In the order that they are tried. Those of one group compete as overloads."""
+        """Groups of extension methods, in the order that they are tried. Those in one group compete as overloads."""
         key = f"extension {name}"
         declared = [
             (method.tag(CSharpTag.NAMESPACE), method)
@@ -144,18 +153,21 @@ class Scopes:
         for containers in self._levels(unit, namespace):
             namespaces = [atom.name for atom in containers if type(atom) is Namespace]
             classes = [class_of(atom) for atom in containers if type(atom) is Type]
-            group = [method for home, method in declared if home in namespaces or self._whole(method.owner) in classes]
+            group = [
+                method for home, method in declared if home in namespaces or self._primary_part(method.owner) in classes
+            ]
             group.sort(key=lambda method: self.projects.distance(unit, method.unit) or 0)
             for prelude in (self._resolver.prelude(inner) for inner in namespaces if inner.startswith("System")):
                 if prelude and prelude.publishes(key):
                     group += prelude.definitions(prelude.published(key))
-            groups += [tuple(group)] * bool(group)
+            if group:
+                groups.append(tuple(group))
         return tuple(groups)
 
     def _levels(self, unit: Unit, namespace: str) -> Iterator[tuple[Atom, ...]]:
-        for outer in outwards(namespace):
+        for outer in enclosing_namespaces(namespace):
             yield (Namespace(outer),)
-            yield (*self._directives(unit, outer, "using").options, *map(Namespace, () if outer else IMPLICIT))
+            yield (*self._directives(unit, outer, "using").options, *map(Namespace, () if outer else IMPLICIT_USINGS))
 
-    def _whole(self, part: Declaration | None) -> Declaration | None:
+    def _primary_part(self, part: Declaration | None) -> Declaration | None:
         return part and self._resolver.semantics.implementation_of(part)

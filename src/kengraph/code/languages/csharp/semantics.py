@@ -1,4 +1,4 @@
-"""C#'s answers to the resolver's questions. The longer ones have modules of their own."""
+"""Where C# differs from the resolver's defaults. The larger topics have modules of their own."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from kengraph.code.facts import EXPORTS, in_space
-from kengraph.code.languages.csharp.conversions import TUPLE, Conversions, known_type, standard_name
+from kengraph.code.languages.csharp.conversions import TUPLE, Conversions, known_type, prelude_class_name
 from kengraph.code.languages.csharp.flags import CSharpFlag
 from kengraph.code.languages.csharp.inheritance import Inheritance
 from kengraph.code.languages.csharp.overloads import CSharpOverloads
@@ -66,7 +66,7 @@ class CSharpSemantics(Semantics):
     # Files and names
 
     def module_name(self, unit: Unit) -> str:
-        """The namespace of its types; if they differ, the one around them all."""
+        """The namespace of its types; if they differ, the innermost one that contains them all."""
         namespaces = (self.resolver.bound(unit, EXPORTS, "namespace") or NOTHING).of_kind(Namespace)
         levels = map(set, zip(*(namespace.name.split(".") for namespace in namespaces), strict=False))
         return ".".join(names.pop() for names in takewhile(lambda names: len(names) == 1, levels))
@@ -82,7 +82,7 @@ class CSharpSemantics(Semantics):
         return self.scopes.member_of(namespace.name, name, None)
 
     def opened_member(self, unit: Unit, container: Value, name: str) -> Value | None:
-        """The container is a namespace or the type around."""
+        """The container is a namespace or the enclosing type."""
         plain = name.removesuffix(_TYPE_SPACE)
         if namespaces := container.of_kind(Namespace):
             return self.scopes.find(unit, namespaces[0].name, plain, plain != name)
@@ -109,7 +109,7 @@ class CSharpSemantics(Semantics):
     # What lies outside the project
 
     def is_type_name(self, name: str) -> bool:
-        """Methods are capitalised too. What `new` names is made a type before anything asks."""
+        """Capitals do not mark a type, as methods have them too. A name after `new` is already known to be a type."""
         return False
 
     def is_marker(self, name: str) -> bool:
@@ -145,8 +145,8 @@ class CSharpSemantics(Semantics):
         return one(atom) if constant == "method" and type(atom) is not Function else None
 
     def call_operator(self, atom: Atom) -> Value | None:
-        """A lambda for an `Expression<D>` is typed as for a `D`."""
-        if type(atom) is Instance and standard_name(atom) == "Expression" and atom.arguments:
+        """A lambda for an `Expression<D>` gets the same types as one for a `D`."""
+        if type(atom) is Instance and prelude_class_name(atom) == "Expression" and atom.arguments:
             atom = known_type(atom.arguments[0]) or atom
         own = class_of(atom)
         return self.resolver.members.find(atom, "Invoke") if own and own.has(CSharpFlag.DELEGATE) else None

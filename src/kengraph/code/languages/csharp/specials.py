@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 from kengraph.code.facts import in_space
 from kengraph.code.languages.csharp.conversions import (
     TUPLE,
-    WIDER,
-    is_outside_class,
+    WIDENING_CONVERSIONS,
+    is_external_class,
     is_value_type,
     known_type,
-    present,
-    standard_name,
+    non_nullable,
+    prelude_class_name,
 )
 from kengraph.code.languages.csharp.flags import CSharpFlag
 from kengraph.code.resolve.evaluation import Argument, given
@@ -49,7 +49,7 @@ _PREDEFINED = {
 _PREDEFINED |= {"bool": "Boolean", "float": "Single", "short": "Int16", "int": "Int32", "long": "Int64"}
 _PREDEFINED |= {"ushort": "UInt16", "uint": "UInt32", "ulong": "UInt64", "nint": "IntPtr", "nuint": "UIntPtr"}
 # Arithmetic yields the first of these that both sides convert to.
-_PROMOTED = ("Int32", "UInt32", "Int64", "UInt64", "Single", "Double", "Decimal")
+_NUMERIC_PROMOTIONS = ("Int32", "UInt32", "Int64", "UInt64", "Single", "Double", "Decimal")
 _ACCESSIBLE = (CSharpFlag.PUBLIC, CSharpFlag.PROTECTED, CSharpFlag.INTERNAL)
 
 
@@ -59,21 +59,21 @@ class Specials:
         self._resolver = semantics.resolver
         self._conversions = semantics.conversions
         self._overloads = semantics.overloads()
-        self._of_values: dict[str, Callable[..., Value]] = {
+        self._handlers: dict[str, Callable[..., Value]] = {
             "predefined": lambda keyword: types_of(self._resolver.builtin(_PREDEFINED.get(keyword) or keyword)),
-            "present": lambda _, value: present(value),
+            "present": lambda _, value: non_nullable(value),
             "nullable": self._nullable,
             "tuple": self._tuple,
-            "part": self._part,
-            "common": self._common,
+            "part": self._deconstructed,
+            "common": self._best_common_type,
             "operator": self._operator,
             "await": self._awaited,
             "task": self._task,
             "element": self._element,
             "item": self._item,
-            "result": self._result,
-            "single": self._single,
-            "added": self._added,
+            "result": self._delegate_result,
+            "single": self._params_item,
+            "added": self._initialiser_item,
             "new": self._constructed,
             "constructors": self._constructors,
             "attribute": self._attribute,
@@ -83,12 +83,12 @@ class Specials:
         if what == "invoked":
             return self._invoked(unit, operands[0].meaning())
         values = [operand.value() for operand in operands]
-        return self._method(unit, detail, *values) if what == "method" else self._of_values[what](detail, *values)
+        return self._method(unit, detail, *values) if what == "method" else self._handlers[what](detail, *values)
 
     # Callees
 
     def _invoked(self, unit: Unit, meaning: Value) -> Value:
-        """A type cannot be called, so a name that leads to one is a method of a base outside the project."""
+        """A type cannot be called, so a called name that resolves to one must be a method of an external base."""
         found = [atom for atom in meaning.options if is_read(atom) or self._is_accessible(atom, unit)]
         return meaning.keeping(found) or UNKNOWN
 
@@ -98,8 +98,8 @@ class Specials:
         method, owner = atom.declaration, atom.declaration.owner
         if method.unit is unit or method.unit.is_prelude or owner is None or owner.kind == "interface":
             return True
-        is_shared = method.has_any(*_ACCESSIBLE)
-        return is_shared or any(part.unit is unit for part in self._semantics.scopes.parts(owner))
+        is_not_private = method.has_any(*_ACCESSIBLE)
+        return is_not_private or any(part.unit is unit for part in self._semantics.scopes.parts(owner))
 
     def _method(self, unit: Unit, detail: str, owner: Value, around: Value) -> Value:
         """`owner.Name(...)`: its own methods, and then the extension methods that are in scope."""
@@ -114,7 +114,11 @@ class Specials:
             found += self._extensions(unit, namespace, receiver, name, int(count))
         if found:
             return Value(tuple(found), owner.inferred)
-        return self._resolver.members.of(owner, name) if not members and self._may_have_more(receiver) else UNKNOWN
+        return (
+            self._resolver.members.of(owner, name)
+            if not members and self._may_have_external_members(receiver)
+            else UNKNOWN
+        )
 
     def _may_hold_a_delegate(self, atom: Atom) -> bool:
         """A property such as `Count` does not hide the extension method `Count()`."""
@@ -123,15 +127,15 @@ class Specials:
         held = known_type(self._resolver.read(one(atom)))
         return held is None or class_of(held) is None or self._resolver.calls.as_closure(held) is not None
 
-    def _may_have_more(self, receiver: Atom) -> bool:
-        """An interface from outside gives a class of the project no members."""
+    def _may_have_external_members(self, receiver: Atom) -> bool:
+        """An external base class may add members. An external interface adds none to a class of the project."""
         own = class_of(receiver)
         if own is None or own.unit.is_prelude or own.kind == "interface":
             return True
-        return any(is_outside_class(found.of) for found in self._resolver.hierarchy.ancestors(own))
+        return any(is_external_class(found.of) for found in self._resolver.hierarchy.ancestors(own))
 
     def _extensions(self, unit: Unit, namespace: str, receiver: Atom, name: str, count: int) -> list[Function]:
-        """Those of the nearest scope that has one for this receiver and this many arguments."""
+        """The extension methods of the nearest scope that has one for this receiver and this many arguments."""
         for group in self._semantics.scopes.extension_methods(unit, namespace, name):
             found: list[Function] = []
             is_certain = False
@@ -144,14 +148,14 @@ class Specials:
                 is_copy = any(f.declaration.key == method.key and f.declaration.unit is not method.unit for f in found)
                 if fit != Fit.NO and not is_copy:
                     found.append(function)
-                    is_kind = type(needed) is Instance and self._resolver.types.is_a(receiver, needed.of)
-                    is_certain = is_certain or is_kind or fit >= Fit.YES
+                    is_subtype = type(needed) is Instance and self._resolver.types.is_a(receiver, needed.of)
+                    is_certain = is_certain or is_subtype or fit >= Fit.YES
             if found:
                 return found if is_certain else []
         return []
 
     def _constructed(self, _: str, type_: Value) -> Value:
-        """Not for `new T()`, which runs the constructor of a type that is not known here."""
+        """The class that `new` constructs. Unknown for `new T()`, since the type argument is not known here."""
         made = known_type(self._resolver.types.instances(type_))
         is_class = type(made) is Instance and made.of != TUPLE
         return Value((Type(made),), type_.inferred) if made and is_class else UNKNOWN
@@ -168,15 +172,15 @@ class Specials:
         functions = [function for type_ in types for function in self._resolver.calls.constructors(type_)]
         return Value(tuple(functions or types)) if types else UNKNOWN
 
-    def _attribute(self, _: str, long: Value, short: Value) -> Value:
-        is_declared = any(map(class_of, long.options))
-        return self._constructed("", long if is_declared else short)
+    def _attribute(self, _: str, with_suffix: Value, without_suffix: Value) -> Value:
+        is_declared = any(map(class_of, with_suffix.options))
+        return self._constructed("", with_suffix if is_declared else without_suffix)
 
     # Values
 
     def _nullable(self, _: str, value: Value) -> Value:
         atom = known_type(value)
-        if not is_value_type(atom) or standard_name(atom) in ("Nullable", "Void"):
+        if not is_value_type(atom) or prelude_class_name(atom) in ("Nullable", "Void"):
             return value
         return self._resolver.builtin(in_space("Nullable", "1"), value).marked(value.inferred)
 
@@ -184,10 +188,10 @@ class Specials:
         rows = row.of_kind(Row)
         return bounded(one(Instance(TUPLE, (*rows[0].items, one(Text(names)))))) if rows else UNKNOWN
 
-    def _part(self, detail: str, whole: Value) -> Value:
-        """Of a tuple, of what has a `Deconstruct` method, or of a record."""
+    def _deconstructed(self, detail: str, whole: Value) -> Value:
+        """One part of a deconstructed tuple, record, or type with a `Deconstruct` method."""
         position, count = map(int, detail.split())
-        atom = known_type(present(whole))
+        atom = known_type(non_nullable(whole))
         if type(atom) is not Instance:
             return UNKNOWN
         if atom.of == TUPLE:
@@ -197,8 +201,8 @@ class Specials:
         signatures = map(self._overloads.parameters, functions)
         return next((types[position] for types in signatures if len(types) == count), UNKNOWN)
 
-    def _common(self, _: str, row: Value) -> Value:
-        """The type among some values' to which all the others convert."""
+    def _best_common_type(self, _: str, row: Value) -> Value:
+        """Of the values' types, the one to which all the others convert."""
         values = list(dict.fromkeys(items_of(row)))
         for value in filter(known_type, values):
             if all(self._conversions.fit(other, value) >= Fit.YES for other in values if other.options):
@@ -208,25 +212,27 @@ class Specials:
     def _operator(self, operator: str, left: Value, right: Value) -> Value:
         if operator == "??":
             if not right.options or right.is_known:
-                return self._common("", one(Row((present(left), right))))
-            return present(left).marked()
+                return self._best_common_type("", one(Row((non_nullable(left), right))))
+            return non_nullable(left).marked()
         sides = [known_type(left), known_type(right)]
-        names = [standard_name(side) for side in sides]
+        names = [prelude_class_name(side) for side in sides]
         if operator == "+" and "String" in names:
             return self._resolver.builtin("String")
         numbers = names[:1] if operator in ("<<", ">>", ">>>") else names
-        for promoted in _PROMOTED:
-            if all(name == promoted or promoted in WIDER.get(name, ()) for name in numbers):
+        for promoted in _NUMERIC_PROMOTIONS:
+            if all(name == promoted or promoted in WIDENING_CONVERSIONS.get(name, ()) for name in numbers):
                 return self._resolver.builtin(promoted)
         is_enum = (own := class_of(sides[0])) is not None and own.kind == "enum"
-        if (operator in ("&", "|", "^") and (is_enum or names[0] == "Boolean")) or (is_enum and names[1] in WIDER):
+        if (operator in ("&", "|", "^") and (is_enum or names[0] == "Boolean")) or (
+            is_enum and names[1] in WIDENING_CONVERSIONS
+        ):
             return left
         found = [self._resolver.members.find(Type(side), f"operator{operator}") for side in sides if side]
         overloaded = next(filter(None, found), None)
         return self._resolver.calls.result(overloaded, [given(left), given(right)]) if overloaded else UNKNOWN
 
     def _awaited(self, _: str, task: Value) -> Value:
-        return self._call(self._call(present(task), "GetAwaiter"), "GetResult")
+        return self._call(self._call(non_nullable(task), "GetAwaiter"), "GetResult")
 
     def _call(self, owner: Value, method: str) -> Value:
         found = self._resolver.members.find_in(owner, method)
@@ -234,7 +240,7 @@ class Specials:
 
     def _task(self, _: str, result: Value) -> Value:
         """What an async lambda returns."""
-        if standard_name(known_type(result)) == "Void":
+        if prelude_class_name(known_type(result)) == "Void":
             return self._resolver.builtin("System.Threading.Tasks.Task")
         return (
             self._resolver.builtin(in_space("System.Threading.Tasks.Task", "1"), result)
@@ -250,22 +256,22 @@ class Specials:
         return UNKNOWN
 
     def _item(self, _: str, owner: Value, item: Value, subscript: Value) -> Value:
-        is_slice = standard_name(known_type(subscript)) == "Range"
-        return (owner if standard_name(known_type(owner)) else UNKNOWN) if is_slice else item
+        is_slice = prelude_class_name(known_type(subscript)) == "Range"
+        return (owner if prelude_class_name(known_type(owner)) else UNKNOWN) if is_slice else item
 
-    def _single(self, _: str, wanted: Value) -> Value:
-        """A lambda or a `new()` makes no array, so where one is wanted it is an item of `params`."""
+    def _params_item(self, _: str, wanted: Value) -> Value:
+        """A lambda or a `new()` is never an array, so where an array is expected it is one item of `params`."""
         atom = known_type(wanted)
-        is_array = type(atom) is Instance and standard_name(atom) == "Array"
-        return atom.arguments[0] if type(atom) is Instance and is_array and atom.arguments else present(wanted)
+        is_array = type(atom) is Instance and prelude_class_name(atom) == "Array"
+        return atom.arguments[0] if type(atom) is Instance and is_array and atom.arguments else non_nullable(wanted)
 
-    def _added(self, _: str, collection: Value) -> Value:
-        """What an item of a collection initialiser is passed as."""
+    def _initialiser_item(self, _: str, collection: Value) -> Value:
+        """The parameter type of the `Add` method that a collection initialiser calls."""
         methods = (self._resolver.members.find_in(collection, "Add") or NOTHING).of_kind(Function)
         wanted = {types[0]: None for types in map(self._overloads.parameters, methods) if len(types) == 1}
         return substitute(next(iter(wanted)), {}) if len(wanted) == 1 else UNKNOWN
 
-    def _result(self, _: str, delegate: Value) -> Value:
+    def _delegate_result(self, _: str, delegate: Value) -> Value:
         atom = known_type(delegate)
         closure = atom and self._resolver.calls.as_closure(atom)
         return closure.result if closure else UNKNOWN
