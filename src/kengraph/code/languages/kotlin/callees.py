@@ -1,4 +1,4 @@
-"""Find what a call or a property access means. Candidates come in levels, and the first that applies is taken."""
+"""Resolve a call or a property access. Candidates are grouped by priority, and the first group that applies wins."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from kengraph.code.facts import in_space
 from kengraph.code.languages.kotlin.flags import KotlinFlag
 from kengraph.code.languages.kotlin.overloads import Applicability
 from kengraph.code.languages.kotlin.packages import Packages, is_accessible
-from kengraph.code.languages.kotlin.receivers import Frame, receivers_of, split
+from kengraph.code.languages.kotlin.receivers import Frame, receivers_of, split_receiver
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.overloads import Candidate
 from kengraph.code.resolve.values import (
@@ -33,8 +33,8 @@ if TYPE_CHECKING:
     from kengraph.code.resolve.resolver import Resolver
 
 
-class Site(NamedTuple):
-    """A name where it is written."""
+class CallSite(NamedTuple):
+    """A name, and the context in which it is used."""
 
     unit: Unit
     name: str
@@ -53,44 +53,47 @@ class Callees:
         self._packages = packages
         self.applicability = Applicability(resolver)
 
-    def plain(self, site: Site, this: Value, local: Value, named: Value, arguments: list[Argument]) -> Value:
+    def unqualified(self, site: CallSite, this: Value, local: Value, named: Value, arguments: list[Argument]) -> Value:
         """`name(...)`. `this` may be smart cast; `named` is what the name means apart from functions."""
         if found := self.applicability.choose(local.of_kind(Function), arguments):
             return found
         variable = Value(tuple(atom for atom in local.options if type(atom) is not Function), local.inferred)
         if variable.options and (not variable.is_known or self._can_be_called(variable, arguments)):
             return variable
-        levels = self._packages.levels(site.unit, in_space(site.name, "call"))
+        priority_levels = self._packages.priority_levels(site.unit, in_space(site.name, "call"))
         in_lambdas = [frame.receiver for frame in site.frames if frame.is_lambda]
-        is_unsure = False  # a receiver that was passed over has a base whose members are not known
-        for receiver in dict.fromkeys([*[this] * this.is_known, *receivers_of(site.frames)]):
-            if found := self._on(site, receiver, arguments):
-                return found.marked(receiver.inferred or is_unsure)
+        may_be_inherited = False  # a skipped receiver has a base whose members are not known
+        receivers = [this] if this.is_known else []
+        for receiver in dict.fromkeys(receivers + receivers_of(site.frames)):
+            if found := self._on_receiver(site, receiver, arguments):
+                return found.marked(receiver.inferred or may_be_inherited)
             if site.name[:1].isupper():
                 continue
             if not receiver.is_known or (receiver in in_lambdas and _is_external(receiver)):
                 # It may be a member of that receiver. Taking it for a library's function adds no edge to the project.
-                is_ours = any(not _is_outside(atom) for level in levels for atom in level.options)
-                return UNKNOWN if is_ours else self._first_of(site, levels, arguments).marked()
-            is_unsure = is_unsure or self._has_external_base(receiver)
+                is_ours = any(not _is_library_function(atom) for level in priority_levels for atom in level.options)
+                return UNKNOWN if is_ours else self._first_applicable(site, priority_levels, arguments).marked()
+            may_be_inherited = may_be_inherited or self._has_external_base(receiver)
         if named.of_kind(Type):
-            return self._constructed(named, [f for level in levels for f in level.of_kind(Function)], arguments)
-        if levels:
-            return self._first_of(site, levels, arguments).marked(is_unsure)
+            return self._constructed(
+                named, [f for level in priority_levels for f in level.of_kind(Function)], arguments
+            )
+        if priority_levels:
+            return self._first_applicable(site, priority_levels, arguments).marked(may_be_inherited)
         is_callable = named.of_kind(External) or (named.is_known and self._can_be_called(named, arguments))
         return named if is_callable else UNKNOWN
 
-    def member(self, site: Site, receiver: Value, arguments: list[Argument]) -> Value:
+    def member(self, site: CallSite, receiver: Value, arguments: list[Argument]) -> Value:
         """`receiver.name(...)`."""
         for package in receiver.of_kind(Namespace):
             declared = self._packages.seen_in(site.unit, package.name, in_space(site.name, "call"))
             if found := self.applicability.choose(declared.of_kind(Function), arguments):
                 return found
-        if found := self._on(site, receiver, arguments):
+        if found := self._on_receiver(site, receiver, arguments):
             return found.marked(receiver.inferred)
         if not receiver.is_known:
             return UNKNOWN
-        for level in self._packages.levels(site.unit, in_space(site.name, "extension")):
+        for level in self._packages.priority_levels(site.unit, in_space(site.name, "extension")):
             if level.of_kind(External):
                 return level.marked()
         outside = self._resolver.members.of(receiver, site.name)
@@ -100,7 +103,7 @@ class Callees:
         constructors = self._resolver.calls.constructors(type_)
         return (self.applicability.choose(constructors, arguments) or UNKNOWN) if constructors else one(type_)
 
-    def extension_property(self, site: Site, receiver: Value) -> Value | None:
+    def extension_property(self, site: CallSite, receiver: Value) -> Value | None:
         if not receiver.is_known:
             return None
         for level in self._extensions(site, "extension property"):
@@ -110,11 +113,11 @@ class Callees:
                     if (cost := self.applicability.receiver_cost(receiver, getter.parameters[0])) is not None:
                         costs[variable.declaration] = cost
             if costs:
-                on = self.applicability.as_value(receiver).options[0]
+                on = self.applicability.as_instance(receiver).options[0]
                 return one(Variable(min(costs, key=costs.__getitem__), on))
         return None
 
-    def reference(self, site: Site, receiver: Value) -> Value | None:
+    def reference(self, site: CallSite, receiver: Value) -> Value | None:
         """`receiver::name`. Nothing here says which of several overloads is meant."""
         members = self._resolver.members
         found = members.find_in(receiver, in_space(site.name, "call")) or members.find_in(receiver, site.name)
@@ -129,21 +132,21 @@ class Callees:
                 return one(fitting[0]) if len(fitting) == 1 else UNKNOWN
         return None
 
-    def _on(self, site: Site, receiver: Value, arguments: list[Argument]) -> Value | None:
+    def _on_receiver(self, site: CallSite, receiver: Value, arguments: list[Argument]) -> Value | None:
         """A member function, a member that can be called, or an extension."""
         functions = self._member(site.unit, receiver, in_space(site.name, "call"))
         if found := self.applicability.choose(site.candidates(functions), arguments):
             return found
         if functions.of_kind(Closure):
             return functions
-        held = self._member(site.unit, receiver, site.name)
-        if held.of_kind(Type):
-            return self._constructed(held, [], arguments)
-        if held.options and self._can_be_called(self._resolver.read(held), arguments):
-            return held
+        member_value = self._member(site.unit, receiver, site.name)
+        if member_value.of_kind(Type):
+            return self._constructed(member_value, [], arguments)
+        if member_value.options and self._can_be_called(self._resolver.read(member_value), arguments):
+            return member_value
         for level in self._extensions(site, "extension"):
             # An unknown receiver may have a member of this name, but not one that hides `let` or `apply`.
-            candidates = [f for f in site.candidates(level) if receiver.is_known or _is_outside(f)]
+            candidates = [f for f in site.candidates(level) if receiver.is_known or _is_library_function(f)]
             if found := self.applicability.choose(candidates, arguments, receiver):
                 return found
         return None
@@ -152,16 +155,16 @@ class Callees:
         found = self._resolver.members.find_in(receiver, name) or NOTHING
         return Value(tuple(atom for atom in found.options if is_accessible(unit, atom)))
 
-    def _extensions(self, site: Site, space: str) -> Iterator[Value]:
-        """A function needs some receiver for its first parameter to be left to the extension's."""
+    def _extensions(self, site: CallSite, space: str) -> Iterator[Value]:
+        """The extensions in scope, by priority. Each gets a receiver, so that no argument fills its first parameter."""
         name = in_space(site.name, space)
-        yield _with_some_receiver(site.local_extensions)
+        yield _with_placeholder_receiver(site.local_extensions)
         for holder in receivers_of(site.frames):
-            yield _with_some_receiver(self._member(site.unit, holder, name))
-        yield from map(_with_some_receiver, self._packages.levels(site.unit, name))
+            yield _with_placeholder_receiver(self._member(site.unit, holder, name))
+        yield from map(_with_placeholder_receiver, self._packages.priority_levels(site.unit, name))
 
-    def _first_of(self, site: Site, levels: tuple[Value, ...], arguments: list[Argument]) -> Value:
-        for level in levels:
+    def _first_applicable(self, site: CallSite, priority_levels: tuple[Value, ...], arguments: list[Argument]) -> Value:
+        for level in priority_levels:
             if level.of_kind(External):
                 return level
             if found := self.applicability.choose(site.candidates(level), arguments):
@@ -178,7 +181,7 @@ class Callees:
             if all(function in constructors for function in found.options):
                 return named
             return found if len(found.options) == 1 else UNKNOWN
-        instance = self.applicability.as_value(named)
+        instance = self.applicability.as_instance(named)
         operators = [f for atom in instance.of_kind(Instance) for f in self._resolver.calls.call_operators(atom)]
         return self.applicability.choose(operators, arguments) or named
 
@@ -189,7 +192,7 @@ class Callees:
     def _can_be_called(self, value: Value, arguments: list[Argument]) -> bool:
         for atom in value.options:
             if type(atom) is Closure:
-                counts = len(atom.parameters), len(split(atom)[1])
+                counts = len(atom.parameters), len(split_receiver(atom)[1])
                 if len(arguments) in counts and not any(argument.keyword for argument in arguments):
                     return True
             elif self.applicability.choose(self._resolver.calls.call_operators(atom), arguments):
@@ -201,13 +204,13 @@ def _is_external(receiver: Value) -> bool:
     return any(type(atom.of if type(atom) is Instance else atom) is External for atom in receiver.options)
 
 
-def _is_outside(atom: object) -> bool:
+def _is_library_function(atom: object) -> bool:
     return type(atom) is External or (type(atom) is Function and atom.declaration.unit.is_prelude)
 
 
-def _with_some_receiver(found: Value) -> Value:
-    def received(function: Function) -> Function:
+def _with_placeholder_receiver(found: Value) -> Value:
+    def with_receiver(function: Function) -> Function:
         receiver = function.receiver.of if type(function.receiver) is Type else function.receiver
         return Function(function.declaration, receiver or Unknown())
 
-    return Value(tuple(received(atom) if type(atom) is Function else atom for atom in found.options))
+    return Value(tuple(with_receiver(atom) if type(atom) is Function else atom for atom in found.options))

@@ -1,4 +1,4 @@
-"""Find the Kotlin 2 that the grammar lacks, and say how to spell it so that it parses. No byte moves."""
+"""Edits that rewrite the Kotlin 2 syntax that the grammar lacks into syntax that it parses. Offsets do not change."""
 
 from __future__ import annotations
 
@@ -54,7 +54,7 @@ def _reaches_arrow(code: bytes, start: int) -> bool:
 
 
 def _multi_dollar_strings(source: bytes, code: bytes) -> Iterator[Edit]:
-    """In `$$"..."` it takes two signs to start an interpolation, and one is only text."""
+    """In `$$"..."` two dollar signs start an interpolation, and a single one is text."""
     for match in _MULTI_DOLLAR.finditer(source):
         if code.startswith(match[1], match.start()):
             yield *match.span(1), blanked(match[1])

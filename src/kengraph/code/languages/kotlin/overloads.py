@@ -104,7 +104,7 @@ class Applicability:
                 return None
             costs.append(ArgumentCost(wanted[0], cost))
             known: Known = {}
-            self._resolver.types.unify(wanted[0], self.as_value(on), known)
+            self._resolver.types.unify(wanted[0], self.as_instance(on), known)
             type_arguments = self._resolver.hierarchy.type_arguments(function.declaration, known)
             function = Function(function.declaration, function.receiver, type_arguments)
         of_class = self._resolver.types.known_from_receiver(Function(function.declaration, function.receiver))
@@ -123,7 +123,7 @@ class Applicability:
         return _Match(function, costs, (is_generic, function.declaration.is_variadic, len(wanted) - len(costs)))
 
     def _argument_cost(self, value: Value, wanted: Value) -> int | None:
-        atoms = [atom for atom in self.as_value(value).options if type(atom) not in (Unknown, External)]
+        atoms = [atom for atom in self.as_instance(value).options if type(atom) not in (Unknown, External)]
         if not atoms or not wanted.options:
             return MAYBE_COST
         costs = [self._conversion(atom, option) for atom in atoms for option in wanted.options]
@@ -149,7 +149,7 @@ class Applicability:
             is_better = is_better or mine.cost < theirs.cost
         return is_better or winner.tie_breakers < loser.tie_breakers
 
-    def as_value(self, value: Value) -> Value:
+    def as_instance(self, value: Value) -> Value:
         """As a value, the name of an object is its instance and the name of a class is its companion."""
         return Value(tuple(map(self._instance_named, value.options)), value.inferred)
 

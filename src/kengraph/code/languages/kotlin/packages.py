@@ -39,34 +39,34 @@ class Packages:
         self._resolver = resolver
 
     def package_of(self, unit: Unit) -> str:
-        return next(iter(self._stated(unit, "package")), "")
+        return next(iter(self._exported_texts(unit, "package")), "")
 
     @memoised(())
-    def levels(self, unit: Unit, name: str) -> tuple[Value, ...]:
+    def priority_levels(self, unit: Unit, name: str) -> tuple[Value, ...]:
         """The declarations of a name that a file sees, in groups from the highest priority down."""
         space = name.removeprefix(spelling(name))
-        imports = [path.rpartition(".") for path in self._stated(unit, in_space(spelling(name), "import"))]
+        imports = [path.rpartition(".") for path in self._exported_texts(unit, in_space(spelling(name), "import"))]
         groups = [
             [self._imported(container, last, space) for container, _, last in imports],
             [self.declared_in(self.package_of(unit), name)],
             [self.declared_in(container, name) for container in self._wildcards(unit)],
             [self._resolver.in_prelude(package, name) or NOTHING for package in _DEFAULT_IMPORTS],
         ]
-        visible = [_nearest(unit, [atom for found in group for atom in found.options]) for group in groups]
+        visible = [_nearest_visible(unit, [atom for found in group for atom in found.options]) for group in groups]
         return tuple(found for found in visible if found.options)
 
     def named_by(self, unit: Unit, path: str) -> Value:
-        """All that one import brings in."""
+        """All the declarations that one import directive names."""
         container, _, last = path.rpartition(".")
         found = [self._imported(container, last, in_space("", space)) for space in _SPACES]
-        return _nearest(unit, list(union([self._imported(container, last, ""), *found]).options))
+        return _nearest_visible(unit, list(union([self._imported(container, last, ""), *found]).options))
 
     def seen_in(self, unit: Unit, container: str, name: str) -> Value:
-        return _nearest(unit, list(self.declared_in(container, name).options))
+        return _nearest_visible(unit, list(self.declared_in(container, name).options))
 
     @memoised(NOTHING)
     def declared_in(self, container: str, name: str) -> Value:
-        """In a package, or in a class or an object."""
+        """The declarations of a name in a package, a class or an object."""
         found = self._resolver.published(namespace_key(container, name))
         if found.options or not container:
             return found
@@ -88,7 +88,7 @@ class Packages:
             return self.declared_in(container, last + space)
         return one(External(f"{container}.{last}" if container else last))
 
-    def _stated(self, unit: Unit, key: str) -> list[str]:
+    def _exported_texts(self, unit: Unit, key: str) -> list[str]:
         return (self._resolver.bound(unit, EXPORTS, key) or NOTHING).texts
 
     def _wildcards(self, unit: Unit) -> list[str]:
@@ -100,15 +100,15 @@ def is_accessible(unit: Unit, atom: Atom) -> bool:
     return own is None or own.unit is unit or not own.has(Flag.PRIVATE)
 
 
-def _nearest(unit: Unit, atoms: list[Atom]) -> Value:
-    """Source sets and modules can each declare one name. Where nothing says which is meant, none is."""
-    rivals: dict[object, list[Atom]] = {}
+def _nearest_visible(unit: Unit, atoms: list[Atom]) -> Value:
+    """Several source sets or modules may declare the same name. Take the closest; a tie is unknown."""
+    same_name: dict[object, list[Atom]] = {}
     for atom in dict.fromkeys(atoms):
         if is_accessible(unit, atom):
             own = declaration_of(atom)
-            rivals.setdefault(own.key if own and type(atom) is Function else None, []).append(atom)
+            same_name.setdefault(own.key if own and type(atom) is Function else None, []).append(atom)
     kept: list[Atom] = []
-    for group in rivals.values():
+    for group in same_name.values():
         best = max(_closeness(unit, atom) for atom in group)
         closest = [atom for atom in group if _closeness(unit, atom) == best]
         kept += closest if len(closest) == 1 or type(closest[0]) is Function else UNKNOWN.options
@@ -116,7 +116,7 @@ def _nearest(unit: Unit, atoms: list[Atom]) -> Value:
 
 
 def _closeness(unit: Unit, atom: Atom) -> tuple[bool, ...]:
-    """The same file, the same source set (`module/src/set/`), an `expect` declaration, the same module."""
+    """Sort key: the same file, the same source set (`module/src/set/`), an `expect` declaration, the same module."""
     own = declaration_of(atom)
     if own is None:
         return ()

@@ -9,18 +9,18 @@ from kengraph.code.resolve.values import NOTHING, Closure, Instance, Row, Text, 
 
 class Frame(NamedTuple):
     label: str  # as in `this@label`
-    receiver: Value = NOTHING  # unknown in a lambda whose expected type is
+    receiver: Value = NOTHING  # unknown in a lambda if its expected type is unknown
     statics: Value = NOTHING  # of a class: its type, which has the nested classes and the companion
     it: Value = NOTHING
     is_lambda: bool = False
 
-    def packed(self) -> Value:
-        """Frames travel as values, because the rules pass them from one expression to another."""
-        heading = Value((Text(self.label), Text("lambda" * self.is_lambda)))
+    def to_value(self) -> Value:
+        """Encode the frame as a value, because the rules pass frames from one expression to another."""
+        heading = Value((Text(self.label), Text("lambda" if self.is_lambda else "")))
         return one(Row((heading, self.receiver, self.statics, self.it)))
 
 
-def frames_in(value: Value) -> list[Frame]:
+def frames_from_value(value: Value) -> list[Frame]:
     """The innermost first."""
     frames = []
     for row in value.of_kind(Row):
@@ -34,7 +34,7 @@ def receivers_of(frames: list[Frame]) -> list[Value]:
     return [value for frame in frames for value in (frame.receiver, frame.statics) if value.options]
 
 
-def split(function_type: Closure) -> tuple[Value, tuple[Value, ...]]:
+def split_receiver(function_type: Closure) -> tuple[Value, tuple[Value, ...]]:
     """A function type's receiver, or nothing, and its parameters. The rules put the receiver last, in a wrapper."""
     for last in function_type.parameters[-1:]:
         for wrapper in last.of_kind(Instance):

@@ -1,4 +1,4 @@
-"""Respell the valid Kotlin that the grammar misreads. Whatever is left keeps its line and column."""
+"""Rewrite valid Kotlin that the grammar misreads. The remaining code keeps its lines and columns."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from tree_sitter import Node, Parser
 from kengraph.code.languages.kotlin.newer_syntax import MAY_BE_NEWER, Edit, as_comment, newer_syntax
 
 _ANNOTATION = rb"@[\w.:]+(?:\([^()]*\))?"
-_LATE_CONSTRUCTOR = re.compile(
+_CONSTRUCTOR_ON_LATER_LINE = re.compile(
     rb"(?m)^[^\n/*\"]*\bclass \w+(?:<[^\n(){}]*>)?"
     rb"((?:[ \t]+(?:%b|public|internal|protected|private))*[ \t]*\r?\n"
     rb"(?:\s|//[^\n]*\n|%b|public|internal|protected|private|actual)*+constructor\s*\()" % (_ANNOTATION, _ANNOTATION)
@@ -31,23 +31,23 @@ _AS_INDEX = bytes.maketrans(b"<>?", b"[] ")
 
 
 def respelled(source: bytes, parser: Parser) -> bytes:
-    source = _edited(source, list(_late_constructors(source)))
+    source = _edited(source, list(_constructors_on_later_lines(source)))
     if not source.endswith(b"\n"):
         source += b"\n"
     source = _repaired(_without_newer_syntax(source, parser), parser)
-    for find in (_compared_type_arguments, _detached_annotations):
+    for find in (_type_arguments_read_as_comparisons, _detached_annotations):
         source = _edited(source, list(find(source, parser)))
     return source
 
 
-def _late_constructors(source: bytes) -> Iterator[Edit]:
-    """A primary constructor must open on the line of its class's name."""
-    for match in _LATE_CONSTRUCTOR.finditer(source):
+def _constructors_on_later_lines(source: bytes) -> Iterator[Edit]:
+    """The grammar needs a primary constructor's parenthesis on the same line as the class's name."""
+    for match in _CONSTRUCTOR_ON_LATER_LINE.finditer(source):
         yield *match.span(1), b"(" + _blank(match[1])
 
 
 def _repaired(source: bytes, parser: Parser) -> bytes:
-    """Recovery from an error swallows tokens, so these faults are found in the text and not in the tree."""
+    """Error recovery drops tokens, so these constructs are searched for in the text and not in the tree."""
     if not (_BRACE_AFTER_CODE.search(source) or _KEYWORD_AS_NAME.search(source)):
         return source
     if not parser.parse(source).root_node.has_error:
@@ -55,7 +55,8 @@ def _repaired(source: bytes, parser: Parser) -> bytes:
     code = _NOT_CODE.sub(lambda match: b"_" * len(match[0]), source)
     # In `class A { fun f() }` the last member needs a semicolon.
     edits = [(match.start(), match.start() + 1, b";") for match in _BRACE_AFTER_CODE.finditer(code)]
-    # A statement cannot start with a name like `open`. The rules look past a sign, and need no assignment's target.
+    # A statement cannot start with a name like `open`. Prefix a `+`, which the rules ignore, or, if the name is
+    # assigned to, blank it: the rules do not need the target.
     for match in _KEYWORD_AS_NAME.finditer(code):
         start = match.start("space")
         edits.append(
@@ -72,7 +73,7 @@ def _without_newer_syntax(source: bytes, parser: Parser) -> bytes:
     return _edited(source, edits) if edits and parser.parse(source).root_node.has_error else source
 
 
-def _compared_type_arguments(source: bytes, parser: Parser) -> Iterator[Edit]:
+def _type_arguments_read_as_comparisons(source: bytes, parser: Parser) -> Iterator[Edit]:
     """`f<T>(x)` is read as two comparisons. `f[T](x)` means the same to the rules."""
     matches = list(_TYPE_ARGUMENTS.finditer(source))
     root = parser.parse(source).root_node if matches else None
@@ -98,7 +99,7 @@ def _detached_annotations(source: bytes, parser: Parser) -> Iterator[Edit]:
 
 
 def _parent_of(root: Node, position: int, token: str) -> Node | None:
-    """None if that is no such token, as inside a string or a comment."""
+    """The parent of the token at a position. None if the token is not there, as inside a string or a comment."""
     node = root.descendant_for_byte_range(position, position + 1)
     return node.parent if node and node.type == token else None
 

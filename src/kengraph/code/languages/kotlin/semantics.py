@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 from kengraph.code.facts import in_space, spelling
 from kengraph.code.flags import Flag
-from kengraph.code.languages.kotlin.callees import Callees, Site
+from kengraph.code.languages.kotlin.callees import Callees, CallSite
 from kengraph.code.languages.kotlin.flags import KotlinFlag
 from kengraph.code.languages.kotlin.overloads import COMPANION, INTEGER_LITERAL_COST, KotlinOverloads
 from kengraph.code.languages.kotlin.packages import Packages, is_accessible
-from kengraph.code.languages.kotlin.receivers import Frame, frames_in, split
-from kengraph.code.languages.kotlin.specials import EXTENDED, Specials
+from kengraph.code.languages.kotlin.receivers import Frame, frames_from_value, split_receiver
+from kengraph.code.languages.kotlin.specials import EXTENSION_OWNER, Specials
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.hierarchy import UNKNOWN_BASE
 from kengraph.code.resolve.members import outside_name
@@ -44,13 +44,15 @@ from kengraph.code.resolve.workspace import Declaration, Unit
 if TYPE_CHECKING:
     from kengraph.code.resolve.resolver import Resolver
 
-_MORE_OF_KOTLIN = re.compile(
+_KOTLIN_CLASSES_NOT_IN_PRELUDE = re.compile(
     r"(Illegal(Argument|State)|UnsupportedOperation|NoSuchElement|IndexOutOfBounds|NumberFormat|NullPointer|ClassCast"
     r"|Runtime|Arithmetic)?Exception|(Assertion|NotImplemented)?Error|Annotation|AutoCloseable|U(Int|Long|Short|Byte)"
 )
 _JAVA_LANG = frozenset({"System", "Thread", "Runnable", "Runtime", "Math", "Class", "ClassLoader", "ThreadLocal"})
 _INTEGERS = frozenset(f"kotlin.{name}" for name in ("Byte", "Short", "Int", "Long"))
-_FINAL = _INTEGERS | {f"kotlin.{name}" for name in ("Float", "Double", "Boolean", "Char", "String", "Array", "Unit")}
+_FINAL_CLASSES = _INTEGERS | {
+    f"kotlin.{name}" for name in ("Float", "Double", "Boolean", "Char", "String", "Array", "Unit")
+}
 _STAR = one(Text("*"))
 
 
@@ -86,20 +88,20 @@ class KotlinSemantics(Semantics):
         return self.resolver.in_prelude(package, last) or one(External(name))
 
     def global_name(self, unit: Unit, name: str) -> Value:
-        """For functions the rules ask only whether there is a local one. The grammar takes keywords for names."""
+        """For functions the rules ask only whether there is a local one. The grammar parses some keywords as names."""
         if name != spelling(name) or name in ("null", "this", "break", "continue"):
             return NOTHING
         if name in ("true", "false"):
             return self.resolver.builtin("Boolean")
-        for level in self._packages.levels(unit, name):
+        for level in self._packages.priority_levels(unit, name):
             return level
-        if _MORE_OF_KOTLIN.fullmatch(name) or name in _JAVA_LANG:
+        if _KOTLIN_CLASSES_NOT_IN_PRELUDE.fullmatch(name) or name in _JAVA_LANG:
             return one(External(f"{'java.lang' if name in _JAVA_LANG else 'kotlin'}.{name}"))
         is_package = name in ("kotlin", "kotlinx", "java", "javax", "org", "com") or self.resolver.has_namespace(name)
         return one(Namespace(name)) if is_package else UNKNOWN
 
     def opened_member(self, unit: Unit, container: Value, name: str) -> Value | None:
-        frames = frames_in(container)
+        frames = frames_from_value(container)
         return self._in_frame(unit, frames[0], name) if frames and name == spelling(name) else None
 
     def _in_frame(self, unit: Unit, frame: Frame, name: str) -> Value | None:
@@ -112,8 +114,10 @@ class KotlinSemantics(Semantics):
             found = self.resolver.members.find_in(receiver, name)
             if found and all(is_accessible(unit, atom) for atom in found.options):
                 return found
-        # A capital is a type's, and a type can be what the extension property's own receiver is waiting for.
-        return None if name[:1].isupper() else self._callees.extension_property(Site(unit, name, []), frame.receiver)
+        # A capitalised name is a type. It may be the extension property's own receiver type, which would be a cycle.
+        return (
+            None if name[:1].isupper() else self._callees.extension_property(CallSite(unit, name, []), frame.receiver)
+        )
 
     def special(self, unit: Unit, what: str, detail: str, operands: list[Argument]) -> Value:
         return self._specials.by_name[what](unit, detail, operands)
@@ -132,34 +136,36 @@ class KotlinSemantics(Semantics):
         return sorted(super().linearize(lines), key=lambda ancestor: ancestor.of.kind == "interface")
 
     def visible_on(self, receiver: Atom, members: Value) -> Value | None:
-        """A class's name leads to its nested classes and enum entries, and else to its companion."""
+        """A class's name leads to its nested classes and enum entries, and otherwise to its companion."""
         own = class_of(receiver)
         if type(receiver) is not Type or own is None or own.has(KotlinFlag.SINGLETON):
             return members
         first = declaration_of(members.options[0])
         if first is None or type(members.options[0]) is Type or first.has(Flag.STATIC):
             return members
-        return self._of_companion(own, first.name)
+        return self._companion_member(own, first.name)
 
     def missing_member(self, atom: Atom, name: str) -> Value | None:
-        if type(atom) is Instance and atom.of == EXTENDED:
+        if type(atom) is Instance and atom.of == EXTENSION_OWNER:
             return atom.arguments[0]
         own = class_of(atom)
         if type(atom) is Type and not (own and own.has(KotlinFlag.SINGLETON)):
-            return (self._of_companion(own, name) or self._of_enum_class(own, name)) if own else None
+            return (self._companion_member(own, name) or self._enum_class_member(own, name)) if own else None
         if own and own.has(KotlinFlag.DATA) and name == in_space("copy", "call"):
             return one(Closure(one(atom)))
         if not self.resolver.members.instances_behind(atom) or outside_name(atom) in ("kotlin.Any", "kotlin.Enum"):
             return None
         if own and own.kind == "enum":
-            return self.resolver.members.find_in(self.resolver.builtin("Enum", one(atom)), name) or self._of_any(name)
-        return self._of_any(name)
+            return self.resolver.members.find_in(self.resolver.builtin("Enum", one(atom)), name) or self._member_of_any(
+                name
+            )
+        return self._member_of_any(name)
 
-    def _of_any(self, name: str) -> Value | None:
+    def _member_of_any(self, name: str) -> Value | None:
         return self.resolver.members.find_in(self.resolver.builtin("Any"), name)
 
     @memoised(None)
-    def _of_companion(self, own: Declaration, name: str) -> Value | None:
+    def _companion_member(self, own: Declaration, name: str) -> Value | None:
         hierarchy = self.resolver.hierarchy
         for of in hierarchy.lineage(own):
             companion = hierarchy.own_member(of, COMPANION) or NOTHING
@@ -168,7 +174,7 @@ class KotlinSemantics(Semantics):
                     return self.resolver.members.find(type_, name)
         return None
 
-    def _of_enum_class(self, own: Declaration, name: str) -> Value | None:
+    def _enum_class_member(self, own: Declaration, name: str) -> Value | None:
         if own.kind != "enum":
             return None
         entry = one(Instance(own))
@@ -216,7 +222,7 @@ class KotlinSemantics(Semantics):
         return self.resolver.element(whole) if own and own.unit.is_prelude else UNKNOWN
 
     def call_operator(self, atom: Atom) -> Value | None:
-        """A `fun interface` can be written as a lambda, so it counts as having its one method's shape."""
+        """A `fun interface` can be written as a lambda, so it has the signature of its one abstract method."""
         own = class_of(atom)
         if own and own.has(KotlinFlag.FUNCTIONAL):
             for name in own.unit.names(own.key):
@@ -244,14 +250,14 @@ class KotlinSemantics(Semantics):
         offered, needed = outside_name(instances[0]), outside_name(wanted)
         if offered == "kotlin.Int" and needed in _INTEGERS:
             return INTEGER_LITERAL_COST
-        if needed in _FINAL or (offered in _FINAL and class_of(wanted)):
+        if needed in _FINAL_CLASSES or (offered in _FINAL_CLASSES and class_of(wanted)):
             return None
-        # It can only be through an ancestor that lies outside the project, of which not all is known.
+        # Any other conversion goes through an external ancestor, whose own supertypes are only partly known.
         lineage = [of for own in instances for of in self.resolver.hierarchy.lineage(own.of)]
         if UNKNOWN_BASE in lineage:
             return MAYBE_COST
-        is_listed = class_of(wanted) is not None
-        is_unsure = any(type(of) is External or (of.is_outside and not is_listed) for of in lineage)
+        is_declared = class_of(wanted) is not None
+        is_unsure = any(type(of) is External or (of.is_outside and not is_declared) for of in lineage)
         return MAYBE_COST if needed and is_unsure else None
 
     def may_be_the_same(self, offered: Instance, wanted: Instance) -> bool:
@@ -261,7 +267,7 @@ class KotlinSemantics(Semantics):
 
     def callback_cost(self, offered: Closure, needed: Closure) -> int | None:
         """A lambda that names no parameter takes none, or `it`. A receiver can stand for a first parameter."""
-        counts = {len(needed.parameters), len(split(needed)[1])}
+        counts = {len(needed.parameters), len(split_receiver(needed)[1])}
         return 0 if len(offered.parameters) in counts or (not offered.parameters and 1 in counts) else None
 
 

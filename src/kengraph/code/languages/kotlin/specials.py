@@ -6,10 +6,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from kengraph.code.facts import in_space
-from kengraph.code.languages.kotlin.callees import Callees, Site
+from kengraph.code.languages.kotlin.callees import Callees, CallSite
 from kengraph.code.languages.kotlin.flags import KotlinFlag
 from kengraph.code.languages.kotlin.packages import Packages
-from kengraph.code.languages.kotlin.receivers import Frame, frames_in, receivers_of, split
+from kengraph.code.languages.kotlin.receivers import Frame, frames_from_value, receivers_of, split_receiver
 from kengraph.code.resolve.evaluation import Argument, given
 from kengraph.code.resolve.values import (
     NOTHING,
@@ -31,8 +31,8 @@ from kengraph.code.resolve.workspace import Unit
 if TYPE_CHECKING:
     from kengraph.code.resolve.resolver import Resolver
 
-# Stands in for the owner of an extension property, and has that property as its argument and its only member.
-EXTENDED = External("\0extended")
+# A placeholder for the owner of an extension property. That property is its type argument and its only member.
+EXTENSION_OWNER = External("\0extended")
 
 
 class Specials:
@@ -43,11 +43,13 @@ class Specials:
         self.by_name: dict[str, Callable[[Unit, str, list[Argument]], Value]] = {
             "imported": lambda unit, path, _: packages.named_by(unit, path),
             "class": self._class,
-            "receiver": lambda _, label, operands: Frame(label, operands[0].value()).packed(),
-            "lambda": lambda _, label, operands: self._lambda(label, operands[0].value())._replace(it=NOTHING).packed(),
-            "lambda-with-it": lambda _, label, operands: self._lambda(label, operands[0].value()).packed(),
+            "receiver": lambda _, label, operands: Frame(label, operands[0].value()).to_value(),
+            "lambda": lambda _, label, operands: (
+                self._lambda(label, operands[0].value())._replace(it=NOTHING).to_value()
+            ),
+            "lambda-with-it": lambda _, label, operands: self._lambda(label, operands[0].value()).to_value(),
             "frames": lambda _, __, operands: Value(operands[0].value().options + operands[1].value().options),
-            "static": self._static,
+            "static": self._static_frames,
             "super": self._super,
             "callee": self._callee,
             "member-callee": self._member_callee,
@@ -58,14 +60,14 @@ class Specials:
             "reference": self._reference,
             "plain-reference": self._plain_reference,
             "delegated": self._delegated,
-            "common": lambda _, __, operands: self.common(union([operand.value() for operand in operands])),
+            "common": lambda _, __, operands: self.common_supertype(union([operand.value() for operand in operands])),
             "unambiguous": lambda _, __, operands: _unambiguous(operands[0].value()),
             "elvis": self._elvis,
         }
 
-    def common(self, value: Value) -> Value:
-        """The nearest type that all the alternatives have."""
-        options = self._callees.applicability.as_value(value).options if len(value.options) > 1 else value.options
+    def common_supertype(self, value: Value) -> Value:
+        """The nearest supertype of all the alternatives."""
+        options = self._callees.applicability.as_instance(value).options if len(value.options) > 1 else value.options
         if len(options) <= 1:
             return value
         hierarchy, types = self._resolver.hierarchy, self._resolver.types
@@ -74,14 +76,17 @@ class Specials:
         for first in self._resolver.members.instances_behind(options[0]):
             for ancestor in hierarchy.views(first):
                 if all(types.is_a(atom, ancestor.of) for atom in options):
-                    # `emptyList()` says nothing of the items.
-                    alike = [ancestor, *(atom for atom in options if type(atom) is Instance and atom.of == ancestor.of)]
-                    return Value((max(alike, key=lambda i: sum(a.is_known for a in i.arguments)),), value.inferred)
+                    # Prefer known type arguments: `emptyList()` has none.
+                    candidates = [
+                        ancestor,
+                        *(atom for atom in options if type(atom) is Instance and atom.of == ancestor.of),
+                    ]
+                    return Value((max(candidates, key=lambda i: sum(a.is_known for a in i.arguments)),), value.inferred)
         return UNKNOWN
 
     def _elvis(self, _: Unit, __: str, operands: list[Argument]) -> Value:
         left, right = operands[0].value(), operands[1].value()
-        return left.marked() if right.options and not right.is_known else self.common(union([left, right]))
+        return left.marked() if right.options and not right.is_known else self.common_supertype(union([left, right]))
 
     # Frames
 
@@ -89,26 +94,26 @@ class Specials:
         type_ = operands[0].value()
         own = class_of(type_.options[0]) if type_.options else None
         if own is None:
-            return Frame("", UNKNOWN).packed()
+            return Frame("", UNKNOWN).to_value()
         instance = one(self._resolver.hierarchy.own_instance(own))
-        return Frame(own.name, instance, type_).packed()
+        return Frame(own.name, instance, type_).to_value()
 
-    def _static(self, _: Unit, __: str, operands: list[Argument]) -> Value:
-        """What is left of some frames inside a nested class."""
-        frames = [Frame(frame.label, statics=frame.statics) for frame in frames_in(operands[0].value())]
-        return Value(tuple(atom for frame in frames for atom in frame.packed().options))
+    def _static_frames(self, _: Unit, __: str, operands: list[Argument]) -> Value:
+        """The frames as a nested class sees them: without the outer instances."""
+        frames = [Frame(frame.label, statics=frame.statics) for frame in frames_from_value(operands[0].value())]
+        return Value(tuple(atom for frame in frames for atom in frame.to_value().options))
 
     def _lambda(self, label: str, expected: Value) -> Frame:
         closures = list(filter(None, map(self._resolver.calls.as_closure, expected.options)))
         if len(closures) != 1:
             return Frame(label, UNKNOWN, it=UNKNOWN, is_lambda=True)
-        receiver, parameters = split(closures[0])
+        receiver, parameters = split_receiver(closures[0])
         it = parameters[0] if len(parameters) == 1 else NOTHING
         inferred = expected.inferred
-        return Frame(label, self.common(receiver).marked(inferred), it=it.marked(inferred), is_lambda=True)
+        return Frame(label, self.common_supertype(receiver).marked(inferred), it=it.marked(inferred), is_lambda=True)
 
     def _super(self, _: Unit, __: str, operands: list[Argument]) -> Value:
-        for frame in frames_in(operands[0].value()):
+        for frame in frames_from_value(operands[0].value()):
             for instance in frame.receiver.of_kind(Instance) if frame.statics.options else ():
                 if own := class_of(instance):
                     bases = [base.of for operand in operands[1:] for base in operand.value().of_kind(Instance)]
@@ -121,11 +126,13 @@ class Specials:
     def _callee(self, unit: Unit, name: str, operands: list[Argument]) -> Value:
         this, frames, extensions, local, named = (operand.value() for operand in operands[:5])
         site = _call_site(unit, name, frames, extensions)
-        return self._callees.plain(site, self.common(this), local, named, operands[5:])
+        return self._callees.unqualified(site, self.common_supertype(this), local, named, operands[5:])
 
     def _member_callee(self, unit: Unit, name: str, operands: list[Argument]) -> Value:
         receiver, frames, extensions = (operand.value() for operand in operands[:3])
-        return self._callees.member(_call_site(unit, name, frames, extensions), self.common(receiver), operands[3:])
+        return self._callees.member(
+            _call_site(unit, name, frames, extensions), self.common_supertype(receiver), operands[3:]
+        )
 
     def _constructor(self, _: Unit, keyword: str, operands: list[Argument]) -> Value:
         named = operands[0].value()
@@ -157,32 +164,32 @@ class Specials:
         """Whether the only extensions of that name here are those of collections, whose lambdas have no receiver."""
         extension = in_space(name, "extension")
         in_library = self._resolver.in_prelude("kotlin.collections", extension)
-        visible = [atom for level in self._packages.levels(unit, extension) for atom in level.options]
+        visible = [atom for level in self._packages.priority_levels(unit, extension) for atom in level.options]
         return bool(in_library) and all(type(atom) is Function and atom.declaration.unit.is_prelude for atom in visible)
 
     # Properties and references
 
     def _owner(self, unit: Unit, name: str, operands: list[Argument]) -> Value:
-        owner = self.common(operands[0].value())
+        owner = self.common_supertype(operands[0].value())
         if self._resolver.members.find_in(owner, name):
             return owner
-        found = self._callees.extension_property(Site(unit, name, frames_in(operands[1].value())), owner)
-        return Value((Instance(EXTENDED, (found,)),), owner.inferred) if found else owner
+        found = self._callees.extension_property(CallSite(unit, name, frames_from_value(operands[1].value())), owner)
+        return Value((Instance(EXTENSION_OWNER, (found,)),), owner.inferred) if found else owner
 
     def _reference(self, unit: Unit, name: str, operands: list[Argument]) -> Value:
-        owner, site = operands[0].value(), Site(unit, name, frames_in(operands[1].value()))
+        owner, site = operands[0].value(), CallSite(unit, name, frames_from_value(operands[1].value()))
         instance = self._resolver.types.instances(owner) if owner.of_kind(Type) else owner
         return self._callees.reference(site, instance) or self._callees.reference(site, owner) or UNKNOWN
 
     def _plain_reference(self, unit: Unit, name: str, operands: list[Argument]) -> Value:
         local, frames, named = (operand.value() for operand in operands)
-        site = Site(unit, name, frames_in(frames))
+        site = CallSite(unit, name, frames_from_value(frames))
         if local.options:
             return _unambiguous(local)
         for receiver in receivers_of(site.frames):
             if found := self._callees.reference(site, receiver) if receiver.is_known else UNKNOWN:
                 return found
-        for level in self._packages.levels(unit, in_space(name, "call")):
+        for level in self._packages.priority_levels(unit, in_space(name, "call")):
             return _unambiguous(level)
         return named if named.of_kind(Type) else UNKNOWN
 
@@ -190,7 +197,7 @@ class Specials:
         """`val x by delegate`."""
         delegate, unknown = operands[0].value(), [given(UNKNOWN)] * 2
         for method in ("provideDelegate", "getValue"):
-            callee = self._callees.member(Site(unit, method, []), delegate, unknown)
+            callee = self._callees.member(CallSite(unit, method, []), delegate, unknown)
             if callee.of_kind(Function) or method == "getValue":
                 delegate = self._resolver.calls.result(callee, unknown)
         return delegate
@@ -200,6 +207,6 @@ def _unambiguous(found: Value) -> Value:
     return found if len(found.options) == 1 else UNKNOWN
 
 
-def _call_site(unit: Unit, name: str, frames: Value, extensions: Value) -> Site:
+def _call_site(unit: Unit, name: str, frames: Value, extensions: Value) -> CallSite:
     """The rules add `<>` to a name that is written with type arguments."""
-    return Site(unit, name.removesuffix("<>"), frames_in(frames), extensions, name.endswith("<>"))
+    return CallSite(unit, name.removesuffix("<>"), frames_from_value(frames), extensions, name.endswith("<>"))
