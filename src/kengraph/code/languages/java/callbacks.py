@@ -1,4 +1,4 @@
-"""Functional interfaces, and what lambdas and method references learn from the place where they stand."""
+"""Functional interfaces, and the target typing of lambdas and method references."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from kengraph.code.resolve.types import Known
 from kengraph.code.resolve.values import NOTHING, UNKNOWN, Atom, Function, Value, class_of, items_of, one, only
 from kengraph.code.resolve.workspace import Declaration
 
-_OF_OBJECT = frozenset(in_space(name, "call") for name in ("equals", "hashCode", "toString"))
+_OBJECT_METHODS = frozenset(in_space(name, "call") for name in ("equals", "hashCode", "toString"))
 
 
 class Callbacks:
@@ -24,7 +24,7 @@ class Callbacks:
         self._resolver = resolver
 
     def abstract_method(self, atom: Atom) -> Value | None:
-        """The one that a lambda would implement."""
+        """The single abstract method of a functional interface."""
         own = class_of(atom)
         name = self._only_abstract_name(own) if own and own.kind == "interface" else None
         found = self._resolver.members.find(atom, name) if name else None
@@ -39,10 +39,10 @@ class Callbacks:
                 for method in (hierarchy.own_member(of, name) or NOTHING).of_kind(Function):
                     arity = len(method.declaration.parameters)
                     is_abstract.setdefault((name, arity), _is_abstract(method))
-        names = [name for (name, _), abstract in is_abstract.items() if abstract and name not in _OF_OBJECT]
+        names = [name for (name, _), abstract in is_abstract.items() if abstract and name not in _OBJECT_METHODS]
         return names[0] if len(names) == 1 else None
 
-    def referred_to(self, methods: Value, expected: Value) -> Value:
+    def resolve_method_reference(self, methods: Value, expected: Value) -> Value:
         """Of the overloads that a method reference names, the one that takes what the interface passes."""
         functions, choose = methods.of_kind(Function), self._resolver.calls.overloads.choose
         if len(functions) <= 1:
@@ -59,26 +59,26 @@ class Callbacks:
             )
         return one(functions[0]).marked(methods.inferred) if len(functions) == 1 else UNKNOWN
 
-    def aimed_at(self, callee: Value, expected: Value, leading: Value) -> Value:
-        """A generic method, with the type arguments that make its result what is expected of it.
+    def infer_from_target(self, callee: Value, expected: Value, leading: Value) -> Value:
+        """A generic method, with the type arguments that make its result match the target type.
 
-        `leading` is a tuple of the arguments before its first callback, which have the first say.
+        `leading` is a tuple of the arguments before its first callback, which take priority in inference.
         """
         type_arguments = self._resolver.hierarchy.type_arguments
 
-        def aimed(atom: Atom) -> Atom:
+        def with_type_arguments(atom: Atom) -> Atom:
             if type(atom) is not Function or atom.arguments or not atom.declaration.symbol.type_parameters:
                 return atom
-            settled: Known = {}
+            from_arguments: Known = {}
             known: Known = {}
             values = items_of(leading)
             for parameter, value in zip(self._resolver.calls.parameters(atom.declaration, 0), values, strict=False):
-                self._resolver.types.unify(parameter, value, settled)
+                self._resolver.types.unify(parameter, value, from_arguments)
             self._resolver.types.unify(self._resolver.result(atom.declaration, 0), expected, known)
-            known = {n: v for n, v in known.items() if n not in settled and outside_name(only(v)) != OBJECT}
+            known = {n: v for n, v in known.items() if n not in from_arguments and outside_name(only(v)) != OBJECT}
             return Function(atom.declaration, atom.receiver, type_arguments(atom.declaration, known))
 
-        return Value(tuple(map(aimed, callee.options)), callee.inferred)
+        return Value(tuple(map(with_type_arguments, callee.options)), callee.inferred)
 
 
 def _is_abstract(method: Function) -> bool:

@@ -74,8 +74,8 @@ class Conversions:
         return self._inherits(offered.of, wanted.of)
 
     @memoised(Fit.MAYBE)
-    def _inherits(self, heir: Declaration | External, base: Declaration | External) -> Fit:
-        lineage = [Instance(heir), *self._resolver.hierarchy.ancestors(heir)]
+    def _inherits(self, subclass: Declaration | External, base: Declaration | External) -> Fit:
+        lineage = [Instance(subclass), *self._resolver.hierarchy.ancestors(subclass)]
         if any(is_same_class(ancestor.of, base) for ancestor in lineage):
             return Fit.YES
         need = outside_name(Instance(base))
@@ -83,9 +83,9 @@ class Conversions:
             return Fit.NO
         for ancestor in lineage:
             have = outside_name(ancestor)
-            is_open = type(ancestor.of) is External or (have and _UNLISTED_ANCESTORS.fullmatch(need))
-            is_too_old = have.startswith(_PLATFORM) and need[:1].islower() and not need.startswith(_PLATFORM)
-            if is_open and have not in MARKERS and not is_too_old:
+            has_unknown_ancestors = type(ancestor.of) is External or (have and _UNLISTED_ANCESTORS.fullmatch(need))
+            jdk_extends_library = have.startswith(_PLATFORM) and need[:1].islower() and not need.startswith(_PLATFORM)
+            if has_unknown_ancestors and have not in MARKERS and not jdk_extends_library:
                 return Fit.MAYBE
         return Fit.NO
 
@@ -97,7 +97,7 @@ class Conversions:
         primitive = next((BOXES[name] for name in names if name in BOXES), None)
         return self.is_subtype(self.builtin(primitive), wanted) if primitive else Fit.NO
 
-    def of_operator(self, operator: str, sides: list[Value]) -> Value:
+    def operator_result(self, operator: str, sides: list[Value]) -> Value:
         names = [BOXES.get(name, name) for name in map(outside_name, map(only, sides))]
         if operator == "+" and STRING in names:
             return self._resolver.builtin("String")
@@ -109,15 +109,15 @@ class Conversions:
         return self._resolver.builtin(max(["int", *numbers], key=NUMBERS.index)) if numbers else UNKNOWN
 
     def common_type(self, atoms: list[Atom]) -> Value:
-        """Of the branches of a conditional, or of the alternatives of a `catch`."""
+        """The common type of the branches of a conditional, or of the alternatives of a multi-catch."""
         unboxed = {BOXES.get(name, name) for name in map(outside_name, atoms)}
         if unboxed <= set(NUMBERS) or unboxed == {"boolean"}:
             return self._resolver.builtin(max(unboxed, key=(*NUMBERS, "boolean").index))
         atoms = [self.builtin(PRIMITIVES[name]) if (name := outside_name(a)) in PRIMITIVES else a for a in atoms]
-        behind = self._resolver.members.instances_behind(atoms[0])
-        ancestors = [ancestor for instance in behind for ancestor in self._resolver.hierarchy.ancestors_of(instance)]
+        instances = self._resolver.members.instances_behind(atoms[0])
+        ancestors = [ancestor for instance in instances for ancestor in self._resolver.hierarchy.ancestors_of(instance)]
         is_certain = True
-        for candidate in (*atoms, *behind, *ancestors):
+        for candidate in (*atoms, *instances, *ancestors):
             fit = min(self.is_subtype(atom, candidate) for atom in atoms)
             if fit is Fit.YES:
                 return one(candidate)

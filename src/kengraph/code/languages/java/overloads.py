@@ -51,7 +51,7 @@ class _Match(NamedTuple):
     phase: int
     wanted: list[Atom]  # for each argument
     fits: list[Fit]
-    is_exact: list[bool]  # whether the argument has that very type
+    is_exact: list[bool]  # whether the argument has exactly that type
 
 
 class JavaOverloads(Overloads):
@@ -61,22 +61,24 @@ class JavaOverloads(Overloads):
 
     def choose(self, functions: list[Function], arguments: list[Argument]) -> list[Candidate]:
         functions = [function for function in functions if accepts_count(function.declaration, len(arguments))]
-        if arguments and any(len(functions) > 1 or self._may_have_rivals(function) for function in functions):
+        if arguments and any(
+            len(functions) > 1 or self._may_have_undeclared_overloads(function) for function in functions
+        ):
             values = [argument.value() for argument in arguments]
-            matches = [match for f in self._distinct(functions) for match in self._matches(f, values)]
+            matches = [match for f in self._not_overridden(functions) for match in self._matches(f, values)]
             best = self.unbeaten(matches, self._beats)
-            functions = list({match.function: None for match in self._by_result(best, values)})
+            functions = list({match.function: None for match in self._best_by_callback_result(best, values)})
         elif len(functions) > 1:
-            functions = self._without_arguments(self._distinct(functions))
-        return [Candidate(self._given_an_array(function, arguments), 0) for function in functions]
+            functions = self._choose_without_arguments(self._not_overridden(functions))
+        return [Candidate(self._with_varargs_array_inferred(function, arguments), 0) for function in functions]
 
     def erased_parameters(self, candidate: Candidate) -> tuple[object, ...]:
         """Its parameters as the receiver sees them, erased."""
         erased = list(map(_erased, self._parameters(candidate.function)))
         return (*erased[:-1], (erased[-1],)) if candidate.function.declaration.is_variadic else tuple(erased)
 
-    def _may_have_rivals(self, function: Function) -> bool:
-        """Whether the call may mean something that is not written down: an outside class's method, or a record's."""
+    def _may_have_undeclared_overloads(self, function: Function) -> bool:
+        """Whether the call may mean an undeclared overload: an external class's method, or a record's own."""
         declaration, own = function.declaration, class_of(function.receiver)
         if declaration.unit.is_prelude or own is None:
             return False
@@ -87,7 +89,7 @@ class JavaOverloads(Overloads):
             for ancestor in self._resolver.hierarchy.ancestors(own)
         )
 
-    def _distinct(self, functions: list[Function]) -> list[Function]:
+    def _not_overridden(self, functions: list[Function]) -> list[Function]:
         """They come in look-up order, so of two with the same parameters the first overrides the second."""
         owners: dict[object, object] = {}
         distinct = []
@@ -97,27 +99,27 @@ class JavaOverloads(Overloads):
                 distinct.append(function)
         return distinct
 
-    def _without_arguments(self, functions: list[Function]) -> list[Function]:
+    def _choose_without_arguments(self, functions: list[Function]) -> list[Function]:
         if fixed := [function for function in functions if not function.declaration.is_variadic]:
             return fixed
         matches = [_Match(f, _VARARGS, self._parameters(f), [Fit.YES], [False]) for f in functions]
         return [match.function for match in self.unbeaten(matches, self._beats)]
 
     def _parameters(self, function: Function) -> list[Atom]:
-        """With the class's type parameters filled in, and the method's own replaced by their bounds."""
+        """Its parameter types, with the class's type parameters filled in and its own replaced by their bounds."""
         known = self._resolver.types.known_from_receiver(function)
         own = {parameter.name for parameter in self._resolver.hierarchy.type_parameters(function.declaration)}
 
-        def seen(atom: Atom, depth: int = 0) -> Atom:
+        def substituted(atom: Atom, depth: int = 0) -> Atom:
             if type(atom) is TypeParameter and depth < _MAX_NESTING:
                 if atom.name not in own and known.get(atom.name, UNKNOWN).is_known:
                     return only(known[atom.name])
-                return seen(atom.bounds[0], depth + 1) if atom.bounds else self._conversions.builtin("Object")
+                return substituted(atom.bounds[0], depth + 1) if atom.bounds else self._conversions.builtin("Object")
             if type(atom) is Instance and outside_name(atom) == ARRAY:
-                return Instance(atom.of, (one(seen(item_of(atom), depth + 1)),))
+                return Instance(atom.of, (one(substituted(item_of(atom), depth + 1)),))
             return atom
 
-        return [seen(only(value)) for value in self._resolver.calls.parameters(function.declaration, 0)]
+        return [substituted(only(value)) for value in self._resolver.calls.parameters(function.declaration, 0)]
 
     def _matches(self, function: Function, values: list[Value]) -> Iterator[_Match]:
         declared = self._parameters(function)
@@ -172,35 +174,35 @@ class JavaOverloads(Overloads):
         if winner.phase != loser.phase:
             return winner.phase < loser.phase
         is_subtype = self._conversions.is_subtype
-        # If an argument of the winner's very type fits the loser, that type is a subtype of the loser's.
-        forth = min(
+        # If an argument of exactly the winner's type fits the loser, that type is a subtype of the loser's.
+        is_more_specific = min(
             Fit.YES if is_exact and winner.phase == _STRICT else is_subtype(mine, theirs)
             for (mine, theirs, _), is_exact in zip(pairs, winner.is_exact, strict=False)
         )
-        back = min(is_subtype(theirs, mine) for mine, theirs, _ in pairs)
-        if forth is Fit.YES:
-            return back is not Fit.YES or len(winner.wanted) < len(loser.wanted)
+        is_less_specific = min(is_subtype(theirs, mine) for mine, theirs, _ in pairs)
+        if is_more_specific is Fit.YES:
+            return is_less_specific is not Fit.YES or len(winner.wanted) < len(loser.wanted)
         # The call compiles, so if both fit then one of them is the more specific.
-        return forth is Fit.MAYBE and back is Fit.NO
+        return is_more_specific is Fit.MAYBE and is_less_specific is Fit.NO
 
-    def _by_result(self, tied: list[_Match], values: list[Value]) -> list[_Match]:
+    def _best_by_callback_result(self, tied: list[_Match], values: list[Value]) -> list[_Match]:
         """Interfaces that take the same number of parameters are told apart by what the callback returns."""
         for position, value in enumerate(values):
             offered = self._resolver.calls.as_closure(only(value)) if len(tied) > 1 else None
             if offered and type(only(value)) is not Instance and offered.result != UNKNOWN:
-                scores = [self._agreement(offered.result, match.wanted[position]) for match in tied]
+                scores = [self._result_score(offered.result, match.wanted[position]) for match in tied]
                 best = max(scores)
                 tied = [match for match, score in zip(tied, scores, strict=True) if score == best]
         return tied
 
-    def _agreement(self, result: Value, wanted: Atom) -> int:
+    def _result_score(self, result: Value, wanted: Atom) -> int:
         needed = self._resolver.calls.as_closure(wanted)
         if needed is None or not result.options or not needed.result.options:
             return int(needed is None or bool(result.options) == bool(needed.result.options))
         have, need = outside_name(only(result)), outside_name(only(needed.result))
         return 1 + (have == need if need in PRIMITIVES else have not in PRIMITIVES and result.is_known)
 
-    def _given_an_array(self, function: Function, arguments: list[Argument]) -> Function:
+    def _with_varargs_array_inferred(self, function: Function, arguments: list[Argument]) -> Function:
         """An array that is passed whole for `T...` makes T its item's type."""
         declaration = function.declaration
         if not declaration.symbol.type_parameters or function.arguments or not declaration.is_variadic:

@@ -1,4 +1,4 @@
-"""Spell the Java that is newer than the grammar so that it can read it. The rules know these spellings."""
+"""Rewrite Java syntax that is newer than the grammar into syntax that it parses. The rules recognise the results."""
 
 from __future__ import annotations
 
@@ -10,20 +10,21 @@ from kengraph.code.languages.stumbles import Stumble, without_stumbles
 _QUALIFIER = rb"((?:\w+\.)+)[A-Z]\w*\("
 
 
-def _as_one_name(qualifier: bytes) -> bytes:
+def _as_single_identifier(qualifier: bytes) -> bytes:
     """Without its qualifier, the name might be taken for another class."""
     return qualifier.replace(b".", b"$")
 
 
 _STUMBLES: tuple[Stumble, ...] = (
     (rb"import +module( ) *[\w.]+ *;", b"."),
+    # `super(...)` or `this(...)` after another statement
+    (rb"[;}](?:\s|//[^\n]*\n|/\*[^\n]*?\*/)*+(s(?=uper ?\()|t(?=his ?\())", b"$"),
+    (rb"case +" + _QUALIFIER, _as_single_identifier),  # a record pattern
+    (rb"instanceof +" + _QUALIFIER, _as_single_identifier),
     (
-        rb"[;}](?:\s|//[^\n]*\n|/\*[^\n]*?\*/)*+(s(?=uper ?\()|t(?=his ?\())",
-        b"$",
-    ),  # a constructor call that is not first
-    (rb"case +" + _QUALIFIER, _as_one_name),  # a record pattern
-    (rb"instanceof +" + _QUALIFIER, _as_one_name),
-    (rb"[(,] ?" + _QUALIFIER + rb"(?=(?!new )[\w.<>]+ \w+[,)]|_[,)])", _as_one_name),  # one inside another
+        rb"[(,] ?" + _QUALIFIER + rb"(?=(?!new )[\w.<>]+ \w+[,)]|_[,)])",
+        _as_single_identifier,
+    ),  # a nested record pattern
     (rb"case +[\w.]+ _((?:,\s*[\w.]+ _\b)+)", blanked),
     (rb"case +(final) ", b" "),
     (rb"(@[\w.]+) *\.\.\.", b" "),

@@ -41,7 +41,7 @@ from kengraph.code.resolve.values import (
 )
 from kengraph.code.resolve.workspace import Declaration, Unit
 
-_MORE_OF_JAVA_LANG = re.compile(
+_JAVA_LANG_NOT_IN_PRELUDE = re.compile(
     r"\w+(Exception|Error)|Runtime|Process\w*|Void|Record|Module|StrictMath|SecurityManager|ThreadGroup"
     r"|Override|Deprecated|SuppressWarnings|FunctionalInterface|SafeVarargs"
 )
@@ -90,7 +90,7 @@ class JavaSemantics(Semantics):
         return self.resolver.in_prelude(package, last) or one(External(name))
 
     def module_member(self, module: Module, name: str) -> Value | None:
-        """What a prelude imports is no member of its package."""
+        """A class that a prelude imports is not a member of its package."""
         found = self.resolver.bound(module.unit, module.scope, name) if module.unit else None
         is_own = found and all((own := class_of(atom)) and own.unit is module.unit for atom in found.options)
         return found if is_own else None
@@ -115,21 +115,21 @@ class JavaSemantics(Semantics):
         prelude = self.resolver.prelude(self.main_prelude)
         if prelude and name != "Array" and (found := self.module_member(Module(prelude.path, prelude), name)):
             return found
-        if _MORE_OF_JAVA_LANG.fullmatch(name):
+        if _JAVA_LANG_NOT_IN_PRELUDE.fullmatch(name):
             return one(External(f"java.lang.{name}"))
         if self.resolver.bound(unit, EXPORTS, "java.base") and (found := self._in_java_base(name)):
             return found
         if name in _TOP_LEVEL_PACKAGES or self.resolver.has_namespace(name):
             return self.resolver.members.of(one(Namespace("")), name)
-        # A class that a wildcard brings in from outside: its name is all that is known, but that tells overloads apart.
+        # A class from an external wildcard import. Only its name is known, but that is enough to tell overloads apart.
         is_class = name == spelling(name) and self.is_type_name(name)
-        return one(External(name)) if is_class and self._has_outside_wildcard(unit) else UNKNOWN
+        return one(External(name)) if is_class and self._has_external_wildcard_import(unit) else UNKNOWN
 
     def _in_java_base(self, name: str) -> Value | None:
         preludes = filter(None, map(self.resolver.prelude, _JAVA_BASE))
         return next(filter(None, (self.module_member(Module(own.path, own), name) for own in preludes)), None)
 
-    def _has_outside_wildcard(self, unit: Unit) -> bool:
+    def _has_external_wildcard_import(self, unit: Unit) -> bool:
         containers = (atom for at in unit.opened(TOP_LEVEL) for atom in self.resolver.evaluate(unit, at).options)
         return any(type(atom) in (External, Module) for atom in containers)
 
@@ -137,7 +137,7 @@ class JavaSemantics(Semantics):
         subject = operands[0].value()
         match what:
             case "operator":
-                return self._conversions.of_operator(detail, [operand.value() for operand in operands])
+                return self._conversions.operator_result(detail, [operand.value() for operand in operands])
             case "static":  # it imports the field and the methods of that name, whichever there are
                 is_ours = any(own and not own.unit.is_prelude for own in map(class_of, subject.options))
                 found = self.resolver.members.find_in(subject, detail)
@@ -146,29 +146,29 @@ class JavaSemantics(Semantics):
                 is_enum = any(own and own.kind == "enum" for own in map(class_of, subject.options))
                 return self.resolver.members.of(subject, detail) if is_enum else NOTHING
             case "reference":
-                return self._callbacks.referred_to(subject, operands[1].value())
+                return self._callbacks.resolve_method_reference(subject, operands[1].value())
             case "result":
                 interface = self.resolver.calls.as_closure(only(subject))
                 return interface.result if interface else UNKNOWN
             case "aimed":
                 if not any(function.declaration.symbol.type_parameters for function in subject.of_kind(Function)):
                     return subject
-                return self._callbacks.aimed_at(subject, operands[1].value(), operands[2].value())
-            case "parameter":  # the one that follows some arguments, of as many as the detail says
+                return self._callbacks.infer_from_target(subject, operands[1].value(), operands[2].value())
+            case "parameter":  # the parameter after the given arguments, in a call with `detail` arguments
                 earlier = items_of(operands[1].value())
                 arguments = [given(value) for value in earlier + [UNKNOWN] * (int(detail) - len(earlier))]
                 return self.resolver.calls.expected(subject, arguments, len(earlier))
         return self._constructors(subject, detail)
 
-    def _constructors(self, types: Value, whose: str) -> Value:
-        """Those of a class, or with `super` of its superclass. A class that declares none stands for them."""
-        made = types.of_kind(Type)
-        if whose == "super":
+    def _constructors(self, types: Value, keyword: str) -> Value:
+        """The constructors of a class, or with `super` of its superclass. If it declares none, the class itself."""
+        classes = types.of_kind(Type)
+        if keyword == "super":
             own = class_of(only(types))
             parents = self.resolver.hierarchy.bases(own)[:1] if own and own.has(JavaFlag.EXTENDS) else ()
-            made = [Type(parents[0] if parents else self._conversions.builtin("Object"))]
-        constructors = [function for type_ in made for function in self.resolver.calls.constructors(type_)]
-        return Value(tuple(constructors or made)) if made else UNKNOWN
+            classes = [Type(parents[0] if parents else self._conversions.builtin("Object"))]
+        constructors = [function for type_ in classes for function in self.resolver.calls.constructors(type_)]
+        return Value(tuple(constructors or classes)) if classes else UNKNOWN
 
     def returned(self, function: Function, value: Value) -> Value:
         is_constructor = function.declaration.has(Flag.CONSTRUCTOR)
