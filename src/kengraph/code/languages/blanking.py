@@ -1,4 +1,4 @@
-"""For the languages that respell their source: take something out, and move nothing."""
+"""Replace source text with spaces, keeping its offsets and line breaks."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Scripts that have no suffix, and name their language in a first line such as `#!/usr/bin/env python3`."""
+"""Scripts that have no suffix, and name their language in a shebang such as `#!/usr/bin/env python3`."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ def may_be_script(path: str) -> bool:
 
 
 def script_suffix(content: bytes) -> str:
-    """The suffix that files of its language usually have; empty if it is no script, or we do not know its program."""
+    """The suffix that files of its language usually have; empty without a shebang, or for an unknown interpreter."""
     line = _FIRST_LINE.match(content)
     words = line[1].decode(errors="replace").split() if line else []
     programs = (word.rpartition("/")[2].rstrip("0123456789.") for word in words)

@@ -1,4 +1,7 @@
-"""Languages that we know only by their suffixes. Their files are nodes too, so silence is not taken for absence."""
+"""Languages that we recognise by suffix but do not parse.
+
+Their files are nodes too, so an answer can say that some code was not read.
+"""
 
 from __future__ import annotations
 

@@ -4,9 +4,9 @@ from functools import partial
 
 from kengraph.code.language import Language
 from kengraph.code.languages.blanking import blanked
-from kengraph.code.languages.stumbles import Stumble, without_stumbles
+from kengraph.code.languages.workarounds import Workaround, apply_workarounds
 
-_STUMBLES: tuple[Stumble, ...] = (
+_WORKAROUNDS: tuple[Workaround, ...] = (
     # `new` with a value, where the grammar expects a type
     (rb"(new)(?<!\wnew)\((?:[-\"`\d]|(?!func\b)[\w.]+(?:\(| ?[-+*/]))", b"_"),
     (rb"\nfunc \([^()\n]*\) \w+(\[[^\n]*?\])\(", blanked),  # a method's own type parameters
@@ -33,6 +33,6 @@ LANGUAGES = (
             | {"literal_element", "slice_expression", "negated_type"}
         ),
         closures_see_later_locals=False,
-        respelled=partial(without_stumbles, stumbles=_STUMBLES),
+        respelled=partial(apply_workarounds, workarounds=_WORKAROUNDS),
     ),
 )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from kengraph.code.languages.blanking import blanked
-from kengraph.code.languages.stumbles import Stumble, without_stumbles
+from kengraph.code.languages.workarounds import Workaround, apply_workarounds
 
 _QUALIFIER = rb"((?:\w+\.)+)[A-Z]\w*\("
 
@@ -15,7 +15,7 @@ def _as_single_identifier(qualifier: bytes) -> bytes:
     return qualifier.replace(b".", b"$")
 
 
-_STUMBLES: tuple[Stumble, ...] = (
+_WORKAROUNDS: tuple[Workaround, ...] = (
     (rb"import +module( ) *[\w.]+ *;", b"."),
     # `super(...)` or `this(...)` after another statement
     (rb"[;}](?:\s|//[^\n]*\n|/\*[^\n]*?\*/)*+(s(?=uper ?\()|t(?=his ?\())", b"$"),
@@ -32,4 +32,4 @@ _STUMBLES: tuple[Stumble, ...] = (
 
 
 def respelled(source: bytes, parser: Any) -> bytes:
-    return without_stumbles(source, parser, _STUMBLES)
+    return apply_workarounds(source, parser, _WORKAROUNDS)

@@ -6,9 +6,9 @@ from functools import partial
 from typing import Any
 
 from kengraph.code.language import Language
-from kengraph.code.languages.stumbles import Stumble, without_stumbles
+from kengraph.code.languages.workarounds import Workaround, apply_workarounds
 
-_STUMBLES: tuple[Stumble, ...] = (
+_WORKAROUNDS: tuple[Workaround, ...] = (
     (rb"(\(void\))\s*[\w$\\]", b" "),
     (rb"(final) +(?:public|protected|private|readonly)\b[^;(){}]*\$\w+[^;(){}]*[,)]", b" "),  # a promoted property
 )
@@ -40,7 +40,7 @@ LANGUAGES = (
         hoists=False,
         narrows_on_assignment=True,
         generator_class="Generator",
-        respelled=partial(without_stumbles, stumbles=_STUMBLES),
+        respelled=partial(apply_workarounds, workarounds=_WORKAROUNDS),
         quoted_type=_documented_type,
     ),
 )

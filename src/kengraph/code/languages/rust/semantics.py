@@ -128,7 +128,7 @@ class RustSemantics(Semantics):
                 own, earlier = operands
                 keeps_earlier = not self._names.holds(detail, Module(unit.path, unit)) and earlier.value().is_known
                 return earlier.value() if keeps_earlier else own.value()
-            case "twin":
+            case "conditional-import":
                 return self._names.conditional_import(detail, *operands)
             case "crate" | "super" | "mod" | "outside" | "macro":
                 modules = operands[0].value().of_kind(Module)

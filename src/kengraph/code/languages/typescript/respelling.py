@@ -11,7 +11,7 @@ from typing import Any
 _MAX_LOOKBEHIND = 4_000  # bytes, for the end of the line of code before a signature
 _NOT_CODE = frozenset({"comment", "string_fragment", "jsx_text", "regex_pattern"})
 # Each is a pattern and a filler, which is repeated to overwrite the pattern's first group.
-_STUMBLES = (
+_WORKAROUNDS = (
     (rb"[<,](?:\s|/\*[^\n]*?\*/|//[^\n]*\n)*(in out|in|out) +[\w$]+\s*(?:[=>]|(?=,)|extends\b)", b" "),  # variance
     (rb"\bfor (?:await )?\((?:await )?(using) ", b"const"),
     (rb"\bfor (?:await )?\((await) using ", b" "),
@@ -28,7 +28,7 @@ _STUMBLES = (
 
 
 def respelled(source: bytes, parser: Any) -> bytes:
-    found = [(match.span(1), filler) for pattern, filler in _STUMBLES for match in re.finditer(pattern, source)]
+    found = [(match.span(1), filler) for pattern, filler in _WORKAROUNDS for match in re.finditer(pattern, source)]
     if not found or not (root := parser.parse(source).root_node).has_error:
         return source
     changed = bytearray(source)

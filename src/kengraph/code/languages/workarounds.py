@@ -1,4 +1,4 @@
-"""For the languages whose grammar lacks some valid syntax: spell it in a way that the grammar reads. No byte moves."""
+"""Work around gaps in a grammar: rewrite valid syntax that it rejects into syntax that it parses, at equal length."""
 
 from __future__ import annotations
 
@@ -6,14 +6,14 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
-# A pattern, and what its first group becomes: a text that is repeated to the same length, or a function of the group.
-Stumble: TypeAlias = tuple[bytes, bytes | Callable[[bytes], bytes]]
+# A pattern, and what replaces its first group: a filler that is repeated to the same length, or a function of it.
+Workaround: TypeAlias = tuple[bytes, bytes | Callable[[bytes], bytes]]
 _NOT_CODE = ("comment", "string", "text", "regex")
 
 
-def without_stumbles(source: bytes, parser: Any, stumbles: Iterable[Stumble]) -> bytes:
+def apply_workarounds(source: bytes, parser: Any, workarounds: Iterable[Workaround]) -> bytes:
     """A source that parses is left as it is."""
-    found = [(match, filler) for pattern, filler in stumbles for match in re.finditer(pattern, source)]
+    found = [(match, filler) for pattern, filler in workarounds for match in re.finditer(pattern, source)]
     if not found or not (root := parser.parse(source).root_node).has_error:
         return source
     changed = bytearray(source)
