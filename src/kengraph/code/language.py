@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from kengraph.code.origin import Ecosystem
 
 
 @dataclass(frozen=True, eq=False)
 class Language:
     name: str  # as users see it, and their folder under `.kg/rules/`
-    package: str  # holds the rule files, `semantics.py` and `prelude/`
+    package: str  # holds the rule files, `semantics.py`, `ecosystem.py` and `prelude/`
     suffixes: tuple[str, ...]
     grammar: str  # `module:function` of its tree-sitter wheel
     declaration_suffixes: tuple[str, ...] = ()  # of files that only repeat what others define
@@ -56,6 +60,11 @@ class Language:
     def folder(self) -> Path:
         return Path(__file__).parent / "languages" / self.family
 
+    @property
+    def ecosystem(self) -> Ecosystem:
+        found: Ecosystem = import_module(f"{self.package}.ecosystem").ECOSYSTEM
+        return found
+
     def stub_files(self) -> list[Path]:
         """Declarations of the standard library's commonest types, written in the language."""
         return sorted(self.folder.glob("prelude/*.stub"))
@@ -65,4 +74,5 @@ class Language:
         return self.prelude_path(stub.stem.replace("+", "/"))
 
     def prelude_path(self, module: str) -> str:
+        """The key under which a prelude is extracted and stored. No file of a project can have this path."""
         return f"/{self.family}/{module}"

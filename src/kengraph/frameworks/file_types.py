@@ -9,8 +9,7 @@ from kengraph.code.language import Language
 from kengraph.code.languages import base_languages
 from kengraph.code.languages.scripts import may_be_script, script_suffix
 from kengraph.code.languages.unparsed import UNPARSED
-from kengraph.frameworks import all_frameworks
-from kengraph.model.paths import is_prelude
+from kengraph.frameworks import all_frameworks, preludes_for
 
 
 @cache
@@ -30,10 +29,15 @@ def _manifest_pattern() -> re.Pattern[str]:
     return re.compile("|".join(dict.fromkeys(filter(None, patterns))))
 
 
+@cache
+def prelude_languages() -> dict[str, Language]:
+    """The language of each prelude, by its path. That is the first language of its family."""
+    first = {language.family: language for language in reversed(base_languages())}
+    return {path: language for language in first.values() for path in preludes_for(language)}
+
+
 def language_of(path: str, content: bytes = b"") -> Language | None:
     """The content matters only for a script with no suffix."""
-    if is_prelude(path):
-        return next(language for language in all_languages() if path.startswith(language.prelude_path("")))
     return _by_suffix().get(_suffix_of(path, content))
 
 

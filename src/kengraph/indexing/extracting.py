@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from kengraph.code.language import Language
 from kengraph.frameworks import frameworks_for
-from kengraph.frameworks.file_types import language_of
+from kengraph.frameworks.file_types import language_of, prelude_languages
 from kengraph.indexing import codec
 from kengraph.indexing.extraction_messages import Reply, WorkerSetup
 from kengraph.model.rows import Extracted
@@ -47,7 +47,7 @@ class _Worker:
         if is_binary(content):
             return Reply(skipped="binary")
         try:
-            language = language_of(path, content)
+            language = prelude_languages().get(path) or language_of(path, content)
             return self._code(path, decode(content), language) if language else self._note(path, decode(content))
         except (RecursionError, MemoryError):
             return Reply(skipped="too deeply nested or too complex to read")
@@ -74,7 +74,7 @@ class _Worker:
         if is_minified(path, language.embedded_code(text) if language.embedded_code else text):
             return Reply(skipped="minified")
         try:
-            facts = self._extractor(language).extract(path, text)
+            facts = self._extractor(language).extract(path, text, with_user_rules=path not in prelude_languages())
         except TooDeepError as reason:
             return Reply(skipped=str(reason))
         except TsgError as error:

@@ -44,7 +44,9 @@ def link(
                 yield path, linked
         return
     texts = {path: text for path in paths if is_manifest(path) and (text := files.text(path)) is not None}
-    copy = _CopiedFacts(set(paths), files.all_interfaces(), texts, files.all_publishers(), settings, scripts)
+    copy = _CopiedFacts(
+        set(paths), files.all_interfaces(), files.all_preludes(), texts, files.all_publishers(), settings, scripts
+    )
     for path, outcome in WorkerPool(__name__, copy, Linked, jobs).run(work, _BATCH_BYTES):
         if isinstance(outcome, WorkerFailure):
             raise KenGraphError(
@@ -87,6 +89,10 @@ class _StoredFacts:
         stored = self._read(self._files.interface, path)
         return self._read(codec.decode_interface, stored) if stored else None
 
+    def prelude(self, path: str) -> Interface | None:
+        stored = self._read(self._files.prelude, path)
+        return self._read(codec.decode_interface, stored) if stored else None
+
     def text(self, path: str) -> str | None:
         return self._read(self._files.text, path)
 
@@ -107,6 +113,7 @@ class _StoredFacts:
 class _CopiedFacts(msgspec.Struct):
     paths: set[str]
     interfaces: dict[str, bytes]
+    preludes: dict[str, bytes]
     texts: dict[str, str]
     published: dict[str, list[str]]
     settings: Settings
@@ -114,6 +121,9 @@ class _CopiedFacts(msgspec.Struct):
 
     def interface(self, path: str) -> Interface | None:
         return codec.decode_interface(self.interfaces[path]) if path in self.interfaces else None
+
+    def prelude(self, path: str) -> Interface | None:
+        return codec.decode_interface(self.preludes[path]) if path in self.preludes else None
 
     def text(self, path: str) -> str | None:
         return self.texts.get(path)

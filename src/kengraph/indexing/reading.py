@@ -20,7 +20,6 @@ from kengraph.indexing.survey import Survey
 from kengraph.model.errors import KenGraphError, RuleError
 from kengraph.model.fingerprints import of_words
 from kengraph.model.graph import RECORDS_PATH
-from kengraph.model.paths import is_prelude
 from kengraph.model.rows import Extracted, edge_table, module_row
 from kengraph.notes.suffixes import is_read_marker
 from kengraph.notes.vaults import Vaults, find_vaults
@@ -48,6 +47,7 @@ class Reading:
         self._blob_ids: dict[str, str] = {}
         self._language_names: dict[str, str | None] = {}  # of the files that were read
         self._languages: set[Language] = set()  # of the files being extracted
+        self._preludes: set[str] = set()  # the paths of those that are stored or being extracted
         self._timed_out: list[str] = []
         self._done = 0  # how many of the possibly changed files are done
         self.known = files.states()  # the files' states before this update
@@ -92,7 +92,7 @@ class Reading:
         with closing(pool.run(self._jobs_for(maybe_changed), _BATCH_BYTES, prepare_linking)) as replies:
             for path, reply in replies:
                 outcome = self._outcome(path, reply)
-                if is_prelude(path):
+                if path in self._preludes:
                     assert not isinstance(outcome, str), f"the prelude {path} was skipped: {outcome}"
                     self._files.put_prelude(path, outcome.interface)
                     continue
@@ -120,21 +120,25 @@ class Reading:
         ]
 
     def _jobs_for(self, maybe_changed: list[str]) -> Iterator[limits.Job]:
-        preludes = self._files.preludes()
+        self._preludes = self._files.preludes()
         for path in maybe_changed:
             content = self._read_if_changed(path)
             language = language_of(path, content or b"")
             if content is not None and (language or self.vaults.format_of(path)):
                 if language and language not in self._languages:
                     self._languages.add(language)
-                    missing = {name: stubs for name, stubs in preludes_for(language).items() if name not in preludes}
-                    preludes.update(missing)
-                    yield from ((name, b"".join(map(Path.read_bytes, stubs))) for name, stubs in missing.items())
+                    yield from self._prelude_jobs(language)
                 yield path, content
                 continue
             self._done += 1
             if content is not None:
                 self._store_unparsed(path, content)
+
+    def _prelude_jobs(self, language: Language) -> Iterator[limits.Job]:
+        for path, stubs in preludes_for(language).items():
+            if path not in self._preludes:
+                self._preludes.add(path)
+                yield path, b"".join(map(Path.read_bytes, stubs))
 
     def _read_if_changed(self, path: str) -> bytes | None:
         try:

@@ -7,7 +7,6 @@ import zlib
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from kengraph.model.paths import is_prelude
 from kengraph.model.rows import Linked
 from kengraph.store import schema
 from kengraph.store.database import LISTED, Database, listed
@@ -139,10 +138,12 @@ class Files:
         return self._db.execute("SELECT digest, hashes FROM dependency_groups ORDER BY rowid")
 
     def interface(self, path: str) -> bytes | None:
-        in_file = "SELECT interface FROM files JOIN facts ON file = key WHERE path = ?"
-        found: bytes | None = self._db.value(
-            "SELECT interface FROM preludes WHERE path = ?" if is_prelude(path) else in_file, (path,)
-        )
+        sql = "SELECT interface FROM files JOIN facts ON file = key WHERE path = ?"
+        found: bytes | None = self._db.value(sql, (path,))
+        return found
+
+    def prelude(self, path: str) -> bytes | None:
+        found: bytes | None = self._db.value("SELECT interface FROM preludes WHERE path = ?", (path,))
         return found
 
     def references(self, file: int) -> bytes:
@@ -158,9 +159,12 @@ class Files:
         return [path for (path,) in self._db.execute(sql, (name,))]
 
     def all_interfaces(self) -> dict[str, bytes]:
-        """Return the interface of each code file and prelude, by path."""
-        in_files = "SELECT path, interface FROM files JOIN facts ON file = key WHERE vault IS NULL"
-        return dict(self._db.execute(f"{in_files} UNION ALL SELECT path, interface FROM preludes"))
+        """Return the interface of each code file, by path."""
+        sql = "SELECT path, interface FROM files JOIN facts ON file = key WHERE vault IS NULL"
+        return dict(self._db.execute(sql))
+
+    def all_preludes(self) -> dict[str, bytes]:
+        return dict(self._db.execute("SELECT path, interface FROM preludes"))
 
     def all_publishers(self) -> dict[str, list[str]]:
         """Return the code files that publish each name."""

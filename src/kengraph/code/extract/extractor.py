@@ -25,7 +25,6 @@ from kengraph.code.facts import TOP_LEVEL, Interface, Reference
 from kengraph.code.framework import Framework
 from kengraph.code.language import Language
 from kengraph.model.fingerprints import of_words
-from kengraph.model.paths import is_prelude
 from kengraph.model.rows import NodeRow, module_row
 from kengraph.tsg import Graph, Program, TrustedProgram
 
@@ -55,7 +54,7 @@ class Extractor:
         self._own_rules = TrustedProgram(grammar, own_rules, functions, PLAIN_KINDS, KINDS)
         self._user_rules = Program(grammar, user_rules)
 
-    def extract(self, path: str, text: str) -> FileFacts:
+    def extract(self, path: str, text: str, with_user_rules: bool = True) -> FileFacts:
         language = self._language
         written = (language.embedded_code(text) if language.embedded_code else text).encode()
         parsed = self._parse(written)
@@ -70,7 +69,7 @@ class Extractor:
             fingerprints.keep_version_1_of(self._fingerprints(*unrepaired))
         variables = {"FILE_PATH": path, "VOCABULARY_VERSION": VOCABULARY_VERSION}
         graph = self._own_rules.run(root, variables | self._rule_patterns)
-        users_graph = Graph() if is_prelude(path) else self._user_rules.run(root, variables)
+        users_graph = self._user_rules.run(root, variables) if with_user_rules else Graph()
         graph.scoped["expr"].update(graph.scoped["instead"])
         facts = facts_by_kind(graph)
 

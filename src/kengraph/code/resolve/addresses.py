@@ -19,7 +19,7 @@ def declaration_named(atom: Atom) -> Declaration | None:
 
 
 def address_of(declaration: Declaration) -> Address:
-    if declaration.unit.is_prelude:
+    if declaration.is_external:
         kind = "class" if declaration.kind in TYPE_KINDS else "function"
         return None, fileless_id(kind, external_name(declaration))
     return declaration.unit.path, declaration.key
@@ -27,12 +27,12 @@ def address_of(declaration: Declaration) -> Address:
 
 def project_address(declaration: Declaration | None) -> Address | None:
     """Return the address of a declaration, or None if it has no node in the project."""
-    if declaration is None or declaration.unit.is_prelude or declaration.has(Flag.NODELESS):
+    if declaration is None or declaration.is_external or declaration.has(Flag.NODELESS):
         return None
     return declaration.unit.path, declaration.key
 
 
 def module_address(atom: Atom) -> Address | None:
-    if type(atom) is External or (type(atom) is Module and atom.unit and atom.unit.is_prelude):
+    if type(atom) is External or (type(atom) is Module and atom.unit and atom.unit.is_external):
         return None, fileless_id("module", atom.name)
     return (atom.path, atom.scope) if type(atom) is Module and atom.unit else None

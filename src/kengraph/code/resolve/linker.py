@@ -134,7 +134,7 @@ class _FileLinker:
         else:
             meaning = self._semantics.completed(self._unit, self._evaluation.meaning(reference.target))
             for atom in _preferring_types(meaning) if kind is ReferenceKind.TYPE_REF else meaning.options:
-                if (declaration := declaration_named(atom)) and not declaration.unit.is_prelude:
+                if (declaration := declaration_named(atom)) and not declaration.is_external:
                     receiver = dispatches_on(atom) if type(atom) is Function else None
                     yield _Target(address_of(declaration), kind.value, meaning.inferred, project_address(receiver))
 
@@ -168,7 +168,7 @@ class _FileLinker:
 
     def _constructed(self, type_: Type, reference: Reference, inferred: bool, is_named: bool) -> Iterator[_Target]:
         own = class_of(type_)
-        if own is None or own.unit.is_prelude:
+        if own is None or own.is_external:
             if self._semantics.calling_a_type_constructs:
                 for instance in self._resolver.members.instances_behind(type_):
                     yield _Target((None, fileless_id("class", external_name(instance.of))), "calls", inferred)
@@ -178,7 +178,7 @@ class _FileLinker:
         if is_named:
             yield _Target(address_of(own), "references", inferred)
         if self._semantics.calling_a_type_constructs:
-            constructors = [f for f in self._resolver.calls.constructors(type_) if not f.declaration.unit.is_prelude]
+            constructors = [f for f in self._resolver.calls.constructors(type_) if not f.declaration.is_external]
             inferred = inferred or self._resolver.calls.is_constructor_inferred(type_)
             called = [t._replace(receiver=None) for t in self._chosen(constructors, reference, inferred)]
             yield from called or [_Target(address_of(own), "calls", inferred)]
@@ -223,7 +223,7 @@ class _FileLinker:
         if not operands:
             return
         module, named = (self._evaluation.meaning(operand) for operand in operands)
-        declarations = [d for atom in named.options if (d := declaration_named(atom)) and not d.unit.is_prelude]
+        declarations = [d for atom in named.options if (d := declaration_named(atom)) and not d.is_external]
         for declaration in declarations:
             yield (path, str(reference.source)), _Target(address_of(declaration), "references", False)
         modules = [m for m in map(module_address, named.of_kind(Module)) if m] or map(module_address, module.options)

@@ -100,7 +100,7 @@ class Members:
         if type(atom) is External or (type(atom) is Namespace and self._semantics.namespaces_are_open):
             owners, is_inherited = [atom.name], False
         elif type(atom) is Module:
-            owners, is_inherited = [atom.name] if atom.unit and atom.unit.is_prelude else [], False
+            owners, is_inherited = [atom.name] if atom.unit and atom.unit.is_external else [], False
         else:
             instances = self.instances_behind(atom)
             external = [of for instance in instances for of in self._nearest_external_types(instance.of)]
@@ -112,7 +112,7 @@ class Members:
     @memoised(())
     def _nearest_external_types(self, of: Declaration | External) -> tuple[Declaration | External, ...]:
         """Return the first external type on each of a type's inheritance chains."""
-        if type(of) is not Declaration or of.unit.is_prelude:
+        if type(of) is not Declaration or of.is_external:
             return (of,) if of == UNKNOWN_BASE or not self._semantics.is_marker(external_name(of)) else ()
         return tuple(
             {external: None for base in self._hierarchy.bases(of) for external in self._nearest_external_types(base.of)}
@@ -122,12 +122,12 @@ class Members:
 def external_name(of: Declaration | External) -> str:
     if isinstance(of, External):
         return of.name
-    return f"{of.unit.path.split('/', 2)[-1]}.{of.key.partition('(')[0].partition('~')[0]}"
+    return f"{of.unit.prelude_module}.{of.key.partition('(')[0].partition('~')[0]}"
 
 
-def outside_name(atom: Atom) -> str:
+def external_class_name(atom: Atom) -> str:
     """Of an instance's class, if that lies outside the project."""
-    return external_name(atom.of) if type(atom) is Instance and atom.of.is_outside else ""
+    return external_name(atom.of) if type(atom) is Instance and atom.of.is_external else ""
 
 
 def _with_receiver(declarations: Value, receiver: Atom) -> Value:

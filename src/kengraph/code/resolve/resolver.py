@@ -137,7 +137,7 @@ class Resolver:
 
     @memoised(None)
     def prelude(self, module: str) -> Unit | None:
-        return self.workspace.unit(self.language.prelude_path(module))
+        return self.workspace.prelude(self.language, module)
 
     def in_prelude(self, module: str, name: str) -> Value | None:
         unit = self.prelude(module)

@@ -1,4 +1,4 @@
-"""What rules cannot know about a language. Each language overrides the few parts in which it differs."""
+"""The parts of a language that its rules cannot express. Each language overrides those in which it differs."""
 
 from __future__ import annotations
 
@@ -35,14 +35,14 @@ class Semantics:
     tuple_class = "tuple"
     constructor_names: tuple[str, ...] = ()
     inherits_constructors = True
-    calling_a_type_constructs = True  # and does not merely convert
+    calling_a_type_constructs = True  # if False, calling a type is a conversion
     call_method = "\0call"
     index_method = "\0index"
-    element_methods: tuple[str, ...] = ("\0element",)  # called in turn, they yield an item of a collection
+    element_methods: tuple[str, ...] = ("\0element",)  # calling these in turn yields an item of a collection
     has_overloads = False  # functions of one name are told apart by their arguments
-    inherits_overloads = False  # and those of a base stay visible
+    inherits_overloads = False  # a base's overloads stay visible in a subclass
     has_extensions = False  # members can be declared outside their type
-    namespaces_are_open = True  # a library can add to one that the project declares
+    namespaces_are_open = True  # a library can add members to a namespace that the project declares
 
     def __init__(self, resolver: Resolver) -> None:
         self.resolver = resolver
@@ -52,7 +52,7 @@ class Semantics:
     # Files and names
 
     def module_name(self, unit: Unit) -> str:
-        """The start of the full names of a file's definitions."""
+        """Return the prefix of the full names of a file's definitions."""
         return paths.without_suffix(unit.path).replace("/", ".")
 
     def is_active(self, unit: Unit) -> bool:
@@ -63,7 +63,7 @@ class Semantics:
         return self.external(module)
 
     def global_name(self, unit: Unit, name: str) -> Value:
-        """A name that no scope of the file binds."""
+        """Resolve a name that no scope of the file binds."""
         return self.resolver.in_prelude(self.main_prelude, name) or UNKNOWN
 
     def module_member(self, module: Module, name: str) -> Value | None:
@@ -80,30 +80,33 @@ class Semantics:
         return one(Namespace(inner)) if self.resolver.has_namespace(inner) else None
 
     def taken_in(self, unit: Unit, scope: str, name: str) -> Value | None:
-        """A name that a scope has through a star import."""
+        """Resolve a name that a scope gets through a star import."""
         for container in unit.opened(scope):
             if found := self.opened_member(unit, self.resolver.evaluate(unit, container), name):
                 return found
         return None
 
     def opened_member(self, unit: Unit, container: Value, name: str) -> Value | None:
-        """A plain name, looked for in something that a scope of `unit` has opened."""
+        """Look up an unqualified name in a container that a scope of `unit` has opened."""
         return self.resolver.members.find_in(container, name)
 
     def implementation_of(self, declaration: Declaration) -> Declaration:
-        """The definition that a mere declaration, as in a stub file, stands for."""
+        """Return the definition behind a bodiless declaration, such as one in a stub file."""
         return declaration
 
     def completed(self, unit: Unit, meaning: Value) -> Value:
-        """What an edge from `unit` points at, once overloads are chosen: for a prototype, a body in another file."""
+        """Return the target of an edge from `unit`, once overloads are chosen: for a prototype, its definition."""
         return meaning
 
     def other_parts(self, declaration: Declaration) -> Iterable[Declaration]:
-        """Where a type is declared in parts: those that `implementation_of` leads here. They add members and bases."""
+        """Return the other parts of a partial type, which add members and bases.
+
+        `implementation_of` maps each of them to this declaration.
+        """
         return ()
 
     def stub_of(self, declaration: Declaration) -> Declaration | None:
-        """The reverse: where an untyped definition's types are declared."""
+        """Return the declaration that has the types of an untyped definition: the reverse of `implementation_of`."""
         return None
 
     def files_of(self, namespace: Namespace) -> Iterable[Unit]:
@@ -111,14 +114,14 @@ class Semantics:
         return ()
 
     def merged(self, declarations: Value) -> Value:
-        """Same-named declarations from several places, such as a prototype and its body."""
+        """Merge declarations of one name from several places, such as a prototype and its body."""
         return declarations
 
     def special(self, unit: Unit, what: str, detail: str, operands: list[Argument]) -> Value:
         """The value of a `(special ...)` term of the language's rules."""
         return UNKNOWN
 
-    # What lies outside the project
+    # External names
 
     def external(self, name: str) -> Value:
         return one(External(name))
@@ -129,7 +132,7 @@ class Semantics:
         return last[:1].isupper() and not last.isupper()
 
     def is_marker(self, name: str) -> bool:
-        """Whether an external base gives a class no members worth the name."""
+        """Whether an external base is a marker that adds no useful members."""
         return False
 
     def external_instance(self, type_: External) -> Value:
@@ -145,7 +148,7 @@ class Semantics:
         return ()
 
     def further_bases(self, of: Declaration) -> Iterable[Instance]:
-        """Those that a type has beside the ones it names, such as other declarations that merge with it."""
+        """Return the bases that a type has without naming them, such as declarations that merge with it."""
         return ()
 
     def lists_type_parameters(self, base: Instance) -> bool:
@@ -153,7 +156,7 @@ class Semantics:
         return False
 
     def linearize(self, lines: list[list[Instance]]) -> list[Instance]:
-        """Merge the ancestries of a type's bases: depth first, and a shared ancestor after all its heirs."""
+        """Merge the inheritance chains of a type's bases: depth first, and a shared ancestor after its subclasses."""
         last = {ancestor.of: ancestor for line in reversed(lines) for ancestor in reversed(line)}
         return list(reversed(last.values()))
 
@@ -161,7 +164,7 @@ class Semantics:
         return members
 
     def delegates(self, atom: Atom) -> Iterable[Atom]:
-        """Where to look for a member that a value lacks, as a smart pointer does."""
+        """Return where to look for a member that a value lacks, such as the target of a smart pointer."""
         return ()
 
     def missing_member(self, atom: Atom, name: str) -> Value | None:
@@ -176,18 +179,18 @@ class Semantics:
         return value
 
     def index(self, atom: Atom, subscripts: list[Argument], constant: str) -> Value | None:
-        """None leaves the subscript to the usual rules."""
+        """Evaluate a subscript, or return None to apply the usual rules."""
         return None
 
     def pick(self, atom: Atom, position: int) -> Value:
-        """An item of something unpacked that is no tuple."""
+        """Return one item from unpacking a value that is not a tuple."""
         return self.resolver.element(one(atom))
 
     def call_operator(self, atom: Atom) -> Value | None:
         return self.resolver.members.find(atom, self.call_method)
 
     def is_no_call(self, callee: Value) -> bool:
-        """Whether a site that reaches nothing only looks like a call, and so is not unresolved."""
+        """Whether a call site with no target only looks like a call, and so should not count as unresolved."""
         return not self.calling_a_type_constructs and bool(callee.of_kind(Type))
 
     def structural_arguments(self, pattern: Instance, atom: Atom) -> tuple[Value, ...] | None:
@@ -195,11 +198,11 @@ class Semantics:
         return None
 
     def can_override(self, method: Declaration, inherited: Function) -> bool:
-        """Whether a method takes the place of one of its name in a base, and does not merely hide it."""
+        """Whether a method overrides an inherited one of the same name, and does not merely hide it."""
         return True
 
     def overridden(self, method: Declaration) -> Iterable[Declaration]:
-        """The nearest method of the same name, and the same parameters where that matters, behind each base."""
+        """For each base, yield the nearest method with the same name and, with overloads, the same parameters."""
         hierarchy, erased_parameters = self.resolver.hierarchy, self.resolver.calls.overloads.erased_parameters
         holder, owner = method.owner, hierarchy.owner_of(method)
         stated = hierarchy.written_bases(holder) if holder and holder.kind == "extension" else ()
@@ -214,13 +217,13 @@ class Semantics:
             yield from (function.declaration for function in inherited)
 
     def implied_edges(self, declaration: Declaration) -> Iterable[tuple[Declaration, str, Declaration]]:
-        """Edges that nothing in the source spells out, as (source, kind, target), for a definition of the file."""
+        """Return the edges that a definition implies without the source naming them, as (source, kind, target)."""
         return ()
 
     # Choosing an overload
 
     def overloads(self) -> Overloads:
-        """A language whose rules are not a matter of costs returns a subclass."""
+        """A language that does not rank overloads by cost returns a subclass."""
         return Overloads(self.resolver)
 
     def is_top_type(self, of: Declaration | External) -> bool:
@@ -233,7 +236,7 @@ class Semantics:
         return MAYBE_COST
 
     def may_be_the_same(self, offered: Instance, wanted: Instance) -> bool:
-        """As type arguments."""
+        """Whether two type arguments may be the same type."""
         return self.resolver.calls.overloads.conversion(offered, wanted) is not None
 
     def callback_cost(self, offered: Closure, needed: Closure) -> int | None:

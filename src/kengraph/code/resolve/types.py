@@ -120,7 +120,7 @@ class Types:
             same = [d for d in declared.of_kind(Instance) if type(atom) is Instance and d.of == atom.of]
             if same or (atom in declared.options and type(atom) is not Unknown):
                 return Value(tuple(same) or (atom,))
-            if (own and not own.unit.is_prelude) or type(atom) is Function or not declared.is_known:
+            if (own and not own.is_external) or type(atom) is Function or not declared.is_known:
                 return Value((atom,), value.inferred)
             return declared
 

@@ -59,7 +59,7 @@ class External(_Frozen, frozen=True):
     name: str
     # Shared with `Declaration`, so that callers can treat the two alike.
     kind: ClassVar[str] = ""
-    is_outside: ClassVar[bool] = True
+    is_external: ClassVar[bool] = True
 
 
 class Module(_Frozen, frozen=True):
@@ -250,4 +250,4 @@ def declaration_of(atom: Atom) -> Declaration | None:
 
 def is_builtin(declaration: Declaration | None, *names: str) -> bool:
     """Whether it is a prelude's, and has one of these names."""
-    return declaration is not None and declaration.unit.is_prelude and declaration.name in names
+    return declaration is not None and declaration.is_external and declaration.name in names

@@ -9,6 +9,8 @@ from typing import Protocol
 
 from kengraph.code.facts import OPENED, UNKNOWN_EXPR, Interface, Op, Parameter, Symbol
 from kengraph.code.flags import BaseFlag, BaseTag
+from kengraph.code.language import Language
+from kengraph.code.origin import PROJECT, Origin, OriginKind
 from kengraph.code.resolve import dependencies
 from kengraph.code.resolve.memo import Memo
 from kengraph.model import paths
@@ -22,6 +24,8 @@ class FactSource(Protocol):
 
     def interface(self, path: str) -> Interface | None: ...
 
+    def prelude(self, path: str) -> Interface | None: ...
+
     def text(self, path: str) -> str | None: ...
 
     def publishers(self, name: str) -> list[str]:
@@ -33,11 +37,22 @@ class FactSource(Protocol):
 class Unit:
     """One file's interface."""
 
-    __slots__ = ("_declarations", "_interface", "_memo", "expressions", "is_prelude", "path")
+    __slots__ = (
+        "_declarations",
+        "_interface",
+        "_memo",
+        "expressions",
+        "is_external",
+        "origin",
+        "path",
+        "prelude_module",
+    )
 
-    def __init__(self, path: str, interface: Interface, memo: Memo) -> None:
+    def __init__(self, path: str, interface: Interface, memo: Memo, origin: Origin, prelude_module: str = "") -> None:
         self.path = path
-        self.is_prelude = paths.is_prelude(path)
+        self.origin = origin
+        self.is_external = origin.kind is not OriginKind.PROJECT
+        self.prelude_module = prelude_module  # the module that it declares, if it is a prelude
         self.expressions = interface.expressions
         self._interface = interface
         self._memo = memo
@@ -117,9 +132,8 @@ class Declaration:
         return None
 
     @property
-    def is_outside(self) -> bool:
-        """Of the project."""
-        return self.unit.is_prelude
+    def is_external(self) -> bool:
+        return self.unit.is_external
 
     @property
     def parameters(self) -> tuple[Parameter, ...]:
@@ -145,14 +159,25 @@ class Workspace:
         self._source = source
         self._paths = source.paths
         self._units: dict[str, Unit | None] = {}
+        self._preludes: dict[str, Unit | None] = {}
 
     def unit(self, path: str) -> Unit | None:
         """None if there is no such file, or if it was skipped."""
         self.memo.depend(dependencies.on_path(path))
         if path not in self._units:
             interface = self._source.interface(path)
-            self._units[path] = Unit(path, interface, self.memo) if interface else None
+            self._units[path] = Unit(path, interface, self.memo, PROJECT) if interface else None
         return self._units[path]
+
+    def prelude(self, language: Language, module: str) -> Unit | None:
+        """None if the language has no prelude for that module."""
+        path = language.prelude_path(module)
+        self.memo.depend(dependencies.on_path(path))
+        if path not in self._preludes:
+            interface = self._source.prelude(path)
+            origin = language.ecosystem.origin_of(module)
+            self._preludes[path] = Unit(path, interface, self.memo, origin, module) if interface else None
+        return self._preludes[path]
 
     def has_file(self, path: str) -> bool:
         self.memo.spend(1)  # a manifest can list any number of places to try

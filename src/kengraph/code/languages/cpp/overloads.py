@@ -175,7 +175,7 @@ class CppOverloads(Overloads):
         own = class_of(wanted)
         if own is None or pointee(wanted):
             return None
-        if own.unit.is_prelude:
+        if own.is_external:
             if own.name in ("string", "string_view"):
                 is_text = pointee(atom) is not None or atom.of.name in ("string", "string_view")
                 return _CONSTRUCTOR_COST if is_text else None

@@ -77,7 +77,7 @@ class CppSemantics(Semantics):
 
     def opened_member(self, unit: Unit, container: Value, name: str) -> Value | None:
         match container.options:
-            case [Namespace()] if unit.is_prelude:
+            case [Namespace()] if unit.is_external:
                 return self.resolver.bound(unit, TOP_LEVEL, name)
             case [Namespace(namespace)] | [Module(name=namespace)]:
                 return self._names.member(unit, namespace, name)
@@ -153,7 +153,7 @@ class CppSemantics(Semantics):
         if not is_free and (ordinary.is_known or self.resolver.members.find_in(own.value(), name)):
             return NOTHING
         atoms = [inner for atom in arguments.value().options for inner in (pointee(atom) or one(atom)).options]
-        spaces = [of.tag(CppTag.NAMESPACE) for of in map(class_of, atoms) if of and not of.unit.is_prelude]
+        spaces = [of.tag(CppTag.NAMESPACE) for of in map(class_of, atoms) if of and not of.is_external]
         found = [self._names.member(unit, space, name) for space in spaces if space]
         return Value(tuple(function for value in found if value for function in value.of_kind(Function)))
 
@@ -187,7 +187,7 @@ class CppSemantics(Semantics):
         """The class whose constructor a declaration, an initialiser or a `new` runs; nothing if there is none."""
         type_ = atom if type(atom) is Type else Type(atom)
         own = class_of(type_)
-        if own is None or own.unit.is_prelude or own.kind == "enum":
+        if own is None or own.is_external or own.kind == "enum":
             return UNKNOWN if is_written and own is None and not arithmetic_type_name(type_.of) else NOTHING
         return one(type_) if is_written or self.resolver.calls.constructors(type_) else NOTHING
 
@@ -198,7 +198,7 @@ class CppSemantics(Semantics):
         if constant != "template":
             return UNKNOWN if type(atom) is Type else pointee(atom)
         own = class_of(atom) if type(atom) is Type else None
-        if own and not own.unit.is_prelude and self._names.publishers(specialised_key(own.name)):
+        if own and not own.is_external and self._names.publishers(specialised_key(own.name)):
             # Which specialisation it means is not worked out.
             arguments = [option for subscript in subscripts for option in subscript.value().options]
             if not all(type(option) is Type and type(option.of) is TypeParameter for option in arguments):
@@ -222,7 +222,7 @@ class CppSemantics(Semantics):
         for instance in self.resolver.members.instances_behind(atom):
             for ancestor in self.resolver.hierarchy.views(instance):
                 own = class_of(ancestor)
-                if own and own.name == spelling(name) and not own.unit.is_prelude and not own.has(Flag.NODELESS):
+                if own and own.name == spelling(name) and not own.is_external and not own.has(Flag.NODELESS):
                     return one(Type(ancestor))
         return None
 

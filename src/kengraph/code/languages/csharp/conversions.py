@@ -50,7 +50,7 @@ _MAX_DEPTH = 8
 
 def prelude_class_name(atom: Atom | None) -> str:
     """The class's name for an instance of a prelude class, and otherwise empty."""
-    if type(atom) is Instance and type(atom.of) is Declaration and atom.of.unit.is_prelude:
+    if type(atom) is Instance and type(atom.of) is Declaration and atom.of.is_external:
         return spelling(atom.of.name)
     return ""
 
@@ -72,7 +72,7 @@ def is_value_type(atom: Atom | None) -> bool:
 def is_external_class(of: Declaration | External) -> bool:
     """Object does not count. An interface that no prelude declares is recognised by its name, as `IFormattable` is."""
     if isinstance(of, Declaration):
-        return of.unit.is_prelude and of.kind != "interface" and of.key != "Object"
+        return of.is_external and of.kind != "interface" and of.key != "Object"
     name = of.name.rpartition(".")[2]
     return not (name[:1] == "I" and name[1:2].isupper())
 
@@ -214,7 +214,7 @@ class Conversions:
             )
         if any(found.of == UNKNOWN_BASE for found in ancestors):
             return Fit.MAYBE
-        if not needed.of.is_outside:
+        if not needed.of.is_external:
             return Fit.NO  # nothing outside the project inherits from what is inside
         if type(needed.of) is Declaration:
             external = [found for found in ancestors if type(found.of) is External and found.of != TUPLE]
@@ -227,7 +227,7 @@ class Conversions:
             elif needed.of.kind == "class":
                 external = [found for found in external if is_external_class(found.of)]
             return Fit.MAYBE if external else Fit.NO
-        is_closed = all(prelude_class_name(found) == "Object" or not found.of.is_outside for found in ancestors)
+        is_closed = all(prelude_class_name(found) == "Object" or not found.of.is_external for found in ancestors)
         return Fit.NO if is_closed else Fit.MAYBE
 
     def _is_implemented_twice(self, ancestors: list[Instance], interface: Instance) -> bool:

@@ -43,14 +43,14 @@ class Inheritance:
                 kept.append(atom)
                 continue
             method, owner = atom.declaration, atom.declaration.owner
-            if is_class and owner and owner.kind == "interface" and not owner.unit.is_prelude:
+            if is_class and owner and owner.kind == "interface" and not owner.is_external:
                 continue  # reached only through the interface
             is_static = method.has(Flag.STATIC) or owner is None
             if method.has(Flag.PROPERTY):
                 return Value(tuple(kept) or (Function(method, receiver.of if type(receiver) is Type else receiver),))
             if is_static and type(receiver) is not Type:
                 atom = Function(method, Type(receiver.receiver if type(receiver) is Super else receiver))
-            elif not is_static and type(receiver) is Type and not method.unit.is_prelude:
+            elif not is_static and type(receiver) is Type and not method.is_external:
                 continue
             hiding = next((f for f in kept if type(f) is Function and self._hides(f, atom)), None)
             if hiding is None:

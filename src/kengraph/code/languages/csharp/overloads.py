@@ -49,7 +49,7 @@ class CSharpOverloads(Overloads):
 
     def choose(self, functions: list[Function], arguments: list[Argument]) -> list[Candidate]:
         matches = [match for function in functions for match in self._matches(Candidate(function, 0), arguments)]
-        if not matches and all(function.declaration.unit.is_prelude for function in functions):
+        if not matches and all(function.declaration.is_external for function in functions):
             return [Candidate(function, 0) for function in functions]  # the prelude lists only some overloads
         best = self.unbeaten(matches, self._beats)
         return list({match.candidate: None for match in best or matches})
@@ -223,5 +223,5 @@ def _tie_breakers(match: _Match) -> tuple[int, ...]:
         -len(match.candidate.parameters) if match.is_expanded else 0,
         match.uses_defaults,
         -sum(type(atom) is not TypeParameter for atom in atoms),
-        match.declaration.unit.is_prelude,
+        match.declaration.is_external,
     )

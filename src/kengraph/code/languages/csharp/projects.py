@@ -25,7 +25,7 @@ class Projects:
         self._workspace = workspace
 
     def of(self, unit: Unit) -> str | None:
-        return None if unit.is_prelude else self._project_of_folder(paths.parent(unit.path))
+        return None if unit.is_external else self._project_of_folder(paths.parent(unit.path))
 
     def distance(self, viewer: Unit, other: Unit) -> int | None:
         """0 in the same project, 1 in a referenced project, 2 if unknown; None if `other` is not visible."""

@@ -133,7 +133,7 @@ class Scopes:
 
     def outside(self, unit: Unit, name: str) -> Value:
         """A name that the project does not declare: a standard type, or else an external one, named as written."""
-        modules = [stub.stem for stub in self._resolver.language.stub_files()] if unit.is_prelude else ()
+        modules = [stub.stem for stub in self._resolver.language.stub_files()] if unit.is_external else ()
         if found := next(
             filter(None, (self.type_in(module, name, unit) for module in modules or IMPLICIT_USINGS)), None
         ):

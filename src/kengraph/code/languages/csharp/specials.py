@@ -96,7 +96,7 @@ class Specials:
         if type(atom) is not Function or is_read(atom):
             return False
         method, owner = atom.declaration, atom.declaration.owner
-        if method.unit is unit or method.unit.is_prelude or owner is None or owner.kind == "interface":
+        if method.unit is unit or method.is_external or owner is None or owner.kind == "interface":
             return True
         is_not_private = method.has_any(*_ACCESSIBLE)
         return is_not_private or any(part.unit is unit for part in self._semantics.scopes.parts(owner))
@@ -130,7 +130,7 @@ class Specials:
     def _may_have_external_members(self, receiver: Atom) -> bool:
         """An external base class may add members. An external interface adds none to a class of the project."""
         own = class_of(receiver)
-        if own is None or own.unit.is_prelude or own.kind == "interface":
+        if own is None or own.is_external or own.kind == "interface":
             return True
         return any(is_external_class(found.of) for found in self._resolver.hierarchy.ancestors(own))
 

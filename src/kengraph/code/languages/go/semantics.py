@@ -73,7 +73,7 @@ class GoSemantics(Semantics):
         return lines.texts if lines else []
 
     def import_module(self, unit: Unit, module: str) -> Value:
-        package = None if unit.is_prelude else self._packages.imported(unit, module)
+        package = None if unit.is_external else self._packages.imported(unit, module)
         return one(package) if package else self.external(module)
 
     @memoised(())

@@ -7,7 +7,7 @@ from kengraph.code.flags import Flag
 from kengraph.code.languages.java.conversions import OBJECT
 from kengraph.code.languages.java.overloads import needs_receiver
 from kengraph.code.resolve.evaluation import given
-from kengraph.code.resolve.members import outside_name
+from kengraph.code.resolve.members import external_class_name
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.overloads import Candidate
 from kengraph.code.resolve.resolver import Resolver
@@ -75,7 +75,9 @@ class Callbacks:
             for parameter, value in zip(self._resolver.calls.parameters(atom.declaration, 0), values, strict=False):
                 self._resolver.types.unify(parameter, value, from_arguments)
             self._resolver.types.unify(self._resolver.result(atom.declaration, 0), expected, known)
-            known = {n: v for n, v in known.items() if n not in from_arguments and outside_name(only(v)) != OBJECT}
+            known = {
+                n: v for n, v in known.items() if n not in from_arguments and external_class_name(only(v)) != OBJECT
+            }
             return Function(atom.declaration, atom.receiver, type_arguments(atom.declaration, known))
 
         return Value(tuple(map(with_type_arguments, callee.options)), callee.inferred)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from kengraph.code.languages.java.flags import JavaFlag
-from kengraph.code.resolve.members import outside_name
+from kengraph.code.resolve.members import external_class_name
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.overloads import Fit
 from kengraph.code.resolve.resolver import Resolver
@@ -49,7 +49,7 @@ class Conversions:
 
     def is_subtype(self, offered: Atom, wanted: Atom, depth: int = 0) -> Fit:
         """Type arguments are ignored, since overloads cannot differ in them alone. An int counts as a long."""
-        have, need = outside_name(offered), outside_name(wanted)
+        have, need = external_class_name(offered), external_class_name(wanted)
         if need == OBJECT:
             return Fit.NO if have in PRIMITIVES else Fit.YES
         if type(offered) is TypeParameter and depth < _MAX_NESTING:
@@ -66,7 +66,7 @@ class Conversions:
             return Fit.YES if have == need or _widens(have, need) else Fit.NO
         if have == need == ARRAY:
             items = item_of(offered), item_of(wanted)
-            if all(outside_name(item) in PRIMITIVES for item in items):
+            if all(external_class_name(item) in PRIMITIVES for item in items):
                 return Fit.YES if items[0] == items[1] else Fit.NO
             return self.is_subtype(*items, depth + 1)
         if ARRAY in (have, need):
@@ -78,11 +78,11 @@ class Conversions:
         lineage = [Instance(subclass), *self._resolver.hierarchy.ancestors(subclass)]
         if any(is_same_class(ancestor.of, base) for ancestor in lineage):
             return Fit.YES
-        need = outside_name(Instance(base))
+        need = external_class_name(Instance(base))
         if isinstance(base, Declaration) and (not need or base.has(JavaFlag.FINAL)):
             return Fit.NO
         for ancestor in lineage:
-            have = outside_name(ancestor)
+            have = external_class_name(ancestor)
             has_unknown_ancestors = type(ancestor.of) is External or (have and _UNLISTED_ANCESTORS.fullmatch(need))
             jdk_extends_library = have.startswith(_PLATFORM) and need[:1].islower() and not need.startswith(_PLATFORM)
             if has_unknown_ancestors and have not in MARKERS and not jdk_extends_library:
@@ -91,14 +91,14 @@ class Conversions:
 
     def with_boxing(self, offered: Atom, wanted: Atom) -> Fit:
         """Whether a value fits once it is boxed or unboxed."""
-        if box := PRIMITIVES.get(outside_name(offered)):
+        if box := PRIMITIVES.get(external_class_name(offered)):
             return self.is_subtype(self.builtin(box), wanted)
-        names = map(outside_name, self._resolver.members.instances_behind(offered))
+        names = map(external_class_name, self._resolver.members.instances_behind(offered))
         primitive = next((BOXES[name] for name in names if name in BOXES), None)
         return self.is_subtype(self.builtin(primitive), wanted) if primitive else Fit.NO
 
     def operator_result(self, operator: str, sides: list[Value]) -> Value:
-        names = [BOXES.get(name, name) for name in map(outside_name, map(only, sides))]
+        names = [BOXES.get(name, name) for name in map(external_class_name, map(only, sides))]
         if operator == "+" and STRING in names:
             return self._resolver.builtin("String")
         if "boolean" in names:
@@ -110,10 +110,10 @@ class Conversions:
 
     def common_type(self, atoms: list[Atom]) -> Value:
         """The common type of the branches of a conditional, or of the alternatives of a multi-catch."""
-        unboxed = {BOXES.get(name, name) for name in map(outside_name, atoms)}
+        unboxed = {BOXES.get(name, name) for name in map(external_class_name, atoms)}
         if unboxed <= set(NUMBERS) or unboxed == {"boolean"}:
             return self._resolver.builtin(max(unboxed, key=(*NUMBERS, "boolean").index))
-        atoms = [self.builtin(PRIMITIVES[name]) if (name := outside_name(a)) in PRIMITIVES else a for a in atoms]
+        atoms = [self.builtin(PRIMITIVES[name]) if (name := external_class_name(a)) in PRIMITIVES else a for a in atoms]
         instances = self._resolver.members.instances_behind(atoms[0])
         ancestors = [ancestor for instance in instances for ancestor in self._resolver.hierarchy.ancestors_of(instance)]
         is_certain = True

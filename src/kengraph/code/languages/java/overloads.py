@@ -20,7 +20,7 @@ from kengraph.code.languages.java.conversions import (
 )
 from kengraph.code.languages.java.flags import JavaFlag
 from kengraph.code.resolve.evaluation import Argument
-from kengraph.code.resolve.members import outside_name
+from kengraph.code.resolve.members import external_class_name
 from kengraph.code.resolve.overloads import Candidate, Fit, Overloads, accepts_count
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.types import Known
@@ -80,12 +80,12 @@ class JavaOverloads(Overloads):
     def _may_have_undeclared_overloads(self, function: Function) -> bool:
         """Whether the call may mean an undeclared overload: an external class's method, or a record's own."""
         declaration, own = function.declaration, class_of(function.receiver)
-        if declaration.unit.is_prelude or own is None:
+        if declaration.is_external or own is None:
             return False
         if declaration.has(Flag.CONSTRUCTOR):
             return own.has(JavaFlag.RECORD)
         return declaration.name.startswith("equals\0") or any(
-            (name := outside_name(ancestor)) and not self._semantics.is_marker(name)
+            (name := external_class_name(ancestor)) and not self._semantics.is_marker(name)
             for ancestor in self._resolver.hierarchy.ancestors(own)
         )
 
@@ -115,7 +115,7 @@ class JavaOverloads(Overloads):
                 if atom.name not in own and known.get(atom.name, UNKNOWN).is_known:
                     return only(known[atom.name])
                 return substituted(atom.bounds[0], depth + 1) if atom.bounds else self._conversions.builtin("Object")
-            if type(atom) is Instance and outside_name(atom) == ARRAY:
+            if type(atom) is Instance and external_class_name(atom) == ARRAY:
                 return Instance(atom.of, (one(substituted(item_of(atom), depth + 1)),))
             return atom
 
@@ -144,7 +144,7 @@ class JavaOverloads(Overloads):
 
     def _argument_fit(self, value: Value, wanted: Atom) -> Fit:
         if not value.options:  # null
-            return Fit.NO if outside_name(wanted) in PRIMITIVES else Fit.YES
+            return Fit.NO if external_class_name(wanted) in PRIMITIVES else Fit.YES
         if type(value.options[0]) in (Closure, Function, Type):
             return self._callback_fit(value, wanted)
         return self._conversions.is_subtype(only(value), wanted)
@@ -155,7 +155,7 @@ class JavaOverloads(Overloads):
             own = class_of(wanted)
             ancestors = self._resolver.hierarchy.ancestors(own) if own and own.kind == "interface" else ()
             is_opaque = any(type(atom) is not Instance or type(atom.of) is External for atom in (wanted, *ancestors))
-            return Fit.MAYBE if is_opaque and outside_name(wanted) not in PRIMITIVES else Fit.NO
+            return Fit.MAYBE if is_opaque and external_class_name(wanted) not in PRIMITIVES else Fit.NO
         count = len(needed.parameters)
         for atom in value.options:
             if type(atom) is Closure and len(atom.parameters) == count:
@@ -199,7 +199,7 @@ class JavaOverloads(Overloads):
         needed = self._resolver.calls.as_closure(wanted)
         if needed is None or not result.options or not needed.result.options:
             return int(needed is None or bool(result.options) == bool(needed.result.options))
-        have, need = outside_name(only(result)), outside_name(only(needed.result))
+        have, need = external_class_name(only(result)), external_class_name(only(needed.result))
         return 1 + (have == need if need in PRIMITIVES else have not in PRIMITIVES and result.is_known)
 
     def _with_varargs_array_inferred(self, function: Function, arguments: list[Argument]) -> Function:
@@ -209,7 +209,11 @@ class JavaOverloads(Overloads):
             return function
         wanted = self._resolver.calls.parameters(declaration, 0)
         last = only(arguments[-1].value()) if len(arguments) == len(wanted) else None
-        if type(last) is not Instance or outside_name(last) != ARRAY or outside_name(item_of(last)) in PRIMITIVES:
+        if (
+            type(last) is not Instance
+            or external_class_name(last) != ARRAY
+            or external_class_name(item_of(last)) in PRIMITIVES
+        ):
             return function
         known: Known = {}
         self._resolver.types.unify(wanted[-1], one(item_of(last)), known)
@@ -228,7 +232,7 @@ def _erased(atom: Atom) -> object:
         return None
     if type(atom.of) is External:  # without its package, which a wildcard import leaves unknown
         return _PACKAGE.sub("", atom.of.name)
-    return (_erased(item_of(atom)),) if outside_name(atom) == ARRAY else outside_name(atom) or atom.of
+    return (_erased(item_of(atom)),) if external_class_name(atom) == ARRAY else external_class_name(atom) or atom.of
 
 
 def _is_same(mine: Atom, theirs: Atom) -> bool:

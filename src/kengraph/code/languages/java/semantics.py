@@ -13,7 +13,7 @@ from kengraph.code.languages.java.conversions import MARKERS, OBJECT, Conversion
 from kengraph.code.languages.java.flags import JavaFlag
 from kengraph.code.languages.java.overloads import JavaOverloads
 from kengraph.code.resolve.evaluation import Argument, given
-from kengraph.code.resolve.members import outside_name
+from kengraph.code.resolve.members import external_class_name
 from kengraph.code.resolve.overloads import Overloads
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.semantics import Semantics
@@ -76,7 +76,7 @@ class JavaSemantics(Semantics):
         return package.of_kind(Namespace)[0].name if package else ""
 
     def import_module(self, unit: Unit, module: str) -> Value:
-        if unit.is_prelude:
+        if unit.is_external:
             return self.external(module)
         found = one(Namespace(""))
         for part in module.split("."):
@@ -97,7 +97,7 @@ class JavaSemantics(Semantics):
 
     def opened_member(self, unit: Unit, container: Value, name: str) -> Value | None:
         packages = container.of_kind(Namespace)
-        if unit.is_prelude and packages:
+        if unit.is_external and packages:
             return self.resolver.bound(unit, TOP_LEVEL, name)
         found = super().opened_member(unit, container, name)
         if found is None:
@@ -139,7 +139,7 @@ class JavaSemantics(Semantics):
             case "operator":
                 return self._conversions.operator_result(detail, [operand.value() for operand in operands])
             case "static":  # it imports the field and the methods of that name, whichever there are
-                is_ours = any(own and not own.unit.is_prelude for own in map(class_of, subject.options))
+                is_ours = any(own and not own.is_external for own in map(class_of, subject.options))
                 found = self.resolver.members.find_in(subject, detail)
                 return found or (NOTHING if is_ours else self.resolver.members.of(subject, detail))
             case "label":
@@ -193,7 +193,7 @@ class JavaSemantics(Semantics):
 
         def rank(ancestor: Instance) -> int:
             own = class_of(ancestor)
-            return 1 + own.unit.is_prelude if own and own.kind == "interface" else 0
+            return 1 + own.is_external if own and own.kind == "interface" else 0
 
         return sorted(super().linearize(lines), key=rank)
 
@@ -206,7 +206,7 @@ class JavaSemantics(Semantics):
                 return True
             declaration, owner = member.declaration, member.declaration.owner
             if type(receiver) is Super:
-                return not declaration.has(Flag.ABSTRACT) or declaration.unit.is_prelude
+                return not declaration.has(Flag.ABSTRACT) or declaration.is_external
             is_of_interface = type(member) is Function and owner is not None and owner.kind == "interface"
             return owner is own or not (
                 declaration.has(Flag.PRIVATE) or (declaration.has(Flag.STATIC) and is_of_interface)
@@ -221,7 +221,7 @@ class JavaSemantics(Semantics):
         """Every object has Object's methods, and every enum Enum's."""
         own = class_of(atom)
         is_object = type(atom) is TypeParameter or self.resolver.members.instances_behind(atom)
-        if not is_object or outside_name(atom) == OBJECT:
+        if not is_object or external_class_name(atom) == OBJECT:
             return None
         is_enum = own and own.kind == "enum"
         root = self.resolver.builtin("Enum", one(Instance(own))) if own and is_enum else self.resolver.builtin("Object")

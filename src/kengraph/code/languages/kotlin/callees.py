@@ -205,7 +205,7 @@ def _is_external(receiver: Value) -> bool:
 
 
 def _is_library_function(atom: object) -> bool:
-    return type(atom) is External or (type(atom) is Function and atom.declaration.unit.is_prelude)
+    return type(atom) is External or (type(atom) is Function and atom.declaration.is_external)
 
 
 def _with_placeholder_receiver(found: Value) -> Value:

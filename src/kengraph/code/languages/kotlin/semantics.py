@@ -16,7 +16,7 @@ from kengraph.code.languages.kotlin.receivers import Frame, frames_from_value, s
 from kengraph.code.languages.kotlin.specials import EXTENSION_OWNER, Specials
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.hierarchy import UNKNOWN_BASE
-from kengraph.code.resolve.members import outside_name
+from kengraph.code.resolve.members import external_class_name
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.overloads import MAYBE_COST
 from kengraph.code.resolve.semantics import Semantics
@@ -153,7 +153,10 @@ class KotlinSemantics(Semantics):
             return (self._companion_member(own, name) or self._enum_class_member(own, name)) if own else None
         if own and own.has(KotlinFlag.DATA) and name == in_space("copy", "call"):
             return one(Closure(one(atom)))
-        if not self.resolver.members.instances_behind(atom) or outside_name(atom) in ("kotlin.Any", "kotlin.Enum"):
+        if not self.resolver.members.instances_behind(atom) or external_class_name(atom) in (
+            "kotlin.Any",
+            "kotlin.Enum",
+        ):
             return None
         if own and own.kind == "enum":
             return self.resolver.members.find_in(self.resolver.builtin("Enum", one(atom)), name) or self._member_of_any(
@@ -196,7 +199,7 @@ class KotlinSemantics(Semantics):
         return UNKNOWN
 
     def returned(self, function: Function, value: Value) -> Value:
-        return NOTHING if any(outside_name(atom) == "kotlin.Nothing" for atom in value.options) else value
+        return NOTHING if any(external_class_name(atom) == "kotlin.Nothing" for atom in value.options) else value
 
     def index(self, atom: Atom, subscripts: list[Argument], constant: str) -> Value | None:
         """In `Box<*>` the star stands for the parameter's bound."""
@@ -219,7 +222,7 @@ class KotlinSemantics(Semantics):
         method = in_space(f"component{position + 1}", "call")
         if self.resolver.members.find(atom, method):
             return self.resolver.invoke(whole, method, [])
-        return self.resolver.element(whole) if own and own.unit.is_prelude else UNKNOWN
+        return self.resolver.element(whole) if own and own.is_external else UNKNOWN
 
     def call_operator(self, atom: Atom) -> Value | None:
         """A `fun interface` can be written as a lambda, so it has the signature of its one abstract method."""
@@ -241,13 +244,13 @@ class KotlinSemantics(Semantics):
     # Conversions
 
     def is_top_type(self, of: Declaration | External) -> bool:
-        return outside_name(Instance(of)) == "kotlin.Any"
+        return external_class_name(Instance(of)) == "kotlin.Any"
 
     def conversion(self, atom: Atom, wanted: Atom) -> int | None:
         instances = self.resolver.members.instances_behind(atom)
         if not instances or type(atom) is Type:
             return MAYBE_COST
-        offered, needed = outside_name(instances[0]), outside_name(wanted)
+        offered, needed = external_class_name(instances[0]), external_class_name(wanted)
         if offered == "kotlin.Int" and needed in _INTEGERS:
             return INTEGER_LITERAL_COST
         if needed in _FINAL_CLASSES or (offered in _FINAL_CLASSES and class_of(wanted)):
@@ -257,11 +260,11 @@ class KotlinSemantics(Semantics):
         if UNKNOWN_BASE in lineage:
             return MAYBE_COST
         is_declared = class_of(wanted) is not None
-        is_unsure = any(type(of) is External or (of.is_outside and not is_declared) for of in lineage)
+        is_unsure = any(type(of) is External or (of.is_external and not is_declared) for of in lineage)
         return MAYBE_COST if needed and is_unsure else None
 
     def may_be_the_same(self, offered: Instance, wanted: Instance) -> bool:
-        if outside_name(offered) in _INTEGERS and outside_name(wanted) in _INTEGERS:
+        if external_class_name(offered) in _INTEGERS and external_class_name(wanted) in _INTEGERS:
             return offered.of == wanted.of
         return super().may_be_the_same(offered, wanted) or super().may_be_the_same(wanted, offered)
 

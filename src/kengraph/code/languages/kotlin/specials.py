@@ -165,7 +165,7 @@ class Specials:
         extension = in_space(name, "extension")
         in_library = self._resolver.in_prelude("kotlin.collections", extension)
         visible = [atom for level in self._packages.priority_levels(unit, extension) for atom in level.options]
-        return bool(in_library) and all(type(atom) is Function and atom.declaration.unit.is_prelude for atom in visible)
+        return bool(in_library) and all(type(atom) is Function and atom.declaration.is_external for atom in visible)
 
     # Properties and references
 

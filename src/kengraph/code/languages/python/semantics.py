@@ -8,7 +8,7 @@ from kengraph.code.languages.python import standard_library as standard
 from kengraph.code.languages.python.flags import PythonFlag
 from kengraph.code.languages.python.layout import AMBIGUOUS, Layout
 from kengraph.code.resolve.evaluation import Argument, given
-from kengraph.code.resolve.members import external_name, outside_name
+from kengraph.code.resolve.members import external_class_name, external_name
 from kengraph.code.resolve.overloads import MAYBE_COST
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.semantics import Semantics
@@ -53,11 +53,11 @@ class PythonSemantics(Semantics):
 
     def import_module(self, unit: Unit, module: str) -> Value:
         module = "".join(module.replace("\\", "").split())
-        if not unit.is_prelude and (found := self._layout.find(unit.path, module)):
+        if not unit.is_external and (found := self._layout.find(unit.path, module)):
             return UNKNOWN if found is AMBIGUOUS else one(found)
         if module.startswith("."):
             return UNKNOWN
-        top = self._layout.find(unit.path, module.partition(".")[0]) if "." in module and not unit.is_prelude else None
+        top = self._layout.find(unit.path, module.partition(".")[0]) if "." in module and not unit.is_external else None
         return UNKNOWN if top and top.unit else self.external(module)
 
     def external(self, name: str) -> Value:
@@ -70,7 +70,7 @@ class PythonSemantics(Semantics):
 
     def module_member(self, module: Module, name: str) -> Value | None:
         found = super().module_member(module, name)
-        if module.unit and module.unit.is_prelude:
+        if module.unit and module.unit.is_external:
             return found
         if found is None and module.unit and (stub := self._stub_file(module.unit)):
             found = super().module_member(Module(stub.path, stub), name)
@@ -82,7 +82,7 @@ class PythonSemantics(Semantics):
 
     def opened_member(self, unit: Unit, container: Value, name: str) -> Value | None:
         for module in container.of_kind(Module):
-            if module.name == "typing" and module.unit and module.unit.is_prelude and name in standard.TYPING_NAMES:
+            if module.name == "typing" and module.unit and module.unit.is_external and name in standard.TYPING_NAMES:
                 return self.resolver.members.of(one(module), name)
             if module.unit and _is_exported(module.unit, name):
                 is_listed = module.unit.bound(EXPORTS, name) is not None
@@ -122,7 +122,7 @@ class PythonSemantics(Semantics):
         inherited = self.resolver.hierarchy.member(owner, method.name, owner)
         for function in inherited.of_kind(Function) if inherited else ():
             names = [parameter.name for parameter in function.declaration.parameters]
-            if name in names and not function.declaration.unit.is_prelude:
+            if name in names and not function.declaration.is_external:
                 declared = self.resolver.calls.parameters(function.declaration, 0)[names.index(name)]
                 known = self.resolver.types.known_from_receiver(Function(function.declaration, Instance(owner)))
                 return substitute(declared, known).marked()
@@ -235,7 +235,7 @@ class PythonSemantics(Semantics):
             special = standard.special_form(self.resolver, atom.name, subscripts)
             return special or (None if self.is_type_name(atom.name) else UNKNOWN)
         own = class_of(atom) if type(atom) is Type else None
-        if own and own.unit.is_prelude:
+        if own and own.is_external:
             return standard.special_form(self.resolver, external_name(own), subscripts)
         if own and self._is_enum(own):
             return one(Instance(own))
@@ -254,7 +254,7 @@ class PythonSemantics(Semantics):
         return super().pick(atom, position)
 
     def structural_arguments(self, pattern: Instance, atom: Atom) -> tuple[Value, ...] | None:
-        name = outside_name(pattern)
+        name = external_class_name(pattern)
         if name in ("typing.Iterable", "typing.Iterator") and self.resolver.members.find(atom, "__iter__"):
             return (self.resolver.element(one(atom)),)
         if name == "typing.ContextManager" and self.resolver.members.find(atom, "__enter__"):
@@ -263,7 +263,7 @@ class PythonSemantics(Semantics):
 
     def conversion(self, atom: Atom, wanted: Atom) -> int | None:
         own = class_of(wanted) if type(wanted) is Instance else None
-        is_protocol = own is not None and (own.kind == "interface" or external_name(own).startswith("typing."))
+        is_protocol = own is not None and (own.kind == "interface" or own.unit.prelude_module == "typing")
         is_promoted = own and own.name == "float" and class_of(atom) == self.resolver.builtin_class("int")
         return MAYBE_COST if is_protocol or is_promoted else super().conversion(atom, wanted)
 

@@ -75,7 +75,7 @@ class Constants:
         found = [o for o in self._openings_named(name.rpartition(".")[2]) if self.full_name(o) == name]
         return tuple(sorted(found, key=_opening_rank))
 
-    def is_outside(self, name: str) -> bool:
+    def is_external(self, name: str) -> bool:
         """Whether a class has methods that the project does not show, even if the project adds some."""
         return name in CLASSES or not self.openings(name)
 

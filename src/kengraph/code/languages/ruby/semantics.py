@@ -135,7 +135,7 @@ class RubySemantics(Semantics):
             found = self._root_class_method(unit, table, name, is_implicit)
         if found:
             return _bound_to(self._canonical_receiver(receiver) if table else None, _likely_definitions(unit, found))
-        if table and self._constants.is_outside(table.owner):
+        if table and self._constants.is_external(table.owner):
             return self.external(f"{table.owner}.{name}")
         if name in MODULE_METHODS and is_implicit:
             return self.external(f"Module.{name}")
@@ -144,7 +144,7 @@ class RubySemantics(Semantics):
     def _root_class_method(self, unit: Unit, table: MethodTable | None, name: str, is_implicit: bool) -> Value | None:
         """A top-level method is visible only in the files that load it, since unrelated scripts reuse names."""
         order = self._methods.order(table) if table else ()
-        may_be_hidden = any(self._constants.is_outside(owner) for owner, _ in order)
+        may_be_hidden = any(self._constants.is_external(owner) for owner, _ in order)
         roots = (*_CLASS_ROOTS, *_ROOT_CLASSES) if table and table.side == SINGLETON else _ROOT_CLASSES
         for root in (root for root in roots if is_implicit or root != "Kernel"):  # its methods are mostly private
             functions = (self._methods.own(MethodTable(root, INSTANCE), name) or NOTHING).of_kind(Function)
@@ -169,7 +169,7 @@ class RubySemantics(Semantics):
         found = self._methods.find(MethodTable(name, INSTANCE), "initialize", None)
         if found:
             return _bound_to(type_, _likely_definitions(unit, found))
-        return self.external(name) if self._constants.is_outside(name) else one(type_)
+        return self.external(name) if self._constants.is_external(name) else one(type_)
 
     def _super(self, unit: Unit, receiver: Atom, name: str, own_type: Value) -> Value:
         table, own = self._table(receiver), first_class(own_type)
@@ -179,7 +179,7 @@ class RubySemantics(Semantics):
             return _bound_to(Super(receiver, own), _likely_definitions(unit, found))
         if table.side == SINGLETON and name == "new":
             return self._constructor(unit, receiver, table.owner)
-        outside = [owner for owner, _ in self._methods.order(table) if self._constants.is_outside(owner)]
+        outside = [owner for owner, _ in self._methods.order(table) if self._constants.is_external(owner)]
         return self.external(f"{outside[0]}.{name}").marked() if len(outside) == 1 else UNKNOWN
 
     def _field(self, receiver: Atom | None, name: str) -> Value:

@@ -57,7 +57,7 @@ class Dispatch:
         functions = found.of_kind(Function)
         if not functions:
             return self._external_method(receiver.value(), name) if found.of_kind(External) else found
-        if functions[0].declaration.key.startswith("Reference.") and functions[0].declaration.unit.is_prelude:
+        if functions[0].declaration.key.startswith("Reference.") and functions[0].declaration.is_external:
             return UNKNOWN  # its result is known, but not whose method it is
         if not any(_takes_argument_count(function, int(count)) for function in functions):
             functions = self._shadowed_trait_methods(functions[0], int(count)) or functions
@@ -112,7 +112,7 @@ class Dispatch:
         found = []
         for atom in receiver.options:
             own = class_of(atom)
-            if own and own.unit.is_prelude and own.name != "String":
+            if own and own.is_external and own.name != "String":
                 inner = Value(tuple(self._resolver.semantics.delegates(atom)), receiver.inferred)
                 found.append(
                     self._external_method(inner, name) if inner.options else self._resolver.members.of(one(atom), name)
@@ -219,13 +219,13 @@ class Dispatch:
 
     def applicable(self, receiver: Atom, members: Value) -> Value | None:
         """Drop the members of impls for other type arguments, and those that a standard type's own method hides."""
-        if not any(type(atom) is Function and not atom.declaration.unit.is_prelude for atom in members.options):
+        if not any(type(atom) is Function and not atom.declaration.is_external for atom in members.options):
             return members
         functions, instance = members.of_kind(Function), receiver.of if type(receiver) is Type else receiver
         is_primitive = type(instance) is Instance and _NUMBER_OR_CHAR.fullmatch(instance.of.name)
         if is_primitive and _PRIMITIVE_METHODS.fullmatch(functions[0].declaration.name):
             return None
-        kept = [function for function in functions if function.declaration.unit.is_prelude] or [
+        kept = [function for function in functions if function.declaration.is_external] or [
             function
             for function in functions
             if (block := function.declaration.owner) is None
@@ -328,7 +328,7 @@ def _has_receiver(function: Function) -> bool:
 
 
 def _is_local(named: TypeOrTrait | None) -> bool:
-    return named is not None and not named.is_outside
+    return named is not None and not named.is_external
 
 
 def _bound_to(receiver: Atom, members: Value | None) -> Value | None:

@@ -190,7 +190,7 @@ class Names:
             return not parent or self.holds(parent.conditions, parent.module), self._is_module_compiled(atom)
         own = atom.declaration if type(atom) is Function or type(atom) is Variable else None
         own = class_of(atom) if type(atom) is Type else own
-        if own is None or own.unit.is_prelude:
+        if own is None or own.is_external:
             return True, True
         file = _file_of(own.unit)
         conditions = own.tag_values(RustTag.CFG) + (own.owner.tag_values(RustTag.CFG) if own.owner else [])

@@ -197,7 +197,7 @@ class RustSemantics(Semantics):
         instances = self.resolver.types.instances
         positional = [instances(subscript.value()) for subscript in subscripts if not subscript.keyword]
         named = {subscript.keyword: instances(subscript.value()) for subscript in subscripts}
-        if trait.unit.is_prelude:
+        if trait.is_external:
             arguments = positional + [named[name] for name in _STANDARD_ASSOCIATED_TYPES if name in named]
         else:
             rest = self.resolver.hierarchy.type_parameters(trait)[len(positional) :]
@@ -208,7 +208,7 @@ class RustSemantics(Semantics):
         own = class_of(wanted)
         if own and any(class_of(inner) is own for inner in self.delegates(atom)):
             return _DEREF_COST
-        is_trait = own and own.kind == "trait" and (not own.unit.is_prelude or _STANDARD_TRAIT.fullmatch(own.name))
+        is_trait = own and own.kind == "trait" and (not own.is_external or _STANDARD_TRAIT.fullmatch(own.name))
         return MAYBE_COST if is_trait else None
 
 

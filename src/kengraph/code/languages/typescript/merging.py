@@ -39,7 +39,7 @@ def rest_of_intersections(resolver: Resolver, of: Declaration) -> Iterator[Insta
 
 def _merged_declarations(declaration: Declaration) -> list[Declaration]:
     """The class and the interfaces of its name, the class first. Their ids differ only in the `~2` suffix."""
-    if declaration.kind not in ("class", "interface") or declaration.unit.is_prelude:
+    if declaration.kind not in ("class", "interface") or declaration.is_external:
         return [declaration]
     stem, _, number = declaration.key.rpartition("~")
     stem, repeats = stem if number.isdecimal() else declaration.key, []

@@ -41,7 +41,7 @@ class Operators:
     def awaited(self, atom: Atom) -> Value:
         result = self._resolver.members.find(atom, "awaited") if type(atom) is Instance else None
         variables = result.of_kind(Variable) if result else []
-        is_promise = variables and all(variable.declaration.unit.is_prelude for variable in variables)
+        is_promise = variables and all(variable.declaration.is_external for variable in variables)
         return self._resolver.read(result) if result and is_promise else one(atom)
 
     def constructor(self, atom: Atom) -> Value:
@@ -101,7 +101,7 @@ class Operators:
 
     def computed_member(self, atom: Atom, key: str) -> Value | None:
         """The member that is declared as `[symbol]`."""
-        if (own := class_of(atom)) and own.unit.is_prelude and not key.startswith("[Symbol."):
+        if (own := class_of(atom)) and own.is_external and not key.startswith("[Symbol."):
             return None
         found = self._resolver.members.find(atom, key)
         return self._resolver.read(found) if found else None

@@ -96,7 +96,7 @@ class TypeScriptSemantics(Semantics):
 
     def module_member(self, module: Module, name: str) -> Value | None:
         unit = module.unit
-        if unit is None or module.scope != TOP_LEVEL or unit.is_prelude:
+        if unit is None or module.scope != TOP_LEVEL or unit.is_external:
             return super().module_member(module, name)
         found = self.resolver.bound(unit, EXPORTS, name)
         if found and found.is_known:
@@ -232,7 +232,7 @@ class TypeScriptSemantics(Semantics):
         ):
             return found
         own = class_of(atom) if type(atom) is Type else None
-        if own and own.unit.is_prelude and (utility_type := self._operators.utility_type(own.name, subscripts[0])):
+        if own and own.is_external and (utility_type := self._operators.utility_type(own.name, subscripts[0])):
             return utility_type
         return UNKNOWN if type(atom) is External and not self.is_type_name(atom.name) else None
 

@@ -173,7 +173,7 @@ class Tracer:
         return list(map(self.full_name, types))
 
     def full_name(self, of: Declaration | External) -> str:
-        if isinstance(of, External) or of.is_outside:
+        if isinstance(of, External) or of.is_external:
             return external_name(of)
         return f"{self._resolver.semantics.module_name(of.unit)}.{of.key}"
 
