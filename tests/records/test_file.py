@@ -49,13 +49,17 @@ def dying(*arguments):
             os.kill(os.getpid(), signal.SIGKILL)
     sys.setprofile(count)
     write(*arguments)
+def add():
+    graph = EntityGraph(".kg")
+    graph.add_entity(Entity("incident", "new", text="x" * 100_000))
+    graph.save()
+RecordFile.write = lambda *_: None
+add()  # loads what each writer would otherwise load again
 RecordFile.write = dying
 for step in range(1000):
     file.write_bytes(old)
     if not os.fork():
-        graph = EntityGraph(".kg")
-        graph.add_entity(Entity("incident", "new", text="x" * 100_000))
-        graph.save()
+        add()
         os._exit(0)
     status = os.waitstatus_to_exitcode(os.wait()[1])
     print(status, "old" if file.read_bytes() == old else len(json.loads(file.read_bytes())["entities"]))
