@@ -1,10 +1,12 @@
 import compileall
+import gc
 import os
 import sys
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 
+import property_support  # noqa: F401 - it registers the profiles of Hypothesis
 import pytest
 from support import Folder, InProcessFolder
 
@@ -53,6 +55,12 @@ def pytest_configure(config):
     # On a disk, most tests spend longer waiting for fsync than working. Set TMPDIR to test on one.
     if sys.platform == "linux" and "TMPDIR" not in os.environ and _is_roomy_and_runs_programs("/dev/shm"):
         os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", "/dev/shm")
+
+
+def pytest_collection_finish():
+    """A watcher collects garbage after each update, and would search all the tests and their imports each time."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)
@@ -105,3 +113,17 @@ def folder(tmp_path, monkeypatch):
     folder = InProcessFolder(tmp_path / "project")
     yield folder
     folder.project.close()
+
+
+@pytest.fixture
+def new_folder(folder, tmp_path):
+    """Makes a `folder` for each example of a property, which would otherwise all share one."""
+    made = [folder]
+
+    def make():
+        made[-1].project.close()
+        made.append(InProcessFolder(tmp_path / str(len(made)) / "project"))
+        return made[-1]
+
+    yield make
+    made[-1].project.close()

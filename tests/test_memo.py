@@ -1,13 +1,17 @@
 """The memo's promise: a result does not depend on what was asked before."""
 
-import random
 from itertools import permutations
 
 import pytest
+from hypothesis import strategies as st
+from property_support import below, for_all, several
 
 from kengraph.code.resolve import memo, trail
 from kengraph.code.resolve.memo import LimitError, Memo, memoised
 from kengraph.model.dependencies import with_groups
+
+NODES = below(12)
+GRAPHS = st.tuples(*[several(st.tuples(NODES, NODES), 0, 2)] * 12)
 
 
 class Walker:
@@ -36,17 +40,17 @@ class Walker:
 
 
 @pytest.mark.parametrize(("max_depth", "max_ungrouped"), [(2, 64), (4, 64), (400, 64), (400, 2)])
-@pytest.mark.parametrize("seed", range(150))
-def test_results_and_dependencies_do_not_depend_on_earlier_questions(seed, max_depth, max_ungrouped, monkeypatch):
+def test_results_and_dependencies_do_not_depend_on_earlier_questions(max_depth, max_ungrouped, monkeypatch):
     monkeypatch.setattr(trail, "MAX_UNGROUPED", max_ungrouped)
     monkeypatch.setattr(memo, "MAX_DEPTH", max_depth)
-    chance = random.Random(seed)
-    graph = [[chance.sample(range(12), 2) for _ in range(chance.randrange(3))] for _ in range(12)]
-    warm = Walker(graph)
-    for node in chance.choices(range(12), k=30):
-        (result, looked_at), (fresh, needed) = warm.ask(node), Walker(graph).ask(node)
-        assert result == fresh
-        assert looked_at >= needed
+
+    @for_all(200, graph=GRAPHS, questions=several(NODES, 1, 60))
+    def _(graph, questions):
+        warm = Walker(graph)
+        for node in questions:
+            (result, looked_at), (fresh, needed) = warm.ask(node), Walker(graph).ask(node)
+            assert result == fresh
+            assert looked_at >= needed
 
 
 def test_a_dense_cycle_is_walked_once_for_a_question():

@@ -1,31 +1,43 @@
 """Ignore patterns mean what they mean to git, and none of them can hang a command."""
 
-import random
 import subprocess
+from collections import Counter
 
 import pytest
+from hypothesis import strategies as st
+from property_support import joined, scenarios, several
 
 from kengraph.sources.patterns import matcher
 
 
+def paths_of(pieces, *whole_names):
+    names = joined(pieces, 1, 4).map(lambda name: name.replace("**", "*a"))
+    return several(st.one_of(names, *map(st.just, whole_names)), 1, 5).map("/".join)
+
+
+PATTERNS = paths_of(["a", "b", "*", "*", "?", "[!a]", "[]a]", r"\["], "**", "*a*")
+PATHS = paths_of("aaabb[", "a")
+
+
 def test_random_patterns_ignore_what_git_ignores(folder):
-    generator = random.Random(0)
-
-    def path_of(pieces, *whole_names):
-        names = ("".join(generator.choices(pieces, k=generator.randint(1, 4))) for _ in range(generator.randint(1, 5)))
-        return "/".join(generator.choice([name.replace("**", "*a"), *whole_names]) for name in names)
-
-    patterns = [path_of(["a", "b", "*", "*", "?", "[!a]", "[]a]", r"\["], "**", "*a*") for _ in range(300)]
-    paths = [path_of("aaabb[", "a") for _ in range(60)]
-    for number, pattern in enumerate(patterns):
-        folder.write(f"{number}/.gitignore", pattern)
     folder.git("init")
-    asked = [f"{number}/{path}" for number in range(len(patterns)) for path in paths]
-    command = ["git", "check-ignore", "--stdin"]
-    by_git = subprocess.check_output(command, cwd=folder.root, input="\n".join(asked), text=True).split()
-    ours = [f"{n}/{path}" for n, text in enumerate(patterns) for path in filter(matcher([text]).match_file, paths)]
-    assert ours == by_git
-    assert len(asked) / 20 < len(ours) < len(asked) / 2
+    counts = Counter()
+
+    @scenarios(8)
+    def _(draw):
+        patterns = draw(st.lists(PATTERNS, min_size=40, max_size=40))
+        paths = draw(st.lists(PATHS, min_size=60, max_size=60))
+        for number, pattern in enumerate(patterns):
+            folder.write(f"{number}/.gitignore", pattern)
+        asked = [f"{number}/{path}" for number in range(len(patterns)) for path in paths]
+        command = ["git", "check-ignore", "--stdin"]
+        by_git = subprocess.run(command, cwd=folder.root, input="\n".join(asked), text=True, capture_output=True)
+        assert by_git.returncode in (0, 1), by_git.stderr  # 1 if it ignores none
+        ours = [f"{n}/{path}" for n, text in enumerate(patterns) for path in filter(matcher([text]).match_file, paths)]
+        assert ours == by_git.stdout.split()
+        counts.update(asked=len(asked), ignored=len(ours))
+
+    assert counts["asked"] / 20 < counts["ignored"] < counts["asked"] / 2
 
 
 @pytest.mark.parametrize(

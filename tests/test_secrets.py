@@ -1,9 +1,11 @@
 """Files that hold secrets are reduced to their names, line for line."""
 
-import random
 import textwrap
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from property_support import below, examples
 
 from kengraph.sources.secrets import without_secrets
 
@@ -111,12 +113,14 @@ def test_a_compose_file_keeps_its_keys_and_names():
 
 
 @pytest.mark.parametrize("path", SAMPLES)
-def test_reducing_twice_is_reducing_once_however_the_file_is_cut(path):
-    chance, text = random.Random(1), SAMPLES[path]
-    for end in [len(text), *chance.sample(range(len(text)), 120)]:
-        once = reduced(path, text[:end].replace("\n", chance.choice(["\n", "\r\n"])))
-        assert "hunter2" not in once.lower() or text[:end].lower().endswith("hunter2")
-        assert reduced(path, once) == once
+@examples(200)
+@given(data=st.data(), line_end=st.sampled_from(["\n", "\r\n"]))
+def test_reducing_twice_is_reducing_once_however_the_file_is_cut(path, data, line_end):
+    whole = SAMPLES[path]
+    text = whole[: len(whole) - data.draw(below(len(whole) + 1))]  # the first example is the whole file
+    once = reduced(path, text.replace("\n", line_end))
+    assert "hunter2" not in once.lower() or text.lower().endswith("hunter2")
+    assert reduced(path, once) == once
 
 
 @pytest.mark.parametrize(

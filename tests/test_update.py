@@ -2,12 +2,13 @@
 
 import gc
 import os
-import random
 import re
 import shutil
 from pathlib import Path
 
 import pytest
+from hypothesis import note
+from property_support import below, pick, scenarios
 from support import sections
 
 from kengraph import Project
@@ -20,41 +21,47 @@ PROJECTS = {
     for file in sorted((Path(__file__).parent / "projects").glob("*.txt"))
 }
 PROJECTS["mixed"] = {f"{name}/{path}": text for name, files in PROJECTS.items() for path, text in files.items()}
-SEEDS = range(int(os.environ.get("KG_TEST_SEEDS", "1")))
 STEPS = 25
 
 
 class Editor:
     """Random edits of the kinds that people make, and of some that leave the code broken."""
 
-    def __init__(self, files, seed):
+    def __init__(self, files, draw):
         self.original, self.files, self.history = files, dict(files), []
-        self.random = random.Random(seed)
+        self.draw = draw
+
+    def pick(self, options):
+        return pick(self.draw, options)
+
+    def apply(self, edit, path):
+        note(f"{edit.__name__} {path}")
+        edit(path)
 
     def step(self):
         self.history.append(dict(self.files))
-        edits = [self.rename_word] * 4 + [self.drop_line, self.copy_line] * 2 + [self.revert] * 3
+        edits = [self.revert] * 3 + [self.rename_word] * 4 + [self.drop_line, self.copy_line] * 2
         edits += [self.shift, self.delete, self.move, self.copy, self.restore, self.spoil]
-        for _ in range(self.random.choice([1, 1, 1, 3])):
-            self.random.choice(edits)(self.random.choice(sorted(self.files or self.original)))
+        for _ in range(self.pick([1, 1, 1, 3])):
+            self.apply(self.pick(edits), self.pick(sorted(self.files or self.original)))
 
     def text(self, path):
         return self.files.get(path, "")
 
     def rename_word(self, path):
         words = re.findall(r"[A-Za-z]\w{2,}", self.text(path)) or ["word"]
-        old = self.random.choice(words)
-        new = self.random.choice([old + "2", self.random.choice(words)])
-        self.files[path] = re.sub(rf"\b{old}\b", new, self.text(path), count=self.random.choice([0, 0, 1]))
+        old = self.pick(words)
+        new = self.pick([old + "2", self.pick(words)])
+        self.files[path] = re.sub(rf"\b{old}\b", new, self.text(path), count=self.pick([0, 0, 1]))
 
     def drop_line(self, path):
         lines = self.text(path).split("\n")
-        del lines[self.random.randrange(len(lines))]
+        del lines[self.draw(below(len(lines)))]
         self.files[path] = "\n".join(lines)
 
     def copy_line(self, path):
         lines = self.text(path).split("\n")
-        lines.insert(self.random.randrange(len(lines)), self.random.choice(self.text(self.like(path)).split("\n")))
+        lines.insert(self.draw(below(len(lines))), self.pick(self.text(self.like(path)).split("\n")))
         self.files[path] = "\n".join(lines)
 
     def shift(self, path):
@@ -64,7 +71,7 @@ class Editor:
         self.files.pop(path, None)
 
     def copy(self, path):
-        folder, name = (self.random.choice([path, self.like(path)]) for _ in range(2))
+        folder, name = (self.pick([path, self.like(path)]) for _ in range(2))
         self.files[(Path(folder).parent / Path(name).name).as_posix()] = self.text(path)
 
     def move(self, path):
@@ -75,14 +82,14 @@ class Editor:
         self.files[path] = "\0"
 
     def restore(self, _):
-        path = self.random.choice(sorted(self.original))
+        path = self.pick(sorted(self.original))
         self.files[path] = self.original[path]
 
     def revert(self, _):
-        self.files = dict(self.random.choice([self.original, *self.history[-3:]]))
+        self.files = dict(self.pick([self.original, *self.history[-3:]]))
 
     def like(self, path):
-        return self.random.choice([other for other in sorted(self.original) if Path(other).suffix == Path(path).suffix])
+        return self.pick([other for other in sorted(self.original) if Path(other).suffix == Path(path).suffix])
 
 
 class VaultEditor(Editor):
@@ -91,8 +98,8 @@ class VaultEditor(Editor):
     def step(self):
         super().step()
         linked = [path for path in sorted(self.files) if path.endswith((".png", ".canvas", ".org"))]
-        edit = self.random.choice([self.attach, self.delete, self.rename, self.rename, self.move_away])
-        edit(self.random.choice(linked or ["docs/logo.png"]))
+        edit = self.pick([self.attach, self.delete, self.rename, self.rename, self.move_away])
+        self.apply(edit, self.pick(linked or ["docs/logo.png"]))
 
     def attach(self, beside):
         name = f"picture{len(self.history)}.png"
@@ -103,11 +110,11 @@ class VaultEditor(Editor):
         old = Path(path)
         new = old.with_stem(f"renamed{len(self.history)}")
         self.files[new.as_posix()] = self.files.pop(path, "")
-        if self.random.random() < 0.7:
+        if self.pick([False, True, True]):
             self.files = {other: text.replace(old.name, new.name) for other, text in self.files.items()}
 
     def move_away(self, path):
-        folder = Path(self.random.choice(sorted(self.original))).parent
+        folder = Path(self.pick(sorted(self.original))).parent
         self.files[(folder / Path(path).name).as_posix()] = self.files.pop(path, "")
 
 
@@ -136,19 +143,23 @@ def rebuilt(root):
         return dump(project)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("name", PROJECTS)
-def test_after_any_edits_the_export_equals_a_rebuilds(folder, name, seed):
-    editor = (VaultEditor if name == "notes" else Editor)(PROJECTS[name], f"{name} {seed}")
-    on_disk, seen = {}, set()
-    for step in range(STEPS // 4 if name == "mixed" else STEPS):
-        write_changes(folder.root, on_disk, editor.files)
-        on_disk = dict(editor.files)
-        updated = dump(folder.project)
-        assert updated == rebuilt(folder.root), f"after step {step}"
-        assert not [file for file in folder.project.status().skipped if "bug" in file.reason]
-        seen.add(tuple(updated))
-        editor.step()
+def test_after_any_edits_the_export_equals_a_rebuilds(new_folder, name):
+    seen = set()
+
+    @scenarios(1)
+    def _(draw):
+        editor = (VaultEditor if name == "notes" else Editor)(PROJECTS[name], draw)
+        folder, on_disk = new_folder(), {}
+        for step in range(STEPS // 4 if name == "mixed" else STEPS):
+            write_changes(folder.root, on_disk, editor.files)
+            on_disk = dict(editor.files)
+            updated = dump(folder.project)
+            assert updated == rebuilt(folder.root), f"after step {step}"
+            assert not [file for file in folder.project.status().skipped if "bug" in file.reason]
+            seen.add(tuple(updated))
+            editor.step()
+
     assert len(seen) > 2
 
 

@@ -1,14 +1,13 @@
 """Each case in endpoints.txt is a project, and under `--- expected` every endpoint that it has, with its handler."""
 
-import os
-import random
 import re
 from pathlib import Path
 
 import pytest
+from property_support import below, pick, scenarios
 from support import sections
 
-STEPS = 2 * int(os.environ.get("KG_TEST_SEEDS", "2"))
+STEPS = 4
 CASES = {
     title: sections("---", text)
     for title, text in sections("===", (Path(__file__).parent / "endpoints.txt").read_text(encoding="utf-8")).items()
@@ -66,18 +65,21 @@ def test_an_endpoint_follows_a_prefix_that_changes_in_another_file(folder):
 
 
 @pytest.mark.parametrize("title", [title for title in CASES if len(CASES[title]) > 2])
-def test_an_update_equals_a_rebuild(folder, title):
-    chance, files = random.Random(title), fill(folder, title)
-    folder.project.index()
-    for _ in range(STEPS):
-        path = chance.choice(sorted(files))
-        lines = files[path].split("\n")
-        at = chance.randrange(len(lines))
-        lines[at] = chance.choice(["", re.sub(r'"/?\w', r"\g<0>x", lines[at]), f"{lines[at]}\n{lines[at]}"])
-        updated = folder.write(path, "\n".join(lines)).export()
-        assert not folder.project.status().skipped
-        folder.project.index(rebuild=True)
-        assert folder.project.export() == updated
+def test_an_update_equals_a_rebuild(new_folder, title):
+    @scenarios(1)
+    def _(draw):
+        folder = new_folder()
+        files = fill(folder, title)
+        folder.project.index()
+        for _ in range(STEPS):
+            path = pick(draw, sorted(files))
+            lines = files[path].split("\n")
+            at = draw(below(len(lines)))
+            lines[at] = pick(draw, ["", re.sub(r'"/?\w', r"\g<0>x", lines[at]), f"{lines[at]}\n{lines[at]}"])
+            updated = folder.write(path, "\n".join(lines)).export()
+            assert not folder.project.status().skipped
+            folder.project.index(rebuild=True)
+            assert folder.project.export() == updated
 
 
 def test_the_list_gives_each_route_with_its_place_and_handler_and_those_of_tests_last(folder):

@@ -1,13 +1,13 @@
 """A damaged or outdated index is built again, unasked."""
 
-import os
-import random
 from contextlib import closing
 
 import apsw
 import pytest
 from fault_support import SHOP
 from history_support import dump
+from hypothesis import strategies as st
+from property_support import for_all
 
 from kengraph import Project
 from kengraph.indexing import survey
@@ -29,14 +29,17 @@ def index(folder):
     return local_folder(folder.root) / "index.db"
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("KG_TEST_SEEDS", 1))))
-def test_whatever_page_is_lost(folder, index, seed):
-    expected, generator = answers(folder.root), random.Random(seed)
+def test_whatever_page_is_lost(folder, index):
+    expected = answers(folder.root)
     whole = index.read_bytes()
-    for start in [0, *generator.sample(range(PAGE, len(whole), PAGE), 20)]:
-        filler = generator.choice([bytes(PAGE), generator.randbytes(PAGE), None])
+    # The simplest example, which always comes first, loses the header.
+    starts = st.sampled_from(range(0, len(whole), PAGE))
+    fillers = st.just(bytes(PAGE)) | st.none() | st.binary(min_size=PAGE, max_size=PAGE)
+
+    @for_all(30, start=starts, filler=fillers)
+    def _(start, filler):
         index.write_bytes(whole[:start] + (filler + whole[start + PAGE :] if filler else b""))
-        assert answers(folder.root) == expected, f"at byte {start}"
+        assert answers(folder.root) == expected
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 """Kill -9 or Ctrl-C at any point: the next command works and equals a rebuild, and no worker lingers."""
 
 import os
-import random
 import shutil
 import signal
 import subprocess
@@ -14,10 +13,13 @@ from pathlib import Path
 import pytest
 from fault_support import SHOP, equals_a_rebuild, eventually
 from history_support import commit, dump, dump_at
+from hypothesis import strategies as st
+from property_support import below, for_all
 
 from kengraph import Project
 
-POINTS = 12 * int(os.environ.get("KG_TEST_SEEDS", 1))
+POINTS = 12
+SIGNALS = st.sampled_from([signal.SIGKILL, signal.SIGINT])
 ACTIONS = {
     "index": lambda project: project.index(rebuild=True),
     "update": lambda project: project.callers("add_tax"),
@@ -78,20 +80,23 @@ def test_after_a_signal_at_any_point_nothing_is_lost_or_half_done(folder, name):
     for edit in ("a", "b"):  # the first run has more to do than any later one
         reset(edit)
         calls = interrupted(folder.root, ACTIONS[name], -1, 0)
-    generator = random.Random(name)
-    # Most calls come before anything is written, so half of the points lie near the end.
-    points = [generator.randrange(start, calls) for start in (0, calls * 9 // 10) * (POINTS // 2)]
-    stopped = 0
-    for edit, point in enumerate(points, 1):
-        reset(edit)
-        stopped += not interrupted(folder.root, ACTIONS[name], point, generator.choice([signal.SIGKILL, signal.SIGINT]))
+    was_stopped = []
+
+    def check(point, signal_number):
+        reset(len(was_stopped))
+        was_stopped.append(not interrupted(folder.root, ACTIONS[name], point, signal_number))
         with Project.open(folder.root) as after:
             assert equals_a_rebuild(after), f"at call {point}"
             assert dump_at(after, "kept") == kept
             assert all(dump_at(after, snapshot.id) for snapshot in after.snapshots().snapshots)
             recorded = {node.name for node in after.list(recorded=True).nodes}
             assert recorded - {"Round down"} == {"Tax at the till"}
-    assert stopped > POINTS // 3
+
+    # Most calls come before anything is written, so half of the points lie near the end.
+    end = calls * 9 // 10
+    for_all(POINTS // 2 + 1, point=below(calls), signal_number=SIGNALS)(check)  # one more, as the first point is 0
+    for_all(POINTS // 2, point=below(calls - end).map(lambda past: end + past), signal_number=SIGNALS)(check)
+    assert sum(was_stopped) > len(was_stopped) // 3 + 1
 
 
 def processes_in(folder):

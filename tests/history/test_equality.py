@@ -1,12 +1,13 @@
 """The past equals a fresh index of its files, whatever happened since."""
 
 import os
-import random
 import shutil
 
 import pytest
 from history_support import commit, dump, dump_at, dump_of_checkout, git
-from test_update import PROJECTS, SEEDS, Editor, write_changes
+from hypothesis import strategies as st
+from property_support import pick, scenarios
+from test_update import PROJECTS, Editor, write_changes
 
 from kengraph import Project
 from kengraph.store.local import local_folder
@@ -29,63 +30,72 @@ OWN_FILES = [
 ]
 
 
-def states(folder, seed, count):
+def states(folder, draw, count):
     """Puts one random state of the project after another on disk."""
-    editor, on_disk, chance = Editor(FILES, seed), {}, random.Random(seed)
+    editor, on_disk = Editor(FILES, draw), {}
     for _ in range(count):
-        files = editor.files | chance.choice(OWN_FILES + [{}] * 3)
+        files = editor.files | pick(draw, OWN_FILES + [{}] * 3)
         write_changes(folder.root, on_disk, files)
         on_disk = files
-        yield chance
+        yield
         for _ in range(3):
             editor.step()
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_the_export_at_a_commit_equals_that_of_a_checkout(folder, seed):
-    commits = []
-    for chance in states(folder, f"commits {seed}", 5):
-        commits.append(commit(folder.root))
-        if chance.random() < 0.5:
-            folder.project.index()
-    folder.write("uncommitted.py", "from shop import till\ntill.open_till()")
-    present, seen = dump(folder.project), set()
-    for revision in commits:
-        expected = dump_of_checkout(folder.root, revision)
-        assert dump_at(folder.project, revision) == expected
-        assert dump_at(folder.project, revision) == expected, "from the cache"
-        seen.add(tuple(expected))
+def test_the_export_at_a_commit_equals_that_of_a_checkout(new_folder):
+    seen = set()
+
+    @scenarios(1)
+    def _(draw):
+        folder, commits = new_folder(), []
+        for _ in states(folder, draw, 5):
+            commits.append(commit(folder.root))
+            if draw(st.booleans()):
+                folder.project.index()
+        folder.write("uncommitted.py", "from shop import till\ntill.open_till()")
+        present = dump(folder.project)
+        for revision in commits:
+            expected = dump_of_checkout(folder.root, revision)
+            assert dump_at(folder.project, revision) == expected
+            assert dump_at(folder.project, revision) == expected, "from the cache"
+            seen.add(tuple(expected))
+        assert dump(folder.project) == present
+
     assert len(seen) > 2
-    assert dump(folder.project) == present
 
 
-@pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("in_git", [True, False])
-def test_a_snapshots_export_outlasts_edits_rebuilds_and_rewritten_history(folder, seed, in_git):
-    taken = {}
-    for chance in states(folder, f"snapshots {seed} {in_git}", 4):
-        if in_git and chance.random() < 0.5:
-            commit(folder.root)
-        taken[folder.project.create_snapshot().id] = dump(folder.project)
-        folder.project.index(rebuild=chance.random() < 0.3)
-    folder.project.delete_snapshot(list(taken)[1])
-    del taken[list(taken)[1]]
-    assert len(set(map(tuple, taken.values()))) > 1
-    for snapshot, expected in taken.items():
-        assert dump_at(folder.project, snapshot) == expected
+def test_a_snapshots_export_outlasts_edits_rebuilds_and_rewritten_history(new_folder, in_git):
+    seen = set()
 
-    folder.project.close()
-    shutil.rmtree(folder.root / "lib")
-    shutil.rmtree(local_folder(folder.root) / "past")
-    (local_folder(folder.root) / "index.db").unlink(missing_ok=True)
-    for name in ("objects", "refs", "logs"):
-        shutil.rmtree(folder.root / ".git" / name, ignore_errors=True)
-    (folder.root / ".git/index").unlink(missing_ok=True)
-    git(folder.root, "init")
-    commit(folder.root, "Another history")
-    with Project.open(folder.root) as project:
+    @scenarios(1)
+    def _(draw):
+        folder, taken = new_folder(), {}
+        for _ in states(folder, draw, 4):
+            if in_git and draw(st.booleans()):
+                commit(folder.root)
+            taken[folder.project.create_snapshot().id] = dump(folder.project)
+            folder.project.index(rebuild=pick(draw, [False, False, True]))
+        folder.project.delete_snapshot(list(taken)[1])
+        del taken[list(taken)[1]]
+        seen.update(map(tuple, taken.values()))
         for snapshot, expected in taken.items():
-            assert dump_at(project, snapshot) == expected
+            assert dump_at(folder.project, snapshot) == expected
+
+        folder.project.close()
+        shutil.rmtree(folder.root / "lib")
+        shutil.rmtree(local_folder(folder.root) / "past")
+        (local_folder(folder.root) / "index.db").unlink(missing_ok=True)
+        for name in ("objects", "refs", "logs"):
+            shutil.rmtree(folder.root / ".git" / name, ignore_errors=True)
+        (folder.root / ".git/index").unlink(missing_ok=True)
+        git(folder.root, "init")
+        commit(folder.root, "Another history")
+        with Project.open(folder.root) as project:
+            for snapshot, expected in taken.items():
+                assert dump_at(project, snapshot) == expected
+
+    assert len(seen) > 1
 
 
 def test_odd_files_come_back_as_they_were_and_skipped_for_the_same_reasons(folder):

@@ -1,4 +1,5 @@
-import random
+from hypothesis import strategies as st
+from property_support import below, for_all, joined, pick
 
 from kengraph.notes.mentions import MentionFinder, _is_boundary, spellings
 
@@ -14,13 +15,21 @@ def by_trying_every_offset(names, text):
             yield start, text[start:position]
 
 
+@st.composite
+def texts_with_names(draw):
+    text = draw(joined(PIECES, 1, 160))
+    starts = [draw(below(len(text))) for _ in range(12)]
+    return text, set().union(*(spellings(text[start : start + pick(draw, [2, 3, 4, 6, 30])]) for start in starts))
+
+
 def test_the_first_and_longest_name_is_found_in_any_script_and_punctuation():
-    generator, total = random.Random(0), 0
-    for _ in range(200):
-        text = "".join(generator.choices(PIECES, k=80))
-        starts = generator.choices(range(len(text)), k=12)
-        names = set().union(*(spellings(text[start : start + generator.choice([2, 3, 4, 6, 30])]) for start in starts))
+    mentions = set()
+
+    @for_all(400, example=texts_with_names())
+    def _(example):
+        text, names = example
         found = list(MentionFinder(names).find(text))
         assert found == list(by_trying_every_offset(names, text))
-        total += len(found)
-    assert total > 200
+        mentions.update((text, mention) for mention in found)
+
+    assert len(mentions) > 200

@@ -1,21 +1,20 @@
-"""What holds for any manifest, and for any file with secrets. `KG_TEST_SEEDS=500` makes these a long run."""
+"""What holds for any manifest, and for any file with secrets."""
 
 import itertools
 import json
-import os
-import random
 import re
 import shlex
 
 import pytest
 import tomlkit
 import yaml
+from hypothesis import given
+from hypothesis import strategies as st
+from property_support import below, examples, pick
 
 from kengraph.packages.extract import extract
 from kengraph.sources.decoding import decode
 from kengraph.sources.secrets import without_secrets
-
-pytestmark = pytest.mark.parametrize("seed", range(int(os.environ.get("KG_TEST_SEEDS", "2"))))
 
 SECRET = "hunter2"
 AROUND_SECRETS = [*" \t\n\"'`\\#=:,[]{}&*!|>%@é😀", "\n\n", ": ", "- ", "$$", "<<", "ENV ", "export ", '"""', "'''"]
@@ -24,22 +23,22 @@ AROUND_SECRETS = [*" \t\n\"'`\\#=:,[]{}&*!|>%@é😀", "\n\n", ": ", "- ", "$$",
 class Writer:
     """Each method writes a file that declares `self.names`. Where a library writes the format, it is used."""
 
-    def __init__(self, seed):
-        self.chance, self.numbers, self.names = random.Random(seed), itertools.count(1000), []
+    def __init__(self, draw):
+        self.draw, self.numbers, self.names = draw, itertools.count(1000), []
 
     def name(self):
         self.names.append(f"n{next(self.numbers)}")
         return self.names[-1]
 
     def several(self, make):
-        return [make() for _ in range(self.chance.randint(1, 4))]
+        return [make() for _ in range(self.either(1, 2, 3, 4))]
 
     def either(self, *choices):
-        return self.chance.choice(choices)
+        return pick(self.draw, choices)
 
     def secret(self, without="\0"):
         pieces = [piece for piece in AROUND_SECRETS if not set(piece) & set(without)]
-        return "".join(self.several(lambda: f"{self.chance.choice(pieces)}{SECRET}{self.either('', '=', '=a')}"))
+        return "".join(self.several(lambda: f"{self.either(*pieces)}{SECRET}{self.either('', '=', '=a')}"))
 
     def package_json(self):
         document = {self.secret(): [{"dependencies": {"decoy": 1}}, self.secret()], "dependencies": {}}
@@ -130,49 +129,60 @@ WRITERS = WITH_SECRETS | {
 }
 
 
+@st.composite
+def manifests(draw, path):
+    """A file's text, and the names that it declares."""
+    writer = Writer(draw)
+    return WRITERS[path](writer), writer.names
+
+
+@st.composite
+def edited_manifests(draw, path):
+    written, _ = draw(manifests(path))
+    start = draw(below(len(written)))
+    put = draw(st.sampled_from(["", "\0", "\x85", "\ufeff", *AROUND_SECRETS]))
+    return written[:start] + put + written[start + draw(below(12)) :]
+
+
 def read(path, content):
     text = decode(without_secrets(path, content))
     return text, extract(path, text)
 
 
 @pytest.mark.parametrize("path", WRITERS)
-def test_just_what_is_declared_is_found_each_at_its_name(seed, path):
-    writer = Writer(seed)
-    for _ in range(25):
-        writer.names.clear()
-        written = WRITERS[path](writer)
-        text, manifest = read(path, written.encode())
-        assert manifest.warning is None, written
-        places = {target.rpartition(":")[2]: (line, column) for _, (_, target), _, line, column, *_ in manifest.edges}
-        assert sorted(places) == writer.names, written
-        for name, (line, column) in places.items():
-            there = "\n".join(written.split("\n")[line - 1 :])[column - 1 :]
-            assert re.match(rf"""(<artifactId>|["']|[|>]\S*\s+)?{name}""", there), written
-        for encoding in ("utf-8-sig", "utf-16"):
-            assert read(path, written.replace("\n", "\r\n").encode(encoding)) == (text, manifest), written
+@examples(60)
+@given(data=st.data())
+def test_just_what_is_declared_is_found_each_at_its_name(path, data):
+    written, names = data.draw(manifests(path))
+    text, manifest = read(path, written.encode())
+    assert manifest.warning is None, written
+    places = {target.rpartition(":")[2]: (line, column) for _, (_, target), _, line, column, *_ in manifest.edges}
+    assert sorted(places) == names, written
+    for name, (line, column) in places.items():
+        there = "\n".join(written.split("\n")[line - 1 :])[column - 1 :]
+        assert re.match(rf"""(<artifactId>|["']|[|>]\S*\s+)?{name}""", there), written
+    for encoding in ("utf-8-sig", "utf-16"):
+        assert read(path, written.replace("\n", "\r\n").encode(encoding)) == (text, manifest), written
 
 
 @pytest.mark.parametrize("path", WITH_SECRETS)
-def test_no_value_survives_and_reducing_twice_is_reducing_once(seed, path):
-    writer = Writer(seed)
-    for _ in range(40):
-        written = WRITERS[path](writer).encode()
-        assert SECRET.encode() in written
-        once = without_secrets(path, written)
-        assert b"hunter" not in once and without_secrets(path, once) == once, written.decode()
+@examples(100)
+@given(data=st.data())
+def test_no_value_survives_and_reducing_twice_is_reducing_once(path, data):
+    written = data.draw(manifests(path))[0].encode()
+    assert SECRET.encode() in written
+    once = without_secrets(path, written)
+    assert b"hunter" not in once and without_secrets(path, once) == once, written.decode()
 
 
 @pytest.mark.parametrize("path", WRITERS)
-def test_any_edit_yields_edges_or_a_warning_with_a_place_in_the_file(seed, path):
-    writer = Writer(seed)
-    for _ in range(50):
-        written = WRITERS[path](writer)
-        start = writer.chance.randrange(len(written))
-        put = writer.either("", "\0", "\x85", "\ufeff", *AROUND_SECRETS)
-        written = written[:start] + put + written[start + writer.chance.randrange(12) :]
-        text, manifest = read(path, written.encode())
-        lines = text.split("\n")
-        assert len(lines) <= written.count("\n") + 2, written
-        assert all(column <= len(lines[line - 1]) for _, _, _, line, column, *_ in manifest.edges), written
-        if manifest.warning:
-            assert not manifest.edges and 1 <= int(manifest.warning.split(":")[1]) <= len(lines), written
+@examples(120)
+@given(data=st.data())
+def test_any_edit_yields_edges_or_a_warning_with_a_place_in_the_file(path, data):
+    written = data.draw(edited_manifests(path))
+    text, manifest = read(path, written.encode())
+    lines = text.split("\n")
+    assert len(lines) <= written.count("\n") + 2, written
+    assert all(column <= len(lines[line - 1]) for _, _, _, line, column, *_ in manifest.edges), written
+    if manifest.warning:
+        assert not manifest.edges and 1 <= int(manifest.warning.split(":")[1]) <= len(lines), written

@@ -1,17 +1,17 @@
-"""Each node can be named, and any text is a name or a clear error. `KG_TEST_SEEDS=500` makes these a long run."""
+"""Each node can be named, and any text is a name or a clear error."""
 
 import os
-import random
 import re
 from pathlib import Path
 
 import pytest
+from hypothesis import strategies as st
+from property_support import below, for_all, pick, several
 from support import Folder, sections
 
 from kengraph import NameLookupError
 from kengraph.query.lookup import lookup
 
-SEEDS = range(int(os.environ.get("KG_TEST_SEEDS", "2")))
 CODE, NOTE = "class A:\n    def f(self): ...\nx = y = 1\n", "# A\n\nb ^c\n\n## A\n## B {#x::y§z}\n## C {#d.e:1-2}\n"
 ODD_FILES = {
     "Dockerfile": "FROM a\nENV B=c\n",
@@ -24,6 +24,7 @@ ODD_FILES = {
 if os.name == "posix":
     ODD_FILES |= {"a::b.py": CODE, "a::b.md": NOTE, "a\\b.py": CODE, "a:1/b:2.py": CODE, "line\nbreak.py": CODE}
 PIECES = [*":.#()/\\ -[]*%_'\"\n\0§~é²٣\ud800", "::", "..", "->", "[[", ":1", ":0", ":2-1", "9" * 30, "tag:", "record:"]
+INSERTIONS = several(several(st.sampled_from(PIECES), 0, 2), 0, 2)
 
 
 @pytest.fixture(scope="module")
@@ -67,22 +68,29 @@ def test_every_place_leads_to_a_node_that_is_there(ask):
     ask(check)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_any_text_leads_to_a_node_or_to_candidates_that_do(ask, seed):
+@st.composite
+def misspelled(draw, names):
+    parts = re.findall(r"(?s)\w+|.", pick(draw, names))
+    for pieces in draw(INSERTIONS):
+        start = draw(below(len(parts) + 1))
+        parts[start : start + draw(below(3))] = pieces
+    return "".join(parts)
+
+
+def test_any_text_leads_to_a_node_or_to_candidates_that_do(ask):
     def check(graph):
-        chance, nodes, outcomes = random.Random(seed), list(map(graph.node, graph.all_nodes())), set()
-        for _ in range(400):
-            node = chance.choice(nodes)
-            parts = re.findall(r"(?s)\w+|.", chance.choice([node.id, node.fqn, node.name]))
-            for _ in range(chance.randrange(3)):
-                start = chance.randint(0, len(parts))
-                parts[start : start + chance.randrange(3)] = chance.choices(PIECES, k=chance.randrange(3))
+        nodes, outcomes = list(map(graph.node, graph.all_nodes())), set()
+        names = [name for node in nodes for name in (node.id, node.fqn, node.name)]
+
+        @for_all(800, text=misspelled(names), prefers_notes=st.booleans())
+        def _(text, prefers_notes):
             try:
-                assert graph.node(lookup(graph, "".join(parts), chance.random() < 0.5).key) in nodes
+                assert graph.node(lookup(graph, text, prefers_notes).key) in nodes
                 outcomes.add("found")
             except NameLookupError as error:
                 assert all(graph.node(lookup(graph, other.id).key) == other for other in error.candidates)
                 outcomes.add(type(error).__name__)
+
         assert outcomes == {"found", "UnknownNameError", "AmbiguousNameError"}
 
     ask(check)

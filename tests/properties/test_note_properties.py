@@ -1,11 +1,12 @@
-"""What holds for any note. `KG_TEST_SEEDS=500` makes these a long run."""
+"""What holds for any note."""
 
 import itertools
 import json
-import os
-import random
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from property_support import below, examples, joined, pick
 
 from kengraph.api.notes import ReferenceScanner
 from kengraph.notes import facts
@@ -15,8 +16,6 @@ from kengraph.notes.parsed import Form
 from kengraph.notes.vaults import Vault, Vaults
 from kengraph.sources.decoding import decode
 
-pytestmark = pytest.mark.parametrize("seed", range(int(os.environ.get("KG_TEST_SEEDS", "2"))))
-
 WORDS = ["tide", "Größe", "潮汐", "😀", "e\u0301", "*so*", "**it**", "a_b", "&amp;", "x\u00a0y", "x\u2028y", "1.5", "İ"]
 SOUP = [
     *("\n", "\n\n", "    ", "\t", "- ", "> ", "# ", "## é", "===", "---", "+++", "```", "$$", "`", "``", "[", "]"),
@@ -24,46 +23,50 @@ SOUP = [
     *('{: id="x"}', "id:: y", "<!--", "-->", "<a href='b'>", "tags:: ", "tags: ", "tags: [a, a, a]", "---\n", "{#"),
     *("::", ".. ", "_x:", ":doc:", "toctree", "class", ">>> ", "\0", "!!! ", "<b>", "\x0c", "\u2028", "\ufeff", "1. "),
 ]
+# Many short texts to an example, since making an example costs more than reading a text.
+SOUPS = joined([*["<next>"] * 4, *SOUP], 0, 500).map(lambda text: text.split("<next>"))
 
 
 class Writer:
     """Writes notes of which it knows the links and the headings. Each has a name that nothing else in the note has."""
 
-    def __init__(self, seed):
-        self.chance, self.numbers = random.Random(seed), itertools.count(1000)
+    def __init__(self, draw):
+        self.draw, self.numbers = draw, itertools.count(1000)
         self.links, self.headings = {}, []  # each link's spelling, with its form, target and whether it embeds
 
+    def pick(self, options):
+        return pick(self.draw, options)
+
     def name(self):
-        return f"{self.chance.choice(['n', 'é', '潮'])}{next(self.numbers)}"
+        return f"{self.pick(['n', 'é', '潮'])}{next(self.numbers)}"
 
     def words(self):
-        return " ".join(self.chance.choices(WORDS, k=self.chance.randint(1, 3)))
+        return " ".join(self.pick(WORDS) for _ in range(self.pick([1, 2, 3])))
 
     def link(self, is_real=True):
         name = self.name()
-        written, *meaning = self.chance.choice(self.spellings(name, f"b-{name[1:]}"))
+        written, *meaning = self.pick(self.spellings(name, f"b-{name[1:]}"))
         self.links |= {written: tuple(meaning)} if is_real else {}
         return written
 
     def line(self):
-        hidden = self.chance.choice(self.INLINE_CODE).format
-        kinds = self.chance.choices([self.words, self.link, lambda: hidden(self.link(is_real=False))], k=3)
-        return " ".join([self.words(), *(kind() for kind in kinds), "end"])
+        hidden = self.pick(self.INLINE_CODE).format
+        kinds = [self.words, self.link, lambda: hidden(self.link(is_real=False))]
+        return " ".join([self.words(), *(self.pick(kinds)() for _ in range(3)), "end"])
 
     def heading(self):
         self.headings.append(f"{self.name()} Title")
         return self.headings[-1]
 
     def note(self):
-        self.links, self.headings = {}, []
-        return "\n\n".join(self.block() for _ in range(self.chance.randint(1, 6))) + self.chance.choice(["", "\n"])
+        return "\n\n".join(self.block() for _ in range(self.pick(range(1, 7)))) + self.pick(["", "\n"])
 
 
 class MarkdownWriter(Writer):
     INLINE_CODE = ("`a {}`", "`` ` {} ``", "$x {} y$", "<!-- {} -->", "<code>{}</code>")
 
-    def __init__(self, seed, dialect):
-        super().__init__(seed)
+    def __init__(self, draw, dialect):
+        super().__init__(draw)
         self.dialect = dialect
 
     def spellings(self, name, block):
@@ -86,21 +89,21 @@ class MarkdownWriter(Writer):
 
         kinds = [
             lambda: f"{self.line()}\n{self.line()}",
-            lambda: f"{'#' * self.chance.randint(1, 6)} {self.heading()}",
+            lambda: f"{'#' * self.pick(range(1, 7))} {self.heading()}",
             lambda: f"{self.heading()}\n===",
             lambda: f"- {self.line()}\n\t- {self.line()}\n\t  {self.line()} ^{next(self.numbers)}",
             lambda: f"> {self.line()}\n> > {self.line()}",
-            lambda: code(*self.chance.choice([("```py", "```"), ("~~~~", "~~~~"), ("$$", "$$"), ("<!--", "-->")])),
+            lambda: code(*self.pick([("```py", "```"), ("~~~~", "~~~~"), ("$$", "$$"), ("<!--", "-->")])),
             lambda: "1. " + code("```", "```", "   "),
             lambda: "> " + code("```", "```", "> "),
         ]
         kinds += [lambda: f"a\n\n    a {self.link(is_real=False)}"] * self.dialect.has_indented_code
         kinds += [lambda: f'!!! note "ü"\n\n    {self.line()}'] * self.dialect.has_admonitions
         kinds += [lambda: f"<Tab>\n    {self.line()}\n</Tab>"] * self.dialect.has_jsx
-        return self.chance.choice(kinds)()
+        return self.pick(kinds)()
 
     def note(self):
-        return self.chance.choice(["", "---\ntitle: ü\n---\n", "+++\ntitle = 'ü'\n+++\n"]) + super().note()
+        return self.pick(["", "---\ntitle: ü\n---\n", "+++\ntitle = 'ü'\n+++\n"]) + super().note()
 
 
 class RstWriter(Writer):
@@ -116,7 +119,7 @@ class RstWriter(Writer):
 
     def block(self):
         def code(opening):
-            indent = self.chance.choice(["  ", "    ", "\t"])
+            indent = self.pick(["  ", "    ", "\t"])
             return f"{opening}\n\n{indent}{self.link(is_real=False)}\n\n{indent}.. image:: a.png\n\nback"
 
         def file(spelling, is_embed):
@@ -124,26 +127,26 @@ class RstWriter(Writer):
             self.links[name] = Form.PATH, name, is_embed
             return spelling.format(name)
 
-        adornment = self.chance.choice("=-~^") * 12
+        adornment = self.pick("=-~^") * 12
         kinds = [
             lambda: f"{self.line()}\n{self.line()}",
             lambda: f"{self.heading()}\n{adornment}",
             lambda: f"{adornment}\n {self.heading()}\n{adornment}",
             lambda: f"- {self.line()}\n\n  #. {self.line()}",
             lambda: f".. note::\n\n   {self.line()}",
-            lambda: code(self.chance.choice(["So::", ".. code-block:: rst", ".. a comment", ".. math::"])),
+            lambda: code(self.pick(["So::", ".. code-block:: rst", ".. a comment", ".. math::"])),
             lambda: f">>> a {self.link(is_real=False)}",
             lambda: file(".. toctree::\n   :hidden:\n\n   {}", False),
             lambda: file(".. include:: {}", True),
         ]
-        return self.chance.choice(kinds)()
+        return self.pick(kinds)()
 
 
 class SiyuanWriter(Writer):
     def inline(self):
         name = self.name()
         mark = {"Type": "NodeTextMark", "TextMarkTextContent": "ü"}
-        written, meaning, node = self.chance.choice(
+        written, meaning, node = self.pick(
             [
                 (f"(({name} ", Form.BLOCK, mark | {"TextMarkType": "strong block-ref", "TextMarkBlockRefID": name}),
                 (f"[ü]({name})", Form.PATH, mark | {"TextMarkType": "a", "TextMarkAHref": name}),
@@ -156,7 +159,7 @@ class SiyuanWriter(Writer):
         return node
 
     def block(self, depth=2):
-        kind = self.chance.choice(["Paragraph", "Heading", "CodeBlock", *["List", "ListItem", "Blockquote"] * depth])
+        kind = self.pick(["Paragraph", "Heading", "CodeBlock", *["List", "ListItem", "Blockquote"] * depth])
         children = {
             "Paragraph": lambda: [self.inline(), self.inline()],
             "Heading": lambda: [{"Type": "NodeText", "Data": self.heading()}],
@@ -165,9 +168,27 @@ class SiyuanWriter(Writer):
         return {"Type": f"Node{kind}", "ID": self.name(), "HeadingLevel": 2, "Children": children()}
 
     def note(self):
-        self.links, self.headings = {}, []
         root = {"ID": self.name(), "Children": [self.block(), self.block()]}
-        return json.dumps(root, indent=self.chance.choice([None, 1]), ensure_ascii=self.chance.random() < 0.5)
+        return json.dumps(root, indent=self.pick([None, 1]), ensure_ascii=self.pick([False, True]))
+
+
+@st.composite
+def notes(draw, kind):
+    """A note's text, with the links and the headings that it has."""
+    other = {"rst": RstWriter, "sy": SiyuanWriter}.get(kind)
+    writer = other(draw) if other else MarkdownWriter(draw, DIALECTS[kind])
+    return writer.note(), writer.links, writer.headings
+
+
+@st.composite
+def siyuan_trees_with_odd_values(draw):
+    odd = [None, True, 1.0, 9, "", "\ud800", "\n", "§", "\0", [], [[]], {}, {"\ud800": 1}]
+    keys = ["ID", "Type", "Data", "Children", "Properties", "HeadingLevel", "TextMarkTextContent", "TextMarkType"]
+
+    def spoiled(node):
+        return node | {pick(draw, keys): pick(draw, odd)} if pick(draw, [False, False, True]) else node
+
+    return json.dumps(json.loads(draw(notes("sy"))[0], object_hook=spoiled))
 
 
 def checked(path, text, dialect):
@@ -193,47 +214,40 @@ def place_of(part, text):
 
 
 @pytest.mark.parametrize("kind", [*DIALECTS, "rst", "sy"])
-def test_just_the_links_and_headings_written_outside_code_are_found_each_at_its_text(seed, kind):
-    writer = {"rst": RstWriter(seed), "sy": SiyuanWriter(seed)}.get(kind) or MarkdownWriter(seed, DIALECTS[kind])
+@examples(120)
+@given(data=st.data(), encoding=st.sampled_from(["utf-8-sig", "utf-16"]), line_end=st.sampled_from(["\r\n", "\r"]))
+def test_just_the_links_and_headings_written_outside_code_are_found_each_at_its_text(kind, data, encoding, line_end):
     path, dialect = ("a.md", kind) if kind in DIALECTS else (f"a.{kind}", "github")
-    for _ in range(60):
-        text = writer.note()
-        note = checked(path, text, dialect)
-        links = [link for link in note.references.links if link.form != Form.SPAN]
-        assert sorted(((x.line, x.column), x.form, x.target, x.is_embed) for x in links) == sorted(
-            (place_of(written, note.text), *meaning) for written, meaning in writer.links.items()
-        ), text
-        headings = [(node.name, (node.line, node.column)) for node in note.nodes if node.kind == "heading"]
-        assert headings == [(title, place_of(title, note.text)) for title in writer.headings], text
-        encoding, line_end = writer.chance.choice(["utf-8-sig", "utf-16"]), writer.chance.choice(["\r\n", "\r"])
-        assert checked(path, decode(text.replace("\n", line_end).encode(encoding)), dialect) == note, text
+    text, written_links, titles = data.draw(notes(kind))
+    note = checked(path, text, dialect)
+    links = [link for link in note.references.links if link.form != Form.SPAN]
+    assert sorted(((x.line, x.column), x.form, x.target, x.is_embed) for x in links) == sorted(
+        (place_of(written, note.text), *meaning) for written, meaning in written_links.items()
+    ), text
+    headings = [(node.name, (node.line, node.column)) for node in note.nodes if node.kind == "heading"]
+    assert headings == [(title, place_of(title, note.text)) for title in titles], text
+    assert checked(path, decode(text.replace("\n", line_end).encode(encoding)), dialect) == note, text
 
 
-def test_the_scanner_gives_the_same_for_a_windows_editors_text(seed):
-    writer, scan = MarkdownWriter(seed, DIALECTS["github"]), ReferenceScanner().scan
-    for _ in range(40):
-        text = writer.note()
-        wanted = [(place_of(written, text)[0], target) for written, (_, target, _) in writer.links.items()]
-        found = scan("a.md", "\ufeff" + text.replace("\n", "\r\n"))
-        assert sorted((x.line_number, x.target_id) for x in found) == sorted(x for x in wanted if ".png" not in x[1])
+@examples(100)
+@given(notes("github"))
+def test_the_scanner_gives_the_same_for_a_windows_editors_text(note):
+    text, links, _ = note
+    wanted = [(place_of(written, text)[0], target) for written, (_, target, _) in links.items()]
+    found = ReferenceScanner().scan("a.md", "\ufeff" + text.replace("\n", "\r\n"))
+    assert sorted((x.line_number, x.target_id) for x in found) == sorted(x for x in wanted if ".png" not in x[1])
 
 
 @pytest.mark.parametrize("dialect", DIALECTS)
-def test_any_text_gives_nodes_and_links_that_lie_within_it(seed, dialect):
-    chance = random.Random(f"{seed} {dialect}")
-    for _ in range(500):
-        text = "".join(chance.choices(SOUP, k=chance.randrange(30)))
-        checked(chance.choice(["a.md", "a.md", "a.mdx", "a.rst", "adr/1-a.md"]), text, dialect)
+@examples(75)
+@given(texts=SOUPS, path=st.sampled_from(["a.md", "a.md", "a.mdx", "a.rst", "adr/1-a.md"]))
+def test_any_text_gives_nodes_and_links_that_lie_within_it(dialect, texts, path):
+    for text in texts:
+        checked(path, text, dialect)
 
 
-def test_a_siyuan_tree_with_values_of_any_type_is_read_or_named_as_damaged(seed):
-    writer, odd = SiyuanWriter(seed), [None, True, 1.0, 9, "", "\ud800", "\n", "§", "\0", [], [[]], {}, {"\ud800": 1}]
-    keys = ["ID", "Type", "Data", "Children", "Properties", "HeadingLevel", "TextMarkTextContent", "TextMarkType"]
-
-    def spoiled(node):
-        return node | {writer.chance.choice(keys): writer.chance.choice(odd)} if writer.chance.random() < 0.3 else node
-
-    for _ in range(150):
-        text = json.dumps(json.loads(writer.note(), object_hook=spoiled))
-        assert checked("a.sy", text, "github").warning is None
-        assert checked("a.sy", text[: writer.chance.randrange(len(text))], "github").warning
+@examples(300)
+@given(siyuan_trees_with_odd_values(), st.data())
+def test_a_siyuan_tree_with_values_of_any_type_is_read_or_named_as_damaged(text, data):
+    assert checked("a.sy", text, "github").warning is None
+    assert checked("a.sy", text[: data.draw(below(len(text)))], "github").warning

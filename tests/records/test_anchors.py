@@ -1,9 +1,9 @@
 """Records follow what they are about, and go stale when it changes."""
 
 import json
-import random
 
 import pytest
+from property_support import pick, scenarios
 
 from kengraph import Project, UnknownNameError, UsageError
 from kengraph.indexing import record_linking
@@ -196,39 +196,43 @@ def test_records_change_no_names_meaning_in_notes(folder, project):
     assert {target for _, _, target in folder.edges("documents")} == {"sessions.py::Signer", "more.py::load_all"}
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_an_update_equals_a_rebuild(folder, seed):
-    chance, project, names = random.Random(seed), folder.project, ["run_a", "run_b", "run_c", "Box"]
-    file = folder.root / ".kg/graph.json"
+def test_an_update_equals_a_rebuild(new_folder):
+    @scenarios(2)
+    def _(draw):
+        folder = new_folder()
+        project, names = folder.project, ["run_a", "run_b", "run_c", "Box"]
+        file = folder.root / ".kg/graph.json"
 
-    def code():
-        calls = ["os.getcwd()", "os.sync()", "1"]
-        functions = (f"def {name}():\n    return {chance.choice(calls)}\n" for name in chance.choices(names[:3], k=3))
-        return "import os\n" + "".join(functions) + chance.choice(["", "class Box: ...\n"])
+        def code():
+            calls = ["os.getcwd()", "os.sync()", "1"]
+            functions = (
+                f"def {name}():\n    return {pick(draw, calls)}\n" for name in [pick(draw, names[:3]) for _ in range(3)]
+            )
+            return "import os\n" + "".join(functions) + pick(draw, ["", "class Box: ...\n"])
 
-    def any_id():
-        return chance.choice([id_ for id_, node in folder.nodes().items() if node.kind != "import"])
+        def any_id():
+            return pick(draw, [id_ for id_, node in folder.nodes().items() if node.kind != "import"])
 
-    edits = [
-        *[lambda: folder.write(chance.choice(["a.py", "b.py"]), code())] * 3,
-        lambda: folder.write("b.py", chance.choice(["\0", code().replace("():", "(:", 1)])),
-        lambda: folder.write("log.md", "".join(f"# {chance.choice('AB')}\n{chance.choice('xy')}\n" for _ in range(3))),
-        lambda: folder.write(
-            "n.md", f"# Note\n`{chance.choice(names)}` `Box.run_a` {chance.choice(['#t', '![](p.png)'])}"
-        ),
-        lambda: project.add(chance.choice(["function", "class"]), chance.choice(names), about=[any_id()]),
-        *[lambda: project.link(any_id(), chance.choice(["contains", "calls"]), any_id(), evidence="a.py:1")] * 2,
-        lambda: project.confirm(any_id(), no_relink=True),
-        lambda: [project.remove(node.id) for node in project.list(recorded=True, limit=1).nodes],
-    ]
-    folder.write("p.png", b"\0")
-    folder.write("a.py", code()).add("decision", "First", about=["a.py"])
-    for step in range(30):
-        chance.choice(edits)()
-        kept = file.read_bytes()
-        if step % 10 == 9:
-            file.unlink() if step % 20 == 9 else file.write_text("{")
-        updated = project.export(), project._session.ask(stale_anchors)
-        project.index(rebuild=True)
-        assert (project.export(), project._session.ask(stale_anchors)) == updated
-        file.write_bytes(kept)
+        edits = [
+            *[lambda: folder.write(pick(draw, ["a.py", "b.py"]), code())] * 3,
+            lambda: folder.write("b.py", pick(draw, ["\0", code().replace("():", "(:", 1)])),
+            lambda: folder.write("log.md", "".join(f"# {pick(draw, 'AB')}\n{pick(draw, 'xy')}\n" for _ in range(3))),
+            lambda: folder.write(
+                "n.md", f"# Note\n`{pick(draw, names)}` `Box.run_a` {pick(draw, ['#t', '![](p.png)'])}"
+            ),
+            lambda: project.add(pick(draw, ["function", "class"]), pick(draw, names), about=[any_id()]),
+            *[lambda: project.link(any_id(), pick(draw, ["contains", "calls"]), any_id(), evidence="a.py:1")] * 2,
+            lambda: project.confirm(any_id(), no_relink=True),
+            lambda: [project.remove(node.id) for node in project.list(recorded=True, limit=1).nodes],
+        ]
+        folder.write("p.png", b"\0")
+        folder.write("a.py", code()).add("decision", "First", about=["a.py"])
+        for step in range(30):
+            pick(draw, edits)()
+            kept = file.read_bytes()
+            if step % 10 == 9:
+                file.unlink() if step % 20 == 9 else file.write_text("{")
+            updated = project.export(), project._session.ask(stale_anchors)
+            project.index(rebuild=True)
+            assert (project.export(), project._session.ask(stale_anchors)) == updated
+            file.write_bytes(kept)

@@ -1,45 +1,52 @@
-import random
 import shutil
 
 import pytest
+from hypothesis import strategies as st
+from property_support import below, pick, scenarios, several
 
 from kengraph import Project
 from kengraph.search.models.static import StaticModel
 
 WORDS = ["cart", "price", "walrus", "token", "cache", "parse", "river", "stone", "email", "queue"]
 QUERIES = ["cart price", "walrus by the river", "parse the email token", "who calls run0", "run1", "stone cache queue"]
+PATHS = [*(f"m{n}.py" for n in range(5)), "a.md", "b.md"]
+PHRASES = several(st.sampled_from(WORDS), 1, 4)
 
 
-def random_file(chance, path):
-    def words():
-        return chance.choices(WORDS, k=chance.randint(1, 4))
-
-    numbers = chance.sample(range(5), chance.randint(0, 4))
+@st.composite
+def contents(draw, path):
+    numbers = draw(st.permutations(range(5)))[: draw(below(5))]
     if path.endswith(".md"):
-        return "".join(f"## Part {n}\n\n{' '.join(words())} `m{n}.run{chance.randrange(3)}`\n\n" for n in numbers)
-    calls = (f"m{chance.randrange(5)}.run{chance.randrange(3)}({', '.join(words())})" for _ in numbers)
+        return "".join(f"## Part {n}\n\n{' '.join(draw(PHRASES))} `m{n}.run{draw(below(3))}`\n\n" for n in numbers)
+    calls = (f"m{draw(below(5))}.run{draw(below(3))}({', '.join(draw(PHRASES))})" for _ in numbers)
     return "import m0, m1, m2, m3, m4\n" + "".join(f"def run{n}(): {next(calls)}\n" for n in numbers)
 
 
-@pytest.mark.parametrize("seed", range(1, 3))
-def test_results_after_updates_equal_those_after_a_rebuild(folder, model, tmp_path, seed):
-    chance, paths = random.Random(seed), [*(f"m{n}.py" for n in range(5)), "a.md", "b.md"]
-    for path in chance.sample(paths, len(paths)):
-        folder.write(path, random_file(chance, path)).index()
-    for step in range(8):
-        for path in chance.sample(paths, 2):
-            folder.write(path, random_file(chance, path))
-        if chance.random() < 0.5:
-            (folder.root / chance.choice(paths)).unlink(missing_ok=True)
-        folder.project.add("decision", f"Choice {step}", text=" ".join(chance.sample(WORDS, 3)))
-        if step % 3 == 2:
-            folder.project.remove(f"Choice {step - 1}")
-        updated = [folder.project.search(query, limit=0) for query in QUERIES], folder.project.context(QUERIES[0])
-        assert any(found.results for found in updated[0])
-        if step % 2:
-            copy = shutil.copytree(folder.root, tmp_path / str(step), ignore=shutil.ignore_patterns("local"))
-            with Project.open(copy) as rebuilt:
-                assert updated == ([rebuilt.search(query, limit=0) for query in QUERIES], rebuilt.context(QUERIES[0]))
+def test_results_after_updates_equal_those_after_a_rebuild(new_folder, model):
+    @scenarios(2)
+    def _(draw):
+        folder = new_folder()
+        for path in draw(st.permutations(PATHS)):
+            folder.write(path, draw(contents(path))).index()
+        for step in range(8):
+            for path in draw(st.permutations(PATHS))[:2]:
+                folder.write(path, draw(contents(path)))
+            if draw(st.booleans()):
+                (folder.root / pick(draw, PATHS)).unlink(missing_ok=True)
+            folder.project.add("decision", f"Choice {step}", text=" ".join(draw(PHRASES)))
+            if step % 3 == 2:
+                folder.project.remove(f"Choice {step - 1}")
+            updated = [folder.project.search(query, limit=0) for query in QUERIES], folder.project.context(QUERIES[0])
+            assert any(found.results for found in updated[0])
+            if step % 2:
+                copy = shutil.copytree(
+                    folder.root, folder.root.with_name(str(step)), ignore=shutil.ignore_patterns("local")
+                )
+                with Project.open(copy) as rebuilt:
+                    assert updated == (
+                        [rebuilt.search(query, limit=0) for query in QUERIES],
+                        rebuilt.context(QUERIES[0]),
+                    )
 
 
 def test_only_passages_whose_content_changed_are_embedded_again(folder, model, monkeypatch):

@@ -2,7 +2,6 @@
 
 import gc
 import json
-import random
 import shutil
 import signal
 import subprocess
@@ -10,6 +9,8 @@ import sys
 from queue import SimpleQueue
 
 import pytest
+from property_support import pick, scenarios
+from support import Folder
 
 from kengraph import Project
 from kengraph.api.notes import FileContentChangedEvent
@@ -23,34 +24,37 @@ def functions(project):
 
 
 @pytest.mark.parametrize("with_git", [False, True])
-def test_any_change_just_before_a_question_is_in_its_answer(real_folder, with_git):
-    root, generator = real_folder.root, random.Random(with_git)
-    if with_git:
-        real_folder.git("init")
+def test_any_change_just_before_a_question_is_in_its_answer(tmp_path_factory, with_git):
+    @scenarios(1)
+    def _(draw):
+        folder = Folder(tmp_path_factory.mktemp("watched") / "project")
+        root = folder.root
+        if with_git:
+            folder.git("init")
 
-    def path():
-        return generator.choice(["", "a/", "a/b/", "c/"]) + generator.choice(["x.py", "y.py"])
+        def path():
+            return pick(draw, ["", "a/", "a/b/", "c/"]) + pick(draw, ["x.py", "y.py"])
 
-    def replace(text):
-        real_folder.write("draft.tmp", text)
-        (root / "draft.tmp").replace(root / "x.py")
+        def replace(text):
+            folder.write("draft.tmp", text)
+            (root / "draft.tmp").replace(root / "x.py")
 
-    changes = [
-        *[lambda text: real_folder.write(path(), text)] * 5,
-        replace,
-        lambda _: (root / path()).unlink(missing_ok=True),
-        lambda _: shutil.rmtree(root / generator.choice(["a", "a/b", "c"]), ignore_errors=True),
-        lambda _: (root / "a").exists() and not (root / "c").exists() and (root / "a").rename(root / "c"),
-        lambda _: real_folder.write(".gitignore", generator.choice(["a/", "y.py", ""])),
-        lambda _: real_folder.project.set_config("exclude", [generator.choice(["c/", "x.py"])]),
-    ]
-    with real_folder.project.watch():
-        for step in range(60):
-            generator.choice(changes)(f"def f{step}(): ...")
-            watched = functions(real_folder.project)
-            listed = worktree.WorkTree(root).listing(real_folder.project._session.settings(), bool).stamps
-            names = {file: (root / file).read_text()[4:-7] for file in listed if file.endswith(".py")}
-            assert watched == sorted(f"{file}::{name}" for file, name in names.items()), f"after step {step}"
+        changes = [
+            *[lambda text: folder.write(path(), text)] * 5,
+            replace,
+            lambda _: (root / path()).unlink(missing_ok=True),
+            lambda _: shutil.rmtree(root / pick(draw, ["a", "a/b", "c"]), ignore_errors=True),
+            lambda _: (root / "a").exists() and not (root / "c").exists() and (root / "a").rename(root / "c"),
+            lambda _: folder.write(".gitignore", pick(draw, ["a/", "y.py", ""])),
+            lambda _: folder.project.set_config("exclude", [pick(draw, ["c/", "x.py"])]),
+        ]
+        with folder.project, folder.project.watch():
+            for step in range(60):
+                pick(draw, changes)(f"def f{step}(): ...")
+                watched = functions(folder.project)
+                listed = worktree.WorkTree(root).listing(folder.project._session.settings(), bool).stamps
+                names = {file: (root / file).read_text()[4:-7] for file in listed if file.endswith(".py")}
+                assert watched == sorted(f"{file}::{name}" for file, name in names.items()), f"after step {step}"
 
 
 def test_linked_new_and_included_folders_are_watched_but_no_link_is_followed(folder, tmp_path, monkeypatch):
