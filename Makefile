@@ -9,7 +9,7 @@ demo: .venv/installed
 	$(BIN)/kg callers Lowering.result
 
 test: .venv/installed-dev $(BUNDLE)
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 lint: .venv/installed-dev viewer/node_modules/installed
 	$(BIN)/ruff check .
