@@ -48,14 +48,14 @@ def test_callers_reads_as_places_first_and_builds_the_index_unasked(shop):
         "\nCalls (2):\n"
         "shop.py:8  keep  store.save()  [through Base.save]\n"
         "tests/test_shop.py:4  test_save  disk.save()  [inferred]\n"
-        "\nUnresolved calls of the same name, which may or may not reach it (1):\n"
+        "\nPossible uses: the same name, unresolved (1):\n"
         "shop.py:9  keep  other.save()\n"
     )
 
 
 def test_text_says_what_was_cut_and_claims_no_more_than_is_known(shop):
     assert "Calls (1 of 2; --limit 0 shows all):" in shop.kg("callers", "Disk.save", "--limit", 1).stdout
-    assert "No resolved call reaches it" in shop.kg("callers", "unused").stdout
+    assert "No use of it was found" in shop.kg("callers", "unused").stdout
     assert "No path of resolved edges" in shop.kg("path", "unused", "keep").stdout
     assert "Calls outside the index (1): os.sync" in shop.kg("callees", "Disk.save").stdout
     assert "Base.save is overridden by Disk.save" in shop.kg("path", "keep", "os.sync").stdout

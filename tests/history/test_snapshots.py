@@ -60,7 +60,7 @@ def test_a_version_is_never_used_again(shop):
 def test_what_the_index_leaves_out_is_not_copied(shop):
     shop.write(".gitignore", "ignored.py")
     shop.write(".kg/config.toml", 'exclude = ["excluded.py"]\nmax_file_size = 100')
-    for path in ("ignored.py", "excluded.py", "node_modules/a.js", "data.bin", "plain.txt", ".kg/other.py"):
+    for path in ("ignored.py", "excluded.py", "node_modules/a.js", "data.bin", ".kg/other.py"):
         shop.write(path, "SECRET = 1")
     shop.write("large.py", "SECRET = 1\n" * 20)
     (shop.root / "link.py").symlink_to("ignored.py")
@@ -250,13 +250,13 @@ def test_altered_content_is_noticed(shop):
 
 
 def test_a_later_kg_builds_it_anew_and_says_what_the_snapshot_lacks(shop, monkeypatch):
-    shop.write("table.new", "1").create_snapshot(label="kept")
+    shop.write("table.bin", "1").create_snapshot(label="kept")
     assert functions(shop.project, "kept") == {"old"}
     before = cached(shop.root)
     for module in (survey, cache):
         monkeypatch.setattr(module, "own_version", lambda: "later")
-    for module in (survey, reading):
-        monkeypatch.setattr(module, "is_wanted", lambda path: path.endswith((".py", ".new")))
+    for module, name in ((survey, "may_be_text"), (reading, "is_wanted")):
+        monkeypatch.setattr(module, name, lambda path: path.endswith((".py", ".bin")))
     with shop.write("shop.py", "").at("kept") as past:
         assert functions(past) == {"old"}
         assert [file.reason for file in past.status().skipped] == ["the snapshot does not hold its content"]

@@ -61,7 +61,7 @@ export function panel(ask: Ask, state: State) {
       ),
       section("Links", rows(shown.links, "target"), totals.links),
       section("Other uses", rows(callers?.references, "source"), callers?.totals.references),
-      section("Unresolved calls of this name", rows(callers?.unresolved, "source"), callers?.totals.unresolved),
+      section("Possible uses", rows(callers?.unresolved, "source"), callers?.totals.unresolved),
       section(
         "Related",
         shown.related.flatMap((edge) => rows([edge], edge.source === node.id ? "target" : "source")),

@@ -1,7 +1,7 @@
 """The names that the `kengraph` package exports. All of them are public and must stay compatible."""
 
 from kengraph.api.project import Project
-from kengraph.model.calls import Calls, Chain, Site, UnresolvedCall
+from kengraph.model.calls import Calls, Chain, Site, TextMatch, UnresolvedCall
 from kengraph.model.changes import CheckReport, Diff, Finding, Impact, Route, Transition
 from kengraph.model.errors import (
     AmbiguousNameError,
@@ -85,6 +85,7 @@ __all__ = [
     "Status",
     "StorageError",
     "Subgraph",
+    "TextMatch",
     "Transition",
     "UnknownNameError",
     "UnresolvedCall",

@@ -44,7 +44,11 @@ def show(name: str, limit: int, form: str, ask: Ask) -> None:
     """,
 )
 def callers(name: str, depth: int, limit: int, form: str, ask: Ask) -> None:
-    """List who calls a definition, and who else uses it."""
+    """List who calls a definition, and who else uses it.
+
+    After the resolved uses come the possible ones: every other line that has its name, and is not known to mean
+    something else.
+    """
     print_result(ask(lambda p: p.callers(absolute_name(name), depth=depth, limit=limit)), form, calls.callers)
 
 

@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from kengraph.code.origin import Ecosystem
 
+from kengraph.code.lexicon import Lexicon
+
 
 @dataclass(frozen=True, eq=False)
 class Language:
@@ -28,6 +30,10 @@ class Language:
     wrapper_nodes: frozenset[str] = frozenset({"parenthesized_expression"})  # mean what their first child means
     # The node types that make up strings. Each is a run of `text`, a `quote`, or its children `joined`, as by `+`.
     string_nodes: Mapping[str, str] = field(default_factory=dict)
+
+    lexicon: Lexicon = Lexicon()
+    variable_sigil: str | None = None  # starts the name of every variable
+    has_shorthand_keys: bool = False  # `{ name }` stands for `{ name: name }`
 
     indents_blocks: bool = False
     hoists: bool = True  # a definition is visible above the place where it is written

@@ -85,6 +85,8 @@ class Freshness:
             return self._folder(value, now[1] if now else None)
         if now is None and kind == trees.FILE:
             return ContextFreshness.STALE_WITH_RISK
+        if kind == trees.NAME and now:  # the snapshot holds no content to compare
+            return ContextFreshness.FRESH
         return ContextFreshness.FRESH if now == (kind, value) else ContextFreshness.STALE
 
 

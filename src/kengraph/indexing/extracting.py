@@ -15,6 +15,7 @@ from kengraph.indexing.extraction_messages import Reply, WorkerSetup
 from kengraph.model.rows import Extracted
 from kengraph.notes.vaults import Vaults
 from kengraph.sources.decoding import decode, is_binary, is_minified
+from kengraph.text.names import word_hashes
 from kengraph.text.passages import words_of
 from kengraph.workers import limits, messages
 from kengraph.workers.limits import Job
@@ -61,7 +62,9 @@ class _Worker:
         note = extract(path, text, self._vaults)
         encoded = codec.encode_text(note.text), note.nodes, encode(note.interface), encode(note.references)
         words = words_of(path, note.text, note.nodes)
-        return Reply(Extracted(*encoded, list(note.interface.published), words, warning=note.warning))
+        return Reply(
+            Extracted(*encoded, list(note.interface.published), words, word_hashes(note.text), warning=note.warning)
+        )
 
     def _code(self, path: str, text: str, language: Language) -> Reply:
         from kengraph.code.extract.nesting import TooDeepError
@@ -84,7 +87,18 @@ class _Worker:
         encoded = codec.encode_facts(facts.interface), codec.encode_facts(facts.references)
         published = [f"{language.family} {key}" for key in facts.interface.published]
         stored, words = codec.encode_text(text), words_of(path, text, facts.nodes)
-        return Reply(Extracted(stored, facts.nodes, *encoded, published, words, facts.has_syntax_errors))
+        return Reply(
+            Extracted(
+                stored,
+                facts.nodes,
+                *encoded,
+                published,
+                words,
+                word_hashes(text),
+                facts.local_names,
+                facts.has_syntax_errors,
+            )
+        )
 
     def _extractor(self, language: Language) -> Extractor:
         if language not in self._extractors:

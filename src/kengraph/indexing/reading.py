@@ -8,7 +8,6 @@ from importlib import import_module
 from pathlib import Path
 
 from kengraph.code.language import Language
-from kengraph.code.languages.scripts import may_be_script
 from kengraph.frameworks import preludes_for
 from kengraph.frameworks.file_types import is_wanted, language_name, language_of
 from kengraph.indexing import EXTRACTING, codec
@@ -21,14 +20,16 @@ from kengraph.model.errors import KenGraphError, RuleError
 from kengraph.model.fingerprints import of_words
 from kengraph.model.graph import RECORDS_PATH
 from kengraph.model.rows import Extracted, edge_table, module_row
+from kengraph.model.text_files import TextKind, may_be_text, text_kind
 from kengraph.notes.suffixes import is_read_marker
 from kengraph.notes.vaults import Vaults, find_vaults
 from kengraph.packages.extract import extract as read_manifest
 from kengraph.packages.formats import is_manifest
 from kengraph.sources.decoding import decode, is_binary
-from kengraph.sources.source import ABSENT, RULES_FOLDER, Source, UnreadableError, blob_id
+from kengraph.sources.source import ABSENT, RULES_FOLDER, Source, TooLargeError, UnreadableError, blob_id
 from kengraph.store.files import FileRow, Files
 from kengraph.store.writer import GraphWriter
+from kengraph.text.names import word_hashes
 from kengraph.workers import limits
 from kengraph.workers.pool import IdleWorkers, WorkerFailure, WorkerPool
 
@@ -83,7 +84,7 @@ class Reading:
         for path in sorted(self._stamps if check_all or self._has_new_vaults else self._with_new_stamps()):
             if (stamp := self._stamps[path]) in ABSENT:
                 self._skip(path, stamp)
-            elif self._is_known_by_name(path) or may_be_script(path):
+            elif self._is_known_by_name(path) or may_be_text(path):
                 maybe_changed.append(path)
             else:
                 self._store_name(path)
@@ -144,14 +145,15 @@ class Reading:
         try:
             content = self._source.read(path, self._survey.settings.max_file_size)
         except UnreadableError as reason:
-            if self._is_known_by_name(path):
+            may_use_code = text_kind(path) in (TextKind.TEMPLATE, TextKind.CONFIG)
+            if self._is_known_by_name(path) or (may_use_code and isinstance(reason, TooLargeError)):
                 self._skip(path, str(reason), reason.is_transient)
             else:
                 self._store_name(path)
             return None
         self._language_names[path] = language_name(path, content)
-        if not self._language_names[path] and not self._is_known_by_name(path):
-            self._store_name(path)  # it is not a script, and may well hold a password
+        if is_binary(content) and not self._is_known_by_name(path):
+            self._store_name(path)
             return None
         known = self.known.get(path)
         self._blob_ids[path] = blob_id(content)
@@ -162,12 +164,12 @@ class Reading:
 
     def _store_name(self, path: str) -> None:
         """Store only the path of a file that is never read, so that notes can link to it."""
-        if path in self.known and self.known[path].blob_id:  # it was a script, or a note until its vault changed
+        if path in self.known and self.known[path].blob_id:  # it was read until now
             self._clear(path)
         self._put(path)
 
     def _store_unparsed(self, path: str, content: bytes) -> None:
-        """Store a manifest, or a file in a language that we do not parse."""
+        """Store a manifest, a file in a language that we do not parse, or any other text."""
         if is_binary(content):
             self._skip(path, "binary")
             return
@@ -175,24 +177,27 @@ class Reading:
         text, language = decode(content), self._language_names[path]
         manifest = read_manifest(path, text)
         file = self._put(path, warning=manifest.warning if manifest else None)
-        self._files.put_text(file, codec.encode_text(text))
+        self._files.put_text(file, codec.encode_text(text), word_hashes(text))
         if manifest:
             self._writer.put_nodes(file, path, [manifest.node._replace(fingerprint=of_words(text))])
             self._writer.replace_edges(file, edge_table(manifest.edges))
             if manifest.warning:
                 self.warnings.append(manifest.warning)
             return
+        if path in self.known:
+            self._writer.clear_edges(file)  # it may have been a script or a note
         nodes = [module_row(path, text, language, {}, of_words(text))._replace(qualified_name=path)] if language else []
         self._writer.put_nodes(file, path, nodes)
 
     def _store(self, path: str, extracted: Extracted) -> None:
         self._changes.replacing(path, extracted.interface, self._language_names[path])
         file = self._put(path, warning=extracted.warning)
-        self._files.put_text(file, extracted.text)
+        self._files.put_text(file, extracted.text, extracted.word_hashes)
+        self._files.put_local_names(file, extracted.local_names)
         self._writer.put_nodes(file, path, extracted.nodes, extracted.words)
         self._files.put_facts(file, extracted.interface, extracted.references, extracted.published)
         if extracted.has_syntax_errors:
-            self._files.put_syntax_errors(file, extracted.text)
+            self._files.put_syntax_errors(file)
         self.extracted.add(path)
         if extracted.warning:
             self.warnings.append(extracted.warning)

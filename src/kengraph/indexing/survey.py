@@ -8,13 +8,9 @@ import zlib
 from functools import cache
 from typing import NamedTuple
 
-from kengraph.code.languages.scripts import may_be_script
-from kengraph.frameworks import file_types
-from kengraph.model.graph import RECORDS_PATH
 from kengraph.model.settings import SETTINGS_PATH, Settings
+from kengraph.model.text_files import may_be_text
 from kengraph.model.version import VERSION
-from kengraph.notes import suffixes
-from kengraph.packages.formats import is_manifest
 from kengraph.sources.source import Listing, Source, settings_in
 
 _PACKAGES_AFFECTING_INDEX = (
@@ -42,17 +38,11 @@ class Survey(NamedTuple):
         }
 
 
-def is_wanted(path: str) -> bool:
-    """Whether a file's content may matter. Of any other file, only the name does."""
-    is_read = file_types.is_wanted(path) or suffixes.is_wanted(path) or is_manifest(path)
-    return is_read or may_be_script(path) or path == RECORDS_PATH
-
-
 def survey_of(source: Source) -> Survey:
     own_files = source.own_files()
     settings = settings_in(own_files)
     own_files.pop(SETTINGS_PATH, None)
-    return Survey(settings, own_files, source.listing(settings, is_wanted))
+    return Survey(settings, own_files, source.listing(settings, may_be_text))
 
 
 @cache

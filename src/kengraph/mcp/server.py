@@ -25,13 +25,13 @@ from kengraph.web.tokens import Token, TokenGuard
 
 INSTRUCTIONS = """\
 A graph of this project's code, docs and recorded decisions, always current with the saved files.
-- New task: `context`. Where is X: `search`. Read one definition: `show`. Who uses it: `callers`, which is more exact \
-than grep.
+- New task: `context`. Where is X: `search`. Read one definition: `show`. Who uses it: `callers`, which lists resolved \
+uses, then every other line with the name as a possible use.
 - Before changing something: `impact`. After editing: `impact` with check=true.
 - Routes, env vars, packages, decisions: `entities`. Keep a decision or a lesson: `record`.
 - Answers say what they cut; `limit` gets more. `at` queries the past.
-Blind to: calls by reflection or by string, templates, SQL, config files' contents, literal text, and ignored or \
-vendored files. No callers does not mean unused. Use grep for those."""
+Blind to: names that are computed at run time, and ignored or vendored files. No callers does not mean unused: a \
+framework may call it by convention."""
 
 
 class _Server(MCPServer[Any]):

@@ -62,7 +62,8 @@ class ReadingTools:
         limit: Limit = None,
         at: At = "",
     ) -> str:
-        """Every call and use of a definition, resolved by scope and type, with its line. direction=callees: what it
+        """Resolved calls and uses of a definition, then possible ones: its name in unresolved code, strings, templates
+        and config. direction=callees: what it
         calls. With `to`: the shortest call path from `name` to that."""
         if to:
             return await self._answer(ctx, lambda p, _: calls.route(p.path(name, to), name, to), at)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import StrEnum
 
 from kengraph.model.graph import Edge, Node, Subgraph
 from kengraph.model.index_report import SkippedFile
@@ -18,13 +19,38 @@ class Site(Edge):
     via: str | None = None  # the id of the base method through which the call may reach the one asked about
 
 
+class UseKind(StrEnum):
+    """How code spells a name."""
+
+    CALL = "call"
+    ATTRIBUTE = "attribute"
+    KEYWORD = "keyword"
+    KEY = "key"
+    SYMBOL = "symbol"
+    IMPORT = "import"
+    NAME = "name"
+
+
 @dataclass(frozen=True)
 class UnresolvedCall:
+    """A use of a name in code that could not be resolved."""
+
     path: str
     line: int
     text: str
     name: str
     source: str
+    kind: str = "call"  # or attribute, keyword, key, symbol, import or name
+
+
+@dataclass(frozen=True)
+class TextMatch:
+    """A line that has a name outside code, or in code that was not parsed."""
+
+    path: str
+    line: int
+    text: str
+    kind: str  # template, string, config, text, comment or prose
 
 
 @dataclass(frozen=True)
@@ -43,6 +69,7 @@ class Calls:
     syntax_errors: tuple[str, ...]  # files that affect the answer and could be read only in part
     truncated: bool
     unread: tuple[SkippedFile, ...] = ()  # files that were skipped or read in part, and could change the answer
+    text_matches: tuple[TextMatch, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -76,6 +76,8 @@ class Extracted(NamedTuple):
     references: bytes  # what only this file's linking reads
     published: list[str]  # the keys under which other files can find it
     words: Words
+    word_hashes: bytes
+    local_names: bytes = b""  # the packed positions of its local variables
     has_syntax_errors: bool = False
     warning: str | None = None
 
@@ -119,6 +121,7 @@ class Linked(NamedTuple):
     dependencies: bytes  # what linking looked at, found or not
     groups: Sequence[tuple[int, bytes]]  # the digest and members of each dependency group that no earlier file had
     fault: str | None  # the first reference that a bug in kg left unresolved
+    outside_names: bytes  # the packed positions of the names that plainly come from outside the project
 
 
 # The source's local id, target, kind, line, column, whether inferred, and the text shown.

@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from heapq import nsmallest
 from typing import NamedTuple
 
-from kengraph.model.calls import Calls, UnresolvedCall
-from kengraph.model.graph import TYPE_KINDS
+from kengraph.model.calls import Calls, TextMatch, UnresolvedCall, UseKind
+from kengraph.model.graph import RECORDS_PATH, TYPE_KINDS
 from kengraph.model.index_report import SkippedFile
 from kengraph.model.paths import reading_order
+from kengraph.model.text_files import TextKind
+from kengraph.model.walking import reachable
 from kengraph.query.dispatch import Dispatch
 from kengraph.query.lookup import Found
+from kengraph.query.possible import PossibleUse, can_be_spelled, possible_uses, wanted_for
 from kengraph.query.records import records_about
-from kengraph.query.sites import as_site, quote
+from kengraph.query.sites import as_site, enclosing, excerpt, quote
 from kengraph.query.unread import SYNTAX_ERRORS, UnreadFiles
 from kengraph.store.reader import GraphReader, StoredCall, StoredEdge
 
 _USES = ("references", "type_ref", "extends", "implements")
+_REMARKS = (TextKind.COMMENT, TextKind.PROSE)
+_TOO_MANY_TO_SAMPLE = 150  # possible uses of a name such as `get`. A few of so many would tell nothing.
 
 
 class Step(NamedTuple):
@@ -27,27 +32,42 @@ class Step(NamedTuple):
 
 
 def callers(graph: GraphReader, unread: UnreadFiles, found: Found, depth: int, limit: int) -> Calls:
-    dispatch, node = Dispatch(graph), graph.node(found.key)
+    dispatch = Dispatch(graph)
     calls = walk(found.key, depth, lambda key: calls_to(graph, dispatch, key), lambda edge: edge.source)
     called_at = {_site(step.edge) for step in calls}
     uses = [Step(edge) for edge in graph.incoming(found.key, *_USES, "imports") if _site(edge) not in called_at]
     uses += [Step(edge, via=edge.target) for edge in dispatch.through_bases(found.key, "references")]
     imports = [step for step in uses if step.edge.kind == "imports" or graph.node(step.edge.source).kind == "import"]
-    names = {node.name, *_constructed_by(graph, calls, found.key)}
-    unresolved = [call for name in names for call in graph.unresolved_named(name)] if node.kind != "module" else []
     references = list(set(uses) - set(imports))
     asked = {found.key, *(step.edge.source for step in calls if step.depth < depth)}
     hiding = unread.listed(unread.hiding_uses(asked))
-    return _answer(graph, found, limit, calls, references, imports, unresolved, hiding, lambda edge: edge.source)
+    listed = {(step.edge.path, step.edge.line) for step in (*calls, *uses) if step.depth == 1}
+    possible = [use for use in _possible_uses(graph, unread, found.key, calls) if (use.path, use.line) not in listed]
+    return _answer(graph, found, limit, calls, references, imports, possible, hiding, lambda edge: edge.source)
+
+
+def _possible_uses(graph: GraphReader, unread: UnreadFiles, key: int, calls: list[Step]) -> list[PossibleUse]:
+    node = graph.node(key)
+    if can_be_spelled(node):
+        own = possible_uses(graph, unread, wanted_for(graph, key))
+    else:
+        own = _unresolved_calls(graph.unresolved_named(node.name) if node.kind != "module" else [])
+    class_names = set(_constructed_by(graph, calls, key)) - {node.name}
+    return [*_unresolved_calls(call for name in class_names for call in graph.unresolved_named(name)), *own]
+
+
+def _unresolved_calls(calls: Iterable[StoredCall]) -> list[PossibleUse]:
+    in_order = sorted(calls, key=lambda call: (reading_order(call.path), call.line, call.column))
+    return [PossibleUse(call.path, call.line, call.column, call.name, UseKind.CALL) for call in in_order]
 
 
 def callees(graph: GraphReader, unread: UnreadFiles, found: Found, depth: int, limit: int) -> Calls:
     calls = walk(found.key, depth, lambda key: calls_from(graph, key), lambda edge: edge.target)
-    called_at, parts = {_site(step.edge) for step in calls}, _with_methods(graph, found.key)
+    called_at, parts = {_site(step.edge) for step in calls}, _with_parts(graph, found.key)
     edges = [edge for key in parts for edge in graph.outgoing(key, "references") if _site(edge) not in called_at]
     # Reading variables is most of what any function does, and says little about where control goes.
     references = [Step(edge) for edge in edges if graph.node(edge.target).kind != "variable"]
-    unresolved = [call for key in parts for call in graph.unresolved_in(key)]
+    unresolved = _unresolved_calls(call for key in parts for call in graph.unresolved_in(key))
     asked = {*parts, *(step.edge.target for step in calls if step.depth < depth)}
     hiding = unread.listed(unread.hiding_callees(asked))
     return _answer(graph, found, limit, calls, references, [], unresolved, hiding, lambda edge: edge.target)
@@ -65,16 +85,20 @@ def calls_to(graph: GraphReader, dispatch: Dispatch, key: int) -> list[Step]:
 
 
 def calls_from(graph: GraphReader, key: int) -> list[Step]:
-    return [Step(edge) for part in _with_methods(graph, key) for edge in graph.outgoing(part, "calls")]
+    return [Step(edge) for part in _with_parts(graph, key) for edge in graph.outgoing(part, "calls")]
 
 
-def _with_methods(graph: GraphReader, key: int) -> list[int]:
-    """Return the nodes whose calls count as this one's: itself, plus a class's members or a module's variables."""
-    kind = graph.node(key).kind
-    members = (
-        [edge.target for edge in graph.outgoing(key, "contains")] if kind in TYPE_KINDS or kind == "module" else []
-    )
-    return [key, *(member for member in members if kind != "module" or graph.node(member).kind == "variable")]
+def _with_parts(graph: GraphReader, key: int) -> list[int]:
+    """Return the nodes whose calls count as this one's: all that it contains, but of a module only the variables."""
+
+    def parts(outer: int) -> Iterator[int]:
+        is_module = graph.node(outer).kind == "module"
+        for member in graph.with_keys(e.target for e in graph.outgoing(outer, "contains") if e.path != RECORDS_PATH):
+            kind = graph.node(member).kind
+            if kind == "variable" or (not is_module and kind != "import"):
+                yield member
+
+    return reachable(key, parts)
 
 
 def _constructed_by(graph: GraphReader, calls: list[Step], key: int) -> list[str]:
@@ -107,7 +131,7 @@ def _answer(
     calls: list[Step],
     references: list[Step],
     imports: list[Step],
-    unresolved: list[StoredCall],
+    possible: list[PossibleUse],
     unread: tuple[SkippedFile, ...],
     far_end: Callable[[StoredEdge], int],
 ) -> Calls:
@@ -124,18 +148,21 @@ def _answer(
         return sorted(nsmallest(count, steps, key=priority), key=order)
 
     records = records_about(graph, [found.key])
+    unresolved = [use for use in possible if isinstance(use.kind, UseKind)]
+    in_text = [use for use in possible if not isinstance(use.kind, UseKind)]
     totals = {
         "edges": len(calls),
         "references": len(references),
         "unresolved": len(unresolved),
+        "text_matches": len(in_text),
         "imports": len(imports),
         "records": len(records),
     }
-    room, external = _split_limit(limit, totals), sum(graph.node(far_end(step.edge)).path is None for step in calls)
+    room = _split_limit(limit, totals | _worth_showing(limit, unresolved, in_text))
+    external = sum(graph.node(far_end(step.edge)).path is None for step in calls)
     calls, references, imports = (
         kept(steps, room[name]) for name, steps in (("edges", calls), ("references", references), ("imports", imports))
     )
-    unresolved = sorted(unresolved, key=lambda c: (reading_order(c.path), c.line, c.column))[: room["unresolved"]]
     ends = [key for step in calls + references for key in (far_end(step.edge), step.via) if key is not None]
     return Calls(
         node=graph.node(found.key),
@@ -144,8 +171,11 @@ def _answer(
         references=tuple(as_site(graph, *step) for step in references),
         imports=tuple(as_site(graph, *step) for step in imports),
         unresolved=tuple(
-            UnresolvedCall(c.path, c.line, quote(graph, c.path, c.line, c.column), c.name, graph.node(c.source).id)
-            for c in unresolved
+            UnresolvedCall(u.path, u.line, _quote(graph, u), u.name, _source_of(graph, u), u.kind.value)
+            for u in unresolved[: room["unresolved"]]
+        ),
+        text_matches=tuple(
+            TextMatch(u.path, u.line, _quote(graph, u), u.kind.value) for u in in_text[: room["text_matches"]]
         ),
         records=tuple(map(graph.node, records[: room["records"]])),
         totals=totals | {"external": external},
@@ -154,6 +184,27 @@ def _answer(
         truncated=room != totals,
         unread=unread,
     )
+
+
+def _quote(graph: GraphReader, use: PossibleUse) -> str:
+    return excerpt(use.line_text, use.column) if use.line_text else quote(graph, use.path, use.line, use.column)
+
+
+def _source_of(graph: GraphReader, use: PossibleUse) -> str:
+    """Return the id of the innermost definition around a place."""
+    call = graph.unresolved_at(use.path, use.line, use.column)
+    return graph.node(call.source).id if call else enclosing(graph, use.path, use.line)
+
+
+def _worth_showing(limit: int, unresolved: list[PossibleUse], in_text: list[PossibleUse]) -> dict[str, int]:
+    """Return how many possible uses to show if there is room. Comments and prose get a fifth of the limit at most."""
+    if not limit:
+        return {}
+    remarks = sum(use.kind in _REMARKS for use in in_text)
+    others = len(in_text) - remarks
+    if limit <= _TOO_MANY_TO_SAMPLE < len(unresolved) + others:
+        return {"text_matches": 0} | ({"unresolved": 0} if len(unresolved) > _TOO_MANY_TO_SAMPLE else {})
+    return {"text_matches": others + min(remarks, -(-limit // 5))}
 
 
 def _split_limit(limit: int, totals: dict[str, int]) -> dict[str, int]:

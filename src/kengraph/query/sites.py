@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from kengraph.model.calls import Site
-from kengraph.model.graph import RECORDS_PATH, Edge
+from kengraph.model.graph import RECORDS_PATH, TYPE_KINDS, Edge
 from kengraph.store.reader import GraphReader, StoredEdge
 
 _MAX_LINE = 120  # characters of a source line that are quoted
@@ -31,7 +31,17 @@ def quote(graph: GraphReader, path: str, line: int, column: int) -> str:
     if path == RECORDS_PATH:
         return "(recorded)"
     lines = graph.lines(path)
-    text = lines[line - 1] if line <= len(lines) else ""
+    return excerpt(lines[line - 1] if line <= len(lines) else "", column)
+
+
+def enclosing(graph: GraphReader, path: str, line: int) -> str:
+    """Return the id of the innermost function or type around a line, or else of its file."""
+    nodes = (graph.node(key) for key in graph.around(path, line))
+    holders = [node for node in nodes if node.kind == "function" or node.kind in TYPE_KINDS]
+    return max(holders, key=lambda node: (node.line or 0, node.column or 0)).id if holders else path
+
+
+def excerpt(text: str, column: int) -> str:
     if len(text.strip()) <= _MAX_LINE:
         return text.strip()
     start = max(0, min(column - _MAX_LINE // 3, len(text) - _MAX_LINE))

@@ -14,7 +14,7 @@ from kengraph.model import paths
 from kengraph.model.graph import RECORDS_PATH
 from kengraph.model.settings import Settings
 from kengraph.sources.secrets import read_without_secrets
-from kengraph.sources.source import Listing, UnreadableError, blob_id, settings_in
+from kengraph.sources.source import Listing, blob_id, error_for, settings_in
 
 
 class Skipped(NamedTuple):
@@ -85,5 +85,5 @@ class _MaskedSource(PastSource):
 
     def _stored(self, path: str, max_size: int) -> bytes:
         if path in self._reasons:
-            raise UnreadableError(self._reasons[path])
+            raise error_for(self._reasons[path])
         return self._source._stored(path, max_size)

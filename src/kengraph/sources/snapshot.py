@@ -9,7 +9,7 @@ from typing import Protocol
 from kengraph.model.settings import Settings
 from kengraph.sources import trees
 from kengraph.sources.past import PastSource
-from kengraph.sources.source import PRESENT, Listing, UnreadableError, check_size
+from kengraph.sources.source import PRESENT, Listing, check_size, error_for
 
 KEY_PREFIX = "snapshot-"
 _NOT_HELD = "the snapshot does not hold its content"  # a later kg may read a kind of file that this one does not
@@ -46,7 +46,7 @@ class SnapshotSource(PastSource):
     def _stored(self, path: str, max_size: int) -> bytes:
         kind, value = self._files.get(path, (trees.NAME, ""))
         if kind != trees.FILE:
-            raise UnreadableError(value or _NOT_HELD)
+            raise error_for(value or _NOT_HELD)
         content = self._objects.load(value)
         check_size(len(content), max_size)
         return content

@@ -28,6 +28,10 @@ class UnreadableError(Exception):
         self.is_transient = is_transient  # whether a retry may succeed with no change to the file
 
 
+class TooLargeError(UnreadableError):
+    PREFIX = "too large: "
+
+
 class Listing(NamedTuple):
     # An equal stamp guarantees equal content. A file whose stamp is None has to be read.
     stamps: dict[str, str | None]
@@ -46,11 +50,18 @@ class Source(Protocol):
         """Return a file's content, as `secrets.read_without_secrets` gives it. Raises UnreadableError."""
 
 
+def error_for(reason: str) -> UnreadableError:
+    """Return the error that a stored reason came from."""
+    return (TooLargeError if reason.startswith(TooLargeError.PREFIX) else UnreadableError)(reason)
+
+
 def check_size(size: int, max_size: int) -> None:
     if size > LARGEST_FILE:
-        raise UnreadableError(f"too large: its size is {size:,} bytes, and kg reads none over {LARGEST_FILE:,}")
+        raise TooLargeError(
+            f"{TooLargeError.PREFIX}its size is {size:,} bytes, and kg reads none over {LARGEST_FILE:,}"
+        )
     if size > max_size:
-        raise UnreadableError(f"too large: its size is {size:,} bytes, and max_file_size is {max_size:,}")
+        raise TooLargeError(f"{TooLargeError.PREFIX}its size is {size:,} bytes, and max_file_size is {max_size:,}")
 
 
 def is_own_file(path: str) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import zlib
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -30,11 +29,6 @@ class FileRow(NamedTuple):
 
 
 _COLUMNS = ", ".join(FileRow._fields)
-
-
-def word_hashes(text: str) -> bytes:
-    words = dict.fromkeys(re.findall(r"\w+", text))
-    return b"".join(zlib.crc32(word.encode()).to_bytes(4) for word in words)
 
 
 class Files:
@@ -88,26 +82,30 @@ class Files:
         self._db.execute("DELETE FROM files WHERE key = ?", (file,))
 
     def _forget_content(self, file: int) -> None:
-        for table in ("texts", "facts", "syntax_errors", "dependencies", "published"):
+        for table in ("texts", "word_hashes", "known_names", "facts", "syntax_errors", "dependencies", "published"):
             self._db.execute(f"DELETE FROM {table} WHERE file = ?", (file,))
 
-    def put_text(self, file: int, compressed: bytes) -> None:
+    def put_text(self, file: int, compressed: bytes, word_hashes: bytes) -> None:
         self._db.execute("INSERT INTO texts VALUES (?, ?)", (file, compressed))
+        self._db.execute("INSERT INTO word_hashes VALUES (?, ?)", (file, word_hashes))
+
+    def put_local_names(self, file: int, positions: bytes) -> None:
+        self._db.execute("INSERT INTO known_names VALUES (?, ?, x'')", (file, positions))
 
     def put_facts(self, file: int, interface: bytes, references: bytes, published: Iterable[str]) -> None:
         self._db.execute("INSERT INTO facts VALUES (?, ?, ?)", (file, interface, references))
         self._db.execute_many("INSERT INTO published VALUES (?, ?)", [(file, name) for name in published])
         self._db.execute("UPDATE files SET is_parsed = 1 WHERE key = ?", (file,))
 
-    def put_syntax_errors(self, file: int, compressed: bytes) -> None:
-        words = word_hashes(zlib.decompress(compressed).decode())
-        self._db.execute("INSERT INTO syntax_errors VALUES (?, ?)", (file, words))
+    def put_syntax_errors(self, file: int) -> None:
+        self._db.execute("INSERT INTO syntax_errors VALUES (?)", (file,))
 
     def put_link(self, file: int, linked: Linked) -> None:
         self._db.execute(
             "UPDATE files SET module_name = ?, resolved_calls = ?, fault = ? WHERE key = ?",
             (linked.module_name, linked.resolved_calls, linked.fault, file),
         )
+        self._db.execute("UPDATE known_names SET outside = ? WHERE file = ?", (linked.outside_names, file))
         self.put_dependencies(file, linked.dependencies)
         self._db.execute_many("INSERT OR IGNORE INTO dependency_groups VALUES (?, ?)", linked.groups)
 

@@ -15,6 +15,7 @@ from kengraph.store.levels import LevelReader
 from kengraph.store.notes import NoteReader
 from kengraph.store.records import RecordReader
 from kengraph.store.schema import EDGE_CODES, EDGE_KINDS, NO_FILE, RECORDS_FILE
+from kengraph.store.spellings import SpellingReader
 from kengraph.store.summary import SummaryReader
 
 _NODES = """
@@ -64,6 +65,7 @@ class GraphReader:
         self.records = RecordReader(database)
         self.entities = EntityReader(database)
         self.levels = LevelReader(database)
+        self.spellings = SpellingReader(database)
         self.summary = SummaryReader(database)
 
     def version(self) -> object:
@@ -186,6 +188,10 @@ class GraphReader:
 
     def unresolved_named(self, name: str) -> list[StoredCall]:
         return [StoredCall(*row) for row in self._db.execute(f"{_UNRESOLVED} WHERE name = ?", (name,))]
+
+    def unresolved_at(self, path: str, line: int, column: int) -> StoredCall | None:
+        rows = self._db.execute(f"{_UNRESOLVED} WHERE path = ? AND line = ? AND col = ?", (path, line, column))
+        return next((StoredCall(*row) for row in list(rows)), None)
 
     def unresolved_in(self, source: int) -> list[StoredCall]:
         sql = f"{_UNRESOLVED} WHERE file = (SELECT file FROM nodes WHERE key = ?1) AND source = ?1"

@@ -6,8 +6,8 @@ import json
 
 from kengraph.model.paths import ancestors
 from kengraph.store.database import Database
-from kengraph.store.files import word_hashes
 from kengraph.store.schema import EDGE_KINDS
+from kengraph.text.names import HASH_SIZE, word_hashes
 
 
 class SummaryReader:
@@ -59,13 +59,14 @@ class SummaryReader:
         return found
 
     def warnings(self) -> list[str]:
-        return [text for (text,) in self._db.execute("SELECT warning FROM files WHERE warning NOT NULL ORDER BY path")]
+        of_files = self._db.execute("SELECT warning FROM files WHERE warning NOT NULL ORDER BY path")
+        return [*json.loads(self._db.meta("warnings") or "[]"), *(text for (text,) in of_files)]
 
     def with_syntax_errors(self, name: str = "") -> list[str]:
         """List the files with syntax errors. With a name, list only those that may contain it."""
-        sql = """SELECT path FROM syntax_errors CROSS JOIN files ON key = file
-                 WHERE NOT length(?1) OR instr(words, ?1) ORDER BY path"""
-        return [path for (path,) in self._db.execute(sql, (word_hashes(name)[:4],))]
+        sql = """SELECT path FROM syntax_errors CROSS JOIN word_hashes USING (file) CROSS JOIN files ON key = file
+                 WHERE NOT length(?1) OR instr(hashes, ?1) ORDER BY path"""
+        return [path for (path,) in self._db.execute(sql, (word_hashes(name)[:HASH_SIZE],))]
 
     def left_out(self) -> list[str]:
         folders: list[str] = json.loads(self._db.meta("left_out") or "[]")

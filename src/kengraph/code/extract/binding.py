@@ -32,6 +32,7 @@ class Bindings:
         self._terms = graph.scoped["expr"]
         self._variables: dict[tuple[Scope, str], Definition] = {}
         self.bound_at: set[int] = set()  # byte offsets where a name is bound, and so is not a reference
+        self.local_names: list[int] = []  # the offsets at which a parameter or a local variable is bound
         self.matched: dict[int, Operand] = {}  # what each pattern is matched against
         self.tracked_members: set[str] = set()  # the last names of paths such as `self.x` that have bindings
 
@@ -135,6 +136,8 @@ class Bindings:
             binding.value = (Op.INFERRED, "", (value,))
         if home.kind in ("module", "class") and not fact.get(Flag.LOCAL):
             binding.declaration = defined(self._variable(home, name, at, fact, declared))
+        else:
+            self.local_names.append(at.start_byte)
         if declared:
             home.slot(name).declared_type = home.slot(name).declared_type or declared
             if not (self._language.narrows_on_assignment and value and "scope" not in fact):

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from inspect import cleandoc
+from itertools import accumulate
 from typing import Any
 
 import msgspec
@@ -43,6 +46,14 @@ class Positions:
         if not self._is_ascii:
             column = len(self.source[node.start_byte - column : node.start_byte].decode(errors="replace"))
         return row + 1, column + 1
+
+    def of_offsets(self, offsets: Iterable[int]) -> Iterator[tuple[int, int]]:
+        source = self.source
+        line_starts = [0, *accumulate(len(line) + 1 for line in source.split(b"\n"))]
+        for offset in offsets:
+            line = bisect_right(line_starts, offset)
+            start = line_starts[line - 1]
+            yield line, 1 + (offset - start if self._is_ascii else len(source[start:offset].decode(errors="replace")))
 
     def row(
         self,

@@ -25,6 +25,7 @@ from kengraph.code.facts import TOP_LEVEL, Interface, Reference
 from kengraph.code.framework import Framework
 from kengraph.code.language import Language
 from kengraph.model.fingerprints import of_words
+from kengraph.model.positions import pack_positions
 from kengraph.model.rows import NodeRow, module_row
 from kengraph.tsg import Graph, Program, TrustedProgram
 
@@ -34,6 +35,7 @@ class FileFacts(NamedTuple):
     interface: Interface
     references: list[Reference]
     has_syntax_errors: bool
+    local_names: bytes  # their packed positions
 
 
 class Extractor:
@@ -92,11 +94,12 @@ class Extractor:
         content = of_words(text) if language.embedded_code else fingerprints.of_file()
         module = module_row(path, text, language.name, attrs, content)
         definitions = describe(outline.definitions, positions, fingerprints, users.attributes, common)
+        local_names = pack_positions(positions.of_offsets(references.local_names))
         nodes = [module, *definitions, *references.import_nodes]
         # Break the reference cycles, so that the file's objects are freed at once and not by the slower collector.
         del lowering.names
         outline.break_cycles()
-        return FileFacts(nodes + users.nodes, interface, references.found, has_errors)
+        return FileFacts(nodes + users.nodes, interface, references.found, has_errors, local_names)
 
     def _parse(self, written: bytes) -> Parsed:
         respelled = self._language.respelled

@@ -55,6 +55,7 @@ class References:
         self._import_keys: Counter[str] = Counter()
         self.found: list[Reference] = []
         self.import_nodes: list[NodeRow] = []
+        self.local_names = list(bindings.local_names)  # and, once collected, where they are used
 
     def collect(self, facts: Facts) -> None:
         regions = [region for definition in self._outline.definitions if (region := _region_of(definition))]
@@ -144,6 +145,8 @@ class References:
                 taken.add(position)
                 if at is not subject or not is_local(text_of(at), position):
                     self._add_mention(fact, subject, at, position)
+                else:
+                    self.local_names.append(position)
 
     def _add_mention(self, fact: GraphNode, subject: Operand, at: Node, position: int) -> None:
         target = self._lowering.lower(subject, position)

@@ -86,6 +86,10 @@ class Evaluation:
             self._values[expression] = found
         return found
 
+    def has_meaning(self, expression: int) -> bool:
+        """Whether it has been evaluated. One that ran into a limit has not, and would be slow to try again."""
+        return expression in self._meanings
+
     def known_value(self, expression: int) -> Value | None:
         """Return the value if it has already been evaluated, and otherwise None."""
         return self._values.get(expression)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from importlib import import_module
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from kengraph.code.resolve.entities.edges import ENTITY_REFERENCES
 from kengraph.code.resolve.evaluation import Evaluation
 from kengraph.code.resolve.members import external_name
 from kengraph.code.resolve.memo import LimitError
+from kengraph.code.resolve.outside import is_plainly_outside, is_standard_import
 from kengraph.code.resolve.resolver import Resolver, is_read
 from kengraph.code.resolve.values import (
     Atom,
@@ -34,9 +36,11 @@ from kengraph.code.resolve.workspace import Declaration, Unit, Workspace
 from kengraph.model import paths
 from kengraph.model.dependencies import packed
 from kengraph.model.graph import CONTRACT_KINDS, fileless_id
+from kengraph.model.positions import pack_positions
 from kengraph.model.rows import Address, EdgeRow, Linked, UnresolvedRow, edge_table
 
 _NEVER_OVERRIDES = (Flag.UNBOUND, Flag.CONSTRUCTOR, Flag.PRIVATE)
+_NAMING_REFERENCES = (ReferenceKind.CALLS, ReferenceKind.REFERENCES, ReferenceKind.TYPE_REF, ReferenceKind.EXTENDS)
 
 
 class _Target(NamedTuple):
@@ -75,8 +79,8 @@ class Linker:
             except Exception as error:
                 fault = fault or f"line {reference.line}: {error!r}"
         dependencies, groups = self._workspace.memo.take_dependencies()
-        edges = edge_table(file.edges)
-        return Linked(name, edges, file.unresolved, file.resolved_calls, packed(dependencies), groups, fault)
+        edges, outside = edge_table(file.edges), pack_positions(file.outside_names)
+        return Linked(name, edges, file.unresolved, file.resolved_calls, packed(dependencies), groups, fault, outside)
 
 
 class _FileLinker:
@@ -89,6 +93,8 @@ class _FileLinker:
         self.edges: list[EdgeRow] = []
         self.unresolved: list[UnresolvedRow] = []
         self.resolved_calls = 0
+        self.outside_names: list[tuple[int, int]] = []
+        self._is_outside = cache(partial(is_plainly_outside, self._evaluation))
 
     def link(self, reference: Reference) -> None:
         kind, source, line, column = reference.kind, reference.source, reference.line, reference.column
@@ -110,6 +116,9 @@ class _FileLinker:
                 self._cache[cache_key] = []  # cached even if it hits a limit, which is slow to repeat
                 targets = self._cache[cache_key] = list(dict.fromkeys(self._targets(reference)))
             sources = [(self._unit.path, source)] if isinstance(source, str) else self._edge_ends(source)
+            may_be_outside = kind in _NAMING_REFERENCES and not (targets and targets[0].address[0])
+            if may_be_outside and self._evaluation.has_meaning(reference.target) and self._is_outside(reference.target):
+                self.outside_names.append((line, column))
         except LimitError:
             sources, targets = [], []
         is_resolved = False
@@ -223,6 +232,8 @@ class _FileLinker:
         if not operands:
             return
         module, named = (self._evaluation.meaning(operand) for operand in operands)
+        if is_standard_import(self._evaluation, operands[0]):
+            self.outside_names.append((reference.line, reference.column))
         declarations = [d for atom in named.options if (d := declaration_named(atom)) and not d.is_external]
         for declaration in declarations:
             yield (path, str(reference.source)), _Target(address_of(declaration), "references", False)

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from kengraph.model.calls import Calls, Chain, Site, UnresolvedCall
+from kengraph.model.calls import Calls, Chain, Site, TextMatch, UnresolvedCall
 from kengraph.render.text import records, unread
 from kengraph.render.text.naming import edge_line, heading, place, short
 from kengraph.render.text.phrases import comma_list, out_of, section
 
-_CALLABLE = ("function", "class", "struct")
 _HOW_USED = {"type_ref": "as a type", "extends": "as a base", "implements": "as a base"}
 
 
@@ -21,21 +20,19 @@ def callers(result: Calls) -> Iterator[str]:
         return f"{site.path}:{site.line}  {short(site.source)}{reaches}  {site.text}{_marks(site)}"
 
     totals = result.totals
-    if not totals["edges"] and result.node.kind in _CALLABLE:
+    if not any(count for name, count in totals.items() if name != "records"):
         yield ""
-        yield "No resolved call reaches it. It may still be called by an operator or a statement, by reflection,"
-        yield "by a framework, or from code outside the index."
-    elif not any(count for name, count in totals.items() if name != "records"):
-        yield ""
-        yield "No resolved use of it was found. Code outside the index, or reflection, may still use it."
+        yield "No use of it was found, and no other line has its name. It may still be used under a computed name,"
+        yield "by an operator, by a framework's convention, or from code outside the index."
     yield from section("Calls", totals["edges"], result.edges, line)
     yield from section("Other uses", totals["references"], result.references, line)
-    title = "Unresolved calls of the same name, which may or may not reach it"
-    yield from section(title, totals["unresolved"], result.unresolved, _unresolved)
     if totals["imports"]:
         places = [f"{site.path}:{site.line}" for site in result.imports]
         yield ""
         yield f"Imported at {comma_list(places, totals['imports'])}"
+    title = "Possible uses: the same name, unresolved"
+    yield from section(title, totals["unresolved"], result.unresolved, _unresolved)
+    yield from section("The name in other text", totals["text_matches"], result.text_matches, _text_match)
     yield from records.about(result.records, totals["records"])
     yield from unread.paragraph(result.unread)
 
@@ -73,8 +70,12 @@ def route(result: Chain, start: str, goal: str) -> Iterator[str]:
     if not result.nodes:
         yield f"No path of resolved edges leads from {start} to {goal}."
         yield "One may exist the other way round, or through a call that is not resolved."
-    else:
+    elif all(edge.kind in ("calls", "overrides") for edge in result.edges):
         yield " -> ".join(short(node.id) for node in result.nodes)
+    else:
+        yield f"No chain of resolved calls leads from {start} to {goal}. These edges connect them:"
+        steps = (f" -{edge.kind}-> {short(node.id)}" for edge, node in zip(result.edges, result.nodes[1:], strict=True))
+        yield short(result.nodes[0].id) + "".join(steps)
     for node, edge in zip(result.nodes, result.edges, strict=False):
         if edge.source == node.id:
             step = edge_line(edge)
@@ -86,6 +87,10 @@ def route(result: Chain, start: str, goal: str) -> Iterator[str]:
 
 def _unresolved(call: UnresolvedCall, label: str | None = None) -> str:
     return f"{call.path}:{call.line}  {label or short(call.source)}  {call.text}"
+
+
+def _text_match(match: TextMatch) -> str:
+    return f"{match.path}:{match.line}  {match.text}  [{match.kind}]"
 
 
 def _marks(site: Site) -> str:

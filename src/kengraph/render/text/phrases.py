@@ -16,7 +16,9 @@ def counted(number: int, noun: str) -> str:
 
 
 def out_of(shown: int, total: int) -> str:
-    return f"{total:,}" if shown == total else f"{shown:,} of {total:,}; {shows_all()}"
+    if shown == total:
+        return f"{total:,}"
+    return f"{shown:,} of {total:,}; {shows_all()}" if shown else f"{total:,}, not listed; {shows_all()}"
 
 
 def share(limit: int, lists: int) -> int | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from kengraph.code.language import Language
+from kengraph.code.lexicon import QUOTED, TRIPLE_QUOTED, Lexicon
 
 
 def _without_directives(source: bytes, parser: Any) -> bytes:
@@ -19,6 +20,7 @@ LANGUAGES = (
         package=__name__,
         suffixes=(".cs",),
         grammar="tree_sitter_c_sharp:language",
+        lexicon=Lexicon(strings=rf'\$*(?:{TRIPLE_QUOTED}|@\$?"[^"]*"|{QUOTED})', interpolation=r"@?\$.*\{[^}]*"),
         rule_files=("namespaces.tsg", "expressions.tsg", "definitions.tsg", "targets.tsg", "entities.tsg"),
         manifests=r".+\.csproj|Directory\.Build\.(?:props|targets)",
         name_nodes=frozenset({"identifier", "implicit_parameter"}),

@@ -5,6 +5,7 @@ from functools import partial
 from kengraph.code.language import Language
 from kengraph.code.languages.blanking import blanked
 from kengraph.code.languages.workarounds import Workaround, apply_workarounds
+from kengraph.code.lexicon import QUOTED, Lexicon
 
 _WORKAROUNDS: tuple[Workaround, ...] = (
     # `new` with a value, where the grammar expects a type
@@ -18,6 +19,7 @@ LANGUAGES = (
         package=__name__,
         suffixes=(".go",),
         grammar="tree_sitter_go:language",
+        lexicon=Lexicon(strings=f"{QUOTED}|`[^`]*`"),
         manifests=r"go\.(mod|work)",
         rule_files=("rules.tsg", "entities.tsg"),
         name_nodes=frozenset({"identifier", "type_identifier", "field_identifier", "package_identifier"}),

@@ -2,6 +2,7 @@
 
 from kengraph.code.language import Language
 from kengraph.code.languages.java.respelling import respelled
+from kengraph.code.lexicon import QUOTED, TRIPLE_QUOTED, Lexicon
 
 LANGUAGES = (
     Language(
@@ -9,6 +10,7 @@ LANGUAGES = (
         package=__name__,
         suffixes=(".java",),
         grammar="tree_sitter_java:language",
+        lexicon=Lexicon(strings=f"{TRIPLE_QUOTED}|{QUOTED}"),
         rule_files=("rules.tsg", "entities.tsg"),
         name_nodes=frozenset({"identifier", "type_identifier"}),
         string_nodes={

@@ -3,6 +3,7 @@
 from typing import Any
 
 from kengraph.code.language import Language
+from kengraph.code.lexicon import QUOTED, TRIPLE_QUOTED, Lexicon
 
 
 def _respelled(source: bytes, parser: Any) -> bytes:
@@ -17,6 +18,7 @@ LANGUAGES = (
         package=__name__,
         suffixes=(".kt", ".kts"),
         grammar="tree_sitter_kotlin:language",
+        lexicon=Lexicon(strings=f"{TRIPLE_QUOTED}|{QUOTED}", interpolation=r".*\$(?:\{[^}]*)?"),
         rule_files=("declarations.tsg", "expressions.tsg", "calls.tsg", "entities.tsg"),
         name_nodes=frozenset({"identifier", "this_expression"}),  # as a name, `this` can be smart cast
         string_nodes={

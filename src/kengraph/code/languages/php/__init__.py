@@ -7,6 +7,7 @@ from typing import Any
 
 from kengraph.code.language import Language
 from kengraph.code.languages.workarounds import Workaround, apply_workarounds
+from kengraph.code.lexicon import SLASH_COMMENTS, Lexicon
 
 _WORKAROUNDS: tuple[Workaround, ...] = (
     (rb"(\(void\))\s*[\w$\\]", b" "),
@@ -26,6 +27,8 @@ LANGUAGES = (
         package=__name__,
         suffixes=(".php", ".phtml"),
         grammar="tree_sitter_php:language_php",
+        variable_sigil="$",
+        lexicon=Lexicon(comments=rf"{SLASH_COMMENTS}|#(?!\[).*", interpolation=r'".*(?:\{\$[^}]*|\$(?:\w+->)?)'),
         rule_files=("expressions.tsg", "definitions.tsg", "entities.tsg"),
         name_nodes=frozenset({"name", "variable_name"}),
         string_nodes={

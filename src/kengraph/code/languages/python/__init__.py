@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from kengraph.code.language import Language
+from kengraph.code.lexicon import HASH_COMMENTS, QUOTED, TRIPLE_QUOTED, Lexicon
 
 
 def _quoted_type(literal: str) -> Any:
@@ -44,6 +45,11 @@ PYTHON = Language(
     suffixes=(".py", ".pyi", ".pyw"),
     declaration_suffixes=(".pyi",),
     grammar="tree_sitter_python:language",
+    lexicon=Lexicon(
+        comments=rf"""{HASH_COMMENTS}|(?m:^)[ \t]*[rR]?{TRIPLE_QUOTED}""",  # with docstrings
+        strings=rf"(?:\b[rR]?[fFtT][rR]?)?(?:{TRIPLE_QUOTED}|'{{3}}(?s:.*?)'{{3}}|{QUOTED})",
+        interpolation=r"[rR]?[fFtT].*\{[^}]*",
+    ),
     rule_files=("rules.tsg", "routes.tsg", "entities.tsg"),
     manifests=r"pyproject\.toml|hatch\.toml|setup\.(?:cfg|py)|(?:dev-)?requirements(?:-dev)?\.txt",
     string_nodes={

@@ -1,6 +1,7 @@
 """Ruby."""
 
 from kengraph.code.language import Language
+from kengraph.code.lexicon import QUOTED, Lexicon
 
 LANGUAGES = (
     Language(
@@ -8,6 +9,11 @@ LANGUAGES = (
         package=__name__,
         suffixes=(".rb", ".rake", ".gemspec", ".ru"),
         grammar="tree_sitter_ruby:language",
+        lexicon=Lexicon(
+            comments=r"#(?!\{).*|(?ms:^=begin.*?^=end)",
+            strings=rf"{QUOTED}|<<[~-]?[\"']?(?P<end>[A-Z_]+)(?s:.*?)\n\s*(?P=end)\b",
+            interpolation=r".*#\{[^}]*",
+        ),
         rule_files=("definitions.tsg", "expressions.tsg", "entities.tsg"),
         name_nodes=frozenset({"identifier", "constant", "instance_variable", "class_variable"}),
         string_nodes={

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from kengraph.code.language import Language
+from kengraph.code.lexicon import DOUBLE_QUOTED, Lexicon
 
 
 def _with_macros_opened(source: bytes, parser: Any) -> bytes:
@@ -25,6 +26,8 @@ LANGUAGES = (
         package=__name__,
         suffixes=(".rs",),
         grammar="tree_sitter_rust:language",
+        lexicon=Lexicon(strings=DOUBLE_QUOTED),
+        has_shorthand_keys=True,
         rule_files=("modules.tsg", "items.tsg", "paths.tsg", "expressions.tsg", "patterns.tsg", "entities.tsg"),
         rule_functions=_rule_functions,
         closures_see_later_locals=False,

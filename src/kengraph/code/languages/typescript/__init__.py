@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from kengraph.code.language import Language
 from kengraph.code.languages.typescript.respelling import respelled
+from kengraph.code.lexicon import BACKTICKED, QUOTED, Lexicon
 
 _COMMON_RULES = tuple(
     f"{name}.tsg"
@@ -23,6 +24,8 @@ TYPESCRIPT = Language(
     package=__name__,
     suffixes=(".ts", ".mts", ".cts"),
     grammar="tree_sitter_typescript:language_typescript",
+    lexicon=Lexicon(strings=f"{QUOTED}|{BACKTICKED}", interpolation=r"`.*\$\{[^}]*"),
+    has_shorthand_keys=True,
     rule_files=(*_COMMON_RULES, "casts.tsg", "entities.tsg"),
     manifests=rf"package\.json|lerna\.json|pnpm-workspace\.yaml|(?:[\w.-]+\.)?[tj]sconfig[\w.-]*\.json|{_SHARED_CONFIG}",
     name_nodes=frozenset(
