@@ -11,8 +11,8 @@ import pytest
 from support import Folder, InProcessFolder
 
 import kengraph
+from kengraph.frameworks.file_types import prelude_languages
 from kengraph.indexing import extracting, pipeline, reading
-from kengraph.model.paths import is_prelude
 from kengraph.notes.vaults import Vaults
 
 
@@ -36,7 +36,8 @@ class InProcessPool:
 
     def run(self, jobs, batch_bytes, meanwhile):
         for path, content in jobs:
-            yield path, _prelude(self.worker, path, content) if is_prelude(path) else self.worker._reply(path, content)
+            is_cached = path in prelude_languages()
+            yield path, _prelude(self.worker, path, content) if is_cached else self.worker._reply(path, content)
 
 
 def _is_roomy_and_runs_programs(folder):

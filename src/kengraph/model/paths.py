@@ -48,11 +48,6 @@ def reading_order(path: str | None) -> tuple[FileCategory, str]:
     return file_category(path), path or ""
 
 
-def is_prelude(path: str) -> bool:
-    """Declarations of a standard library have made-up paths, and no file of a project starts with a slash."""
-    return path.startswith("/")
-
-
 def stays_inside(path: str) -> bool:
     """Whether a path stays inside the root. Git's own files, or a snapshot, can be forged to list one that does not."""
     return not path.startswith(("/", "../")) and "/../" not in path
