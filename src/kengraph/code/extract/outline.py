@@ -19,6 +19,8 @@ from kengraph.tsg import GraphNode
 
 MEMBER_HOLDERS = TYPE_KINDS | {"extension", "object"}
 _SCOPE_KINDS = {"function": "function", "module": "module", **dict.fromkeys(MEMBER_HOLDERS, "class")}
+# Used for every reference or definition. Reading a member from its enum is slow in Python 3.11.
+_NODELESS = Flag.NODELESS
 
 
 @dataclass(eq=False, slots=True)
@@ -71,7 +73,7 @@ class Definition:
 
     @property
     def has_node(self) -> bool:
-        is_shown = self.kind not in ("extension", "object") and self.fact.get(Flag.NODELESS) is not True
+        is_shown = self.kind not in ("extension", "object") and self.fact.get(_NODELESS) is not True
         return is_shown and self.name != "" and self.merged_into is None
 
     @property

@@ -24,6 +24,10 @@ from kengraph.tsg import Graph, GraphNode
 
 # The expressions that can lead to a definition. Any other is the value of a local variable.
 _NAMING_OPS = frozenset({Op.DEFINITION, Op.LOOKUP, Op.SHADOWED, Op.MEMBER, Op.NARROWED, Op.UNION, Op.SPECIAL})
+# Used for every reference or definition. Reading a member from its enum is slow in Python 3.11.
+_CALLS = ReferenceKind.CALLS
+_EVEN_IF_BOUND = Flag.EVEN_IF_BOUND
+_UNLESS_VARIABLE = Flag.UNLESS_VARIABLE
 
 
 @dataclass(eq=False, slots=True)
@@ -121,9 +125,7 @@ class References:
         position, name, lower = at.start_byte, text_of(at), self._lowering.lower
         if not name:  # invented by the parser while recovering from an error
             return
-        if Flag.UNLESS_VARIABLE in fact and (
-            position in self._taken or self._lowering.names.is_assigned(name, position)
-        ):
+        if _UNLESS_VARIABLE in fact and (position in self._taken or self._lowering.names.is_assigned(name, position)):
             return
         self._taken.add(position)
         listed = fact.get("arguments")
@@ -131,9 +133,7 @@ class References:
         arguments = None if listed is None else tuple([lower(argument, position) for argument in listed])
         line, column = self._positions.of(at)
         source = self._region_at(position).key or TOP_LEVEL
-        self.found.append(
-            Reference(ReferenceKind.CALLS, source, lower(callee, position), line, column, name, arguments)
-        )
+        self.found.append(Reference(_CALLS, source, lower(callee, position), line, column, name, arguments))
 
     def _add_mentions(self, mentions: list[GraphNode]) -> None:
         """Most mentions are callees, which are already taken, or local variables. This loop drops those cheaply."""
@@ -141,7 +141,7 @@ class References:
         for fact in mentions:
             subject = fact["mention"]
             at = fact.get("at") or self.name_in(subject)
-            if at is not None and ((position := at.start_byte) not in taken or Flag.EVEN_IF_BOUND in fact):
+            if at is not None and ((position := at.start_byte) not in taken or _EVEN_IF_BOUND in fact):
                 taken.add(position)
                 if at is not subject or not is_local(text_of(at), position):
                     self._add_mention(fact, subject, at, position)

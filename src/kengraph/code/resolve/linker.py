@@ -41,6 +41,12 @@ from kengraph.model.rows import Address, EdgeRow, Linked, UnresolvedRow, edge_ta
 
 _NEVER_OVERRIDES = (Flag.UNBOUND, Flag.CONSTRUCTOR, Flag.PRIVATE)
 _NAMING_REFERENCES = (ReferenceKind.CALLS, ReferenceKind.REFERENCES, ReferenceKind.TYPE_REF, ReferenceKind.EXTENDS)
+# Used for every reference or definition. Reading a member from its enum is slow in Python 3.11.
+_CALLS = ReferenceKind.CALLS
+_DEFINES = ReferenceKind.DEFINES
+_EXTENDS = ReferenceKind.EXTENDS
+_IMPORTS = ReferenceKind.IMPORTS
+_STATED = ReferenceKind.STATED
 
 
 class _Target(NamedTuple):
@@ -99,17 +105,15 @@ class _FileLinker:
     def link(self, reference: Reference) -> None:
         kind, source, line, column = reference.kind, reference.source, reference.line, reference.column
         try:
-            if kind is ReferenceKind.DEFINES or kind is ReferenceKind.IMPORTS:
-                found = self._of_definition(reference) if kind is ReferenceKind.DEFINES else self._of_import(reference)
+            if kind is _DEFINES or kind is _IMPORTS:
+                found = self._of_definition(reference) if kind is _DEFINES else self._of_import(reference)
                 self.edges += [(start, t.address, t.kind, line, column, t.inferred, None) for start, t in found]
                 return
             if kind in ENTITY_REFERENCES:
                 edges = self._resolver.entities.of(self._unit, reference)
                 self.edges += [(e.source, e.target, e.kind, line, column, e.inferred, None) for e in edges]
                 return
-            detail = (
-                source if kind is ReferenceKind.EXTENDS else reference.name if kind is ReferenceKind.STATED else None
-            )
+            detail = source if kind is _EXTENDS else reference.name if kind is _STATED else None
             cache_key = kind, reference.target, reference.arguments, detail
             targets = self._cache.get(cache_key)
             if targets is None:
@@ -126,7 +130,7 @@ class _FileLinker:
             for address, edge_kind, inferred, receiver in targets:
                 self.edges.append((start, address, edge_kind, line, column, inferred, receiver))
                 is_resolved = is_resolved or edge_kind == "calls"
-        if kind is ReferenceKind.CALLS and isinstance(source, str):
+        if kind is _CALLS and isinstance(source, str):
             if is_resolved:
                 self.resolved_calls += 1
             elif not self._is_no_call(reference):
@@ -134,11 +138,11 @@ class _FileLinker:
 
     def _targets(self, reference: Reference) -> Iterator[_Target]:
         kind = reference.kind
-        if kind is ReferenceKind.CALLS:
+        if kind is _CALLS:
             yield from self._called(reference)
-        elif kind is ReferenceKind.EXTENDS:
+        elif kind is _EXTENDS:
             yield from self._bases(reference)
-        elif kind is ReferenceKind.CONTAINS or kind is ReferenceKind.STATED:
+        elif kind is ReferenceKind.CONTAINS or kind is _STATED:
             yield from (_Target(end, reference.name or kind.value, False) for end in self._edge_ends(reference.target))
         else:
             meaning = self._semantics.completed(self._unit, self._evaluation.meaning(reference.target))
