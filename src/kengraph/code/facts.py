@@ -128,6 +128,7 @@ class ReferenceKind(StrEnum):
     EXTENDS = "extends"  # any base type, an interface too
     DEFINES = "defines"  # at a definition's name
     STATED = "stated"  # an edge from a user's rule
+    IMPLIED = "implied"  # by a framework, as when a string names a method. Its name is the kind of edge.
     ROUTE = "route"
     READS = "reads"  # a setting
     SETS = "sets"  # a setting

@@ -25,7 +25,7 @@ class Framework:
         return Path(__file__).parents[1].joinpath(*self.package.split(".")[1:])
 
     def rule_files(self, language: Language) -> list[Path]:
-        return list(self.folder.glob(f"{language.family}.tsg"))
+        return sorted(self.folder.glob(f"{language.family}.*tsg"))
 
     def stub_files(self, language: Language) -> list[Path]:
         return sorted(self.folder.glob(f"stubs/{language.family}/*.stub"))

@@ -20,6 +20,8 @@ class Language:
     package: str  # holds the rule files, `semantics.py`, `ecosystem.py` and `prelude/`
     suffixes: tuple[str, ...]
     grammar: str  # `module:function` of its tree-sitter wheel
+    # Where other kinds of file have the same suffix, as with `.html`: whether a path and content are in this language.
+    claims: Callable[[str, bytes], bool] | None = None
     declaration_suffixes: tuple[str, ...] = ()  # of files that only repeat what others define
     rule_files: tuple[str, ...] = ("rules.tsg",)
     manifests: str | None = None  # a pattern for the names of other files that resolution reads

@@ -19,7 +19,16 @@ def all_languages() -> tuple[Language, ...]:
 
 @cache
 def _by_suffix() -> dict[str, Language]:
-    return {suffix: language for language in all_languages() for suffix in language.suffixes}
+    return {suffix: language for language in all_languages() if not language.claims for suffix in language.suffixes}
+
+
+@cache
+def _claimants() -> dict[str, list[Language]]:
+    found: dict[str, list[Language]] = {}
+    for language in all_languages():
+        for suffix in language.suffixes if language.claims else ():
+            found.setdefault(suffix, []).append(language)
+    return found
 
 
 @cache
@@ -37,8 +46,10 @@ def prelude_languages() -> dict[str, Language]:
 
 
 def language_of(path: str, content: bytes = b"") -> Language | None:
-    """The content matters only for a script with no suffix."""
-    return _by_suffix().get(_suffix_of(path, content))
+    """The content matters only for a script with no suffix, and for a suffix that several kinds of file share."""
+    suffix = _suffix_of(path, content)
+    claimants = _claimants().get(suffix, ())
+    return next((each for each in claimants if each.claims and each.claims(path, content)), _by_suffix().get(suffix))
 
 
 def language_name(path: str, content: bytes = b"") -> str | None:
@@ -57,7 +68,7 @@ def is_manifest(path: str) -> bool:
 
 def is_wanted(path: str) -> bool:
     suffix = _suffix_of(path)
-    return suffix in _by_suffix() or suffix in UNPARSED or is_manifest(path)
+    return suffix in _by_suffix() or suffix in _claimants() or suffix in UNPARSED or is_manifest(path)
 
 
 def _suffix_of(path: str, content: bytes = b"") -> str:

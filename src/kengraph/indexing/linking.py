@@ -13,7 +13,7 @@ from kengraph.code.facts import Interface
 from kengraph.code.resolve.linker import Linker
 from kengraph.code.resolve.workspace import FactSource, Workspace
 from kengraph.frameworks import frameworks_for
-from kengraph.frameworks.file_types import is_manifest, language_named, language_of
+from kengraph.frameworks.file_types import is_manifest, language_named
 from kengraph.indexing import codec
 from kengraph.model.errors import KenGraphError
 from kengraph.model.rows import Linked
@@ -34,18 +34,18 @@ def link(
 ) -> Iterator[tuple[str, Linked]]:
     """Link the files in `pending`, which maps their paths to their keys."""
     work = ((path, files.references(file)) for path, file in pending.items())
-    scripts = {path: files.language(path) for path in pending if language_of(path) is None}
+    languages = {path: files.language(path) for path in pending}
     if len(pending) < _MIN_FILES_FOR_WORKERS or worker_count(jobs) == 1:
         with _deep_recursion():
             facts = _StoredFacts(files, paths)
-            for path, linked in zip(pending, _linker(facts, settings, scripts)(work), strict=True):
+            for path, linked in zip(pending, _linker(facts, settings, languages)(work), strict=True):
                 if facts.failure:
                     raise facts.failure
                 yield path, linked
         return
     texts = {path: text for path in paths if is_manifest(path) and (text := files.text(path)) is not None}
     copy = _CopiedFacts(
-        set(paths), files.all_interfaces(), files.all_preludes(), texts, files.all_publishers(), settings, scripts
+        set(paths), files.all_interfaces(), files.all_preludes(), texts, files.all_publishers(), settings, languages
     )
     for path, outcome in WorkerPool(__name__, copy, Linked, jobs).run(work, _BATCH_BYTES):
         if isinstance(outcome, WorkerFailure):
@@ -58,7 +58,7 @@ def link(
 
 def serve() -> None:
     def start(copy: _CopiedFacts) -> Callable[[list[limits.Job]], Iterator[Linked]]:
-        link_each = _linker(copy, copy.settings, copy.scripts)
+        link_each = _linker(copy, copy.settings, copy.languages)
         return lambda batch: link_each(limits.timed(batch, limits.LINKING))
 
     with _deep_recursion():
@@ -66,13 +66,13 @@ def serve() -> None:
 
 
 def _linker(
-    facts: FactSource, settings: Settings, scripts: dict[str, str | None]
+    facts: FactSource, settings: Settings, languages: dict[str, str | None]
 ) -> Callable[[Iterable[limits.Job]], Iterator[Linked]]:
     linker = Linker(Workspace(facts, settings), frameworks_for)
 
     def link_each(jobs: Iterable[limits.Job]) -> Iterator[Linked]:
         for path, references in jobs:
-            language = language_of(path) or language_named(scripts[path])
+            language = language_named(languages[path])
             assert language is not None
             yield linker.link(path, language, codec.decode_references(references))
 
@@ -117,7 +117,7 @@ class _CopiedFacts(msgspec.Struct):
     texts: dict[str, str]
     published: dict[str, list[str]]
     settings: Settings
-    scripts: dict[str, str | None]  # the languages of the files to link that have no suffix
+    languages: dict[str, str | None]  # of the files to link. A path alone does not always tell.
 
     def interface(self, path: str) -> Interface | None:
         return codec.decode_interface(self.interfaces[path]) if path in self.interfaces else None

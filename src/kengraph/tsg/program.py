@@ -50,12 +50,15 @@ class TrustedProgram:
         ]
 
     def run(self, root: Node, variables: Mapping[str, Any]) -> Graph:
-        """A stanza runs on all its matches before the next starts."""
-        graph, variables = Graph(), self._with_defaults(variables)
+        self.add_to(graph := Graph(), root, variables)
+        return graph
+
+    def add_to(self, graph: Graph, root: Node, variables: Mapping[str, Any]) -> None:
+        """Run on a graph that another program may have begun. A stanza finishes all its matches before the next."""
+        variables = self._with_defaults(variables)
         for stanza, found in zip(self._stanzas, self._patterns.matches(root) if self._patterns else (), strict=True):
             if found:
                 self._run_stanza(stanza, found, graph, variables)
-        return graph
 
     def _patterns_of(self, grammar: Language, stanzas: list[Stanza]) -> Patterns:
         return SharedPatterns(grammar, stanzas)

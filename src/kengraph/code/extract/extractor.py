@@ -8,17 +8,17 @@ from typing import NamedTuple
 
 import tree_sitter
 
-from kengraph.code.extract import syntax, terms
 from kengraph.code.extract.binding import Bindings
 from kengraph.code.extract.describe import Positions, describe, documentation
 from kengraph.code.extract.entities import EntityFacts
-from kengraph.code.extract.fact_kinds import KINDS, PLAIN_KINDS, FactKind, facts_by_kind
+from kengraph.code.extract.fact_kinds import FactKind, facts_by_kind
 from kengraph.code.extract.fingerprints import Fingerprints
 from kengraph.code.extract.lowering import Lowering
 from kengraph.code.extract.nesting import check_nesting
 from kengraph.code.extract.outline import Outline
 from kengraph.code.extract.recovery import Parsed, recovered
 from kengraph.code.extract.references import References
+from kengraph.code.extract.rules import BuiltInRules
 from kengraph.code.extract.symbols import InterfaceBuilder
 from kengraph.code.extract.user_rules import VOCABULARY_VERSION, UserFacts
 from kengraph.code.facts import TOP_LEVEL, Interface, Reference
@@ -27,7 +27,7 @@ from kengraph.code.language import Language
 from kengraph.model.fingerprints import of_words
 from kengraph.model.positions import pack_positions
 from kengraph.model.rows import NodeRow, module_row
-from kengraph.tsg import Graph, Program, TrustedProgram
+from kengraph.tsg import Graph, Program
 
 
 class FileFacts(NamedTuple):
@@ -45,15 +45,8 @@ class Extractor:
         self._language = language
         module, _, function = language.grammar.partition(":")
         grammar = tree_sitter.Language(getattr(import_module(module), function)())
-        own_rules = {name: (language.folder / name).read_text(encoding="utf-8") for name in language.rule_files}
         self._parser = tree_sitter.Parser(grammar)
-        functions = {**syntax.FUNCTIONS, **terms.FUNCTIONS, **language.rule_functions()}
-        for framework in frameworks:
-            for file in framework.rule_files(language):
-                own_rules[f"{file.parent.name}/{file.name}"] = file.read_text(encoding="utf-8")
-            functions |= framework.load("rule_functions", "FUNCTIONS") or {}
-        self._rule_patterns = _rule_patterns(frameworks)
-        self._own_rules = TrustedProgram(grammar, own_rules, functions, PLAIN_KINDS, KINDS)
+        self._own_rules = BuiltInRules(language, frameworks, grammar)
         self._user_rules = Program(grammar, user_rules)
 
     def extract(self, path: str, text: str, with_user_rules: bool = True) -> FileFacts:
@@ -70,7 +63,7 @@ class Extractor:
         if has_errors:
             fingerprints.keep_version_1_of(self._fingerprints(*unrepaired))
         variables = {"FILE_PATH": path, "VOCABULARY_VERSION": VOCABULARY_VERSION}
-        graph = self._own_rules.run(root, variables | self._rule_patterns)
+        graph = self._own_rules.run(path, source, root, variables)
         users_graph = self._user_rules.run(root, variables) if with_user_rules else Graph()
         graph.scoped["expr"].update(graph.scoped["instead"])
         facts = facts_by_kind(graph)
@@ -116,12 +109,3 @@ class Extractor:
             if not (again := self._parse(repaired)).root.has_error:
                 return repaired, again
         return recovered(written, parsed, self._parse, self._parser, self._language.indents_blocks)
-
-
-def _rule_patterns(frameworks: Sequence[Framework]) -> dict[str, str]:
-    """For each global, a regular expression that matches whatever any framework's does."""
-    alternatives: dict[str, list[str]] = {}
-    for framework in frameworks:
-        for name, pattern in framework.rule_patterns.items():
-            alternatives.setdefault(name, []).append(pattern)
-    return {name: "|".join(patterns) for name, patterns in alternatives.items()}

@@ -32,6 +32,7 @@ class FactKind(StrEnum):
     IMPORT = "import"
     CALL = "call"
     MENTION = "mention"
+    IMPLIED = "implied"
     TYPE_REGION = "type-region"
     GUARD = "guard"
     BRANCH = "branch"

@@ -73,6 +73,10 @@ class References:
         for fact in facts[FactKind.CALL]:
             self._add_call(fact)
         self._add_mentions(facts[FactKind.MENTION])
+        for fact in facts[FactKind.IMPLIED]:
+            at = fact["at"]
+            target = self._lowering.lower(fact["target"], at.start_byte)
+            self.add(ReferenceKind.IMPLIED, self.source_at(at), target, at, fact["implied"])
 
     def source_at(self, node: Node) -> str:
         """Return the key of the innermost definition that contains the whole node."""

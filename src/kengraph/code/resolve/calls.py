@@ -81,7 +81,8 @@ class Calls:
     def _result(self, atom: Atom, arguments: list[Argument]) -> Value:
         match atom:
             case External():
-                return self._semantics.external_result(atom, arguments)
+                by_framework = self._resolver.hooks.external_result(self._resolver, atom, arguments)
+                return by_framework or self._semantics.external_result(atom, arguments)
             case Type():
                 return self._constructed(atom, arguments)
             case Closure(result):

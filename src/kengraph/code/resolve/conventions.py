@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Generic, ParamSpec, TypeAlias
 
 from kengraph.code.resolve.entities.routing import Routing
 from kengraph.code.resolve.evaluation import Argument
-from kengraph.code.resolve.values import Value
+from kengraph.code.resolve.values import Atom, External, Value, Variable
+from kengraph.code.resolve.workspace import Unit
 
 if TYPE_CHECKING:
     from kengraph.code.resolve.resolver import Resolver
 
+P = ParamSpec("P")
 # Evaluates `(special WHAT DETAIL OPERAND...)` from its detail and operands. None leaves the term to the language.
 Special: TypeAlias = Callable[["Resolver", str, list[Argument]], Value | None]
 
@@ -23,3 +25,33 @@ class Conventions:
     specials: Mapping[str, Special] = field(default_factory=dict)  # by the term's WHAT
     string_constants: Mapping[str, str] = field(default_factory=dict)  # the text of each, by its full name
     global_names: frozenset[str] = frozenset()  # that code can use without importing them
+
+    # Each of these is asked before the language is, and returns None to pass.
+    import_module: Callable[[Resolver, Unit, str], Value | None] | None = None  # for an alias of a folder
+    global_name: Callable[[Resolver, Unit, str], Value | None] | None = None  # a name that no scope of the file binds
+    missing_member: Callable[[Resolver, Atom, str], Value | None] | None = None  # one that is generated, not declared
+    external_result: Callable[[Resolver, External, list[Argument]], Value | None] | None = None
+    # Given what the language says that reading a variable yields.
+    held: Callable[[Resolver, Variable, Value], Value | None] | None = None
+
+
+class Hook(Generic[P]):
+    """One question, put to each framework in turn until one answers."""
+
+    def __init__(self, functions: Iterable[Callable[P, Value | None] | None]) -> None:
+        self._functions = [function for function in functions if function]
+
+    def __call__(self, *arguments: P.args, **options: P.kwargs) -> Value | None:
+        for function in self._functions:
+            if (value := function(*arguments, **options)) is not None:
+                return value
+        return None
+
+
+class Hooks:
+    def __init__(self, conventions: Sequence[Conventions]) -> None:
+        self.import_module = Hook(each.import_module for each in conventions)
+        self.global_name = Hook(each.global_name for each in conventions)
+        self.missing_member = Hook(each.missing_member for each in conventions)
+        self.external_result = Hook(each.external_result for each in conventions)
+        self.held = Hook(each.held for each in conventions)

@@ -45,6 +45,7 @@ _NAMING_REFERENCES = (ReferenceKind.CALLS, ReferenceKind.REFERENCES, ReferenceKi
 _CALLS = ReferenceKind.CALLS
 _DEFINES = ReferenceKind.DEFINES
 _EXTENDS = ReferenceKind.EXTENDS
+_IMPLIED = ReferenceKind.IMPLIED
 _IMPORTS = ReferenceKind.IMPORTS
 _STATED = ReferenceKind.STATED
 
@@ -113,7 +114,7 @@ class _FileLinker:
                 edges = self._resolver.entities.of(self._unit, reference)
                 self.edges += [(e.source, e.target, e.kind, line, column, e.inferred, None) for e in edges]
                 return
-            detail = source if kind is _EXTENDS else reference.name if kind is _STATED else None
+            detail = source if kind is _EXTENDS else reference.name if kind is _STATED or kind is _IMPLIED else None
             cache_key = kind, reference.target, reference.arguments, detail
             targets = self._cache.get(cache_key)
             if targets is None:
@@ -140,6 +141,9 @@ class _FileLinker:
         kind = reference.kind
         if kind is _CALLS:
             yield from self._called(reference)
+        elif kind is _IMPLIED:
+            inferred = self._evaluation.meaning(reference.target).inferred
+            yield from (_Target(end, reference.name, inferred) for end in self._edge_ends(reference.target) if end[0])
         elif kind is _EXTENDS:
             yield from self._bases(reference)
         elif kind is ReferenceKind.CONTAINS or kind is _STATED:

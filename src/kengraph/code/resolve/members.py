@@ -61,7 +61,11 @@ class Members:
             for delegate in self._semantics.delegates(atom):
                 if found := self.find(delegate, name, depth + 1):
                     return found
-        return self._from_blanket_extension(atom, name) or self._semantics.missing_member(atom, name)
+        return (
+            self._from_blanket_extension(atom, name)
+            or self._resolver.hooks.missing_member(self._resolver, atom, name)
+            or self._semantics.missing_member(atom, name)
+        )
 
     def instances_behind(self, atom: Atom) -> list[Instance]:
         """The instances whose members an atom has."""

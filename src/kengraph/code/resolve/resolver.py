@@ -9,7 +9,7 @@ from kengraph.code.flags import Flag
 from kengraph.code.framework import Framework
 from kengraph.code.language import Language
 from kengraph.code.resolve.calls import Calls
-from kengraph.code.resolve.conventions import Conventions, Special
+from kengraph.code.resolve.conventions import Conventions, Hooks, Special
 from kengraph.code.resolve.entities.edges import EntityEdges
 from kengraph.code.resolve.evaluation import Argument, Evaluation
 from kengraph.code.resolve.hierarchy import Hierarchy
@@ -55,6 +55,7 @@ class Resolver:
         self.routings = [each.routing for each in conventions if each.routing]
         self.string_constants = {name: text for each in conventions for name, text in each.string_constants.items()}
         self.framework_globals = {name for each in conventions for name in each.global_names}
+        self.hooks = Hooks(conventions)
         self._specials: dict[str, list[Special]] = {}
         for each in conventions:
             for what, special in each.specials.items():
@@ -123,7 +124,7 @@ class Resolver:
 
     @memoised(UNKNOWN)
     def imported(self, unit: Unit, module: str) -> Value:
-        return self.semantics.import_module(unit, module)
+        return self.hooks.import_module(self, unit, module) or self.semantics.import_module(unit, module)
 
     @memoised(())
     def listed_files(self, unit: Unit) -> tuple[Unit, ...]:
@@ -133,7 +134,7 @@ class Resolver:
 
     @memoised(UNKNOWN)
     def global_name(self, unit: Unit, name: str) -> Value:
-        return self.semantics.global_name(unit, name)
+        return self.hooks.global_name(self, unit, name) or self.semantics.global_name(unit, name)
 
     @memoised(None)
     def prelude(self, module: str) -> Unit | None:
@@ -178,6 +179,7 @@ class Resolver:
     def _read(self, atom: Atom) -> Value:
         if type(atom) is Variable:
             held = self.semantics.held(atom, self.result(atom.declaration, 0))
+            held = self.hooks.held(self, atom, held) or held
             return held if atom.receiver is None else substitute(held, self.types.known_from_receiver(atom))
         if is_read(atom):
             return self.calls.result(one(atom), [])
