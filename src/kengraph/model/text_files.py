@@ -18,44 +18,44 @@ class TextKind(StrEnum):
     PROSE = "prose"
 
 
-def _suffixes(names: str) -> frozenset[str]:
+def suffixes(names: str) -> frozenset[str]:
     return frozenset(f".{name}" for name in names.split())
 
 
-_TEMPLATES = _suffixes(
+_TEMPLATES = suffixes(
     "html htm xhtml jinja jinja2 j2 djhtml erb haml slim jbuilder builder cshtml razor vbhtml aspx ascx xaml twig "
     "hbs handlebars mustache ejs njk liquid pug jsp jspx ftl ftlh vm tmpl tpl gohtml gotmpl templ mako mjml"
 )
-_CONFIGURATION = _suffixes(
+_CONFIGURATION = suffixes(
     "json jsonc json5 yaml yml toml ini cfg conf config properties xml plist csproj props targets graphql gql prisma"
 )
-_PROSE = _suffixes("txt text adoc asciidoc org tex textile rdoc po pot")
-_BINARY = _suffixes(
+_PROSE = suffixes("txt text adoc asciidoc org tex textile rdoc po pot")
+_BINARY = suffixes(
     "png jpg jpeg gif bmp ico icns webp avif heic tif tiff psd ai sketch mp3 mp4 m4a mov avi mkv webm wav ogg flac "
     "ttf otf woff woff2 eot pdf doc docx xls xlsx ppt pptx odt ods epub zip gz tgz bz2 xz zst 7z rar tar jar war whl "
     "egg gem nupkg apk dmg iso so dll dylib exe o a lib class pyc wasm bin dat db sqlite sqlite3 mo parquet npy npz "
     "pkl pickle pt pth onnx safetensors h5"
 )
 # These are text, but of pictures or of compiled code, so a name in them is never a use of it.
-_RENDERED = _suffixes("svg eps map drawio excalidraw graffle")
+_RENDERED = suffixes("svg eps map drawio excalidraw graffle")
 
 
 def may_be_text(path: str) -> bool:
-    suffix = _suffix_of(path)
+    suffix = suffix_of(path)
     return suffix not in _BINARY and suffix not in _RENDERED
 
 
 def is_template(path: str) -> bool:
-    return _suffix_of(path) in _TEMPLATES or path.endswith(".blade.php")
+    return suffix_of(path) in _TEMPLATES or path.endswith(".blade.php")
 
 
 def text_kind(path: str) -> TextKind:
     if is_template(path):
         return TextKind.TEMPLATE
-    suffix = _suffix_of(path)
+    suffix = suffix_of(path)
     return TextKind.CONFIG if suffix in _CONFIGURATION else TextKind.PROSE if suffix in _PROSE else TextKind.TEXT
 
 
-def _suffix_of(path: str) -> str:
+def suffix_of(path: str) -> str:
     name = paths.base_name(path)
     return name[name.rfind(".") :].lower() if "." in name else ""

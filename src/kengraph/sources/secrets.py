@@ -1,7 +1,8 @@
 """Keep secrets out of everything that is hashed, stored or shown. Every Source passes what it reads through here.
 
-Invariant: a reduced file keeps each name on its line, and reducing it again changes nothing. Only known forms are kept
-and all the rest is removed, comments included, so an unknown form may lose a name but never leaks a value.
+Invariant: a reduced file keeps each name on its line, and reducing it again changes nothing. In env files, Compose
+files and Dockerfiles only known forms are kept, so an unknown form may lose a name but never leaks a value. In other
+configuration and text, only what looks like a secret is removed.
 """
 
 from __future__ import annotations
@@ -10,9 +11,12 @@ import re
 from collections.abc import Callable
 
 from kengraph.model import paths
+from kengraph.sources.credential_files import is_credential_file
 from kengraph.sources.decoding import decode
 from kengraph.sources.source import LARGEST_FILE, UnreadableError, check_size
+from kengraph.sources.whole_files import depends_on_content, is_kept_whole
 
+_CREDENTIALS = "a credential file"
 _KEY_FILE = re.compile(
     r"(?i).*\.(pem|key|p8|p12|pfx|jks|keystore|ppk|kdbx|gpg)|id_(rsa|dsa|ecdsa|ed25519)(_sk)?|[._]netrc|\.pgpass"
 )
@@ -41,17 +45,32 @@ def read_without_secrets(path: str, max_size: int, read: Callable[[int], bytes])
     """Read a file and strip its secrets. `read(limit)` returns its bytes, or raises UnreadableError over the limit."""
     if is_key_file(path):
         raise UnreadableError("a key file")
-    if not _is_notebook(path):
-        return without_secrets(path, read(max_size))
-    content = without_secrets(path, read(LARGEST_FILE))
-    check_size(len(content), max_size)
+    if not depends_on_content(path) and _holds_credentials(path, b""):
+        raise UnreadableError(_CREDENTIALS)
+    is_notebook = _is_notebook(path)
+    content = read(LARGEST_FILE if is_notebook else max_size)
+    if _holds_credentials(path, content):
+        raise UnreadableError(_CREDENTIALS)
+    content = _reduced(path, content)
+    if is_notebook:
+        check_size(len(content), max_size)
     return content
 
 
 def without_secrets(path: str, content: bytes) -> bytes:
-    """Keep only the names in env files, Compose files and Dockerfiles. Drop notebook outputs, and all of a key file."""
-    if is_key_file(path):
-        return b""
+    """Return what may be stored of a file, which is nothing for a key file or a credential file."""
+    return b"" if is_key_file(path) or _holds_credentials(path, content) else _reduced(path, content)
+
+
+def _holds_credentials(path: str, content: bytes) -> bool:
+    if is_kept_whole(path, content) or is_env_file(path) or is_compose_file(path) or is_dockerfile(path):
+        return False
+    from kengraph.sources.reduced.other_text import holds_private_key
+
+    return is_credential_file(path) or holds_private_key(path, content)
+
+
+def _reduced(path: str, content: bytes) -> bytes:
     if is_env_file(path):
         from kengraph.sources.reduced.env_files import reduced
     elif is_compose_file(path):
@@ -60,8 +79,12 @@ def without_secrets(path: str, content: bytes) -> bytes:
         from kengraph.sources.reduced.dockerfiles import reduced
     elif _is_notebook(path):
         from kengraph.sources.reduced.notebooks import reduced
-    else:
+    elif is_kept_whole(path, content):
         return content
+    else:
+        from kengraph.sources.reduced import other_text
+
+        return other_text.reduced(path, content)
     return reduced(decode(content)).encode()
 
 
