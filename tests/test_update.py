@@ -166,11 +166,12 @@ def test_after_any_edits_the_export_equals_a_rebuilds(new_folder, name):
 def test_after_any_edits_of_a_tiny_vault_the_export_equals_a_rebuilds(new_folder):
     """With so few files, a removed file's key is often given to the next new one."""
 
-    @scenarios(3)
+    @scenarios(8)
     def _(draw):
         editor = VaultEditor({"README.md": "# Home\n![[logo.png]]\n", "logo.png": ""}, draw)
         folder, on_disk = new_folder(), {}
-        for step in range(10):
+        folder.write("README.md", "").index()  # first, so that the attachment's key is the last
+        for step in range(5):
             write_changes(folder.root, on_disk, editor.files)
             on_disk = dict(editor.files)
             assert dump(folder.project) == rebuilt(folder.root), f"after step {step}"
