@@ -166,10 +166,10 @@ class _FileLinker:
         for atom in callee.options:
             if type(atom) is Type:
                 yield from self._constructed(atom, reference, inferred, is_named=not variables)
-            elif type(atom) is External:
-                yield _Target(self._external_address(atom), "calls", inferred)
-            else:
+            elif type(atom) is not External:
                 yield from self._chosen(self._resolver.calls.call_operators(atom), reference, inferred)
+            elif not atom.is_guess:
+                yield _Target(self._external_address(atom), "calls", inferred)
 
     def _chosen(self, functions: list[Function], reference: Reference, inferred: bool) -> Iterator[_Target]:
         if functions and reference.arguments is not None:
@@ -224,7 +224,7 @@ class _FileLinker:
         for atom in self._evaluation.meaning(expression).options:
             if declaration := declaration_named(atom):
                 ends.append(address_of(declaration))
-            elif type(atom) is External:
+            elif type(atom) is External and not atom.is_guess:
                 ends.append(self._external_address(atom))
             elif type(atom) is Module and (module := module_address(atom)):
                 ends.append(module)

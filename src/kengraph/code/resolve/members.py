@@ -15,11 +15,15 @@ from kengraph.code.resolve.values import (
     Instance,
     Module,
     Namespace,
+    Role,
     Super,
     Type,
     TypeParameter,
     Value,
     Variable,
+    class_of,
+    one,
+    only,
     union,
 )
 from kengraph.code.resolve.workspace import Declaration
@@ -29,6 +33,7 @@ if TYPE_CHECKING:
 
 _MAX_DELEGATION = 6  # of nested smart pointers
 _MAX_EXTERNAL_NAME = 200
+_ROLE_OF_MEMBER = {Role.CONTAINER: Role.EXPORT, Role.EXPORT: Role.EXPORT_MEMBER, Role.EXPORT_MEMBER: Role.GUESS}
 
 
 class Members:
@@ -111,7 +116,44 @@ class Members:
             owners, is_inherited = list(map(external_name, external)), bool(external) and external[0] != instances[0].of
         if len(owners) != 1 or not 0 < len(owners[0]) < _MAX_EXTERNAL_NAME:
             return UNKNOWN
-        return self._semantics.external(f"{owners[0]}.{spelling(name)}").marked(is_inherited)
+        member = self._semantics.external(f"{owners[0]}.{spelling(name)}")
+        if type(found := only(member)) is External and (role := self._role_of(found.name, atom)):
+            member = one(External(found.name, role))
+        return member.marked(is_inherited)
+
+    def _role_of(self, member: str, owner: Atom) -> Role:
+        if type(owner) is External:
+            return self._role_in_external(member, owner)
+        if type(owner) is Module or type(owner) is Namespace:
+            return Role.CONTAINER
+        if any(found.is_guess or self._has_catch_all(found.of) for found in self.instances_behind(owner)):
+            return Role.GUESS
+        if type(owner) is not Type:
+            return Role.VALUE
+        own = class_of(owner)
+        is_standard = (own is None or own.is_external) and self._is_standard(member)
+        return Role.CONTAINER if is_standard or self._semantics.is_type_name(member) else Role.VALUE
+
+    def _role_in_external(self, member: str, owner: External) -> Role:
+        if owner.role >= Role.VALUE:
+            return Role.GUESS
+        if owner.name in self._semantics.open_objects:
+            return Role.VALUE
+        # The standard library's own objects, such as its output stream, are not the project's.
+        if self._semantics.is_type_name(member) or self._is_standard(member):
+            return Role.CONTAINER
+        if self._semantics.is_type_name(owner.name):
+            return Role.VALUE
+        if not self._semantics.exports_may_be_objects:
+            return Role.CONTAINER
+        return _ROLE_OF_MEMBER[owner.role]
+
+    def _is_standard(self, name: str) -> bool:
+        return self._resolver.language.ecosystem.is_standard(name)
+
+    def _has_catch_all(self, of: Declaration | External) -> bool:
+        names = () if of.is_external else self._semantics.catch_all_methods
+        return any(self._hierarchy.member(of, name, None) for name in names)
 
     @memoised(())
     def _nearest_external_types(self, of: Declaration | External) -> tuple[Declaration | External, ...]:

@@ -18,7 +18,7 @@ def is_plainly_outside(evaluation: Evaluation, expression: int) -> bool:
     def is_outside(atom: Atom) -> bool:
         if type(atom) is External:
             # A name that no import leads to is not known: it may be a global that a bundler supplies.
-            return steps is not None and (steps <= 1 or _is_standard(evaluation, atom))
+            return steps is not None and not atom.is_guess and (steps <= 1 or _is_standard(evaluation, atom))
         if type(atom) is Module:
             return atom.unit is None or atom.unit.is_external
         declaration = declaration_of(atom)

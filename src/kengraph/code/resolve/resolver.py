@@ -200,8 +200,10 @@ class Resolver:
         if (special := self.semantics.index(atom, subscripts, constant)) is not None:
             return special
         match atom:
-            case Type(Instance(of)) | (External() as of):
+            case Type(Instance(of)):
                 return bounded(one(Type(Instance(of, self.type_arguments(subscripts)))))
+            case External():
+                return bounded(one(Type(Instance(atom.as_type(), self.type_arguments(subscripts)))))
             case Row(items) if constant.lstrip("-").isdecimal() and -len(items) <= int(constant) < len(items):
                 return items[int(constant)]
             case Function(declaration, receiver):

@@ -17,6 +17,7 @@ from kengraph.code.resolve.values import (
     Instance,
     Module,
     Namespace,
+    Role,
     Type,
     Value,
     Variable,
@@ -43,6 +44,9 @@ class Semantics:
     inherits_overloads = False  # a base's overloads stay visible in a subclass
     has_extensions = False  # members can be declared outside their type
     namespaces_are_open = True  # a library can add members to a namespace that the project declares
+    exports_may_be_objects = False  # `a.b.c` does not show whether `b` is a module or an object
+    open_objects: tuple[str, ...] = ()  # the standard library's objects on which a program may store its own
+    catch_all_methods: tuple[str, ...] = ()  # a class that has one of these can supply a member of any name
 
     def __init__(self, resolver: Resolver) -> None:
         self.resolver = resolver
@@ -139,7 +143,9 @@ class Semantics:
         return one(Instance(type_))
 
     def external_result(self, callee: External, arguments: list[Argument]) -> Value:
-        return one(Instance(callee)) if self.is_type_name(callee.name) else UNKNOWN
+        if not self.is_type_name(callee.name):
+            return UNKNOWN
+        return one(Instance(callee.as_type(), is_guess=callee.role >= Role.VALUE))
 
     # Types and members
 

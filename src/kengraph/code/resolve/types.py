@@ -58,7 +58,7 @@ def _substitute(value: Value, known: Mapping[str, Value]) -> Value:
             case TypeParameter(name, bounds) if name != SELF_TYPE:
                 return _substitute(Value(bounds), known) if bounds else UNKNOWN
             case Instance(of, arguments) if arguments:
-                return one(Instance(of, tuple([_substitute(argument, known) for argument in arguments])))
+                return one(Instance(of, tuple([_substitute(argument, known) for argument in arguments]), atom.is_guess))
             case Row(items):
                 return one(Row(tuple([_substitute(item, known) for item in items])))
             case Type(of):
@@ -78,7 +78,7 @@ class Types:
     def instances(self, types: Value) -> Value:
         """A value of a declared type. Where a name means both a type and a value, the type is meant."""
         found = [one(atom.of) for atom in types.options if type(atom) is Type]
-        found += [self._semantics.external_instance(atom) for atom in types.options if type(atom) is External]
+        found += [self._semantics.external_instance(atom.as_type()) for atom in types.options if type(atom) is External]
         if not found:
             found = [
                 one(Instance(f.declaration)) for f in types.of_kind(Function) if f.declaration.has(Flag.CONSTRUCTS)

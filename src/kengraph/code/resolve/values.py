@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from enum import IntEnum
 from typing import ClassVar, Final, TypeAlias, TypeVar
 
 from msgspec import Struct
@@ -53,13 +54,35 @@ class Text(_Frozen, frozen=True):
     text: str
 
 
+class Role(IntEnum):
+    """What an external name is known to be, which decides whether a member of it can be named too."""
+
+    CONTAINER = 0  # a module, a namespace or a type
+    EXPORT = 1  # a member of a module, which may be a module or an object: `path` in `os.path`
+    EXPORT_MEMBER = 2  # a member of that. It is taken for a module only to name a class in it.
+    VALUE = 3  # a member of an object or of a type. It exists, but we cannot see its type.
+    GUESS = 4  # a member of a value whose type we cannot see, so it may well be the project's own
+
+
 class External(_Frozen, frozen=True):
-    """Something outside the project, known only by its dotted name."""
+    """Something outside the project, known only by its dotted name.
+
+    A guess never gets an edge. It keeps its name only because routes and settings are recognised by such names.
+    """
 
     name: str
+    role: Role = Role.CONTAINER
     # Shared with `Declaration`, so that callers can treat the two alike.
     kind: ClassVar[str] = ""
     is_external: ClassVar[bool] = True
+
+    @property
+    def is_guess(self) -> bool:
+        return self.role is Role.GUESS
+
+    def as_type(self) -> External:
+        """A name that is used as a type is one, and is the same type however it was reached."""
+        return External(self.name) if self.role else self
 
 
 class Module(_Frozen, frozen=True):
@@ -78,6 +101,7 @@ class Namespace(_Frozen, frozen=True):
 class Instance(_Frozen, frozen=True):
     of: Declaration | External
     arguments: tuple[Value, ...] = ()
+    is_guess: bool = False  # the value may be of another type, so a member that we cannot see is a guess too
 
 
 class Row(_Frozen, frozen=True):

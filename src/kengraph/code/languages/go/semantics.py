@@ -51,6 +51,7 @@ class GoSemantics(Semantics):
     element_methods = ("item_",)
     has_extensions = True
     namespaces_are_open = False
+    exports_may_be_objects = True
 
     def __init__(self, resolver: Resolver) -> None:
         super().__init__(resolver)

@@ -41,6 +41,7 @@ class PhpSemantics(Semantics):
     constructor_names = (in_space("__construct", "call"),)
     call_method = in_space("__invoke", "call")
     index_method = in_space("offsetGet", "call")
+    catch_all_methods = (in_space("__call", "call"), in_space("__callStatic", "call"))
 
     # Files and names
 

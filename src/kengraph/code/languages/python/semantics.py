@@ -43,6 +43,8 @@ class PythonSemantics(Semantics):
     call_method = "__call__"
     index_method = "__getitem__"
     element_methods = ("__iter__", "__next__")
+    exports_may_be_objects = True
+    catch_all_methods = ("__getattr__",)
 
     def __init__(self, resolver: Resolver) -> None:
         super().__init__(resolver)
@@ -165,15 +167,27 @@ class PythonSemantics(Semantics):
         owner = declaration.owner
         if owner and not declaration.has(Flag.DECLARED) and self._is_enum(owner) and declaration.name[0] != "_":
             return one(Instance(owner))
-        return union([self._through_descriptor(atom, receiver) for atom in value.options], value.inferred)
+        is_declared = declaration.has(Flag.DECLARED)
+        return union([self._through_descriptor(atom, receiver, is_declared) for atom in value.options], value.inferred)
 
-    def _through_descriptor(self, atom: Atom, receiver: Atom) -> Value:
+    def _through_descriptor(self, atom: Atom, receiver: Atom, is_declared: bool) -> Value:
         if type(atom) is Function and atom.receiver is None:
             return one(Function(atom.declaration, receiver))
         if type(atom) is Instance and (getter := self.resolver.members.find(atom, "__get__")):
             arguments = [given(NOTHING if type(receiver) is Type else one(receiver)), given(UNKNOWN)]
             return self.resolver.calls.result(getter, arguments)
+        # A plain annotation gives the type of what is read. A generic one may be a descriptor's, as in `Column[int]`.
+        if type(atom) is not Instance or type(receiver) is Type or (is_declared and not atom.arguments):
+            return one(atom)
+        if self._may_be_descriptor(atom):
+            return one(Instance(atom.of, atom.arguments, is_guess=True))
         return one(atom)
+
+    def _may_be_descriptor(self, instance: Instance) -> bool:
+        """Whether its class may have a `__get__` that we cannot see."""
+        names = [of.name for of in self.resolver.hierarchy.lineage(instance.of) if type(of) is External]
+        is_standard = self.resolver.language.ecosystem.is_standard
+        return any(name in standard.DESCRIPTORS or not is_standard(standard.canonical(name)) for name in names)
 
     def _is_enum(self, class_: Declaration) -> bool:
         return not _ENUM_BASES.isdisjoint(self._external_ancestors(class_))

@@ -31,6 +31,7 @@ BUILTIN_NAMES = frozenset(name for name in dir(builtins) if not name.startswith(
 TYPING_NAMES = frozenset({*typing.__all__, "NoDefault", "ReadOnly", "TypeIs", "override"})
 PRELUDE_OF = {"typing_extensions": "typing", "collections.abc": "typing"}
 MARKER_BASES = frozenset({"builtins.object", "typing.Generic", "typing.Protocol", "abc.ABC"})
+DESCRIPTORS = frozenset({"builtins.property", "functools.cached_property"})
 
 _TRANSPARENT = frozenset(
     {f"typing.{name}" for name in ("Annotated", "ClassVar", "Final", "NotRequired", "ReadOnly", "Required")}

@@ -56,6 +56,8 @@ _DECLARATION_FILE = re.compile(r"\.d\.([cm]?)ts$")
 class TypeScriptSemantics(Semantics):
     main_prelude = "globalThis"
     tuple_class = "Array"
+    exports_may_be_objects = True
+    open_objects = tuple(f"globalThis.{name}" for name in ("window", "self", "global", "globalThis"))
     constructor_names = ("constructor",)
     call_method = in_space("call_signature", "operator")
     index_method = in_space("index", "operator")
