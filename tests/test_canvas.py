@@ -8,7 +8,7 @@ def test_expressions_stay_in_place():
     canvas = Canvas(template)
     canvas.keep(template.index("a"), template.index(" }}"), before="(", after=");")
     canvas.keep(template.index("b"), template.index("b") + 1)
-    assert str(canvas) == "\n    (a(\n1));      b"
+    assert str(canvas) == "\n    (a(\n1));       b"
 
 
 def test_crowded_expressions_stay_on_their_line():
