@@ -127,6 +127,7 @@ class ReferenceKind(StrEnum):
     TYPE_REF = "type_ref"
     EXTENDS = "extends"  # any base type, an interface too
     DEFINES = "defines"  # at a definition's name
+    KEYWORD = "keyword"  # the name of a keyword argument. Its target is the callee.
     STATED = "stated"  # an edge from a user's rule
     IMPLIED = "implied"  # by a framework, as when a string names a method. Its name is the kind of edge.
     ROUTE = "route"
@@ -142,5 +143,5 @@ class Reference(Struct, array_like=True, gc=False):
     target: int
     line: int
     column: int
-    name: str = ""  # the name that is called, or the kind of a stated edge
+    name: str = ""  # the name that is called, a keyword, or the kind of a stated edge
     arguments: tuple[int, ...] | None = None  # of a call, if they can choose among overloads

@@ -32,6 +32,7 @@ class FactKind(StrEnum):
     IMPORT = "import"
     CALL = "call"
     MENTION = "mention"
+    KEYWORD = "keyword"
     IMPLIED = "implied"
     TYPE_REGION = "type-region"
     GUARD = "guard"
@@ -49,7 +50,7 @@ Facts: TypeAlias = dict[FactKind, list[GraphNode]]
 
 KINDS = frozenset(kind.value for kind in FactKind)
 # Most facts are of these kinds, and no rule refers to their nodes, so they are stored as plain dicts.
-PLAIN_KINDS = frozenset({FactKind.MENTION.value, FactKind.CALL.value})
+PLAIN_KINDS = frozenset({FactKind.MENTION.value, FactKind.CALL.value, FactKind.KEYWORD.value})
 
 
 def facts_by_kind(graph: Graph) -> Facts:

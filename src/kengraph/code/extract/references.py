@@ -72,6 +72,8 @@ class References:
             self._add_import(fact)
         for fact in facts[FactKind.CALL]:
             self._add_call(fact)
+        for fact in facts[FactKind.KEYWORD]:
+            self._add_keyword(fact)
         self._add_mentions(facts[FactKind.MENTION])
         for fact in facts[FactKind.IMPLIED]:
             at = fact["at"]
@@ -138,6 +140,14 @@ class References:
         line, column = self._positions.of(at)
         source = self._region_at(position).key or TOP_LEVEL
         self.found.append(Reference(_CALLS, source, lower(callee, position), line, column, name, arguments))
+
+    def _add_keyword(self, fact: GraphNode) -> None:
+        """It does not take its position, since in a shorthand such as `{ name }` the name is a variable's too."""
+        at = fact.get("at") or fact["keyword"]
+        callee = self._lowering.lower(fact["of"], at.start_byte)
+        if callee > self._lowering.nothing:
+            source = self._region_at(at.start_byte).key or TOP_LEVEL
+            self.add(ReferenceKind.KEYWORD, source, callee, at, text_of(fact["keyword"]))
 
     def _add_mentions(self, mentions: list[GraphNode]) -> None:
         """Most mentions are callees, which are already taken, or local variables. This loop drops those cheaply."""

@@ -15,6 +15,7 @@ from kengraph.code.resolve.addresses import address_of, declaration_named, modul
 from kengraph.code.resolve.calls import dispatches_on
 from kengraph.code.resolve.entities.edges import ENTITY_REFERENCES
 from kengraph.code.resolve.evaluation import Evaluation
+from kengraph.code.resolve.keywords import fields_named, is_parameter
 from kengraph.code.resolve.members import external_name
 from kengraph.code.resolve.memo import LimitError
 from kengraph.code.resolve.outside import is_plainly_outside, is_standard_import
@@ -47,6 +48,7 @@ _DEFINES = ReferenceKind.DEFINES
 _EXTENDS = ReferenceKind.EXTENDS
 _IMPLIED = ReferenceKind.IMPLIED
 _IMPORTS = ReferenceKind.IMPORTS
+_KEYWORD = ReferenceKind.KEYWORD
 _STATED = ReferenceKind.STATED
 
 
@@ -101,6 +103,7 @@ class _FileLinker:
         self.unresolved: list[UnresolvedRow] = []
         self.resolved_calls = 0
         self.outside_names: list[tuple[int, int]] = []
+        self._keywords: dict[tuple[int, str], tuple[list[_Target], bool]] = {}
         self._is_outside = cache(partial(is_plainly_outside, self._evaluation))
 
     def link(self, reference: Reference) -> None:
@@ -109,6 +112,9 @@ class _FileLinker:
             if kind is _DEFINES or kind is _IMPORTS:
                 found = self._of_definition(reference) if kind is _DEFINES else self._of_import(reference)
                 self.edges += [(start, t.address, t.kind, line, column, t.inferred, None) for start, t in found]
+                return
+            if kind is _KEYWORD:
+                self._link_keyword(reference)
                 return
             if kind in ENTITY_REFERENCES:
                 edges = self._resolver.entities.of(self._unit, reference)
@@ -136,6 +142,26 @@ class _FileLinker:
                 self.resolved_calls += 1
             elif not self._is_no_call(reference):
                 self.unresolved.append((source, reference.name, line, column))
+
+    def _link_keyword(self, reference: Reference) -> None:
+        key = reference.target, reference.name
+        if key not in self._keywords:
+            self._keywords[key] = [], False  # cached even if it hits a limit, which is slow to repeat
+            self._keywords[key] = self._keyword_meaning(*key)
+        fields, names_parameter = self._keywords[key]
+        start, line, column = (self._unit.path, str(reference.source)), reference.line, reference.column
+        for field in fields:
+            self.edges.append((start, field.address, field.kind, line, column, field.inferred, None))
+        if names_parameter:
+            self.outside_names.append((line, column))
+
+    def _keyword_meaning(self, expression: int, keyword: str) -> tuple[list[_Target], bool]:
+        """Return the fields that a keyword fills, and whether it names a plain parameter instead."""
+        callee = self._evaluation.value(expression)
+        fields = fields_named(self._resolver, callee, keyword)
+        addresses = dict.fromkeys(filter(None, (project_address(declaration_named(atom)) for atom in fields.options)))
+        targets = [_Target(address, "references", fields.inferred) for address in addresses]
+        return targets, not targets and is_parameter(self._resolver, callee, keyword)
 
     def _targets(self, reference: Reference) -> Iterator[_Target]:
         kind = reference.kind

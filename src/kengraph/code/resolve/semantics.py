@@ -195,6 +195,10 @@ class Semantics:
     def call_operator(self, atom: Atom) -> Value | None:
         return self.resolver.members.find(atom, self.call_method)
 
+    def keyword_field(self, callee: Atom, keyword: str) -> Value | None:
+        """Return the field that a keyword argument fills, if the language says that it names one."""
+        return None
+
     def is_no_call(self, callee: Value) -> bool:
         """Whether a call site with no target only looks like a call, and so should not count as unresolved."""
         return not self.calling_a_type_constructs and bool(callee.of_kind(Type))

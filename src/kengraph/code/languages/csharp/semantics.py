@@ -8,6 +8,7 @@ from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from kengraph.code.facts import EXPORTS, in_space
+from kengraph.code.flags import Flag
 from kengraph.code.languages.csharp.conversions import TUPLE, Conversions, known_type, prelude_class_name
 from kengraph.code.languages.csharp.flags import CSharpFlag
 from kengraph.code.languages.csharp.inheritance import Inheritance
@@ -15,6 +16,7 @@ from kengraph.code.languages.csharp.overloads import CSharpOverloads
 from kengraph.code.languages.csharp.scopes import Scopes
 from kengraph.code.languages.csharp.specials import Specials
 from kengraph.code.resolve.evaluation import Argument
+from kengraph.code.resolve.keywords import promoted_field
 from kengraph.code.resolve.semantics import Semantics
 from kengraph.code.resolve.values import (
     NOTHING,
@@ -130,6 +132,10 @@ class CSharpSemantics(Semantics):
 
     def visible_on(self, receiver: Atom, members: Value) -> Value | None:
         return self._inheritance.visible(receiver, members) if members.of_kind(Function) else members
+
+    def keyword_field(self, callee: Atom, keyword: str) -> Value | None:
+        """The rules flag as fields only the properties that a record's parameters declare."""
+        return promoted_field(self.resolver, callee, keyword, Flag.FIELD)
 
     def missing_member(self, atom: Atom, name: str) -> Value | None:
         if type(atom) is TypeParameter and not atom.bounds:

@@ -9,4 +9,5 @@ class KotlinFlag(BaseFlag):
     EXTENSION = "extension"
     FUNCTIONAL = "functional"  # an interface that a lambda can implement
     OVERRIDE = "override"
+    PROMOTED = "promoted"  # a property that a constructor's parameter declares
     SINGLETON = "singleton"  # an `object`

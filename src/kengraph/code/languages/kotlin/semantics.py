@@ -16,6 +16,7 @@ from kengraph.code.languages.kotlin.receivers import Frame, frames_from_value, s
 from kengraph.code.languages.kotlin.specials import EXTENSION_OWNER, Specials
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.hierarchy import UNKNOWN_BASE
+from kengraph.code.resolve.keywords import promoted_field
 from kengraph.code.resolve.members import external_class_name
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.overloads import MAYBE_COST
@@ -37,6 +38,7 @@ from kengraph.code.resolve.values import (
     bounded,
     class_of,
     declaration_of,
+    first_class,
     one,
 )
 from kengraph.code.resolve.workspace import Declaration, Unit
@@ -144,6 +146,14 @@ class KotlinSemantics(Semantics):
         if first is None or type(members.options[0]) is Type or first.has(Flag.STATIC):
             return members
         return self._companion_member(own, first.name)
+
+    def keyword_field(self, callee: Atom, keyword: str) -> Value | None:
+        if type(callee) is Closure:  # only a data class's `copy` has no definition and takes named arguments
+            copied = first_class(callee.result)
+            if copied is None or not copied.has(KotlinFlag.DATA):
+                return None
+            callee = Type(Instance(copied))
+        return promoted_field(self.resolver, callee, keyword, KotlinFlag.PROMOTED)
 
     def missing_member(self, atom: Atom, name: str) -> Value | None:
         if type(atom) is Instance and atom.of == EXTENSION_OWNER:

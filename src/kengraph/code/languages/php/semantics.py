@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from kengraph.code.facts import EXPORTS, in_space, namespace_key, spelling
+from kengraph.code.languages.php.flags import PhpFlag
 from kengraph.code.resolve.evaluation import Argument
+from kengraph.code.resolve.keywords import promoted_field
 from kengraph.code.resolve.semantics import Semantics
 from kengraph.code.resolve.values import (
     UNKNOWN,
@@ -124,6 +126,9 @@ class PhpSemantics(Semantics):
     def linearize(self, lines: list[list[Instance]]) -> list[Instance]:
         """A method of a trait or a parent class takes priority over an interface's declaration."""
         return sorted(super().linearize(lines), key=lambda ancestor: ancestor.of.kind == "interface")
+
+    def keyword_field(self, callee: Atom, keyword: str) -> Value | None:
+        return promoted_field(self.resolver, callee, keyword, PhpFlag.PROMOTED)
 
     def missing_member(self, atom: Atom, name: str) -> Value | None:
         """The methods of PHP's own interfaces, and those that every enum has."""

@@ -7,6 +7,7 @@ from kengraph.code.flags import Flag
 from kengraph.code.languages.python import standard_library as standard
 from kengraph.code.languages.python.flags import PythonFlag
 from kengraph.code.languages.python.layout import AMBIGUOUS, Layout
+from kengraph.code.resolve.addresses import project_address
 from kengraph.code.resolve.evaluation import Argument, given
 from kengraph.code.resolve.members import external_class_name, external_name
 from kengraph.code.resolve.overloads import MAYBE_COST
@@ -280,6 +281,20 @@ class PythonSemantics(Semantics):
         is_protocol = own is not None and (own.kind == "interface" or own.unit.prelude_module == "typing")
         is_promoted = own and own.name == "float" and class_of(atom) == self.resolver.builtin_class("int")
         return MAYBE_COST if is_protocol or is_promoted else super().conversion(atom, wanted)
+
+    def keyword_field(self, callee: Atom, keyword: str) -> Value | None:
+        """A class with no constructor written in the project gets one for its fields, from a decorator or a base."""
+        own = class_of(callee) if type(callee) is Type else None
+        if type(callee) is not Type or own is None or own.is_external:
+            return None
+        constructors = [function.declaration for function in self.resolver.calls.constructors(callee)]
+        if any(found.name == "__init__" and project_address(found) for found in constructors):
+            return None
+        for class_ in self.resolver.hierarchy.lineage(own):
+            members = self.resolver.hierarchy.own_member(class_, keyword) or NOTHING
+            if fields := members.keeping(v for v in members.of_kind(Variable) if not v.declaration.has(Flag.FIELD)):
+                return fields
+        return None
 
     def missing_member(self, atom: Atom, name: str) -> Value | None:
         if name == "__class__" and type(atom) in (Instance, TypeParameter):

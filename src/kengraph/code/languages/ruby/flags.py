@@ -4,6 +4,7 @@ from kengraph.code.flags import BaseFlag, BaseTag
 
 
 class RubyFlag(BaseFlag):
+    MEMBER = "member"  # the reader of a member of a Struct or a Data
     PREFIX = "prefix"  # the `A` of `class A::B`
     READER = "reader"  # an attribute reader
     ROOTED = "rooted"  # its name starts with `::`

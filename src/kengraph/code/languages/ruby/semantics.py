@@ -188,6 +188,12 @@ class RubySemantics(Semantics):
         variables = self._methods.field(table, name).of_kind(Variable) if table else []
         return Value(tuple(Variable(found.declaration, receiver) for found in variables)) if variables else UNKNOWN
 
+    def keyword_field(self, callee: Atom, keyword: str) -> Value | None:
+        """`new` evaluates to the class itself only if there is no `initialize`, which would take the keywords."""
+        owner = self._constants.class_name_of(callee) if type(callee) is Type else None
+        readers = self._methods.find(MethodTable(owner, INSTANCE), keyword, None) if owner else None
+        return readers and readers.keeping(f for f in readers.of_kind(Function) if f.declaration.has(RubyFlag.MEMBER))
+
     def returned(self, function: Function, value: Value) -> Value:
         if function.declaration.has(Flag.CONSTRUCTOR) and type(function.receiver) is Type:
             return one(function.receiver.of)

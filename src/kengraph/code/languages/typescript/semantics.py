@@ -200,6 +200,14 @@ class TypeScriptSemantics(Semantics):
     def is_marker(self, name: str) -> bool:
         return name == f"{self.main_prelude}.Lookup"
 
+    def keyword_field(self, callee: Atom, keyword: str) -> Value | None:
+        """An object literal's keys are the keywords, and a value of its expected type stands for the callee."""
+        found = self.resolver.members.find(callee, keyword) if type(callee) is Instance else None
+        # A member of another literal is an alias of its value, which may be any variable.
+        return found and found.keeping(
+            v for v in found.of_kind(Variable) if v.declaration.owner and v.declaration.name == keyword
+        )
+
     def missing_member(self, atom: Atom, name: str) -> Value | None:
         if type(atom) is Function or type(atom) is Closure:
             if name in ("call", "apply"):
