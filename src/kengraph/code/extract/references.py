@@ -79,6 +79,7 @@ class References:
             at = fact["at"]
             target = self._lowering.lower(fact["target"], at.start_byte)
             self.add(ReferenceKind.IMPLIED, self.source_at(at), target, at, fact["implied"])
+            self.found[-1].column += fact.get("offset", 0)
 
     def source_at(self, node: Node) -> str:
         """Return the key of the innermost definition that contains the whole node."""

@@ -30,6 +30,7 @@ class BuiltInRules:
                 text = file.read_text(encoding="utf-8")
                 (triggered if text.startswith(_TRIGGER) else always)[f"{file.parent.name}/{file.name}"] = text
             functions |= framework.load("rule_functions", "FUNCTIONS") or {}
+        self._prelude_prefix = language.prelude_path("")
         self._patterns = _rule_patterns(frameworks)
         self._always = TrustedProgram(grammar, always, functions, PLAIN_KINDS, KINDS)
         self._triggers = {name: _triggers_of(text) for name, text in triggered.items()}
@@ -40,6 +41,8 @@ class BuiltInRules:
     def run(self, path: str, source: bytes, root: tree_sitter.Node, variables: Mapping[str, object]) -> Graph:
         variables, searched = {**variables, **self._patterns}, b"/%b\n%b" % (path.encode(errors="replace"), source)
         graph = self._always.run(root, variables)
+        if path.startswith(self._prelude_prefix):  # every project reads the stubs, and they spell many triggers
+            return graph
         for name, triggers in self._triggers.items():
             if any(trigger in searched for trigger in triggers):
                 self._compiled(name).add_to(graph, root, variables)

@@ -1,4 +1,4 @@
-"""Django: URL patterns and class-based views."""
+"""Django: URL patterns, views, the ORM, forms, settings and signals. Its templates are read by `jinja`."""
 
 from kengraph.code.framework import Framework
 

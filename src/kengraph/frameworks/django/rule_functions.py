@@ -1,63 +1,23 @@
-"""Rule functions for lists of URL patterns, which nest too freely for a query."""
+"""The functions that Django's rules call."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from typing import Any
 
-from tree_sitter import Node
-
-from kengraph.code.extract.terms import children, text_of
-
-_SCOPES = ("function_definition", "class_definition", "lambda")
-
-
-def _is_include(node: Node | None) -> bool:
-    callee = node.child_by_field_name("function") if node and node.type == "call" else None
-    return callee is not None and text_of(callee).rpartition(".")[2] == "include"
-
-
-def _listed_in(pattern: Node) -> Node | None:
-    """The `include(...)` around a URL pattern, or else the name of the module's variable that it is put in."""
-    holder, around = None, pattern.parent
-    while around is not None:
-        if around.type in _SCOPES:
-            return None
-        if holder is None:
-            if _is_include(around):
-                return around
-            holder = _variable_filled_by(around)
-        around = around.parent
-    return holder
-
-
-def _variable_filled_by(node: Node) -> Node | None:
-    callee = node.child_by_field_name("function")
-    if callee and text_of(callee).endswith((".append", ".extend", ".insert")):
-        target = callee.child_by_field_name("object")
-    else:
-        target = node.child_by_field_name("left") if node.type.endswith("assignment") else None
-    return target if target and target.type == "identifier" else None
-
-
-def _lists_joined(value: Node | None) -> list[Node]:
-    """The named lists in `a + [*b] + wrap(c)`."""
-    found, pending = [], [value] if value else []
-    while pending:
-        node = pending.pop()
-        if node.type in ("identifier", "attribute"):
-            found.append(node)
-        elif node.type in ("list", "tuple"):
-            pending += [item for item in children(node) if item.type == "list_splat"]
-        elif node.type == "call" and not _is_include(node):
-            pending += children(node.child_by_field_name("arguments"))
-        elif node.type in ("binary_operator", "parenthesized_expression", "list_splat"):
-            pending += children(node)
-    return found
-
+from kengraph.frameworks.django import model_syntax, url_syntax
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "is-include": _is_include,
-    "listed-in": _listed_in,
-    "lists-joined": _lists_joined,
+    "is-include": url_syntax.is_include,
+    "listed-in": url_syntax.listed_in,
+    "lists-joined": url_syntax.lists_joined,
+    "call-lookups": model_syntax.call_lookups,
+    "listed-lookups": model_syntax.listed_lookups,
+    "classes-named-in": model_syntax.classes_named_in,
+    "assigned-text": model_syntax.assigned_text,
+    "literal-text": model_syntax.literal_text,
+    "last-name": model_syntax.last_name,
+    "lowercase": lambda text: text.lower(),
+    "name-offset": model_syntax.name_offset,
+    "is-parameter": model_syntax.is_parameter,
 }

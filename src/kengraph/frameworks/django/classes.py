@@ -1,0 +1,59 @@
+"""Recognise Django's classes, and the project's subclasses of them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import TypeVar
+
+from kengraph.code.resolve.members import external_name
+from kengraph.code.resolve.memo import memoised
+from kengraph.code.resolve.resolver import Resolver
+from kengraph.code.resolve.values import Atom, Closure, External, Instance, Super, Type, Value
+from kengraph.code.resolve.workspace import Declaration
+from kengraph.model import paths
+
+T = TypeVar("T")
+Class = Declaration | External
+
+
+@memoised(False)
+def is_used(resolver: Resolver) -> bool:
+    return resolver.workspace.is_published(resolver.language.family, "django")
+
+
+@memoised("")
+def external_base(resolver: Resolver, of: Class, pattern: str) -> str:
+    """The full name of the first class in its lineage that is a dependency's and matches the pattern."""
+    names = (external_name(found) for found in resolver.hierarchy.lineage(of) if found.is_external)
+    return next((name for name in names if re.fullmatch(pattern, name)), "")
+
+
+def instance_behind(resolver: Resolver, atom: Atom) -> Instance | None:
+    if type(atom) is External:
+        return Instance(atom.as_type()) if resolver.semantics.is_type_name(atom.name) else None
+    return next(iter(resolver.members.instances_behind(atom)), None)
+
+
+def is_class(atom: Atom) -> bool:
+    return type(atom) in (Type, External) or (type(atom) is Super and type(atom.receiver) is Type)
+
+
+def member_value(resolver: Resolver, owner: Class, name: str) -> Value | None:
+    """The value of a class attribute that the project declares."""
+    found = resolver.hierarchy.member(owner, name, None)
+    return resolver.read(found) if found else None
+
+
+def method_returning(full_name: str, result: Value) -> Value:
+    """A method of Django's whose result only the project's declarations tell."""
+    return Value((Closure(result), External(full_name)))
+
+
+def nearest(path: str, candidates: Iterable[tuple[str, T]]) -> list[T]:
+    """Those whose file shares the most folders with the path. A repository can hold several sites."""
+    listed = list(candidates)
+    for folder in paths.ancestors(path):
+        if near := [found for other, found in listed if not folder or other.startswith(f"{folder}/")]:
+            return near
+    return []
