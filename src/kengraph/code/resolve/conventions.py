@@ -33,6 +33,10 @@ class Conventions:
     external_result: Callable[[Resolver, External, list[Argument]], Value | None] | None = None
     # Given what the language says that reading a variable yields.
     held: Callable[[Resolver, Variable, Value], Value | None] | None = None
+    # What the framework's build puts around a file: namespaces that it imports, or files whose imports it shares;
+    # and the namespace that it is in.
+    implicit_imports: Callable[[Resolver, Unit], Value | None] | None = None
+    implicit_namespace: Callable[[Resolver, Unit], Value | None] | None = None
 
 
 class Hook(Generic[P]):
@@ -55,3 +59,5 @@ class Hooks:
         self.missing_member = Hook(each.missing_member for each in conventions)
         self.external_result = Hook(each.external_result for each in conventions)
         self.held = Hook(each.held for each in conventions)
+        self.implicit_imports = Hook(each.implicit_imports for each in conventions)
+        self.implicit_namespace = Hook(each.implicit_namespace for each in conventions)

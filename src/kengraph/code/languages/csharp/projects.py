@@ -37,10 +37,13 @@ class Projects:
         reached, is_complete = self._transitive_references(own)
         return 1 if theirs in reached else None if is_complete else 2
 
+    def file_of(self, project: str) -> str:
+        return self._project_files()[project][0]
+
     @memoised(())
     def usings(self, project: str | None) -> tuple[tuple[str, str], ...]:
         """The `<Using>` items of its build files, as a name and its alias, if it has one."""
-        texts = [] if project is None else self._build_files(project)
+        texts = [] if project is None else self.build_files(project)
         items = [dict(_ATTRIBUTE.findall(item)) for text in texts for item in _USING.findall(text)]
         return tuple((item["Include"], item.get("Alias", "")) for item in items if "Include" in item)
 
@@ -56,7 +59,8 @@ class Projects:
             by_folder.setdefault(paths.parent(path), []).append(path)
         return by_folder
 
-    def _build_files(self, project: str) -> list[str]:
+    def build_files(self, project: str) -> list[str]:
+        """The texts of its own file and of the shared ones, nearest first and without comments."""
         shared = [
             paths.join(folder, name) for folder in (project, *paths.ancestors(project)) for name in _SHARED_BUILD_FILES
         ]
@@ -72,7 +76,7 @@ class Projects:
     @memoised(((), False))
     def _references(self, project: str) -> tuple[tuple[str, ...], bool]:
         """The projects that it references directly, and whether these are known to be all its sources of code."""
-        texts = self._build_files(project)
+        texts = self.build_files(project)
         written = [path.replace("\\", "/") for text in texts for path in _REFERENCE.findall(text)]
         folders = [paths.parent(paths.within(project, path)) for path in written if "$" not in path]
         found = [folder for folder in folders if folder in self._project_files()]

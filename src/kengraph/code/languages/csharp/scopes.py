@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from kengraph.code.facts import EXPORTS, namespace_key, spelling
 from kengraph.code.languages.csharp.flags import CSharpFlag, CSharpTag
 from kengraph.code.languages.csharp.projects import Projects
+from kengraph.code.languages.csharp.surroundings import Surroundings, enclosing_namespaces
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.values import (
     NOTHING,
@@ -15,6 +16,7 @@ from kengraph.code.resolve.values import (
     Atom,
     External,
     Instance,
+    Module,
     Namespace,
     Type,
     Value,
@@ -34,27 +36,28 @@ IMPLICIT_USINGS = (
 )
 
 
-def enclosing_namespaces(namespace: str) -> list[str]:
-    parts = namespace.split(".") if namespace else []
-    return [".".join(parts[:length]) for length in range(len(parts), -1, -1)]
-
-
 class Scopes:
     def __init__(self, resolver: Resolver) -> None:
         self.memo = resolver.memo
         self._resolver = resolver
         self.projects = Projects(resolver.workspace)
+        self.surroundings = Surroundings(resolver)
+        language = resolver.language
+        added = [stub for framework in resolver.frameworks for stub in framework.stub_files(language)]
+        self._preludes = dict.fromkeys(stub.stem for stub in (*language.stub_files(), *added))
+        self._prelude_namespaces = {outer for module in self._preludes for outer in enclosing_namespaces(module)}
 
     @memoised(())
     def published(self, key: str) -> tuple[Declaration, ...]:
         """The declarations under a key. The parts of a partial type are not merged."""
         found = self._resolver.publishers(key)
-        return tuple(declaration for unit, at in found for declaration in unit.definitions(at))
+        declared = [declaration for unit, at in found for declaration in unit.definitions(at)]
+        return (*declared, *self.surroundings.placed_types().get(key, ()))
 
     @memoised(())
     def parts(self, part: Declaration) -> tuple[Declaration, ...]:
         """The parts of a partial type. The first represents the type: `Cart.cs` before `Cart.Async.cs`."""
-        key, project = part.tag(CSharpTag.PARTS_KEY), self.projects.of(part.unit)
+        key, project = part.tag(CSharpTag.PARTS_KEY) or self.surroundings.parts_key(part), self.projects.of(part.unit)
         found = [other for other in (self.published(key) if key else ()) if self.projects.of(other.unit) == project]
         return tuple(sorted(found, key=lambda other: len(other.unit.path)))
 
@@ -68,7 +71,7 @@ class Scopes:
         """Unknown if several projects declare it, and none is the nearest to `unit`."""
         declared = list(self.published(namespace_key(namespace, name)))
         if not declared:
-            return self._resolver.in_prelude(namespace, name) if namespace.startswith("System") else None
+            return self._resolver.in_prelude(namespace, name) if namespace in self._preludes else None
         named = union([self._resolver.named(found) for found in (self.nearest(unit, declared) if unit else declared)])
         return None if not named.options else named if len(named.options) == 1 else UNKNOWN
 
@@ -76,8 +79,11 @@ class Scopes:
         if found := self.type_in(namespace, name, unit):
             return found
         inner = f"{namespace}.{name}" if namespace else name
-        is_standard = inner.startswith("System") and self._resolver.prelude(inner) is not None
-        return one(Namespace(inner)) if is_standard or self._resolver.has_namespace(inner) else None
+        return one(Namespace(inner)) if inner in self._prelude_namespaces or self.is_declared(inner) else None
+
+    def is_declared(self, namespace: str) -> bool:
+        """Whether the project itself has this namespace."""
+        return self._resolver.has_namespace(namespace) or namespace_key(namespace) in self.surroundings.placed_types()
 
     def imported(self, around: str, written: str) -> Value:
         """Resolve a using directive. It sees the enclosing namespaces, but not the other directives."""
@@ -93,11 +99,18 @@ class Scopes:
     @memoised(NOTHING)
     def _directives(self, unit: Unit, namespace: str, what: str) -> Value:
         """`what` is `using`, or `alias` and a name. The root namespace also has the project's global directives."""
-        own = unit.bound(EXPORTS, f"{what} in {namespace}")
-        found = self._evaluate_all(unit, own) if own is not None else []
+        found = self._written_directives(unit, namespace, what)
         if not namespace:
+            implicit = self.surroundings.imports(unit)
+            for other in filter(None, (module.unit for module in implicit.of_kind(Module))):
+                found += self._written_directives(other, "", what)
             found += self._global_directives(self.projects.of(unit), what).options
+            found += implicit.of_kind(Namespace) if what == "using" else ()
         return Value(tuple(found))
+
+    def _written_directives(self, unit: Unit, namespace: str, what: str) -> list[Atom]:
+        written = unit.bound(EXPORTS, f"{what} in {namespace}")
+        return [] if written is None else self._evaluate_all(unit, written)
 
     @memoised(NOTHING)
     def _global_directives(self, project: str | None, what: str) -> Value:
@@ -119,8 +132,11 @@ class Scopes:
     @memoised(None)
     def find(self, unit: Unit, namespace: str, name: str, types_only: bool) -> Value | None:
         """A plain name at one level: the namespace's own members, its aliases, and then what it imports."""
-        if found := self.member_of(namespace, name, unit):
-            return found
+        own, *outer = [namespace] if namespace else enclosing_namespaces(self.surroundings.namespace(unit))
+        found = self.member_of(own, name, unit) or self._through_directives(unit, namespace, name, types_only)
+        return found or next(filter(None, (self.member_of(level, name, unit) for level in outer)), None)
+
+    def _through_directives(self, unit: Unit, namespace: str, name: str, types_only: bool) -> Value | None:
         if aliased := self._directives(unit, namespace, f"alias {name}").options:
             return one(aliased[0])
         statics = []
@@ -133,10 +149,8 @@ class Scopes:
 
     def outside(self, unit: Unit, name: str) -> Value:
         """A name that the project does not declare: a standard type, or else an external one, named as written."""
-        modules = [stub.stem for stub in self._resolver.language.stub_files()] if unit.is_external else ()
-        if found := next(
-            filter(None, (self.type_in(module, name, unit) for module in modules or IMPLICIT_USINGS)), None
-        ):
+        modules = self._preludes if unit.is_external else IMPLICIT_USINGS
+        if found := next(filter(None, (self.type_in(module, name, unit) for module in modules)), None):
             return found
         return one(Type(Instance(External(spelling(name))))) if name[:1].isupper() else UNKNOWN
 
@@ -157,7 +171,9 @@ class Scopes:
                 method for home, method in declared if home in namespaces or self._primary_part(method.owner) in classes
             ]
             group.sort(key=lambda method: self.projects.distance(unit, method.unit) or 0)
-            for prelude in (self._resolver.prelude(inner) for inner in namespaces if inner.startswith("System")):
+            for prelude in (
+                self._resolver.prelude(inner) for inner in dict.fromkeys(namespaces) if inner in self._preludes
+            ):
                 if prelude and prelude.publishes(key):
                     group += prelude.definitions(prelude.published(key))
             if group:
@@ -166,7 +182,7 @@ class Scopes:
 
     def _levels(self, unit: Unit, namespace: str) -> Iterator[tuple[Atom, ...]]:
         for outer in enclosing_namespaces(namespace):
-            yield (Namespace(outer),)
+            yield tuple(map(Namespace, [outer] if outer else enclosing_namespaces(self.surroundings.namespace(unit))))
             yield (*self._directives(unit, outer, "using").options, *map(Namespace, () if outer else IMPLICIT_USINGS))
 
     def _primary_part(self, part: Declaration | None) -> Declaration | None:

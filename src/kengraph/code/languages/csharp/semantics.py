@@ -75,7 +75,13 @@ class CSharpSemantics(Semantics):
 
     def import_module(self, unit: Unit, module: str) -> Value:
         around, _, written = module.partition(" ")
-        return self.scopes.imported(around, written)
+        found = self.scopes.imported(around or self.scopes.surroundings.namespace(unit), written)
+        # A dependency's namespace is still a module outside the project, even if a stub describes it.
+        is_standard = self.resolver.language.ecosystem.is_standard
+        stubbed = [
+            n.name for n in found.of_kind(Namespace) if not (is_standard(n.name) or self.scopes.is_declared(n.name))
+        ]
+        return Value((*found.options, *map(External, stubbed)), found.inferred)
 
     def global_name(self, unit: Unit, name: str) -> Value:
         return self.scopes.outside(unit, name.removesuffix(_TYPE_SPACE))

@@ -138,7 +138,7 @@ class Specials:
         """The extension methods of the nearest scope that has one for this receiver and this many arguments."""
         for group in self._semantics.scopes.extension_methods(unit, namespace, name):
             found: list[Function] = []
-            is_certain = False
+            certain: list[Function] = []
             for method in group:
                 function = Function(method, receiver)
                 if not accepts_count(method, count + 1) or not self._is_accessible(function, unit):
@@ -149,9 +149,10 @@ class Specials:
                 if fit != Fit.NO and not is_copy:
                     found.append(function)
                     is_subtype = type(needed) is Instance and self._resolver.types.is_a(receiver, needed.of)
-                    is_certain = is_certain or is_subtype or fit >= Fit.YES
+                    certain += [function] if is_subtype or fit >= Fit.YES else []
             if found:
-                return found if is_certain else []
+                # A stub that only may apply would make the call ambiguous, and so lose the type of its result.
+                return [f for f in found if f in certain or not f.declaration.is_external] if certain else []
         return []
 
     def _constructed(self, _: str, type_: Value) -> Value:

@@ -1,0 +1,5 @@
+"""Entity Framework Core: sets, queries and the model's configuration."""
+
+from kengraph.code.framework import Framework
+
+FRAMEWORK = Framework(package=__name__, families=("csharp",))
