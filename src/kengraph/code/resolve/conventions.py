@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Generic, ParamSpec, TypeAlias
 from kengraph.code.resolve.entities.routing import Routing
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.values import Atom, External, Value, Variable
-from kengraph.code.resolve.workspace import Unit
+from kengraph.code.resolve.workspace import Unit, Workspace
 
 if TYPE_CHECKING:
     from kengraph.code.resolve.resolver import Resolver
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 P = ParamSpec("P")
 # Evaluates `(special WHAT DETAIL OPERAND...)` from its detail and operands. None leaves the term to the language.
 Special: TypeAlias = Callable[["Resolver", str, list[Argument]], Value | None]
+# Given a package's folder: the path that each alias at the start of an import stands for.
+ImportAliases: TypeAlias = Callable[[Workspace, str], Mapping[str, str]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,7 @@ class Conventions:
     specials: Mapping[str, Special] = field(default_factory=dict)  # by the term's WHAT
     string_constants: Mapping[str, str] = field(default_factory=dict)  # the text of each, by its full name
     global_names: frozenset[str] = frozenset()  # that code can use without importing them
+    import_aliases: ImportAliases | None = None
 
     # Each of these is asked before the language is, and returns None to pass.
     import_module: Callable[[Resolver, Unit, str], Value | None] | None = None  # for an alias of a folder

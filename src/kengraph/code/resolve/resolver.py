@@ -55,6 +55,7 @@ class Resolver:
         self.routings = [each.routing for each in conventions if each.routing]
         self.string_constants = {name: text for each in conventions for name, text in each.string_constants.items()}
         self.framework_globals = {name for each in conventions for name in each.global_names}
+        self.import_aliases = [each.import_aliases for each in conventions if each.import_aliases]
         self.hooks = Hooks(conventions)
         self._specials: dict[str, list[Special]] = {}
         for each in conventions:

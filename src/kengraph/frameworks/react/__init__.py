@@ -6,7 +6,7 @@ FRAMEWORK = Framework(
     package=__name__,
     families=("typescript",),
     rule_patterns={
-        "DEFINITION_WRAPPERS": r"^(React\.)?(memo|forwardRef)$",
+        "DEFINITION_WRAPPERS": r"^(React\.)?(memo|forwardRef)$|^observer$",
         "CALLBACK_WRAPPERS": r"^(React\.)?useCallback$",
     },
 )

@@ -1,13 +1,20 @@
-"""Svelte: the script blocks of components."""
+"""Svelte and SvelteKit: components, stores and `$lib`."""
 
 from dataclasses import replace
 
 from kengraph.code.framework import Framework
-from kengraph.code.languages.typescript import TYPESCRIPT
-from kengraph.code.languages.typescript.components import script_blocks
+from kengraph.code.languages.typescript import COMPONENT, config_names
+
+
+def _as_code(component: str) -> str:
+    from kengraph.frameworks.svelte.template import as_code
+
+    return as_code(component)
+
 
 FRAMEWORK = Framework(
     package=__name__,
     families=("typescript",),
-    languages=(replace(TYPESCRIPT, name="svelte", suffixes=(".svelte",), embedded_code=script_blocks),),
+    manifests=config_names("svelte"),
+    languages=(replace(COMPONENT, name="svelte", suffixes=(".svelte",), embedded_code=_as_code),),
 )

@@ -1,13 +1,19 @@
-"""Vue: the script blocks of components."""
+"""Vue: single-file components, the options API and refs."""
 
 from dataclasses import replace
 
 from kengraph.code.framework import Framework
-from kengraph.code.languages.typescript import TSX
-from kengraph.code.languages.typescript.components import script_blocks
+from kengraph.code.languages.typescript import JSX_COMPONENT
+
+
+def _as_code(component: str) -> str:
+    from kengraph.frameworks.vue.template import as_code
+
+    return as_code(component)
+
 
 FRAMEWORK = Framework(
     package=__name__,
     families=("typescript",),
-    languages=(replace(TSX, name="vue", suffixes=(".vue",), embedded_code=script_blocks),),
+    languages=(replace(JSX_COMPONENT, name="vue", suffixes=(".vue",), embedded_code=_as_code),),
 )

@@ -17,6 +17,12 @@ _COMMON_RULES = tuple(
 )
 # A monorepo's shared base config can have any name. Other JSON files may hold secrets, so only these folders are read.
 _SHARED_CONFIG = r"(?:(?<=tsconfig/)|(?<=tsconfigs/)|(?<=typescript-config/)|(?<=config-typescript/))[\w.-]+\.json"
+CONFIG_SUFFIXES = ("js", "mjs", "cjs", "ts", "mts", "cts")
+
+
+def config_names(*tools: str) -> str:
+    """A pattern for the config files of tools such as Vite, for `Framework.manifests`."""
+    return rf"(?:{'|'.join(tools)})\.config\.(?:{'|'.join(CONFIG_SUFFIXES)})"
 
 
 TYPESCRIPT = Language(
@@ -60,6 +66,10 @@ TSX = replace(
     grammar="tree_sitter_typescript:language_tsx",
     rule_files=(*_COMMON_RULES, "jsx.tsg", "entities.tsg"),
 )
+
+# What a framework's components and templates are based on. `templates.py` turns their markup into code.
+COMPONENT = replace(TYPESCRIPT, rule_files=(*TYPESCRIPT.rule_files, "templates.tsg"))
+JSX_COMPONENT = replace(TSX, rule_files=(*TSX.rule_files, "templates.tsg"))
 
 LANGUAGES = (
     TYPESCRIPT,

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
 from kengraph.code.languages.typescript.configs import Configs, resolve_path
 from kengraph.code.languages.typescript.dependencies import Dependencies, split_specifier
+from kengraph.code.resolve.conventions import ImportAliases
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.workspace import Workspace
 from kengraph.model import paths
@@ -32,7 +33,8 @@ _MAX_STARS = 4  # in a pattern's target; each is replaced by a part of the speci
 
 
 class Packages:
-    def __init__(self, workspace: Workspace, component_suffixes: list[str]) -> None:
+    def __init__(self, workspace: Workspace, component_suffixes: list[str], aliases: Sequence[ImportAliases]) -> None:
+        self._alias_readers = aliases
         self._suffixes = (*_EXTENSIONS, *component_suffixes)
         self.memo = workspace.memo
         self._workspace = workspace
@@ -66,7 +68,11 @@ class Packages:
     def _by_name(self, folder: str, configs: tuple[str, ...], specifier: str) -> Iterator[str | None]:
         for config in configs:
             yield from map(self._resolve_path_or_package, self._aliased(config, specifier))
-        if specifier.startswith("#") and (package := self._package_around(folder)) is not None:
+        package = self._package_around(folder)
+        for alias, target in self._framework_aliases(package or ""):
+            if f"{specifier}/".startswith(f"{alias}/"):
+                yield self._resolve_path_or_package(_within(target, specifier.removeprefix(alias)))
+        if specifier.startswith("#") and package is not None:
             targets = _pattern_targets(self._dependencies.manifest(package).get("imports"), specifier)
             yield from (self._source_of(package, target) for target in targets)
         for root in self._workspace.settings.import_roots:
@@ -81,6 +87,10 @@ class Packages:
             start = base[0] if base else mapped.folder
             yield from (resolve_path(config, start, target) for target in _pattern_targets(mapped.value, specifier))
         yield from (_within(root, specifier) for root in base)
+
+    @memoised(())
+    def _framework_aliases(self, package: str) -> tuple[tuple[str, str], ...]:
+        return tuple(alias for read in self._alias_readers for alias in read(self._workspace, package).items())
 
     def _in_package(self, package: str, rest: str) -> Iterator[str | None]:
         manifest = self._dependencies.manifest(package)
@@ -117,9 +127,14 @@ class Packages:
             filter(self._workspace.has_file, [*sources, *exact, *(path + suffix for suffix in self._suffixes)]), None
         )
 
+    @memoised(None)
     def _package_around(self, folder: str) -> str | None:
-        around = (folder, *paths.ancestors(folder))
-        return next((found for found in around if self._workspace.has_file(paths.join(found, "package.json"))), None)
+        return package_around(self._workspace, folder)
+
+
+def package_around(workspace: Workspace, folder: str) -> str | None:
+    around = (folder, *paths.ancestors(folder))
+    return next((found for found in around if workspace.has_file(paths.join(found, "package.json"))), None)
 
 
 def _within(folder: str, relative: str) -> str:

@@ -67,8 +67,8 @@ class TypeScriptSemantics(Semantics):
     def __init__(self, resolver: Resolver) -> None:
         super().__init__(resolver)
         added = [language for framework in resolver.frameworks for language in framework.languages]
-        suffixes = [suffix for language in added for suffix in language.suffixes]
-        self._packages = Packages(self.workspace, sorted(suffixes, key=len))
+        suffixes = [suffix for language in added if not language.claims for suffix in language.suffixes]
+        self._packages = Packages(self.workspace, sorted(suffixes, key=len), resolver.import_aliases)
         self._operators = Operators(resolver)
 
     def module_name(self, unit: Unit) -> str:
@@ -140,8 +140,8 @@ class TypeScriptSemantics(Semantics):
             "extended": self._extended,
             "props": operators.props,
             "require": self._required,
-        }[what]
-        return mapped(subject, handle)
+        }.get(what)
+        return mapped(subject, handle) if handle else UNKNOWN
 
     def _extended(self, atom: Atom) -> Value:
         if type(atom) is Instance and (own := class_of(atom)) and own.has(TypeScriptFlag.LITERAL):

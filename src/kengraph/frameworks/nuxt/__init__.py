@@ -1,0 +1,6 @@
+"""Nuxt: aliases, and the names and components that it imports by itself."""
+
+from kengraph.code.framework import Framework
+from kengraph.code.languages.typescript import config_names
+
+FRAMEWORK = Framework(package=__name__, families=("typescript",), manifests=config_names("nuxt"))

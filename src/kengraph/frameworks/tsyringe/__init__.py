@@ -1,0 +1,5 @@
+"""tsyringe: its container."""
+
+from kengraph.code.framework import Framework
+
+FRAMEWORK = Framework(package=__name__, families=("typescript",))

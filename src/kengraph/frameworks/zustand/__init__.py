@@ -1,0 +1,5 @@
+"""Zustand: stores and their selectors."""
+
+from kengraph.code.framework import Framework
+
+FRAMEWORK = Framework(package=__name__, families=("typescript",))
