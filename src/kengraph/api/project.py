@@ -6,6 +6,7 @@ import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
 
 from kengraph.api._questions.changes import ChangeQuestions
@@ -137,7 +138,8 @@ class Project(
         """Report what is indexed, what is not, and how many calls are resolved."""
         from kengraph.query import overview
 
-        return self._session.ask(lambda graph: overview.status(graph, str(self.root)))
+        status, files = self._session.ask(lambda graph: (overview.status(graph, str(self.root)), graph.file_sums()))
+        return replace(status, ignored_repositories=self._session.ignored_repositories(files))
 
     def export(self, *, mentions: bool = False) -> Subgraph:
         """Return every node and edge, sorted. With `mentions`, include the unlinked mentions of notes."""

@@ -21,13 +21,14 @@ def as_seen_today(root: Path, source: PastSource, today: Settings, skipped: Mapp
         if today.exclude:
             yield from filter(matcher(today.exclude).match_file, files)
         if is_snapshot:
-            yield from _ignored_today(root, files)
+            yield from _ignored_today(root, today.include, files)
 
     return masked(source, hidden, skipped) if today.exclude or is_snapshot or skipped else source
 
 
-def _ignored_today(root: Path, files: Collection[str]) -> list[str]:
+def _ignored_today(root: Path, include: tuple[str, ...], files: Collection[str]) -> list[str]:
     """Find the files that git ignores now. A snapshot may have caught a secret before it was added to .gitignore."""
-    listed = WorkTree(root).listing(Settings(), lambda _: False).stamps  # no rule applies to a file that git tracks
+    # No rule applies to a file that git tracks.
+    listed = WorkTree(root).listing(Settings(include=include), lambda _: False).stamps
     others = [path for path in files if path not in listed]
-    return list(filter(IgnoreRules(root).is_ignored, others)) if others else []
+    return list(filter(IgnoreRules(root, include).is_ignored, others)) if others else []

@@ -19,17 +19,19 @@ from kengraph.indexing.survey import Survey
 from kengraph.model.errors import KenGraphError, RuleError
 from kengraph.model.fingerprints import of_words
 from kengraph.model.graph import RECORDS_PATH
-from kengraph.model.rows import Extracted, edge_table, module_row
+from kengraph.model.rows import Extracted, edge_table, module_row, text_row
 from kengraph.model.text_files import TextKind, may_be_text, text_kind
 from kengraph.notes.suffixes import is_read_marker
 from kengraph.notes.vaults import Vaults, find_vaults
 from kengraph.packages.extract import extract as read_manifest
 from kengraph.packages.formats import is_manifest
 from kengraph.sources.decoding import decode, is_binary
+from kengraph.sources.generated import has_marker
 from kengraph.sources.source import ABSENT, RULES_FOLDER, Source, TooLargeError, UnreadableError, blob_id
 from kengraph.store.files import FileRow, Files
 from kengraph.store.writer import GraphWriter
 from kengraph.text.names import word_hashes
+from kengraph.text.passages import words_of
 from kengraph.workers import limits
 from kengraph.workers.pool import IdleWorkers, WorkerFailure, WorkerPool
 
@@ -47,6 +49,7 @@ class Reading:
         self._changes = changes
         self._blob_ids: dict[str, str] = {}
         self._language_names: dict[str, str | None] = {}  # of the files that were read
+        self._marked_as_generated: set[str] = set()
         self._languages: set[Language] = set()  # of the files being extracted
         self._preludes: set[str] = set()  # the paths of those that are stored or being extracted
         self._timed_out: list[str] = []
@@ -155,6 +158,8 @@ class Reading:
         if is_binary(content) and not self._is_known_by_name(path):
             self._store_name(path)
             return None
+        if has_marker(content) and not self.vaults.format_of(path):
+            self._marked_as_generated.add(path)
         known = self.known.get(path)
         self._blob_ids[path] = blob_id(content)
         if known is None or known.blob_id != self._blob_ids[path] or known.vault != self.vaults.key_of(path):
@@ -186,8 +191,11 @@ class Reading:
             return
         if path in self.known:
             self._writer.clear_edges(file)  # it may have been a script or a note
-        nodes = [module_row(path, text, language, {}, of_words(text))._replace(qualified_name=path)] if language else []
-        self._writer.put_nodes(file, path, nodes)
+        if language:
+            node = module_row(path, text, language, {}, of_words(text))._replace(qualified_name=path)
+        else:
+            node = text_row(path, text, of_words(text))
+        self._writer.put_nodes(file, path, [node], words_of(path, text, [node]))
 
     def _store(self, path: str, extracted: Extracted) -> None:
         self._changes.replacing(path, extracted.interface, self._language_names[path])
@@ -218,7 +226,10 @@ class Reading:
         language = self._language_names.get(path) or language_name(path) or self.vaults.format_of(path)
         vault = self.vaults.key_of(path)
         row = FileRow(path, self._stamps[path], self._blob_ids.get(path), language, vault, skipped, warning)
-        return self._files.replace(self.known[path].key, row) if path in self.known else self._files.add(row)
+        file = self._files.replace(self.known[path].key, row) if path in self.known else self._files.add(row)
+        if path in self._marked_as_generated:
+            self._files.mark_generated(file)
+        return file
 
     def _outcome(self, path: str, reply: Reply | WorkerFailure) -> Extracted | str:
         """Return what was extracted from a file, or the reason to skip it."""

@@ -8,6 +8,6 @@ DEFAULT_BUDGET = 2000
 MIN_BUDGET = 100
 SEARCH_KINDS = (
     *("function", *sorted(TYPE_KINDS), "type_alias", "variable", "module"),
-    *("heading", "document", "file", *ENTITY_KINDS),
+    *("heading", "document", "file", "text", *ENTITY_KINDS),
 )
 SETUP_TARGETS = ("git", "claude", "cursor", "vscode", "codex")

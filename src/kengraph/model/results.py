@@ -59,6 +59,7 @@ class Status:
     warnings: tuple[str, ...]
     syntax_errors: tuple[str, ...]  # files of which only a part could be read
     left_out: tuple[str, ...]  # folders of dependencies and build output
+    ignored_repositories: tuple[str, ...] = ()  # inside the project; the setting `include` brings one in
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 from kengraph.model import paths
 from kengraph.model.fingerprints import Content
 from kengraph.model.text import line_count
+from kengraph.model.text_files import is_data
 
 
 class NodeRow(NamedTuple):
@@ -34,6 +35,12 @@ def module_row(path: str, text: str, language: str, more: dict[str, Any], conten
     attrs = json.dumps(more | {"path": path, "is_external": False, "language": language})
     content = content if isinstance(content, Content) else Content(content)
     return NodeRow("", "module", paths.base_name(path), "", 1, 1, 1, line_count(text), attrs, *content)
+
+
+def text_row(path: str, text: str, fingerprint: int) -> NodeRow:
+    """For a template, a configuration file or any other text that is not code, a note or a manifest."""
+    attrs = json.dumps({"path": path} | ({"is_data": True} if is_data(path, len(text)) else {}))
+    return NodeRow("", "text", paths.base_name(path), path, 1, 1, 1, line_count(text), attrs, fingerprint)
 
 
 def attachment_row(path: str) -> NodeRow:

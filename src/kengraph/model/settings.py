@@ -99,7 +99,7 @@ class Settings:
     exclude: tuple[str, ...] = field(default=(), metadata=_metadata(_patterns, "Paths to leave out, as in .gitignore."))
     include: tuple[str, ...] = field(
         default=(),
-        metadata=_metadata(_patterns, "Paths to index although they look like dependencies or build output."),
+        metadata=_metadata(_patterns, "Dependencies, build output or ignored repositories to index all the same."),
     )
     max_file_size: int = field(default=2_000_000, metadata=_metadata(_size, "Larger files are skipped. In bytes."))
     import_roots: tuple[str, ...] = field(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from enum import StrEnum
 
 from kengraph.model import paths
@@ -38,6 +39,18 @@ _BINARY = suffixes(
 )
 # These are text, but of pictures or of compiled code, so a name in them is never a use of it.
 _RENDERED = suffixes("svg eps map drawio excalidraw graffle")
+_DATA = suffixes("po pot xlf xliff arb resx strings lock lockfile sum csv tsv jsonl ndjson geojson log snap")
+_DATA_PATH = re.compile(
+    r"[-.]lock\.\w+$|shrinkwrap\.json$|\.min\.\w+$|(?:^|/)(?:locales?|i18n|l10n|translations|lang)/"
+)
+_LARGEST_BY_HAND = 100_000  # characters
+
+
+def is_data(path: str, size: int) -> bool:
+    """Whether a text file is a lock file, a translation or other data, which people seldom search for."""
+    if is_template(path):
+        return False
+    return size > _LARGEST_BY_HAND or suffix_of(path) in _DATA or _DATA_PATH.search(path) is not None
 
 
 def may_be_text(path: str) -> bool:

@@ -43,6 +43,7 @@ def callers(graph: GraphReader, unread: UnreadFiles, found: Found, depth: int, l
     hiding = unread.listed(unread.hiding_uses(asked))
     listed = {(step.edge.path, step.edge.line) for step in (*calls, *uses) if step.depth == 1}
     possible = [use for use in _possible_uses(graph, unread, found.key, calls) if (use.path, use.line) not in listed]
+    possible.sort(key=lambda use: use.path in graph.generated)
     return _answer(graph, found, limit, calls, references, imports, possible, hiding, lambda edge: edge.source)
 
 
@@ -137,11 +138,12 @@ def _answer(
 ) -> Calls:
     def order(step: Step) -> tuple[object, ...]:
         edge, target = step.edge, graph.node(step.edge.target)
-        return target.path is None, step.depth, reading_order(edge.path), edge.line, edge.column, edge.kind, target.id
+        file = graph.generated.reading_order(edge.path)
+        return target.path is None, step.depth, file, edge.line, edge.column, edge.kind, target.id
 
     def priority(step: Step) -> tuple[object, ...]:
         place = order(step)
-        return place[:2], step.via is not None, place
+        return place[:2], step.edge.path in graph.generated, step.via is not None, place
 
     def kept(steps: list[Step], count: int) -> list[Step]:
         """Cut to `count` steps, in file order. At each depth, calls through a base class are dropped first."""

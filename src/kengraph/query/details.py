@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from kengraph.model.graph import INHERITANCE, RECORDS_PATH, RELATIONSHIP_KINDS, TYPE_KINDS, Node
-from kengraph.model.paths import reading_order
 from kengraph.model.results import Details
 from kengraph.query.calls import calls_from, calls_to
 from kengraph.query.dispatch import Dispatch
@@ -26,7 +25,7 @@ def details(graph: GraphReader, unread: UnreadFiles, found: Found, limit: int) -
         return list(map(graph.node, dict.fromkeys(keys)))
 
     def by_place(keys: Iterable[int]) -> list[Node]:
-        return sorted(nodes(keys), key=lambda other: (reading_order(other.path), other.line, other.id))
+        return sorted(nodes(keys), key=lambda other: (graph.generated.reading_order(other.path), other.line, other.id))
 
     lists = {
         "callers": by_place(step.edge.source for step in calls_to(graph, Dispatch(graph), key)),

@@ -17,7 +17,7 @@ from kengraph.query.sites import as_edge
 from kengraph.store.reader import GraphReader, StoredEdge
 
 _OTHER_KINDS = (
-    TYPE_KINDS | NOTE_KINDS | {"module", "type_alias", "import", "variable", "tag", "attachment", "placeholder"}
+    TYPE_KINDS | NOTE_KINDS | {"module", "type_alias", "import", "variable", "tag", "text", "attachment", "placeholder"}
 )
 _SHARED_KINDS = ("api_endpoint", "config_key", "package", "service")
 _LISTABLE = (*ENTITY_TYPES, *sorted(_OTHER_KINDS.difference(ENTITY_TYPES)))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections.abc import Callable
 from itertools import chain, starmap
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from kengraph.query import names
 from kengraph.query.note_names import notes_named, part_by_id
 from kengraph.store.reader import GraphReader
 
-_NOTE_RELATED_KINDS = NOTE_KINDS | {"tag", "placeholder", "attachment"}
+_NOTE_RELATED_KINDS = NOTE_KINDS | {"tag", "placeholder", "attachment", "text"}
 MAX_NAME = 5_000  # characters; an id may be longer
 _PLACES = [
     re.compile(f"(?s){form}")
@@ -36,7 +37,8 @@ class Found(NamedTuple):
 def lookup(graph: GraphReader, text: str, prefers_notes: bool = False) -> Found:
     whole = encodable(text)
     name = whole.strip()
-    if exact := _by_id(graph, whole):  # an id can end in a space, or in what looks like a line
+    exact = _by_id(graph, whole)  # an id can end in a space, or in what looks like a line
+    if exact and not _are_text_files(graph, exact):
         return Found(exact[0])
     if not 0 < len(name) <= MAX_NAME:
         problem = f"has over {MAX_NAME:,} characters" if name else "is empty"
@@ -55,13 +57,27 @@ def lookup(graph: GraphReader, text: str, prefers_notes: bool = False) -> Found:
 
 
 def matches(graph: GraphReader, name: str, prefers_notes: bool = False) -> list[int]:
-    return _by_id(graph, name) or _by_place(graph, name) or _by_any_name(graph, name, prefers_notes)
+    return _by_address_or(graph, name, lambda: _by_any_name(graph, name, prefers_notes))
 
 
 def best_matches(graph: GraphReader, name: str) -> tuple[list[int], list[int]]:
     """Return the best matches and all matches of a name. Unlike `lookup`, this allows none or several."""
-    found = _by_id(graph, name) or _by_place(graph, name) or _by_name(graph, name)
+    found = _by_address_or(graph, name, lambda: _by_name(graph, name))
     return _best(graph, found, names.dotted(name)), found
+
+
+def _by_address_or(graph: GraphReader, name: str, by_name: Callable[[], list[int]]) -> list[int]:
+    """Look up an id or a place, or else a name. A text file such as `VERSION` does not hide a definition or a note."""
+    found = _by_id(graph, name) or _by_place(graph, name)
+    if not found:
+        return by_name()
+    if "/" in name or not _are_text_files(graph, found):
+        return found
+    return [key for key in by_name() if graph.node(key).path and graph.node(key).kind != "text"] or found
+
+
+def _are_text_files(graph: GraphReader, keys: list[int]) -> bool:
+    return all(graph.node(key).kind == "text" for key in keys)
 
 
 def _by_id(graph: GraphReader, name: str) -> list[int]:
@@ -105,7 +121,7 @@ def _files_at(graph: GraphReader, written: str) -> list[str]:
     for whole in (written, path):
         if graph.find(whole, ""):
             return [whole]
-    return graph.paths_ending("/" + path) if "." in path else []
+    return graph.paths_ending("/" + path) or graph.text_paths_ending("/" + path) if "." in path else []
 
 
 def _by_name(graph: GraphReader, name: str, depth: int = 0) -> list[int]:
@@ -138,8 +154,8 @@ def _best(graph: GraphReader, keys: list[int], dotted: str) -> list[int]:
 def _rank(graph: GraphReader, key: int, dotted: str) -> tuple[int, ...]:
     """Rank a match, lowest first.
 
-    The project comes before what is external, a full name before a suffix, top-level before nested, and code before
-    stubs.
+    The project comes before what is external, a full name before a suffix, handwritten before generated,
+    top-level before nested, and code before stubs.
     """
     node = graph.node(key)
     containers = list(map(graph.node, graph.containers(key)))
@@ -150,9 +166,11 @@ def _rank(graph: GraphReader, key: int, dotted: str) -> tuple[int, ...]:
     is_test = bool(node.attrs.get("is_test"))  # a test is often named for what it tests
     return (
         node.path is None,
+        node.kind == "text",
         node.path == RECORDS_PATH,
         is_test,
         not is_full_name,
+        node.path in graph.generated,
         nesting,
         node.kind == "module" and node.fqn != dotted,
         is_accessor,

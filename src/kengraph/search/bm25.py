@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kengraph.search.catalog import FIELDS, Catalog, numbers
+from kengraph.search.catalog import FIELDS, Catalog, Role, numbers
 from kengraph.search.models.model import Floats
 from kengraph.search.variants import variants
 from kengraph.store.search_tables import SearchTables, stem
@@ -31,9 +31,11 @@ class Matches(NamedTuple):
 class Bm25:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        lengths = catalog.lengths
-        average = np.maximum(lengths.sum(axis=0) / np.maximum(np.count_nonzero(lengths, axis=0), 1), 1)
-        self._field_weights = _WEIGHTS / (1 - _LENGTH_EFFECTS + _LENGTH_EFFECTS / average * lengths)
+        # Text files are whole files, and can be thousands. They stay out of the statistics that rank code and notes.
+        is_text = catalog.has(Role.TEXT)
+        self._is_counted, self._counted = ~is_text, len(is_text) - np.count_nonzero(is_text)
+        self._field_weights = _field_weights(catalog.lengths, catalog.lengths[~is_text])
+        self._field_weights[is_text] = _field_weights(catalog.lengths[is_text], catalog.lengths[is_text])
 
     def matches(self, tables: SearchTables, text: str) -> Matches:
         plain, compounds = _terms(text)
@@ -60,8 +62,15 @@ class Bm25:
         keys, fields = np.divmod(numbers(tables.occurrences(term)), FIELDS)
         positions, firsts = self._catalog.positions[keys], np.flatnonzero(np.diff(keys, prepend=-1))
         frequencies = np.add.reduceat(self._field_weights[positions, fields], firsts)  # grouped by passage
-        rarity = math.log(1 + (len(self._catalog.keys) - len(firsts) + 0.5) / (len(firsts) + 0.5))
+        count = np.count_nonzero(self._is_counted[positions[firsts]])
+        rarity = math.log(1 + (self._counted - count + 0.5) / (count + 0.5))
         return positions[firsts].astype(np.intp), frequencies / (frequencies + _SATURATION), rarity
+
+
+def _field_weights(lengths: NDArray[np.uint16], peers: NDArray[np.uint16]) -> Floats:
+    average = np.maximum(peers.sum(axis=0) / np.maximum(np.count_nonzero(peers, axis=0), 1), 1)
+    weights: Floats = _WEIGHTS / (1 - _LENGTH_EFFECTS + _LENGTH_EFFECTS / average * lengths)
+    return weights
 
 
 def _terms(text: str) -> tuple[list[str], dict[str, float]]:

@@ -33,6 +33,8 @@ class Role(IntFlag):
     VARIABLE = auto()
     FILE = auto()
     LOCAL = auto()  # defined inside a function
+    TEXT = auto()  # templates, configuration and other text
+    LAST = auto()  # generated code, lock files, translations and data
 
 
 _ROLES = {paths.FileCategory.EXAMPLE: Role.EXAMPLE, paths.FileCategory.TEST: Role.TEST}
@@ -45,7 +47,7 @@ class Catalog(NamedTuple):
     lengths: NDArray[np.uint16]  # in words, a column for each field
     kind_names: NDArray[np.str_]
     kinds: NDArray[np.uint8]  # indexes into `kind_names`
-    roles: NDArray[np.uint8]
+    roles: NDArray[np.uint16]
     # The neighbours of position p, in both directions, are neighbours[starts[p] : starts[p + 1]].
     starts: NDArray[np.int32]
     neighbours: NDArray[np.int32]
@@ -79,7 +81,7 @@ def numbers(listed: str) -> NDArray[np.int64]:
 
 
 def _computed(tables: SearchTables) -> Catalog:
-    files = tables.passage_lists()
+    files, generated = tables.passage_lists(), tables.generated_files()
     keys = np.frombuffer(b"".join(nodes for _, _, nodes, _ in files), np.int32)
     counts = [len(nodes) // keys.itemsize for _, _, nodes, _ in files]
     by_kind = {kind: numbers(listed) for kind, listed in sorted(tables.keys_by_kind().items())}
@@ -96,19 +98,21 @@ def _computed(tables: SearchTables) -> Catalog:
         np.frombuffer(b"".join(lengths for *_, lengths in files), np.uint16).reshape(-1, FIELDS),
         np.array(list(by_kind), np.str_),
         kinds[keys],
-        np.repeat(np.array([_role_of(path or "") for _, path, _, _ in files], np.uint8), counts),
+        np.repeat(np.array([_role_of(path or "", path in generated) for _, path, _, _ in files], np.uint16), counts),
         *_adjacency(sources, targets, codes, len(keys)),
         np.bincount(targets[codes != EDGE_CODES["contains"]], minlength=len(keys)).astype(np.int32),
     )
     tests, prose = positions[numbers(tables.test_keys())], catalog.of_kinds(NOTE_KINDS.union(ENTITY_KINDS))
-    catalog.roles[prose] &= ~np.uint8(Role.EXAMPLE)  # in `docs/`, only code is an example
-    catalog.roles[~prose] &= ~np.uint8(Role.HISTORY)
+    catalog.roles[prose] &= ~np.uint16(Role.EXAMPLE)  # in `docs/`, only code is an example
+    catalog.roles[~prose] &= ~np.uint16(Role.HISTORY)
     marks: dict[Role, Any] = {
         Role.TEST: tests[tests >= 0],
         Role.PROSE: catalog.of_kinds(NOTE_KINDS),
         Role.TYPE: catalog.of_kinds(TYPE_KINDS | {"type_alias"}),
         Role.VARIABLE: catalog.of_kinds({"variable"}),
         Role.FILE: catalog.of_kinds({"module", "document", "file"}),
+        Role.TEXT: catalog.of_kinds({"text"}),
+        Role.LAST: positions[numbers(tables.data_keys())],
         Role.LOCAL: targets[(codes == EDGE_CODES["contains"]) & catalog.of_kinds({"function"})[sources]],
     }
     for role, marked in marks.items():
@@ -116,8 +120,8 @@ def _computed(tables: SearchTables) -> Catalog:
     return catalog
 
 
-def _role_of(path: str) -> int:
-    by_place = _ROLES.get(paths.file_category(path), Role(0))
+def _role_of(path: str, is_generated: bool) -> int:
+    by_place = _ROLES.get(paths.file_category(path), Role(0)) | (Role.LAST if is_generated else Role(0))
     return by_place | Role.HISTORY if paths.is_changelog(path) else by_place
 
 

@@ -23,6 +23,7 @@ class _Tier(NamedTuple):
 
     place: FileCategory
     is_minor: bool
+    is_generated: bool
     is_respelled: bool
     is_outranked: bool  # a look-up of that name prefers another node
     is_document: bool
@@ -44,8 +45,9 @@ def exactly_named(
     tiers: dict[_Tier, list[int]] = {}
     for key in filter(is_allowed, matches.union(alike)):
         node = graph.node(key)
-        is_minor = node.kind in ("variable", "heading", "document")
-        tier = _Tier(_place(node), is_minor, key not in matches, key not in best, node.kind == "document")
+        is_minor = node.kind in ("variable", "heading", "document", "text")
+        is_generated, is_document = node.path in graph.generated, node.kind in ("document", "text")
+        tier = _Tier(_place(node), is_minor, is_generated, key not in matches, key not in best, is_document)
         if not (tier.place and tier.is_respelled):
             tiers.setdefault(tier, []).append(key)
     # A word such as `cache` also names dozens of fields, headings and fixtures, which would bury everything else.

@@ -18,6 +18,8 @@ _DEFAULT_FACTORS = {
     Role.VARIABLE: 0.7,
     Role.FILE: 0.8,
     Role.LOCAL: 0.9,
+    Role.TEXT: 0.5,
+    Role.LAST: 0.3,
 }
 _WHEN_ASKED_FOR = 1.4
 _ASKS_FOR_ROLE = {
@@ -26,6 +28,7 @@ _ASKS_FOR_ROLE = {
     Role.EXAMPLE: r"(?<!for )\b(?:examples?|demos?)\b|\bsample (?:code|app)",
     Role.HISTORY: r"\b(?:change ?log|release notes?|what(?:'s| is) new|(?:changed|added|removed|deprecated) in v?\d)",
     Role.PROSE: r"\b(?:docs|documentation|guide|tutorial|readme|notes) (?:for|of|on|about)\b|\b(?:docs|documented)\W*$",
+    Role.TEXT: r"\b(?:html|ya?ml|toml|config(?:uration)?|template) files?\b|\bwhich templates?\b",
 }
 # What a ticket asks for is done in a function's body, and seldom in a class or a page.
 _FOR_A_TICKET = {Role.PROSE: 0.75, Role.TYPE: 0.75}
@@ -44,9 +47,11 @@ def priors(catalog: Catalog, text: str) -> Floats:
     factors |= {
         role: _WHEN_ASKED_FOR for role, asking in _ASKS_FOR_ROLE.items() if re.search(asking, text, re.IGNORECASE)
     }
-    by_roles = np.ones(256)
+    if len(text.split()) == 1:  # whoever searches for one name wants every place that has it
+        factors[Role.TEXT] = _DEFAULT_FACTORS[Role.FILE]
+    by_roles = np.ones(2 ** len(Role))
     for role, factor in factors.items():
-        by_roles[(np.arange(256) & role.value) != 0] *= factor
+        by_roles[(np.arange(len(by_roles)) & role.value) != 0] *= factor
     return by_roles[catalog.roles]
 
 

@@ -53,7 +53,7 @@ class Quoter:
                 self.site(edge, node) for edge in (self._graph.incoming(key) + self._graph.outgoing(key))[:1]
             )
         signature = " ".join(str(node.attrs.get("signature") or "").split())
-        extent = self.extent(key)[:_MAX_SCANNED]
+        extent = self.extent(key)[: None if node.kind == "text" else _MAX_SCANNED]  # a text file has no smaller parts
         source = self._graph.lines(node.path)[extent.start - 1 : extent.stop - 1] if extent else []
         doc_lines = own_words(node.kind, node.attrs).split("\n")
         header = "".join(source[(node.line or 0) - extent.start :][:1]) if signature else None

@@ -41,6 +41,7 @@ class Ranker:
         self._bm25 = Bm25(catalog)
         self._length_weights = priors.length_weights(catalog) ** _LENGTH_EFFECT
         self._prose = catalog.has(Role.PROSE)
+        self._last = catalog.has(Role.LAST)
 
     def lists(
         self, graph: GraphReader, tables: SearchTables, text: str, signals: Collection[str], allowed: NDArray[np.bool_]
@@ -72,7 +73,9 @@ class Ranker:
         leading: dict[int, str] = {}
         for keys, most in naming.exactly_named(graph, text, likely, is_allowed):
             tier = self._positions(keys)
-            tier.sort(key=lambda position: (-self.catalog.uses[position], -scores[position], position))
+            tier.sort(
+                key=lambda position: (self._last[position], -self.catalog.uses[position], -scores[position], position)
+            )
             leading |= dict.fromkeys(tier[:most], "name")
         for key in naming.quoting(graph, text, likely):
             leading.setdefault(self._positions([key])[0], "text")
@@ -85,7 +88,8 @@ class Ranker:
         # Prose shares more words with a query than code does, so each further section is penalised a little more.
         sections = ordered(scores * self._prose)
         scores[sections] *= np.arange(1, len(sections) + 1) ** -_PROSE_DECAY
-        return np.concatenate([np.array(leading, np.intp), ordered(scores)])
+        rest = ordered(scores)
+        return np.concatenate([np.array(leading, np.intp), rest[~self._last[rest]], rest[self._last[rest]]])
 
     def _positions(self, keys: Collection[int]) -> list[int]:
         return [position for key in keys if (position := self.catalog.position(key)) is not None]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import closing, suppress
 from functools import cached_property, partial
 from pathlib import Path
@@ -97,6 +97,10 @@ class Session:
         if self._folders is None or self._folders[0] != graph.version():
             self._folders = graph.version(), Folders(graph)
         return self._folders[1]
+
+    def ignored_repositories(self, files: Collection[str]) -> tuple[str, ...]:
+        """Find the repositories in the project that git ignores. A past revision knows of none."""
+        return () if self.revision else tuple(WorkTree(self.root).ignored_repositories(self.settings(), files))
 
     def ask(self, question: Callable[[GraphReader], T], sync: bool = True) -> T:
         """Bring the index up to date, unless told otherwise here or at opening, and answer from one state of it."""

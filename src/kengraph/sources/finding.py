@@ -12,6 +12,7 @@ from kengraph.model import paths
 from kengraph.sources import exclusion, git
 from kengraph.sources.disk import for_system, from_system
 from kengraph.sources.head import git_folders, is_repository
+from kengraph.sources.patterns import matcher
 from kengraph.sources.source import OUTSIDE_SPARSE_CHECKOUT, SUBMODULE_NOT_CHECKED_OUT
 
 if TYPE_CHECKING:
@@ -20,11 +21,15 @@ if TYPE_CHECKING:
 
 class FileFinder:
     def __init__(
-        self, root: Path, may_prune: bool, is_link_free: Callable[[str], bool], on_tracked: Callable[[list[str]], None]
+        self,
+        root: Path,
+        include: Collection[str],
+        is_link_free: Callable[[str], bool],
+        on_tracked: Callable[[list[str]], None],
     ) -> None:
         """`is_link_free` tells whether a folder is reached without a link. `on_tracked` runs while git is busy."""
         self._root = root
-        self._may_prune = may_prune
+        self._include = include
         self._is_link_free = is_link_free
         self._on_tracked = on_tracked
         self.files: set[str] = set()
@@ -56,6 +61,29 @@ class FileFinder:
             elif path.removeprefix(prefix) in listed.submodules:
                 self.files.add(path)
                 self.absent[path] = SUBMODULE_NOT_CHECKED_OUT
+
+    def add_included_repositories(self) -> None:
+        """Add the ignored repositories that `include` matches. Their own ignore rules still hold."""
+        from kengraph.sources.ignored_repositories import named_repositories, unlisted_repositories
+
+        included, seen = matcher(self._include), paths.folders_of(self.files).union(self.left_out)
+        found = {*unlisted_repositories(self._root, self.files), *named_repositories(self._root, self._include)}
+        for folder in sorted(found - seen):
+            if included.match_file(folder + "/") and self._is_link_free(folder):
+                self._add_nested(folder)
+
+    def ignored_repositories(self, files: Collection[str]) -> list[str]:
+        """Find the repositories that an ignore rule keeps out, given the project's files."""
+        from kengraph.sources.ignored_repositories import unlisted_repositories
+
+        is_included = matcher(self._include).match_file
+        return [
+            folder
+            for folder in unlisted_repositories(self._root, files)
+            if self._ignore_rules.is_ignored(folder, is_folder=True)
+            and not is_included(folder + "/")
+            and not self._is_second_checkout(self._full_path(folder))
+        ]
 
     def _add_nested(self, folder: str) -> None:
         if self._is_second_checkout(self._full_path(folder)):
@@ -91,7 +119,7 @@ class FileFinder:
                 entries = {from_system(entry.name): entry.is_dir(follow_symlinks=False) for entry in found}
             except OSError:
                 continue
-            if folder and self._may_prune and self._is_third_party(folder, entries):
+            if folder and not self._include and self._is_third_party(folder, entries):
                 self.left_out.append(folder)
             elif folder != start and ".git" in entries and is_repository(self._full_path(folder)):
                 self._add_nested(folder)
@@ -111,7 +139,7 @@ class FileFinder:
     def _ignore_rules(self) -> IgnoreRules:
         from kengraph.sources.ignoring import IgnoreRules
 
-        return IgnoreRules(self._root)
+        return IgnoreRules(self._root, self._include)
 
     def _full_path(self, path: str) -> Path:
         return self._root / for_system(path)

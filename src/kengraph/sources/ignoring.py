@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -22,7 +23,9 @@ _Rules: TypeAlias = "list[tuple[int, GitIgnoreSpec]]"
 
 
 class IgnoreRules:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, include: Collection[str] = ()) -> None:
+        """A repository that `include` matches has only its own rules, even if the rules around it ignore it."""
+        self._included = matcher(include)
         self._top = git.top_level(root) or root
         self._root = from_system("/".join(root.relative_to(self._top).parts))
         self._by_folder: dict[str, _Rules | None] = {}
@@ -39,10 +42,14 @@ class IgnoreRules:
         if folder not in self._by_folder:
             outer = self._rules_in(paths.parent(folder)) if folder else []
             if outer is None or _matches(folder + "/", outer):
-                self._by_folder[folder] = None
+                self._by_folder[folder] = self._with_own_rules(folder, []) if self._is_included(folder) else None
             else:
                 self._by_folder[folder] = self._with_own_rules(folder, outer)
         return self._by_folder[folder]
+
+    def _is_included(self, folder: str) -> bool:
+        from_root = folder.removeprefix(self._root + "/") if self._root else folder
+        return self._included.match_file(from_root + "/") and is_repository(self._top / for_system(folder))
 
     def _with_own_rules(self, folder: str, outer: _Rules) -> _Rules:
         place, start = self._top / for_system(folder), len(folder) + 1 if folder else 0

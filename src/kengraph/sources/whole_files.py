@@ -20,6 +20,7 @@ _NOTES = suffixes("md mdx markdown rst sy canvas")
 _MANIFEST = re.compile(
     r"go\.(mod|work)|.+\.csproj|Directory\.Build\.(props|targets)|(pyproject|hatch|Cargo|\.?pytest)\.toml|setup\.cfg"
     r"|(\.?pytest|tox)\.ini|(package|lerna|daily-notes)\.json|([\w.-]+\.)?[tj]sconfig[\w.-]*\.json|pom\.xml"
+    r"|\.gitattributes"
     r"|pnpm-workspace\.yaml|mkdocs\.ya?ml|config\.edn|(.+[._-])?requirements([._-].+)?\.(txt|in)"
 )
 _MANIFEST_BY_FOLDER = re.compile(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import stat
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import partial
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from kengraph.model.settings import SETTINGS_PATH, Settings
 from kengraph.sources import exclusion, sparse
 from kengraph.sources.disk import MISNAMED, for_system, from_system, read_regular, shown_name
 from kengraph.sources.finding import FileFinder
+from kengraph.sources.patterns import matcher
 from kengraph.sources.secrets import read_without_secrets
 from kengraph.sources.source import (
     PRESENT,
@@ -54,11 +55,13 @@ class WorkTree:
         self._links, self._link_free_folders = set(), {""}
         found = FileFinder(
             self._root,
-            not settings.include,
+            settings.include,
             self.is_link_free,
             lambda tracked: stamps.update(self.stamps(tracked, wanted)),
         )
         found.add_repository("")
+        if settings.include:
+            found.add_included_repositories()
         found.files.add(RECORDS_PATH)  # even if git ignores it
         rules = exclusion.Exclusion(found.files, found.tracked, settings)
         dropped = rules.dropped()
@@ -75,6 +78,11 @@ class WorkTree:
         if behind_links := tuple(link + "/" for link in self._links):  # git lists a folder that has become a link
             stamps = {path: stamp for path, stamp in stamps.items() if not path.startswith(behind_links)}
         return Listing(stamps, sorted(map(shown_name, found.left_out + rules.left_out)), found.warnings)
+
+    def ignored_repositories(self, settings: Settings, files: Collection[str]) -> list[str]:
+        """Find the repositories in the project that are left out only because git ignores them."""
+        found = FileFinder(self._root, settings.include, self.is_link_free, lambda _: None).ignored_repositories(files)
+        return [shown_name(folder) for folder in found if not matcher(settings.exclude).match_file(folder + "/")]
 
     def stamps(self, files: Iterable[str], wanted: Callable[[str], object]) -> dict[str, str | None]:
         """Return the stamp of each of the files that exists."""

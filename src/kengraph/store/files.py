@@ -29,6 +29,10 @@ class FileRow(NamedTuple):
 
 
 _COLUMNS = ", ".join(FileRow._fields)
+_CONTENT_TABLES = (
+    *("texts", "word_hashes", "known_names", "facts"),
+    *("syntax_errors", "generated", "dependencies", "published"),
+)
 
 
 class Files:
@@ -82,7 +86,7 @@ class Files:
         self._db.execute("DELETE FROM files WHERE key = ?", (file,))
 
     def _forget_content(self, file: int) -> None:
-        for table in ("texts", "word_hashes", "known_names", "facts", "syntax_errors", "dependencies", "published"):
+        for table in _CONTENT_TABLES:
             self._db.execute(f"DELETE FROM {table} WHERE file = ?", (file,))
 
     def put_text(self, file: int, compressed: bytes, word_hashes: bytes) -> None:
@@ -99,6 +103,9 @@ class Files:
 
     def put_syntax_errors(self, file: int) -> None:
         self._db.execute("INSERT INTO syntax_errors VALUES (?)", (file,))
+
+    def mark_generated(self, file: int) -> None:
+        self._db.execute("INSERT INTO generated VALUES (?)", (file,))
 
     def put_link(self, file: int, linked: Linked) -> None:
         self._db.execute(

@@ -36,12 +36,12 @@ class LevelReader:
         self._db = database
 
     def files(self) -> list[FileSize]:
-        """List the files that have a node of their own, except attachments."""
+        """List the files that have a node of their own, except attachments and other text."""
         rows = self._db.execute(
             f"""SELECT f.key, path, own.kind,
                     (SELECT count(*) FROM nodes WHERE file = f.key AND kind NOT IN {_UNCOUNTED})
                 FROM files f CROSS JOIN nodes own ON own.file = f.key AND own.local_id = ''
-                WHERE own.kind != 'attachment' AND f.key IS NOT {RECORDS_FILE} ORDER BY path"""
+                WHERE own.kind NOT IN ('attachment', 'text') AND f.key IS NOT {RECORDS_FILE} ORDER BY path"""
         )
         return [FileSize(*row) for row in rows]
 

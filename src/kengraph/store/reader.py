@@ -11,6 +11,7 @@ from kengraph.model.rows import Address
 from kengraph.store.database import LISTED, Database, listed
 from kengraph.store.entities import EntityReader
 from kengraph.store.files import Files
+from kengraph.store.generated import GeneratedFiles
 from kengraph.store.levels import LevelReader
 from kengraph.store.notes import NoteReader
 from kengraph.store.records import RecordReader
@@ -64,6 +65,7 @@ class GraphReader:
         self.notes = NoteReader(database)
         self.records = RecordReader(database)
         self.entities = EntityReader(database)
+        self.generated = GeneratedFiles(database)
         self.levels = LevelReader(database)
         self.spellings = SpellingReader(database)
         self.summary = SummaryReader(database)
@@ -159,6 +161,12 @@ class GraphReader:
         """List the paths that end in `end`, which must have three characters or more."""
         matches = "substr(path, -3) = substr(?1, -3) AND substr(path, -length(?1)) = ?1"
         sql = f"SELECT path FROM files WHERE {matches} AND language NOT NULL AND skipped IS NULL ORDER BY path"
+        return [path for (path,) in self._db.execute(sql, (end,))]
+
+    def text_paths_ending(self, end: str) -> list[str]:
+        """Like `paths_ending`, for the files that are neither code, notes nor manifests."""
+        sql = """SELECT path FROM files f CROSS JOIN nodes ON file = f.key AND local_id = '' AND kind = 'text'
+                 WHERE substr(path, -3) = substr(?1, -3) AND substr(path, -length(?1)) = ?1 ORDER BY path"""
         return [path for (path,) in self._db.execute(sql, (end,))]
 
     def outgoing(self, source: int, *kinds: str) -> list[StoredEdge]:

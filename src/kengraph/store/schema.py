@@ -6,7 +6,7 @@ Attachments and nodes with no file last while an edge touches them, and groups o
 from kengraph.model.graph import RECORDS_PATH
 
 # Increase it with any change below: an index of another version is emptied before anything reads it.
-VERSION = 8
+VERSION = 9
 
 TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
@@ -34,6 +34,7 @@ CREATE TABLE facts (file INTEGER PRIMARY KEY, interface BLOB NOT NULL, refs BLOB
 CREATE TABLE word_hashes (file INTEGER PRIMARY KEY, hashes BLOB NOT NULL);  -- of each word of the text
 CREATE TABLE known_names (file INTEGER PRIMARY KEY, locals BLOB NOT NULL, outside BLOB NOT NULL);  -- their positions
 CREATE TABLE syntax_errors (file INTEGER PRIMARY KEY);
+CREATE TABLE generated (file INTEGER PRIMARY KEY);  -- by its own marker
 CREATE TABLE dependencies (file INTEGER PRIMARY KEY, hashes BLOB NOT NULL);
 -- No file owns a group, and one that is no longer used does no harm. Each has a later rowid than those inside it.
 CREATE TABLE dependency_groups (digest INTEGER NOT NULL UNIQUE, hashes BLOB NOT NULL);

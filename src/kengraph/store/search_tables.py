@@ -14,6 +14,7 @@ import apsw
 from kengraph.model.graph import BLOCK_KINDS
 from kengraph.store.database import Database
 from kengraph.store.full_text import stored_file
+from kengraph.store.generated import GeneratedFiles
 from kengraph.store.schema import EDGE_CODES
 from kengraph.text.passages import Passage, passages
 
@@ -45,6 +46,13 @@ class SearchTables:
 
     def test_keys(self) -> str:
         return self._db.value("""SELECT group_concat(key) FROM nodes WHERE instr(attrs, '"is_test"')""") or ""
+
+    def data_keys(self) -> str:
+        sql = """SELECT group_concat(key) FROM nodes WHERE kind = 'text' AND instr(attrs, '"is_data"')"""
+        return self._db.value(sql) or ""
+
+    def generated_files(self) -> GeneratedFiles:
+        return GeneratedFiles(self._db)
 
     def edge_columns(self) -> list[str]:
         """Return the sources, the targets and the kinds of all edges."""

@@ -6,14 +6,16 @@ Invariant: a file's passages depend only on its path, its text and its nodes.
 from __future__ import annotations
 
 import json
+import re
 from array import array
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 from kengraph.model import paths
 from kengraph.model.graph import BLOCK_KINDS, ENTITY_KINDS, TYPE_KINDS
 from kengraph.model.rows import NodeRow, Words
+from kengraph.model.text_files import is_data
 from kengraph.text import words
 
 UNSEARCHED_KINDS = BLOCK_KINDS | {"import", "attachment", "placeholder", "tag"}
@@ -21,6 +23,7 @@ _OWNING_KINDS = TYPE_KINDS | {"function", "type_alias", "module", "heading"}
 _MAX_COUNTED = 2**17 - 2  # bytes; they hold at most 65,535 words, so the count fits in 16 bits
 _SPACE = ord(" ")
 _COMMENT_MARKS = " \t#/*!\"'"
+_NAME_IN_DATA, _MAX_NAMES_IN_DATA = re.compile(rb"[A-Za-z_]{2,60}(?:[0-9]{1,3}[a-z_]{0,20})?"), 20_000
 _BORROWED_LINES, _MAX_BORROWED = 4, 400  # how much a node with no lines of its own takes from its owner
 
 
@@ -34,10 +37,12 @@ class Passage(NamedTuple):
 
 def passages(path: str | None, text: str, nodes: Sequence[NodeRow]) -> list[Passage]:
     """Return the passages of a file's nodes, sorted by id."""
+    if path and len(nodes) == 1 and nodes[0].kind == "text":
+        return [_whole_text(path, text, nodes[0])]
     lines = text.split("\n")
     searched = sorted((node for node in nodes if node.kind not in UNSEARCHED_KINDS), key=lambda node: node.local_id)
     spans, outer = _own_lines(lines, searched)
-    place = " ".join(paths.without_suffix(path or "").split("/")[-3:])
+    place = _place(path or "")
     found = []
     for node in searched:
         has_words = '"doc"' in node.attrs or '"text"' in node.attrs
@@ -73,6 +78,18 @@ def own_words(kind: str, attrs: Mapping[str, Any]) -> str:
 def is_comment(line: str) -> bool:
     """Whether a line is a comment, in most languages. Comments right above a definition belong to it."""
     return line.lstrip().startswith(("#", "//", "/*", "*"))
+
+
+def _place(path: str) -> str:
+    return " ".join(paths.without_suffix(path).split("/")[-3:])
+
+
+def _whole_text(path: str, text: str, node: NodeRow) -> Passage:
+    """Data can outweigh a project's code, so only its ASCII names count, once each, without numbers and checksums."""
+    if is_data(path, len(text)):
+        names = (token for token in dict.fromkeys(words.tokens(text)) if _NAME_IN_DATA.fullmatch(token))
+        text = b" ".join(islice(names, _MAX_NAMES_IN_DATA)).decode()
+    return Passage(node, node.name, _place(path), "", text)
 
 
 def _own_lines(lines: Sequence[str], nodes: Sequence[NodeRow]) -> tuple[dict[str, list[slice]], dict[str, str]]:

@@ -36,7 +36,7 @@ class SearchQuestions(Questions):
         used = tuple(one_of(SIGNALS, "signal", signal) for signal in signals)
         if not used:
             raise UsageError(f"There is no signal to search with. Give one or more of: {', '.join(SIGNALS)}.")
-        wanted += ("module", "document") if "file" in wanted else ()
+        wanted += ("module", "document", "text") if "file" in wanted else ()
         patterns = tuple(pattern.removeprefix("./") for pattern in paths)
         return self._find(text, lambda search: search.results(limit), used, wanted, patterns)
 

@@ -58,6 +58,9 @@ def status(result: Status, limit: int) -> Iterator[str]:
     if result.left_out:
         yield "Left out as dependencies or build output (the setting `include` brings one back):"
         yield from cut([f"  {folder}/" for folder in result.left_out], limit)
+    if result.ignored_repositories:
+        yield "Repositories that git ignores, and so are not indexed (the setting `include` brings one in):"
+        yield from cut([f"  {folder}/" for folder in result.ignored_repositories], limit)
 
 
 def configuration(result: Configuration) -> Iterator[str]:
