@@ -46,7 +46,7 @@ class Folder:
         return {(edge.source, edge.kind, edge.target) for edge in self.project.export().edges if edge.kind in kinds}
 
     def paths(self):
-        return {node.path for node in self.project.export().nodes if node.path}
+        return {node.path for node in self.project.export().nodes if node.path and node.kind != "text"}
 
     def git(self, *arguments):
         identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]

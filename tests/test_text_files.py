@@ -122,7 +122,7 @@ def test_an_ignored_repository_is_named_and_can_be_included(folder, has_git, pat
 
     project = folder.write(".kg/config.toml", f'include = ["{pattern}"]\n')
     assert project.status().ignored_repositories == ()
-    assert folder.paths() == {".gitignore", "services/kiln/.gitignore", "services/kiln/fire.py"}
+    assert folder.paths() == {"services/kiln/fire.py"}
 
     assert folder.kg("snapshot", "create", "--label", "before").returncode == 0
     (folder.root / "services/kiln/fire.py").unlink()

@@ -197,12 +197,18 @@ class Session:
 
         return Revisions(self.root, self.warn)
 
+    def _included_today(self) -> tuple[str, ...]:
+        try:
+            return self.settings().include
+        except SettingsError:  # a mistake in the current settings must not block access to past revisions
+            return ()
+
     def _open(self, past: Past, skipped: Mapping[str, Skipped]) -> Session:
         from kengraph.history import cache
         from kengraph.history.hiding import as_seen_today
 
         with closing(past.source), self._lock:  # threads that want the same past wait for one copy of it
-            today = self.settings() if self.hides_excluded else Settings()
+            today = self.settings() if self.hides_excluded else Settings(include=self._included_today())
             try:
                 past = past._replace(source=as_seen_today(self.root, past.source, today, skipped))
                 path = cache.find(self.local, past.source)

@@ -131,7 +131,8 @@ class GraphReader:
         return self._load("")
 
     def nodes_in(self, path: str) -> list[int]:
-        return self._load("WHERE path = ?", path)
+        """Find the nodes that were extracted from a file. A text file has none: its node only makes it searchable."""
+        return self._load("WHERE path = ? AND kind != 'text'", path)
 
     def fileless(self, kinds: Iterable[str]) -> list[int]:
         prefixed = f"WHERE n.file = {NO_FILE} AND local_id > ?1 || ':' AND local_id < ?1 || ';'"
