@@ -73,6 +73,7 @@ def test_reducing_again_changes_nothing(pieces):
         "token: ${{ secrets.DEPLOY }}",
         "auth:\n  user: Account",
         "primary_key: id",
+        'label: "New password:"\njob: "mail.send"',
         "url: http://localhost:8000/a@b",
     ],
 )
@@ -103,6 +104,11 @@ def test_what_is_no_secret_stays(text):
 )
 def test_a_credential_file_keeps_nothing(path):
     assert reduced(path, "hunter2") == ""
+
+
+def test_a_page_that_asks_for_a_password_stays_whole():
+    page = "{% translate 'New password:' %} {{ form.password }} <a accesskey='U'>{% url 'reset' token=token %}"
+    assert reduced("secrets/reset.html", page) == page
 
 
 def test_text_with_a_private_key_keeps_nothing():

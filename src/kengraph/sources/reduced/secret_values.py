@@ -26,6 +26,8 @@ _NAME = r"(?P<name>[\w.-]{1,100}+)"
 _STRING = r""""(?:\\.|[^"\\])*+"|'(?:''|[^'])*+'"""
 _ASSIGNED = _pattern(rf"""(?<![\w.-]){_NAME}(?:\\?["'])?\]?[ \t]*+(?:=>|[:?]?=|:(?!:|//))[ \t]*+""")
 _QUOTED = _pattern(rf"""(?s)(?P<long>\"\"\"|''').*?(?P=long)|{_STRING}""")
+_QUOTED_WORD = _pattern(r"""(["'])[^\s"'<>{}]{4,}\1""")
+_CLOSING_QUOTE = _pattern(r"""["'](?:[ \t]*\r?$|[,)}\]]\s|[ \t]+[#%/])""")
 _PLAIN = _pattern(r"(?:\\\r?\n|[^\r\n])*")
 _IN_LINE = _pattern(r"""(?:\$?\{[^{}\r\n]{0,200}\}|[^;"\r\n])*""")
 _IN_FLOW = _pattern(r"(?:\$\{[^{}\r\n]{0,200}\}|[^,}\r\n])*")
@@ -63,7 +65,7 @@ def without_quoted_secrets(text: str) -> str:
     """Reduce a page or a schema, where a value with no quotes is an expression or a type."""
     spans = list(token_spans(text))
     for found in _ASSIGNED.finditer(text) if _has_hint(text) else ():
-        if secrecy_of(found["name"]) == Secrecy.CERTAIN and (value := _QUOTED.match(text, found.end())):
+        if secrecy_of(found["name"]) == Secrecy.CERTAIN and (value := _QUOTED_WORD.match(text, found.end())):
             spans += _scalar(text, value.span(), Secrecy.POSSIBLE)
     return _blanked(text, spans)
 
@@ -115,6 +117,8 @@ def _value_after(text: str, name: re.Match[str], secrecy: Secrecy, in_map: Secre
     recent = text[max(0, name.start() - 200) : name.start()]
     before = recent.rpartition("\n")[2]
     starts_line = _LINE_START.fullmatch(before) is not None
+    if _CLOSING_QUOTE.match(text, start) and (before + name[0]).count(text[start]) % 2:
+        return  # the name ends a string, as in the label "New password:"
     if quoted := _QUOTED.match(text, start):
         yield from _scalar(text, quoted.span(), secrecy)
     elif text.startswith(("[", "{"), start) and not text.startswith(("{{", "{%"), start) and not before.endswith(";"):
