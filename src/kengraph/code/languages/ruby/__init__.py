@@ -3,41 +3,40 @@
 from kengraph.code.language import Language
 from kengraph.code.lexicon import QUOTED, Lexicon
 
-LANGUAGES = (
-    Language(
-        name="ruby",
-        package=__name__,
-        suffixes=(".rb", ".rake", ".gemspec", ".ru"),
-        grammar="tree_sitter_ruby:language",
-        lexicon=Lexicon(
-            comments=r"#(?!\{).*|(?ms:^=begin.*?^=end)",
-            strings=rf"{QUOTED}|<<[~-]?[\"']?(?P<end>[A-Z_]+)(?s:.*?)\n\s*(?P=end)\b",
-            interpolation=r".*#\{[^}]*",
-        ),
-        rule_files=("definitions.tsg", "expressions.tsg", "entities.tsg"),
-        name_nodes=frozenset({"identifier", "constant", "instance_variable", "class_variable"}),
-        string_nodes={
-            **dict.fromkeys(("string", "interpolation"), "joined"),
-            "string_content": "text",
-        },
-        literal_nodes={
-            "string": "String",
-            "chained_string": "String",
-            "heredoc_beginning": "String",
-            "simple_symbol": "Symbol",
-            "integer": "Integer",
-            "float": "Float",
-            "regex": "Regexp",
-            "range": "Range",
-            "array": "Array",
-            "string_array": "Array",
-            "symbol_array": "Array",
-            "hash": "Hash",
-            "nil": None,
-            "false": None,
-        },
-        wrapper_nodes=frozenset({"parenthesized_statements", "pattern", "in"}),
-        hoists=False,
-        class_bodies_run=True,
+RUBY = Language(
+    name="ruby",
+    package=__name__,
+    suffixes=(".rb", ".rake", ".gemspec", ".ru"),
+    grammar="tree_sitter_ruby:language",
+    lexicon=Lexicon(
+        comments=r"#(?!\{).*|(?ms:^=begin.*?^=end)",
+        strings=rf"{QUOTED}|<<[~-]?[\"']?(?P<end>[A-Z_]+)(?s:.*?)\n\s*(?P=end)\b",
+        interpolation=r".*#\{[^}]*",
     ),
+    rule_files=("definitions.tsg", "expressions.tsg", "entities.tsg"),
+    name_nodes=frozenset({"identifier", "constant", "instance_variable", "class_variable"}),
+    string_nodes={
+        **dict.fromkeys(("string", "interpolation"), "joined"),
+        "string_content": "text",
+    },
+    literal_nodes={
+        "string": "String",
+        "chained_string": "String",
+        "heredoc_beginning": "String",
+        "simple_symbol": "Symbol",
+        "integer": "Integer",
+        "float": "Float",
+        "regex": "Regexp",
+        "range": "Range",
+        "array": "Array",
+        "string_array": "Array",
+        "symbol_array": "Array",
+        "hash": "Hash",
+        "nil": None,
+        "false": None,
+    },
+    wrapper_nodes=frozenset({"parenthesized_statements", "pattern", "in"}),
+    hoists=False,
+    class_bodies_run=True,
 )
+LANGUAGES = (RUBY,)

@@ -8,6 +8,7 @@ class RubyFlag(BaseFlag):
     PREFIX = "prefix"  # the `A` of `class A::B`
     READER = "reader"  # an attribute reader
     ROOTED = "rooted"  # its name starts with `::`
+    RUNS_IN_INCLUDERS = "runs-in-includers"  # a module with a block that runs in each class that includes it
 
 
 class RubyTag(BaseTag):

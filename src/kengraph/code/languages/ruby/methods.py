@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from kengraph.code.facts import in_space
 from kengraph.code.languages.ruby.constants import Constants
-from kengraph.code.languages.ruby.flags import RubyTag
+from kengraph.code.languages.ruby.flags import RubyFlag, RubyTag
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.values import NOTHING, Value, union
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 INSTANCE = "#"
 SINGLETON = "."
-_CONCERN = "ActiveSupport.Concern"
+INCLUDER = "+"  # singleton methods that a module defines on the classes that include it
 
 
 class MethodTable(NamedTuple):
@@ -37,23 +37,24 @@ class Methods:
         constants, name = self._constants, start.owner
         if start.side == INSTANCE:
             return tuple(MethodTable(ancestor, INSTANCE) for ancestor in constants.ancestors(name))
+        mixins = constants.with_its_mixins(name)
+        given = [MethodTable(mixin, INCLUDER) for mixin in mixins if self._gives_singleton_methods(mixin)]
         extensions = [*constants.bases(name, "extend")]
-        extensions += [
-            found
-            for mixin in constants.with_its_mixins(name)
-            if mixin != name
-            for found in self._extensions_from(mixin)
-        ]
+        extensions += [found for mixin in mixins if mixin != name for found in self.extensions_from(mixin)]
         mixed_in = [
             MethodTable(found, INSTANCE) for extension in extensions for found in constants.with_its_mixins(extension)
         ]
         parent = constants.superclass(name)
-        return tuple(dict.fromkeys([start, *mixed_in, *(self.order(MethodTable(parent, SINGLETON)) if parent else ())]))
+        inherited = self.order(MethodTable(parent, SINGLETON)) if parent else ()
+        return tuple(dict.fromkeys([start, *given, *mixed_in, *inherited]))
+
+    def _gives_singleton_methods(self, mixin: str) -> bool:
+        return any(opening.has(RubyFlag.RUNS_IN_INCLUDERS) for opening in self._constants.openings(mixin))
 
     @memoised(())
-    def _extensions_from(self, mixin: str) -> tuple[str, ...]:
+    def extensions_from(self, mixin: str) -> tuple[str, ...]:
         """The modules that a class is extended with when it includes `mixin`."""
-        found = [f"{mixin}.ClassMethods"] if _CONCERN in self._constants.bases(mixin, "extend") else []
+        found = []
         for opening in self._constants.openings(mixin):
             extensions = self._resolver.bound(opening.unit, opening.key, "extends includer")
             found += self._constants.classes_in(self._resolver.read(extensions or NOTHING))
@@ -89,5 +90,5 @@ class Methods:
         """An instance or class variable, in each ancestor that assigns it."""
         if name.startswith("@@"):
             start = MethodTable(start.owner, INSTANCE)
-        spaced = {INSTANCE: name, SINGLETON: in_space(name, "class")}
+        spaced = {INSTANCE: name, SINGLETON: in_space(name, "class"), INCLUDER: in_space(name, "class")}
         return union([NOTHING, *(self._constants.declared(owner, spaced[side]) for owner, side in self.order(start))])

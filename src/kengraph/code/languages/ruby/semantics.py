@@ -10,6 +10,7 @@ from kengraph.code.flags import Flag
 from kengraph.code.languages.ruby.constants import Constants, qualify
 from kengraph.code.languages.ruby.core import KERNEL_METHODS, MODULE_METHODS
 from kengraph.code.languages.ruby.flags import RubyFlag
+from kengraph.code.languages.ruby.includers import Includers
 from kengraph.code.languages.ruby.methods import INSTANCE, SINGLETON, Methods, MethodTable
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.memo import memoised
@@ -26,6 +27,7 @@ from kengraph.code.resolve.values import (
     Namespace,
     Super,
     Type,
+    TypeParameter,
     Value,
     Variable,
     class_of,
@@ -33,6 +35,7 @@ from kengraph.code.resolve.values import (
     mapped,
     methods_on,
     one,
+    union,
 )
 from kengraph.code.resolve.workspace import Declaration, Unit
 from kengraph.model import paths
@@ -52,8 +55,9 @@ class RubySemantics(Semantics):
 
     def __init__(self, resolver: Resolver) -> None:
         super().__init__(resolver)
-        self._constants = Constants(resolver)
-        self._methods = Methods(resolver, self._constants)
+        self.constants = Constants(resolver)
+        self._methods = Methods(resolver, self.constants)
+        self.includers = Includers(resolver, self.constants, self._methods)
 
     # Files
 
@@ -86,12 +90,12 @@ class RubySemantics(Semantics):
         """Look up a constant. `module` represents the lexical scope: the class body in which it is written."""
         if module.unit is None or not name[:1].isupper():
             return None
-        nesting = self._constants.nesting(module.unit.declaration(module.scope) if module.scope else None)
-        found = self._constants.lexical_constant(nesting, name)
+        nesting = self.constants.nesting(module.unit.declaration(module.scope) if module.scope else None)
+        found = self.constants.lexical_constant(nesting, name)
         return _likely_definitions(module.unit, found) if found else self._outside(name)
 
     def namespace_member(self, namespace: Namespace, name: str) -> Value | None:
-        return self._constants.qualified_constant(namespace.name, name) or self._outside(qualify(namespace.name, name))
+        return self.constants.qualified_constant(namespace.name, name) or self._outside(qualify(namespace.name, name))
 
     def _outside(self, name: str) -> Value:
         """An undefined constant in capitals may be a value and not a class, so it gets no external name."""
@@ -102,6 +106,8 @@ class RubySemantics(Semantics):
         return one(atom)
 
     def special(self, unit: Unit, what: str, detail: str, operands: list[Argument]) -> Value:
+        if what == "yielded":  # what a method passes to its block, which only a framework knows
+            return UNKNOWN
         subject = operands[0].value()
         if what == "nesting":
             own = class_of(subject.options[0])
@@ -109,9 +115,9 @@ class RubySemantics(Semantics):
                 own = own.owner.owner if own and own.owner else None
             return one(Module(unit.path, unit, own.key if own else TOP_LEVEL))
         if what == "constants":
-            return Value(tuple(map(Namespace, self._constants.classes_in(subject)))) if subject.is_known else UNKNOWN
+            return Value(tuple(map(Namespace, self.constants.classes_in(subject)))) if subject.is_known else UNKNOWN
         if what == "field":
-            return mapped(subject, lambda atom: self._field(atom, detail))
+            return mapped(subject, lambda atom: self._any_field(atom, detail))
         if what == "super":
             return mapped(subject, lambda atom: self._super(unit, atom, detail, operands[1].value()))
         return mapped(subject, lambda atom: self._send(unit, atom, detail, what == "send-to-self"))
@@ -119,7 +125,7 @@ class RubySemantics(Semantics):
     # Methods
 
     def _table(self, receiver: Atom) -> MethodTable | None:
-        name = self._constants.class_name_of(receiver)
+        name = self.constants.class_name_of(receiver)
         return MethodTable(name, SINGLETON if type(receiver) in (Type, External) else INSTANCE) if name else None
 
     def _send(self, unit: Unit, receiver: Atom, name: str, is_implicit: bool) -> Value:
@@ -135,16 +141,35 @@ class RubySemantics(Semantics):
             found = self._root_class_method(unit, table, name, is_implicit)
         if found:
             return _bound_to(self._canonical_receiver(receiver) if table else None, _likely_definitions(unit, found))
-        if table and self._constants.is_external(table.owner):
+        if name not in KERNEL_METHODS and (found := self._supplied_method(receiver, name, is_implicit)):
+            return found
+        if table and self.constants.is_external(table.owner):
             return self.external(f"{table.owner}.{name}")
         if name in MODULE_METHODS and is_implicit:
             return self.external(f"Module.{name}")
         return self.external(f"Kernel.{name}") if name in KERNEL_METHODS and (table or is_implicit) else UNKNOWN
 
+    def declared_method(self, receiver: Atom, name: str) -> Value | None:
+        """The method that the receiver's class or one of its ancestors defines."""
+        table = self._table(receiver)
+        found = table and self._methods.find(table, name, None)
+        return _bound_to(self._canonical_receiver(receiver), found).marked(len(found.options) > 1) if found else None
+
+    def _supplied_method(self, receiver: Atom, name: str, is_implicit: bool) -> Value | None:
+        """A method that a framework generates or, in a module's code, one of the classes that include the module."""
+        hook, resolver = self.resolver.hooks.missing_member, self.resolver
+        if generated := hook(resolver, receiver, name):
+            return generated
+        is_module_itself = type(receiver) is Type and not is_implicit and type(receiver.of) is not TypeParameter
+        if is_module_itself or name in MODULE_METHODS:
+            return None
+        found = [self.declared_method(each, name) or hook(resolver, each, name) for each in self.includers.of(receiver)]
+        return union(filter(None, found), True) if any(found) else None
+
     def _root_class_method(self, unit: Unit, table: MethodTable | None, name: str, is_implicit: bool) -> Value | None:
         """A top-level method is visible only in the files that load it, since unrelated scripts reuse names."""
         order = self._methods.order(table) if table else ()
-        may_be_hidden = any(self._constants.is_external(owner) for owner, _ in order)
+        may_be_hidden = any(self.constants.is_external(owner) for owner, _ in order)
         roots = (*_CLASS_ROOTS, *_ROOT_CLASSES) if table and table.side == SINGLETON else _ROOT_CLASSES
         for root in (root for root in roots if is_implicit or root != "Kernel"):  # its methods are mostly private
             functions = (self._methods.own(MethodTable(root, INSTANCE), name) or NOTHING).of_kind(Function)
@@ -160,29 +185,38 @@ class RubySemantics(Semantics):
     def _canonical_receiver(self, receiver: Atom) -> Atom:
         """Give `self` the same class in every opening, so that overriding methods are found from all of them."""
         own = class_of(receiver)
-        if own is None or self._constants.openings(self._constants.full_name(own))[:1] in ((), (own,)):
+        if own is None or self.constants.openings(self.constants.full_name(own))[:1] in ((), (own,)):
             return receiver
-        instance = Instance(self._constants.openings(self._constants.full_name(own))[0])
+        instance = Instance(self.constants.openings(self.constants.full_name(own))[0])
         return Type(instance) if type(receiver) is Type else instance
 
     def _constructor(self, unit: Unit, type_: Atom, name: str) -> Value:
         found = self._methods.find(MethodTable(name, INSTANCE), "initialize", None)
         if found:
             return _bound_to(type_, _likely_definitions(unit, found))
-        return self.external(name) if self._constants.is_external(name) else one(type_)
+        return self.external(name) if self.constants.is_external(name) else one(type_)
 
     def _super(self, unit: Unit, receiver: Atom, name: str, own_type: Value) -> Value:
         table, own = self._table(receiver), first_class(own_type)
         if table is None or own is None or not name:
             return UNKNOWN
-        if found := self._methods.find(table, name, MethodTable(self._constants.full_name(own), table.side)):
+        if found := self._methods.find(table, name, MethodTable(self.constants.full_name(own), table.side)):
             return _bound_to(Super(receiver, own), _likely_definitions(unit, found))
         if table.side == SINGLETON and name == "new":
             return self._constructor(unit, receiver, table.owner)
-        outside = [owner for owner, _ in self._methods.order(table) if self._constants.is_external(owner)]
+        outside = [owner for owner, _ in self._methods.order(table) if self.constants.is_external(owner)]
         return self.external(f"{outside[0]}.{name}").marked() if len(outside) == 1 else UNKNOWN
 
-    def _field(self, receiver: Atom | None, name: str) -> Value:
+    def _any_field(self, receiver: Atom, name: str) -> Value:
+        if (own := self.field(receiver, name)).is_known:
+            return own
+        fields = [self.field(includer, name) for includer in self.includers.of(receiver)]
+        variables = {variable.declaration: variable for found in fields for variable in found.of_kind(Variable)}
+        if variables:
+            return Value(tuple(variables.values()), True)
+        return self.resolver.hooks.missing_member(self.resolver, receiver, name) or UNKNOWN
+
+    def field(self, receiver: Atom | None, name: str) -> Value:
         receiver = receiver.receiver if type(receiver) is Super else receiver
         table = receiver and self._table(receiver)
         variables = self._methods.field(table, name).of_kind(Variable) if table else []
@@ -190,7 +224,7 @@ class RubySemantics(Semantics):
 
     def keyword_field(self, callee: Atom, keyword: str) -> Value | None:
         """`new` evaluates to the class itself only if there is no `initialize`, which would take the keywords."""
-        owner = self._constants.class_name_of(callee) if type(callee) is Type else None
+        owner = self.constants.class_name_of(callee) if type(callee) is Type else None
         readers = self._methods.find(MethodTable(owner, INSTANCE), keyword, None) if owner else None
         return readers and readers.keeping(f for f in readers.of_kind(Function) if f.declaration.has(RubyFlag.MEMBER))
 
@@ -198,7 +232,7 @@ class RubySemantics(Semantics):
         if function.declaration.has(Flag.CONSTRUCTOR) and type(function.receiver) is Type:
             return one(function.receiver.of)
         if function.declaration.has(RubyFlag.READER):
-            return self.resolver.read(self._field(function.receiver, f"@{function.declaration.name}"))
+            return self.resolver.read(self.field(function.receiver, f"@{function.declaration.name}"))
         return value
 
     def external_result(self, callee: External, arguments: list[Argument]) -> Value:
@@ -214,7 +248,7 @@ class RubySemantics(Semantics):
         owner = declaration.owner
         if declaration.kind != "function" or owner is None or declaration.has_any(Flag.UNBOUND, Flag.CONSTRUCTOR):
             return ()
-        table = MethodTable(self._constants.full_name(owner), SINGLETON if declaration.has(Flag.STATIC) else INSTANCE)
+        table = MethodTable(self.constants.full_name(owner), SINGLETON if declaration.has(Flag.STATIC) else INSTANCE)
         found = self._methods.find(table, declaration.name, table) or NOTHING
         overridden = [function.declaration for function in found.of_kind(Function)]
         return [(declaration, "overrides", other) for other in overridden if other is not declaration]
