@@ -1,0 +1,41 @@
+"""The names that Rails derives from one another."""
+
+from __future__ import annotations
+
+# A plural's ending, and what it may stand for. The project's own names decide which one is meant.
+_ENDINGS = (
+    *(("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("es", "is"), ("zzes", "z"), ("ices", "ex")),
+    *(("ices", "ix"), ("people", "person"), ("children", "child"), ("men", "man"), ("mice", "mouse"), ("", "")),
+    *(("a", "um"), ("i", "us")),
+)
+
+
+def singulars(plural: str) -> list[str]:
+    return [plural.removesuffix(ending) + singular for ending, singular in _ENDINGS if plural.endswith(ending)]
+
+
+def class_name(name: str) -> str:
+    """`shop/line_item` becomes `Shop.LineItem`."""
+    return ".".join("".join(word[:1].upper() + word[1:] for word in part.split("_")) for part in name.split("/"))
+
+
+def folded(name: str) -> str:
+    """A spelling that a class and its folder share, whichever acronyms the application declares."""
+    return name.lower().replace("_", "").replace(".", "/")
+
+
+def view_folder(controller: str) -> str:
+    """The folded folder of a controller's or a mailer's templates."""
+    return folded(controller.removesuffix("Controller"))
+
+
+def template_name(path: str) -> str:
+    """A template's folded folder and its name, such as `lineitems/_row`. Empty outside `app/views`."""
+    _, views, inside = f"/{path}".rpartition("/app/views/")
+    folder, slash, file = inside.rpartition("/")
+    return f"{folded(folder)}{slash}{file.partition('.')[0]}" if views else ""
+
+
+def template_stem(name: str) -> str:
+    """`row`, for the partial `items/_row` as for `items/row`, which is how `render` spells it."""
+    return name.rpartition("/")[2].partition(".")[0].removeprefix("_")
