@@ -29,7 +29,7 @@ def _without_last_comment(code: str) -> str:
 
 def _is_view(path: str, _: bytes) -> bool:
     """Other ERB files generate code or configuration, with names that only their caller knows."""
-    return "/views/" in f"/{path}" or path.endswith(".html.erb")
+    return "/views/" in f"/{path}"
 
 
 ERB = replace(
