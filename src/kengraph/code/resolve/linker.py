@@ -168,8 +168,7 @@ class _FileLinker:
         if kind is _CALLS:
             yield from self._called(reference)
         elif kind is _IMPLIED:
-            inferred = self._evaluation.meaning(reference.target).inferred
-            yield from (_Target(end, reference.name, inferred) for end in self._edge_ends(reference.target) if end[0])
+            yield from self._implied(reference)
         elif kind is _EXTENDS:
             yield from self._bases(reference)
         elif kind is ReferenceKind.CONTAINS or kind is _STATED:
@@ -180,6 +179,15 @@ class _FileLinker:
                 if (declaration := declaration_named(atom)) and not declaration.is_external:
                     receiver = dispatches_on(atom) if type(atom) is Function else None
                     yield _Target(address_of(declaration), kind.value, meaning.inferred, project_address(receiver))
+
+    def _implied(self, reference: Reference) -> Iterator[_Target]:
+        """As in written code, a call of a variable is a reference to it."""
+        meaning = self._evaluation.meaning(reference.target)
+        variables = {address_of(variable.declaration) for variable in meaning.of_kind(Variable)}
+        for end in self._edge_ends(reference.target):
+            if end[0]:
+                is_read_only = reference.name == "calls" and end in variables
+                yield _Target(end, "references" if is_read_only else reference.name, meaning.inferred)
 
     def _called(self, reference: Reference) -> Iterator[_Target]:
         meaning, callee = self._evaluation.meaning(reference.target), self._evaluation.value(reference.target)

@@ -13,10 +13,10 @@ from kengraph.code.resolve.values import (
     Atom,
     Closure,
     External,
-    Function,
     Instance,
     Type,
     Value,
+    Variable,
     bounded,
     mapped,
     one,
@@ -105,16 +105,17 @@ class Records:
 
     def through(self, source: str, joined: Value) -> Value:
         """The records of an association that the joined records have, under its plural or its singular name."""
+        resolver = self._ruby.resolver
 
         def of_record(record: Atom) -> Value:
             found = next(filter(None, (self._association(record, name) for name in (source, *singulars(source)))), None)
-            return _records(self._ruby.resolver.calls.result(found, [])) if found else UNKNOWN
+            return _records(resolver.calls.result(resolver.read(found), [])) if found else UNKNOWN
 
         return mapped(_records(joined), of_record)
 
     def _association(self, record: Atom, name: str) -> Value | None:
         found = self._ruby.declared_method(record, name) or NOTHING
-        return found.keeping(f for f in found.of_kind(Function) if f.declaration.has(RailsFlag.ASSOCIATION))
+        return found.keeping(v for v in found.of_kind(Variable) if v.declaration.has(RailsFlag.ASSOCIATION))
 
     def method_of_model(self, receiver: Atom, name: str) -> Value | None:
         if type(receiver) is Type:

@@ -240,6 +240,9 @@ class RubySemantics(Semantics):
         name = callee.name.removeprefix("Kernel.")
         return one(Instance(External(name))) if self.is_type_name(name) and name not in ("Class", "Struct") else UNKNOWN
 
+    def is_no_call(self, callee: Value) -> bool:
+        return bool(callee.options) and all(type(atom) is Closure for atom in callee.options)
+
     def pick(self, atom: Atom, position: int) -> Value:
         return UNKNOWN
 
@@ -268,7 +271,9 @@ def _likely_definitions(unit: Unit, found: Value) -> Value:
 
 
 def _bound_to(receiver: Atom | None, methods: Value) -> Value:
-    return Value(tuple(methods_on(receiver, methods)), methods.inferred)
+    """A variable among them is a field that a framework declares, and holds the closure that reads it."""
+    fields = [Variable(field.declaration, receiver) for field in methods.of_kind(Variable)]
+    return Value((*methods_on(receiver, methods), *fields), methods.inferred)
 
 
 SEMANTICS = RubySemantics
