@@ -117,7 +117,9 @@ def test_text_with_a_private_key_keeps_nothing():
 
 def test_code_notes_and_manifests_stay_whole():
     text = 'Title\n=====\n* Item\npassword = "hunter2"\n'
-    suffixes = [*UNPARSED, *FORMATS, ".txt", *(suffix for language in all_languages() for suffix in language.suffixes)]
+    # A template that shares its suffix with other text loses its secrets, as that text does.
+    languages = [language for language in all_languages() if not language.claims]
+    suffixes = [*UNPARSED, *FORMATS, ".txt", *(suffix for language in languages for suffix in language.suffixes)]
     manifests = ["package.json", "setup.cfg", "a.csproj", "tsconfig.base.json", "mkdocs.yml", ".kg/graph.json"]
     for path in [*(f"secrets{suffix}" for suffix in suffixes if suffix != ".ipynb"), *manifests]:
         assert reduced(path, text) == text, path
