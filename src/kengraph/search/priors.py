@@ -28,7 +28,6 @@ _ASKS_FOR_ROLE = {
     Role.EXAMPLE: r"(?<!for )\b(?:examples?|demos?)\b|\bsample (?:code|app)",
     Role.HISTORY: r"\b(?:change ?log|release notes?|what(?:'s| is) new|(?:changed|added|removed|deprecated) in v?\d)",
     Role.PROSE: r"\b(?:docs|documentation|guide|tutorial|readme|notes) (?:for|of|on|about)\b|\b(?:docs|documented)\W*$",
-    Role.TEXT: r"\b(?:html|ya?ml|toml|config(?:uration)?|template) files?\b|\bwhich templates?\b",
 }
 # What a ticket asks for is done in a function's body, and seldom in a class or a page.
 _FOR_A_TICKET = {Role.PROSE: 0.75, Role.TYPE: 0.75}
