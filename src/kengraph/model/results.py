@@ -16,7 +16,10 @@ class LanguageStatus:
     files: int
     is_parsed: bool
     calls: int
-    resolved_calls: int
+    resolved_calls: int  # `project_calls` and `external_calls` together
+    project_calls: int = 0  # to a definition in the project
+    external_calls: int = 0  # to a dependency or the standard library
+    unresolved_calls: int = 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -125,10 +125,11 @@ class Linked(NamedTuple):
     edges: EdgeTable
     unresolved: list[UnresolvedRow]
     resolved_calls: int
+    project_calls: int  # those of them that reach a definition in the project
     dependencies: bytes  # what linking looked at, found or not
     groups: Sequence[tuple[int, bytes]]  # the digest and members of each dependency group that no earlier file had
     fault: str | None  # the first reference that a bug in kg left unresolved
-    outside_names: bytes  # the packed positions of the names that plainly come from outside the project
+    outside_names: bytes  # the packed positions of names that plainly come from outside the project, or are parameters
 
 
 # The source's local id, target, kind, line, column, whether inferred, and the text shown.

@@ -16,8 +16,10 @@ from kengraph.store.reader import GraphReader
 
 def status(graph: GraphReader, root: str) -> Status:
     languages = {
-        name: LanguageStatus(files, bool(parsed), resolved + unresolved, resolved)
-        for name, files, parsed, resolved, unresolved in graph.summary.language_counts()
+        name: LanguageStatus(
+            files, bool(parsed), resolved + unresolved, resolved, inside, resolved - inside, unresolved
+        )
+        for name, files, parsed, resolved, inside, unresolved in graph.summary.language_counts()
     }
     calls, resolved = (
         sum(getattr(found, part) for found in languages.values()) for part in ("calls", "resolved_calls")

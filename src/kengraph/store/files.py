@@ -71,7 +71,7 @@ class Files:
         """Record a file's new state and forget its old content."""
         self._db.execute(
             f"""UPDATE files SET ({_COLUMNS}) = (?, ?, ?, ?, ?, ?, ?), is_parsed = 0,
-                resolved_calls = 0, edge_sum = NULL, fault = NULL WHERE key = ?""",
+                resolved_calls = 0, project_calls = 0, edge_sum = NULL, fault = NULL WHERE key = ?""",
             (*row, file),
         )
         self._forget_content(file)
@@ -109,8 +109,8 @@ class Files:
 
     def put_link(self, file: int, linked: Linked) -> None:
         self._db.execute(
-            "UPDATE files SET module_name = ?, resolved_calls = ?, fault = ? WHERE key = ?",
-            (linked.module_name, linked.resolved_calls, linked.fault, file),
+            "UPDATE files SET module_name = ?, resolved_calls = ?, project_calls = ?, fault = ? WHERE key = ?",
+            (linked.module_name, linked.resolved_calls, linked.project_calls, linked.fault, file),
         )
         self._db.execute("UPDATE known_names SET outside = ? WHERE file = ?", (linked.outside_names, file))
         self.put_dependencies(file, linked.dependencies)

@@ -6,7 +6,7 @@ Attachments and nodes with no file last while an edge touches them, and groups o
 from kengraph.model.graph import RECORDS_PATH
 
 # Increase it with any change below: an index of another version is emptied before anything reads it.
-VERSION = 9
+VERSION = 10
 
 TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
@@ -24,7 +24,8 @@ CREATE TABLE files (
     edge_sum INTEGER,  -- a checksum of its edges, if its linker gives one
     fault TEXT,  -- of ours, while linking
     module_name TEXT NOT NULL DEFAULT '',
-    resolved_calls INTEGER NOT NULL DEFAULT 0
+    resolved_calls INTEGER NOT NULL DEFAULT 0,
+    project_calls INTEGER NOT NULL DEFAULT 0  -- those of them that reach a definition in the project
 );
 CREATE INDEX files_by_ending ON files (substr(path, -3));  -- tells at once that a dotted name is no end of a path
 

@@ -25,11 +25,11 @@ class SummaryReader:
         """Count the nodes and the edges."""
         return self._db.value("SELECT count(*) FROM nodes"), self._db.value("SELECT count(*) FROM edges")
 
-    def language_counts(self) -> list[tuple[str, int, int, int, int]]:
-        """Count each language's files, parsed files, resolved calls and unresolved calls."""
+    def language_counts(self) -> list[tuple[str, int, int, int, int, int]]:
+        """Count each language's files, parsed files, resolved calls, calls into the project and unresolved calls."""
         return list(
             self._db.execute(
-                """SELECT language, count(*), sum(is_parsed), sum(resolved_calls),
+                """SELECT language, count(*), sum(is_parsed), sum(resolved_calls), sum(project_calls),
                        sum((SELECT count(*) FROM unresolved WHERE file = key))
                    FROM files WHERE language NOT NULL AND skipped IS NULL GROUP BY language ORDER BY 2 DESC, 1"""
             )

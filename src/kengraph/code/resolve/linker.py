@@ -89,7 +89,8 @@ class Linker:
                 fault = fault or f"line {reference.line}: {error!r}"
         dependencies, groups = self._workspace.memo.take_dependencies()
         edges, outside = edge_table(file.edges), pack_positions(file.outside_names)
-        return Linked(name, edges, file.unresolved, file.resolved_calls, packed(dependencies), groups, fault, outside)
+        calls = file.resolved_calls, file.project_calls
+        return Linked(name, edges, file.unresolved, *calls, packed(dependencies), groups, fault, outside)
 
 
 class _FileLinker:
@@ -102,6 +103,7 @@ class _FileLinker:
         self.edges: list[EdgeRow] = []
         self.unresolved: list[UnresolvedRow] = []
         self.resolved_calls = 0
+        self.project_calls = 0
         self.outside_names: list[tuple[int, int]] = []
         self._keywords: dict[tuple[int, str], tuple[list[_Target], bool]] = {}
         self._is_outside = cache(partial(is_plainly_outside, self._evaluation))
@@ -132,14 +134,16 @@ class _FileLinker:
                 self.outside_names.append((line, column))
         except LimitError:
             sources, targets = [], []
-        is_resolved = False
+        is_resolved = is_in_project = False
         for start in sources:
             for address, edge_kind, inferred, receiver in targets:
                 self.edges.append((start, address, edge_kind, line, column, inferred, receiver))
-                is_resolved = is_resolved or edge_kind == "calls"
+                if edge_kind == "calls":
+                    is_resolved, is_in_project = True, is_in_project or address[0] is not None
         if kind is _CALLS and isinstance(source, str):
             if is_resolved:
                 self.resolved_calls += 1
+                self.project_calls += is_in_project
             elif not self._is_no_call(reference):
                 self.unresolved.append((source, reference.name, line, column))
 

@@ -12,7 +12,7 @@ from kengraph.render.text.phrases import comma_list, counted, cut, share
 
 if TYPE_CHECKING:
     from kengraph.model.index_report import IndexReport, SkippedFile
-    from kengraph.model.results import Configuration, Status
+    from kengraph.model.results import Configuration, LanguageStatus, Status
 
 _MAX_UPDATED = 5  # files that are named after one update
 
@@ -33,13 +33,18 @@ def skipped_files(skipped: Sequence[SkippedFile], limit: int) -> Iterator[str]:
     yield from cut([f"  {file.path}: {file.reason}" for file in skipped], limit)
 
 
+def _calls(language: LanguageStatus) -> str:
+    total = counted(language.calls, "call")
+    resolved = f"{language.project_calls:,} into the project, {language.external_calls:,} out of it"
+    return f"{total}: {resolved}, {language.unresolved_calls:,} unresolved" if language.calls else total
+
+
 def status(result: Status, limit: int) -> Iterator[str]:
     yield f"{result.root}  (kg {result.versions['kengraph']}, index format {result.versions['index']})"
     yield f"{counted(result.files, 'file')}, {counted(result.nodes, 'node')}, {counted(result.edges, 'edge')}"
     width = max(map(len, result.languages), default=0)
     for name, language in result.languages.items():
-        part = f"{language.resolved_calls / language.calls:.0%} of " if language.calls else ""
-        calls = f"{part}{counted(language.calls, 'call')} resolved" if language.is_parsed else "not parsed"
+        calls = _calls(language) if language.is_parsed else "not parsed"
         line = f"  {name:{width}}  {counted(language.files, 'file'):>12}"
         yield line if name in NOTE_FORMATS else f"{line}  {calls}"
     links = result.links
