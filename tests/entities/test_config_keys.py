@@ -73,6 +73,22 @@ def test_code_reads_and_sets_variables(folder, path):
     assert folder.edges("configures") == expected
 
 
+def test_the_fields_of_pydantic_settings_read_variables(folder):
+    folder.fill("""
+        --- settings.py
+        from pydantic import Field
+        from pydantic_settings import BaseSettings, SettingsConfigDict
+        class Settings(BaseSettings):
+            model_config = SettingsConfigDict(env_prefix="shop_")
+            port: int = 1
+            key: str = Field("none", validation_alias="API_KEY")
+            retries: ClassVar[int] = 1
+        class Other(MyBaseSettings):
+            colour: int
+    """)
+    assert {key for key, _, _ in folder.edges("configures")} == {"config_key:SHOP_PORT", "config_key:API_KEY"}
+
+
 def test_a_secret_is_in_no_store_export_or_answer(folder):
     folder.fill("""
         --- .env
