@@ -32,8 +32,10 @@ class Flag(BaseFlag):
     PROPERTY = "property"  # reading it on an instance calls it
     PROTOTYPE = "prototype"  # a signature with no body, which joins the next definition of its name
     SEALED = "sealed"  # names inside it cannot see the scopes around it
+    SET_UP = "set-up"  # a test runner calls it around the tests of its class
     STATIC = "static"
     TEST = "test"
+    TITLED = "titled"  # a block that is named by a title, as a test is. It changes no ordinary definition's id.
     TYPE_AS_SELF = "type-as-self"  # `(self)` inside it is the class
     UNBOUND = "unbound"  # it binds no name
     VARIANT = "variant"  # of an enum

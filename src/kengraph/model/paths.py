@@ -10,7 +10,7 @@ from functools import lru_cache
 
 # A folder called `test` deep in a package is usually a library for tests, so it counts only near the top.
 _TEST = re.compile(
-    r"(?:^|/)(?:tests|__tests__|testdata)/|(?:^|(?:^|/)src/)(?:test|spec)/"
+    r"(?:^|/)(?:tests|Tests|__tests__|testdata|[^/]*\.\w*Tests?)/|(?:^|(?:^|/)src/)(?:test|spec)/"
     r"|(?:^|/)(?:test_[^/]*|tests|conftest|[^/]*[._](?:test|spec)|[^/]*[a-z]Tests?)\.\w+$"
 )
 _EXAMPLE = re.compile(r"(?:^|/)(?:examples?|samples?|demos?|docs?|benchmarks?)/")

@@ -30,6 +30,7 @@ _SHOWN_FLAGS = {
     Flag.STATIC: "is_static",
     Flag.ABSTRACT: "is_abstract",
     Flag.TEST: "is_test",
+    Flag.SET_UP: "is_set_up",
 }
 _SPACE_AT_BRACKET = re.compile(r"(?<=[(\[]) |,? (?=[)\]])")
 

@@ -21,6 +21,7 @@ MEMBER_HOLDERS = TYPE_KINDS | {"extension", "object"}
 _SCOPE_KINDS = {"function": "function", "module": "module", **dict.fromkeys(MEMBER_HOLDERS, "class")}
 # Used for every reference or definition. Reading a member from its enum is slow in Python 3.11.
 _NODELESS = Flag.NODELESS
+_TITLED = Flag.TITLED
 
 
 @dataclass(eq=False, slots=True)
@@ -140,8 +141,10 @@ class Outline:
     def assign_keys(self) -> None:
         """Build ids from names. Only exact duplicates are numbered, so adding a sibling changes no other id."""
         taken: Counter[str] = Counter({TOP_LEVEL: 1})
+        # A key that is set already comes from another variant of the file.
+        taken.update(definition.key for definition in self.definitions if definition.key)
         self.definitions.sort(key=lambda definition: (definition.span.start_byte, -definition.span.end_byte))
-        for definition in self.definitions:
+        for definition in sorted(self.definitions, key=lambda definition: _TITLED in definition.fact):
             if definition.merged_into is None:
                 _assign_key(definition, taken)
 
@@ -213,6 +216,8 @@ def _assign_key(definition: Definition, taken: Counter[str]) -> None:
     if definition.key:
         return
     container, fact = definition.container, definition.fact
+    while container and _TITLED in container.fact and _TITLED not in fact:
+        container = container.container
     if container:
         _assign_key(container, taken)
     name = fact.get("label") or spelling(definition.name)

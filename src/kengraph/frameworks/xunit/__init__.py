@@ -1,0 +1,5 @@
+"""xUnit.net: tests and their data."""
+
+from kengraph.code.framework import Framework
+
+FRAMEWORK = Framework(package=__name__, families=("csharp",))
