@@ -20,7 +20,9 @@ from kengraph.code.extract.recovery import Parsed, recovered
 from kengraph.code.extract.references import References
 from kengraph.code.extract.rules import BuiltInRules
 from kengraph.code.extract.symbols import InterfaceBuilder
+from kengraph.code.extract.table import Table
 from kengraph.code.extract.user_rules import VOCABULARY_VERSION, UserFacts
+from kengraph.code.extract.variants import SharedKeys, add_interface, add_nodes, add_references
 from kengraph.code.facts import TOP_LEVEL, Interface, Reference
 from kengraph.code.framework import Framework
 from kengraph.code.language import Language
@@ -47,11 +49,25 @@ class Extractor:
         grammar = tree_sitter.Language(getattr(import_module(module), function)())
         self._parser = tree_sitter.Parser(grammar)
         self._own_rules = BuiltInRules(language, frameworks, grammar)
+        has_variants = (language.folder / "variants.py").exists()
+        self._variants = import_module(f"{language.package}.variants").VARIANTS if has_variants else None
         self._user_rules = Program(grammar, user_rules)
 
     def extract(self, path: str, text: str, with_user_rules: bool = True) -> FileFacts:
-        language = self._language
+        language, table, keys = self._language, Table(), SharedKeys()
         written = (language.embedded_code(text) if language.embedded_code else text).encode()
+        facts = self._extract(path, text, written, with_user_rules, table, keys)
+        for variant in self._variants(written) if self._variants else ():
+            added = self._extract(path, text, variant, with_user_rules, table, keys)
+            # Conditions are not evaluated, so a variant may combine branches that no build does.
+            if facts.has_syntax_errors or not added.has_syntax_errors:
+                facts = _merged(facts, added, table)
+        return facts
+
+    def _extract(
+        self, path: str, text: str, written: bytes, with_user_rules: bool, table: Table, keys: SharedKeys
+    ) -> FileFacts:
+        language = self._language
         parsed = self._parse(written)
         unrepaired = written, parsed
         check_nesting(parsed.root)
@@ -71,8 +87,9 @@ class Extractor:
         positions = Positions(source)
         outline = Outline(root, facts)
         bindings = Bindings(language, outline, facts, graph)
-        outline.assign_keys()
+        keys.assign(outline)
         lowering = Lowering(language, outline, bindings, graph)
+        lowering.share(table)
         references = References(language, outline, bindings, lowering, graph, positions)
         references.collect(facts)
         users = UserFacts(users_graph, references, lowering, positions)
@@ -109,3 +126,12 @@ class Extractor:
             if not (again := self._parse(repaired)).root.has_error:
                 return repaired, again
         return recovered(written, parsed, self._parse, self._parser, self._language.indents_blocks)
+
+
+def _merged(facts: FileFacts, added: FileFacts, table: Table) -> FileFacts:
+    new_ids = {node.local_id for node in added.nodes}.difference(node.local_id for node in facts.nodes)
+    add_references(facts.references, added.references, new_ids, table)
+    add_interface(facts.interface, added.interface, table)
+    # Like a local variable's name, that of a repeated definition is no possible use.
+    repeated = pack_positions(add_nodes(facts.nodes, added.nodes))
+    return facts._replace(local_names=facts.local_names + added.local_names + repeated)

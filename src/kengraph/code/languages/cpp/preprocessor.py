@@ -1,14 +1,17 @@
 """Remove `#if` and the other conditional directives, because the grammar accepts them only between whole statements.
 
-If every branch is complete code, all are kept. Otherwise only the first is. Offsets do not change.
+If every branch is complete code, all are kept. Otherwise only the first is, and each of the others is read in a variant
+of the file. Offsets do not change.
 """
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from kengraph.code.languages.blanking import blank, blanked
+from kengraph.code.languages.conditionals import Branch, variants_showing
 
 _COMMENT = rb"//(?:\\\r?\n|[^\n])*|/\*.*?(?:\*/|\Z)"
 _LITERAL = rb"""R"(?P<end>\w*)\(.*?\)(?P=end)"|"(?:\\.|[^"\\\n])*"|(?<![0-9a-fA-F])'(?:\\.|[^'\\\n])*'"""
@@ -37,6 +40,17 @@ def mask_non_code(source: bytes) -> bytes:
 
 
 def without_conditionals(source: bytes) -> bytes:
+    return _read_conditionals(source)[0]
+
+
+def dropped_branches(source: bytes) -> Iterator[bytes]:
+    if re.search(rb"#[ \t]*el", source):
+        yield from variants_showing(source, _read_conditionals(source)[1])
+
+
+def _read_conditionals(source: bytes) -> tuple[bytes, list[list[Branch]]]:
+    """Return the source without them, and the branches of those that kept only their first."""
+    split: list[list[Branch]] = []
     text, code = bytearray(source), bytearray(mask_non_code(source))
     open_conditionals: list[_Conditional] = []
     macros: set[bytes] = set()
@@ -62,11 +76,14 @@ def without_conditionals(source: bytes) -> bytes:
                 current.branches.append(branch)
             current.start, current.is_dead = match.end(), is_dead
             if directive == b"endif":
-                dropped += _branches_to_drop(open_conditionals.pop().branches, code)
+                branches = open_conditionals.pop().branches
+                if later := _branches_to_drop(branches, code):
+                    dropped += later
+                    split.append(branches)
             for start, end in dropped:
                 blank(text, start, end)
                 blank(code, start, end)
-    return bytes(text)
+    return bytes(text), split
 
 
 def _keep_only_head(text: bytearray, head_end: int, end: int) -> None:

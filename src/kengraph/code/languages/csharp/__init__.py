@@ -20,7 +20,7 @@ LANGUAGES = (
         package=__name__,
         suffixes=(".cs",),
         grammar="tree_sitter_c_sharp:language",
-        lexicon=Lexicon(strings=rf'\$*(?:{TRIPLE_QUOTED}|@\$?"[^"]*"|{QUOTED})', interpolation=r"@?\$.*\{[^}]*"),
+        lexicon=Lexicon(strings=rf'\${{0,8}}(?:{TRIPLE_QUOTED}|@\$?"[^"]*"|{QUOTED})', interpolation=r"@?\$.*\{[^}]*"),
         rule_files=("namespaces.tsg", "expressions.tsg", "definitions.tsg", "targets.tsg", "entities.tsg"),
         manifests=r".+\.csproj|Directory\.Build\.(?:props|targets)",
         name_nodes=frozenset({"identifier", "implicit_parameter"}),

@@ -3,11 +3,36 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from tree_sitter import Parser
 
+from kengraph.code.languages.conditionals import Branch, variants_showing
+
 _DIRECTIVE = re.compile(rb"(?m)^[ \t]*(#[^\r\n]*)")
 _LINE = re.compile(rb"[^\r\n]+")
+_COMMENT = rb"//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)"
+_STRING = rb"""(?P<quotes>"{3,}+)(?s:.*?)(?:(?P=quotes)|\Z)|@\$?"(?:[^"]|"")*+"?|"(?:\\.|[^"\\\n])*+"?|'\\?.[']"""
+_DIRECTIVE_OR_TEXT = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?[ \t]*#[ \t]*(?P<word>\w+)[^\n]*|%s|%s" % (_COMMENT, _STRING))
+
+
+def later_branches(source: bytes) -> Iterator[bytes]:
+    """Yield variants of the source that have `#elif` and `#else` branches in place of the first."""
+    if not re.search(rb"#[ \t]*el", source):
+        return
+    closed: list[list[Branch]] = []
+    opened: list[tuple[list[Branch], int]] = []  # each with the start of the branch that is being read
+    for match in _DIRECTIVE_OR_TEXT.finditer(source):
+        if match["word"] == b"if":
+            opened.append(([], match.end()))
+        elif opened and match["word"] in (b"elif", b"else", b"endif"):
+            branches, start = opened.pop()
+            branches.append((start, match.start()))
+            if match["word"] == b"endif":
+                closed.append(branches)
+            else:
+                opened.append((branches, match.end()))
+    yield from variants_showing(source, closed)
 
 
 def without_directives(source: bytes, parser: Parser) -> bytes:

@@ -9,7 +9,7 @@ from kengraph.code.languages.csharp.conversions import FREE, Conversions, known_
 from kengraph.code.languages.csharp.flags import CSharpFlag
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.memo import memoised
-from kengraph.code.resolve.overloads import Candidate, Fit, Overloads, paired
+from kengraph.code.resolve.overloads import Candidate, Fit, Overloads, candidates_of, paired
 from kengraph.code.resolve.types import Known, substitute, type_parameters_in
 from kengraph.code.resolve.values import (
     UNKNOWN,
@@ -48,21 +48,26 @@ class CSharpOverloads(Overloads):
         self._conversions = conversions
 
     def choose(self, functions: list[Function], arguments: list[Argument]) -> list[Candidate]:
-        matches = [match for function in functions for match in self._matches(Candidate(function, 0), arguments)]
+        candidates = (candidate for function in functions for candidate in candidates_of(function))
+        matches = [match for candidate in candidates for match in self._matches(candidate, arguments)]
         if not matches and all(function.declaration.is_external for function in functions):
             return [Candidate(function, 0) for function in functions]  # the prelude lists only some overloads
         best = self.unbeaten(matches, self._beats)
         return list({match.candidate: None for match in best or matches})
 
-    @memoised(())
     def parameters(self, function: Function) -> tuple[Value, ...]:
+        """Those of its first signature. It has others only where the branches of an `#if` split its header."""
+        return self._parameters(function, 0)
+
+    @memoised(())
+    def _parameters(self, function: Function, signature: int) -> tuple[Value, ...]:
         """Its parameter types, with the receiver's type arguments. Its own type parameters are free and numbered."""
         declaration = function.declaration
         own = self._resolver.hierarchy.type_parameters(declaration)
         known = {p.name: one(TypeParameter(f"{FREE}{number}", p.bounds)) for number, p in enumerate(own)}
         known |= self._resolver.types.known_from_receiver(function)
         known.pop(SELF_TYPE, None)
-        return tuple(substitute(value, known) for value in self._resolver.calls.parameters(declaration, 0))
+        return tuple(substitute(value, known) for value in self._resolver.calls.parameters(declaration, signature))
 
     def have_same_signature(self, one: Function, other: Function) -> bool:
         mine, theirs = self.parameters(one), self.parameters(other)
@@ -84,7 +89,8 @@ class CSharpOverloads(Overloads):
         given = [(position, argument.value()) for position, argument in pairs]
         if candidate.takes_receiver and function.receiver:
             given.insert(0, (0, one(function.receiver)))
-        types, declared = self.parameters(function), self._resolver.calls.parameters(function.declaration, 0)
+        types = self._parameters(function, candidate.signature)
+        declared = self._resolver.calls.parameters(function.declaration, candidate.signature)
         if len(types) != len(parameters) or len(declared) != len(parameters):
             return []
         filled, values = [position for position, _ in given], [value for _, value in given]
