@@ -4,6 +4,7 @@ import pytest
 from fault_support import equals_a_rebuild
 from history_support import commit
 
+from kengraph.code.lexicon import Lexicon, Literals
 from kengraph.render.text import calls as as_text
 
 
@@ -48,6 +49,7 @@ CASES = {
             return "it's owner_id", 'x'  <- string
             # owner_id  <- comment
         def local(owner_id):
+            owner_id += 1
             other_owner_id = owner_id + os.path.owner_id
             return vendor.owner_id
         --- page.html
@@ -98,6 +100,44 @@ CASES = {
         // send it  <- comment
         </script>
     """,
+    "Server.config": """
+        --- app/Server.java
+        package app.config;
+        import app.config.Keys;
+        class Server {
+            Object config;
+            Server() { config = null; }
+            void local(Object config) {
+                // Starts again.
+                config = null;
+                run(other -> config);
+            }
+            void unknown(Vendor vendor) { vendor.load().config = 1; }  <- attribute
+        }
+        --- server.go
+        package config
+        import "example.com/vendor/config"  <- string
+        import "runtime"
+        var version = runtime.config()
+        func Load() { config.Read().config = 1 }  <- attribute
+        var reader config.Reader
+        --- start.ts
+        export function start(config: number) {
+          log(1, config, 2)
+          config += 1
+          log({ size: config, list: [1, config, 2] })
+          send({ config, id: next() })  <- key
+          send({
+            id: next(")"), // the settings
+            config,  <- key
+          })
+        }
+        --- server.cpp
+        void start(int config) { config = 1; }
+        --- lib.rs
+        use vendor::config::Reader;
+        const TEXT: &str = r#"a " config"#;  <- string
+    """,
     "User.$nickname": """
         --- User.php
         <?php
@@ -116,6 +156,12 @@ CASES = {
 def test_each_line_is_listed_as_what_it_is(folder, name):
     expected = marked(folder, CASES[name])
     assert possible(folder.project, name) == expected
+
+
+@pytest.mark.parametrize(("opener", "kind"), [("/* ", "comment"), ('"\\', "string"), ("'\\", "string")])
+def test_what_is_never_closed_is_read_once_to_its_end(opener, kind):
+    text = opener * 1_000 + " name"
+    assert Literals(Lexicon(), text).kind_at(len(text) - 1) == kind
 
 
 def test_a_line_that_is_resolved_is_not_listed_again(folder):

@@ -1,7 +1,7 @@
 """Tell comments and strings from code without a parser, which a question must not load.
 
 It only decides in which list a possible use is shown, so a mistake loses nothing. A string in plain quotes is taken to
-end with its line, which keeps the mistake of a stray apostrophe local.
+end with its line, which keeps the mistake of a stray apostrophe local. Every pattern must take linear time.
 """
 
 from __future__ import annotations
@@ -12,12 +12,27 @@ from dataclasses import dataclass
 
 from kengraph.model.text_files import TextKind
 
-SLASH_COMMENTS = r"//.*|/\*(?s:.*?)\*/"
+_INTERPOLATION_PREFIX = 4  # characters at the start of a string that tell whether it interpolates
+_MAX_INTERPOLATION = 200  # characters of interpolated code that are looked at before a place
+
+
+def _quoted(quote: str, excluded: str = "") -> str:
+    """An unclosed string matches only if it has an escape. Otherwise each escaped quote would start a new search."""
+    plain = rf"[^{quote}\\{excluded}]*+"
+    return rf"{quote}{plain}(?:{quote}|(?:\\(?s:.){plain})++{quote}?)"
+
+
+def up_to(closer: str) -> str:
+    """What is never closed lasts to the end of the text, so that the rest is not searched again for each opener."""
+    return rf"(?s:.*?)(?:{closer}|\Z)"
+
+
+SLASH_COMMENTS = r"//.*|/\*" + up_to(r"\*/")
 HASH_COMMENTS = r"#.*"
-QUOTED = r""""(?:[^"\\\n]|\\(?s:.))*+"|'(?:[^'\\\n]|\\(?s:.))*+'"""
-DOUBLE_QUOTED = r""""(?:[^"\\]|\\(?s:.))*+"|'(?:[^'\\\n]|\\.)\'"""  # beside characters; it may span lines
-TRIPLE_QUOTED = r'"""(?s:.*?)"""'
-BACKTICKED = r"`(?:[^`\\]|\\(?s:.))*+`"
+QUOTED = _quoted('"', r"\n") + "|" + _quoted("'", r"\n")
+DOUBLE_QUOTED = _quoted('"') + r"|'(?:[^'\\\n]|\\.)'"  # beside characters; it may span lines
+TRIPLE_QUOTED = '"""' + up_to('"""')
+BACKTICKED = _quoted("`")
 
 
 @dataclass(frozen=True)
@@ -28,6 +43,7 @@ class Lexicon:
     strings: str = QUOTED
     # Matches from the start of a string up to a place in it, if that place is inside interpolated code.
     interpolation: str = "(?!)"
+    members_need_receiver: bool = False  # a method's code cannot name a member of its own type alone
 
 
 class Literals:
@@ -48,4 +64,7 @@ class Literals:
             return None
         if literal[1] is not None:
             return TextKind.COMMENT
-        return None if self._interpolation.fullmatch(self._text, literal.start(), offset) else TextKind.STRING
+        start = literal.start()
+        middle = min(start + _INTERPOLATION_PREFIX, offset)
+        before = self._text[start:middle] + self._text[max(middle, offset - _MAX_INTERPOLATION) : offset]
+        return None if self._interpolation.fullmatch(before) else TextKind.STRING

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 from kengraph.code.lexicon import Literals
@@ -26,12 +27,16 @@ from kengraph.text.names import Occurrence, occurrences
 _WORD = re.compile(r"\w+")
 _SIGILS = "$@#"  # which some languages count as part of the name
 _CONTEXT = 80  # characters before a name that tell what it is
-_AFTER_RECEIVER = re.compile(r"(?:(?<!\.)\.|->|::)\s*[$#]?\Z|@\Z")
+# An arrow with a space on each side belongs to a lambda or a result type.
+_AFTER_RECEIVER = re.compile(r"(?:(?:(?<!\.)\.|(?<=\S)->|::)\s*|->)[$#]?\Z|@\Z")
+_PACKAGE_CLAUSE = re.compile(r"(?m:^)(?:package|namespace) [\w.\\]*\Z")
+_QUALIFIES = re.compile(r"(?:\.|::|\\)[\w{*]")
+_PUNCTUATION = re.compile(r"[(){}\[\],]")
+_MAX_OBJECT = 2_000  # characters that are searched for the bracket around a name
 _SYMBOL_MARK = re.compile(r"(?<![\w:])&?:\Z")
 _LIST_ITEM = re.compile(r"[(,]\s*\Z")
-_OBJECT_ITEM = re.compile(r"[{,]\s*\Z")
 _CALL, _ASSIGNMENT, _KEY = re.compile(r"[?!]?\s*\("), re.compile(r"\s*=(?![=>])"), re.compile(r"\??:(?!:)")
-_SHORTHAND_END = re.compile(r"\s*(?:,[^(){}\[\]]{0,500})?\}")
+_SHORTHAND_END = re.compile(r"\s*+(?:[,}]|//)")
 
 
 class Wanted(NamedTuple):
@@ -41,6 +46,7 @@ class Wanted(NamedTuple):
     path: str | None
     language: str | None = None
     owner: str | None = None  # the name of its type, if it is a member
+    is_value: bool = False  # a function or a variable, which cannot be part of a module's path
 
 
 class PossibleUse(NamedTuple):
@@ -57,7 +63,7 @@ def wanted_for(graph: GraphReader, key: int) -> Wanted:
     node = graph.node(key)
     owners = (outer.name for outer in map(graph.node, graph.containers(key)) if outer.kind in TYPE_KINDS)
     language = graph.summary.language_of(node.path)[0] if node.path else None
-    return Wanted(node.name, node.path, language, next(owners, None))
+    return Wanted(node.name, node.path, language, next(owners, None), node.kind in ("function", "variable"))
 
 
 def can_be_spelled(node: Node) -> bool:
@@ -99,10 +105,12 @@ class _FileSearch:
         self._lines = {found.line for found in self._found}
 
     def uses(self) -> Iterator[PossibleUse]:
+        number, line = 0, ""
         for found in self._found:
             if kind := self._kind_of(found):
-                start, end = found.offset - found.column + 1, self._text.find("\n", found.offset)
-                line = self._text[start : end if end >= 0 else None]
+                if number != found.line:  # a huge line may have the name many times
+                    start, end = found.offset - found.column + 1, self._text.find("\n", found.offset)
+                    number, line = found.line, self._text[start : end if end >= 0 else None]
                 yield PossibleUse(
                     self._file.path, found.line, found.column, self._wanted.name, kind, line, self._is_related
                 )
@@ -123,13 +131,34 @@ class _FileSearch:
             return UseKind.IMPORT if self._is_unplaced(imported) else None
         before = self._text[max(0, found.offset - _CONTEXT) : found.offset]
         is_local = any(self._locals.has(*place) for place in places) or self._has_variable_sigil(before)
-        if is_local and not _AFTER_RECEIVER.search(before):
-            return UseKind.KEY if self._is_shorthand(found, before) else None
+        if is_local and not self._has_receiver(found, before):
+            return UseKind.KEY if self._is_shorthand(found) else None
         if self._is_markup(found):
             return TextKind.TEMPLATE
         if literal := self._literals.kind_at(found.offset):
             return literal
-        return UseKind.IMPORT if any(line == found.line for line, _ in self._imports) else self._form_of(found, before)
+        if self._names_a_module(found, before):
+            return None
+        return UseKind.IMPORT if found.line in self._import_lines else self._form_of(found, before)
+
+    def _has_receiver(self, found: Occurrence, before: str) -> bool:
+        """The full stop that ends a comment on the line above is no receiver's."""
+        mark = _AFTER_RECEIVER.search(before)
+        if mark is None or "\n" not in mark[0]:
+            return mark is not None
+        return self._literals.kind_at(found.offset - len(mark[0])) is not TextKind.COMMENT
+
+    def _names_a_module(self, found: Occurrence, before: str) -> bool:
+        """As `config` does in `import app.config.Keys`, where no function or variable can be meant."""
+        assert self._language
+        if not self._wanted.is_value:
+            return False
+        if _PACKAGE_CLAUSE.search(before):
+            return True
+        if not _QUALIFIES.match(self._text, found.offset + len(self._word)):
+            return False
+        needs_receiver = self._wanted.owner is not None and self._language.lexicon.members_need_receiver
+        return found.line in self._import_lines or (needs_receiver and not self._has_receiver(found, before))
 
     def _places_of(self, found: Occurrence) -> list[tuple[int, int]]:
         """Return where a syntax node for the name could start: at the word, or at a sigil before it."""
@@ -143,11 +172,11 @@ class _FileSearch:
         end = found.offset + len(self._word)
         if _CALL.match(self._text, end):
             return UseKind.CALL
-        if _AFTER_RECEIVER.search(before):
+        if self._has_receiver(found, before):
             return UseKind.ATTRIBUTE
         if _SYMBOL_MARK.search(before):
             return UseKind.SYMBOL
-        if _KEY.match(self._text, end) or self._is_shorthand(found, before):
+        if _KEY.match(self._text, end) or self._is_shorthand(found):
             return UseKind.KEY
         is_lookup = before.endswith("_") or self._text.startswith("_", end)
         is_keyword = is_lookup or (_ASSIGNMENT.match(self._text, end) and _LIST_ITEM.search(before))
@@ -158,17 +187,36 @@ class _FileSearch:
         sigil = self._language.variable_sigil if self._language else None
         return sigil is not None and self._wanted.owner is not None and before.endswith(sigil)
 
-    def _is_shorthand(self, found: Occurrence, before: str) -> bool:
+    def _is_shorthand(self, found: Occurrence) -> bool:
         """In `{ name }`, the local variable's name is also a key."""
         if self._wanted.owner is None or self._language is None or not self._language.has_shorthand_keys:
             return False
-        return bool(_OBJECT_ITEM.search(before) and _SHORTHAND_END.match(self._text, found.offset + len(self._word)))
+        if not _SHORTHAND_END.match(self._text, found.offset + len(self._word)):
+            return False
+        marks = reversed(list(_PUNCTUATION.finditer(self._text, max(0, found.offset - _MAX_OBJECT), found.offset)))
+        depth, is_first = 0, True
+        for mark in (mark for mark in marks if not self._literals.kind_at(mark.start())):
+            if is_first and (mark[0] not in "{," or self._has_code(mark.end(), found.offset)):
+                return False
+            depth, is_first = depth + (mark[0] in ")]}") - (mark[0] in "([{"), False
+            if depth < 0:
+                return mark[0] == "{"
+        return not is_first and found.offset > _MAX_OBJECT  # too long to tell, so it is listed
+
+    def _has_code(self, start: int, end: int) -> bool:
+        offsets = (offset for offset in range(start, end) if not self._text[offset].isspace())
+        return any(self._literals.kind_at(offset) is not TextKind.COMMENT for offset in offsets)
 
     def _is_markup(self, found: Occurrence) -> bool:
         if self._script_lines is None:
             return is_template(self._file.path)
         line = self._script_lines[found.line - 1] if found.line <= len(self._script_lines) else ""
-        return not line.startswith(self._word, found.column - 1)
+        if not line.startswith(self._word, found.column - 1):
+            return True
+        # The code of an attribute, as in `@click="send"`, is in quotes only in the markup.
+        literals, line_starts = self._script_literals
+        is_code = literals.kind_at(line_starts[found.line - 1] + found.column - 1) is None
+        return is_code and self._literals.kind_at(found.offset) is TextKind.STRING
 
     def _is_unplaced(self, key: int) -> bool:
         """Whether an import leads nowhere that we know: not into the project, a declared dependency or the language."""
@@ -223,6 +271,10 @@ class _FileSearch:
         return {(node.line, node.column): node.key for node in self._nodes if node.kind == "import"}
 
     @cached_property
+    def _import_lines(self) -> set[int]:
+        return {line for line, _ in self._imports}
+
+    @cached_property
     def _nodes(self) -> list[NamedPlace]:
         return self._graph.spellings.nodes_on(self._file.key, self._lines)
 
@@ -243,6 +295,13 @@ class _FileSearch:
         """Of a component, the lines with everything but its scripts blanked."""
         embedded_code = self._language and self._language.embedded_code
         return embedded_code(self._text).split("\n") if embedded_code else None
+
+    @cached_property
+    def _script_literals(self) -> tuple[Literals, list[int]]:
+        """Those of a component's code, and the offset at which each of its lines starts."""
+        assert self._language and self._script_lines is not None
+        line_starts = [0, *accumulate(len(line) + 1 for line in self._script_lines)]
+        return Literals(self._language.lexicon, "\n".join(self._script_lines)), line_starts
 
     @cached_property
     def _literals(self) -> Literals:

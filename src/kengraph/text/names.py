@@ -34,9 +34,11 @@ def occurrences(text: str, word: str, in_lookups: bool = False) -> Iterator[Occu
     before, after = rf"(?<!\w{escaped})", r"(?!\w)"
     if in_lookups:
         before, after = rf"(?:{before}|(?<=[^\W_]__{escaped}))", rf"(?:{after}|(?=__[^\W_]))"
-    line, counted_to = 1, 0
+    line, line_start, counted_to = 1, 0, 0
     # A pattern that starts with the word is searched for much faster than one that starts with a boundary.
     for found in re.finditer(escaped + before + after, text):
         offset = found.start()
-        line, counted_to = line + text.count("\n", counted_to, offset), offset
-        yield Occurrence(offset, line, offset - text.rfind("\n", 0, offset))
+        if breaks := text.count("\n", counted_to, offset):
+            line, line_start = line + breaks, text.rfind("\n", counted_to, offset) + 1
+        counted_to = offset
+        yield Occurrence(offset, line, offset - line_start + 1)

@@ -76,7 +76,7 @@ class Names:
     def is_local(self, name: str, position: int) -> bool:
         """Whether a name is a parameter or a local variable there, and so leads to no definition."""
         scope: Scope | None = self._outline.at(position)
-        while scope and scope.kind in ("function", "block"):
+        while scope and (scope.kind in ("function", "block") or _is_plain_object(scope, name)):
             if (slot := scope.slots.get(name)) and slot.placed and not slot.placed[0][0].is_test:
                 first = slot.placed[0][0]
                 return first.position <= position and not slot.hoisted and not slot.has_declared
@@ -205,6 +205,12 @@ class Names:
             if scope.kind != "block":
                 break
         return member
+
+
+def _is_plain_object(scope: Scope, name: str) -> bool:
+    """Whether it is an object's literal that cannot hide that name."""
+    is_object = scope.definition is not None and scope.definition.kind == "object"
+    return is_object and not scope.opened and name not in scope.slots
 
 
 def _is_local(slot: Slot, scope: Scope) -> bool:

@@ -47,4 +47,6 @@ def _steps_from_import(evaluation: Evaluation, expression: int) -> int | None:
     while op == Op.MEMBER:
         op, _, operands = evaluation.unit.expressions[operands[0]]
         steps += 1
+    if op == Op.SPECIAL and len(operands) == 1:  # a language may check an import before it binds a name to it
+        op = evaluation.unit.expressions[operands[0]][0]
     return steps if op == Op.IMPORT else None

@@ -1,7 +1,7 @@
 """Ruby."""
 
 from kengraph.code.language import Language
-from kengraph.code.lexicon import QUOTED, Lexicon
+from kengraph.code.lexicon import QUOTED, Lexicon, up_to
 
 RUBY = Language(
     name="ruby",
@@ -9,8 +9,8 @@ RUBY = Language(
     suffixes=(".rb", ".rake", ".gemspec", ".ru"),
     grammar="tree_sitter_ruby:language",
     lexicon=Lexicon(
-        comments=r"#(?!\{).*|(?ms:^=begin.*?^=end)",
-        strings=rf"{QUOTED}|<<[~-]?[\"']?(?P<end>[A-Z_]+)(?s:.*?)\n\s*(?P=end)\b",
+        comments=r"#(?!\{).*|(?m:^)=begin" + up_to(r"\n=end"),
+        strings=rf"{QUOTED}|<<[~-]?[\"']?(?P<end>[A-Z_][A-Z_\d]*+)(?![a-z])" + up_to(r"\n[ \t]*+(?P=end)\b"),
         interpolation=r".*#\{[^}]*",
     ),
     rule_files=("definitions.tsg", "expressions.tsg", "entities.tsg"),

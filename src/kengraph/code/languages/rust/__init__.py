@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from kengraph.code.language import Language
-from kengraph.code.lexicon import DOUBLE_QUOTED, Lexicon
+from kengraph.code.lexicon import DOUBLE_QUOTED, Lexicon, up_to
 
 
 def _with_macros_opened(source: bytes, parser: Any) -> bytes:
@@ -26,7 +26,7 @@ LANGUAGES = (
         package=__name__,
         suffixes=(".rs",),
         grammar="tree_sitter_rust:language",
-        lexicon=Lexicon(strings=DOUBLE_QUOTED),
+        lexicon=Lexicon(strings=r'\bb?r(?P<marks>#*+)"' + up_to('"(?P=marks)') + f"|{DOUBLE_QUOTED}"),
         has_shorthand_keys=True,
         rule_files=("modules.tsg", "items.tsg", "paths.tsg", "expressions.tsg", "patterns.tsg", "entities.tsg"),
         rule_functions=_rule_functions,
