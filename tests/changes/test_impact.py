@@ -185,3 +185,44 @@ def test_a_lost_re_export_reaches_those_who_used_it(folder):
     folder.write("pkg/a.py", "def run(): ...")
     folder.write("tests/test_a.py", "import pkg\ndef test_run(): pkg.run()").create_snapshot()
     assert folder.write("pkg/__init__.py", "").test_arguments("pytest") == ("tests/test_a.py::test_run",)
+
+
+def test_changed_files_that_cannot_be_followed_are_named(folder):
+    files = {
+        "page.html": "<p>",
+        "query.sql": "SELECT 1",
+        "jobs.yaml": "a: 1",
+        "view.blade.php": "<p>",
+        "logo.png": "\0",
+    }
+    for path, text in (files | {"same.png": "\0", "same.sql": "SELECT 1"}).items():
+        folder.write(path, text)
+    folder.write("Page.vue", "<template><p/></template>\n<script>\nlet a = 1\n</script>\n")
+    folder.git("init", "-b", "main")
+    folder.commit()
+    for path, text in files.items():
+        folder.write(path, text + "2")
+    folder.write("Page.vue", "<template><b/></template>\n<script>\nlet a = 1\n</script>\n")
+    assert sorted(folder.project.impact(since="HEAD").unfollowed) == sorted([*files, "Page.vue"])
+    assert "has changed" not in folder.kg("impact", "--since", "HEAD").stdout
+
+
+def test_a_file_that_a_snapshot_holds_only_by_name_has_not_changed(folder):
+    folder.write("page.html", "\0")  # binary content is not stored
+    folder.project.create_snapshot()
+    folder.write("page.html", "<p>")
+    assert not any(folder.project.impact().totals.values())
+
+
+def test_recorded_calls_and_dependencies_are_followed(folder):
+    folder.fill("""
+        --- jobs.py
+        def send(): ...
+        def enqueue(): ...
+        def view(): enqueue()
+        def report(): ...
+        def similar(): ...
+    """)
+    for source, kind in (("enqueue", "calls"), ("report", "depends_on"), ("similar", "relates_to")):
+        folder.kg("link", source, kind, "send", "--evidence", "jobs.py:1")
+    assert [node.name for node in folder.project.impact("send").dependents] == ["enqueue", "report", "view"]

@@ -80,7 +80,7 @@ def impact(name: str | None, since: str | None, runner: str | None, limit: int, 
         result = ask(lambda project: project.impact(name, since=since, limit=limit))
         print_result(result, form, lambda found: text.impact(found, limit))
         return
-    is_limited = click.get_current_context().get_parameter_source("limit") is not click.core.ParameterSource.DEFAULT
+    is_limited = _is_limit_given()
     arguments = ask(lambda project: project.test_arguments(runner, name, since=since, limit=limit if is_limited else 0))
     if not arguments:
         warn("no test was found that reaches it, but one still may.")
@@ -91,25 +91,36 @@ def impact(name: str | None, since: str | None, runner: str | None, limit: int, 
 @command(
     _since,
     click.option("--all", "all_", is_flag=True, help="Also report what was already broken at the base."),
+    click.option("--strict", is_flag=True, help="Also exit 1 if a removed or renamed name still stands."),
     *(limit_of("findings", 0), format_among("text", "json", "github"), reading),
     terms=[REVISION_TERM],
     examples="""
         kg check
         kg check --since HEAD     # before a commit
         kg check --all            # also what was already broken
+        kg check --strict         # after a rename
         kg check --format github  # as annotations, in GitHub Actions
     """,
 )
-def check(since: str | None, all_: bool, limit: int, form: str, ask: Ask) -> None:
-    """Find the references, links, docs and records that a change broke.
+def check(since: str | None, all_: bool, strict: bool, limit: int, form: str, ask: Ask) -> None:
+    """Find the references, calls, links, docs and records that a change broke.
 
-    It exits 1 if there are any. What was already broken at the base is only counted.
+    It exits 1 if there are any. What was already broken at the base is only counted. It also lists the likeliest places
+    where an old name still stands, or all of them if you give --limit 0.
     """
     result, folder = ask(
-        lambda project: (project.check(since=since, all=all_, limit=limit), folder_in_repository(project))
+        lambda project: (
+            project.check(since=since, all=all_, limit=limit, strict=strict),
+            folder_in_repository(project),
+        )
     )
+    lists_all = _is_limit_given() and limit == 0
     if form == "github":
-        print_lines(github.annotations_of(result, folder))
+        print_lines(github.annotations_of(result, folder, lists_all))
     else:
-        print_result(result, form, text.check)
-    click.get_current_context().exit(_FOUND_SOMETHING if result.total else 0)
+        print_result(result, form, lambda report: text.check(report, lists_all))
+    click.get_current_context().exit(_FOUND_SOMETHING if result.failed else 0)
+
+
+def _is_limit_given() -> bool:
+    return click.get_current_context().get_parameter_source("limit") is not click.core.ParameterSource.DEFAULT

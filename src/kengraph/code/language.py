@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from kengraph.code.call_rules import CallRules
     from kengraph.code.origin import Ecosystem
 
 from kengraph.code.lexicon import Lexicon
@@ -72,6 +74,14 @@ class Language:
     def ecosystem(self) -> Ecosystem:
         found: Ecosystem = import_module(f"{self.package}.ecosystem").ECOSYSTEM
         return found
+
+    @cached_property
+    def call_rules(self) -> CallRules | None:
+        """How to tell that a call does not fit. None if the language has no `calls.py`, or accepts any call."""
+        if not (self.folder / "calls.py").exists():
+            return None
+        rules: CallRules = import_module(f"{self.package}.calls").Rules(self.lexicon)
+        return rules if rules.applies_to(self.name) else None
 
     def stub_files(self) -> list[Path]:
         """Declarations of the standard library's commonest types, written in the language."""

@@ -77,16 +77,18 @@ class ReadingTools:
         since: str = "",
         check: bool = False,
         all: bool = False,
+        strict: bool = False,
         limit: Limit = None,
         at: At = "",
     ) -> str:
         """Dependents, tests to run, endpoints, docs and records affected by a definition (`name`), or by all changes
         `since` a revision (default: this branch's; HEAD: uncommitted). check=true, after editing: list the references,
-        links, docs and records that the changes broke; with `all`, those broken before too."""
+        calls, links, docs and records that they broke, and where old names remain (`strict`: fail on those); with
+        `all`, those broken before too."""
 
         def ask(project: Project, most: int) -> Iterator[str]:
             if check:
-                return changes.check(project.check(since=since or None, all=all, limit=most))
+                return changes.check(project.check(since=since or None, all=all, limit=most, strict=strict), limit == 0)
             return changes.impact(project.impact(name or None, since=since or None, limit=most), most)
 
         return await self._answer(ctx, ask, at, limit)

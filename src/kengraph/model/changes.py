@@ -34,12 +34,13 @@ class Diff:
 
 @dataclass(frozen=True)
 class Finding:
-    code: str  # broken-reference, broken-link, stale-doc or stale-record
+    code: str  # broken-reference, broken-call, broken-link, stale-doc or stale-record; in `possible`, old-name
     path: str
     line: int
     target: str
     message: str
     is_old: bool = False  # the base had it too
+    is_likely: bool = True  # False where a common name stands with no sign that it means the target
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,9 @@ class CheckReport:
     truncated: bool
     already_broken: int = 0  # the number of findings that the base had too. They are in `findings` only with `all`.
     unread: tuple[SkippedFile, ...] = ()  # files that were skipped or read in part, and could change the answer
+    possible: tuple[Finding, ...] = ()  # where the name of something removed or renamed still stands, likeliest first
+    possible_total: int = 0
+    failed: bool = False  # whether there is a finding or, with `strict`, a possible one
 
 
 @dataclass(frozen=True)

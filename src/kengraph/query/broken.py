@@ -97,7 +97,11 @@ class _Site:
                 edges = [edge for edge in edges if edge.kind != "imports" or self._is_module_or_external(edge)]
             if any(self._comparison.new.node(edge.target).path for edge in edges):
                 continue
-            if self._is_rebound(line, column) or not all(map(self._is_mistaken_for_external, edges)):
+            if (
+                self._is_definition(line, column)
+                or self._is_rebound(line, column)
+                or not all(map(self._is_mistaken_for_external, edges))
+            ):
                 continue
             is_broken = self._is_broken_by_removal() if is_gone else self._is_unreachable(line, column)
             is_broken = is_broken and not self._may_be_unread(line, column, is_gone)
@@ -117,12 +121,22 @@ class _Site:
         node = comparison.new.node(source)
         if node.kind == "import":
             return [(node.line or 0, node.column or 0)]
-        was_member = _receiver_in(self._text, edge.column) is not None
+        # An unedited line, or another receiver, is a different call that only shares the name.
+        receiver = _receiver_in(self._text, edge.column)
         return [
             (call.line, call.column)
             for call in comparison.new.unresolved_in(source)
-            if call.name == self._word and was_member == (self._receiver(call.line, call.column) is not None)
+            if call.name == self._word
+            and call.path == self._path
+            and comparison.is_new_line(call.path, call.line)
+            and self._receiver(call.line, call.column) == receiver
         ]
+
+    def _is_definition(self, line: int, column: int) -> bool:
+        """Whether the place now defines the name, as an assignment does once an earlier one is removed."""
+        key = self._comparison.key_now(self._edge.target)
+        node = self._comparison.new.node(key) if key else None
+        return node is not None and (node.path, node.line, node.column) == (self._path, line, column)
 
     def _is_module_or_external(self, import_edge: StoredEdge) -> bool:
         """Whether the imported name has become a module, or now comes from outside the project."""

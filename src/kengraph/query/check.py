@@ -12,8 +12,10 @@ from kengraph.model.graph import LINK_KINDS, RECORDS_PATH, Node, fileless_id
 from kengraph.model.paths import is_changelog, reading_order, without_suffix
 from kengraph.notes.dialects import DIALECTS
 from kengraph.query.broken import broken_references, describe_change
+from kengraph.query.broken_calls import broken_calls
 from kengraph.query.comparison import Comparison
 from kengraph.query.hidden_definitions import may_still_exist
+from kengraph.query.old_names import old_names
 from kengraph.query.preexisting import BROKEN, destination_of, preexisting_broken_links, preexisting_stale_anchors
 from kengraph.query.records import stale_anchors
 from kengraph.query.unread import UnreadFiles
@@ -21,6 +23,7 @@ from kengraph.store.notes import StoredProblem
 from kengraph.store.reader import GraphReader, StoredEdge
 
 _MIN_SIMILARITY = 0.7
+_IN_CODE = ("broken-reference", "broken-call")
 IsUnlisted = Callable[[str], bool]  # whether a path exists, or is expected to, but is not indexed
 
 
@@ -41,16 +44,27 @@ def check_change(comparison: Comparison, is_unlisted: IsUnlisted) -> list[Findin
     )
 
 
+def possible_findings(comparison: Comparison, is_unlisted: IsUnlisted, certain: Iterable[Finding]) -> list[Finding]:
+    """Report where the names of removed, renamed and moved definitions still stand, apart from what is `certain`."""
+    excluded = _excluded(comparison, is_unlisted)
+    gone = (id_ for id_ in (*comparison.removed, *comparison.moved) if comparison.old_node(id_).path not in excluded)
+    return old_names(comparison, gone, certain)
+
+
+def _excluded(comparison: Comparison, is_unlisted: IsUnlisted) -> set[str]:
+    return {path for path in comparison.edited if path not in comparison.listed_now and is_unlisted(path)}
+
+
 def _sorted(findings: Iterable[Finding]) -> list[Finding]:
     once = {(finding.path, finding.line, finding.target, finding.is_old): finding for finding in findings}
     return sorted(
-        once.values(), key=lambda f: (f.is_old, f.code != "broken-reference", reading_order(f.path), f.line, f.target)
+        once.values(), key=lambda f: (f.is_old, f.code not in _IN_CODE, reading_order(f.path), f.line, f.target)
     )
 
 
 def _new_findings(comparison: Comparison, is_unlisted: IsUnlisted) -> Iterator[Finding]:
     """Find what the change broke. A file that was only excluded from the index does not count as deleted."""
-    excluded = {path for path in comparison.edited if path not in comparison.listed_now and is_unlisted(path)}
+    excluded = _excluded(comparison, is_unlisted)
     return (
         f
         for f in _differences(comparison)
@@ -60,6 +74,8 @@ def _new_findings(comparison: Comparison, is_unlisted: IsUnlisted) -> Iterator[F
 
 def _differences(comparison: Comparison) -> Iterator[Finding]:
     yield from broken_references(comparison)
+    # A call that does not fit may also stop resolving. Of two findings for one target, the later is kept.
+    yield from broken_calls(comparison)
     for path in comparison.relinked:
         note = comparison.new.find(comparison.path_now(path), "")
         if note and comparison.new.node(note).kind == "document":

@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable
-from functools import cached_property
+from functools import cache, cached_property
 
 from kengraph.model.graph import ENTITY_KINDS, Node
 from kengraph.model.index_report import SkippedFile
@@ -31,13 +31,26 @@ class Comparison:
         pairs = {path: (before.get(path), after.get(path)) for path in sorted(before.keys() | after.keys())}
         self.listed_now = after.keys()
         differing = [path for path, (a, b) in pairs.items() if not a or not b or a.blob_id != b.blob_id]
+        # The files that both sides list, and of which one holds only the name. They may or may not have changed.
+        self.unstored = [
+            path
+            for path, (a, b) in pairs.items()
+            if a
+            and b
+            and not (a.blob_id and b.blob_id)
+            and not self.is_skipped(path)
+            and not _is_parsed(path, old, new)
+        ]
+        differing = sorted(set(differing).difference(self.unstored))
         self._same_blobs = {path for path, (a, b) in pairs.items() if a and b and a.blob_id == b.blob_id != ""}
         pairs = {path: sums for path, sums in pairs.items() if not self.is_skipped(path)}
         self.edited = [path for path in differing if path in pairs]
+        self._edited = set(self.edited)
         # The files whose edges may differ. This includes those with no edge checksum, which are few.
         self.relinked = [path for path, (a, b) in pairs.items() if a != b or (a and a.edge_sum is None)]
         self.before, self.after = _nodes(old, self.edited), _nodes(new, self.edited)
         self._line_maps: dict[str, dict[int, int]] = {}
+        self._kept_lines = cache(self._lines_kept_in)
         self._only_old = [id_ for id_ in self.before if id_ not in self.after]
         self._only_new = [id_ for id_ in self.after if id_ not in self.before]
         # The ids of nodes that one side has, and that the other side may have in a file that it could not read.
@@ -183,9 +196,17 @@ class Comparison:
 
     def line_now(self, path: str, line: int) -> int | None:
         """Return the line's new number, or None if it was edited. A change of indentation is not an edit."""
-        if path not in self.before:
+        if path not in self._edited:
             return line
         return self._line_map(path).get(line)
+
+    def is_new_line(self, path: str, line: int) -> bool:
+        """Whether a line of the new graph was added or edited."""
+        return path in self._edited and line not in self._kept_lines(path)
+
+    def _lines_kept_in(self, path: str) -> set[int]:
+        moves = (*self.moved.items(), *self.renamed.items())
+        return set(self._line_map(next((old for old, new in moves if new == path), path)).values())
 
     def new_lines(self, old_path: str) -> dict[int, str]:
         """Return the file's added and edited lines, by line number."""
@@ -224,6 +245,10 @@ class Comparison:
 
 def unformatted(text: str) -> str:
     return _FORMATTING.sub("", text).replace("'", '"')
+
+
+def _is_parsed(path: str, *graphs: GraphReader) -> bool:
+    return any(graph.is_parsed(path) for graph in graphs)
 
 
 def _nodes(graph: GraphReader, paths: Iterable[str]) -> dict[str, int]:

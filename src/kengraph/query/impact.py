@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import Any
 
+from kengraph.frameworks.file_types import language_named
 from kengraph.model import paths
 from kengraph.model.changes import Finding, Impact, Route
 from kengraph.model.graph import CODE_KINDS, NOTE_KINDS, RECORDS_PATH, Node
 from kengraph.model.index_report import SkippedFile
+from kengraph.model.text_files import is_template
 from kengraph.model.walking import reachable
 from kengraph.query.comparison import Comparison
 from kengraph.query.diff import in_order
@@ -46,7 +49,8 @@ def change_from_node(graph: GraphReader, unread: UnreadFiles, key: int) -> Chang
     return Change(graph, unread, [graph.node(key)], reachable(key, members))
 
 
-def change_from_comparison(comparison: Comparison) -> Change:
+def change_from_comparison(comparison: Comparison, unstored: Sequence[str]) -> Change:
+    """`unstored` lists the changed files whose content the graphs do not hold."""
     old, new = comparison.old, comparison.new
     keys = [
         comparison.after[id_]
@@ -68,8 +72,9 @@ def change_from_comparison(comparison: Comparison) -> Change:
     for user, target in _redirected(comparison):
         change.lost_targets.setdefault(user, target)
     change.unfollowed = [
-        path for path in comparison.edited if path != RECORDS_PATH and not _is_parsed(comparison, path)
+        path for path in comparison.edited if path != RECORDS_PATH and not _is_followed(comparison, path)
     ]
+    change.unfollowed += unstored
     change.unfollowed += filter(comparison.is_skipped, comparison.unread_changes)
     change.unread_changes = comparison.listed(comparison.relevant_unread)
     return change
@@ -147,7 +152,9 @@ def impact(change: Change, base: str | None, broken: Sequence[Finding], limit: i
 
 
 def _is_dependent(graph: GraphReader, reach: Reach, key: int) -> bool:
-    """Whether the node is code outside any test. Tests are listed separately."""
+    """Whether the node is code outside any test, or a service or a package. Tests are listed separately."""
+    if graph.node(key).kind in ("service", "package"):
+        return True
     return graph.node(key).kind in CODE_KINDS and not any(map(reach.is_test, (key, *reach.containers(key))))
 
 
@@ -163,7 +170,27 @@ def _route(change: Change, reached: dict[int, Reached], key: int) -> Route:
     return Route((*(change.graph.node(step).id for step in keys), *removed), not reached[key].loose_steps)
 
 
-def _is_parsed(comparison: Comparison, path: str) -> bool:
+def _is_followed(comparison: Comparison, path: str) -> bool:
+    """Whether the graph shows all that an edit to the file can mean. It does not show a template's markup."""
+    if is_template(path) or _has_edited_markup(comparison, path):
+        return False
     graph = comparison.new if comparison.new.find(path, "") else comparison.old
     key = graph.find(path, "")
     return bool(key and (graph.node(key).kind == "document" or graph.is_parsed(path)))
+
+
+def _has_edited_markup(comparison: Comparison, path: str) -> bool:
+    """Whether a component differs outside its scripts."""
+    language = language_named(comparison.new.summary.language_of(path)[0]) if path in comparison.after else None
+    if not language or not (scripts_of := language.embedded_code):
+        return False
+
+    def markup(lines: list[str]) -> list[str]:
+        scripts = scripts_of("\n".join(lines)).split("\n")
+        return [
+            line.strip()
+            for line, code in zip_longest(lines, scripts, fillvalue="")
+            if line.strip() not in ("", code.strip())
+        ]
+
+    return markup(comparison.old.lines(path)) != markup(comparison.new.lines(path))

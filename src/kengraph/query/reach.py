@@ -7,8 +7,9 @@ walk also takes "loose" steps, which are guesses. They cost more and mark the ro
 from __future__ import annotations
 
 import heapq
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from kengraph.model import paths
@@ -83,7 +84,21 @@ class Reach:
             sources.add(outer)  # what is defined inside a function, or an object's literal, is part of it
         elif outer and graph.node(outer).kind in TYPE_KINDS:
             sources.discard(outer)  # its body only marks the member, as in `save.alters_data = True`
-        return (source for source in sources if graph.node(source).kind in _CAN_DEPEND)
+        yield from (source for source in sources if graph.node(source).kind in _CAN_DEPEND)
+        yield from self._recorded_users(key)
+
+    def _recorded_users(self, key: int) -> Iterator[int]:
+        """Yield whatever is recorded as calling or depending on the node, or on the type or the file that has it."""
+        if self._recorded:
+            yield from (user for used in (key, *self.containers(key)) for user in self._recorded.get(used, ()))
+
+    @cached_property
+    def _recorded(self) -> dict[int, list[int]]:
+        users = defaultdict(list)
+        for edge in self._graph.edges_in(RECORDS_PATH):
+            if edge.kind in ("calls", "depends_on"):
+                users[edge.target].append(edge.source)
+        return users
 
     def _possible_users(self, key: int) -> Iterator[int]:
         graph, node, outer = self._graph, self._graph.node(key), self.container(key)

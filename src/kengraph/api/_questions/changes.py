@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -61,27 +61,42 @@ class ChangeQuestions(Questions):
 
         return self._about_change(name, since, lambda change, *_: tuple(runner_arguments(change, runner, limit)))
 
-    def check(self, *, since: str | None = None, all: bool = False, limit: int = 0) -> CheckReport:
+    def check(
+        self, *, since: str | None = None, all: bool = False, limit: int = 0, strict: bool = False
+    ) -> CheckReport:
         """Report what a change has broken or made stale. With `all`, include what was already broken or stale.
 
-        The base is by default the merge base with the default branch, or the last snapshot.
+        The base is by default the merge base with the default branch, or the last snapshot. With `strict`, possible
+        findings also make the report `failed`.
         """
         from kengraph.model.changes import CheckReport
-        from kengraph.query.check import check, check_change
+        from kengraph.query.check import check, check_change, possible_findings
 
-        def report(base: str | None, found: list[Finding], unread: tuple[SkippedFile, ...]) -> CheckReport:
+        def report(
+            base: str | None, found: list[Finding], unread: tuple[SkippedFile, ...], possible: Sequence[Finding] = ()
+        ) -> CheckReport:
             findings = [finding for finding in found if all or not finding.is_old]
             shown, already_broken = tuple(findings[: limit or None]), sum(finding.is_old for finding in found)
-            return CheckReport(base, shown, len(findings), len(shown) < len(findings), already_broken, unread)
+            return CheckReport(
+                base,
+                shown,
+                len(findings),
+                0 < limit < max(len(findings), len(possible)),
+                already_broken,
+                unread,
+                tuple(possible[: limit or None]),
+                len(possible),
+                failed=bool(findings or (strict and possible)),
+            )
 
         def without_base(graph: GraphReader) -> CheckReport:
             unread = unread_files(self._session, graph)
             return report(None, check(graph, unread, self._is_unlisted), unread.listed(unread.with_links()))
 
         def with_base(comparison: Comparison, base: str) -> CheckReport:
-            return report(
-                base, check_change(comparison, self._is_unlisted), comparison.listed(comparison.relevant_unread)
-            )
+            found = check_change(comparison, self._is_unlisted)
+            possible = possible_findings(comparison, self._is_unlisted, found)
+            return report(base, found, comparison.listed(comparison.relevant_unread), possible)
 
         try:
             old = self._session.base(since)
@@ -93,14 +108,17 @@ class ChangeQuestions(Questions):
         self, name: str | None, since: str | None, answer: Callable[[Change, Comparison | None, str | None], T]
     ) -> T:
         from kengraph.query.impact import change_from_comparison, change_from_node
+        from kengraph.session.unstored import changed_unstored
 
         session = self._session
         if name is None:
-            return _compare(
-                self._session.base(since),
-                session,
-                lambda comparison, base: answer(change_from_comparison(comparison), comparison, base),
-            )
+            old = session.base(since)
+
+            def about_comparison(comparison: Comparison, base: str) -> T:
+                unstored = changed_unstored(old, session, comparison.unstored)
+                return answer(change_from_comparison(comparison, unstored), comparison, base)
+
+            return _compare(old, session, about_comparison)
         if since is not None:
             raise UsageError("Give either a name or a revision to compare with, not both.")
 

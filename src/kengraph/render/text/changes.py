@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 
 from kengraph.model.changes import CheckReport, Diff, Finding, Impact, Route, Transition
@@ -9,9 +10,12 @@ from kengraph.model.graph import Node
 from kengraph.model.hints import command, flag, shows_all
 from kengraph.render.text import unread
 from kengraph.render.text.naming import edge_line, node_line, node_line_with_kind, short, titled
-from kengraph.render.text.phrases import counted, out_of, section, share
+from kengraph.render.text.phrases import comma_list, counted, out_of, section, share
 
 _MAX_STEPS = 5  # the most steps of a route that are listed
+_POSSIBLE_PLACES = 30
+_PLACES_PER_NAME = 10
+_NAMES_IN_A_LINE = 5
 
 
 def diff(result: Diff, limit: int) -> Iterator[str]:
@@ -72,24 +76,61 @@ def impact(result: Impact, limit: int) -> Iterator[str]:
         yield "No test was found to reach it. One still may: by reflection, a subprocess or an unresolved call."
     if totals["unfollowed"]:
         yield ""
-        shown = result.unfollowed[:few]
+        shown = result.unfollowed
         yield f"Changed, but not analysed ({out_of(len(shown), totals['unfollowed'])}): {', '.join(shown)}"
     yield from unread.paragraph(result.unread)
 
 
-def check(result: CheckReport) -> Iterator[str]:
+def check(result: CheckReport, lists_all: bool = False) -> Iterator[str]:
     yield from map(_finding, result.findings)
-    if result.truncated:
+    if result.total > len(result.findings):
         yield f"and {result.total - len(result.findings):,} more ({shows_all()})"
+    shown = possible_to_list(result, lists_all)
+    if shown:
+        yield from [""] if result.findings else []
+        yield "Possibly broken, where an old name still stands:"
+    for target in dict.fromkeys(finding.target for finding in shown):
+        places = [finding for finding in shown if finding.target == target]
+        yield f"{target}, {places[0].message.rpartition(f'{target}, ')[2].removesuffix('.')}:"
+        for finding in places:
+            yield f"  {finding.path}:{finding.line}  {finding.message.rpartition(f'` may mean {target}')[0][1:]}"
+    yield from unlisted_possible(result, shown)
     yield from check_summary(result)
+
+
+def possible_to_list(result: CheckReport, lists_all: bool) -> list[Finding]:
+    """Choose the possible findings that get a line each: the first few likely ones of each name."""
+    if lists_all:
+        return list(result.possible)
+    counts = Counter[str]()
+    chosen = []
+    for finding in result.possible:
+        counts[finding.target] += 1
+        if finding.is_likely and counts[finding.target] <= _PLACES_PER_NAME:
+            chosen.append(finding)
+    return chosen[:_POSSIBLE_PLACES]
+
+
+def unlisted_possible(result: CheckReport, shown: list[Finding]) -> Iterator[str]:
+    """Count in one line the possible findings that are not shown."""
+    if hidden := result.possible_total - len(shown):
+        listed = set(shown)
+        names = Counter(short(finding.target) for finding in result.possible if finding not in listed)
+        most = [f"`{name}`" for name, _ in names.most_common(_NAMES_IN_A_LINE)]
+        of = f" of {comma_list(most, len(names))}" if names.total() == hidden else ""
+        yield f"Not listed: {counted(hidden, 'more possible use' if shown else 'possible use')}{of} ({shows_all()})."
 
 
 def check_summary(result: CheckReport) -> Iterator[str]:
     found = counted(result.total, "finding") if result.total else "No findings"
+    if result.possible_total and (result.failed or any(finding.is_likely for finding in result.possible)):
+        found = f"{found if result.total else 'No certain findings'} and {result.possible_total:,} possible"
     if result.base is None:
         yield f"{found} in links and records. To check code and docs too, first run {command('snapshot create')}."
     else:
         yield f"{found}, against {result.base}."
+    if result.failed and not result.total:
+        yield f"The check fails because of {flag('strict')}."
     if result.already_broken and not any(finding.is_old for finding in result.findings):
         yield f"The base already had {counted(result.already_broken, 'other finding')} ({flag('all')} lists them)."
     if result.unread:

@@ -6,14 +6,17 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from kengraph.model.changes import CheckReport
-from kengraph.render.text.changes import check_summary
+from kengraph.render.text.changes import check_summary, possible_to_list, unlisted_possible
 
 
-def annotations_of(result: CheckReport, folder: Path) -> Iterator[str]:
+def annotations_of(result: CheckReport, folder: Path, lists_all: bool = False) -> Iterator[str]:
     """GitHub wants paths from the top of the repository, so `folder` is the project's root relative to that."""
-    for finding in result.findings:
+    possible = possible_to_list(result, lists_all)
+    for finding in (*result.findings, *possible):
+        level = "warning" if finding.code == "old-name" else "error"
         file = _escaped((folder / finding.path).as_posix()).replace(":", "%3A").replace(",", "%2C")
-        yield f"::error file={file},line={finding.line},title={finding.code}::{_escaped(finding.message)}"
+        yield f"::{level} file={file},line={finding.line},title={finding.code}::{_escaped(finding.message)}"
+    yield from unlisted_possible(result, possible)
     yield from check_summary(result)
 
 
