@@ -1,4 +1,4 @@
-"""Real projects at pinned versions, downloaded once into the user's cache with pip, npm or apt."""
+"""Real projects at pinned versions, downloaded once into the user's cache with pip, npm, apt or git."""
 
 import os
 import re
@@ -11,13 +11,17 @@ from contextlib import contextmanager
 from pathlib import Path
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "kengraph-benchmarks"
+GIT_URL = os.environ.get("KG_GIT_URL", "https://github.com/{owner}/{name}")  # or the same pattern for a mirror
 DJANGO = {"from": "sdist", "name": "django", "version": "5.2.7"}
 FLASK = {"from": "sdist", "name": "flask", "version": "3.1.2"}
 
 
 @contextmanager
 def copy_of(source):
-    """A throwaway copy. `source` has `from` (sdist, npm, deb, deb-src), `name`, `version`; maybe `subdir`, `drop`."""
+    """A throwaway copy. `source` has `from` (sdist, npm, deb, deb-src, git), `name` and `version`.
+
+    It may have `subdir` and `drop`.
+    """
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder).resolve() / "project"
         copy_to(root, source)
@@ -47,6 +51,12 @@ def _download(source, folder):
             sys.exit(f"{done.stderr}\ncould not download {name} {version}")
 
     name, version, kind = source["name"], source["version"], source["from"]
+    if kind == "git":
+        owner, repository = name.split("/")
+        run("git", "clone", "-q", GIT_URL.format(owner=owner, name=repository), "out")
+        run("git", "-C", "out", "checkout", "-q", version)
+        shutil.rmtree(folder / "out/.git")
+        return folder / "out"
     if kind == "sdist":
         run(sys.executable, "-m", "pip", "download", "--no-deps", "--no-binary", name, f"{name}=={version}")
     elif kind == "npm":
