@@ -165,3 +165,8 @@ def test_a_string_with_the_old_module_of_a_moved_function_is_listed(folder):
     folder.write("mail.py", "def other(): ...\n")
     folder.write("digest.py", "def send_digest(): return 1\n")
     assert places(folder.project.check().possible) == ["jobs.yaml:1"]
+
+
+def test_text_that_names_a_setting_does_not_mean_the_variable_that_held_it(folder):
+    files = '--- settings.py\nimport os\nMAIL_HOST = os.getenv("MAIL_HOST")\n--- run.sh\nexport MAIL_HOST=a\n'
+    assert not change(folder, files, "settings.py", "MAIL_HOST =", "HOST =").possible

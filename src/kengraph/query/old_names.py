@@ -15,7 +15,7 @@ from kengraph.frameworks.file_types import language_named
 from kengraph.model import paths
 from kengraph.model.calls import UseKind
 from kengraph.model.changes import Finding
-from kengraph.model.graph import CODE_KINDS, RECORDS_PATH, TYPE_KINDS, Node
+from kengraph.model.graph import CODE_KINDS, RECORDS_PATH, TYPE_KINDS, Node, fileless_id
 from kengraph.model.text_files import TextKind
 from kengraph.query import names
 from kengraph.query.broken import describe_change, is_comparable
@@ -190,6 +190,8 @@ class _OldName:
         """Whether the place can depend on the definition. Comments, prose and records of the past cannot."""
         if use.kind == TextKind.COMMENT or use.path == RECORDS_PATH or _HISTORY.search(use.path):
             return False
+        if isinstance(use.kind, TextKind) and self._is_setting:
+            return False
         if use.kind == TextKind.PROSE:
             return not self._comparison.new.is_parsed(use.path) and bool(_PLACEHOLDER.search(use.line_text))
         if use.kind in (TextKind.TEXT, TextKind.CONFIG) and paths.is_changelog(paths.base_name(use.path) + "."):
@@ -209,6 +211,11 @@ class _OldName:
         if _SEVERAL_WORDS.search(self._word):
             return True
         return places <= _MAX_PLACES and self._word.lower() not in _COMMON_NAMES and self._is_visible
+
+    @cached_property
+    def _is_setting(self) -> bool:
+        """Whether the name is still the key of a setting, which is then what text means by it."""
+        return self._comparison.new.find(None, fileless_id("config_key", self._node.name)) is not None
 
     @cached_property
     def _is_visible(self) -> bool:
