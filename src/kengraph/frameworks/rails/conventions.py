@@ -6,10 +6,13 @@ from kengraph.code.resolve.conventions import Conventions, Special
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.resolver import Resolver
-from kengraph.code.resolve.values import NOTHING, UNKNOWN, Atom, External, Value, mapped, only
+from kengraph.code.resolve.values import NOTHING, UNKNOWN, Atom, External, Instance, Value, mapped, only, union
 from kengraph.frameworks.rails.application import TYPED_METHODS, application_of
 from kengraph.frameworks.rails.inflections import class_name
 from kengraph.frameworks.rails.records import ARRAY, RELATION, collection
+
+_FORM_BUILDER = "ActionView.Helpers.FormBuilder"
+_COUNTED_FINDERS = (f"{RELATION}.first", f"{RELATION}.last", f"{RELATION}.take", f"{ARRAY}.first", f"{ARRAY}.last")
 
 
 def _model(resolver: Resolver, name: str, operands: list[Argument]) -> Value:
@@ -30,6 +33,24 @@ def _through(resolver: Resolver, source: str, operands: list[Argument]) -> Value
 
 def _collection(kind: str) -> Special:
     return lambda _, __, operands: collection(kind, operands[0].value())
+
+
+def _several(resolver: Resolver, _: str, operands: list[Argument]) -> Value:
+    """An array of the records that a finder would give one of."""
+    finder = operands[0].value()
+    if not any(method.name in _COUNTED_FINDERS for method in finder.of_kind(External)):
+        return UNKNOWN
+    return collection(ARRAY, resolver.calls.result(finder, []))
+
+
+def _form_record(_: Resolver, __: str, operands: list[Argument]) -> Value:
+    builders = operands[0].value()
+    records = [
+        each.arguments[0]
+        for each in builders.of_kind(Instance)
+        if each.of == External(_FORM_BUILDER) and each.arguments
+    ]
+    return union(records or [UNKNOWN], builders.inferred)
 
 
 def _yielded(resolver: Resolver, method: str, operands: list[Argument]) -> Value | None:
@@ -81,11 +102,14 @@ CONVENTIONS = Conventions(
         "through": _through,
         "relation": _collection(RELATION),
         "array": _collection(ARRAY),
+        "several": _several,
         "yielded": _yielded,
         "callback-receiver": _callback_receiver,
         "template": _template(is_partial=False),
         "partial": _template(is_partial=True),
         "partial-of": _partial_of,
+        "form": _collection(_FORM_BUILDER),
+        "form-record": _form_record,
         "factory": lambda resolver, name, _: _built_by(resolver, name),
     },
     missing_member=_missing_member,
