@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from kengraph.code.framework import Framework
 from kengraph.code.language import Language
@@ -18,6 +20,13 @@ def all_frameworks() -> tuple[Framework, ...]:
 
 def frameworks_for(language: Language) -> tuple[Framework, ...]:
     return tuple(framework for framework in all_frameworks() if language.family in framework.families)
+
+
+@cache
+def reader_for(language: Language) -> Callable[[str, str], Any] | None:
+    """What makes a file's facts from its path and text, if its framework does that without a grammar."""
+    readers = (framework.load("reader", "READER") for framework in all_frameworks() if language in framework.languages)
+    return next(readers, None)
 
 
 def preludes_for(language: Language) -> dict[str, list[Path]]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from kengraph.code.language import Language
-from kengraph.frameworks import frameworks_for
+from kengraph.frameworks import frameworks_for, reader_for
 from kengraph.frameworks.file_types import language_of, prelude_languages
 from kengraph.indexing import codec
 from kengraph.indexing.extraction_messages import Reply, WorkerSetup
@@ -74,10 +74,14 @@ class _Worker:
             text = language.converted(text) if language.converted else text
         except ValueError as reason:
             return Reply(skipped=str(reason))
-        if is_minified(path, language.embedded_code(text) if language.embedded_code else text):
+        reader = reader_for(language)
+        if not reader and is_minified(path, language.embedded_code(text) if language.embedded_code else text):
             return Reply(skipped="minified")
         try:
-            facts = self._extractor(language).extract(path, text, with_user_rules=path not in prelude_languages())
+            if reader:
+                facts = reader(path, text)
+            else:
+                facts = self._extractor(language).extract(path, text, with_user_rules=path not in prelude_languages())
         except TooDeepError as reason:
             return Reply(skipped=str(reason))
         except TsgError as error:

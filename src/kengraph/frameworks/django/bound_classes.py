@@ -4,10 +4,21 @@ from __future__ import annotations
 
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.resolver import Resolver
-from kengraph.code.resolve.values import UNKNOWN, External, Instance, Row, Value, Variable, first_class, mapped, one
+from kengraph.code.resolve.values import (
+    UNKNOWN,
+    External,
+    Function,
+    Instance,
+    Row,
+    Value,
+    Variable,
+    first_class,
+    mapped,
+    one,
+)
 from kengraph.code.resolve.workspace import Declaration
 from kengraph.frameworks.django.classes import Class, external_base, member_value, method_returning
-from kengraph.frameworks.django.lookups import looked_up
+from kengraph.frameworks.django.lookups import field_named, looked_up
 from kengraph.frameworks.django.managers import model_of, queryset_of
 from kengraph.frameworks.django.models import user_model
 
@@ -25,6 +36,10 @@ _REQUESTS = r"django\.(http\.(request\.)?HttpRequest|core\.handlers\.\w+\.\w+Req
 _WITH_META = f"{_FORMS}|{_SERIALIZERS}|{_FILTERS}"
 _WITH_OBJECT = f"{_DETAIL_VIEWS}|{_API_VIEWS}|{_ADMINS}"
 _WITH_QUERYSET = f"{_WITH_OBJECT}|{_LIST_VIEWS}"
+_VALIDATED = {  # by the prefix of their validating methods
+    "clean": r"django\.(forms|contrib\.\w+\.forms)\.[\w.]*Form",
+    "validate": r"rest_framework\.serializers\.\w*Serializer",
+}
 REQUEST = one(Instance(External("django.http.HttpRequest")))
 
 
@@ -75,7 +90,33 @@ def bound_member(resolver: Resolver, of: Class, name: str) -> Value | None:
         case "get_queryset" if owner := base(_WITH_QUERYSET):
             queryset = member_value(resolver, of, "queryset") or queryset_of(resolver, bound_model(resolver, of))
             return method_returning(f"{owner}.{name}", queryset)
+        case "get_form" | "get_serializer" if owner := base(_VIEWS):
+            made = member_value(resolver, of, f"{name.removeprefix('get_')}_class")
+            return made and method_returning(f"{owner}.{name}", resolver.types.instances(made).marked())
+        case _ if base(_REQUESTS):
+            return _set_by_middleware(resolver, name)
     return None
+
+
+def validators(resolver: Resolver, of: Class) -> Value:
+    """The project's methods that `is_valid` runs on a form or a serializer."""
+    prefix = next((name for name, bases in _VALIDATED.items() if external_base(resolver, of, bases)), None)
+    declared = [found for found in resolver.hierarchy.lineage(of) if type(found) is Declaration] if prefix else []
+    model = first_class(bound_model(resolver, of))
+
+    def runs(name: str) -> bool:
+        field = name.removeprefix(f"{prefix}_")
+        has_field = field != name and any(field_named(resolver, holder, field) for holder in (of, model) if holder)
+        return name == prefix or has_field
+
+    names = dict.fromkeys(name for holder in declared for name in holder.unit.names(holder.key) if runs(name))
+    found = (resolver.hierarchy.member(of, name, None) for name in names)
+    return Value(tuple(method for member in found if member for method in member.of_kind(Function)))
+
+
+def _set_by_middleware(resolver: Resolver, name: str) -> Value | None:
+    known = tuple(resolver.published(f"django request {name}").of_kind(Instance))
+    return Value(known, True) if known else None
 
 
 def listed_field(resolver: Resolver, of: Class, path: str) -> Value:

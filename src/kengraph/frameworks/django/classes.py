@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import TypeVar
 
+from kengraph.code.flags import Flag
 from kengraph.code.resolve.members import external_name
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.resolver import Resolver
@@ -43,6 +44,12 @@ def member_value(resolver: Resolver, owner: Class, name: str) -> Value | None:
     """The value of a class attribute that the project declares."""
     found = resolver.hierarchy.member(owner, name, None)
     return resolver.read(found) if found else None
+
+
+def variables_of(holder: Declaration) -> list[Declaration]:
+    """Those in a class's own body, in the order written."""
+    members = (holder.unit.declaration(f"{holder.key}.{name}") for name in holder.unit.names(holder.key))
+    return [member for member in members if member and member.kind == "variable" and not member.has(Flag.FIELD)]
 
 
 def method_returning(full_name: str, result: Value) -> Value:

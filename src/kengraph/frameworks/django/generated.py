@@ -11,7 +11,7 @@ from kengraph.frameworks.django.managers import default_manager, for_model, mode
 from kengraph.frameworks.django.models import is_model
 from kengraph.frameworks.django.relations import reverse_relation
 
-_MANAGERS = ("objects", "_default_manager", "_base_manager")
+_MANAGERS = ("objects", "_default_manager")
 
 
 def model_member(resolver: Resolver, atom: Atom, model: Instance, name: str) -> Value | None:

@@ -7,6 +7,7 @@ from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import (
     UNKNOWN,
     Atom,
+    External,
     Instance,
     Super,
     Type,
@@ -21,7 +22,7 @@ from kengraph.code.resolve.values import (
     types_of,
 )
 from kengraph.code.resolve.workspace import Declaration
-from kengraph.frameworks.django.classes import external_base, instance_behind
+from kengraph.frameworks.django.classes import external_base, instance_behind, variables_of
 from kengraph.frameworks.django.models import is_model
 
 _STUB = "django.db.models"
@@ -55,14 +56,22 @@ def for_model(resolver: Resolver, atom: Atom, model: Value) -> Atom:
     return Instance(own, resolver.hierarchy.type_arguments(own, known))
 
 
+@memoised(None)
+def _first_manager(resolver: Resolver, model: Declaration | External) -> Declaration | None:
+    for holder in resolver.hierarchy.lineage(model):
+        for member in variables_of(holder) if type(holder) is Declaration else ():
+            if any(model_of(resolver, atom) for atom in resolver.result(member, 0).options):
+                return member
+    return None
+
+
 def default_manager(resolver: Resolver, model: Atom) -> Value:
-    """The manager that `objects` gives. Related managers derive from it."""
+    """The first manager that the model declares. Related managers derive from it."""
     instance = instance_behind(resolver, model)
     if instance is None:
         return UNKNOWN
-    declared = resolver.hierarchy.member(instance.of, "objects", None)
-    if declared and (variables := declared.of_kind(Variable)):
-        return resolver.read(one(Variable(variables[0].declaration, Type(model))))
+    if declared := _first_manager(resolver, instance.of):
+        return resolver.read(one(Variable(declared, Type(model))))
     is_user = external_base(resolver, instance.of, r"django\.contrib\.auth\.models\.(Abstract)?User")
     return resolver.builtin("django.contrib.auth.models.UserManager" if is_user else f"{_STUB}.Manager", one(model))
 

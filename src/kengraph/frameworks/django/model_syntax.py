@@ -130,3 +130,14 @@ def is_parameter(name: Node) -> bool:
 def name_offset(label: str) -> int:
     """Where the last name starts in "app.Model" or "app:view"."""
     return max(label.rfind("."), label.rfind(":")) + 1
+
+
+def dotted_paths(value: Node) -> list[tuple[Node, str, str]]:
+    """The strings such as "app.module.Name" anywhere in a value, each with its module and its name."""
+    found, pending = [], [value]
+    while pending:
+        node = pending.pop()
+        if path := re.fullmatch(r"([A-Za-z_][\w.]*)\.(\w+)", literal_text(node)):
+            found.append((children(node)[1], path[1], path[2]))
+        pending += children(node)
+    return found

@@ -6,7 +6,7 @@ from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import UNKNOWN, External, Instance, Module, Type, Value, class_of, one, union
 from kengraph.code.resolve.workspace import Declaration
-from kengraph.frameworks.django.classes import Class, external_base, nearest
+from kengraph.frameworks.django.classes import Class, external_base, nearest, variables_of
 from kengraph.model import paths
 
 _MODELS = r"django\.(contrib\.gis\.)?db\.models\.(base\.)?Model|django\.contrib\.\w+\.(models|base_user)\.\w+"
@@ -24,8 +24,7 @@ def is_model(resolver: Resolver, of: Class) -> bool:
 
 
 def _has_field(resolver: Resolver, holder: Declaration) -> bool:
-    members = (holder.unit.declaration(f"{holder.key}.{name}") for name in holder.unit.names(holder.key))
-    values = (resolver.result(member, 0) for member in members if member and member.kind == "variable")
+    values = (resolver.result(member, 0) for member in variables_of(holder))
     return any(external_base(resolver, field.of, FIELDS) for value in values for field in value.of_kind(Instance))
 
 

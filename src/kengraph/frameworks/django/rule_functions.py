@@ -16,6 +16,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "classes-named-in": model_syntax.classes_named_in,
     "assigned-text": model_syntax.assigned_text,
     "literal-text": model_syntax.literal_text,
+    "dotted-paths": model_syntax.dotted_paths,
     "last-name": model_syntax.last_name,
     "lowercase": lambda text: text.lower(),
     "name-offset": model_syntax.name_offset,

@@ -13,12 +13,13 @@ from kengraph.code.resolve.values import (
     Row,
     Value,
     Variable,
+    class_of,
     first_class,
     mapped,
     types_of,
     union,
 )
-from kengraph.frameworks.django.bound_classes import REQUEST, listed_field
+from kengraph.frameworks.django.bound_classes import REQUEST, listed_field, validators
 from kengraph.frameworks.django.classes import external_base, instance_behind, nearest
 from kengraph.frameworks.django.lookups import looked_up
 from kengraph.frameworks.django.managers import generic_base, model_of, model_parameter
@@ -93,6 +94,12 @@ def _listed(resolver: Resolver, path: str, operands: list[Argument]) -> Value:
     return listed_field(resolver, holder, path) if holder else UNKNOWN
 
 
+def _validators(resolver: Resolver, _detail: str, operands: list[Argument]) -> Value:
+    form = operands[0].value()
+    classes = filter(None, map(class_of, form.options))
+    return union([validators(resolver, each) for each in classes], form.inferred)
+
+
 def _settings(resolver: Resolver, name: str, operands: list[Argument]) -> Value:
     """The modules that define a setting, if the first operand is Django's `settings`."""
     if not _is_named(operands[0], "django.conf.settings"):
@@ -103,9 +110,10 @@ def _settings(resolver: Resolver, name: str, operands: list[Argument]) -> Value:
     return Value(tuple(near), len(near) > 1) if near else operands[0].value()
 
 
-def _request(_resolver: Resolver, _detail: str, operands: list[Argument]) -> Value:
-    """What a parameter named `request` is, if nothing else says."""
-    return operands[0].value() if operands[0].value().is_known else REQUEST.marked()
+def _request(resolver: Resolver, member: str, operands: list[Argument]) -> Value:
+    """What an untyped parameter named `request` is, where the member is one that the project puts on Django's."""
+    declared = operands[0].value()
+    return REQUEST.marked() if not declared.is_known and resolver.members.find_in(REQUEST, member) else declared
 
 
 def _receivers(resolver: Resolver, name: str, operands: list[Argument]) -> Value:
@@ -137,4 +145,5 @@ SPECIALS: dict[str, Special] = {
     "django-rows": _rows,
     "django-settings": _settings,
     "django-user-model": _user_model,
+    "django-validators": _validators,
 }
