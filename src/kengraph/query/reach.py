@@ -20,6 +20,7 @@ from kengraph.query.pytest_settings import PytestSettings
 from kengraph.store.reader import GraphReader
 
 _CAN_DEPEND = CODE_KINDS - {"import"} | {"api_endpoint"}
+_FOLDER_SET_UP = ("conftest.", "Pest.php", "spec_helper.rb", "rails_helper.rb", "test_helper.rb")
 _MAX_NAMESAKES = 3  # an unresolved call is matched by name if at most this many definitions have that name
 
 
@@ -81,7 +82,10 @@ class Reach:
         edges += graph.outgoing(key, "configures") if node.kind == "config_key" else []
         sources = {edge.target if edge.source == key else edge.source for edge in edges if edge.path != RECORDS_PATH}
         if outer and graph.node(outer).kind in ("function", "variable"):
-            sources.add(outer)  # what is defined inside a function, or an object's literal, is part of it
+            # What is defined inside a function, or an object's literal, is part of it. But a group of tests stands
+            # for its set-up code, which no test in it affects.
+            if not (node.attrs.get("is_test") and self.is_test(outer)):
+                sources.add(outer)
         elif outer and graph.node(outer).kind in TYPE_KINDS:
             sources.discard(outer)  # its body only marks the member, as in `save.alters_data = True`
         yield from (source for source in sources if graph.node(source).kind in _CAN_DEPEND)
@@ -102,8 +106,13 @@ class Reach:
 
     def _possible_users(self, key: int) -> Iterator[int]:
         graph, node, outer = self._graph, self._graph.node(key), self.container(key)
-        if self.is_test(key) or node.path is None:
+        if node.path is None:
             return
+        if self.is_test(key):
+            yield from filter(self.is_test, self._own_tests(key))
+            return
+        if outer and node.attrs.get("is_set_up"):
+            yield outer
         is_in_tests = self._holds_tests(node.path)
         if node.kind == "module":  # its top level runs when it is imported
             yield from (edge.source for edge in graph.incoming(key, "imports"))
@@ -129,12 +138,12 @@ class Reach:
     def _tests_in(self, key: int) -> Iterator[int]:
         """Yield the tests in a module or class, including inherited ones.
 
-        A `conftest` module covers its whole folder.
+        A runner's set-up file, such as `conftest.py`, covers its whole folder.
         """
         graph, node = self._graph, self._graph.node(key)
         for holder in lineage(graph, key) if node.kind in TYPE_KINDS else [key]:
             yield from self._own_tests(holder)
-        if node.kind == "module" and paths.base_name(node.id).startswith("conftest."):
+        if node.kind == "module" and paths.base_name(node.id).startswith(_FOLDER_SET_UP):
             folder = paths.join(paths.parent(node.id), "")
             below = (path for path in graph.paths() if path.startswith(folder) and self._holds_tests(path))
             yield from filter(None, (graph.find(path, "") for path in below))
