@@ -170,3 +170,9 @@ def test_a_string_with_the_old_module_of_a_moved_function_is_listed(folder):
 def test_text_that_names_a_setting_does_not_mean_the_variable_that_held_it(folder):
     files = '--- settings.py\nimport os\nMAIL_HOST = os.getenv("MAIL_HOST")\n--- run.sh\nexport MAIL_HOST=a\n'
     assert not change(folder, files, "settings.py", "MAIL_HOST =", "HOST =").possible
+
+
+def test_the_old_name_of_a_default_export_is_only_counted(folder):
+    files = '--- a.ts\nexport default function useTax() {}\n--- b.ts\nimport useTax from "./a"\nuseTax()\n'
+    report = change(folder, files, "a.ts", "useTax", "useVat")
+    assert [(finding.line, finding.is_likely) for finding in report.possible] == [(1, False), (2, False)]

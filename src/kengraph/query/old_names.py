@@ -113,7 +113,7 @@ class _OldName:
             yield from ((2, self._finding(use.path, use.line, use.column)) for use in self._old_addresses())
             return
         for path, line, column in self._lost_places():
-            yield 0, self._finding(path, line, column)
+            yield 0, self._finding(path, line, column, not self._reaches_another_name(path, line, column))
         uses = self._unexplained_uses()
         for use in uses:
             finding = self._finding(use.path, use.line, use.column, self._is_likely(use, len(uses)))
@@ -168,12 +168,20 @@ class _OldName:
             return False
         targets = [e.target for e in new.at(path, line, column) if e.kind not in ("contains", "imports")]
         if ours := [key for key in targets if new.node(key).path]:
-            if any(comparison.old.find(*new.address(key)) is None for key in ours) or not self._holders:
+            namesakes = (key for key in ours if new.node(key).name == self._node.name)
+            if any(comparison.old.find(*new.address(key)) is None for key in namesakes) or not self._holders:
                 return True
             if self._still_exists and self.id not in comparison.renamed:
                 return True  # an override or an overload was removed, and another takes its calls
         edited = (p for p in (edge.path, self._node.path or "") if p in comparison.before)
         return any(contains_name(text, self._word) for p in edited for text in comparison.new_lines(p).values())
+
+    def _reaches_another_name(self, path: str, line: int, column: int) -> bool:
+        """Whether the old name is now only a local alias, as after the import of a default export. That still works."""
+        new = self._comparison.new
+        targets = (new.node(edge.target) for edge in new.at(path, line, column) if edge.kind in ("calls", "references"))
+        named = {node.name for node in targets if node.path}
+        return bool(named) and self._node.name not in named
 
     def _unexplained_uses(self) -> list[PossibleUse]:
         """List the possible uses, without those that were known to be something else at the base."""
