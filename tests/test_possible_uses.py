@@ -147,7 +147,8 @@ CASES = {
             echo "Hello {$user->nickname}";  <- attribute
         }
         --- home.blade.php
-        {{ $user->nickname }}  <- template
+        {{ $user->nickname }}  <- attribute
+        <p x-text="user.nickname">  <- template
     """,
 }
 

@@ -152,7 +152,7 @@ class PhpSemantics(Semantics):
     # Arrays
 
     def index(self, atom: Atom, subscripts: list[Argument], constant: str) -> Value | None:
-        if type(atom) is Instance and atom.of == _ARRAY:
+        if type(atom) is Instance and type(atom.of) is External:  # an array, or a collection whose items are known
             return self._item(atom)
         return None if type(atom) is Instance and class_of(atom) else UNKNOWN
 

@@ -1,0 +1,53 @@
+"""Hand each of the resolver's questions to the part of Laravel that it concerns."""
+
+from __future__ import annotations
+
+from kengraph.code.facts import in_space
+from kengraph.code.resolve.conventions import Conventions
+from kengraph.code.resolve.resolver import Resolver
+from kengraph.code.resolve.values import Atom, External, Value, class_of
+from kengraph.frameworks.laravel import api, callbacks, eloquent, factories, services, views
+from kengraph.frameworks.laravel.classes import external_bases
+
+
+def _missing_member(resolver: Resolver, atom: Atom, name: str) -> Value | None:
+    bases, own = {atom.name} if type(atom) is External else external_bases(resolver, atom), class_of(atom)
+    if own and not bases.isdisjoint(api.MODELS):
+        is_factory = name == in_space("factory", "call")
+        return factories.factory_of(resolver, atom) if is_factory else eloquent.model_member(resolver, atom, name)
+    if own and own.kind == "trait":
+        return eloquent.trait_member(resolver, atom, name)
+    if not bases.isdisjoint(api.QUERIES):
+        return eloquent.query_member(resolver, atom, name)
+    if not bases.isdisjoint(api.COLLECTIONS):
+        return eloquent.collection_member(atom, name)
+    if api.FACTORY in bases:
+        return factories.factory_member(resolver, atom, name)
+    if views.LIVEWIRE in bases:
+        return views.livewire_member(resolver, atom, name)
+    return services.service_member(resolver, bases, name) if bases else None
+
+
+CONVENTIONS = Conventions(
+    specials={
+        "laravel-ability": callbacks.ability,
+        "laravel-callback-parameter": eloquent.callback_parameter,
+        "laravel-created": factories.created,
+        "laravel-invoked-action": callbacks.invoked_action,
+        "laravel-job-handler": callbacks.job_handler,
+        "laravel-mapped": eloquent.mapped_collection,
+        "laravel-method-of": callbacks.method_of,
+        "laravel-named-relation": eloquent.named_relation,
+        "laravel-own-query": eloquent.own_query,
+        "laravel-relation": eloquent.relation,
+        "laravel-spelled-action": callbacks.spelled_action,
+        "laravel-unless-own": views.unless_own,
+        "laravel-variable": views.variable,
+        "laravel-with-items": eloquent.with_items,
+    },
+    import_module=views.import_module,
+    global_name=views.global_name,
+    missing_member=_missing_member,
+    external_result=services.external_result,
+    held=eloquent.held,
+)
