@@ -1,4 +1,4 @@
-"""Spring: the routes of controllers."""
+"""Spring: the routes of controllers, beans and repositories."""
 
 from kengraph.code.framework import Framework
 

@@ -1,0 +1,5 @@
+"""Android: view models."""
+
+from kengraph.code.framework import Framework
+
+FRAMEWORK = Framework(package=__name__, families=("kotlin",))
