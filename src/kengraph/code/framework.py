@@ -15,6 +15,8 @@ from kengraph.code.language import Language
 class Framework:
     package: str  # holds its rules, stubs and optional modules
     families: tuple[str, ...]  # the folder names of the languages that it is used from
+    # For `kg status`: each name that users know it by, with the packages or namespaces that show that it is used.
+    known_by: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     manifests: str | None = None  # a pattern for the names of its settings files, whose text the index keeps
     languages: tuple[Language, ...] = ()  # file types of its own, such as single-file components
     # Regular expressions that it adds to those that a language's rules declare as globals, by the global's name.

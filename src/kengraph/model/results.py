@@ -63,6 +63,8 @@ class Status:
     syntax_errors: tuple[str, ...]  # files of which only a part could be read
     left_out: tuple[str, ...]  # folders of dependencies and build output
     ignored_repositories: tuple[str, ...] = ()  # inside the project; the setting `include` brings one in
+    frameworks: tuple[str, ...] = ()
+    unread_frameworks: tuple[str, ...] = ()  # well-known ones whose conventions kg does not follow
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from itertools import chain
 
+from kengraph.frameworks.detection import frameworks_among
 from kengraph.model.graph import Subgraph
 from kengraph.model.index_report import SkippedFile
 from kengraph.model.results import LanguageStatus, Stats, Status
@@ -25,6 +26,7 @@ def status(graph: GraphReader, root: str) -> Status:
         sum(getattr(found, part) for found in languages.values()) for part in ("calls", "resolved_calls")
     )
     nodes, edges = graph.summary.totals()
+    frameworks, unread_frameworks = frameworks_among(graph.summary.external_names())
     return Status(
         root=root,
         versions={"kengraph": VERSION, "index": str(schema.VERSION)},
@@ -37,6 +39,8 @@ def status(graph: GraphReader, root: str) -> Status:
         skipped=tuple(SkippedFile(*skipped) for skipped in graph.summary.skipped()),
         warnings=tuple(graph.summary.warnings()),
         syntax_errors=tuple(graph.summary.with_syntax_errors()),
+        frameworks=frameworks,
+        unread_frameworks=unread_frameworks,
         left_out=tuple(graph.summary.left_out()),
     )
 

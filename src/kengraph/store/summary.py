@@ -6,7 +6,7 @@ import json
 
 from kengraph.model.paths import ancestors
 from kengraph.store.database import Database
-from kengraph.store.schema import EDGE_KINDS
+from kengraph.store.schema import EDGE_KINDS, NO_FILE
 from kengraph.text.names import HASH_SIZE, word_hashes
 
 
@@ -24,6 +24,11 @@ class SummaryReader:
     def totals(self) -> tuple[int, int]:
         """Count the nodes and the edges."""
         return self._db.value("SELECT count(*) FROM nodes"), self._db.value("SELECT count(*) FROM edges")
+
+    def external_names(self) -> list[str]:
+        """Of the modules and classes that the code uses, and the packages that its manifests declare."""
+        query = "SELECT qualified_name FROM nodes WHERE file = ? AND kind IN ('module', 'class', 'package')"
+        return [name for (name,) in self._db.execute(query, (NO_FILE,))]
 
     def language_counts(self) -> list[tuple[str, int, int, int, int, int]]:
         """Count each language's files, parsed files, resolved calls, calls into the project and unresolved calls."""

@@ -2,4 +2,4 @@
 
 from kengraph.code.framework import Framework
 
-FRAMEWORK = Framework(package=__name__, families=("kotlin",))
+FRAMEWORK = Framework(package=__name__, families=("kotlin",), known_by={"Android": ("androidx",)})

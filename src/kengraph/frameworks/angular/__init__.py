@@ -22,5 +22,6 @@ def _as_code(template: str) -> str:
 FRAMEWORK = Framework(
     package=__name__,
     families=("typescript",),
+    known_by={"Angular": ("@angular",)},
     languages=(replace(COMPONENT, name="angular", suffixes=(".html",), claims=_is_template, embedded_code=_as_code),),
 )

@@ -2,4 +2,4 @@
 
 from kengraph.code.framework import Framework
 
-FRAMEWORK = Framework(package=__name__, families=("csharp",))
+FRAMEWORK = Framework(package=__name__, families=("csharp",), known_by={"ASP.NET Core": ("Microsoft.AspNetCore",)})

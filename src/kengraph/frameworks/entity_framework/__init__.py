@@ -2,4 +2,6 @@
 
 from kengraph.code.framework import Framework
 
-FRAMEWORK = Framework(package=__name__, families=("csharp",))
+FRAMEWORK = Framework(
+    package=__name__, families=("csharp",), known_by={"Entity Framework": ("Microsoft.EntityFrameworkCore",)}
+)

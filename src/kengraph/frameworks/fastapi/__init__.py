@@ -2,4 +2,4 @@
 
 from kengraph.code.framework import Framework
 
-FRAMEWORK = Framework(package=__name__, families=("python",))
+FRAMEWORK = Framework(package=__name__, families=("python",), known_by={"FastAPI": ("fastapi",)})

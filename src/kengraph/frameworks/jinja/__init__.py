@@ -23,4 +23,4 @@ def _claims(path: str, content: bytes) -> bool:
 
 TEMPLATES = replace(PYTHON, name="jinja", suffixes=(".html", ".htm", *_OWN_SUFFIXES), claims=_claims, manifests=None)
 
-FRAMEWORK = Framework(package=__name__, families=("python",), languages=(TEMPLATES,))
+FRAMEWORK = Framework(package=__name__, families=("python",), known_by={"Jinja": ("jinja2",)}, languages=(TEMPLATES,))

@@ -22,4 +22,9 @@ _BLADE = replace(
     grammar="tree_sitter_php:language_php_only",  # a template has no room for an opening tag
     embedded_code=_blade_code,
 )
-FRAMEWORK = Framework(package=__name__, families=("php",), languages=(_BLADE,))
+FRAMEWORK = Framework(
+    package=__name__,
+    families=("php",),
+    known_by={"Laravel": ("Illuminate",), "Livewire": ("Livewire",)},
+    languages=(_BLADE,),
+)

@@ -2,4 +2,4 @@
 
 from kengraph.code.framework import Framework
 
-FRAMEWORK = Framework(package=__name__, families=("java",))
+FRAMEWORK = Framework(package=__name__, families=("java",), known_by={"Lombok": ("lombok",)})

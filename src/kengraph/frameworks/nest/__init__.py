@@ -2,4 +2,4 @@
 
 from kengraph.code.framework import Framework
 
-FRAMEWORK = Framework(package=__name__, families=("typescript",))
+FRAMEWORK = Framework(package=__name__, families=("typescript",), known_by={"NestJS": ("@nestjs",)})

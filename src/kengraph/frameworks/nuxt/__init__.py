@@ -3,4 +3,6 @@
 from kengraph.code.framework import Framework
 from kengraph.code.languages.typescript import config_names
 
-FRAMEWORK = Framework(package=__name__, families=("typescript",), manifests=config_names("nuxt"))
+FRAMEWORK = Framework(
+    package=__name__, families=("typescript",), known_by={"Nuxt": ("nuxt",)}, manifests=config_names("nuxt")
+)

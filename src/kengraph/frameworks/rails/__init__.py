@@ -11,6 +11,7 @@ _EVENTS = (
 FRAMEWORK = Framework(
     package=__name__,
     families=("ruby",),
+    known_by={"Rails": ("ActiveRecord", "ActionController", "Rails", "rails")},
     languages=(ERB,),
     rule_patterns={
         "INCLUDER_BODIES": "^(included|prepended)$",

@@ -2,4 +2,4 @@
 
 from kengraph.code.framework import Framework
 
-FRAMEWORK = Framework(package=__name__, families=("java", "kotlin"))
+FRAMEWORK = Framework(package=__name__, families=("java", "kotlin"), known_by={"Spring": ("org.springframework",)})

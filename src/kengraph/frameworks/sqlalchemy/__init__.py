@@ -2,4 +2,8 @@
 
 from kengraph.code.framework import Framework
 
-FRAMEWORK = Framework(package=__name__, families=("python",))
+FRAMEWORK = Framework(
+    package=__name__,
+    families=("python",),
+    known_by={"SQLAlchemy": ("sqlalchemy", "flask_sqlalchemy"), "SQLModel": ("sqlmodel",)},
+)

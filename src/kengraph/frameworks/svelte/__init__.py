@@ -15,6 +15,7 @@ def _as_code(component: str) -> str:
 FRAMEWORK = Framework(
     package=__name__,
     families=("typescript",),
+    known_by={"Svelte": ("svelte", "@sveltejs")},
     manifests=config_names("svelte"),
     languages=(replace(COMPONENT, name="svelte", suffixes=(".svelte",), embedded_code=_as_code),),
 )

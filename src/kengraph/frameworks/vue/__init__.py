@@ -15,5 +15,6 @@ def _as_code(component: str) -> str:
 FRAMEWORK = Framework(
     package=__name__,
     families=("typescript",),
+    known_by={"Vue": ("vue",), "Pinia": ("pinia",)},
     languages=(replace(JSX_COMPONENT, name="vue", suffixes=(".vue",), embedded_code=_as_code),),
 )

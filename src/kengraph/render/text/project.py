@@ -47,6 +47,10 @@ def status(result: Status, limit: int) -> Iterator[str]:
         calls = _calls(language) if language.is_parsed else "not parsed"
         line = f"  {name:{width}}  {counted(language.files, 'file'):>12}"
         yield line if name in NOTE_FORMATS else f"{line}  {calls}"
+    if result.frameworks:
+        yield f"Frameworks: {', '.join(result.frameworks)}"
+    if result.unread_frameworks:
+        yield f"Frameworks that kg does not read, so their uses may lack edges: {', '.join(result.unread_frameworks)}"
     links = result.links
     if links.resolved or links.unresolved or links.ambiguous:
         counts = f"{links.resolved:,} resolved, {links.unresolved:,} unresolved, {len(links.ambiguous):,} ambiguous"
