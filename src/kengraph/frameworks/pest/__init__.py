@@ -1,4 +1,4 @@
-"""Pest: tests, groups and datasets."""
+"""Pest: tests, groups, datasets and test cases."""
 
 from kengraph.code.framework import Framework
 
