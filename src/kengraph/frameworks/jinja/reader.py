@@ -126,7 +126,7 @@ class _Reader:
         if name.startswith(("./", "../")) and self._names:
             name = posixpath.normpath(posixpath.join(posixpath.dirname(self._names[-1]), name))
         named = self.template.special("template-named", name, self.template.module)
-        self.template.edge(edge, named, tokens[0].offset + 1)
+        self.template.edge(edge, named, tokens[0].offset)
         return name, named
 
     def _import(self, tokens: list[Token]) -> None:
