@@ -11,10 +11,10 @@ from kengraph.model import paths
 from kengraph.model.text_files import suffix_of, suffixes
 
 _CODE = suffixes(
-    "adb ads asm astro bash c c++ cbl cc cjs clj cljc cljs cob coffee cpp cr cs cts cu cuh cxx dart el elm erl ex "
-    "exs f f90 f95 fish fs fsi fsx gd gemspec gleam go gradle groovy h h++ hh hpp hrl hs hxx inl ipp ipynb java jl "
-    "js jsx kt kts lisp lua m mjs ml mli mm mts nim nix pas php phtml pl pm proto ps1 psm1 pxd py pyi pyw pyx r "
-    "rake rb rkt rs ru s sc scala scm sh sol sql sv svelte svh swift tcc tcl tf tpp ts tsx vb vhd vhdl vue zig zsh "
+    "adb ads asm astro bash c c++ cbl cc cjs clj cljc cljs cob coffee cpp cr cs cshtml cts cu cuh cxx dart el elm erl "
+    "ex exs f f90 f95 fish fs fsi fsx gd gemspec gleam go gradle groovy h h++ hh hpp hrl hs hxx inl ipp ipynb java jl "
+    "js jsx kt kts lisp lua m mjs ml mli mm mts nim nix pas php phtml pl pm proto ps1 psm1 pxd py pyi pyw pyx r rake "
+    "razor rb rkt rs ru s sc scala scm sh sol sql sv svelte svh swift tcc tcl tf tpp ts tsx vb vhd vhdl vue zig zsh "
 )
 _NOTES = suffixes("md mdx markdown rst sy canvas")
 _MANIFEST = re.compile(

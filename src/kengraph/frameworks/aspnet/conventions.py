@@ -1,21 +1,46 @@
-"""What the build of an ASP.NET Core project adds to its files."""
+"""What the build of an ASP.NET Core project adds to its files, and the terms that the rules for Razor state."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
 from kengraph.code.resolve.conventions import Conventions
-from kengraph.code.resolve.values import Namespace, Value
+from kengraph.code.resolve.values import Atom, Module, Namespace, Value, one
+from kengraph.frameworks.aspnet import templates, views
 from kengraph.frameworks.aspnet.sdks import sdk_imports
+from kengraph.frameworks.aspnet.template_files import imports_files, is_component, is_template, namespace_of
 
 if TYPE_CHECKING:
     from kengraph.code.resolve.resolver import Resolver
     from kengraph.code.resolve.workspace import Unit
 
+_COMPONENT_IMPORTS = ("Microsoft.AspNetCore.Components",)
+_VIEW_IMPORTS = tuple(f"Microsoft.AspNetCore.Mvc{inner}" for inner in ("", ".Rendering", ".ViewFeatures"))
+
 
 def _implicit_imports(resolver: Resolver, unit: Unit) -> Value | None:
-    found = tuple(map(Namespace, sdk_imports(resolver, unit)))
-    return Value(found) if found else None
+    found: list[Atom] = [Namespace(name) for name in sdk_imports(resolver, unit)]
+    if is_template(unit):
+        found += map(Namespace, _COMPONENT_IMPORTS if is_component(unit) else _VIEW_IMPORTS)
+        found += [Module(other.path, other) for other in imports_files(resolver, unit)]
+    return Value(tuple(found)) if found else None
 
 
-CONVENTIONS = Conventions(implicit_imports=_implicit_imports)
+def _implicit_namespace(resolver: Resolver, unit: Unit) -> Value | None:
+    return one(Namespace(namespace_of(resolver, unit))) if is_template(unit) else None
+
+
+CONVENTIONS = Conventions(
+    specials={
+        "razor-base": templates.base_class,
+        "razor-own": templates.own_class,
+        "razor-imports": templates.imports_class,
+        "razor-component": templates.component,
+        "razor-plain-value": templates.plain_value,
+        "razor-partial": views.partial_view,
+        "razor-rendered": views.rendered_view,
+        "razor-view-component": views.view_component,
+    },
+    implicit_imports=_implicit_imports,
+    implicit_namespace=_implicit_namespace,
+)

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 # The SDK adds these implicitly. They are searched last, so assuming them hides nothing in a project that opts out.
 IMPLICIT_USINGS = (
     "System",
-    *(f"System.{name}" for name in ("Collections.Generic", "IO", "Linq", "Threading", "Threading.Tasks")),
+    *(f"System.{name}" for name in ("Collections.Generic", "IO", "Linq", "Net.Http", "Threading", "Threading.Tasks")),
 )
 
 
