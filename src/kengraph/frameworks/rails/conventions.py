@@ -35,6 +35,10 @@ def _collection(kind: str) -> Special:
     return lambda _, __, operands: collection(kind, operands[0].value())
 
 
+def _listed_records(resolver: Resolver, _: str, operands: list[Argument]) -> Value:
+    return application_of(resolver).records.array_of(operands[0].value())
+
+
 def _several(resolver: Resolver, _: str, operands: list[Argument]) -> Value:
     """An array of the records that a finder would give one of."""
     finder = operands[0].value()
@@ -102,6 +106,7 @@ CONVENTIONS = Conventions(
         "through": _through,
         "relation": _collection(RELATION),
         "array": _collection(ARRAY),
+        "listed-records": _listed_records,
         "several": _several,
         "yielded": _yielded,
         "callback-receiver": _callback_receiver,

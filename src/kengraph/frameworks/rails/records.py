@@ -60,7 +60,7 @@ _YIELD_A_NEW_RECORD = _words("build create create! find_or_create_by find_or_cre
 _ASSOCIATION_PREFIXES = ("build_", "create_", "reload_")
 TYPED_METHODS = frozenset(
     {f"{RELATION}.{name}" for name in (*_QUERIES, *_RELATION_QUERIES, *_FINDERS, "find_by_sql")}
-    | {f"{ARRAY}.{name}" for name in (*_GIVE_AN_ITEM, *_GIVE_AN_ARRAY)}
+    | {f"{ARRAY}.{name}" for name in (*_GIVE_AN_ITEM, *_GIVE_AN_ARRAY, "flatten")}
 )
 
 
@@ -113,6 +113,11 @@ class Records:
 
         return mapped(_records(joined), of_record)
 
+    def array_of(self, items: Value) -> Value:
+        """An array literal, if it lists records."""
+        classes = (self._constants.class_name_of(item) for item in items.options if type(item) is not Type)
+        return collection(ARRAY, items) if any(name and self.is_model(name) for name in classes) else UNKNOWN
+
     def _association(self, record: Atom, name: str) -> Value | None:
         found = self._ruby.declared_method(record, name) or NOTHING
         return found.keeping(v for v in found.of_kind(Variable) if v.declaration.has(RailsFlag.ASSOCIATION))
@@ -136,6 +141,8 @@ class Records:
             is_own = own.is_known and name not in _QUERIES and name not in _YIELD_AN_ITEM
             if found := own if is_own else _query(name, items):
                 return found
+        if name == "flatten":
+            return outside_method(f"{ARRAY}.flatten", collection(ARRAY, _records(items)))
         if name in _GIVE_AN_ITEM or name in _GIVE_AN_ARRAY:
             return outside_method(f"{ARRAY}.{name}", items if name in _GIVE_AN_ITEM else collection(ARRAY, items))
         return UNKNOWN
