@@ -51,7 +51,7 @@ class BuiltInRules:
 
 def _triggers_of(rules: str) -> list[bytes]:
     lines = (line for line in rules.split("\n") if line.startswith(_TRIGGER))
-    return [text.encode() for line in lines for text in line.removeprefix(_TRIGGER).split()]
+    return [text.replace(r"\s", " ").encode() for line in lines for text in line.removeprefix(_TRIGGER).split()]
 
 
 def _rule_patterns(frameworks: Sequence[Framework]) -> dict[str, str]:
