@@ -109,4 +109,19 @@ def _located(resolver: Resolver, unit: Unit, name: str, folders: Iterable[str]) 
         candidates = [paths.join(folder, f"{name}.cshtml") for folder in folders if name]
     root = project_folder(resolver, unit)
     found = next(filter(None, (resolver.workspace.unit(paths.within(root, path)) for path in candidates)), None)
-    return one(Module(found.path, found)) if found else UNKNOWN
+    if found:
+        return one(Module(found.path, found))
+    elsewhere = next(filter(None, (_in_related_projects(resolver, unit, path) for path in candidates)), [])
+    return one(Module(elsewhere[0].path, elsewhere[0])).marked() if len(elsewhere) == 1 else UNKNOWN
+
+
+def _in_related_projects(resolver: Resolver, unit: Unit, path: str) -> list[Unit]:
+    """An application and its class libraries share one tree of views."""
+    distance = projects_of(resolver).distance
+    namesakes = filter(None, map(resolver.workspace.unit, resolver.workspace.files_named(paths.base_name(path))))
+    return [
+        other
+        for other in namesakes
+        if other.path == paths.within(project_folder(resolver, other), path)
+        and 1 in (distance(unit, other), distance(other, unit))
+    ]
