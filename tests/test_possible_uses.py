@@ -81,6 +81,13 @@ CASES = {
         --- show.html.erb
         <%= vote.cast? %>  <- template
     """,
+    "Vote.owner": """
+        --- vote.rb
+        class Vote
+          attr_reader :owner
+          def each(vote) = vote.send(:owner)  <- symbol
+        end
+    """,
     "src/mail.ts::send": """
         --- package.json
         {"dependencies": {"mailer": "1"}}

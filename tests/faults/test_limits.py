@@ -2,6 +2,8 @@
 
 import json
 import resource
+import subprocess
+import sys
 
 import pytest
 
@@ -72,6 +74,12 @@ def test_a_file_that_takes_too_long_costs_only_itself(real_folder, monkeypatch):
     report = real_folder.write("z.py", "def f(): ...").index()
     assert [(file.path, file.reason) for file in report.skipped] == [("hang.py", "parsing it took over 4 seconds")]
     assert real_folder.paths() == {"z.py"}
+
+
+def test_waiting_for_the_processor_does_not_count_against_a_file():
+    waits = "import time; from kengraph.workers.limits import TimeLimit, timed\n"
+    waits += "for _ in timed([('a', b'')], TimeLimit(0, 0)): time.sleep(1)"
+    assert subprocess.run([sys.executable, "-c", waits], check=False).returncode == 0
 
 
 def test_a_rule_that_hangs_on_every_file_stops_the_update_early(real_folder, monkeypatch):

@@ -66,7 +66,13 @@ def is_manifest(path: str) -> bool:
     return _manifest_pattern().fullmatch(path, path.rfind("/") + 1) is not None
 
 
+def is_code_by_name(path: str) -> bool:
+    """Whether its name alone shows that it is code or a manifest."""
+    return language_name(path) is not None or is_manifest(path)
+
+
 def is_wanted(path: str) -> bool:
+    """Whether it may be code or a manifest, so that the resolver has to know of it."""
     suffix = _suffix_of(path)
     return suffix in _by_suffix() or suffix in _claimants() or suffix in UNPARSED or is_manifest(path)
 

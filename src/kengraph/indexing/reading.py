@@ -9,7 +9,7 @@ from pathlib import Path
 
 from kengraph.code.language import Language
 from kengraph.frameworks import preludes_for
-from kengraph.frameworks.file_types import is_wanted, language_name, language_of
+from kengraph.frameworks.file_types import is_code_by_name, language_name, language_of
 from kengraph.indexing import EXTRACTING, codec
 from kengraph.indexing.changes import Changes
 from kengraph.indexing.extraction_messages import Reply, WorkerSetup
@@ -109,7 +109,7 @@ class Reading:
         self.warnings.sort()
 
     def _is_known_by_name(self, path: str) -> bool:
-        return bool(is_wanted(path) or is_manifest(path) or self.vaults.format_of(path) or is_read_marker(path))
+        return bool(is_code_by_name(path) or is_manifest(path) or self.vaults.format_of(path) or is_read_marker(path))
 
     def _text_of(self, path: str) -> str:
         try:

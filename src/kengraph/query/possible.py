@@ -25,7 +25,7 @@ from kengraph.store.spellings import FileText, NamedPlace
 from kengraph.text.names import Occurrence, occurrences
 
 _WORD = re.compile(r"\w+")
-_SIGILS = "$@#"  # which some languages count as part of the name
+_SIGILS = "$@#:"  # which some languages count as part of the name
 _CONTEXT = 80  # characters before a name that tell what it is
 # An arrow with a space on each side belongs to a lambda or a result type.
 _AFTER_RECEIVER = re.compile(r"(?:(?:(?<!\.)\.|(?<=\S)->|::)\s*|->)[$#]?\Z|@\Z")

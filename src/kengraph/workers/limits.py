@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import faulthandler
 import os
+import signal
 import sys
-import time
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple, TypeAlias
 
 Job: TypeAlias = tuple[str, bytes]  # a path, and the job's input
-_REARM_SECONDS = 0.5  # setting the timer starts a thread, which costs too much to do for every file
+_GRACE_SECONDS = 0.5  # so that the pool, which has its own clock, sees that the limit has passed
 
 
 class TimeLimit(NamedTuple):
@@ -28,15 +29,25 @@ PARSING_BYTES = 4 * 2**30  # real code takes about 200 MB for each megabyte
 
 def timed(jobs: Iterable[Job], limit: TimeLimit) -> Iterator[Job]:
     """Yield the jobs, each under a timer that ends the process even inside the parser or a regular expression."""
-    ends_at = 0.0
-    with open(os.devnull, "wb") as nowhere:
-        for job in jobs:
-            now, seconds = time.monotonic(), limit.of(len(job[1]))
-            if not now + seconds <= ends_at <= now + seconds + _REARM_SECONDS:
-                ends_at = now + seconds + _REARM_SECONDS
-                faulthandler.dump_traceback_later(seconds + _REARM_SECONDS, exit=True, file=nowhere)
-            yield job
+    for job in jobs:
+        _end_process_after(limit.of(len(job[1])) + _GRACE_SECONDS)
+        yield job
+    _end_process_after(0)
+
+
+def _end_process_after(seconds: float) -> None:
+    """Zero stops the timer. It counts processor time where it can, so that a busy machine skips no file."""
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    elif seconds:
+        faulthandler.dump_traceback_later(seconds, exit=True, file=_nowhere())
+    else:
         faulthandler.cancel_dump_traceback_later()
+
+
+@cache
+def _nowhere() -> int:
+    return os.open(os.devnull, os.O_WRONLY)
 
 
 def cap_memory() -> None:
