@@ -145,3 +145,12 @@ def test_what_formatters_rewrite_makes_no_difference(folder, suffix, one, other)
 def test_what_only_looks_like_formatting_does(folder, suffix, one, other):
     first, second = (of_all(folder, f"a.{suffix}", FRAMES[suffix].format(code)) for code in (one, other))
     assert not set(first[:1]) & set(second)
+
+
+def test_a_blade_template_has_the_fingerprint_of_a_php_file(folder):
+    """That is the one that records of format 1 hold."""
+    for path in ("a.blade.php", "b.php"):
+        folder.write(path, "<p>{{ $user->name() }}</p>\n<?php echo  1; ?>\n")
+    folder.index()
+    modules = "SELECT count(*), count(DISTINCT fingerprint) FROM nodes WHERE local_id = '' AND file"
+    assert list(folder.project._session.database.execute(modules)) == [(2, 1)]

@@ -52,6 +52,8 @@ class Language:
     converted: Callable[[str], str] | None = None
     # Extracts the code from a mixed file, such as a component. Line numbers are kept.
     embedded_code: Callable[[str], str] | None = None
+    # For a mixed file that is valid in another language too: records hold the fingerprint that it has there.
+    fingerprinted_as: Language | None = None
     # Rewrites syntax that the grammar cannot parse, such as macros, so that it can. Lines and columns are kept.
     respelled: Callable[[bytes, Any], bytes] | None = None
     # Extra functions for its rules, for syntax that nests too freely for a pattern.

@@ -26,7 +26,7 @@ from kengraph.code.extract.variants import SharedKeys, add_interface, add_nodes,
 from kengraph.code.facts import TOP_LEVEL, Interface, Reference
 from kengraph.code.framework import Framework
 from kengraph.code.language import Language
-from kengraph.model.fingerprints import of_words
+from kengraph.model.fingerprints import Content, of_words
 from kengraph.model.positions import pack_positions
 from kengraph.model.rows import NodeRow, module_row
 from kengraph.tsg import Graph, Program
@@ -52,6 +52,7 @@ class Extractor:
         has_variants = (language.folder / "variants.py").exists()
         self._variants = import_module(f"{language.package}.variants").VARIANTS if has_variants else None
         self._user_rules = Program(grammar, user_rules)
+        self._fingerprinter = Extractor(language.fingerprinted_as, (), {}) if language.fingerprinted_as else None
 
     def extract(self, path: str, text: str, with_user_rules: bool = True) -> FileFacts:
         language, table, keys = self._language, Table(), SharedKeys()
@@ -101,7 +102,7 @@ class Extractor:
         doc = documentation(next((fact["module-doc"] for fact in facts[FactKind.MODULE_DOC]), None))
         common = {"is_declaration": True} if path.endswith(language.declaration_suffixes) else {}
         attrs = users.attributes.get(TOP_LEVEL, {}) | common | doc
-        content = of_words(text) if language.embedded_code else fingerprints.of_file()
+        content = self._content_of_mixed_file(path, text) if language.embedded_code else fingerprints.of_file()
         module = module_row(path, text, language.name, attrs, content)
         definitions = describe(outline.definitions, positions, fingerprints, users.attributes, common)
         local_names = pack_positions(positions.of_offsets(references.local_names))
@@ -110,6 +111,13 @@ class Extractor:
         del lowering.names
         outline.break_cycles()
         return FileFacts(nodes + users.nodes, interface, references.found, has_errors, local_names)
+
+    def _content_of_mixed_file(self, path: str, text: str) -> Content:
+        if self._fingerprinter is None:
+            return Content(of_words(text))
+        module = self._fingerprinter.extract(path, text).nodes[0]
+        assert module.fingerprint is not None
+        return Content(module.fingerprint, module.fingerprint_1, module.size)
 
     def _parse(self, written: bytes) -> Parsed:
         respelled = self._language.respelled

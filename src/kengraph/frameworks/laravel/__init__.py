@@ -21,6 +21,7 @@ _BLADE = replace(
     claims=lambda path, _: path.endswith(BLADE_SUFFIX),
     grammar="tree_sitter_php:language_php_only",  # a template has no room for an opening tag
     embedded_code=_blade_code,
+    fingerprinted_as=LANGUAGES[0],
 )
 FRAMEWORK = Framework(
     package=__name__,

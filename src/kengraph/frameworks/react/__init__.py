@@ -7,7 +7,7 @@ FRAMEWORK = Framework(
     families=("typescript",),
     known_by={"React": ("react",)},
     rule_patterns={
-        "DEFINITION_WRAPPERS": r"^(React\.)?(memo|forwardRef)$|^observer$",
+        "DEFINITION_WRAPPERS": r"^(React\.)?(memo|forwardRef)$",
         "CALLBACK_WRAPPERS": r"^(React\.)?useCallback$",
     },
 )
