@@ -151,6 +151,6 @@ def test_a_blade_template_has_the_fingerprint_of_a_php_file(folder):
     """That is the one that records of format 1 hold."""
     for path in ("a.blade.php", "b.php"):
         folder.write(path, "<p>{{ $user->name() }}</p>\n<?php echo  1; ?>\n")
-    folder.index()
+    folder.project.index()
     modules = "SELECT count(*), count(DISTINCT fingerprint) FROM nodes WHERE local_id = '' AND file"
     assert list(folder.project._session.database.execute(modules)) == [(2, 1)]

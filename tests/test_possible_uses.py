@@ -245,3 +245,12 @@ def test_a_path_that_is_not_of_calls_says_so(folder):
         "No chain of resolved calls leads from total to Cart. These edges connect them:",
         "total -type_ref-> Cart",
     ]
+
+
+def test_a_long_file_is_scanned_from_the_function_around_a_name(folder):
+    padding = "".join(f"def other{number}(): return 'it'\n" for number in range(300))
+    last = 'def last(box):\n    box.close\n    text = """\n    close\n    """  # close\n'
+    folder.write("door.py", f"class Door:\n    def close(self): ...\n{padding}{last}")
+    found = folder.project.callers("Door.close")
+    kinds = {use.line: use.kind for use in (*found.unresolved, *found.text_matches)}
+    assert kinds == {304: "attribute", 306: "string", 307: "comment"}

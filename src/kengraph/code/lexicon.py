@@ -49,10 +49,11 @@ class Lexicon:
 class Literals:
     """The comments and strings of one text. It is scanned only as far as it is asked about."""
 
-    def __init__(self, lexicon: Lexicon, text: str) -> None:
+    def __init__(self, lexicon: Lexicon, text: str, start: int = 0) -> None:
+        """`start` must be in code. What comes before it counts as code too."""
         self._text = text
         self._interpolation = re.compile(lexicon.interpolation, re.DOTALL)
-        self._unscanned = re.finditer(f"({lexicon.comments})|{lexicon.strings}", text)
+        self._unscanned = re.compile(f"({lexicon.comments})|{lexicon.strings}").finditer(text, start)
         self._found: list[re.Match[str]] = []
 
     def kind_at(self, offset: int) -> TextKind | None:

@@ -14,7 +14,7 @@ from kengraph.indexing import codec
 from kengraph.indexing.extraction_messages import Reply, WorkerSetup
 from kengraph.model.rows import Extracted
 from kengraph.notes.vaults import Vaults
-from kengraph.sources.decoding import decode, is_binary, is_minified
+from kengraph.sources.decoding import MINIFIED, decode, is_binary, is_minified
 from kengraph.text.names import word_hashes
 from kengraph.text.passages import words_of
 from kengraph.workers import limits, messages
@@ -76,7 +76,7 @@ class _Worker:
             return Reply(skipped=str(reason))
         reader = reader_for(language)
         if not reader and is_minified(path, language.embedded_code(text) if language.embedded_code else text):
-            return Reply(skipped="minified")
+            return Reply(skipped=MINIFIED)
         try:
             if reader:
                 facts = reader(path, text)

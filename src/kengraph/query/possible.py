@@ -7,6 +7,7 @@ project, or a name that plainly comes from outside it. So what the resolver over
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate
@@ -32,6 +33,7 @@ _AFTER_RECEIVER = re.compile(r"(?:(?:(?<!\.)\.|(?<=\S)->|::)\s*|->)[$#]?\Z|@\Z")
 _PACKAGE_CLAUSE = re.compile(r"(?m:^)(?:package|namespace) [\w.\\]*\Z")
 _QUALIFIES = re.compile(r"(?:\.|::|\\)[\w{*]")
 _PUNCTUATION = re.compile(r"[(){}\[\],]")
+_LONG_TEXT = 5_000  # characters, from which a text is not scanned from its start
 _MAX_OBJECT = 2_000  # characters that are searched for the bracket around a name
 _SYMBOL_MARK = re.compile(r"(?<![\w:])&?:\Z")
 _LIST_ITEM = re.compile(r"[(,]\s*\Z")
@@ -103,6 +105,7 @@ class _FileSearch:
         self._language = language_named(file.language) if file.is_parsed and not file.is_note else None
         self._found = list(occurrences(file.text, word, in_lookups=wanted.owner is not None))
         self._lines = {found.line for found in self._found}
+        self._literals: dict[int, Literals] = {}
 
     def uses(self) -> Iterator[PossibleUse]:
         number, line = 0, ""
@@ -135,7 +138,7 @@ class _FileSearch:
             return UseKind.KEY if self._is_shorthand(found) else None
         if self._is_markup(found):
             return TextKind.TEMPLATE
-        if literal := self._literals.kind_at(found.offset):
+        if literal := self._literal_at(found.offset):
             return literal
         if self._names_a_module(found, before):
             return None
@@ -146,7 +149,7 @@ class _FileSearch:
         mark = _AFTER_RECEIVER.search(before)
         if mark is None or "\n" not in mark[0]:
             return mark is not None
-        return self._literals.kind_at(found.offset - len(mark[0])) is not TextKind.COMMENT
+        return self._literal_at(found.offset - len(mark[0])) is not TextKind.COMMENT
 
     def _names_a_module(self, found: Occurrence, before: str) -> bool:
         """As `config` does in `import app.config.Keys`, where no function or variable can be meant."""
@@ -195,7 +198,7 @@ class _FileSearch:
             return False
         marks = reversed(list(_PUNCTUATION.finditer(self._text, max(0, found.offset - _MAX_OBJECT), found.offset)))
         depth, is_first = 0, True
-        for mark in (mark for mark in marks if not self._literals.kind_at(mark.start())):
+        for mark in (mark for mark in marks if not self._literal_at(mark.start())):
             if is_first and (mark[0] not in "{," or self._has_code(mark.end(), found.offset)):
                 return False
             depth, is_first = depth + (mark[0] in ")]}") - (mark[0] in "([{"), False
@@ -205,7 +208,7 @@ class _FileSearch:
 
     def _has_code(self, start: int, end: int) -> bool:
         offsets = (offset for offset in range(start, end) if not self._text[offset].isspace())
-        return any(self._literals.kind_at(offset) is not TextKind.COMMENT for offset in offsets)
+        return any(self._literal_at(offset) is not TextKind.COMMENT for offset in offsets)
 
     def _is_markup(self, found: Occurrence) -> bool:
         if self._script_lines is None:
@@ -216,7 +219,7 @@ class _FileSearch:
         # The code of an attribute, as in `@click="send"`, is in quotes only in the markup.
         literals, line_starts = self._script_literals
         is_code = literals.kind_at(line_starts[found.line - 1] + found.column - 1) is None
-        return is_code and self._literals.kind_at(found.offset) is TextKind.STRING
+        return is_code and self._literal_at(found.offset) is TextKind.STRING
 
     def _is_unplaced(self, key: int) -> bool:
         """Whether an import leads nowhere that we know: not into the project, a declared dependency or the language."""
@@ -303,7 +306,18 @@ class _FileSearch:
         line_starts = [0, *accumulate(len(line) + 1 for line in self._script_lines)]
         return Literals(self._language.lexicon, "\n".join(self._script_lines)), line_starts
 
-    @cached_property
-    def _literals(self) -> Literals:
+    def _literal_at(self, offset: int) -> TextKind | None:
+        """A function starts outside any string, so the scan can begin there."""
         assert self._language
-        return Literals(self._language.lexicon, self._text)
+        start = self._function_starts[bisect_right(self._function_starts, offset) - 1]
+        if start not in self._literals:
+            self._literals[start] = Literals(self._language.lexicon, self._text, start)
+        return self._literals[start].kind_at(offset)
+
+    @cached_property
+    def _function_starts(self) -> list[int]:
+        if len(self._text) < _LONG_TEXT or self._script_lines is not None:
+            return [0]
+        lengths = [0, *accumulate(map(len, self._text.split("\n")))]
+        lines = self._graph.spellings.function_lines(self._file.key)
+        return [0, *(lengths[line - 1] + line - 1 for line in lines if line < len(lengths))]

@@ -118,8 +118,14 @@ class UnreadFiles:
         calls = [call for call in graph.unresolved_named(node.name) if self._may_share_names(call.path, node.path)]
         for owner in map(graph.node, graph.containers(key) if calls else ()):
             yield from self.containing_name(owner.name, node.path) if owner.kind in TYPE_KINDS else ()
-        for call in calls:
+        may_matter = calls and (self._has_skipped_near(calls[0].path) or self._has_imported_partial_file)
+        for call in calls if may_matter else ():
             yield from self._imported_for(call)
+
+    @cached_property
+    def _has_imported_partial_file(self) -> bool:
+        modules = (self._graph.find(path, "") for path in self.partial)
+        return any(self._graph.incoming(module, "imports", "references") for module in modules if module is not None)
 
     def _imported_for(self, call: StoredCall) -> set[str]:
         return self.imported_by(call.path, [call.name, *self._receivers(call)])
@@ -159,6 +165,8 @@ class UnreadFiles:
     def imported_by(self, path: str, words: Iterable[str]) -> set[str]:
         """Return the unread files that a file imports these names from, through any number of re-exports."""
         graph, wanted, found, files = self._graph, set(words), set[str](), [path]
+        if not self._has_skipped_near(path) and not any(self.containing_name(word, path) for word in wanted):
+            return found  # following the imports is slow, and could find nothing
         for file in files:
             for key in self._imports(file):
                 node = graph.node(key)
@@ -174,6 +182,9 @@ class UnreadFiles:
                     if module not in files:
                         files.append(module)
         return found
+
+    def _has_skipped_near(self, importer: str) -> bool:
+        return any(self._may_share_names(path, importer) for path in self.skipped)
 
     def _skipped_as(self, source: str, name: str, importer: str) -> Iterator[str]:
         """Yield the skipped files that an unresolved import may refer to."""

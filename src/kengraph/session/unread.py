@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 def unread_files(session: Session, graph: GraphReader) -> UnreadFiles:
     from kengraph.query.unread import UnreadFiles
-    from kengraph.sources.decoding import decode, is_binary
+    from kengraph.sources.decoding import MINIFIED, decode, is_binary
     from kengraph.sources.disk import LINK
 
     @cache
@@ -47,7 +47,8 @@ def unread_files(session: Session, graph: GraphReader) -> UnreadFiles:
             content = read(path)
         except UnreadableError:
             return None
-        return content.decode(errors="replace") if is_binary(content) else decode(content)
+        # Minifiers write UTF-8, and detecting that would take longer than the rest of most questions.
+        return content.decode(errors="replace") if reason == MINIFIED or is_binary(content) else decode(content)
 
     return UnreadFiles(graph, read_skipped)
 

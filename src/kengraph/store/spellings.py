@@ -54,6 +54,11 @@ class SpellingReader:
         sql = f"SELECT key, kind, name, line, col FROM nodes WHERE file = ?1 AND {_ON_LINES} AND local_id != ''"
         return [NamedPlace(*row) for row in self._db.execute(sql, (file, str(list(lines))))]
 
+    def function_lines(self, file: int) -> list[int]:
+        """The line on which each function is named, in order."""
+        sql = "SELECT line FROM nodes WHERE file = ? AND kind = 'function' ORDER BY line"
+        return [line for (line,) in self._db.execute(sql, (file,))]
+
     def unresolved_calls_on(self, file: int, lines: Collection[int]) -> set[tuple[int, int]]:
         sql = f"SELECT line, col FROM unresolved WHERE file = ?1 AND {_ON_LINES}"
         return set(self._db.execute(sql, (file, str(list(lines)))))
