@@ -7,6 +7,9 @@ import re
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from functools import lru_cache
+from typing import TypeVar
+
+T = TypeVar("T")
 
 # A folder called `test` deep in a package is usually a library for tests, so it counts only near the top.
 _TEST = re.compile(
@@ -90,6 +93,15 @@ def ancestors(path: str) -> Iterator[str]:
     while path:
         path = parent(path)
         yield path
+
+
+def nearest(path: str, candidates: Iterable[tuple[str, T]]) -> list[T]:
+    """Of things that each come with a path, those that share the most folders with `path`."""
+    listed = list(candidates)
+    for folder in ancestors(path):
+        if near := [found for other, found in listed if not folder or other.startswith(f"{folder}/")]:
+            return near
+    return []
 
 
 def folders_of(files: Iterable[str]) -> set[str]:

@@ -32,10 +32,8 @@ def _pipe(resolver: Resolver, detail: str, _: list[Argument]) -> Value:
 def _nearest(resolver: Resolver, key: str, template: str) -> Value:
     """Several applications in one repository can use one selector. The one that shares a folder with it is meant."""
     found = resolver.publishers(key)
-    for folder in paths.ancestors(template):
-        if near := [(unit, at) for unit, at in found if folder in paths.ancestors(unit.path)]:
-            return resolver.evaluate(*near[0]).marked(len(found) > 1) if len(near) == 1 else UNKNOWN
-    return UNKNOWN
+    near = paths.nearest(template, ((unit.path, (unit, at)) for unit, at in found))
+    return resolver.evaluate(*near[0]).marked(len(found) > 1) if len(near) == 1 else UNKNOWN
 
 
 def _is_template(path: str) -> bool:

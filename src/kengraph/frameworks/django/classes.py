@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
-from typing import TypeVar
 
 from kengraph.code.flags import Flag
 from kengraph.code.resolve.members import external_name
@@ -12,9 +10,7 @@ from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import Atom, Closure, External, Instance, Super, Type, Value
 from kengraph.code.resolve.workspace import Declaration
-from kengraph.model import paths
 
-T = TypeVar("T")
 Class = Declaration | External
 
 
@@ -55,12 +51,3 @@ def variables_of(holder: Declaration) -> list[Declaration]:
 def method_returning(full_name: str, result: Value) -> Value:
     """A method of Django's whose result only the project's declarations tell."""
     return Value((Closure(result), External(full_name)))
-
-
-def nearest(path: str, candidates: Iterable[tuple[str, T]]) -> list[T]:
-    """Those whose file shares the most folders with the path. A repository can hold several sites."""
-    listed = list(candidates)
-    for folder in paths.ancestors(path):
-        if near := [found for other, found in listed if not folder or other.startswith(f"{folder}/")]:
-            return near
-    return []

@@ -6,8 +6,9 @@ from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import UNKNOWN, External, Instance, Module, Type, Value, class_of, one, union
 from kengraph.code.resolve.workspace import Declaration
-from kengraph.frameworks.django.classes import Class, external_base, nearest, variables_of
+from kengraph.frameworks.django.classes import Class, external_base, variables_of
 from kengraph.model import paths
+from kengraph.model.paths import nearest
 
 _MODELS = r"django\.(contrib\.gis\.)?db\.models\.(base\.)?Model|django\.contrib\.\w+\.(models|base_user)\.\w+"
 FIELDS = r"django\.(contrib\.\w+\.)?(db\.models|fields)\.(\w+\.)*\w*(Field|ForeignKey)"

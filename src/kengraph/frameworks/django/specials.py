@@ -20,10 +20,11 @@ from kengraph.code.resolve.values import (
     union,
 )
 from kengraph.frameworks.django.bound_classes import REQUEST, listed_field, validators
-from kengraph.frameworks.django.classes import external_base, instance_behind, nearest
+from kengraph.frameworks.django.classes import external_base, instance_behind
 from kengraph.frameworks.django.lookups import looked_up
 from kengraph.frameworks.django.managers import generic_base, model_of, model_parameter
 from kengraph.frameworks.django.models import is_model, model_named, user_model
+from kengraph.model.paths import nearest
 
 
 def _path_of(module: Argument) -> str:

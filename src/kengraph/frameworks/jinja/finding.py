@@ -47,11 +47,8 @@ def renders(resolver: Resolver, callee: Value) -> bool:
 
 def _nearest(path: str, found: Iterable[tuple[Module, Value]]) -> Value:
     """Those that share the most folders with the path. The order of the search is a setting, which is not read."""
-    listed = list(found)
-    for folder in paths.ancestors(path):
-        if near := [value for module, value in listed if not folder or module.path.startswith(f"{folder}/")]:
-            return union(near, len(near) > 1)
-    return UNKNOWN
+    near = paths.nearest(path, ((module.path, value) for module, value in found))
+    return union(near, len(near) > 1) if near else UNKNOWN
 
 
 def module_published(resolver: Resolver, key: str, asker: Module) -> Value:
