@@ -12,6 +12,7 @@ from kengraph.code.markup import Span
 
 _STRING = r""""(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'|`(?:\\.|[^`\\])*+`"""
 _BRACKET = rf"(?s){_STRING}|/\*.*?\*/|(?<![:\\])//[^\n]*\n|(?<=[(,=:])\s*+/(?:\\.|[^/\\\n])++/|(?P<mark>[][(){{}}\"'`])"
+_MAX_DEPTH = 50  # of brackets and of unclosed elements that are searched, which keeps broken markup linear
 _CLOSER = {"(": ")", "[": "]", "{": "}"}
 
 
@@ -40,7 +41,7 @@ class TemplateWriter:
 
     def close(self, name: str) -> None:
         """Close the innermost block of this name, and those that were left open inside it."""
-        if any(name == opened for opened, _ in reversed(self._blocks)):
+        if any(name == opened for opened, _ in self._blocks[:1] + self._blocks[-_MAX_DEPTH:]):
             while True:
                 opened, closer = self._blocks.pop()
                 self._canvas.add(closer)
@@ -108,6 +109,8 @@ def closing_bracket(text: str, start: int, closer: str) -> int | None:
     for found in re.compile(_BRACKET).finditer(text, start):
         if (mark := found["mark"]) in _CLOSER:
             expected.append(_CLOSER[mark])
+            if len(expected) > _MAX_DEPTH:
+                return None
         elif mark and mark != expected.pop():
             return None
         elif not expected:
