@@ -255,7 +255,7 @@ def test_a_later_kg_builds_it_anew_and_says_what_the_snapshot_lacks(shop, monkey
     before = cached(shop.root)
     for module in (survey, cache):
         monkeypatch.setattr(module, "own_version", lambda: "later")
-    for module, name in ((survey, "may_be_text"), (reading, "is_wanted")):
+    for module, name in ((survey, "may_be_text"), (reading, "is_code_by_name")):
         monkeypatch.setattr(module, name, lambda path: path.endswith((".py", ".bin")))
     with shop.write("shop.py", "").at("kept") as past:
         assert functions(past) == {"old"}
