@@ -2,21 +2,21 @@
 
 from kengraph.code.resolve.conventions import Conventions
 from kengraph.code.resolve.entities.routing import Routing
-from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.members import external_name
 from kengraph.code.resolve.resolver import Resolver
-from kengraph.code.resolve.values import External, Row, Value, Variable, union
+from kengraph.code.resolve.values import Atom, External, Row, Value, Variable, union
 
 
-def _is_g(value: Value) -> bool:
-    return any(found.name == "flask.g" for found in value.of_kind(External))
+def _is_g(atom: Atom) -> bool:
+    return type(atom) is External and atom.name == "flask.g"
 
 
-def _member_of_g(resolver: Resolver, name: str, operands: list[Argument]) -> Value:
-    owner = operands[0].value()
-    assignments = resolver.published(f"flask g {name}").of_kind(Row) if _is_g(owner) else []
-    assigned = [row.items[1] for row in assignments if _is_g(row.items[0])]
-    return union(assigned, inferred=True) if assigned else resolver.members.of(owner, name)
+def _member_of_g(resolver: Resolver, owner: Atom, name: str) -> Value | None:
+    if not _is_g(owner):
+        return None
+    assignments = (row.items for row in resolver.published(f"flask g {name}").of_kind(Row))
+    assigned = [value for holder, value in assignments if any(map(_is_g, holder.options))]
+    return union(assigned, inferred=True) if assigned else None
 
 
 def _current_user(resolver: Resolver, variable: Variable, _: Value) -> Value | None:
@@ -35,6 +35,6 @@ CONVENTIONS = Conventions(
         plain_views=r"flask\.views\.(Method)?View",
         handler_method="dispatch_request",
     ),
-    specials={"flask-g": _member_of_g},
+    missing_member=_member_of_g,
     held=_current_user,
 )
