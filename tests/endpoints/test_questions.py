@@ -65,6 +65,26 @@ def test_a_request_runs_the_handler_and_a_link_does_not(folder):
     assert certainty == {"test_item": True, "test_following": False, "test_anywhere": False}
 
 
+def test_a_django_test_follows_a_redirect_only_if_its_flag_is_true(folder):
+    project = folder.fill("""
+        --- urls.py
+        from django.shortcuts import redirect
+        from django.urls import path
+        def stock(): ...
+        def item(request): stock()
+        def buy(request): return redirect("/item")
+        urlpatterns = [path("item", item), path("buy", buy)]
+        --- tests/test_shop.py
+        from django.test import TestCase
+        class Shop(TestCase):
+            def test_following(self): self.client.post("/buy", follow=True)
+            def test_not_following(self): self.client.post("/buy", follow=False)
+            def test_fetching(self): self.assertRedirects(None, "/item", fetch_redirect_response=True)
+            def test_not_fetching(self): self.assertRedirects(None, "/item", fetch_redirect_response=False)
+    """)
+    assert sorted(names(project.impact("stock").tests)) == ["test_fetching", "test_following"]
+
+
 def test_a_change_to_the_endpoint_itself_reaches_its_links(folder):
     assert {"home", "buy"} <= set(names(folder.fill(SHOP).impact("GET /items/<int:id>").dependents))
 

@@ -2,7 +2,21 @@
 
 from __future__ import annotations
 
-from kengraph.model.endpoints import ROUTE_NAME_START, UNKNOWN_TEXT
+import re
+
+from kengraph.model.endpoints import ROUTE_NAME_START, UNKNOWN_TEXT, without_query
+
+_SCHEME = re.compile(r"[^/]*://")
+_THIS_MACHINE = re.compile(r"[^/]*://(localhost|127\.0\.0\.1)\b")
+
+
+def has_scheme(url: str) -> bool:
+    """A URL further on, as in `/login?next=https://example.com`, does not count."""
+    return _SCHEME.match(without_query(url)) is not None
+
+
+def has_remote_host(url: str) -> bool:
+    return has_scheme(url) and not _THIS_MACHINE.match(url)
 
 
 def is_unknown_path(path: str) -> bool:
@@ -26,16 +40,14 @@ def below_base(base: str, url: str) -> str:
 
 def resolved_url(base: str, url: str) -> str:
     """A URL that may be relative, as a browser would complete it."""
-    if "://" in url or url.startswith(ROUTE_NAME_START):
+    if has_scheme(url) or url.startswith(ROUTE_NAME_START):
         return url
-    if not url.startswith("/"):  # it replaces the last segment, and an unknown base is taken to end in a slash
-        return (
-            f"{base}/{url}"
-            if base.endswith(UNKNOWN_TEXT) or base == _origin(base)
-            else base[: base.rfind("/") + 1] + url
-        )
-    return _origin(base) + url
+    if url.startswith("/"):
+        return _origin(base) + url
+    if base.endswith(UNKNOWN_TEXT) or base == _origin(base):  # an unknown base is taken to end in a slash
+        return f"{base}/{url}"
+    return base[: base.rfind("/") + 1] + url
 
 
 def _origin(url: str) -> str:
-    return "/".join(url.split("/")[: 3 if "://" in url else 1])
+    return "/".join(url.split("/")[: 3 if has_scheme(url) else 1])

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from kengraph.code.facts import Op
-from kengraph.code.resolve.entities.clients import ANY_VERB, Client, Sent, by_verb, is_set, to_first_argument
+from kengraph.code.languages.python.clients import flag_given
+from kengraph.code.resolve.entities.clients import ANY_VERB, Client, Sent, by_verb, to_first_argument
 from kengraph.code.resolve.entities.handlers import Handlers
 from kengraph.code.resolve.entities.routing import Route, Routing, StatedRoute
 from kengraph.code.resolve.entities.shapes import slot_for, spelled_by
@@ -54,13 +55,13 @@ _shapes = spelled_by(
 
 
 def _by_test_client(tracer: Tracer, call: Spot, name: str) -> Sent | None:
-    return (sent := by_verb(tracer, call, name)) and sent._replace(follows_redirects=is_set(call, "follow"))
+    return (sent := by_verb(tracer, call, name)) and sent._replace(follows_redirects=flag_given(tracer, "follow", call))
 
 
 def _expected_redirect(tracer: Tracer, call: Spot, _: str) -> Sent | None:
     """`assertRedirects` fetches the page, unless it is told not to."""
     url = call.argument(1, "expected_url")
-    return Sent([url], "GET") if url and not is_set(call, "fetch_redirect_response") else None
+    return Sent([url], "GET") if url and flag_given(tracer, "fetch_redirect_response", call) is not False else None
 
 
 def _redirect(tracer: Tracer, call: Spot, _: str) -> Sent | None:

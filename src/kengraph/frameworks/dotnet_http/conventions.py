@@ -14,7 +14,7 @@ from kengraph.code.resolve.entities.tracer import Tracer
 from kengraph.code.resolve.values import first_class
 from kengraph.model import paths
 from kengraph.model.endpoints import UNKNOWN_TEXT, Manner
-from kengraph.model.urls import below_base
+from kengraph.model.urls import below_base, has_remote_host
 
 if TYPE_CHECKING:
     from kengraph.code.languages.csharp.semantics import CSharpSemantics
@@ -23,7 +23,6 @@ _VERB = "Get|Post|Put|Patch|Delete|Send"
 _FORM = "String|Stream|ByteArray|(From|As)Json"
 _CALLS = rf"(System\.Net\.Http\.)?HttpClient\.({_VERB})({_FORM})?(Async|AsAsyncEnumerable)?"
 _METHOD = re.compile(rf"(?:[\w.]+\.)?HttpMethods?\.((?i:{'|'.join(VERBS)}))")
-_ANOTHER_HOST = re.compile(r"://(?!localhost\b|127\.0\.0\.1)")
 
 
 def _sent(tracer: Tracer, call: Spot, name: str) -> Sent | None:
@@ -43,7 +42,7 @@ def _sent_in_test(tracer: Tracer, call: Spot, name: str) -> Sent | None:
     """A test's client that names no host is the one that its application's factory made."""
     sent = _sent(tracer, call, name) if paths.is_test(call.unit.path) else None
     texts = (text for spot in (*sent.url, *sent.base) for text in tracer.texts(spot)) if sent else ()
-    if sent is None or any(map(_ANOTHER_HOST.search, texts)):
+    if sent is None or any(map(has_remote_host, texts)):
         return None
     projects = cast("CSharpSemantics", tracer.resolver.semantics).scopes.projects
     return sent._replace(services=projects.referenced_by(call.unit))

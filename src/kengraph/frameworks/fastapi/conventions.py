@@ -1,6 +1,6 @@
 """How FastAPI and Starlette route a request, and how their test client sends one."""
 
-from kengraph.code.languages.python.context_managers import entered, makers_of_receiver
+from kengraph.code.languages.python.clients import entered, flag_given, makers_of_receiver
 from kengraph.code.resolve.addresses import project_address
 from kengraph.code.resolve.conventions import Conventions
 from kengraph.code.resolve.entities.clients import ANY_VERB, VERBS, Client, Sent, by_verb, to_first_argument
@@ -31,8 +31,7 @@ def _of_endpoint_class(handlers: Handlers, stated: StatedRoute) -> list[Route] |
 
 def _by_test_client(tracer: Tracer, call: Spot, name: str) -> Sent | None:
     if name != "websocket_connect":
-        given = (each.argument(None, "follow_redirects") for each in (call, *makers_of_receiver(tracer, call)))
-        follows = next((tracer.texts(option) != ("False",) for option in given if option), None)
+        follows = flag_given(tracer, "follow_redirects", call, *makers_of_receiver(tracer, call))
         return (sent := by_verb(tracer, call, name)) and sent._replace(follows_redirects=follows)
     return (sent := to_first_argument(tracer, call, name)) and sent._replace(method="WEBSOCKET")
 

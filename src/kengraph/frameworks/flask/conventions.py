@@ -2,7 +2,7 @@
 
 import re
 
-from kengraph.code.languages.python.context_managers import entered
+from kengraph.code.languages.python.clients import entered
 from kengraph.code.resolve.conventions import Conventions
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.members import external_name

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from kengraph.code.languages.python.clients import flag_given
 from kengraph.code.resolve.entities.clients import ANY_VERB, Client, Sent, by_verb, to_first_argument
 from kengraph.code.resolve.entities.routing import Routing
 from kengraph.code.resolve.entities.shapes import angles
@@ -19,8 +20,7 @@ def _by_test_client(tracer: Tracer, call: Spot, name: str) -> Sent | None:
     sent = to_first_argument(tracer, call, name) if name == "open" else by_verb(tracer, call, name)
     if sent and name == "open" and (method := call.argument(None, "method")):
         sent = sent._replace(method=[method])
-    follows = call.argument(None, "follow_redirects")
-    return sent and sent._replace(follows_redirects=follows is not None and tracer.texts(follows) != ("False",))
+    return sent and sent._replace(follows_redirects=flag_given(tracer, "follow_redirects", call))
 
 
 def _redirect(tracer: Tracer, call: Spot, _: str) -> Sent | None:

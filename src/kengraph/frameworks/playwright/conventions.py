@@ -12,12 +12,12 @@ from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import External, Role, Value, one
 from kengraph.model.endpoints import Manner
+from kengraph.model.urls import has_remote_host
 
 _PACKAGE = r"(@playwright/test|playwright(-core|/test)?)"
 _TEST = re.compile(rf"{_PACKAGE}(\.(test|default))?(\.(only|skip|fixme|fail|(before|after)(Each|All)))?")
 _FIXTURES = "@playwright/test.fixtures"
 _CALLS = rf"{_PACKAGE}\.([\w.]*\.)?([Pp]age\.goto|(request|APIRequestContext)\.({ANY_VERB}|fetch))"
-_ELSEWHERE = re.compile(r"\w+://(?!(localhost|127\.0\.0\.1)\b)")
 
 
 def _fixtures(_: Resolver, __: str, operands: list[Argument]) -> Value | None:
@@ -40,7 +40,7 @@ def _anywhere(tracer: Tracer, call: Spot, name: str) -> Sent | None:
 
 def _to_own_application(tracer: Tracer, call: Spot, name: str) -> Sent | None:
     sent = _anywhere(tracer, call, name)
-    return None if not sent or any(_ELSEWHERE.match(text) for url in sent.url for text in tracer.texts(url)) else sent
+    return None if not sent or any(has_remote_host(text) for url in sent.url for text in tracer.texts(url)) else sent
 
 
 CONVENTIONS = Conventions(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from kengraph.code.facts import Op
-from kengraph.code.languages.python.context_managers import makers_of_receiver
+from kengraph.code.languages.python.clients import flag_given, makers_of_receiver
 from kengraph.code.resolve.entities.clients import ANY_VERB, Client, Sent, by_verb
 from kengraph.code.resolve.entities.spots import Spot
 from kengraph.code.resolve.entities.tracer import Tracer
@@ -30,10 +30,9 @@ def _to_an_application(tracer: Tracer, call: Spot, name: str) -> Sent | None:
     makers = [each for each in makers or _made_for_tests(tracer, call.unit.path) if _has_application(tracer, each)]
     if not (makers and (sent := by_verb(tracer, call, name))):
         return None
-    options = [given for each in (call, *makers) if (given := each.argument(None, "follow_redirects"))]
     bases = [given for each in makers if (given := each.argument(None, "base_url"))]
     known_bases = [base for base in bases if all(text.startswith("http") for text in tracer.texts(base))]
-    return sent._replace(base=known_bases, follows_redirects=bool(options) and tracer.texts(options[0]) != ("False",))
+    return sent._replace(base=known_bases, follows_redirects=flag_given(tracer, "follow_redirects", call, *makers))
 
 
 def _made_for_tests(tracer: Tracer, file: str) -> list[Spot]:

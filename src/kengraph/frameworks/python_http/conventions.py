@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from kengraph.code.facts import Op
-from kengraph.code.languages.python.context_managers import entered
+from kengraph.code.languages.python.clients import entered
 from kengraph.code.resolve.conventions import Conventions
 from kengraph.code.resolve.entities.spots import Spot
 from kengraph.code.resolve.entities.tracer import Tracer

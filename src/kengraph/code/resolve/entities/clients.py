@@ -51,11 +51,6 @@ def to_last_argument(tracer: Tracer, call: Spot, name: str) -> Sent | None:
     return Sent(call.operands[-1:], "GET") if call.operands[1:] else None
 
 
-def is_set(call: Spot, keyword: str) -> bool | None:
-    """Whether a call has a keyword that is rarely given its default. Its value is not kept in the facts."""
-    return True if call.argument(None, keyword) else None
-
-
 def makers(tracer: Tracer, call: Spot) -> list[Spot]:
     """The calls that made the object whose method is called."""
     called = call.method_called

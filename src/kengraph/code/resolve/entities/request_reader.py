@@ -14,7 +14,7 @@ from kengraph.code.resolve.entities.wrappers import URL_PARAMETER
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.values import Function
 from kengraph.model.endpoints import SERVICE_MARK, UNKNOWN_TEXT, Manner, named_url, without_query
-from kengraph.model.urls import below_base
+from kengraph.model.urls import below_base, has_scheme
 
 _VARIABLE_NAME = re.compile(r"[A-Za-z_][\w.:-]*")
 _CREDENTIALS = re.compile(r"(?<=//)[^/]*@")
@@ -64,7 +64,7 @@ class RequestReader:
 
     def _with_bases(self, url: str, spot: Spot, bases: Sequence[Spot]) -> list[tuple[str, Spot]]:
         """Return each whole URL, with the expression that it starts with."""
-        if url == FORWARDED or "://" in url or url.startswith(UNKNOWN_TEXT):
+        if url == FORWARDED or has_scheme(url) or url.startswith(UNKNOWN_TEXT):
             return [(url, spot)]
         texts = [(text, base) for base in bases for text in self._tracer.texts(base)]
         return [(below_base(text, url), base) for text, base in texts] or [(url, spot)]
@@ -91,16 +91,20 @@ class RequestReader:
         functions = self._tracer.meaning(parameter.operands[1]).of_kind(Function)
         return any(URL_PARAMETER.fullmatch(parameter_name(f.declaration, int(parameter.text))) for f in functions)
 
+    @memoised("")
     def _variable_at_start(self, url: Spot) -> str:
         """The name in `settings.NAME + path`, `environ["NAME"] + path` or `getenv("NAME") + path`."""
-        for first in (part for source in self._tracer.sources(url) for part in self._parts(source)[:1]):
-            given = first.operands[1:2] if first.op in (Op.CALL, Op.INDEX) else []
-            if (inner := self._url_inside(first)) is not None:
-                return self._variable_at_start(inner)
-            for name in self._tracer.texts(given[0]) if given else [spelling(first.text)]:
-                if first.op != Op.DEFINITION and _VARIABLE_NAME.fullmatch(name):
-                    return name
-        return ""
+        starts = (part for source in self._tracer.sources(url) for part in self._parts(source)[:1])
+        return next(filter(None, map(self._variable_read_by, starts)), "")
+
+    def _variable_read_by(self, spot: Spot) -> str:
+        if (inner := self._url_inside(spot)) is not None:
+            return self._variable_at_start(inner)
+        if spot.op == Op.DEFINITION:
+            return ""
+        has_key = spot.op in (Op.CALL, Op.INDEX) and len(spot.operands) > 1
+        names = self._tracer.texts(spot.operands[1]) if has_key else (spelling(spot.text),)
+        return next(filter(_VARIABLE_NAME.fullmatch, names), "")
 
     def _url_inside(self, call: Spot) -> Spot | None:
         """The base in `base.rstrip("/")` or in `join(base, path)`."""

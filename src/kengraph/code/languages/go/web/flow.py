@@ -17,7 +17,7 @@ from kengraph.code.languages.go.web.syntax import as_wrapper, called_name, desce
 _TYPES = r"gin\.(?:Engine|RouterGroup|IRoute[rs])|echo\.(?:Echo|Group)|chi\.(?:Router|Mux)|mux\.Router|http\.ServeMux"
 _MAKERS = r"(?:gin\.Default|(?:gin|echo)\.New|New(?:Router|Mux|ServeMux)|\.\s*(?:Group|Subrouter|With|Route|Use))"
 _ADDERS = r"Group|Use|Route|Mount|PathPrefix|GET|POST|PUT|PATCH|DELETE|Handle|HandleFunc"
-_NAMES = r"\b(\w+(?:, \w+)*)"
+_NAMES = r"\b(\w+(?:, \w+){0,15})"  # bounded, or a long table of numbers on one line would take quadratic time
 _SHOWS_A_ROUTER = [
     re.compile(rf"{_NAMES} +\*?(?:{_TYPES})\b"),
     re.compile(rf"{_NAMES} :?= .{{0,200}}?{_MAKERS}\("),

@@ -1,4 +1,4 @@
-"""What `with` gives for a dependency's object. Only a framework knows which of its classes give themselves."""
+"""What the HTTP clients of Python share: sessions that `with` enters, and keywords that are flags."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from kengraph.code.resolve.entities.clients import makers
+from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.values import External, Instance, Value, one
 
 if TYPE_CHECKING:
@@ -23,11 +24,18 @@ def entered(resolver: Resolver, method: External, classes: str) -> Value | None:
     return itself if name == "__enter__" else resolver.builtin("typing.Awaitable", itself)
 
 
-def makers_of_receiver(tracer: Tracer, call: Spot) -> list[Spot]:
+@memoised(())
+def makers_of_receiver(tracer: Tracer, call: Spot) -> tuple[Spot, ...]:
     """The calls that made the object whose method is called, also where `with` has entered it."""
-    found = []
+    found: list[Spot] = []
     for maker in makers(tracer, call):
         called = maker.method_called
         is_entering = called is not None and called[1] in ("__enter__", "__aenter__", "__await__")
         found += makers_of_receiver(tracer, maker) if is_entering else [maker]
-    return found
+    return tuple(found)
+
+
+def flag_given(tracer: Tracer, keyword: str, *calls: Spot) -> bool | None:
+    """What the first call that has the keyword sets it to. Anything but `False` counts as true."""
+    given = filter(None, (call.argument(None, keyword) for call in calls))
+    return next((tracer.texts(flag) != ("False",) for flag in given), None)
