@@ -61,7 +61,7 @@ class Completions:
         return SEARCH_KINDS
 
     def runners(self) -> Iterable[str]:
-        from kengraph.query.runners import RUNNERS
+        from kengraph.runners import RUNNERS
 
         return RUNNERS
 

@@ -29,6 +29,7 @@ _LOOKUPS = (
     "anchors",
     "citations",
     "external_successors",
+    "inheritance",
     "names",
     "records",
     "successors",

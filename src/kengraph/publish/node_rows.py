@@ -15,7 +15,8 @@ from kengraph.publish.code_files import Names
 from kengraph.publish.masking import masked
 from kengraph.publish.schema import IN_TEST, TEST, Row, storable
 from kengraph.query import entities
-from kengraph.query.reach import Reach
+from kengraph.query.nesting import Nesting
+from kengraph.query.suites import Suites
 from kengraph.sources.reduced.secret_values import without_secret_values, without_tokens
 from kengraph.sources.reduced.tokens import token_spans
 from kengraph.store.reader import GraphReader
@@ -73,12 +74,11 @@ def _json(value: object) -> str:
 
 
 def _roles(graph: GraphReader, nodes: Mapping[int, Node], containers: Mapping[int, int]) -> dict[int, str]:
-    reach = Reach(graph)
-    reach.container = cache(containers.get)  # or it would be a query for each test
-    roles = dict.fromkeys(filter(reach.is_test, nodes), TEST)
+    nesting = Nesting(containers.get)  # or it would be a query for each test
+    roles = dict.fromkeys(filter(Suites(graph, nesting).is_test, nodes), TEST)
     files = {nodes[key].path for key in roles}
     others = (key for key, node in nodes.items() if node.path in files and key not in roles)
-    return roles | {key: IN_TEST for key in others if not roles.keys().isdisjoint(reach.containers(key))}
+    return roles | {key: IN_TEST for key in others if not roles.keys().isdisjoint(nesting.containers(key))}
 
 
 def _sites_of_entities(graph: GraphReader) -> dict[str, str]:

@@ -15,10 +15,9 @@ from typing import NamedTuple
 from kengraph.code.call_rules import CallRules, Declaration, Signature
 from kengraph.frameworks.file_types import language_named
 from kengraph.model.changes import Finding
-from kengraph.model.graph import INHERITANCE, TYPE_KINDS, is_records
-from kengraph.model.walking import reachable
+from kengraph.model.graph import TYPE_KINDS, is_records
 from kengraph.query.comparison import Comparison, unformatted
-from kengraph.query.names import lineage
+from kengraph.query.inheritance import lineage, overrides_of, with_subclasses
 from kengraph.store.reader import GraphReader
 
 _MAX_LINES = 200  # of a call's arguments
@@ -122,7 +121,7 @@ class _Calls:
     def sites_of(self, keys: list[int]) -> Iterator[_Site]:
         graph = self._graph
         for key in keys:
-            callees = reachable(key, lambda type_: (edge.source for edge in graph.incoming(type_, *INHERITANCE)))
+            callees = with_subclasses(graph, key)
             kinds = ("calls", "references") if self._is_type(key) else ("calls",)
             edges = (edge for callee in callees for edge in graph.incoming(callee, *kinds))
             yield from (_Site(edge.path, edge.line, edge.column) for edge in edges if not is_records(edge.path))
@@ -175,7 +174,7 @@ class _Calls:
             return [None]
         functions = self._namesakes(target, owner, rules)
         if rules.is_dynamic and any(edge.receiver for edge in edges):
-            functions += reachable(target, lambda key: (e.source for e in graph.incoming(key, "overrides")))[1:]
+            functions += overrides_of(graph, target)
         is_bound = self._is_bound(site)
         signatures = [self._signature(key, is_bound) for key in functions]
         is_open = owner is not None and any(graph.node(key).path is None for key in lineage(graph, owner))
@@ -206,7 +205,7 @@ class _Calls:
         found = [function, *(key for key in named if graph.node(key).fqn == node.fqn)]
         if rules.has_overloads and owner:
             # The receiver may be of a subclass, which can add overloads.
-            family = reachable(owner, lambda key: (edge.source for edge in graph.incoming(key, *INHERITANCE)))
+            family = with_subclasses(graph, owner)
             inherited = (key for base in lineage(graph, owner) for key in graph.members_named(base, node.name))
             added = (key for type_ in family[1:] for key in graph.members_named(type_, node.name))
             found += [*inherited, *(key for key in added if not self._overrode(key))]

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 
-from kengraph.model.graph import ENTITY_KINDS, INHERITANCE, STAR_IMPORT, TYPE_KINDS
+from kengraph.model.graph import ENTITY_KINDS, STAR_IMPORT, TYPE_KINDS
+from kengraph.query.inheritance import lineage
 from kengraph.store.reader import GraphReader
 
 MAX_PARTS = 12  # the most parts of a dotted name that are followed through re-exports and bases
@@ -68,20 +68,3 @@ def imported(graph: GraphReader, import_key: int) -> list[int]:
     node = graph.node(import_key)
     edges = graph.at(node.path or "", node.line or 0, node.column or 0)
     return [e.target for e in edges if e.source == import_key] or [e.target for e in edges if e.kind == "imports"]
-
-
-def lineage(graph: GraphReader, type_: int) -> list[int]:
-    """Return a type and its ancestors, left to right, with a shared ancestor after all its subclasses."""
-
-    def bases(key: int) -> Iterator[int]:
-        return (edge.target for edge in reversed(graph.outgoing(key, *INHERITANCE)))
-
-    finished, seen, trail = [], {type_}, [(type_, bases(type_))]
-    while trail:
-        base = next((found for found in trail[-1][1] if found not in seen), None)
-        if base is None:
-            finished.append(trail.pop()[0])
-        else:
-            seen.add(base)
-            trail.append((base, bases(base)))
-    return finished[::-1]

@@ -7,7 +7,6 @@ Resolved edges alone miss what a library or a test runner calls, such as `__str_
 from __future__ import annotations
 
 import heapq
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
@@ -19,14 +18,12 @@ from kengraph.model.text_files import is_template
 from kengraph.packages.formats import may_have_entry_points
 from kengraph.query.computed_paths import ComputedPaths
 from kengraph.query.dispatch import Dispatch
-from kengraph.query.names import lineage
-from kengraph.query.pytest_settings import PytestSettings
+from kengraph.query.nesting import Nesting
 from kengraph.query.requesters import Requesters
+from kengraph.query.suites import Suites
 from kengraph.store.reader import GraphReader, StoredEdge
 
 _CAN_DEPEND = CODE_KINDS - {"import"} | {"api_endpoint"}
-_FOLDER_SET_UP = ("conftest.", "Pest.php", "spec_helper.rb", "rails_helper.rb", "test_helper.rb")
-_NAMED_AFTER = re.compile(r"(?:tests?_(.+)|(.+?)[._]?(?:[Tt]ests?|[Ss]pec))\.\w+")  # a test file, after its subject
 _MAX_NAMESAKES = 3  # an unresolved call is matched by name if at most this many definitions have that name
 _MAX_ROUTE_LINES = 3  # from a route's path to its handler
 
@@ -47,12 +44,11 @@ class Reach:
         self.users_of_bases = cache(self._users_of_bases)
         self.run_with = cache(lambda key: set(self._run_with(key)))
         self.guessed_users = cache(lambda key: set(self._guessed_users(key)))
-        self.pytest_settings = PytestSettings(graph)
-        self.container = cache(self._container)
-        self._holds_tests = cache(self._has_tests)
-        self.is_test = cache(self._is_test)
+        self.nesting = Nesting.of(graph)
+        self.containers = self.nesting.containers
+        self._suites = Suites(graph, self.nesting)
+        self.is_test = self._suites.is_test
         self._is_rare_name = cache(lambda name: len(graph.definitions_named(name)) <= _MAX_NAMESAKES)
-        self._own_tests = cache(self._tests_and_types_in)
         self._external_bases: dict[int, bool] = {}
 
     def walk_from(self, changed: Iterable[int], next_to_change: Iterable[int] = ()) -> dict[int, Reached]:
@@ -75,30 +71,18 @@ class Reach:
                         heapq.heappush(queue, (loose_steps + cost, steps + 1, node(other).id, id_, other, key))
         return found
 
-    def _is_test(self, key: int) -> bool:
-        node = self._graph.node(key)
-        if node.attrs.get("is_test"):
-            return node.kind == "function"
-        if node.kind != "function" or not self._holds_tests(path := node.path or ""):
-            return False
-        has_test_name = node.name.startswith("test") or self.pytest_settings.of(path).has_function(node.name)
-        return has_test_name and all(self._graph.node(outer).kind != "function" for outer in self.containers(key))
-
-    def _has_tests(self, path: str) -> bool:
-        return paths.is_test(path) or self.pytest_settings.of(path).has_file(path)
-
     def users(self, key: int) -> set[int]:
         """Whatever runs or uses a node, by resolved edges."""
         return self.direct_users(key) | self.users_of_bases(key)
 
     def _callers(self, key: int) -> set[int]:
-        kind, outer = self._graph.node(key).kind, self.container(key)
+        kind, outer = self._graph.node(key).kind, self.nesting.container(key)
         if kind == "variable" and outer and self._graph.node(outer).kind in TYPE_KINDS:
             return self.users(key) | {outer}
         return set() if kind == "api_endpoint" else self.users(key)
 
     def _direct_users(self, key: int) -> set[int]:
-        graph, node, outer = self._graph, self._graph.node(key), self.container(key)
+        graph, node, outer = self._graph, self._graph.node(key), self.nesting.container(key)
         edges = graph.incoming(key, "calls", "references", "type_ref", *INHERITANCE, "overrides")
         edges += graph.outgoing(key, "configures") if node.kind == "config_key" else []
         sources = {edge.target if edge.source == key else edge.source for edge in edges if not is_records(edge.path)}
@@ -146,7 +130,7 @@ class Reach:
     def _users_of_bases(self, key: int) -> set[int]:
         node = self._graph.node(key)
         # An override in a test is run by that test, not by every caller of the base method.
-        if node.kind != "function" or not self.container(key) or paths.is_test(node.path or ""):
+        if node.kind != "function" or not self.nesting.container(key) or paths.is_test(node.path or ""):
             return set()
         edges = (edge for edge in self.dispatch.through_bases(key, "calls", "references") if not is_records(edge.path))
         return {edge.source for edge in edges if self._graph.node(edge.source).kind in _CAN_DEPEND}
@@ -166,22 +150,26 @@ class Reach:
 
     def _run_with(self, key: int) -> Iterator[int]:
         """The tests that a runner runs with some set-up code, and the groups on the way to them."""
-        node, outer = self._graph.node(key), self.container(key)
+        node, outer = self._graph.node(key), self.nesting.container(key)
         if node.path is None:
             return
         if self.is_test(key):
-            yield from filter(self.is_test, self._own_tests(key))
+            yield from self._suites.grouped_by(key)
             return
         if outer and node.attrs.get("is_set_up"):
             yield outer
-        if self._holds_tests(node.path):
+        if self._suites.is_test_file(node.path):
             if node.kind == "module" or node.kind in TYPE_KINDS:
-                yield from self._tests_in(key)
-            elif outer and node.kind in ("function", "variable") and self._is_used_implicitly(key, outer, True):
+                yield from self._suites.tests_in(key)
+            elif (
+                outer
+                and node.kind in ("function", "variable")
+                and self._is_used_implicitly(key, outer, is_in_tests=True)
+            ):
                 yield outer
 
     def _guessed_users(self, key: int) -> Iterator[int]:
-        graph, node, outer = self._graph, self._graph.node(key), self.container(key)
+        graph, node, outer = self._graph, self._graph.node(key), self.nesting.container(key)
         if node.kind == "api_endpoint":
             yield from self.requesters.perhaps_running(key)
         if node.path is None or self.is_test(key):
@@ -194,8 +182,8 @@ class Reach:
         is_handler = any(graph.node(user).kind == "api_endpoint" for user in self.users(key))
         if node.kind == "function" and (is_method or not is_handler) and self._is_rare_name(node.name):
             yield from (call.source for call in graph.unresolved_named(node.name))
-        is_member = outer and node.kind in ("function", "variable") and not self._holds_tests(node.path)
-        if outer and is_member and self._is_used_implicitly(key, outer, False):
+        is_member = outer and node.kind in ("function", "variable") and not self._suites.is_test_file(node.path)
+        if outer and is_member and self._is_used_implicitly(key, outer, is_in_tests=False):
             yield outer
         if outer and not self.users(key):
             yield from self._registered_with(key, outer)
@@ -205,28 +193,12 @@ class Reach:
         graph, node = self._graph, self._graph.node(key)
         if node.kind in TYPE_KINDS:
             is_nested = graph.node(outer).kind in TYPE_KINDS  # as a `Meta` is
-            yield from [outer] if is_nested else self._test_files_named_after(node.path or "")
+            yield from [outer] if is_nested else self._suites.files_named_after(node.path or "")
         elif (
             node.kind == "function" and graph.node(outer).kind == "module" and graph.first_line(key) < (node.line or 0)
         ):
             in_decorators = (edge for edge in graph.outgoing(key, "references") if edge.line < (node.line or 0))
             yield from [edge.target for edge in in_decorators if graph.node(edge.target).kind != "function"] or [outer]
-
-    def _test_files_named_after(self, path: str) -> Iterator[int]:
-        named = ((each, each) for each in self._tests_by_subject.get(paths.without_suffix(paths.base_name(path)), ()))
-        yield from filter(None, (self._graph.find(each, "") for each in paths.nearest(path, named)))
-
-    @cached_property
-    def _tests_by_subject(self) -> dict[str, list[str]]:
-        found = defaultdict(list)
-        for path in self._all_paths:
-            if named := _NAMED_AFTER.fullmatch(paths.base_name(path)):
-                found[named[1] or named[2]].append(path)
-        return found
-
-    @cached_property
-    def _all_paths(self) -> list[str]:
-        return self._graph.paths()
 
     def _is_used_implicitly(self, key: int, outer: int, is_in_tests: bool) -> bool:
         """Whether the node is probably used by the language, a library's base class or a test runner."""
@@ -246,23 +218,6 @@ class Reach:
             return self._has_external_base(outer)  # it extends a library's method, which the library calls too
         return all(map(paths.is_test, users)) and (self._has_external_base(outer) or not users)
 
-    def _tests_in(self, key: int) -> Iterator[int]:
-        """Yield the tests in a module or class, including inherited ones.
-
-        A runner's set-up file, such as `conftest.py`, covers its whole folder.
-        """
-        graph, node = self._graph, self._graph.node(key)
-        for holder in lineage(graph, key) if node.kind in TYPE_KINDS else [key]:
-            yield from self._own_tests(holder)
-        if node.kind == "module" and paths.base_name(node.id).startswith(_FOLDER_SET_UP):
-            folder = paths.join(paths.parent(node.id), "")
-            below = (path for path in self._all_paths if path.startswith(folder) and self._holds_tests(path))
-            yield from filter(None, (graph.find(path, "") for path in below))
-
-    def _tests_and_types_in(self, key: int) -> list[int]:
-        members = self._graph.with_keys(edge.target for edge in self._graph.outgoing(key, "contains"))
-        return [member for member in members if self.is_test(member) or self._graph.node(member).kind in TYPE_KINDS]
-
     def _has_external_base(self, type_: int) -> bool:
         known, ancestors, seen = self._external_bases, [type_], {type_}
         for key in ancestors:
@@ -274,17 +229,6 @@ class Reach:
             seen |= bases
         known.update(dict.fromkeys(ancestors, False))
         return False
-
-    def _container(self, key: int) -> int | None:
-        return next(
-            (outer for outer in self._graph.containers(key) if self._graph.node(outer).kind in CODE_KINDS), None
-        )
-
-    def containers(self, key: int) -> Iterator[int]:
-        seen = {key}
-        while (outer := self.container(key)) and outer not in seen:
-            seen.add(outer)
-            yield (key := outer)
 
 
 def _is_at_one_of(edge: StoredEdge, routes: set[tuple[str, int]]) -> bool:

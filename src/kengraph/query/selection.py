@@ -18,6 +18,7 @@ from typing import NamedTuple
 
 from kengraph.model import paths
 from kengraph.model.graph import TYPE_KINDS
+from kengraph.query.inheritance import with_subclasses
 from kengraph.query.reach import Reach, Reached
 from kengraph.store.reader import GraphReader
 from kengraph.text.words import parts
@@ -117,8 +118,8 @@ class Selection:
         node = self._graph.node
         types = [key for key in self._reach.containers(step.subject) if node(key).kind in TYPE_KINDS][:1]
         if step.is_dispatch:
-            heirs = (heir for key in types for heir in self._reach.dispatch.with_subclasses(key))
-            found = [self._files_naming(node(heir).name) for heir in heirs]
+            classes = (each for key in types for each in with_subclasses(self._graph, key))
+            found = [self._files_naming(node(key).name) for key in classes]
         else:
             found = [self._files_naming(node(key).name) for key in (step.subject, *types)]
             found = [files for files in found if len(files) <= max(1, COMMON_NAME_SHARE * len(self._suite))]

@@ -14,6 +14,7 @@ from kengraph.model import paths
 from kengraph.model.graph import CODE_KINDS, NOTE_KINDS, STAR_IMPORT, TYPE_KINDS, Node
 from kengraph.model.index_report import SkippedFile
 from kengraph.query import names
+from kengraph.query.inheritance import lineage
 from kengraph.store.reader import GraphReader, StoredCall
 
 ReadSkipped = Callable[[str], str | None]  # the text of a skipped file, if it is available
@@ -152,10 +153,10 @@ class UnreadFiles:
 
     def hiding_bases(self, key: int) -> set[str]:
         """Return the unread files that contain a type's ancestors, or may define an unresolved one."""
-        lineage = [node for node in map(self._graph.node, names.lineage(self._graph, key)) if node.path]
-        known = {node.name for node in lineage}
-        found = {path for node in lineage[1:] for path in self._file_if_unread(node)}
-        for node in lineage:
+        types = [node for node in map(self._graph.node, lineage(self._graph, key)) if node.path]
+        known = {node.name for node in types}
+        found = {path for node in types[1:] for path in self._file_if_unread(node)}
+        for node in types:
             header = str(node.attrs.get("signature", "")).partition(node.name)[2]
             bases = [word for word in _WORD.findall(header) if word not in known and not word.islower()]
             found.update(path for base in bases for path in self.defining(base, node.path))

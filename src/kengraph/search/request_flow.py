@@ -12,8 +12,8 @@ from kengraph.model.paths import FileCategory, file_category, is_test
 from kengraph.model.text_files import is_template
 from kengraph.model.walking import reachable
 from kengraph.query.dispatch import Dispatch
-from kengraph.query.reach import Reach
 from kengraph.query.requesters import runs_the_handler
+from kengraph.query.suites import Suites
 from kengraph.query.urls import endpoints_serving
 from kengraph.store.reader import GraphReader
 
@@ -138,7 +138,7 @@ class RequestFlow:
         callers = (
             [edge.source for key in keys for edge in graph.incoming(key, "calls")] for keys in (helpers, handlers)
         )
-        is_case = Reach(graph).is_test
+        is_case = Suites(graph).is_test
         cases = (list(filter(is_case, keys)) for keys in (helpers, *callers))
         return self._best(next(filter(None, cases), helpers))
 

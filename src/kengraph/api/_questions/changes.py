@@ -79,7 +79,7 @@ class ChangeQuestions(Questions):
         self, runner: str, name: str | None = None, *, since: str | None = None, limit: int = 0
     ) -> tuple[str, ...]:
         """Return the tests of `impact`, best first, as arguments for pytest, unittest, go, cargo or maven, or files."""
-        from kengraph.query.runners import runner_arguments
+        from kengraph.runners import runner_arguments
 
         return self._about_change(name, since, lambda change, *_: tuple(runner_arguments(change, runner, limit)))
 

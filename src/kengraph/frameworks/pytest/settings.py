@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fnmatch import fnmatchcase
 from functools import cache
 from typing import Any, NamedTuple
@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 from kengraph.model import paths
 from kengraph.model.ini import ini_section
 from kengraph.model.toml import TomlError, load_toml
-from kengraph.store.reader import GraphReader
 
 # In the order in which pytest looks, each with its section. A file named for pytest counts even without it.
 _FILES = {
@@ -40,8 +39,8 @@ class Naming(NamedTuple):
 
 
 class PytestSettings:
-    def __init__(self, graph: GraphReader) -> None:
-        self._graph = graph
+    def __init__(self, lines_of: Callable[[str], list[str]]) -> None:
+        self._lines_of = lines_of
         self._in_folder = cache(self._nearest)
 
     def of(self, path: str) -> Naming:
@@ -49,7 +48,7 @@ class PytestSettings:
 
     def _nearest(self, folder: str) -> Naming:
         for name, section in _FILES.items():
-            text = "\n".join(self._graph.lines(paths.join(folder, name)))
+            text = "\n".join(self._lines_of(paths.join(folder, name)))
             options = _toml_section(text, section) if name.endswith(".toml") else ini_section(text, section)
             if options is not None or (text and "pytest" in name):
                 return Naming(**{key: _words(value) for key, value in (options or {}).items() if key in Naming._fields})

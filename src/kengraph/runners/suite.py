@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from functools import cache
 
-from kengraph.model.graph import INHERITANCE, TYPE_KINDS
-from kengraph.model.walking import reachable
-from kengraph.query.reach import Reach
+from kengraph.model.graph import TYPE_KINDS
+from kengraph.query.inheritance import with_subclasses
+from kengraph.query.nesting import Nesting
 from kengraph.store.reader import GraphReader
 
 
 class Suite:
-    def __init__(self, graph: GraphReader, reach: Reach) -> None:
+    def __init__(self, graph: GraphReader, nesting: Nesting) -> None:
         self.graph = graph
-        self.reach = reach
+        self._containers = nesting.containers
         self.with_subclasses = cache(self._with_subclasses)
 
     def path(self, key: int) -> str:
@@ -21,7 +21,7 @@ class Suite:
 
     def nesting(self, key: int) -> list[int]:
         """The definitions around one within its file, from the outside in, and then itself."""
-        inside_out = (key, *self.reach.containers(key))
+        inside_out = (key, *self._containers(key))
         return [outer for outer in reversed(inside_out) if self.graph.node(outer).id != self.path(outer)]
 
     def header(self, key: int) -> str:
@@ -31,4 +31,4 @@ class Suite:
     def _with_subclasses(self, key: int) -> list[int]:
         if self.graph.node(key).kind not in TYPE_KINDS:
             return [key]
-        return reachable(key, lambda type_: (edge.source for edge in self.graph.incoming(type_, *INHERITANCE)))
+        return with_subclasses(self.graph, key)

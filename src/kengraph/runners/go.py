@@ -6,7 +6,7 @@ import re
 
 from kengraph.code.languages.go.constraints import custom_tags
 from kengraph.model import paths
-from kengraph.query.runners.suite import Suite
+from kengraph.runners.suite import Suite
 
 _IGNORED_BY_GO = re.compile(r"(?:^|/)(?:testdata/|[._])")
 

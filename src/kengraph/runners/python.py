@@ -8,11 +8,12 @@ from enum import IntEnum
 from functools import cache
 from typing import TypeAlias
 
+from kengraph.frameworks.pytest.settings import Naming, PytestSettings
 from kengraph.model import paths
 from kengraph.model.graph import INHERITANCE, STAR_IMPORT
-from kengraph.query.names import imported, lineage, member
-from kengraph.query.pytest_settings import Naming
-from kengraph.query.runners.suite import Suite
+from kengraph.query.inheritance import lineage
+from kengraph.query.names import imported, member
+from kengraph.runners.suite import Suite
 
 _Selector: TypeAlias = tuple[str, ...]  # a path, and the names that lead to a class or a test in it
 _DECORATOR = re.compile(r"(?m)^\s*@\s*([\w.]+)")
@@ -33,8 +34,9 @@ class _Runs(IntEnum):
 
 
 def for_pytest(suite: Suite, tests: list[int]) -> list[str]:
-    selectors = _Pytest(suite).selectors(tests)
-    if len({suite.reach.pytest_settings.of(path) for path, *_ in selectors}) > 1:  # a run has only one configuration
+    pytest = _Pytest(suite)
+    selectors = pytest.selectors(tests)
+    if len({pytest.settings.of(path) for path, *_ in selectors}) > 1:  # a run has only one configuration
         return [path for path, *_ in selectors]
     return ["::".join(selector) for selector in selectors]
 
@@ -142,8 +144,12 @@ class _Unittest:
 class _Pytest(_Unittest):
     """It runs what unittest does, and more by name."""
 
+    def __init__(self, suite: Suite) -> None:
+        super().__init__(suite)
+        self.settings = PytestSettings(suite.graph.lines)
+
     def _is_test_file(self, path: str) -> bool:
-        naming = self._suite.reach.pytest_settings.of(path)
+        naming = self.settings.of(path)
         module = self._graph.find(path, "")
         if module and self._test_attribute(module) is False:
             return False
@@ -175,7 +181,7 @@ class _Pytest(_Unittest):
         return as_test_case  # a base that we cannot see may be a TestCase, or may have a constructor
 
     def _naming(self, key: int) -> Naming:
-        return self._suite.reach.pytest_settings.of(self._suite.path(key))
+        return self.settings.of(self._suite.path(key))
 
     def _test_attribute(self, holder: int) -> bool | None:
         """The value of `__test__` in a class or a module."""

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from kengraph.model import paths
 from kengraph.model.graph import CONTRACT_KINDS, TYPE_KINDS
-from kengraph.query.names import lineage
-from kengraph.query.runners.suite import Suite
+from kengraph.query.inheritance import lineage
+from kengraph.runners.suite import Suite
 
 # Or a module that has none of the tests fails the build. The first is for Surefire 3, and the second for Surefire 2.
 _IN_SEVERAL_MODULES = ["-Dsurefire.failIfNoSpecifiedTests=false", "-DfailIfNoTests=false"]

@@ -11,11 +11,11 @@ from itertools import islice
 
 from kengraph.model.arguments import one_of
 from kengraph.query.impact import Change, reached_by
-from kengraph.query.runners.go import for_go
-from kengraph.query.runners.maven import for_maven
-from kengraph.query.runners.python import for_pytest, for_unittest
-from kengraph.query.runners.suite import Suite
 from kengraph.query.selection import Selection
+from kengraph.runners.go import for_go
+from kengraph.runners.maven import for_maven
+from kengraph.runners.python import for_pytest, for_unittest
+from kengraph.runners.suite import Suite
 
 
 def _for_cargo(suite: Suite, tests: list[int]) -> list[str]:
@@ -42,7 +42,7 @@ RUNNERS: dict[str, tuple[tuple[str, ...], Callable[[Suite, list[int]], list[str]
 def runner_arguments(change: Change, runner: str, limit: int) -> list[str]:
     suffixes, spell = RUNNERS[one_of(RUNNERS, "test runner that kg knows", runner)]
     reach, reached = reached_by(change)
-    suite = Suite(change.graph, reach)
+    suite = Suite(change.graph, reach.nesting)
     tests = [key for key in Selection(change.graph, reach, reached).tests if suite.path(key).endswith(suffixes)]
     if limit:  # a test that the runner would not run takes up no place
         tests = list(islice((test for test in tests if spell(suite, [test])), limit))
