@@ -29,7 +29,9 @@ class ComputedPaths:
     def _patterns_naming(self, folder: str) -> list[tuple[str, int]]:
         found = []
         for file in self._graph.spellings.files_with(folder) if folder else ():
-            for string in _STRING.finditer(file.text) if file.is_parsed and not file.is_note else ():
+            if not file.is_parsed or file.is_note or f"{folder}/" not in file.text:
+                continue
+            for string in _STRING.finditer(file.text):
                 pattern = _FIELD.sub("*", string[1])
                 if "*" in pattern and f"{folder}/" in pattern:
                     user = innermost(self._graph, file.path, file.text.count("\n", 0, string.start()) + 1, 0)

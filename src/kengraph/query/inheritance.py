@@ -13,7 +13,7 @@ def lineage(graph: GraphReader, type_: int) -> list[int]:
     """Return a type and its ancestors, left to right, with a shared ancestor after all its subclasses."""
 
     def bases(key: int) -> Iterator[int]:
-        return (edge.target for edge in reversed(graph.outgoing(key, *INHERITANCE)))
+        return reversed(graph.bases(key))
 
     finished, seen, trail = [], {type_}, [(type_, bases(type_))]
     while trail:

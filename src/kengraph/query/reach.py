@@ -6,7 +6,6 @@ Resolved edges alone miss what a library or a test runner calls, such as `__str_
 
 from __future__ import annotations
 
-import heapq
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
@@ -14,6 +13,7 @@ from typing import NamedTuple
 
 from kengraph.model import paths
 from kengraph.model.graph import CODE_KINDS, INHERITANCE, TYPE_KINDS, is_records
+from kengraph.model.memory import collector_paused
 from kengraph.model.text_files import is_template
 from kengraph.packages.formats import may_have_entry_points
 from kengraph.query.computed_paths import ComputedPaths
@@ -51,25 +51,29 @@ class Reach:
         self._is_rare_name = cache(lambda name: len(graph.definitions_named(name)) <= _MAX_NAMESAKES)
         self._external_bases: dict[int, bool] = {}
 
+    @collector_paused()
     def walk_from(self, changed: Iterable[int], next_to_change: Iterable[int] = ()) -> dict[int, Reached]:
         """Return the reached nodes, ordered by distance and then by id."""
         found: dict[int, Reached] = {}
-        node = self._graph.node
-        queue: list[tuple[int, int, str, str, int, int | None]] = [
-            (0, steps, node(key).id, "", key, None)
-            for steps, keys in enumerate((changed, next_to_change))
-            for key in keys
-        ]
-        heapq.heapify(queue)
-        while queue:
-            loose_steps, steps, id_, _, key, previous = heapq.heappop(queue)
-            if key not in found:
-                found[key] = Reached(loose_steps, steps, previous)
+        # By distance, in loose steps and steps: the nodes that are that far, each with those that lead to it.
+        waves: dict[tuple[int, int], dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+        for steps, keys in enumerate((changed, next_to_change)):
+            waves[0, steps].update((key, []) for key in keys)
+        starts = {*waves[0, 0], *waves[0, 1]}
+        while waves:
+            loose_steps, steps = distance = min(waves)
+            wave = {key: earlier for key, earlier in waves.pop(distance).items() if key not in found}
+            self._graph.prefetch(wave)
+            for key in sorted(wave, key=self._id):
+                found[key] = Reached(loose_steps, steps, None if key in starts else min(wave[key], key=self._id))
                 users = self.users(key) if steps else self.users(key) | self.requesters.naming(key)
                 for cost, others in ((0, users), (1, self.run_with(key) | self.guessed_users(key))):
                     for other in others.difference(found):
-                        heapq.heappush(queue, (loose_steps + cost, steps + 1, node(other).id, id_, other, key))
+                        waves[loose_steps + cost, steps + 1][other].append(key)
         return found
+
+    def _id(self, key: int) -> str:
+        return self._graph.node(key).id
 
     def users(self, key: int) -> set[int]:
         """Whatever runs or uses a node, by resolved edges."""
@@ -178,15 +182,19 @@ class Reach:
             yield from (edge.source for edge in graph.incoming(key, "imports"))
             if is_template(node.path) and not self.users(key):
                 yield from self._computed_paths.users(node.path)
-        is_method = outer and graph.node(outer).kind != "module"
-        is_handler = any(graph.node(user).kind == "api_endpoint" for user in self.users(key))
-        if node.kind == "function" and (is_method or not is_handler) and self._is_rare_name(node.name):
+        if node.kind == "function" and not self._is_plain_handler(key, outer) and self._is_rare_name(node.name):
             yield from (call.source for call in graph.unresolved_named(node.name))
         is_member = outer and node.kind in ("function", "variable") and not self._suites.is_test_file(node.path)
         if outer and is_member and self._is_used_implicitly(key, outer, is_in_tests=False):
             yield outer
         if outer and not self.users(key):
             yield from self._registered_with(key, outer)
+
+    def _is_plain_handler(self, function: int, outer: int | None) -> bool:
+        """Whether it is a top-level function that an endpoint runs. A call of its name then means something else."""
+        if outer and self._graph.node(outer).kind != "module":
+            return False
+        return any(self._graph.node(user).kind == "api_endpoint" for user in self.users(function))
 
     def _registered_with(self, key: int, outer: int) -> Iterator[int]:
         """What stands for the framework that runs a definition which no code uses."""
@@ -214,7 +222,8 @@ class Reach:
             return False
         if graph.node(key).kind == "variable" and self._has_external_base(outer):
             return True  # a field of a form or a model
-        if any(not (to := graph.node(edge.target)).path and to.name == name for edge in graph.outgoing(key, "calls")):
+        called = (graph.node(edge.target) for edge in graph.outgoing(key, "calls"))
+        if any(not callee.path and callee.name == name for callee in called):
             return self._has_external_base(outer)  # it extends a library's method, which the library calls too
         return all(map(paths.is_test, users)) and (self._has_external_base(outer) or not users)
 
@@ -224,7 +233,7 @@ class Reach:
             if known.get(key) or self._graph.node(key).path is None:
                 known[type_] = True
                 return True
-            bases = set() if key in known else {edge.target for edge in self._graph.outgoing(key, *INHERITANCE)} - seen
+            bases = set() if key in known else set(self._graph.bases(key)) - seen
             ancestors += bases
             seen |= bases
         known.update(dict.fromkeys(ancestors, False))

@@ -58,7 +58,7 @@ class Suites:
         return all(self._graph.node(outer).kind != "function" for outer in self._nesting.containers(key))
 
     def _tests_and_types_in(self, key: int) -> list[int]:
-        members = self._graph.with_keys(edge.target for edge in self._graph.outgoing(key, "contains"))
+        members = self._graph.functions_and_types_in(key)
         return [member for member in members if self.is_test(member) or self._graph.node(member).kind in TYPE_KINDS]
 
     def _modules(self, files: Iterable[str]) -> Iterator[int]:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Any, NamedTuple
 
-from kengraph.model.graph import CODE_KINDS, STAR_IMPORT, Node, is_records, node_id
+from kengraph.model.graph import CODE_KINDS, INHERITANCE, STAR_IMPORT, TYPE_KINDS, Node, is_records, node_id
 from kengraph.model.rows import Address
 from kengraph.store import scoped_ids
 from kengraph.store.bulk import BulkReader
@@ -29,6 +30,7 @@ _NODES = """
     FROM nodes n LEFT JOIN files f ON f.key = n.file"""
 _EDGES = "SELECT source, target, kind, path, line, col, inferred, receiver FROM edges JOIN files ON key = file"
 _DEFINITION_KINDS = tuple(sorted(CODE_KINDS - {"import"}))
+_FUNCTION_AND_TYPE_KINDS = ("function", *sorted(TYPE_KINDS))
 _IS_DEFINITION = f"kind IN {_DEFINITION_KINDS} AND n.file != {NO_FILE} AND n.file NOT IN {RECORDS_FILES}"
 _FULL_NAME = "iif(qualified_name = '', module_name, module_name || '.' || qualified_name)"
 _UNRESOLVED = "SELECT source, name, path, line, col FROM unresolved JOIN files ON key = file"
@@ -67,6 +69,8 @@ class GraphReader:
         self._db = database
         self._nodes: dict[int, Node] = {}
         self._lines: dict[str, list[str]] = {}
+        self._bases: dict[int, list[int]] = {}
+        self._incoming: dict[int, list[StoredEdge]] = {}  # only of the nodes that were prefetched
         self.bulk = BulkReader(database)
         self.notes = NoteReader(database)
         self.records = RecordReader(database)
@@ -91,6 +95,16 @@ class GraphReader:
     def with_keys(self, keys: Iterable[int]) -> list[int]:
         """Load many nodes with one query, and return their keys."""
         return self._load(f"WHERE n.key IN {LISTED}", listed(keys))
+
+    def prefetch(self, keys: Iterable[int]) -> None:
+        """Load some nodes, their incoming edges and those edges' sources. A query for each would be most of a walk."""
+        incoming: dict[int, list[StoredEdge]] = {key: [] for key in keys if key not in self._incoming}
+        needed = set(incoming)
+        for edge in self._edges(f"WHERE target IN {LISTED}", listed(incoming)):
+            incoming[edge.target].append(edge)
+            needed.add(edge.source)
+        self._incoming |= incoming
+        self.with_keys(needed.difference(self._nodes))
 
     def find(self, path: str | None, local_id: str) -> int | None:
         file = NO_FILE if path is None else self._db.value("SELECT key FROM files WHERE path = ?", (path,))
@@ -129,9 +143,19 @@ class GraphReader:
         is_named = "substr(name, -1) = ?2" if name == STAR_IMPORT else "+name = ?2"
         return self._load(f"WHERE n.key IN ({members}) AND {is_named}", owner, name)
 
+    def functions_and_types_in(self, owner: int) -> list[int]:
+        members = f"SELECT target FROM edges WHERE source = ? AND kind = {EDGE_CODES['contains']}"
+        return self._load(f"WHERE n.key IN ({members}) AND kind IN {_FUNCTION_AND_TYPE_KINDS}", owner)
+
     def containers(self, key: int) -> list[int]:
         """Find the nodes that contain this one in the source. A recorded `contains` must not affect name look-ups."""
         return [edge.source for edge in self.incoming(key, "contains") if not is_records(edge.path)]
+
+    def bases(self, type_: int) -> list[int]:
+        """List a type's direct bases in source order. They are kept, since thousands of types can share ancestors."""
+        if type_ not in self._bases:
+            self._bases[type_] = [edge.target for edge in self.outgoing(type_, *INHERITANCE)]
+        return self._bases[type_]
 
     def address(self, key: int) -> Address:
         return self.node(key).path, self._db.value("SELECT local_id FROM nodes WHERE key = ?", (key,))
@@ -185,22 +209,25 @@ class GraphReader:
 
     def outgoing(self, source: int, *kinds: str) -> list[StoredEdge]:
         """List a node's outgoing edges in source order. With no `kinds`, every kind is listed."""
-        return sorted(self._edges(f"WHERE source = ? {_kind_filter(kinds)}", source), key=self._source_order)
+        return self.in_order(self._edges(f"WHERE source = ? {_kind_filter(kinds)}", source))
 
     def incoming(self, target: int, *kinds: str) -> list[StoredEdge]:
-        return sorted(self._edges(f"WHERE target = ? {_kind_filter(kinds)}", target), key=self._source_order)
+        if target in self._incoming:
+            return self.in_order([edge for edge in self._incoming[target] if not kinds or edge.kind in kinds])
+        return self.in_order(self._edges(f"WHERE target = ? {_kind_filter(kinds)}", target))
 
     def at(self, path: str, line: int, column: int) -> list[StoredEdge]:
-        return sorted(
-            self._edges("WHERE path = ? AND line = ? AND col = ?", path, line, column), key=self._source_order
-        )
+        return self.in_order(self._edges("WHERE path = ? AND line = ? AND col = ?", path, line, column))
 
     def edges_in(self, path: str) -> list[StoredEdge]:
         return self.in_order(self._edges("WHERE path = ?", path))
 
     def in_order(self, edges: Iterable[StoredEdge]) -> list[StoredEdge]:
         """Sort edges in source order."""
-        return sorted(edges, key=self._source_order)
+        ordered = list(edges)
+        if len(ordered) > 1:  # most lists have one edge or none, and a sort key is dear
+            ordered.sort(key=self._source_order)
+        return ordered
 
     def among(self, keys: Iterable[int]) -> list[StoredEdge]:
         return list(self._edges(f"WHERE source IN {LISTED} AND +target IN {LISTED}", listed(keys)))
@@ -266,6 +293,7 @@ class _ById:
         return self.ids() < other.ids()
 
 
-def _kind_filter(kinds: Iterable[str]) -> str:
+@cache
+def _kind_filter(kinds: tuple[str, ...]) -> str:
     codes = ", ".join(str(EDGE_CODES[kind]) for kind in kinds)
     return f"AND kind IN ({codes})" if codes else ""
