@@ -45,7 +45,24 @@ def test_check_finds_a_request_to_a_route_that_is_gone(organisation):
     edit(orders, "backend/app.py", "number", "key")
     assert orders.project.check(shared=organisation.url).findings == ()
     edit(orders, "backend/app.py", "/orders/", "/v2/orders/")
-    assert places(orders.project.check(shared=organisation.url).findings) == ["web:client.py:2"]
+    findings = orders.project.check(shared=organisation.url).findings
+    assert places(findings) == ["web:client.py:2"]
+    assert findings[0].code == "broken-request"
+
+
+def test_an_at_sign_in_a_path_is_not_taken_for_the_end_of_a_password(organisation):
+    client = """
+        --- client.py
+        import requests
+        def plain(): requests.get("http://orders:8000/orders/@me")
+        def signed_in(): requests.get("http://ann:hunter2@orders/orders/7")
+    """
+    organisation.published("web", client)
+    orders = organisation.repository("orders", SERVICE.replace("<int:number>", "<number>"))
+    assert places(orders.project.impact("total", shared=organisation.url).dependents) == [
+        "web:client.py:2",
+        "web:client.py:3",
+    ]
 
 
 def test_the_impact_of_a_library_runs_through_a_service_to_its_clients(organisation):

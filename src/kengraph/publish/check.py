@@ -61,7 +61,7 @@ def _lost_requests(view: Viewpoint, comparison: Comparison) -> Iterator[Finding]
     lost = [use for use in uses if (use.source, use.line, use.column) not in served]
     texts = quotes(view, [(use.source.graph, use.path, use.line, use.column) for use in lost])
     for use, text in zip(lost, texts, strict=True):
-        code, verb = ("old-name", "may mean") if use.inferred else ("broken-reference", "requests")
+        code, verb = ("old-name", "may mean") if use.inferred else ("broken-request", "requests")
         where, message = view.others[use.source.graph], f"`{text}` {verb} {use.target}, which is gone."
         yield SharedFinding(code, use.path, use.line, use.target, message, repository=where.name, commit=where.commit)
 

@@ -14,7 +14,8 @@ from kengraph.publish.schema import Row, storable
 from kengraph.sources.reduced.secret_values import without_tokens
 from kengraph.store.reader import GraphReader
 
-_CREDENTIALS = re.compile(r"(?<=//).*@")
+# A password may have a slash. After a host or a port, an `@` is part of the path, as in `/users/@me`.
+_CREDENTIALS = re.compile(r"(?<=//)(?:[^/:]*:(?!\d+/).*|[^/]*)@")
 # A part of a path that is long, and mixes letters with digits or has many capitals, may be a key.
 _MAYBE_KEY = re.compile(r"(?<=[^/]/)(?=[^/]{12})(?=[^/]*\d|(?:[^/A-Z]*[A-Z]){5})[^/]+")
 
