@@ -58,6 +58,12 @@ def test_each_repository_s_records_show_and_are_not_rewritten(both):
     assert_equals_a_rebuild(both.project)
 
 
+def test_a_member_s_record_is_shown_by_its_name_and_not_by_its_hash(both):
+    both.in_kit.add("service", "Gateway")
+    both.in_kit.link("Gateway", "calls", "send_now")
+    assert "  gateway  (recorded)" in both.kg("callers", "Client.send_now").stdout
+
+
 def test_a_new_record_is_written_as_its_repository_would_write_it(both):
     both.write("org/app/twin.py", LIBRARY)
     both.write("kit/acme/web.py", "from flask import Flask\napp = Flask('')\n@app.get('/up')\ndef up(): ...")

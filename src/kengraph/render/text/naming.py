@@ -23,7 +23,7 @@ def place(node: Node) -> str:
 
 def short(node_id: str) -> str:
     """Return a node's name within its file."""
-    if record := re.fullmatch(r"record:[0-9a-f]{12}-(.+)", node_id):
+    if record := re.fullmatch(r"record:(?:.+/)?[0-9a-f]{12}-(.+)", node_id):
         return record[1]
     path, separator, local_id = node_id.partition("::")
     return local_id if separator else path.partition(":")[2] or f"<{path.rpartition('/')[2]}>"
