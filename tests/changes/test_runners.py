@@ -263,3 +263,13 @@ def test_files_take_in_those_of_subclasses(folder):
     folder.write("tests/base.py", "from calc import div\nclass Base:\n    def test_a(self): div(1)\n")
     project = folder.write("tests/test_one.py", "from base import Base\nclass TestOne(Base): ...\n")
     assert project.test_arguments("files", "calc.div") == ("tests/base.py", "tests/test_one.py")
+
+
+@pytest.mark.parametrize("runner", ["pytest", "unittest"])
+def test_a_path_is_never_taken_for_an_option(folder, runner):
+    case = "import unittest\nfrom calc import div\nclass T(unittest.TestCase):\n    def test_it(self): div('ran')\n"
+    folder.fill(CALC + "--- -p_test.py\n" + case)
+    arguments = folder.project.test_arguments(runner, "div")
+    subprocess.run([sys.executable, "-m", runner, *arguments], cwd=folder.root, check=True, capture_output=True)
+    assert (folder.root / "ran").read_text() == "ran\n"
+    assert folder.project.test_arguments("files", "div") == ("./-p_test.py",)

@@ -15,7 +15,7 @@ from kengraph.query.selection import Selection
 from kengraph.runners.go import for_go
 from kengraph.runners.maven import for_maven
 from kengraph.runners.python import for_pytest, for_unittest
-from kengraph.runners.suite import Suite
+from kengraph.runners.suite import Suite, as_argument
 
 
 def _for_cargo(suite: Suite, tests: list[int]) -> list[str]:
@@ -25,7 +25,7 @@ def _for_cargo(suite: Suite, tests: list[int]) -> list[str]:
 
 def _files(suite: Suite, tests: list[int]) -> list[str]:
     holders = (holder for test in tests for key in suite.nesting(test) for holder in suite.with_subclasses(key))
-    return [suite.path(holder) for holder in holders]
+    return [as_argument(suite.path(holder)) for holder in holders]
 
 
 # Each runner with the suffixes of the files that it runs.

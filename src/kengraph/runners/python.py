@@ -13,7 +13,7 @@ from kengraph.model import paths
 from kengraph.model.graph import INHERITANCE, STAR_IMPORT
 from kengraph.query.inheritance import lineage
 from kengraph.query.names import imported, member
-from kengraph.runners.suite import Suite
+from kengraph.runners.suite import Suite, as_argument
 
 _Selector: TypeAlias = tuple[str, ...]  # a path, and the names that lead to a class or a test in it
 _DECORATOR = re.compile(r"(?m)^\s*@\s*([\w.]+)")
@@ -37,14 +37,18 @@ def for_pytest(suite: Suite, tests: list[int]) -> list[str]:
     pytest = _Pytest(suite)
     selectors = pytest.selectors(tests)
     if len({pytest.settings.of(path) for path, *_ in selectors}) > 1:  # a run has only one configuration
-        return [path for path, *_ in selectors]
-    return ["::".join(selector) for selector in selectors]
+        return [as_argument(path) for path, *_ in selectors]
+    return [as_argument("::".join(selector)) for selector in selectors]
 
 
 def for_unittest(suite: Suite, tests: list[int]) -> list[str]:
     """A module is named by its path, since that can be imported from the root whatever is installed."""
     selectors = _Unittest(suite).selectors(tests)
-    return [".".join([paths.without_suffix(path).replace("/", "."), *names]) for path, *names in selectors]
+    return [_dotted(path, names) if not path.startswith("-") else as_argument(path) for path, *names in selectors]
+
+
+def _dotted(path: str, names: list[str]) -> str:
+    return ".".join([paths.without_suffix(path).replace("/", "."), *names])
 
 
 class _Unittest:

@@ -32,3 +32,8 @@ class Suite:
         if self.graph.node(key).kind not in TYPE_KINDS:
             return [key]
         return with_subclasses(self.graph, key)
+
+
+def as_argument(path: str) -> str:
+    """A runner takes a word that starts with `-` for an option, and pytest one with `@` for a file of arguments."""
+    return f"./{path}" if path.startswith(("-", "@")) else path
