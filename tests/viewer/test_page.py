@@ -142,7 +142,9 @@ def test_no_answer_is_given_without_the_token_which_an_empty_variable_does_not_t
 
 def test_the_token_leaves_the_address_and_serves_reloads_tabs_and_no_other_port(shop, browser):
     with served(shop.root, KG_TOKEN="made+up&#") as address, browser.new_context() as context:
-        bare, page = address.partition("?")[0], context.new_page()
+        (bare, shown), page = address.split("?token="), context.new_page()
+        assert shown == "$KG_TOKEN"
+        address = f"{bare}?token=made%2Bup%26%23"
         page.goto(bare)
         expect(page.locator("#problem")).to_contain_text("address that `kg serve` printed")
         page.goto(f"{address}#view=notes")

@@ -29,8 +29,8 @@ _VIEWER_PORT, _MCP_PORT, _LAST_PORT = 7411, 8765, 65535
 def serve(port: int, no_open: bool) -> None:
     """Show the graph in a browser.
 
-    The page follows your edits. Only this machine can reach it, and only with the token in the address that is
-    printed. The token is random unless KG_TOKEN sets it. Ctrl-C stops it.
+    The page follows your edits. Only this machine can reach it, and only with a token in the address. The
+    token is random and printed unless KG_TOKEN sets it. Ctrl-C stops it.
     """
     from urllib.parse import urlencode
 
@@ -40,15 +40,15 @@ def serve(port: int, no_open: bool) -> None:
     from kengraph.web.tokens import choose_token
 
     def announce() -> None:
-        print_lines([f"The graph of {project.root.name} is at {address} (Ctrl-C stops it)"])
+        print_lines([f"The graph of {project.root.name} is at {address}?token={token.shown} (Ctrl-C stops it)"])
         if not no_open:
-            while_serving.enter_context(opened_in_browser(address))
+            while_serving.enter_context(opened_in_browser(f"{address}?{urlencode({'token': token.value})}"))
 
     token = choose_token()
     with Project.open(warn=warn, hide_excluded=True) as project, ExitStack() as while_serving:
         viewer = server.Viewer(project)  # before indexing, so that a missing browser view is reported at once
         with listen(port) as listener:
-            address = f"{address_of(listener)}?{urlencode({'token': token.value})}"
+            address = address_of(listener)
             _update_with_progress()
             viewer.run(listener, token, announce)
 
@@ -73,11 +73,11 @@ def mcp(http: bool, port: int | None, shared: str | None) -> None:
     if port is not None and not http:
         raise click.UsageError("Only HTTP has a port. Add --http, or leave out --port to serve over stdio.")
     from kengraph.mcp.server import serve_http, serve_stdio
-    from kengraph.web.tokens import VARIABLE, choose_token
+    from kengraph.web.tokens import choose_token
 
     def announce(address: str) -> None:
-        shown = f"${VARIABLE}" if token.is_fixed else token.value
-        print_stderr([f"Serving MCP at {address}", f"Clients must send the header `Authorization: Bearer {shown}`"])
+        header = f"Authorization: Bearer {token.shown}"
+        print_stderr([f"Serving MCP at {address}", f"Clients must send the header `{header}`"])
 
     is_folder_named = bool(click.get_current_context().find_root().params["folder"])
     if http:

@@ -25,7 +25,12 @@ _REFUSAL = (
 
 class Token(NamedTuple):
     value: str
-    is_fixed: bool  # set by the user, so it need not be printed
+    is_fixed: bool  # set by the user
+
+    @property
+    def shown(self) -> str:
+        """What may be printed. A fixed token outlives the server, so it must stay out of logs."""
+        return f"${VARIABLE}" if self.is_fixed else self.value
 
 
 def choose_token() -> Token:
