@@ -7,7 +7,18 @@ from kengraph.code.resolve.conventions import Conventions
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import Atom, External, Value, class_of
-from kengraph.frameworks.laravel import api, callbacks, eloquent, factories, requests, routing, services, strings, views
+from kengraph.frameworks.laravel import (
+    api,
+    bindings,
+    callbacks,
+    eloquent,
+    factories,
+    requests,
+    routing,
+    services,
+    strings,
+    views,
+)
 from kengraph.frameworks.laravel.classes import external_bases
 
 
@@ -28,6 +39,8 @@ def _missing_member(resolver: Resolver, atom: Atom, name: str) -> Value | None:
         return factories.factory_member(resolver, atom, name)
     if views.LIVEWIRE in bases:
         return views.livewire_member(resolver, atom, name)
+    if own and not bases.isdisjoint(bindings.FACADES):
+        return bindings.facade_member(resolver, atom, name)
     return services.service_member(resolver, bases, name) if bases else None
 
 
@@ -41,10 +54,12 @@ CONVENTIONS = Conventions(
     text=lambda tracer, source: requests.text_of(tracer, source) or strings.text_of(tracer, source),
     specials={
         "laravel-ability": callbacks.ability,
+        "laravel-bound": bindings.bound,
         "laravel-callback-parameter": eloquent.callback_parameter,
         "laravel-created": factories.created,
         "laravel-invoked-action": callbacks.invoked_action,
         "laravel-job-handler": callbacks.job_handler,
+        "laravel-made": services.made,
         "laravel-mapped": eloquent.mapped_collection,
         "laravel-method-of": callbacks.method_of,
         "laravel-named-relation": eloquent.named_relation,

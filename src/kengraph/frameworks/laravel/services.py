@@ -8,8 +8,8 @@ from kengraph.code.facts import in_space, spelling
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import UNKNOWN, Atom, Closure, External, Instance, Type, Value, mapped, one, union
-from kengraph.frameworks.laravel import api
-from kengraph.frameworks.laravel.classes import class_named, external_method, generic
+from kengraph.frameworks.laravel import api, bindings
+from kengraph.frameworks.laravel.classes import class_named, external_method, external_names, generic
 from kengraph.frameworks.laravel.eloquent import items_in
 
 FACADE = r"(?:Illuminate\.Support\.Facades\.)?"  # a facade also has an alias in the root namespace
@@ -53,6 +53,13 @@ def external_result(resolver: Resolver, callee: External, arguments: list[Argume
     if callee.name == "collect":
         return generic(api.BASE_COLLECTION, mapped(arguments[0].value(), _collected))
     return arguments[0].value() if callee.name in ("tap", "optional") else None
+
+
+def made(resolver: Resolver, key: str, operands: list[Argument]) -> Value:
+    """What a callee gives for a string, if the callee is the container."""
+    is_container = any(map(_MAKES.fullmatch, external_names(operands[0].value())))
+    classes = bindings.bound(resolver, key, []) if is_container else UNKNOWN
+    return resolver.types.instances(classes).marked() if classes.is_known else UNKNOWN
 
 
 def _collected(atom: Atom) -> Value:
