@@ -35,7 +35,8 @@ _KINDS = {
 _PERFORMS = ("perform_later", "perform_now", "perform_async", "perform_in", "perform_at", "perform_inline")
 _VIEW = Instance(External("ActionView.Base"))
 _SET, _WITH, _HELPERS = "ActiveJob.Base.set", "ActionMailer.Base.with", "ActionController.Helpers.helpers"
-TYPED_METHODS = records.TYPED_METHODS | {_SET, _WITH, _HELPERS}
+_ATTRIBUTE = "ActiveSupport.CurrentAttributes.attribute"
+TYPED_METHODS = records.TYPED_METHODS | {_ATTRIBUTE, _SET, _WITH, _HELPERS}
 
 
 class Application:
@@ -61,6 +62,13 @@ class Application:
             return self.records.method_of_model(receiver, name)
         if kind is Kind.CONTROLLER and name in ("helpers", "view_context"):
             return outside_method(_HELPERS, one(_VIEW))
+        if (
+            kind is Kind.CURRENT
+            and class_name == "Current"
+            and not self.ruby.declared_method(_instance(receiver), name)
+        ):
+            assigned = self.ruby.resolver.published(f"rails current {name}")
+            return outside_method(_ATTRIBUTE, assigned.marked()) if assigned.is_known else None
         if type(receiver) is Type:
             return self._class_method(kind, receiver, name) if kind else None
         return self._views.helper(receiver, name) if kind is Kind.HELPER else None
@@ -82,6 +90,10 @@ class Application:
         if openings[0].kind == "trait" and "/app/helpers/" in f"/{openings[0].unit.path}":
             return Kind.HELPER
         return next(filter(None, map(_KINDS.get, self.ruby.constants.ancestors(name))), None)
+
+
+def _instance(receiver: Atom) -> Atom:
+    return receiver.of if type(receiver) is Type else receiver
 
 
 @memoised(None)

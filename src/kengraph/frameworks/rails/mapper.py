@@ -233,7 +233,8 @@ def _target(scope: Scope, written: str, options: Mapping[str, Any]) -> tuple[str
     elif not action and re.fullmatch(r"/?\w+/[\w/]+", written):
         controller, _, action = written.lstrip("/").rpartition("/")
     action = action or written
-    is_known = controller and UNKNOWN_TEXT not in controller and re.fullmatch(r"\w+[?!]?", action)
+    # With no controller, the module stands for one: `namespace(:hooks) { post "mail" }` is `hooks#mail`.
+    is_known = (controller or scope.module) and UNKNOWN_TEXT not in controller and re.fullmatch(r"\w+[?!]?", action)
     return (_in_module(scope.module, controller), action) if is_known else ("", "")
 
 
