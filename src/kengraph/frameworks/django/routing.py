@@ -99,7 +99,8 @@ ROUTING = Routing(
     joined=_joined_patterns,
     syntax=_shapes,
     is_ordered=True,
-    reversers=r"(django\.(urls(\.base)?|shortcuts|core\.urlresolvers)|rest_framework\.reverse)\.reverse(_lazy)?",
+    reversers=r"(django\.(urls(\.base)?|shortcuts|core\.urlresolvers)|rest_framework\.reverse"
+    r"|django_hosts(\.resolvers)?)\.reverse(_lazy)?",
     name_separator=":",
     view_maker="as_view",
 )

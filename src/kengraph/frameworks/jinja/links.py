@@ -50,7 +50,7 @@ def links_in(text: str, tags: list[Tag]) -> list[Link]:
 
 def _route_names(tag: Tag) -> Iterator[tuple[int, str]]:
     tokens = tag.tokens
-    if tag.name and tag.name.text == "url" and tokens and tokens[0].kind == "string":
+    if tag.name and tag.name.text in ("url", "host_url") and tokens and tokens[0].kind == "string":
         yield tokens[0].offset, tokens[0].text[1:-1]
     for function, bracket, name, after in zip(tokens, tokens[1:], tokens[2:], tokens[3:], strict=False):
         is_whole = name.kind == "string" and after.text in (",", ")")
