@@ -1,6 +1,7 @@
 """Ruby."""
 
 from kengraph.code.language import Language
+from kengraph.code.languages.ruby.respelling import respelled
 from kengraph.code.lexicon import QUOTED, Lexicon, up_to
 
 RUBY = Language(
@@ -36,6 +37,8 @@ RUBY = Language(
         "false": None,
     },
     wrapper_nodes=frozenset({"parenthesized_statements", "pattern", "in"}),
+    respelled=respelled,
+    respelled_for_version_1=lambda source, parser: source,
     hoists=False,
     class_bodies_run=True,
     types_from_callers=True,
