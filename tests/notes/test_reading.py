@@ -265,3 +265,15 @@ def test_an_ambiguous_link_is_reported_with_its_candidates(folder):
     assert [(x.target, x.status, x.candidates) for x in links.ambiguous] == [
         ("y/plan.md", "ambiguous", ("x/plan.md", "y/plan.md"))
     ]
+
+
+def test_a_templates_front_matter_costs_no_warning(folder):
+    folder.write("a.md", "---\ncreated: {{date}}\ntags:\n  - x\n---\n")
+    assert {edge[2] for edge in folder.edges("tag")} == {"tag:x"}
+    assert folder.project.status().warnings == ()
+
+
+def test_in_obsidian_an_opening_section_is_no_title(folder):
+    folder.fill("--- v/.obsidian/app.json\n{}\n--- v/Ann.md\n## Books\n--- v/b.md\n# Bob\n--- c.md\n## Cy\n")
+    titles = [folder.nodes()[path].attrs["title"] for path in ("v/Ann.md", "v/b.md", "c.md")]
+    assert titles == ["Ann", "Bob", "Cy"]

@@ -30,11 +30,14 @@ class Dialect(NamedTuple):
     paths_may_be_names: bool = False  # and, failing that, as the name of a note in any folder
     is_site: bool = False  # a link may be the address of a page, and not the path of a file
     headings_name_notes: bool = False  # `[[Title]]` finds a note by its first heading
+    file_names_are_titles: bool = False  # the editor shows the name above the text, so `## Part` opens a section
     file_names_are_encoded: bool = False  # `a___b%3F.md` is the page `a/b?`
 
 
 PLAIN = Dialect("github", headings_name_notes=True)
-OBSIDIAN = Dialect("obsidian", colours_are_tags=True, paths_start_at_roots=True, paths_may_be_names=True)
+OBSIDIAN = Dialect(
+    "obsidian", colours_are_tags=True, paths_start_at_roots=True, paths_may_be_names=True, file_names_are_titles=True
+)
 LOGSEQ = Dialect(
     "logseq",
     has_indented_code=False,

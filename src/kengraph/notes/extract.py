@@ -18,6 +18,7 @@ from kengraph.model.graph import IN_NOTE
 from kengraph.model.rows import NodeRow
 from kengraph.model.text import line_count, one_line, shortened
 from kengraph.notes import dates, decisions, facts, github
+from kengraph.notes.dialects import Dialect
 from kengraph.notes.facts import NoteInterface, NoteReferences, PlacedLink
 from kengraph.notes.names import folded, loose
 from kengraph.notes.parsed import HIDDEN, Form, Heading, Link, Parsed
@@ -84,7 +85,7 @@ def _describe(path: str, parsed: Parsed, vault: Vault) -> tuple[str, dict[str, A
         name = unquote(name.replace("___", "/"))
         day = dates.day_of(path, vault)
         titles += [dates.formatted_title(day, vault.daily_title_format), day.isoformat()] if day else [name]
-    heading = [first.title for first in parsed.headings[:1] if first.title and _is_title(first, parsed)]
+    heading = [first.title for first in parsed.headings[:1] if first.title and _is_title(first, parsed, dialect)]
     title = unicodedata.normalize("NFC", (titles + heading + [name])[0])
     aliases = strings(properties, "aliases", "alias", separators=",")
     attrs = {
@@ -106,9 +107,11 @@ def _page_address(path: str, ids: list[str], vault: Vault) -> str:
     return "".join("/" + re.sub(r"^\d+[-_. ]+(?=\D)", "", part) for part in (*parts[:-1], *(ids or parts)[-1:]))
 
 
-def _is_title(heading: Heading, parsed: Parsed) -> bool:
+def _is_title(heading: Heading, parsed: Parsed, dialect: Dialect) -> bool:
     """Whether a first heading is the note's title. If the file name is the title, it is just a later section."""
-    return heading.level == 1 or not parsed.prose()[: heading.start].strip(HIDDEN + " \t\n")
+    if heading.level == 1 or dialect.file_names_are_titles:
+        return heading.level == 1
+    return not parsed.prose()[: heading.start].strip(HIDDEN + " \t\n")
 
 
 def _row(part: Part, stem: str, text: str, places: Places) -> NodeRow:

@@ -11,6 +11,7 @@ from kengraph.model.toml import TomlError, load_toml
 _FENCED = re.compile(r"(?s)(---|\+\+\+)[ \t]*\n((?:.*?\n)??)(?:\1|\.\.\.)[ \t]*(?:\n|$)")
 _STARTS_WITH_KEY = re.compile(r"""(?:[ \t]*(?:#.*)?\n)*+[ \t]*["']?[\w-]+(?: [\w-]+)?["']?[ \t]*[:=](?:\s|$)""")
 _PROPERTY = re.compile(r"(?m)^([\w-]+)[ \t]*[:=][ \t]*(.*)((?:\n[ \t]*- .*)*)")
+_PLACEHOLDER = re.compile(r"\{[{%]|<%")
 MAX_DEPTH = 60  # the YAML parser recurses in C, with no limit of its own
 MAX_EXPANSION = 10_000_000  # characters, if each alias expanded to the whole text
 _ALWAYS_SAFE_LENGTH = 1_000
@@ -37,7 +38,8 @@ def read_front_matter(text: str) -> FrontMatter:
     except _InvalidError as error:
         if not _STARTS_WITH_KEY.match(fenced[2]):
             return FrontMatter(0, {})  # prose between two horizontal rules
-        return FrontMatter(fenced.end(), _salvaged(fenced[2]), (error.line + 1, str(error)))
+        is_template = _PLACEHOLDER.search(fenced[2])  # it need be valid only once it is filled in
+        return FrontMatter(fenced.end(), _salvaged(fenced[2]), None if is_template else (error.line + 1, str(error)))
     if not isinstance(loaded, dict):
         return FrontMatter(0 if loaded else fenced.end(), {})
     return FrontMatter(fenced.end(), {str(key).lower(): value for key, value in loaded.items()})
