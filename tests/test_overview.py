@@ -327,3 +327,22 @@ def test_a_readme_as_windows_saves_it(folder):
 )
 def test_a_readmes_sentence(readme, expected):
     assert sentences.of_readme(readme) == expected
+
+
+def test_a_docs_module_with_routes_is_source_and_a_module_named_setup_makes_no_package(folder):
+    files = """
+        --- docs/__init__.py
+        --- docs/urls.py
+        from django.urls import path
+        def page(request): ...
+        urlpatterns = [path("page/", page)]
+        --- shop/__init__.py
+        --- shop/setup.py
+        def setup(): ...
+        --- shop/scripts/render.py
+        def render(): ...
+    """
+    folder.fill(files)
+    assert "in 3 files of source" in folder.kg("overview").stdout
+    folder.write("docs/urls.py", "def page(): ...\n")
+    assert "Files set aside: tooling 1" in folder.kg("overview").stdout

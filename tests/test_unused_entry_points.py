@@ -8,6 +8,57 @@ import pytest
 from support import sections
 
 CASES = {
+    "python: templates with the suffix of prose": """
+        --- main.py
+        from shop import Order
+        def main(): Order().save()
+        --- shop.py
+        class Order:
+            def save(self): ...
+            def total(self): ...
+            def items(self): ...
+            def deadmethod(self): ...
+        --- templates/mail.txt
+        You paid {{ order.total }}.
+        --- templates/report.md
+        {% if order.items %}Some{% endif %}
+        --- docs/guide.md
+        Write {{ order.deadmethod }}.
+    """,
+    "python: a module named setup.py makes no library": """
+        --- main.py
+        from shop import setup, tax
+        def main(): setup.setup(), tax.add()
+        --- shop/__init__.py
+        --- shop/setup.py
+        def setup(): ...
+        --- shop/tax.py
+        def add(): ...
+        def dead_function(): ...
+        --- kit/__init__.py
+        --- kit/setup.py
+        from setuptools import setup
+        setup(name="kit")
+        --- kit/api.py
+        def offered(): ...
+    """,
+    "typescript: the patterns of tools that only read files load none": """
+        --- vitest.config.ts
+        export default { root: './src', coverage: { include: ['src/**/*.ts'] } }
+        --- tailwind.config.js
+        module.exports = { content: ['./src/**/*.{js,ts}'] }
+        --- vite.config.ts
+        export default {
+          alias: './src',
+          test: { include: ['src/**/*.test.{ts,tsx}'] },
+        }
+        --- orm.config.ts
+        export default { entities: ['src/**/*.entity.ts'] }
+        --- src/pot.entity.ts
+        export class Pot {}
+        --- src/deadToo.ts
+        export function deadToo() {}
+    """,
     "python: decorators, bases and scripts": """
         --- main.py
         import functools, celery, library

@@ -49,6 +49,7 @@ class Usage:
     computed_global: str = NEVER  # the same, among the definitions of its file
     computed_path: str = NEVER  # loads files by a computed path
     own_folder: str = NEVER  # near such a load, stands for the file's folder
+    inspecting_paths: str = NEVER  # settings of tools that read the files that they name, and run none but tests
 
     # Of manifests: the file's name, and what its text says of the package
     manifest: str = NEVER

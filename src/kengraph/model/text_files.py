@@ -43,6 +43,7 @@ _DATA = suffixes("po pot xlf xliff arb resx strings lock lockfile sum csv tsv js
 _DATA_PATH = re.compile(
     r"[-.]lock\.\w+$|shrinkwrap\.json$|\.min\.\w+$|(?:^|/)(?:locales?|i18n|l10n|translations|lang)/"
 )
+_TEMPLATE_FOLDER = re.compile(r"(?:^|/)(?:templates?|jinja2)/")
 _LARGEST_BY_HAND = 100_000  # characters
 
 
@@ -60,6 +61,11 @@ def may_be_text(path: str) -> bool:
 
 def is_template(path: str) -> bool:
     return suffix_of(path) in _TEMPLATES or path.endswith(".blade.php")
+
+
+def is_among_templates(path: str) -> bool:
+    """Whether a file may be a template whatever its suffix, as a mail in plain text or Markdown is."""
+    return _TEMPLATE_FOLDER.search(path) is not None
 
 
 def text_kind(path: str) -> TextKind:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 
 from kengraph.model import paths
 
@@ -11,6 +11,7 @@ _MARKS_A_SERVICE = re.compile(
     r"(?:pyproject\.toml|setup\.py|requirements\.(?:txt|in)|Pipfile|manage\.py|package\.json|go\.mod|Cargo\.toml"
     r"|pom\.xml|build\.gradle(?:\.kts)?|[^/]+\.csproj|Gemfile|composer\.json|Dockerfile)"
 )
+_BUILDS_A_PACKAGE = re.compile(r"(?m)^\s*(?:from|import) (?:setuptools|distutils|skbuild)\b")
 _ENDINGS = ("toml", "py", "txt", "in", "file", "json", "mod", "xml", "gradle", "kts", "csproj")
 
 
@@ -24,6 +25,11 @@ def service_folders(files: Iterable[str]) -> list[str]:
 def _is_a_module(path: str, files: Collection[str]) -> bool:
     """Inside a package, `setup.py` and `manage.py` are modules like any other."""
     return path.endswith(".py") and paths.join(paths.parent(path), "__init__.py") in files
+
+
+def only_looks_like_a_manifest(path: str, files: Collection[str], text: Callable[[str], str]) -> bool:
+    """Some projects have a stray `__init__.py` beside their real `setup.py`, so its text decides."""
+    return _is_a_module(path, files) and not _BUILDS_A_PACKAGE.search(text(path))
 
 
 def services_around(path: str, folders: Collection[str]) -> Iterator[str]:

@@ -63,7 +63,7 @@ class Descriptions:
         scope = self._scope
         files = [(paths.base_name(file.path), file) for file in scope.in_folder.get(folder, ())]
         for name, file in files:
-            if PACKAGE_FILE.fullmatch(name):
+            if PACKAGE_FILE.fullmatch(name) and folder in scope.packages:
                 text = sentences.first_sentence(description(file.path, scope.text(file)))
                 yield text if sentences.of_comment(text) else "", file
         for name, file in sorted(files, key=lambda named: len(named[0])):

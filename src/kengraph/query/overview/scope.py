@@ -5,11 +5,20 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 
-from kengraph.frameworks.landmarks import BUILD_SCRIPT, NAMESPACE_ROOT, PACKAGE_FILE, SCHEMA_LANGUAGES, SCRIPT_LANGUAGES
+from kengraph.frameworks.landmarks import (
+    BUILD_SCRIPT,
+    FOLDER_MODULE,
+    NAMESPACE_ROOT,
+    PACKAGE_FILE,
+    SCHEMA_LANGUAGES,
+    SCRIPT_LANGUAGES,
+)
 from kengraph.model import paths
 from kengraph.model.errors import UnknownNameError, UsageError
 from kengraph.model.hints import command
+from kengraph.packages.services import only_looks_like_a_manifest
 from kengraph.store.overview import File
 from kengraph.store.reader import GraphReader
 
@@ -41,6 +50,7 @@ class Scope:
             self.in_folder[folder_of(file.path)].append(file)
         self.repositories = {f"{member}/" for member in graph.summary.repositories()}
         manifests = (path for path in self.by_path if PACKAGE_FILE.fullmatch(paths.base_name(path)))
+        manifests = (path for path in manifests if not only_looks_like_a_manifest(path, self.by_path, graph.notes.text))
         self.packages = self.repositories | set(map(folder_of, manifests))
         self._tops = self.packages | {""}
         main_language = next(iter(languages(file for file in everything if file.kind == "module")), "")
@@ -84,12 +94,25 @@ class Scope:
         if file.language in SCHEMA_LANGUAGES:
             return "schemas"
         for found in _AT_TOP.finditer(path):
-            if path[: found.start()] in self._tops:
+            if path[: found.start()] in self._tops and not self._serves_docs(found):
                 return str(found.lastgroup)
         if is_example(path):
             return "examples"
         is_build_script = folder_of(path) in self._tops and BUILD_SCRIPT.fullmatch(paths.base_name(path))
         return "tooling" if is_build_script or file.language in self._script_languages else "source"
+
+    def _serves_docs(self, found: re.Match[str]) -> bool:
+        """A `docs` folder is the project's own code if it is a module with routes, and no site that is built apart."""
+        folder = found.string[: found.end()]
+        if not found[0].startswith("doc") or folder in self.packages:
+            return False
+        files = self.in_folder.get(folder, ())
+        is_module = any(FOLDER_MODULE.fullmatch(paths.base_name(file.path)) for file in files)
+        return is_module and any(file.key in self._route_files for file in files)
+
+    @cached_property
+    def _route_files(self) -> set[int]:
+        return {site.file for site in self.graph.overview.sites_to("api_endpoint", "contains")}
 
     def _require_files(self) -> None:
         path = self.folder.rstrip("/")

@@ -28,6 +28,7 @@ _FILLED_IN = re.compile(r"""[#$]?\{[^{}]*\}|\$\w+|\.\w{1,4}(?=["'`]$)""")  # and
 _LAST_NAME = re.compile(r"""(?:\}|%s)\.(\w{4,})["'`]$""")
 _DEEP = re.compile(r"(?i)\*\*|walk|recurs|context\(|autoload|readdir")
 _WORD = re.compile(r"[\w-]+")
+_TESTS_ONLY = re.compile(r"\*[._-][{(?]*(?:test|spec)\b")
 _FILE_ENDING = re.compile(r"\*([.-]\w+)[.{]")
 
 
@@ -51,12 +52,12 @@ def follow_computed_names(program: Program, hierarchy: Hierarchy, live: Liveness
         for line in _lines_with(usage.computed_member, text):
             for user in program.at(file, line):
                 _open_relatives(program, hierarchy, live, user)
-        for line in _lines_with(usage.computed_path, text):
-            nearby = _nearby(program, file, line)
-            strings = [
-                *filter(_OPEN_ENDED.search, _STRING.findall(nearby)),
-                *_STRING.findall(program.lines(file)[line - 1]),
-            ]
+        is_inspecting = pattern(usage.inspecting_paths).search(f"/{program.files[file].path}")
+        for line in () if is_inspecting else _lines_with(usage.computed_path, text):
+            nearby, own = _nearby(program, file, line), _STRING.findall(program.lines(file)[line - 1])
+            if own and all(map(_TESTS_ONLY.search, own)):
+                continue
+            strings = [*filter(_OPEN_ENDED.search, _STRING.findall(nearby)), *own]
             live.add_all(module, map(loaded, folders.modules_named(strings, file, nearby)))
     starts, ends = (tuple(each for each in found if len(each) >= _MIN_AFFIX) for found in (prefixes, suffixes))
     for node in program.nodes.values():

@@ -9,6 +9,7 @@ from functools import cache
 
 from kengraph.code.usage import NEVER, Usage
 from kengraph.model import paths
+from kengraph.packages.services import only_looks_like_a_manifest
 from kengraph.query.unused.program import Program, pattern
 
 _SOURCE_FOLDERS = ("", "src", "lib", "source")
@@ -90,8 +91,13 @@ class Libraries:
         return self._package_of(paths.parent(folder), manifest) if folder else None
 
     def _manifests(self, folder: str, manifest: str) -> list[int]:
-        files = self._program.files
-        return [key for key in self._in_folder[folder] if pattern(manifest).fullmatch(paths.base_name(files[key].path))]
+        beside = {self._program.files[key].path: key for key in self._in_folder[folder]}
+        return [
+            key
+            for path, key in beside.items()
+            if pattern(manifest).fullmatch(paths.base_name(path))
+            and not only_looks_like_a_manifest(path, beside, lambda found: self._program.text(beside[found]).text)
+        ]
 
     def _manifest_text(self, folder: str, usage: Usage) -> str:
         return "\n".join(self._program.text(key).text for key in self._manifests(folder, usage.manifest))

@@ -13,6 +13,7 @@ from kengraph.frameworks.file_types import language_named
 from kengraph.frameworks.usage import usage_for
 from kengraph.model import paths
 from kengraph.model.graph import TYPE_KINDS
+from kengraph.model.text_files import is_among_templates
 from kengraph.store.reader import GraphReader
 from kengraph.store.usage import Definition
 
@@ -33,7 +34,7 @@ class Program:
     def __init__(self, graph: GraphReader) -> None:
         self.graph = graph
         files = graph.usage.files()
-        self.files = {file.key: file for file in files if not file.is_note or file.path.endswith(_NOTES_WITH_CODE)}
+        self.files = {file.key: file for file in files if not file.is_note or _may_hold_code(file.path)}
         self.notes = {file.key: file for file in files if file.is_note}
         self.tests = {key for key, file in self.files.items() if _is_for_tests(file.path)}
         own = self.files.keys() - self.tests
@@ -143,6 +144,10 @@ def module_path(path: str) -> str:
 def plain(name: str) -> str:
     """A name without its case and separators, in which a type or a namespace differs from its file or folder."""
     return name.lower().replace("_", "").replace("-", "")
+
+
+def _may_hold_code(note: str) -> bool:
+    return note.endswith(_NOTES_WITH_CODE) or is_among_templates(note)
 
 
 def _is_for_tests(path: str) -> bool:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 
 from kengraph.model import paths
-from kengraph.model.text_files import TextKind, is_data, text_kind
+from kengraph.model.text_files import TextKind, is_among_templates, is_data, text_kind
 from kengraph.query.unused.liveness import ALWAYS, TESTS_RUN, Fact
 from kengraph.query.unused.program import Program
 from kengraph.text.names import occurrences
@@ -56,4 +56,5 @@ def _may_use_code(path: str) -> bool:
     """Prose and data use nothing, and nor do the lists of files that tools keep."""
     if _INVENTORY.search(paths.base_name(path)) or is_data(path, 0):
         return False
-    return text_kind(path) is not TextKind.PROSE or path.endswith("CMakeLists.txt") or "META-INF/" in path
+    is_read_by_a_program = path.endswith("CMakeLists.txt") or "META-INF/" in path or is_among_templates(path)
+    return is_read_by_a_program or text_kind(path) is not TextKind.PROSE

@@ -27,6 +27,9 @@ USAGE = Usage(
     computed_path=r"(?:import|require)\(\s*(?:/\*.*?\*/\s*)?(?:[`\w]|['\"][^'\"\n]*['\"]\s*\+)|meta\.glob|require\.context"
     r"|readdir|\bglob(?:Sync|\.sync)?\(|(?i:autoload)|\*[\w.*]{0,40}\.?\{?\.?[jt]s\b",
     own_folder=r"__dirname|meta\.(?:url|dirname)|['\"`]\./(?:[*$]|['\"`])",
+    inspecting_paths=r"/(?:\.(?:eslint|prettier|stylelint|lintstaged|mocha|nyc)rc|(?:vitest|jest|karma|playwright|cypress"
+    r"|eslint|prettier|stylelint|lint-staged|knip|tailwind|uno|windi|panda|postcss|purgecss|lingui|i18next-parser)"
+    r"(?:\.\w+)?\.(?:config|conf|workspace))\.\w+$",
     manifest=r"package\.json",
     library=r"\"(?:exports|types|typings|module|main)\"\s*:",
     application=r"\"private\"\s*:\s*true",
