@@ -200,3 +200,18 @@ def test_an_id_from_when_less_was_known_still_names_the_endpoint(folder):
 def test_a_tab_in_another_kind_of_name_is_no_scope(folder):
     folder.write("note.md", "[[a\tb]] [[a]]")
     assert {"placeholder:a\tb", "placeholder:a"} <= folder.nodes().keys()
+
+
+def test_the_list_names_the_view_as_the_handler_and_not_a_method_that_its_base_calls(folder):
+    files = """
+        --- urls.py
+        from django.urls import path
+        from django.views.generic import ListView
+        class Mixin:
+            def get_queryset(self): ...
+            def get_context_data(self): ...
+        class Pots(Mixin, ListView): ...
+        urlpatterns = [path("pots/", Pots.as_view())]
+    """
+    folder.fill(files)
+    assert folder.kg("list", "--type", "api_endpoint").stdout.split()[-1] == "Pots"

@@ -47,7 +47,9 @@ def _main_site(graph: GraphReader, key: int) -> StoredEdge | None:
     if graph.node(key).path or graph.node(key).kind not in _SHARED_KINDS:
         return None
     edges = graph.outgoing(key, "calls") or graph.incoming(key, "contains") or graph.incoming(key) + graph.outgoing(key)
-    return min((edge for edge in edges if not is_records(edge.path)), key=_site_order, default=None)
+    # The methods that a base class would call are inferred, and are not the handler.
+    edges = [edge for edge in edges if not is_records(edge.path)]
+    return min(edges, key=lambda edge: (*_site_order(edge), edge.inferred), default=None)
 
 
 def _site_order(edge: StoredEdge) -> tuple[object, ...]:
