@@ -98,7 +98,9 @@ class Language:
         """How to tell that a call does not fit. None if the language has no `calls.py`, or accepts any call."""
         if not (self.folder / "calls.py").exists():
             return None
-        rules: CallRules = import_module(f"{self.package}.calls").Rules(self.lexicon)
+        # Arguments start inside code, whereas a template's own lexicon starts in markup.
+        lexicon = import_module(self.package).LANGUAGES[0].lexicon if self.embedded_code else self.lexicon
+        rules: CallRules = import_module(f"{self.package}.calls").Rules(lexicon)
         return rules if rules.applies_to(self.name) else None
 
     def stub_files(self) -> list[Path]:

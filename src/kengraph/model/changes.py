@@ -38,7 +38,8 @@ class Diff:
 
 @dataclass(frozen=True)
 class Finding:
-    code: str  # broken-reference, -call, -request or -link, stale-doc or stale-record; in `possible`, old-name
+    # broken-reference, -call, -request or -link, stale-doc or stale-record. In `possible`, old-name or old-signature.
+    code: str
     path: str
     line: int
     target: str

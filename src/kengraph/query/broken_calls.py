@@ -8,22 +8,27 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
 from kengraph.code.call_rules import CallRules, Declaration, Signature
 from kengraph.frameworks.file_types import language_named
+from kengraph.model.calls import UseKind
 from kengraph.model.changes import Finding
 from kengraph.model.graph import TYPE_KINDS, is_records
 from kengraph.query.comparison import Comparison, unformatted
 from kengraph.query.inheritance import lineage, overrides_of, with_subclasses
+from kengraph.query.likelihood import follows_its_holder, has_namesakes, is_rare
+from kengraph.query.possible import can_be_spelled, possible_uses, wanted_for
+from kengraph.query.sites import excerpt
 from kengraph.store.reader import GraphReader
 
 _MAX_LINES = 200  # of a call's arguments
 _NEARBY_LINES = 3  # in which code may say that it expects the call to fail
 _OVERLOAD_SUFFIX = re.compile(r"(?:\([^/]*\))?(?:~\d+)?$")
 _NAME = re.compile(r"[$#]?\w+(?:[?!](?![.=]))?")
+_MAY_CALL = (UseKind.CALL, UseKind.ATTRIBUTE)  # in some languages a call needs no brackets
 _MAX_RECEIVER = 200  # characters
 _PATH = re.compile(r"[\w.:]*$")
 _RECEIVER = re.compile(r"(\w*)(\)?)\s*(\.|->|::)\s*$")
@@ -41,14 +46,11 @@ class _Verdict(NamedTuple):
 
 def broken_calls(comparison: Comparison) -> Iterator[Finding]:
     old, new = _Calls(comparison.old), _Calls(comparison.new)
-    before, after = old.by_name(comparison.before, comparison.moved), new.by_name(comparison.after, {})
-    for name in sorted(before.keys() & after.keys()):
-        if old.signatures_of(before[name]) == new.signatures_of(after[name]):
-            continue
-        old_sites = {now: site for site in old.sites_of(before[name]) if (now := _site_now(comparison, site))}
-        for site in sorted({*old_sites, *new.sites_of(after[name]), *_rewritten_sites(comparison, before[name])}):
+    for before, after in _changed_signatures(comparison, old, new):
+        old_sites = {now: site for site in old.sites_of(before) if (now := _site_now(comparison, site))}
+        for site in sorted({*old_sites, *new.sites_of(after), *_rewritten_sites(comparison, before)}):
             # Where there are overloads, a call that fits none of them no longer resolves.
-            targets = new.targets_at(site) or (after[name] if new.may_be_unresolved_for_its_arguments(site) else [])
+            targets = new.targets_at(site) or (after if new.may_be_unresolved_for_its_arguments(site) else [])
             verdict = new.judge(site, targets)
             if verdict is None or verdict.mismatch is None or _may_be_misread(comparison, site, targets):
                 continue
@@ -57,6 +59,38 @@ def broken_calls(comparison: Comparison) -> Iterator[Finding]:
             if fitted or (was is None and comparison.is_new_line(site.path, site.line)):
                 target = comparison.new.node(targets[0]).id
                 yield Finding("broken-call", site.path, site.line, target, f"{target} now {verdict.mismatch}.")
+
+
+def possibly_broken_calls(comparison: Comparison, certain: Iterable[Finding]) -> Iterator[Finding]:
+    """Find the unresolved calls of a changed function's name that fitted it at the base, and no longer do."""
+    old, new, graph = _Calls(comparison.old), _Calls(comparison.new), comparison.new
+    seen = {(finding.path, finding.line) for finding in certain}
+    for before, after in _changed_signatures(comparison, old, new):
+        node, was = graph.node(after[0]), comparison.old.node(before[0])
+        if node.kind != "function" or not can_be_spelled(node) or new.is_called_unnamed(after[0]):
+            continue
+        wanted = wanted_for(graph, after[0])
+        uses = possible_uses(comparison.old, comparison.old_unread, wanted_for(comparison.old, before[0]))
+        is_telling = is_rare(node.name, len(uses)) and not has_namesakes(graph, node.id, wanted)
+        for use in (use for use in uses if use.kind in _MAY_CALL and old.share_rules(use.path, was.path or "")):
+            earlier = _Site(use.path, use.line, use.column)
+            site = _site_now(comparison, earlier)
+            if site is None or (site.path, site.line) in seen or new.targets_at(site):
+                continue
+            verdict = new.judge(site, after)
+            if verdict and verdict.mismatch and old.judge(earlier, before) == _Verdict(None):
+                seen.add((site.path, site.line))
+                message = f"`{excerpt(use.line_text, use.column)}` may mean {node.id}, which now {verdict.mismatch}."
+                is_likely = follows_its_holder(use, wanted) or is_telling
+                yield Finding("old-signature", site.path, site.line, node.id, message, is_likely=is_likely)
+
+
+def _changed_signatures(comparison: Comparison, old: _Calls, new: _Calls) -> Iterator[tuple[list[int], list[int]]]:
+    """Yield the old and the new keys of each function or type, with its overloads."""
+    before, after = old.by_name(comparison.before, comparison.moved), new.by_name(comparison.after, {})
+    for name in sorted(before.keys() & after.keys()):
+        if old.signatures_of(before[name]) != new.signatures_of(after[name]):
+            yield before[name], after[name]
 
 
 def _site_now(comparison: Comparison, site: _Site) -> _Site | None:
@@ -125,6 +159,17 @@ class _Calls:
             kinds = ("calls", "references") if self._is_type(key) else ("calls",)
             edges = (edge for callee in callees for edge in graph.incoming(callee, *kinds))
             yield from (_Site(edge.path, edge.line, edge.column) for edge in edges if not is_records(edge.path))
+
+    def share_rules(self, path: str, other: str) -> bool:
+        return type(self._rules(path)) is type(self._rules(other))
+
+    def is_called_unnamed(self, key: int) -> bool:
+        """Whether it is a constructor, whose name is that of every other constructor or of its type."""
+        node = self._graph.node(key)
+        rules, owners = self._rules(node.path or ""), map(self._graph.node, self._graph.containers(key))
+        return bool(rules and node.name == rules.constructor) or any(
+            owner.name == node.name and owner.kind in TYPE_KINDS for owner in owners
+        )
 
     def targets_at(self, site: _Site) -> list[int]:
         return [edge.target for edge in self._graph.at(*site) if edge.kind == "calls"]

@@ -12,11 +12,12 @@ from kengraph.model.graph import LINK_KINDS, Node, fileless_id
 from kengraph.model.paths import is_changelog, reading_order, without_suffix
 from kengraph.notes.dialects import DIALECTS
 from kengraph.query.broken import broken_references, describe_change
-from kengraph.query.broken_calls import broken_calls
+from kengraph.query.broken_calls import broken_calls, possibly_broken_calls
 from kengraph.query.broken_requests import broken_requests
 from kengraph.query.comparison import Comparison
 from kengraph.query.hidden_definitions import may_still_exist
 from kengraph.query.old_names import old_names
+from kengraph.query.old_route_names import old_route_names
 from kengraph.query.old_urls import old_urls
 from kengraph.query.preexisting import BROKEN, destination_of, preexisting_broken_links, preexisting_stale_anchors
 from kengraph.query.records import stale_anchors
@@ -47,10 +48,12 @@ def check_change(comparison: Comparison, is_unlisted: IsUnlisted) -> list[Findin
 
 
 def possible_findings(comparison: Comparison, is_unlisted: IsUnlisted, certain: Sequence[Finding]) -> list[Finding]:
-    """Report where the names of removed, renamed and moved definitions still stand, apart from what is `certain`."""
+    """Report where old names still stand, and unresolved calls of an old signature, apart from what is `certain`."""
     excluded = _excluded(comparison, is_unlisted)
     gone = [id_ for id_ in (*comparison.removed, *comparison.moved) if comparison.old_node(id_).path not in excluded]
-    return [*old_names(comparison, gone, certain), *old_urls(comparison, gone, certain)]
+    found = [*old_names(comparison, gone, certain), *old_urls(comparison, gone, certain)]
+    found += [*old_route_names(comparison, [*certain, *found]), *possibly_broken_calls(comparison, certain)]
+    return sorted(found, key=lambda finding: not finding.is_likely)
 
 
 def _excluded(comparison: Comparison, is_unlisted: IsUnlisted) -> set[str]:

@@ -20,27 +20,16 @@ from kengraph.model.text_files import TextKind
 from kengraph.query import names
 from kengraph.query.broken import describe_change, is_comparable
 from kengraph.query.comparison import Comparison
+from kengraph.query.likelihood import follows_its_holder, has_namesakes, is_rare
 from kengraph.query.possible import PossibleUse, can_be_spelled, possible_uses, wanted_for
 from kengraph.query.sites import excerpt
 from kengraph.query.unread import contains_name
 from kengraph.store.reader import StoredEdge
 
-_MAX_PLACES = 10  # a name of one word that stands in more places than this is a common name
-_SEVERAL_WORDS = re.compile(r"[^\W_]_+[^\W_]|[a-z\d][A-Z]|[A-Z]{2}[a-z]")
 _PLACEHOLDER = re.compile(r"\{[{%]")
 _HISTORY = re.compile(
     r"(?i)(?:^|/)(?:migrations?|db/migrate|db/changelog|alembic/versions|cassettes)/"
     r"|\.(?:patch|diff|log|lock|orig)$|-lock\.\w+$"
-)
-# Libraries give these names to their own members, so a value of unknown type may well have one.
-_COMMON_NAMES = frozenset(
-    """accept add all append apply args body build call cancel clear clone close code commit config connect contains
-    content context copy count create data decode delete description dispose emit encode end equals error execute
-    exists filter find first flush format get handle has headers id index info init insert items join key keys kind
-    label last length list load lock log main map match message method name new next open options params parse path
-    pop post print push put query read release remove render replace request reset resolve response result run save
-    send set size sort split start state status stop string text time title type update url value values wait
-    write""".split()  # noqa: SIM905
 )
 
 Place = tuple[str, int]
@@ -214,15 +203,9 @@ class _OldName:
 
     def _is_likely(self, use: PossibleUse, places: int) -> bool:
         """Whether the place deserves a line of its own: the name is distinctive, or it follows its owner's name."""
-        holder = self._wanted.owner or paths.without_suffix(paths.base_name(self._node.path or ""))
-        qualified = rf"(?i){re.escape(holder.replace('_', ''))}\W{{1,3}}{re.escape(self._word.replace('_', ''))}\b"
-        if re.search(qualified, use.line_text.replace("_", "")):
+        if follows_its_holder(use, self._wanted):
             return True
-        if self._has_namesakes:
-            return False
-        if _SEVERAL_WORDS.search(self._word):
-            return True
-        return places <= _MAX_PLACES and self._word.lower() not in _COMMON_NAMES and self._is_visible
+        return not self._has_namesakes and is_rare(self._word, places, self._is_visible)
 
     @cached_property
     def _is_setting(self) -> bool:
@@ -237,11 +220,7 @@ class _OldName:
 
     @cached_property
     def _has_namesakes(self) -> bool:
-        new, language = self._comparison.new, self._wanted.language
-        others = (
-            node.path or "" for node in map(new.node, new.definitions_named(self._node.name)) if node.id != self.id
-        )
-        return any(new.summary.language_of(path)[0] == language for path in others)
+        return has_namesakes(self._comparison.new, self.id, self._wanted)
 
     @cached_property
     def _holders(self) -> list[int]:

@@ -19,7 +19,7 @@ from kengraph.model import paths
 from kengraph.model.calls import UseKind
 from kengraph.model.graph import CODE_KINDS, TYPE_KINDS, Node
 from kengraph.model.positions import PositionSet
-from kengraph.model.text_files import TextKind, is_template, text_kind
+from kengraph.model.text_files import TextKind, is_among_templates, is_template, text_kind
 from kengraph.query.unread import UnreadFiles
 from kengraph.store.reader import GraphReader
 from kengraph.store.spellings import FileText, NamedPlace
@@ -38,6 +38,7 @@ _MAX_OBJECT = 2_000  # characters that are searched for the bracket around a nam
 _SYMBOL_MARK = re.compile(r"(?<![\w:])&?:\Z")
 _LIST_ITEM = re.compile(r"[(,]\s*\Z")
 _CALL, _ASSIGNMENT, _KEY = re.compile(r"[?!]?\s*\("), re.compile(r"\s*=(?![=>])"), re.compile(r"\??:(?!:)")
+_PLACEHOLDER_MARK = re.compile(r"\{[{%]|<%|\$\{|%>|\}")
 _SHORTHAND_END = re.compile(r"\s*+(?:[,}]|//)")
 
 
@@ -130,6 +131,8 @@ class _FileSearch:
     def _kind_of(self, found: Occurrence) -> UseKind | TextKind | None:
         """None if it is known to mean something, whether or not that is the wanted definition."""
         if self._language is None:
+            if is_among_templates(self._file.path) and self._is_in_placeholder(found):
+                return TextKind.TEMPLATE
             return TextKind.PROSE if self._file.is_note else text_kind(self._file.path)
         places = self._places_of(found)
         if not self._unresolved_calls.isdisjoint(places):
@@ -152,6 +155,10 @@ class _FileSearch:
         if self._names_a_module(found, before):
             return None
         return UseKind.IMPORT if found.line in self._import_lines else self._form_of(found, before)
+
+    def _is_in_placeholder(self, found: Occurrence) -> bool:
+        marks = _PLACEHOLDER_MARK.findall(self._text, max(0, found.offset - _MAX_OBJECT), found.offset)
+        return bool(marks) and marks[-1] in ("{{", "{%", "<%", "${")
 
     def _has_receiver(self, found: Occurrence, before: str) -> bool:
         """The full stop that ends a comment on the line above is no receiver's."""

@@ -54,7 +54,8 @@ def path_pattern(endpoint: str) -> str:
     first, *others = map(_segment_pattern, segments)
     if not any(map(_literal_start, segments[1:])):
         return f"{_START}/{'/'.join([first, *others])}{_END}"
-    without_base = "/?" if len(others) > 1 else "/"  # without any slash, a path is only a word in quotes
+    # Without a slash in front, `name` is only a word in quotes, and `ANYTHING/name` any file's path.
+    without_base = "/?" if len(others) > 1 and _literal_start(segments[1]) else "/"
     return f"{_START}(?:/?{first}/|{without_base}){'/'.join(others)}{_END}"
 
 

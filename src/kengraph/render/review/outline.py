@@ -90,7 +90,7 @@ def _sections(result: Review, limit: int) -> Iterator[Section]:
 
     yield Section("Broken", totals["broken"], list(map(_finding, result.broken)))
     likely = [_finding(finding) for finding in result.possible if finding.is_likely or not limit]
-    yield Section("May be broken: an old name still stands", totals["possible"] if likely else 0, likely)
+    yield Section("May be broken: an old name or call still stands", totals["possible"] if likely else 0, likely)
     yield Section("Endpoints", totals["endpoints"], list(map(_endpoint, result.endpoints)))
     yield Section("Signatures", totals["signatures"], list(map(_signature, result.signatures)))
     yield Section("Packages, services and settings", totals["entities"], list(map(_entity, result.entities)))

@@ -98,13 +98,14 @@ def check(result: CheckReport, lists_all: bool = False) -> Iterator[str]:
     shown = possible_to_list(result, lists_all)
     if shown:
         yield from [""] if result.findings else []
-        yield "Possibly broken, where an old name still stands:"
-    for target in dict.fromkeys(finding.target for finding in shown):
-        places = [finding for finding in shown if finding.target == target]
-        yield f"{target}, {places[0].message.rpartition(f'{target}, ')[2].removesuffix('.')}:"
-        for finding in places:
-            text = finding.message.rpartition(f"` may mean {target}")[0][1:]
-            yield f"  {origin(finding)}{finding.path}:{finding.line}  {text}"
+        yield "Possibly broken, where an old name or call still stands:"
+    by_change: dict[str, list[str]] = {}
+    for finding in shown:
+        text, _, change = finding.message.rpartition(f"` may mean {finding.target}")
+        title = f"{finding.target.removeprefix('api_endpoint:')}{change.removesuffix('.')}:"
+        by_change.setdefault(title, []).append(f"  {origin(finding)}{finding.path}:{finding.line}  {text[1:]}")
+    for title, places in by_change.items():
+        yield from (title, *places)
     yield from unlisted_possible(result, shown)
     yield from check_summary(result)
 

@@ -14,7 +14,7 @@ def annotations_of(result: CheckReport, folder: Path, lists_all: bool = False) -
     """GitHub wants paths from the top of the repository, so `folder` is the project's root relative to that."""
     possible = possible_to_list(result, lists_all)
     for finding in (*result.findings, *possible):
-        level = "warning" if finding.code == "old-name" else "error"
+        level = "warning" if finding in possible else "error"
         if where := origin(finding):  # GitHub can annotate only this repository's files
             message = f"{where}{finding.path}:{finding.line}  {finding.message}"
             yield f"::{level} title={finding.code}::{_escaped(message)}"

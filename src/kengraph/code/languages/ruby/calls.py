@@ -6,7 +6,7 @@ import re
 
 from kengraph.code.call_rules import Arguments, CallRules, Declaration, Parameter, Signature, bracketed, flattened
 
-_END_OF_COMMAND = re.compile(r"\s(?:if|unless|while|until|do|and|or|rescue|then|end)\b(?!:)|;")
+_END_OF_COMMAND = re.compile(r"\s(?:if|unless|while|until|do|and|or|rescue|then|end)\b(?!:)|;|\s*-?%>")  # or a tag
 _NO_ARGUMENTS = re.compile(r"\s*$|&?\.\w|\s*[,)\]}{]|\s+(?:&&|\|\||[=!]=|\? )")
 _NESTED_COMMAND = re.compile(r"[\w?!]\s+[\w\"@$]|\w\s+:\w")
 
