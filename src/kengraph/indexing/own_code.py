@@ -30,6 +30,7 @@ _LOOKUPS = (
     "citations",
     "external_successors",
     "inheritance",
+    "misread_files",
     "names",
     "records",
     "successors",

@@ -135,4 +135,5 @@ def _state(anchor: Anchor, found: Followed, writer: RecordWriter) -> AnchorState
         return AnchorState(None, None, None, False, *outcome)
     seen = target.fingerprint_1 if (anchor.fingerprint or "").startswith("1:") else target.fingerprint
     seen_file = writer.blob_id(target.path) if found.depends_on == "file" else None
-    return AnchorState(target.key, seen, seen_file, found.depends_on != "project", *outcome)
+    others = json.dumps([other.key for other in found.others]) if found.others else None
+    return AnchorState(target.key, seen, seen_file, found.depends_on != "project", *outcome, others)

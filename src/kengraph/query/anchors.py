@@ -14,7 +14,8 @@ from kengraph.model.fingerprints import parsed, written
 from kengraph.model.records import GONE, Anchor
 from kengraph.query import successors
 from kengraph.query.anchor_context import IdParts, Surroundings, parts_of
-from kengraph.query.external_successors import choose_external, is_on_an_old_external, may_still_be_called
+from kengraph.query.external_successors import OldExternal, is_on_an_old_external
+from kengraph.query.misread_files import MisreadFiles
 from kengraph.query.successors import Choice, has_content_of
 from kengraph.store.reader import GraphReader
 from kengraph.store.records import Target
@@ -28,6 +29,10 @@ class Followed(NamedTuple):
     candidates: tuple[str, ...] = ()  # the ids of other nodes that the target may be
     unchecked: str | None = None  # why it could not be checked, in the same form as `reason`
     depends_on: Literal["node", "file", "project"] = "project"  # what must change for this result to change
+    others: tuple[Target, ...] = ()  # the further nodes that the target has been split into
+
+
+_MISREAD = Followed(None, unchecked="could not be checked, since kg 0.1.0 made it out of syntax that it misread")
 
 
 def anchor_on(graph: GraphReader, target: Target) -> Anchor:
@@ -38,6 +43,10 @@ def anchor_on(graph: GraphReader, target: Target) -> Anchor:
 def follow(graph: GraphReader, anchors: Collection[Anchor]) -> dict[Anchor, Followed]:
     surroundings = Surroundings(graph)
     in_file = {anchor: _follow_within_file(surroundings, anchor) for anchor in anchors}
+    misread = MisreadFiles(surroundings)
+    for anchor in [anchor for anchor, found in in_file.items() if found.reason or found.unchecked]:
+        if unedited := misread.find(anchor, surroundings.parse_id(anchor.id)):
+            in_file[anchor] = Followed(unedited.target, depends_on="file") if unedited.target else _MISREAD
     lost = [anchor for anchor, found in in_file.items() if not (found.target or found.unchecked or found.candidates)]
     values = {stored.value for anchor in lost if (stored := parsed(anchor.fingerprint))}
     by_value: dict[int | None, list[Target]] = defaultdict(list)
@@ -55,6 +64,8 @@ def _follow_within_file(surroundings: Surroundings, anchor: Anchor) -> Followed:
         at_id = records.target_with_id(anchor.id, context.used_in)
     if anchor.fingerprint == GONE:
         return Followed(at_id, "is back" if at_id else None)
+    if at_id and not (at_id.path or at_id.id == anchor.id or context.used_in):
+        return _follow_split(anchor, records.fileless_named(anchor.id, context.repository) or [at_id])
     if at_id and _id_is_reliable(anchor, at_id):
         return Followed(at_id, depends_on="node" if at_id.is_defined else "project")
     old = parts_of(at_id) if at_id else surroundings.parse_id(anchor.id)
@@ -74,6 +85,15 @@ def _follow_within_file(surroundings: Surroundings, anchor: Anchor) -> Followed:
     ids, names = _list_candidates(choice)
     reason = f"{reason}, or is now {names}" if ids else reason
     return Followed(found, reason, ids, depends_on="file" if found.is_defined else "project")
+
+
+def _follow_split(anchor: Anchor, parts: list[Target]) -> Followed:
+    """kg 0.1.0 had one node for the namesakes of all services and ecosystems, and one for all verbs of some views."""
+    routes = {part: part.name.partition(" ")[2] for part in parts}
+    parts = [part for part in parts if routes[part] == "/" + anchor.id.partition(" ")[2]] or parts
+    if len({routes[part] for part in parts}) != 1:
+        return _one_of(parts)
+    return Followed(parts[0], others=tuple(parts[1:]))
 
 
 def _id_is_reliable(anchor: Anchor, target: Target) -> bool:
@@ -107,12 +127,18 @@ def _follow_elsewhere(surroundings: Surroundings, anchor: Anchor, by_value: dict
 
 
 def _follow_external(graph: GraphReader, anchor: Anchor) -> Followed:
-    choice = choose_external(graph, anchor)
-    if choice.target:
-        return Followed(choice.target)
-    if may_still_be_called(graph, anchor):
-        return Followed(None, unchecked="could not be checked, since kg no longer gives such a call that name")
-    return _gone(choice)
+    old = OldExternal(graph, anchor.id)
+    if found := old.successors():
+        return Followed(found[0]) if len(found) == 1 else _one_of(found)
+    if old.may_still_be_used():
+        return Followed(None, unchecked="could not be checked, since kg no longer gives its uses that name")
+    return _gone(Choice(None))
+
+
+def _one_of(nodes: list[Target]) -> Followed:
+    """The code may be as it was, so this is no reason to call the record stale."""
+    names = _list_candidates(Choice(None, tuple(nodes)))[1]
+    return Followed(None, unchecked=f"could not be checked, since it may now be {names}")
 
 
 def _gone(choice: Choice) -> Followed:

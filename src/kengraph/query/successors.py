@@ -162,6 +162,9 @@ def _is_likely_without_context(surroundings: Surroundings, old: IdParts, node: T
     alike, is_file_gone = likeness(old, parts_of(node)), not surroundings.nodes_in(old.path)
     if len(nodes) == 1 and _is_distinctive(surroundings, node):
         return alike.same_local_id or alike.same_file or is_file_gone
+    new = parts_of(node)
+    if alike.same_file and alike.same_name and old.owner and new.owner.rpartition(".")[0] == old.owner:
+        return not surroundings.repeats(IdParts(new.path, new.owner))  # its id has gained a qualifier, such as `self`
     if not (alike.same_local_id and is_file_gone):
         return False
     namesakes = [other for other in nodes if parts_of(other).unnumbered == old.unnumbered]

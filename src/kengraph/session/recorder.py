@@ -115,6 +115,8 @@ class Recorder:
             for anchor, found in targets.follow(stored).items():
                 if found.unchecked:
                     self._warn(f"{anchor.id} {found.unchecked}. It is left as it was.")
+                elif found.others:
+                    continue  # it is fresh, and a new anchor could name only one of its nodes
                 elif found.candidates and not no_relink:
                     raise UsageError(
                         f"{anchor.id} {found.reason}. Nothing was confirmed. To move its records, run "

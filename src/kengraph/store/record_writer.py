@@ -44,6 +44,7 @@ class AnchorState(NamedTuple):
     reason: str | None
     candidates: str
     unchecked: str | None
+    others: str | None = None
 
 
 _STATE = ", ".join(AnchorState._fields)
@@ -130,9 +131,14 @@ class RecordWriter:
         return {owner for *_, owner in moved if owner}
 
     def _add_edges(self, where: str, values: object = None) -> None:
+        sources, targets = (
+            f"json_each(json_insert(coalesce((SELECT others FROM anchors WHERE key = {anchor}), '[]'), '$[#]', {end}))"
+            for end, anchor in (("source", "from_anchor"), ("target", "to_anchor"))
+        )
         self._db.execute(
             f"""INSERT INTO edges (file, line, col, kind, source, target, inferred, label)
-                SELECT file, line, col, kind, source, target, 0, nullif(evidence, '') FROM relationships
+                SELECT file, line, col, kind, s.value, t.value, 0, nullif(evidence, '')
+                FROM relationships, {sources} s, {targets} t
                 WHERE source NOT NULL AND target NOT NULL AND ({where})""",
             values,
         )

@@ -83,7 +83,13 @@ class RecordReader:
 
     def links_touching(self, keys: Iterable[int]) -> list[StoredLink]:
         """List the links whose source, target or evidence is one of the nodes."""
-        return self._links(f"source IN {LISTED} OR target IN {LISTED} OR cited IN {LISTED}", listed(keys))
+        asked = listed(keys)
+        links = self._links(f"source IN {LISTED} OR target IN {LISTED} OR cited IN {LISTED}", asked)
+        sql = f"SELECT a.key, o.value FROM anchors a, json_each(others) o WHERE others NOT NULL AND o.value IN {LISTED}"
+        for anchor, key in list(self._db.execute(sql, (asked,))):
+            links += [link._replace(source=key) for link in self._links("from_anchor = ?", anchor)]
+            links += [link._replace(target=key) for link in self._links("to_anchor = ?", anchor)]
+        return links
 
     def stale_links(self) -> list[StoredLink]:
         return self._links(_IS_STALE)
@@ -102,7 +108,8 @@ class RecordReader:
 
     def anchored_ids(self, node: int | None) -> set[str]:
         """Return the recorded ids that now lead to a node. With None, return those that lead nowhere."""
-        return {id_ for (id_,) in self._db.execute("SELECT id FROM anchors WHERE node IS ?", (node,))}
+        sql = "SELECT id FROM anchors WHERE node IS ?1 OR ?1 IN (SELECT value FROM json_each(others))"
+        return {id_ for (id_,) in self._db.execute(sql, (node,))}
 
     def counts(self) -> tuple[dict[str, int], dict[str, int]]:
         """Count the entities and the relationships, each by type."""
@@ -136,6 +143,16 @@ class RecordReader:
         }
         return max((target for target in uses if uses[target] is not None), key=uses.__getitem__, default=None)
 
+    def fileless_named(self, id_: str, repository: str) -> list[Target]:
+        """Find all nodes with no file that an id means. With a repository of a folder, only those that it names."""
+        sql = f"""SELECT 1 FROM edges JOIN files ON key = file WHERE (source = ?1 OR target = ?1)
+                  AND instr(path, ?2) = 1 AND file NOT IN {RECORDS_FILES} LIMIT 1"""
+        keys = scoped_ids.keys_named(self._db, id_)
+        return self.targets_with_keys(k for k in keys if not repository or self._db.value(sql, (k, repository + "/")))
+
+    def targets_with_keys(self, keys: Iterable[int]) -> list[Target]:
+        return self._targets(f"key IN {LISTED}", listed(keys))
+
     def targets_with_fingerprints(self, fingerprints: Iterable[int]) -> list[Target]:
         """Scan all nodes for the fingerprints. Few projects need this, and an SQL index would slow down all."""
         return self._targets(f"(fingerprint IN {LISTED} OR fingerprint_1 IN {LISTED})", listed(fingerprints))
@@ -165,11 +182,9 @@ class RecordReader:
         return self._db.value(sql, (key,)) or ""
 
     def externals_named(self, name: str) -> list[Target]:
-        return self._targets(f"file = {NO_FILE} AND kind IN ('function', 'class') AND name = ?", name)
-
-    def files_using(self, key: int) -> set[str]:
-        sql = f"SELECT path FROM edges JOIN files ON key = file WHERE target = ? AND file NOT IN {RECORDS_FILES}"
-        return {path for (path,) in self._db.execute(sql, (key,))}
+        """With or without type parameters."""
+        is_named = "(name = ?1 OR name > ?1 || '<' AND name < ?1 || '=')"
+        return self._targets(f"file = {NO_FILE} AND kind IN ('function', 'class') AND {is_named}", name)
 
     def is_listed(self, path: str) -> bool:
         return bool(self._db.value("SELECT 1 FROM files WHERE path = ?", (path,)))

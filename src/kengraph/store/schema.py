@@ -6,7 +6,7 @@ Attachments and nodes with no file last while an edge touches them, and groups o
 from kengraph.model.graph import RECORDS_PATH
 
 # Increase it with any change below: an index of another version is emptied before anything reads it.
-VERSION = 13
+VERSION = 14
 
 # `is_records`, in SQL. It has an index, since many statements ask for those files.
 _IS_RECORDS = f"'/' || path GLOB '*/{RECORDS_PATH}'"
@@ -169,8 +169,10 @@ CREATE TABLE anchors (
     is_settled INTEGER,  -- whether only a change to those two can change the outcome
     reason TEXT,  -- why it is stale
     candidates TEXT,  -- JSON: the ids of other nodes that the target may be
-    unchecked TEXT  -- why it is neither fresh nor stale
+    unchecked TEXT,  -- why it is neither fresh nor stale
+    others TEXT  -- JSON: the keys of the further nodes that the target has been split into
 );
+CREATE INDEX split_anchors ON anchors (others) WHERE others NOT NULL;
 
 -- A search fills the tables from here on. This one lists the files whose words it has yet to add.
 CREATE TABLE unindexed (file INTEGER PRIMARY KEY);

@@ -8,7 +8,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from kengraph.code.language import Language
-from kengraph.code.languages.typescript.respelling import respelled
+from kengraph.code.languages.typescript.respelling import respelled, respelled_for_version_1
 from kengraph.code.lexicon import BACKTICKED, QUOTED, Lexicon
 
 _COMMON_RULES = tuple(
@@ -60,6 +60,7 @@ TYPESCRIPT = Language(
     constructor_spellings=frozenset({"constructor", "super"}),
     generator_class="Generator",
     respelled=respelled,
+    respelled_for_version_1=respelled_for_version_1,
 )
 TSX = replace(
     TYPESCRIPT,

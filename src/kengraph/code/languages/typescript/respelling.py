@@ -18,17 +18,28 @@ _WORKAROUNDS = (
     (rb"\((type) extends\b", b"_"),  # a type parameter of that name
     (rb"\bexport (type) +\*", b" "),
     (rb"""\b(import\(["'][^"'\n]*["']\))(?:(?:\.[\w$]+)+(?:[<\[>]| [|&])|>\()""", b"_"),
+    # A generic call signature after a member with no semicolon is taken for that member's type arguments.
+    (rb"(?m)^[ \t]*([ \t])<\s*(?:const )?[A-Z][\w$]*\s*(?:>\(|[,=]|extends\b)", b";"),
+)
+_NEWER_WORKAROUNDS = (  # version 1 of the fingerprints was made without these
     (rb"(accessor)(?:(?<=static accessor)|(?<=override accessor)) +[#\w$]", b" "),
     (rb"abstract +(override) +[\w$]+[?!]?:", b" "),
     (rb"import +(defer) +\*", b" "),
     (rb"""export\s[^;"'()=]{1,2000}?\bfrom\s*["'][^"'\n]*["'] *((?:with|assert) *\{[^{}\n]*\})""", b" "),
-    # A generic call signature after a member with no semicolon is taken for that member's type arguments.
-    (rb"(?m)^[ \t]*([ \t])<\s*(?:const )?[A-Z][\w$]*\s*(?:>\(|[,=]|extends\b)", b";"),
 )
 
 
 def respelled(source: bytes, parser: Any) -> bytes:
-    found = [(match.span(1), filler) for pattern, filler in _WORKAROUNDS for match in re.finditer(pattern, source)]
+    return _with_workarounds(source, parser, (*_WORKAROUNDS, *_NEWER_WORKAROUNDS))
+
+
+def respelled_for_version_1(source: bytes, parser: Any) -> bytes | None:
+    is_newer = any(re.search(pattern, source) for pattern, _ in _NEWER_WORKAROUNDS)
+    return _with_workarounds(source, parser, _WORKAROUNDS) if is_newer else None
+
+
+def _with_workarounds(source: bytes, parser: Any, workarounds: tuple[tuple[bytes, bytes], ...]) -> bytes:
+    found = [(match.span(1), filler) for pattern, filler in workarounds for match in re.finditer(pattern, source)]
     if not found or not (root := parser.parse(source).root_node).has_error:
         return source
     changed = bytearray(source)
