@@ -13,7 +13,7 @@ from kengraph.code.extract.fact_kinds import FactKind, Facts
 from kengraph.code.extract.lowering import Lowering
 from kengraph.code.extract.outline import Definition, Outline, Scope
 from kengraph.code.extract.references import References
-from kengraph.code.extract.request_calls import URL_HOLDER, has_path_text, possible_requests
+from kengraph.code.extract.request_calls import URL_HOLDER, appends_a_query, has_path_text, possible_requests
 from kengraph.code.extract.terms import Operand, children, spliced, text_of
 from kengraph.code.extract.tracing import MAX_TEXT_BYTES, Tracing
 from kengraph.code.facts import (
@@ -194,7 +194,8 @@ class EntityFacts:
             self._store(in_space(definition.key, SPREAD_INTO), spread, definition)
         elif definition.has_node and definition.key not in self._traced:
             values = _assigned(definition) if definition.kind == "variable" else definition.returned
-            if values and (URL_HOLDER.search(definition.name) or (has_requests and self._has_path(values))):
+            is_url = URL_HOLDER.search(definition.name) or (has_requests and self._has_path(values))
+            if values and (is_url or (definition.parameters and _appends_a_query(values))):
                 if definition.parameters:  # it may build a URL from them
                     self._follow_parameters()
                 self._store(definition.key, values, definition)
@@ -238,6 +239,10 @@ class EntityFacts:
             else:
                 break
         return value
+
+
+def _appends_a_query(values: list[Operand]) -> bool:
+    return any(type(value) is Node and appends_a_query(value) for value in values)
 
 
 def _position(stated: tuple[GraphNode, FactKind]) -> int:

@@ -32,6 +32,7 @@ _CLIENT = re.compile(
 _BARE_OR_OWN = re.compile(rb"(^|[\s(=,]|\b(self|this)(\.|->)|[\s)]->)$")
 _URL_NAME = re.compile(rb"(?i)ur[li]|endpoint|_path\b|reverse|route")
 _PATH_TEXT = re.compile(rb"""/(?:(?<=["'`}]/)|(?<=%[sv]/)|(?<=:/)/)""")
+_QUERY_START = re.compile(rb"""\}\?[\w$#{]|\+ ?["']\?\w*=?["'] ?\+""")
 _URL_MEMBER = re.compile(rb"\{(?:[^{}]*,)?\s*(?:url|path|endpoint)\s*[:,}]")
 _OWN = (b"self.", b"this.", b"this->")
 _RECEIVER_BYTES = 40
@@ -60,6 +61,10 @@ def possible_requests(
 
 def has_path_text(node: Node) -> bool:
     return node.end_byte - node.start_byte < _ARGUMENT_BYTES and bool(_PATH_TEXT.search(node.text or b""))
+
+
+def appends_a_query(node: Node) -> bool:
+    return node.end_byte - node.start_byte < _ARGUMENT_BYTES and bool(_QUERY_START.search(node.text or b""))
 
 
 def _name_inside(callee: Any, references: References) -> Node | None:

@@ -18,6 +18,8 @@ _ORIGIN = rf"{GLOBAL}(document\.)?location\.origin"
 def text_of_url(tracer: Tracer, spot: Spot) -> Sequence[str] | None:
     if spot.op == Op.SPECIAL and spot.text == "appended-if ":
         return _appended_if(tracer, *spot.operands)
+    if spot.op == Op.SPECIAL and spot.text == "if-absolute ":
+        return [text for text in tracer.texts(spot.operands[0]) if not text.startswith("/")]
     if spot.op == Op.MEMBER:
         if spot.text == "origin" and tracer.is_named(spot, _ORIGIN):
             return [""]  # a URL with no host goes to the page's own server too
