@@ -167,3 +167,30 @@ def test_a_constant_that_is_only_a_string_is_found_first(folder, query):
         def size_of_page(default_page, default_size): ...
     """)
     assert [(hit.node.name, hit.match) for hit in project.search(query).results[:1]] == [("API", "text")]
+
+
+def test_a_flow_goes_past_a_method_that_only_raises(folder):
+    files = """
+        --- shop.py
+        class Store:
+            def save(self): raise NotImplementedError
+        class Disk(Store):
+            def save(self): ...
+        def keep(store: Store): store.save()
+    """
+    assert [call.target for call in folder.fill(files).callees("keep", depth=2).edges] == ["shop.py::Disk.save"]
+
+
+def test_a_flow_that_constructs_a_class_runs_none_of_its_methods(folder):
+    files = """
+        --- shop.py
+        def default(): ...
+        def tax(): ...
+        class Cart:
+            items = default()
+            def total(self): tax()
+        def start(): return Cart()
+    """
+    project = folder.fill(files)
+    assert {call.target for call in project.callees("start", depth=3).edges} == {"shop.py::Cart", "shop.py::default"}
+    assert "shop.py::tax" in {call.target for call in project.callees("Cart", depth=3).edges}

@@ -202,6 +202,20 @@ def test_a_tab_in_another_kind_of_name_is_no_scope(folder):
     assert {"placeholder:a\tb", "placeholder:a"} <= folder.nodes().keys()
 
 
+def test_an_endpoint_is_no_callee_outside_the_index(folder):
+    files = """
+        --- app.py
+        import flask
+        app = flask.Flask("a")
+        @app.get("/pots")
+        def pots(): ...
+        --- page.js
+        function load() { return fetch("/pots") }
+    """
+    folder.fill(files)
+    assert "Calls (1):\npage.js:1  -> GET /pots (endpoint)" in folder.kg("callees", "load").stdout
+
+
 def test_the_list_names_the_view_as_the_handler_and_not_a_method_that_its_base_calls(folder):
     files = """
         --- urls.py

@@ -23,6 +23,11 @@ class Site(Edge):
     via: str | None = None  # the id of the base method through which the call may reach the one asked about
 
 
+def is_outside(node: Node) -> bool:
+    """Whether a call to it leaves the index. An endpoint has no file either, but it is the project's own."""
+    return node.path is None and node.kind != "api_endpoint"
+
+
 class UseKind(StrEnum):
     """How code spells a name."""
 

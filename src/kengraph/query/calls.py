@@ -8,7 +8,7 @@ from functools import partial
 from heapq import nsmallest
 from typing import NamedTuple
 
-from kengraph.model.calls import Calls, TextMatch, UnresolvedCall, UseKind
+from kengraph.model.calls import Calls, TextMatch, UnresolvedCall, UseKind, is_outside
 from kengraph.model.graph import TYPE_KINDS, Node, is_records
 from kengraph.model.index_report import SkippedFile
 from kengraph.model.paths import is_test, reading_order
@@ -91,7 +91,7 @@ def _unresolved_calls(calls: Iterable[StoredCall]) -> list[PossibleUse]:
 
 
 def callees(graph: GraphReader, unread: UnreadFiles, found: Found, depth: int, limit: int) -> Calls:
-    steps_of = partial(onward, graph, Dispatch(graph)) if depth > 1 else partial(calls_from, graph)
+    steps_of = partial(_flow_from, graph, Dispatch(graph), found.key) if depth > 1 else partial(calls_from, graph)
     calls = walk(found.key, depth, steps_of, lambda edge: edge.target)
     called_at, parts = {_site(step.edge) for step in calls}, with_parts(graph, found.key)
     references = [*uncalled(graph, parts, calls), *_types_further_on(graph, calls, depth, called_at)]
@@ -149,11 +149,25 @@ def onward(graph: GraphReader, dispatch: Dispatch, key: int) -> list[Step]:
         overrides = dispatch.overrides_run_by(step.edge)
         if not is_test(step.edge.path):  # a test's fake is no part of the application's flow
             overrides = [method for method in overrides if not is_test(graph.node(method).path or "")]
-        if 0 < len(overrides) <= _MAX_OVERRIDES and not graph.outgoing(step.edge.target, "calls"):
+        if 0 < len(overrides) <= _MAX_OVERRIDES and _is_a_stub(graph, step.edge.target):
             steps += [Step(step.edge._replace(target=method), via=step.edge.target) for method in overrides]
         else:
             steps.append(step)
     return steps
+
+
+def _is_a_stub(graph: GraphReader, method: int) -> bool:
+    """Whether it calls nothing, or only makes an exception such as "not implemented"."""
+    called = (graph.node(edge.target) for edge in graph.outgoing(method, "calls"))
+    return all(node.path is None and node.name.endswith(("Error", "Exception")) for node in called)
+
+
+def _flow_from(graph: GraphReader, dispatch: Dispatch, start: int, key: int) -> list[Step]:
+    """A class that the flow reaches is only constructed, which runs none of its methods."""
+    steps = onward(graph, dispatch, key)
+    if key == start or graph.node(key).kind not in TYPE_KINDS:
+        return steps
+    return [step for step in steps if graph.node(step.edge.source).kind != "function"]
 
 
 def with_parts(graph: GraphReader, key: int) -> list[int]:
@@ -228,7 +242,7 @@ def _answer(
         "records": len(records),
     }
     room = _split_limit(limit, totals | _worth_showing(limit, unresolved, in_text))
-    external = sum(graph.node(far_end(step.edge)).path is None for step in calls)
+    external = sum(is_outside(graph.node(far_end(step.edge))) for step in calls)
     calls, references, imports = (
         kept(steps, room[name]) for name, steps in (("edges", calls), ("references", references), ("imports", imports))
     )

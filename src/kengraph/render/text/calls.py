@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from kengraph.model.calls import Calls, Chain, Site, TextMatch, UnresolvedCall
+from kengraph.model.calls import Calls, Chain, Site, TextMatch, UnresolvedCall, is_outside
 from kengraph.model.graph import Node
 from kengraph.render.text import records, shared, unread
 from kengraph.render.text.naming import edge_line, heading, node_line, origin, place, short
@@ -54,11 +54,11 @@ def callees(result: Calls) -> Iterator[str]:
 
     def line(site: Site) -> str:
         caller = f"{short(site.source)} " if site.source != result.node.id else ""
-        target = f"{short(site.target)} ({place(nodes[site.target])})"
+        target = _with_place(nodes[site.target])
         return f"{site.path}:{site.line}  {caller}-> {target}  {site.text}{_marks(site)}"
 
-    inside = [site for site in result.edges if nodes[site.target].path]
-    outside = {nodes[site.target].fqn: None for site in result.edges if not nodes[site.target].path}
+    inside = [site for site in result.edges if not is_outside(nodes[site.target])]
+    outside = {nodes[site.target].fqn: None for site in result.edges if is_outside(nodes[site.target])}
     if not totals["edges"] and not totals["unresolved"]:
         yield ""
         yield (
@@ -89,6 +89,10 @@ def callees(result: Calls) -> Iterator[str]:
     yield from unread.paragraph(result.unread)
 
 
+def _with_place(node: Node) -> str:
+    return f"{short(node.id)} ({place(node)})" if node.path else f"{short(node.id)} {place(node)}"
+
+
 def _nested(sites: list[Site], nodes: dict[str, Node]) -> Iterator[str]:
     """Put each call under the call of its caller. What a callee does is shown once, where it first appears."""
     waiting = sorted(sites, key=lambda site: (site.depth, site.path, site.line, site.column))
@@ -102,7 +106,7 @@ def _nested(sites: list[Site], nodes: dict[str, Node]) -> Iterator[str]:
             yield from below(site.target, depth + 1)
 
     def line(site: Site) -> str:
-        target = f"{'-> ' if site.kind in _IN_A_FLOW else 'uses '}{short(site.target)} ({place(nodes[site.target])})"
+        target = f"{'-> ' if site.kind in _IN_A_FLOW else 'uses '}{_with_place(nodes[site.target])}"
         caller = f"{short(site.source)} " if site in orphans else ""
         return f"{'  ' * (site.depth - 1)}{site.path}:{site.line}  {caller}{target}  {site.text}{_marks(site)}"
 

@@ -18,6 +18,8 @@ def origin(item: object) -> str:
 def place(node: Node) -> str:
     if node.path:
         return origin(node) + (f"{node.path}:{node.line}" if node.line else node.path)
+    if node.kind == "api_endpoint":
+        return f"{origin(node)}(endpoint)"
     return origin(node) + ("(external)" if node.attrs.get("is_external") else "(no file)")
 
 
