@@ -6,7 +6,7 @@ from shop.stores import DiskStore, Store
 app = Flask(__name__)
 
 
-@app.post("/checkout")
+@app.post("/api/orders")
 def checkout() -> str:
     return place_order(Cart(request.json["prices"]), DiskStore())
 
