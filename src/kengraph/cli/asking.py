@@ -34,3 +34,8 @@ def absolute_name(name: str) -> str:
         if "." in file and os.path.isfile(file):
             return os.path.realpath(file) + name[len(file) :]
     return name
+
+
+def absolute_path(path: str) -> str:
+    """A path that is not found from the current folder is left as it is, to be taken from the project's root."""
+    return os.path.realpath(path) if os.path.exists(path) else path

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import os
-
 import click
 
-from kengraph.cli.asking import Ask
+from kengraph.cli.asking import Ask, absolute_path
 from kengraph.cli.declaring import command
 from kengraph.cli.options import format_among, number, reading
 from kengraph.cli.output import print_result, write
@@ -33,8 +31,7 @@ def overview(path: str, limit: int, form: str, ask: Ask) -> None:
     Descriptions are quoted from the project's READMEs, manifests and comments. A part that has none shows what stands
     out in it, in brackets. A vault shows its hubs, clusters, orphans and unwritten notes.
     """
-    folder = os.path.realpath(path) if os.path.exists(path) else path
-    result = ask(lambda project: project.overview(folder, limit=limit))
+    result = ask(lambda project: project.overview(absolute_path(path), limit=limit))
     if form == "mermaid":
         write(parts_diagram.lines(result))
     else:

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import os
-
 import click
 
-from kengraph.cli.asking import Ask
+from kengraph.cli.asking import Ask, absolute_path
 from kengraph.cli.declaring import command
 from kengraph.cli.options import formats, limit_of, reading
 from kengraph.cli.output import print_result
@@ -30,5 +28,5 @@ def unused(path: str | None, public: bool, limit: int, form: str, ask: Ask) -> N
     Code that only other dead code uses is grouped with it, and code that only tests use is listed apart. Anything that
     a framework may call, or that has a possible use, is left out.
     """
-    place = os.path.realpath(path) if path and os.path.exists(path) else path
+    place = path and absolute_path(path)
     print_result(ask(lambda project: project.unused(place, public=public, limit=limit)), form, text.unused)

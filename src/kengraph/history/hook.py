@@ -51,10 +51,8 @@ def _set_up_in(top: Path | None, root: Path, remove: bool, dry_run: bool) -> Set
         raise UsageError(
             f"{root} is not in a repository that git can read. Run `git init`, or `git status` to see why."
         )
-    hooks_folder, folder = (
-        Path(os.path.abspath(top / hooks)),
-        os.path.join(".", *Path(os.path.relpath(root, top)).parts),
-    )
+    hooks_folder = Path(os.path.abspath(top / hooks))
+    folder = os.path.join(".", *Path(os.path.relpath(root, top)).parts)
     # Husky rewrites its folder `_` at every install. Each hook there runs the hook of that name one folder up.
     is_husky = hooks_folder.name == "_" and (hooks_folder.parent.name == ".husky" or (hooks_folder / "h").exists())
     path = (hooks_folder.parent if is_husky else hooks_folder) / "post-commit"

@@ -59,7 +59,9 @@ def _gather_snapshots(root: Path, in_git: Path | None) -> Path:
         if identity.id_in(identity.id_folder(root)) or not (in_git and os.path.lexists(root / ".git")):
             folder = _folder_by_id(root, in_git)
     elif project_id := identity.id_in(identity.id_folder(root)):  # the project has become read-only
-        folder = last.folder if (last := _last_seen(project_id)) and last.root == root and not in_git else folder
+        last = _last_seen(project_id)
+        if last and last.root == root and not in_git:
+            folder = last.folder
     try:
         for place in former:
             _transfer(place, folder, keep=False)

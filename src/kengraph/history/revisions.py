@@ -54,7 +54,8 @@ class Revisions:
         if self._folder:
             return self._folder.default_base(tips) or self._last_snapshot("has no commit yet")
         head = read_head(self._root)
-        if head is None or not (tip := (tips or {}).get("", head).commit or head.commit) or self._is_ignored_by_git():
+        tip = ((tips or {}).get("", head).commit or head.commit) if head else None
+        if not tip or self._is_ignored_by_git():
             return self._last_snapshot("has no commit yet" if head and not head.commit else "is not in git")
         base, branch = self._repository.merge_base(tip)
         return self._commit(base, f"the merge base with {branch}")

@@ -54,8 +54,10 @@ def indexed(root: Path, database: Database) -> Indexed:
     entries = [(path, trees.OWN_FILE, blob_id(content)) for path, content in own_files.items()]
     entries += [(folder, trees.LEFT_OUT, "") for folder in graph.summary.left_out()]
     for path, state in Files(database).states().items():
-        kind = trees.FILE if state.blob_id else trees.SKIPPED if path in reasons else trees.NAME
-        entries.append((path, kind, state.blob_id or reasons.get(path, "")))
+        if state.blob_id:
+            entries.append((path, trees.FILE, state.blob_id))
+        else:
+            entries.append((path, trees.SKIPPED, reasons[path]) if path in reasons else (path, trees.NAME, ""))
     return Indexed(entries, own_files)
 
 

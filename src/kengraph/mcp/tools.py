@@ -91,8 +91,7 @@ class ReadingTools:
         at: At = "",
     ) -> str:
         """Resolved calls and uses of a definition, then possible ones: its name in unresolved code, strings, templates
-        and config. direction=callees: what it
-        calls. With `to`: the shortest call path from `name` to that."""
+        and config. direction=callees: what it calls. With `to`: the shortest call path from `name` to that."""
         if to:
             return await self._answer(ctx, lambda p, _: calls.route(p.path(name, to), name, to), at)
         if direction == "callees":

@@ -1,12 +1,18 @@
-"""Pack many places of one file into a few bytes."""
+"""Places in a file: where its lines start, and many places packed into a few bytes."""
 
 from __future__ import annotations
 
 from array import array
 from collections.abc import Iterable
+from itertools import accumulate
 
 _COLUMN_BITS = 10
 _MAX_LINE, _MAX_COLUMN = 2 ** (32 - _COLUMN_BITS), 2**_COLUMN_BITS
+
+
+def line_starts(text: str) -> list[int]:
+    """Return the offset of each line."""
+    return [0, *accumulate(len(line) + 1 for line in text.split("\n")[:-1])]
 
 
 def pack_positions(positions: Iterable[tuple[int, int]]) -> bytes:

@@ -54,4 +54,6 @@ def _plain(value: Any) -> Any:
         return value if isfinite(value) else None
     if isinstance(value, bytes):
         return value.hex()
-    return value if value is None or isinstance(value, str) else int(value) if isinstance(value, int) else str(value)
+    if isinstance(value, int):
+        return int(value)  # a truth value is a number, as in SQLite
+    return None if value is None else str(value)

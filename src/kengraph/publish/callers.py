@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from heapq import nsmallest
 
@@ -28,9 +29,8 @@ _Step = tuple[Use, int]  # with its depth
 def with_callers(view: Viewpoint, own: Calls, key: int, depth: int, limit: int) -> Calls:
     """`own` is this checkout's answer about the node `key`."""
     graph, node, dispatch = view.graph, own.node, Dispatch(view.graph)
-    levels: list[set[int]] = [{key}]
+    levels = defaultdict(set, {0: {key}})
     for step in walk(key, depth - 1, lambda callee: calls_to(graph, dispatch, callee), lambda edge: edge.source):
-        levels += [set() for _ in range(step.depth + 1 - len(levels))]
         levels[step.depth].add(step.edge.source)
     if node.path is None:
         return _answer(view, own, _walk(view, own, levels, nodes.same_external(view, key), depth), [], [], limit)
@@ -46,16 +46,18 @@ def callers_of_published(view: Viewpoint, found: Published, depth: int, limit: i
     dependents = view.dependents_of(provider)
     graphs = [provider.graph, *(each.graph for each in dependents.repositories)]
     possible = possible_calls(view, [found.node.name], graphs, {})
-    return _answer(view, own, _walk(view, own, [], [found.key], depth), possible, dependents.gaps, limit)
+    return _answer(view, own, _walk(view, own, {}, [found.key], depth), possible, dependents.gaps, limit)
 
 
-def _walk(view: Viewpoint, own: Calls, levels: list[set[int]], frontier: Collection[Key], depth: int) -> list[_Step]:
+def _walk(
+    view: Viewpoint, own: Calls, levels: Mapping[int, set[int]], frontier: Collection[Key], depth: int
+) -> list[_Step]:
     """`levels` holds the nodes of this checkout whose callers count at each depth."""
     steps: dict[tuple[object, ...], _Step] = {}
     seen, is_type = set(frontier), own.node.kind in TYPE_KINDS
     traffic, endpoints = Traffic(view), {own.node.id} if own.node.kind == "api_endpoint" else set()
     for level in range(1, depth + 1):
-        local = levels[level - 1] if level <= len(levels) else ()
+        local = levels.get(level - 1, set())
         if not local and not frontier:
             break
         endpoints |= {node.id for node in map(view.graph.node, local) if node.kind == "api_endpoint"}
@@ -64,8 +66,7 @@ def _walk(view: Viewpoint, own: Calls, levels: list[set[int]], frontier: Collect
             uses = [use._replace(kind="calls") if use.kind == "references" and use.is_called else use for use in uses]
         uses = [use for use in uses if use.kind in _CALLS or (level == 1 and use.kind in _USES)]
         for use in sorted(uses, key=lambda use: (use.kind not in _CALLS, use.via is not None, use.kind, use.target)):
-            place = use.source.graph, use.path, use.line, use.column
-            steps.setdefault(place if level == 1 else (*place, use.target), (use, level))
+            steps.setdefault(use.place if level == 1 else (use.place, use.target), (use, level))
         frontier = {use.source for use in uses if use.kind in _CALLS} - seen
         endpoints = {use.source_id for use in uses if use.source_kind == "api_endpoint" and use.source in frontier}
         seen |= frontier
@@ -81,28 +82,27 @@ def _answer(
 
     lists: dict[str, list[_Step]] = {"edges": [], "references": [], "imports": []}
     for use, depth in steps:
-        is_import = use.kind == "imports" or use.source_kind == "import"
-        lists["edges" if use.kind in _CALLS else "imports" if is_import else "references"].append((use, depth))
+        lists[_list_of(use)].append((use, depth))
     totals = {name: len(listed) for name, listed in lists.items()} | {"unresolved": len(possible)}
     kept = {name: nsmallest(limit or len(listed), listed, key=order) for name, listed in lists.items()}
     shown = [step for listed in kept.values() for step in listed]
     possible = possible[: limit or None]
-    places = [(use.source.graph, use.path, use.line, use.column) for use, _ in shown] + [call[:4] for call in possible]
+    places = [use.place for use, _ in shown] + [call.place for call in possible]
     texts = dict(zip(places, quotes(view, places), strict=True))
 
     def origin(graph: int) -> dict[str, str]:
         return {"repository": view.others[graph].name, "commit": view.others[graph].commit}
 
     def site(use: Use, depth: int) -> SharedSite:
-        place, confidence = (use.path, use.line, use.column), "inferred" if use.inferred else "exact"
-        text, where = texts[use.source.graph, *place], view.others[use.source.graph]
+        confidence = "inferred" if use.inferred else "exact"
+        text, where = texts[use.place], view.others[use.source.graph]
         fields = (use.source_id, use.target, use.kind, use.path, use.line, use.column, confidence, text, depth, use.via)
         return SharedSite(*fields, repository=where.name, commit=where.commit)
 
     ends = dict.fromkeys(use.source for name in ("edges", "references") for use, _ in kept[name])
     loaded = nodes.with_keys(view, ends)
     unresolved = (
-        SharedUnresolvedCall(call.path, call.line, texts[call[:4]], call.name, call.source, **origin(call.graph))
+        SharedUnresolvedCall(call.path, call.line, texts[call.place], call.name, call.source, **origin(call.graph))
         for call in possible
     )
     return replace(
@@ -116,3 +116,9 @@ def _answer(
         truncated=own.truncated or 0 < limit < max(totals.values()),
         shared=view.scope(gaps, totals),
     )
+
+
+def _list_of(use: Use) -> str:
+    if use.kind in _CALLS:
+        return "edges"
+    return "imports" if use.kind == "imports" or use.source_kind == "import" else "references"

@@ -59,7 +59,7 @@ def _lost_requests(view: Viewpoint, comparison: Comparison) -> Iterator[Finding]
     present = {view.graph.node(served.endpoint).id for served in view.graph.traffic.routes()}
     served = {(use.source, use.line, use.column) for use in Traffic(view).requests_to(present)}
     lost = [use for use in uses if (use.source, use.line, use.column) not in served]
-    texts = quotes(view, [(use.source.graph, use.path, use.line, use.column) for use in lost])
+    texts = quotes(view, [use.place for use in lost])
     for use, text in zip(lost, texts, strict=True):
         code, verb = ("old-name", "may mean") if use.inferred else ("broken-request", "requests")
         where, message = view.others[use.source.graph], f"`{text}` {verb} {use.target}, which is gone."
@@ -120,9 +120,9 @@ def _checkouts_for(
     server, own = view.server, view.own
     users, consulted = _stored_uses(view, dependent, comparison)
     providers = providers_of(server, None, required_by(server, dependent.graph))
-    names = {package[:2] for package in ours}
+    names = {package.key for package in ours}
     for key, offered in list(providers.packages.items()):
-        if (own and key == own.key) or any(package[:2] in names for package in offered):
+        if (own and key == own.key) or any(package.key in names for package in offered):
             del providers.packages[key]
     checkout = published_dependent(server, dependent, consulted and consulted.get(str(DEPENDENT), []))
     libraries = fetch_libraries(server, providers, consulted).checkouts
@@ -174,9 +174,13 @@ def _old_names(
         for node in removed
         if (node.kind == "function" or node.kind in TYPE_KINDS) and node.path and not paths.is_test(node.path)
     }
-    calls = [call for call in possible_calls(view, gone, graphs, importers) if call[:2] not in judged] if gone else []
+    calls = (
+        [call for call in possible_calls(view, gone, graphs, importers) if (call.graph, call.path) not in judged]
+        if gone
+        else []
+    )
     counts = Counter((call.graph, call.name) for call in calls)
-    for call, text in zip(calls, quotes(view, [call[:4] for call in calls]), strict=True):
+    for call, text in zip(calls, quotes(view, [call.place for call in calls]), strict=True):
         target, where = gone[call.name], view.others[call.graph]
         message = f"`{text}` may mean {target}, which {describe_change(comparison, comparison.before[target])}."
         is_likely = counts[call.graph, call.name] <= _MAX_LIKELY and not view.graph.definitions_named(call.name)
@@ -186,8 +190,7 @@ def _old_names(
             call.line,
             target,
             message,
-            False,
-            is_likely,
+            is_likely=is_likely,
             repository=where.name,
             commit=where.commit,
         )

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from itertools import accumulate
 from typing import NamedTuple
 
 from kengraph.code.language import Language
@@ -12,6 +11,7 @@ from kengraph.code.languages import base_languages
 from kengraph.frameworks.file_types import is_manifest, language_named
 from kengraph.model import paths
 from kengraph.model.graph import CODE_KINDS, Node
+from kengraph.model.positions import line_starts
 from kengraph.publish.ecosystems import LINKED
 from kengraph.publish.masking import masked
 from kengraph.publish.schema import storable
@@ -66,7 +66,7 @@ def _masked(file: File, language: Language | None, names: Collection[str], sites
     elif file.is_manifest:  # its strings say where imports lead
         code = without_quoted_secrets(file.code)
     else:
-        lengths = [0, *accumulate(map(len, file.code.split("\n")))]
-        offsets = [lengths[line - 1] + line + column - 2 for _, line, column in sites if line <= len(lengths)]
+        starts = line_starts(file.code)
+        offsets = [starts[line - 1] + column - 1 for _, line, column in sites if line <= len(starts)]
         code = masked(file.code, language.lexicon, names, sorted(offsets))
     return file._replace(path=storable(file.path), code=code.replace("\0", " "))

@@ -32,6 +32,10 @@ class Package(NamedTuple):
     manifest: str  # that provides it or requires it
 
     @property
+    def key(self) -> tuple[str, str]:
+        return self.ecosystem, self.name
+
+    @property
     def folder(self) -> str:
         return paths.parent(self.manifest)
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from kengraph.model import paths
 from kengraph.model.errors import UsageError
 from kengraph.publish.catalog import Repository, current_repositories
 from kengraph.publish.ecosystems import Declared
@@ -27,13 +28,15 @@ class Identity(NamedTuple):
 
 
 def identity_of(root: Path) -> Identity:
-    top = git.top_level(root) or root
-    url = git.line(top, "config", "--get", "remote.origin.url") or "" if top != root or (top / ".git").exists() else ""
-    remote = _REMOTE.match(url)
-    path = (remote["path"] if remote else "").strip("/").removesuffix(".git")
-    folder = root.relative_to(top).parts
-    words = (re.sub(r"[^\w.+-]+", "-", part).lstrip(".+-") for part in (path.rpartition("/")[2] or top.name, *folder))
-    origin = "/".join([remote["host"] or remote["alias"], path, *folder]).lower() if remote else None
+    top = git.top_level(root)
+    url = git.line(top, "config", "--get", "remote.origin.url") if top else None
+    folder = root.relative_to(top or root).parts
+    name, origin = "", None
+    if remote := _REMOTE.match(url or ""):
+        path = remote["path"].strip("/").removesuffix(".git")
+        name = paths.base_name(path)
+        origin = "/".join([remote["host"] or remote["alias"], path, *folder]).lower()
+    words = (re.sub(r"[^\w.+-]+", "-", part).lstrip(".+-") for part in (name or (top or root).name, *folder))
     return Identity("/".join(filter(None, words)), origin)
 
 
@@ -62,7 +65,8 @@ def recognised(server: Server, root: Path, declared: Callable[[], Declared]) -> 
     by_package = current_repositories(
         server,
         "graph IN (SELECT graph FROM unnest(%s::text[], %s::text[]) p (ecosystem, name) NATURAL JOIN packages)",
-        *([getattr(package, part) for package in provided] for part in ("ecosystem", "name")),
+        [package.ecosystem for package in provided],
+        [package.name for package in provided],
     )
     for found in (by_package, current_repositories(server, "repository = %s", own.name)):
         found = [each for each in found if each in by_commit or not (own.origin and each.origin)]

@@ -20,6 +20,10 @@ class PossibleCall(NamedTuple):
     name: str
     source: str
 
+    @property
+    def place(self) -> tuple[int, str, int, int]:
+        return self.graph, self.path, self.line, self.column
+
 
 def possible_calls(
     view: Viewpoint, names: Collection[str], graphs: Collection[int], importers: dict[int, str]

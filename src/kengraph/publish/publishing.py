@@ -42,8 +42,9 @@ def publish(
         contents = read()
         provided, required = contents.declared
         with server.reading():
-            own_names = {package[:2] for package in provided}
-            providers = providers_of(server, before and before.key, (p for p in required if p[:2] not in own_names))
+            own_names = {package.key for package in provided}
+            needed = [package for package in required if package.key not in own_names]
+            providers = providers_of(server, before and before.key, needed)
             libraries = fetch_libraries(server, providers)
             names = {each.key: each.name for each in current_repositories(server)}
             rivals = providers_of(server, before and before.key, provided)
@@ -100,7 +101,7 @@ def _warn_of_rivals(
     cure = "Rename one of the packages, or remove a repository with `kg publish --withdraw`."
     for package, keys in sorted(providers.ambiguous.items()):
         warn(f"{package} is provided by {' and '.join(names[key] for key in keys)}, so it is not linked. {cure}")
-    own = {package[:2] for package in provided}
+    own = {package.key for package in provided}
     for key, packages in rivals.packages.items():
-        for package in sorted({each.name for each in packages if each[:2] in own}):
+        for package in sorted({each.name for each in packages if each.key in own}):
             warn(f"{names[key]} also provides {package}, so what requires it cannot be linked to either. {cure}")

@@ -29,6 +29,10 @@ class Use(NamedTuple):
     target: str
     via: str | None  # the base method that the place names
 
+    @property
+    def place(self) -> tuple[int, str, int, int]:
+        return self.source.graph, self.path, self.line, self.column
+
 
 class _Wanted(NamedTuple):
     target: str

@@ -23,7 +23,7 @@ def write(server: Server, own: Identity, commit: str, contents: Contents, linked
             "INSERT INTO graphs (repository, commit, kg_version, import_roots) VALUES (%s, %s, %s, %s) RETURNING key",
             (key, commit, VERSION, contents.import_roots),
         )
-        provided = {package[:2] for package in contents.declared.provided}
+        provided = {package.key for package in contents.declared.provided}
         tables: dict[str, Iterable[Row]] = {
             "graph_files": contents.files,
             "graph_nodes": contents.nodes,
@@ -35,7 +35,7 @@ def write(server: Server, own: Identity, commit: str, contents: Contents, linked
             "requests": contents.requests,
             "service_names": contents.service_names,
             "packages": map(_package_row, contents.declared.provided),
-            "requirements": ((*_package_row(each), each[:2] in provided) for each in contents.declared.required),
+            "requirements": ((*_package_row(each), each.key in provided) for each in contents.declared.required),
         }
         for table, rows in tables.items():
             server.copy(table, ((graph, *row) for row in rows))

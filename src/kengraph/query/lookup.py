@@ -91,7 +91,8 @@ def _only(graph: GraphReader, name: str, found: list[int]) -> Found:
     best = _best(graph, found, names.dotted(name))
     if len(best) > 1 and _are_copies_of_a_procedure(graph, best):
         return Found(best[0])
-    best = (len(best) > 1 and _module_behind(graph, best, found)) or best
+    if len(best) > 1:
+        best = _module_behind(graph, best, found) or best
     if len(best) != 1:
         from kengraph.query.lookup_errors import ambiguous, unknown
 
@@ -183,7 +184,9 @@ def _files_at(graph: GraphReader, written: str) -> list[str]:
     for whole in (written, path):
         if graph.find(whole, ""):
             return [whole]
-    return graph.paths_ending("/" + path) or graph.text_paths_ending("/" + path) if "." in path else []
+    if "." not in path:
+        return []
+    return graph.paths_ending("/" + path) or graph.text_paths_ending("/" + path)
 
 
 def _by_name(graph: GraphReader, name: str, depth: int = 0) -> list[int]:

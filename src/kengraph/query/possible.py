@@ -10,7 +10,6 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate
 from typing import NamedTuple
 
 from kengraph.code.lexicon import Literals
@@ -18,7 +17,7 @@ from kengraph.frameworks.file_types import language_named
 from kengraph.model import paths
 from kengraph.model.calls import UseKind
 from kengraph.model.graph import CODE_KINDS, TYPE_KINDS, Node
-from kengraph.model.positions import PositionSet
+from kengraph.model.positions import PositionSet, line_starts
 from kengraph.model.text_files import TextKind, is_among_templates, is_template, text_kind
 from kengraph.query.unread import UnreadFiles
 from kengraph.store.reader import GraphReader
@@ -233,8 +232,8 @@ class _FileSearch:
         if not line.startswith(self._word, found.column - 1):
             return True
         # The code of an attribute, as in `@click="send"`, is in quotes only in the markup.
-        literals, line_starts = self._script_literals
-        is_code = literals.kind_at(line_starts[found.line - 1] + found.column - 1) is None
+        literals, starts = self._script_literals
+        is_code = literals.kind_at(starts[found.line - 1] + found.column - 1) is None
         return is_code and self._literal_at(found.offset) is TextKind.STRING
 
     def _is_unplaced(self, key: int) -> bool:
@@ -319,8 +318,8 @@ class _FileSearch:
     def _script_literals(self) -> tuple[Literals, list[int]]:
         """Those of a component's code, and the offset at which each of its lines starts."""
         assert self._language and self._script_lines is not None
-        line_starts = [0, *accumulate(len(line) + 1 for line in self._script_lines)]
-        return Literals(self._language.lexicon, "\n".join(self._script_lines)), line_starts
+        code = "\n".join(self._script_lines)
+        return Literals(self._language.lexicon, code), line_starts(code)
 
     def _literal_at(self, offset: int) -> TextKind | None:
         """A function starts outside any string, so the scan can begin there."""
@@ -334,6 +333,6 @@ class _FileSearch:
     def _function_starts(self) -> list[int]:
         if len(self._text) < _LONG_TEXT or self._script_lines is not None:
             return [0]
-        lengths = [0, *accumulate(map(len, self._text.split("\n")))]
+        starts = line_starts(self._text)
         lines = self._graph.spellings.function_lines(self._file.key)
-        return [0, *(lengths[line - 1] + line - 1 for line in lines if line < len(lengths))]
+        return [0, *(starts[line - 1] for line in lines if line <= len(starts))]

@@ -74,16 +74,14 @@ class Records:
         elif bare := self._with_key(link | {"evidence": ""}):
             del self.relationships[bare["id"]]
             link = link | bare | {"id": link["id"], "evidence": link["evidence"]}
-        link = link | {"id": _unused_id(link["id"], self.relationships)}
-        self.relationships[link["id"]] = link
-        self._remember(link)
-        return link
+        return self.put_relationship(link)
 
-    def put_relationship(self, link: Record) -> None:
+    def put_relationship(self, link: Record) -> Record:
         """Add a relationship even if one has the same ends: a repeated heading's id may now mean another section."""
         link = link | {"id": _unused_id(link["id"], self.relationships)}
         self.relationships[link["id"]] = link
         self._remember(link)
+        return link
 
     def replace_relationships(self, links: list[Record]) -> None:
         """Replace relationships together, as one may take another's old ends. An id changes if its key has."""

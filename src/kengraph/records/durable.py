@@ -36,9 +36,8 @@ class DurableFile:
     def read(self) -> bytes | None:
         """Return the content, or None if there is no file yet."""
         try:
-            if not self._checked_status(self.path.parent, is_folder=True) or not (
-                status := self._checked_status(self.path)
-            ):
+            status = self._checked_status(self.path.parent, is_folder=True) and self._checked_status(self.path)
+            if not status:
                 return self._read_absent()
             if status.st_size > self._max_size:
                 raise self._error(

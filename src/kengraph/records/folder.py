@@ -59,10 +59,8 @@ class FolderFiles:
             self._home(records, id_): id_ for id_, old in records.entities.items() if fields.entity_key(old) == key
         }
         own = Records()
-        if first := next(
-            (namesakes[home] for home in (*sorted(homes), _FOLDER, *(() if homes else namesakes)) if home in namesakes),
-            None,
-        ):
+        eligible = [*sorted(homes), _FOLDER] if homes else [_FOLDER, *namesakes]
+        if first := next((namesakes[home] for home in eligible if home in namesakes), None):
             own.entities[first] = records.entities[first]
             added = own.add_entity(entity)
         else:

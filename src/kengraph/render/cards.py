@@ -11,6 +11,7 @@ from kengraph.model.paths import base_name
 from kengraph.model.pictures import Level, Part, Tie
 from kengraph.model.review import Review
 from kengraph.render.review.outline import Item, Name, outline
+from kengraph.render.text.parts import language_shares, part_contents, part_size
 from kengraph.render.text.phrases import counted
 
 _LANGUAGES = 4
@@ -38,21 +39,18 @@ def overview_card(result: Overview, kind_of: Callable[[str], str]) -> Card:
     """`kind_of` gives the kind of the node with an id, or nothing if there is none."""
 
     def part_row(part: OverviewPart) -> Row:
-        size = counted(part.files, "note") if part.role == "notes" else counted(part.lines, "line")
-        held = [counted(n, noun) for n, noun in ((part.endpoints, "endpoint"), (part.models, "model")) if n]
+        size = ", ".join([part_size(part), *part_contents(part)])
         id_ = part.path.removesuffix(OTHER_FILES)
         kind = "folder" if id_.endswith("/") else kind_of(id_)
         about = ", ".join(part.highlights[:5])
-        return Row(
-            _name(part), id_ if kind else "", kind, ", ".join([size, *held]), text=part.description, remark=about
-        )
+        return Row(_name(part), id_ if kind else "", kind, size, text=part.description, remark=about)
 
     def item_row(item: OverviewItem, noun: str) -> Row:
         kind = kind_of(item.id) if item.id else ""
         place = counted(item.count, noun) if noun and item.count else ""
         if not place and item.path and item.id != item.path:
             place = f"{item.path}:{item.line}" if item.line else item.path
-        return Row(item.name, (kind and item.id) or "", kind, place, text=item.description)
+        return Row(item.name, (item.id or "") if kind else "", kind, place, text=item.description)
 
     def sections() -> Iterator[Section]:
         yield _section("Parts", map(part_row, result.parts))
@@ -89,8 +87,7 @@ def _facts(result: Overview) -> Iterator[str]:
     if result.role == "notes":
         yield f"{counted(result.files, 'note')}, {counted(result.lines, 'line')}"
     else:
-        shares = [f"{name} {lines / (result.lines or 1):.0%}" for name, lines in result.languages.items()]
-        main = [share for share in shares[:_LANGUAGES] if not share.endswith(" 0%")]
+        main = language_shares(result, _LANGUAGES)
         yield " · ".join([f"{counted(result.lines, 'line')} in {counted(result.files, 'file')}", *main])
     if result.frameworks:
         yield f"Frameworks: {', '.join(result.frameworks)}"

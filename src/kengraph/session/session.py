@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, TypeVar
 from kengraph.history import identity, position
 from kengraph.indexing import pipeline
 from kengraph.indexing.progress import Done, Progress
+from kengraph.model import paths
 from kengraph.model.errors import (
     CorruptIndexError,
     RevisionError,
@@ -184,10 +185,7 @@ class Session:
         """Raise UsageError if this is a past revision. Everything that writes calls this first."""
 
     def past_cache_size(self) -> int | str:
-        try:
-            return self.settings().past_cache_size
-        except SettingsError:  # a mistake in the current settings must not block access to past revisions
-            return Settings().past_cache_size
+        return self._settings_or_defaults().past_cache_size
 
     def retry_if_corrupt(self, run: Callable[[], T]) -> T:
         """Run something that uses the database. If the database turns out to be corrupt, retry once on a new one."""
@@ -204,7 +202,17 @@ class Session:
     def find(self, graph: GraphReader, name: str, prefers_notes: bool = False) -> Found:
         from kengraph.query.lookup import lookup
 
-        return lookup(graph, name.removeprefix(os.path.join(self.root, "")), prefers_notes)
+        return lookup(graph, self.without_root(name), prefers_notes)
+
+    def without_root(self, name: str) -> str:
+        """Remove the project's root, which the command line puts before a path."""
+        return name.removeprefix(os.path.join(self.root, ""))
+
+    def relative_path(self, path: str) -> str:
+        """Spell a user's path, which is absolute or from the root, as the index does. It may lie outside the root."""
+        with suppress(ValueError):  # it is on another drive
+            path = os.path.relpath(path, self.root) if os.path.isabs(path) else path
+        return paths.within("", path.replace(os.sep, "/"))
 
     def close(self) -> None:
         with self._lock:
@@ -232,18 +240,19 @@ class Session:
 
         return Revisions(self.root, self.warn)
 
-    def _included_today(self) -> tuple[str, ...]:
+    def _settings_or_defaults(self) -> Settings:
+        """A mistake in the current settings must not block access to past revisions."""
         try:
-            return self.settings().include
-        except SettingsError:  # a mistake in the current settings must not block access to past revisions
-            return ()
+            return self.settings()
+        except SettingsError:
+            return Settings()
 
     def _open(self, past: Past, skipped: Mapping[str, Skipped]) -> Session:
         from kengraph.history import cache
         from kengraph.history.hiding import as_seen_today
 
         with closing(past.source), self._lock:  # threads that want the same past wait for one copy of it
-            today = self.settings() if self.hides_excluded else Settings(include=self._included_today())
+            today = self.settings() if self.hides_excluded else Settings(include=self._settings_or_defaults().include)
             try:
                 past = past._replace(source=as_seen_today(self.root, past.source, today, skipped))
                 path = cache.find(self.local, past.source)

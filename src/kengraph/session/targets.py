@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Collection, Mapping
 from typing import TypeVar
 
@@ -33,8 +32,7 @@ class Targets:
         return {node.id} | self._ask(lambda g: g.records.anchored_ids(self._session.find(g, node.id).key))
 
     def relative(self, name: str) -> str:
-        """Remove the project's root, which the command line puts before a path."""
-        return name.removeprefix(os.path.join(self._session.root, ""))
+        return self._session.without_root(name)
 
     def gone_ids(self) -> set[str]:
         return self._ask(lambda graph: graph.records.anchored_ids(None))

@@ -136,8 +136,12 @@ class FileFinder:
             else:
                 for name, is_folder in entries.items():
                     path = paths.join(folder, name)
-                    if name not in exclusion.NEVER_READ and not self._ignore_rules.is_ignored(path, is_folder):
-                        (pending.append if is_folder else self.files.add)(path)
+                    if name in exclusion.NEVER_READ or self._ignore_rules.is_ignored(path, is_folder):
+                        continue
+                    if is_folder:
+                        pending.append(path)
+                    else:
+                        self.files.add(path)
 
     def _is_third_party(self, folder: str, entries: Collection[str]) -> bool:
         def exists(path: str) -> bool:

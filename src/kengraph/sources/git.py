@@ -25,9 +25,8 @@ _NO_FETCHING = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}  # older ver
 TIMEOUT_SECONDS = 30
 MAX_OUTPUT_BYTES = 200_000_000  # the list of about two million files
 _RETRY_AFTER_SECONDS = 60
-_stuck_at: dict[
-    Path, float
-] = {}  # where git hung, and when. The next commands there would hang too, so they are not run.
+# Where git hung, and when. The next commands there would hang too, so they are not run.
+_stuck_at: dict[Path, float] = {}
 
 LINK_MODE, SUBMODULE_MODE = "120000", "160000"
 _SKIP_WORKTREE = "S"

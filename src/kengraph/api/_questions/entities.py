@@ -105,7 +105,7 @@ class EntityQuestions(RecordCommands, Questions):
         from kengraph.query import entities
 
         check_query(text)
-        text = text.removeprefix(os.path.join(self._session.root, ""))
+        text = self._session.without_root(text)
         return self._session.ask(lambda graph: entities.query(graph, text, depth, max_nodes, recorded))
 
     def stats(self, *, recorded: bool = False) -> Stats:
@@ -121,9 +121,13 @@ class EntityQuestions(RecordCommands, Questions):
         added = super().add(type, name, project=project, namespace=namespace, text=text, about=about)
         if added.created:
             return added
-        # Only the index knows whether an older record is stale.
-        found = self._session.ask(lambda g: (key := g.find(added.node.path, added.node.id)) and g.node(key))
-        return replace(added, node=found) if found and self._session.sync else added
+
+        def as_indexed(graph: GraphReader) -> Added:
+            """Only the index knows whether an older record is stale."""
+            key = graph.find(added.node.path, added.node.id)
+            return replace(added, node=graph.node(key)) if key else added
+
+        return self._session.ask(as_indexed) if self._session.sync else added
 
     def _recorder(self) -> Recorder:
         from kengraph.records.file import RecordFile

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from typing import TYPE_CHECKING
 
 from kengraph.api._base import Questions
@@ -25,7 +24,8 @@ class OverviewQuestions(Questions):
         from kengraph.query.overview.summary import overview
 
         root = self.root
-        relative = paths.within("", (os.path.relpath(path, root) if os.path.isabs(path) else path).replace(os.sep, "/"))
-        if not paths.stays_inside(f"{relative}/" if relative else ""):
+        relative = self._session.relative_path(path)
+        folder = f"{relative}/" if relative else ""
+        if not paths.stays_inside(folder):
             raise UsageError(f"`{path}` is outside the project. Give a folder in {root}.")
-        return self._session.ask(lambda graph: overview(graph, root.name, relative and f"{relative}/", limit))
+        return self._session.ask(lambda graph: overview(graph, root.name, folder, limit))

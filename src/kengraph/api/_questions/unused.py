@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import os
 from typing import TYPE_CHECKING
 
 from kengraph.api._base import Questions
-from kengraph.model import paths
 from kengraph.model.arguments import checked
 from kengraph.model.options import DEFAULT_LIMIT
 from kengraph.session.unread import unread_files
@@ -24,6 +22,6 @@ class UnusedQuestions(Questions):
         """
         from kengraph.query.unused import unused
 
-        session, given = self._session, path or ""
-        inside = paths.within("", os.path.relpath(given, self.root) if os.path.isabs(given) else given)
+        session = self._session
+        inside = session.relative_path(path or "")
         return session.ask(lambda graph: unused(graph, unread_files(session, graph), inside, limit, public))

@@ -43,7 +43,9 @@ def _homes(graph: _Graph) -> dict[int, int]:
             for other, weight in graph[node].items():
                 if other != node:
                     pulls[homes[other]] = pulls.get(homes[other], 0) + weight
-            *_, homes[node] = max((pull * total - sizes[x] * degree, x == own, x) for x, pull in pulls.items())
+            gains = {cluster: pull * total - sizes[cluster] * degree for cluster, pull in pulls.items()}
+            # It stays where it is unless a move gains more.
+            *_, homes[node] = max((gain, cluster == own, cluster) for cluster, gain in gains.items())
             sizes[homes[node]] += degree
         if homes == before:
             break

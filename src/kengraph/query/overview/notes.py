@@ -20,7 +20,7 @@ _READ_FIRST = re.compile(r"(?i)architecture|design|overview|contributing|develop
 _FORMALITY = re.compile(r"(?i)licen[cs]e|conduct|security\.|authors|notice|template|copying")
 _OTHER_SUFFIX = re.compile(r"\.(?!(?:md|markdown|rst|org|canvas)$)[a-z][a-z\d]{1,3}$|/$")
 _PAST = ("superseded", "deprecated", "rejected")
-_OTHER = 4  # the rank of a doc that nothing marks as important
+_MAIN_README, _GUIDE, _PACKAGE_README, _LINKED, _OTHER = range(5)  # the ranks of docs
 _NAMED_MEMBERS = 4
 _SMALLEST_CLUSTER = 3
 
@@ -43,11 +43,12 @@ class Notes:
             if is_example(file.path.removeprefix(self._scope.folder)):
                 return _OTHER, 0, depth
             if README.fullmatch(name):
-                is_own = not depth or folder in self._scope.repositories
-                return (0 if is_own else 2 if folder == top or depth == 1 else _OTHER), depth, 0
+                if not depth or folder in self._scope.repositories:
+                    return _MAIN_README, depth, 0
+                return _PACKAGE_README if folder == top or depth == 1 else _OTHER, depth, 0
             if _READ_FIRST.match(name) and (folder[len(top) :].count("/") <= 1 or "architecture" in name.lower()):
-                return 1, depth, 0
-            return 3 if self.linkers[file.key] or not depth else _OTHER, -self.linkers[file.key], -file.lines
+                return _GUIDE, depth, 0
+            return _LINKED if self.linkers[file.key] or not depth else _OTHER, -self.linkers[file.key], -file.lines
 
         decisions = {item.path for item in self.decisions()}
         docs = [

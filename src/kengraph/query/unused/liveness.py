@@ -21,9 +21,8 @@ class Happened(NamedTuple):
     key: int = 0
 
 
-Fact: TypeAlias = (
-    int | Happened | str
-)  # a node's key says that it is live, and a name that a method of that name is called
+# A node's key says that it is live, and a name says that a method of that name is called.
+Fact: TypeAlias = int | Happened | str
 ALWAYS: Fact = 0
 TESTS_RUN: Fact = Happened(Event.TESTS_RUN)
 

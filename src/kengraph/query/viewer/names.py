@@ -29,7 +29,9 @@ def spellings(node: Node, aliases: Sequence[str] = ()) -> Spellings:
         return Spellings(0, [], [])
     is_definition = node.kind in CODE_KINDS and node.id != node.path
     names = [node.name, *aliases, *([] if is_definition else [title_of(node)])]
-    qualified = [title_of(node), node.fqn, node.id] if is_definition else [node.id] if node.id == node.path else []
+    qualified = [title_of(node), node.fqn, node.id] if is_definition else []
+    if node.id == node.path:
+        qualified.append(node.id)
     lowered = (list(dict.fromkeys(map(str.lower, texts))) for texts in (names, qualified))
     return Spellings(int(paths.file_category(node.path)), *lowered)
 
@@ -46,6 +48,7 @@ def suggestions(graph: GraphReader, text: str, limit: int) -> list[Row]:
     for key in graph.with_keys({*graph.levels.named_like(text.lstrip("#"), is_qualified, _CANDIDATES), *titled}):
         node = graph.node(key)
         rank, names, qualified = spellings(node, others.get(key, ()))
-        if lengths := [len(name) for name in names + qualified * is_qualified if wanted in name]:
+        tried = names + qualified if is_qualified else names
+        if lengths := [len(name) for name in tried if wanted in name]:
             matches.append((bool(node.attrs.get("is_external")), min(lengths), rank, node.id, key))
     return [node_row(graph.node(match[-1])) for match in sorted(matches)[:limit]]

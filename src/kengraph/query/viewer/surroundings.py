@@ -19,5 +19,11 @@ def around(graph: GraphReader, center: int, depth: int, limit: int) -> Level:
 
 
 def part_of(node: Node) -> Part:
-    role = "outside" if node.attrs.get("is_external") else "records" if is_records(node.path) else "source"
-    return Part(node.id, node.kind, title_of(node) + " (stale)" * bool(node.attrs.get("stale_reason")), role)
+    label = f"{title_of(node)} (stale)" if node.attrs.get("stale_reason") else title_of(node)
+    return Part(node.id, node.kind, label, _role(node))
+
+
+def _role(node: Node) -> str:
+    if node.attrs.get("is_external"):
+        return "outside"
+    return "records" if is_records(node.path) else "source"

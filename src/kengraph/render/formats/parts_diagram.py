@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from kengraph.model.overview import Overview, OverviewPart
 from kengraph.model.text import shortened
 from kengraph.render.formats.mermaid import escaped
+from kengraph.render.text.parts import part_size
 from kengraph.render.text.phrases import counted
 
 _DESCRIPTION = 60  # characters
@@ -30,5 +31,4 @@ def lines(result: Overview) -> Iterator[str]:
 
 
 def _label(part: OverviewPart) -> list[str]:
-    size = counted(part.files, "note") if part.role == "notes" else counted(part.lines, "line")
-    return [part.name, size, *filter(None, [shortened(part.description, _DESCRIPTION)])]
+    return [part.name, part_size(part), *filter(None, [shortened(part.description, _DESCRIPTION)])]

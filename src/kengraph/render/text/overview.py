@@ -10,6 +10,7 @@ from kengraph.model.hints import command, shows_all
 from kengraph.model.overview import Overview, OverviewItem, OverviewPart, PartCycle
 from kengraph.model.paths import base_name, common_folder
 from kengraph.model.text import shortened
+from kengraph.render.text.parts import language_shares, part_contents
 from kengraph.render.text.phrases import comma_list, counted
 
 _VERBS = {"code": "->", "requests": "sends requests to", "links": "->"}
@@ -29,7 +30,9 @@ def overview(result: Overview) -> Iterator[str]:
         yield from block
     folders = [part.path for part in result.parts if part.path.endswith("/")]
     hints = [f"{command('overview', quote(folders[0]))} goes one level down"] if folders else []
-    if hints := hints + [shows_all()] * result.truncated:
+    if result.truncated:
+        hints.append(shows_all())
+    if hints:
         yield from ("", f"({'; '.join(hints)})")
 
 
@@ -40,8 +43,7 @@ def _heading(result: Overview) -> Iterator[str]:
     elif result.role == "notes":
         yield f"{counted(result.files, 'note')}, {counted(result.lines, 'line')}"
     else:
-        shares = [f"{name} {lines / (result.lines or 1):.0%}" for name, lines in result.languages.items()]
-        main = [share for share in shares[:_LANGUAGES] if not share.endswith(" 0%")]
+        main = language_shares(result, _LANGUAGES)
         yield f"{counted(result.lines, 'line')} in {counted(result.files, 'file')} of {result.role}: {', '.join(main)}"
     if result.frameworks:
         yield f"Frameworks: {', '.join(result.frameworks)}"
@@ -81,8 +83,7 @@ def _size(result: Overview, part: OverviewPart) -> str:
         return counted(part.files, "note")
     is_usual = part.language == next(iter(result.languages))
     lines = counted(part.lines, "line") + ("" if is_usual else f" of {part.language}")
-    held = ((part.endpoints, "endpoint"), (part.models, "model"))
-    return ", ".join([lines, *(counted(number, noun) for number, noun in held if number)])
+    return ", ".join([lines, *part_contents(part)])
 
 
 def _about(part: OverviewPart) -> str:
@@ -166,9 +167,7 @@ def _notes(result: Overview) -> Iterator[str]:
     yield from _listed(
         result, "unwritten", "Unwritten, with the number of notes that link to each", lambda x: f"{x.name}  {x.count:,}"
     )
-    yield from _listed(
-        result, "decisions", "Decisions", lambda x: f"{_with(x.name, [x.description] * bool(x.description))}  {x.id}"
-    )
+    yield from _listed(result, "decisions", "Decisions", lambda x: f"{_with(x.name, [x.description])}  {x.id}")
 
 
 def _listed(

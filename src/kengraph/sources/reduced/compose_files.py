@@ -21,9 +21,8 @@ MAX_CHARACTERS = 250_000  # the parser is slow, and runs with no time limit
 MAX_DEPTH = 60
 MAX_STEPS = 200_000  # aliases let a small file stand for a huge one
 _CHARACTERS_PER_STEP = 20
-_INVALID_MARKER = (
-    "@ kg could not read this file"  # invalid YAML too, so parsing the reduced file fails at the same line
-)
+# It is invalid YAML too, so parsing the reduced file fails at the same line.
+_INVALID_MARKER = "@ kg could not read this file"
 
 
 class InvalidComposeError(Exception):

@@ -138,8 +138,6 @@ def _unreadable(part: Part) -> str:
     if "{{" in part.text:
         kept = [key[0] if (key := _KEY.match(line)) else "" for line in lines]
     else:
-        kept = [
-            _INVALID_MARKER * (number == min(part.error_line, len(lines) - 1 or 1))
-            for number in range(1, len(lines) + 1)
-        ]
+        kept = [""] * len(lines)
+        kept[min(part.error_line, len(lines) - 1 or 1) - 1] = _INVALID_MARKER
     return "\n".join([f"--- {kept[0]}".rstrip() if lines[0].startswith("---") else kept[0], *kept[1:]])
