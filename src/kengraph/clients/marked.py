@@ -1,26 +1,38 @@
 """kg's marked text in a Markdown file: a block among the user's instructions, or a whole skill.
 
-The first mark lists the clients that the text is for, since several may read one file. It also has a checksum, so that
-text which the user has edited is never replaced or removed.
+The first mark has a version, and lists the clients that the text is for, since several may read one file. Its checksum
+ensures that text which the user has edited is never replaced or removed.
 """
 
 from __future__ import annotations
 
 import re
 import zlib
+from pathlib import Path
 from typing import NamedTuple
 
 from kengraph.clients.paragraphs import with_paragraph, without_paragraph
+from kengraph.model.errors import UsageError
 from kengraph.model.setup import action_taken
 
 BEGIN, END = "<!-- kengraph:begin -->", "<!-- kengraph:end -->"
-_BEGIN = re.compile(r"(?m)^<!-- kengraph:begin for=([a-z,]+) sum=(\w+) -->")
+VERSION = 1
+_BEGIN = re.compile(rf"(?m)^<!-- kengraph:begin version={VERSION} for=([\w,-]+) sum=(\w+) -->")
+_ANY_VERSION = re.compile(r"(?m)^<!-- kengraph:begin version=(\d{1,9})\b")
 
 
 class Edit(NamedTuple):
     text: str | None
     action: str
     lines: str
+
+
+def check_version(text: str | None, path: Path) -> None:
+    if (mark := _ANY_VERSION.search(text or "")) and int(mark[1]) > VERSION:
+        raise UsageError(
+            f"kg's lines in {path} have version {mark[1]}, and this kg reads version {VERSION}, so it changed nothing. "
+            "Upgrade kengraph."
+        )
 
 
 def clients_of(text: str | None) -> set[str]:
@@ -53,7 +65,8 @@ def edited(text: str | None, client: str, wanted: str | None, is_whole_file: boo
 
 
 def _marked(lines: str, clients: set[str]) -> str:
-    return lines.replace(BEGIN, f"<!-- kengraph:begin for={','.join(sorted(clients))} sum={_checksum(lines)} -->", 1)
+    fields = f"version={VERSION} for={','.join(sorted(clients))} sum={_checksum(lines)}"
+    return lines.replace(BEGIN, f"<!-- kengraph:begin {fields} -->", 1)
 
 
 def _checksum(lines: str) -> str:

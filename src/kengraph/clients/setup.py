@@ -45,6 +45,8 @@ def set_up(root: Path, target: str, remove: bool, dry_run: bool, instructions: b
         changes.append(_Change(file, *marked.edited(file.text, target, advice.instructions(command), False)))
         file = _markdown(root, skill)
         changes.append(_Change(file, *marked.edited(file.text, target, advice.skill(command), True)))
+    for change in changes[1:]:
+        marked.check_version(change.file.text, change.file.path)
     for change in changes:
         if change.text != change.file.text and not dry_run:
             change.file.save(change.text)
@@ -89,6 +91,8 @@ def _marked_files(root: Path, names: list[str], target: str) -> Iterator[UserFil
         with suppress(UsageError):  # kg has not written to a file that it refuses
             file = _markdown(root, name)
             files[file.path] = file
+    for file in files.values():
+        marked.check_version(file.text, file.path)
     return (file for file in files.values() if target in marked.clients_of(file.text))
 
 

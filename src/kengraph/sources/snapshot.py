@@ -9,10 +9,9 @@ from typing import Protocol
 from kengraph.model.settings import Settings
 from kengraph.sources import trees
 from kengraph.sources.past import PastSource
-from kengraph.sources.source import PRESENT, Listing, check_size, error_for
+from kengraph.sources.source import NOT_HELD, PRESENT, Listing, check_size, error_for
 
 KEY_PREFIX = "snapshot-"
-_NOT_HELD = "the snapshot does not hold its content"  # a later kg may read a kind of file that this one does not
 
 
 class Objects(Protocol):
@@ -35,7 +34,7 @@ class SnapshotSource(PastSource):
     def listing(self, settings: Settings, wanted: Callable[[str], object]) -> Listing:
         """List the files. Those that the settings exclude were already left out when the snapshot was taken."""
         stamps: dict[str, str | None] = {
-            path: value if kind != trees.NAME else _NOT_HELD if wanted(path) else PRESENT
+            path: value if kind != trees.NAME else NOT_HELD if wanted(path) else PRESENT
             for path, (kind, value) in self._files.items()
         }
         return Listing(stamps, self._folders(trees.LEFT_OUT), repositories=self._folders(trees.MEMBER))
@@ -49,7 +48,7 @@ class SnapshotSource(PastSource):
     def _stored(self, path: str, max_size: int) -> bytes:
         kind, value = self._files.get(path, (trees.NAME, ""))
         if kind != trees.FILE:
-            raise error_for(value or _NOT_HELD)
+            raise error_for(value or NOT_HELD)
         content = self._objects.load(value)
         check_size(len(content), max_size)
         return content

@@ -11,6 +11,7 @@ from kengraph.sources.decoding import decode
 
 RULES_FOLDER = ".kg/rules"
 PRESENT = "present"  # the stamp of a file that is listed only by name
+NOT_HELD = "the snapshot does not hold its content"  # an earlier kg did not read this kind of file
 # Each is both the stamp of a file or folder that is not available, and the reason that users are given.
 OUTSIDE_SPARSE_CHECKOUT = "outside the sparse checkout"
 SUBMODULE_NOT_CHECKED_OUT = "a submodule that is not checked out"

@@ -70,7 +70,8 @@ def _node_table(nodes: Sequence[Node], sites: Sequence[Edge] = ()) -> Iterator[s
         site = None if node.path else by_end.get(node.id)
         where = f"{origin(site)}{site.path}:{site.line}" if site else place(node)
         handler = short(site.target) if site and site.kind == "calls" else ""
-        state = "stale" if node.attrs.get("stale") else str(node.attrs.get("status") or "")
+        states = (mark for mark in ("stale", "unchecked") if node.attrs.get(f"{mark}_reason"))
+        state = next(states, str(node.attrs.get("status") or ""))
         return node.kind, _label(node), *scope, where, handler, state
 
     return table(("TYPE", "NAME", "PROJECT", "NAMESPACE", "PLACE", "HANDLER", "STATE"), list(map(row, nodes)))
