@@ -9,6 +9,7 @@ import pytest
 import tree_sitter_python
 from support import sections
 from tree_sitter import Language, Parser
+from trusted_rules import TrustedRules
 
 from kengraph.code.extract.extractor import Extractor
 from kengraph.frameworks import frameworks_for, reader_for
@@ -16,7 +17,7 @@ from kengraph.frameworks.file_types import all_languages, language_of
 from kengraph.store import rule_cache
 from kengraph.store.local import user_folder
 from kengraph.store.rule_cache import RuleCache
-from kengraph.tsg import TrustedProgram, TsgError, caching, program
+from kengraph.tsg import TsgError, caching, program
 from kengraph.tsg.runtime import ValueSet
 
 GRAMMAR = Language(tree_sitter_python.language())
@@ -29,7 +30,7 @@ RULES = """global PREFIX = "x"
 
 
 def letters(rules=RULES, code=b"a"):
-    compiled = TrustedProgram(GRAMMAR, {"a.tsg": rules}, {"shout": lambda text: text.upper()}, set(), cache=RuleCache())
+    compiled = TrustedRules(GRAMMAR, {"a.tsg": rules}, {"shout": lambda text: text.upper()}, RuleCache())
     graph = compiled.run(Parser(GRAMMAR).parse(code).root_node, {})
     return [(dict(node), str(node.origin)) for node in graph.nodes], len(graph.edges)
 

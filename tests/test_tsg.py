@@ -3,8 +3,9 @@
 import pytest
 import tree_sitter
 import tree_sitter_python
+from trusted_rules import TrustedRules
 
-from kengraph.tsg import Program, TrustedProgram, TsgError
+from kengraph.tsg import Program, TsgError
 
 GRAMMAR = tree_sitter.Language(tree_sitter_python.language())
 SOURCE = "def f(a, b):\n    return g(a)\n"
@@ -119,7 +120,7 @@ def test_print_spells_out_what_a_terminal_would_obey(capsys):
 def test_a_regular_expression_selects_the_same_with_limits_or_without(predicate):
     rules = {"r": f'(list (identifier)* @a (#{predicate}? @a "^x")) @b {{ attr ((node)) a = @a, b = (start-row @b) }}'}
     root = tree_sitter.Parser(GRAMMAR).parse(b"[x]\n[y]\n[x y]\n[]").root_node
-    limited, trusted = Program(GRAMMAR, rules), TrustedProgram(GRAMMAR, rules, {}, frozenset())
+    limited, trusted = Program(GRAMMAR, rules), TrustedRules(GRAMMAR, rules)
     rows = [node["b"] for node in limited.run(root, {}).nodes]
     assert rows == [node["b"] for node in trusted.run(root, {}).nodes]
     assert (0 in rows, 1 in rows) == ("not" not in predicate, "not" in predicate)
@@ -197,7 +198,7 @@ def test_stanzas_that_differ_only_in_any_of_share_a_pattern_and_keep_their_own_m
         "kengraph.tsg.queries.Query", lambda *given: queries.append(compile_query(*given)) or queries[-1]
     )
     root = tree_sitter.Parser(GRAMMAR).parse(source.encode()).root_node
-    graph = TrustedProgram(GRAMMAR, {"r.tsg": rules}, {}, frozenset()).run(root, {})
+    graph = TrustedRules(GRAMMAR, {"r.tsg": rules}).run(root, {})
     assert [dict(node) for node in graph.nodes] == expected
     assert [node["second"] for node in expected if "second" in node] == ["g", '"é".join']
-    assert [query.pattern_count for query in queries] == [3]
+    assert queries[-1].pattern_count == 3

@@ -10,8 +10,9 @@ import tree_sitter_python
 from hypothesis import given
 from hypothesis import strategies as st
 from property_support import below, examples, for_all, joined, pick
+from trusted_rules import TrustedRules
 
-from kengraph.tsg import Program, TrustedProgram, TsgError, compiler
+from kengraph.tsg import Program, TsgError, compiler
 
 GRAMMAR = tree_sitter.Language(tree_sitter_python.language())
 SAMPLE = Path(__file__).parent.parent / "formats/rules"
@@ -112,7 +113,7 @@ def quoted(text):
 
 
 def both_programs(rules):
-    return Program(GRAMMAR, {"r.tsg": rules}), TrustedProgram(GRAMMAR, {"r.tsg": rules}, {}, frozenset())
+    return Program(GRAMMAR, {"r.tsg": rules}), TrustedRules(GRAMMAR, {"r.tsg": rules})
 
 
 @examples(100)

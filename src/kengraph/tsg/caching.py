@@ -17,6 +17,7 @@ from typing import Any, NamedTuple, Protocol
 
 from kengraph.tsg import runtime
 from kengraph.tsg.compiler import Vocabulary
+from kengraph.tsg.needles import Needles
 from kengraph.tsg.stanza import CompiledStanza, StanzaCode
 from kengraph.tsg.syntax import Global, Location, Stanza
 
@@ -31,6 +32,7 @@ class Cache(Protocol):
 class Compiled(NamedTuple):
     globals: list[Global]
     patterns: list[Stanza]  # their bodies may be left out
+    needles: list[Needles]  # for each pattern
     stanzas: list[CompiledStanza]
 
 
@@ -51,17 +53,19 @@ def encode(compiled: Compiled, vocabulary: Vocabulary) -> bytes:
         (
             [(tuple(at), *rest) for at, *rest in compiled.globals],
             [(tuple(at), *rest) for at, *rest, _body in compiled.patterns],
+            compiled.needles,
             [encode_code(stanza.code) for stanza in compiled.stanzas],
         )
     )
 
 
 def decode(content: bytes, vocabulary: Vocabulary) -> Compiled:
-    declared, heads, codes = marshal.loads(content)
+    declared, heads, needles, codes = marshal.loads(content)
     patterns = [Stanza(Location(*at), query, captures, predicates, []) for at, query, captures, predicates in heads]
     return Compiled(
         [Global(Location(*at), *rest) for at, *rest in declared],
         patterns,
+        needles,
         [
             CompiledStanza(pattern.at, partial(_decode_code, code, vocabulary))
             for pattern, code in zip(patterns, codes, strict=True)

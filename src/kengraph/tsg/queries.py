@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterable
 from itertools import accumulate, zip_longest
 from typing import Any
 
@@ -31,9 +32,15 @@ class Patterns:
         except (KeyError, SystemError):
             raise TsgError(stanza.at, "a capture's name may hold only letters, digits, `_` and `-`.") from None
 
-    def matches(self, root: Node) -> list[Matches]:
+    def matches(self, root: Node, left_out: Iterable[int] = ()) -> list[Matches]:
         """For each stanza."""
-        return self._by_stanza(QueryCursor(self._query).matches(root))
+        return self._by_stanza(QueryCursor(self._without(left_out)).matches(root))
+
+    def _without(self, patterns: Iterable[int]) -> Query:
+        query = self._query.copy()
+        for pattern in patterns:
+            query.disable_pattern(pattern)
+        return query
 
     def _by_stanza(self, found: list[tuple[int, dict[str, list[Node]]]]) -> list[Matches]:
         matches: list[Matches] = [[] for _ in self._stanzas]
@@ -47,17 +54,15 @@ class WatchedPatterns(Patterns):
         super().__init__(grammar, list(map(_with_own_predicates, stanzas)))
         self._watchdog = watchdog
 
-    def matches(self, root: Node) -> list[Matches]:
+    def matches(self, root: Node, left_out: Iterable[int] = ()) -> list[Matches]:
         try:
-            return self._by_stanza(_WatchedSearch(self._query, self._watchdog).run(root))
+            return self._by_stanza(_WatchedSearch(self._without(left_out), self._watchdog).run(root))
         except RuleError as error:
             problem = str(error)
         # Tree-sitter does not say which pattern was too slow, so run each one alone.
         self._watchdog.renew(root.end_byte)
         for pattern, stanza in enumerate(self._stanzas):
-            alone = self._query.copy()
-            for other in {*range(len(self._stanzas))} - {pattern}:
-                alone.disable_pattern(other)
+            alone = self._without({*range(len(self._stanzas))} - {pattern})
             with located(stanza.at):
                 _WatchedSearch(alone, self._watchdog).run(root)
         raise TsgError(self._stanzas[0].at, problem)

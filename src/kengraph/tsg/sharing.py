@@ -9,37 +9,42 @@ from __future__ import annotations
 import json
 import re
 from collections import defaultdict
+from collections.abc import Set
 
 from tree_sitter import Language, Node
 
 from kengraph.tsg.queries import Patterns
-from kengraph.tsg.syntax import Matches, Stanza
+from kengraph.tsg.syntax import Location, Matches, Stanza
 
 _ANY_OF = re.compile(r'\(#any-of\? @(?P<capture>[\w-]+)(?P<strings>(?:\s+"(?:[^"\\]|\\["\\])*")+)\s*\)')
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 
 
-class SharedPatterns(Patterns):
+class SharedPatterns:
     """Each stanza gets the matches that its own pattern would have given."""
 
     def __init__(self, grammar: Language, stanzas: list[Stanza]) -> None:
-        by_shape: dict[str | int, list[int]] = defaultdict(list)
-        for number, stanza in enumerate(stanzas):
-            by_shape[_shape(stanza) or number].append(number)
+        by_shape: dict[str | Location, list[Stanza]] = defaultdict(list)
+        for stanza in stanzas:
+            by_shape[_shape(stanza) or stanza.at].append(stanza)
         groups = list(by_shape.values())
-        super().__init__(grammar, [_merged([stanzas[number] for number in group]) for group in groups])
-        self._shared_by = {number: pattern for pattern, group in enumerate(groups) for number in group}
-        self._filters = {number: _filter(stanzas[number]) for group in groups if len(group) > 1 for number in group}
+        self._patterns = Patterns(grammar, list(map(_merged, groups)))
+        self._sharers = [{stanza.at for stanza in group} for group in groups]
+        self._filters = {stanza.at: _filter(stanza) for group in groups if len(group) > 1 for stanza in group}
 
-    def quantifiers(self, pattern: int) -> dict[str, str]:
-        return super().quantifiers(self._shared_by[pattern])
+    def matches_of(self, root: Node, wanted: Set[Location]) -> dict[Location, Matches]:
+        """For each wanted stanza that is among these, unless it has no matches."""
+        unwanted = [pattern for pattern, sharers in enumerate(self._sharers) if wanted.isdisjoint(sharers)]
+        if len(unwanted) == len(self._sharers):
+            return {}
+        shared = zip(self._sharers, self._patterns.matches(root, unwanted), strict=True)
+        return {at: self._own(at, found) for sharers, found in shared if found for at in sharers if at in wanted}
 
-    def matches(self, root: Node) -> list[Matches]:
-        by_pattern = super().matches(root)
-        found = [by_pattern[self._shared_by[number]] for number in range(len(self._shared_by))]
-        for number, (capture, texts) in self._filters.items():
-            found[number] = [match for match in found[number] if all(n.text in texts for n in match.get(capture, ()))]
-        return found
+    def _own(self, at: Location, found: Matches) -> Matches:
+        if at not in self._filters:
+            return found
+        capture, texts = self._filters[at]
+        return [match for match in found if all(node.text in texts for node in match.get(capture, ()))]
 
 
 def _shape(stanza: Stanza) -> str | None:

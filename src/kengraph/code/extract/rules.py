@@ -1,7 +1,7 @@
 """Compile and run the built-in rules of one language and its frameworks.
 
-A rule file that starts with `; trigger: TEXT TEXT ...` runs in a pass of its own, and only on a file whose path or
-code contains one of those texts. It is compiled at the first such file, so it costs other projects only that search.
+A rule file that starts with `; trigger: TEXT TEXT ...` runs only on a file whose path or code contains one of those
+texts. It is loaded at the first such file, so it costs other projects only that search.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ from kengraph.code.extract import syntax, terms
 from kengraph.code.extract.fact_kinds import KINDS, PLAIN_KINDS
 from kengraph.code.framework import Framework
 from kengraph.code.language import Language
-from kengraph.tsg import Cache, Graph, TrustedProgram
+from kengraph.tsg import Cache, Graph, Haystack, TrustedProgram
 
 _TRIGGER = "; trigger:"
 
@@ -34,26 +34,21 @@ class BuiltInRules:
             functions |= framework.load("rule_functions", "FUNCTIONS") or {}
         self._prelude_prefix = language.prelude_path("")
         self._patterns = _rule_patterns(frameworks)
-        self._always = TrustedProgram(grammar, always, functions, PLAIN_KINDS, KINDS, stored)
+        self._program = TrustedProgram(grammar, functions, PLAIN_KINDS, KINDS, stored)
+        self._always = self._program.load(always)
         self._triggers = {name: _triggers_of(text) for name, text in triggered.items()}
-        self._compiled = cache(
-            lambda name: TrustedProgram(grammar, {name: triggered[name]}, functions, PLAIN_KINDS, KINDS, stored)
-        )
+        self._loaded = cache(lambda name: self._program.load({name: triggered[name]}))
 
     def run(self, path: str, source: bytes, root: tree_sitter.Node, variables: Mapping[str, object]) -> Graph:
-        variables, searched = {**variables, **self._patterns}, b"/%b\n%b" % (path.encode(errors="replace"), source)
-        graph = self._always.run(root, variables)
-        if path.startswith(self._prelude_prefix):  # every project reads the stubs, and they spell many triggers
-            return graph
-        for name, triggers in self._triggers.items():
-            if any(trigger in searched for trigger in triggers):
-                self._compiled(name).add_to(graph, root, variables)
-        return graph
+        rules, text = [self._always], Haystack(b"/%b\n%b" % (path.encode(errors="replace"), source))
+        if not path.startswith(self._prelude_prefix):  # every project reads the stubs, and they spell many triggers
+            rules += [self._loaded(name) for name, triggers in self._triggers.items() if text.contains_any(triggers)]
+        return self._program.run(rules, root, text, {**variables, **self._patterns})
 
 
-def _triggers_of(rules: str) -> list[bytes]:
-    lines = (line for line in rules.split("\n") if line.startswith(_TRIGGER))
-    return [text.replace(r"\s", " ").encode() for line in lines for text in line.removeprefix(_TRIGGER).split()]
+def _triggers_of(rules: str) -> tuple[bytes, ...]:
+    lines = (line.removeprefix(_TRIGGER) for line in rules.split("\n") if line.startswith(_TRIGGER))
+    return tuple(text.replace(r"\s", " ").encode() for line in lines for text in line.split())
 
 
 def _rule_patterns(frameworks: Sequence[Framework]) -> dict[str, str]:
