@@ -7,6 +7,7 @@ from contextlib import closing
 from importlib import import_module
 
 from kengraph.code.language import Language
+from kengraph.frameworks import frameworks_for
 from kengraph.frameworks.file_types import is_code_by_name, language_name, language_of
 from kengraph.indexing import EXTRACTING, codec
 from kengraph.indexing.changes import Changes
@@ -75,6 +76,8 @@ class Reading:
             for language in self._languages:
                 import_module("kengraph.indexing.linking")
                 import_module(f"{language.package}.semantics")
+                for framework in frameworks_for(language):
+                    framework.load("conventions", "CONVENTIONS")
             meanwhile()
 
         for path in self.known.keys() - self._stamps.keys():
@@ -113,6 +116,9 @@ class Reading:
         return bool(is_code_by_name(path) or is_manifest(path) or self.vaults.format_of(path) or is_read_marker(path))
 
     def _text_of(self, path: str) -> str:
+        known, stamp = self.known.get(path), self._stamps[path]
+        if known and stamp and known.stamp == stamp and (stored := self._files.text(path)) is not None:
+            return stored  # every update asks, and detecting an encoding would take a fifth of its time
         try:
             return decode(self._source.read(path, self._survey.settings.max_file_size))
         except UnreadableError:
