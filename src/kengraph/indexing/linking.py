@@ -35,8 +35,8 @@ _RECURSION_LIMIT = 200_000  # so that the resolver reaches its own depth limits 
 _MIN_FILES_FOR_WORKERS = 500  # fewer take about as long to link as workers take to start and to load the same stubs
 _BATCH_BYTES = 40_000
 # After this many bytes of stored references, over all workers, linking forgets what it has loaded and worked out.
-_FORGET_BETWEEN_PACKAGES = 1_500_000
-_FORGET_INSIDE_A_PACKAGE = 6_000_000
+_FORGET_BETWEEN_PACKAGES = 6_000_000
+_FORGET_INSIDE_A_PACKAGE = 10_000_000
 
 
 def link(

@@ -140,8 +140,8 @@ class Hierarchy:
         return [block.declaration for block in published.of_kind(Variable)]
 
     def own_member(self, of: Declaration | External, name: str) -> Value | None:
-        own = self._resolver.bound(of.unit, of.key, name) if type(of) is Declaration else None
-        for part in self._semantics.other_parts(of) if type(of) is Declaration else ():
+        own = None
+        for part in (of, *self._semantics.other_parts(of)) if type(of) is Declaration else ():
             if more := self._resolver.bound(part.unit, part.key, name):
                 own = union([own, more]) if own else more
         blocks = self.extensions(of, name) if self._semantics.has_extensions else ()

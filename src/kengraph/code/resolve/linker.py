@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from importlib import import_module
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from kengraph.code.facts import TOP_LEVEL, Op, Reference, ReferenceKind
 from kengraph.code.flags import Flag
@@ -56,7 +58,7 @@ _SERVES = ReferenceKind.SERVES
 _STATED = ReferenceKind.STATED
 
 
-class _Target(NamedTuple):
+class _Target(Struct, frozen=True, gc=False):
     address: Address
     kind: str
     inferred: bool
@@ -163,10 +165,10 @@ class _FileLinker:
             sources, targets = [], []
         is_resolved = is_in_project = False
         for start in sources:
-            for address, edge_kind, inferred, receiver in targets:
-                self.edges.append((start, address, edge_kind, line, column, inferred, receiver))
-                if edge_kind == "calls":
-                    is_resolved, is_in_project = True, is_in_project or address[0] is not None
+            for target in targets:
+                self.edges.append((start, target.address, target.kind, line, column, target.inferred, target.receiver))
+                if target.kind == "calls":
+                    is_resolved, is_in_project = True, is_in_project or target.address[0] is not None
         if kind is _CALLS and isinstance(source, str):
             if is_resolved:
                 self.resolved_calls += 1
@@ -242,7 +244,9 @@ class _FileLinker:
                 yield _Target(self._external_address(atom), "calls", inferred)
 
     def _chosen(self, functions: list[Function], reference: Reference, inferred: bool) -> Iterator[_Target]:
-        if functions and reference.arguments is not None:
+        if not functions:
+            return
+        if reference.arguments is not None:
             chosen = self._resolver.calls.overloads.choose(functions, self._evaluation.arguments(reference.arguments))
             functions = list({candidate.function: None for candidate in chosen})
             if len({address_of(function.declaration) for function in functions}) > 1:
@@ -268,7 +272,7 @@ class _FileLinker:
         if self._semantics.calling_a_type_constructs:
             constructors = [f for f in self._resolver.calls.constructors(type_) if not f.declaration.is_external]
             inferred = inferred or self._resolver.calls.is_constructor_inferred(type_)
-            called = [t._replace(receiver=None) for t in self._chosen(constructors, reference, inferred)]
+            called = [replace(t, receiver=None) for t in self._chosen(constructors, reference, inferred)]
             yield from called or [_Target(address_of(own), "calls", inferred)]
 
     def _is_no_call(self, reference: Reference) -> bool:

@@ -76,11 +76,12 @@ class Members:
         """The instances whose members an atom has."""
         if type(atom) is Instance:
             return [atom]
-        match atom:
-            case Type(inner) | Super(inner):
-                return self.instances_behind(inner)
-            case TypeParameter(_, bounds):
-                return [instance for bound in bounds for instance in self.instances_behind(bound)]
+        if type(atom) is Type:
+            return self.instances_behind(atom.of)
+        if type(atom) is Super:
+            return self.instances_behind(atom.receiver)
+        if type(atom) is TypeParameter:
+            return [instance for bound in atom.bounds for instance in self.instances_behind(bound)]
         instance = self._resolver.types.as_instance(atom)
         return [instance] if instance else []
 

@@ -139,6 +139,7 @@ class Memo:
             entry.cut_at = _NOT_CUT
             self._close(opened)
             self._finished[key] = entry
+            self._summariser.summarise_early(entry)
         return entry
 
     def _fail_if_still_too_deep(self, key: Hashable) -> None:

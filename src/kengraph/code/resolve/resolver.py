@@ -39,6 +39,8 @@ from kengraph.code.resolve.values import (
 )
 from kengraph.code.resolve.workspace import Declaration, Unit, Workspace
 
+_PROPERTY = Flag.PROPERTY  # reading a member from its enum is slow in Python 3.11
+
 
 class Resolver:
     def __init__(
@@ -195,7 +197,7 @@ class Resolver:
     def read(self, meaning: Value) -> Value:
         """Replace variables by what they hold, and properties by what they return."""
         for atom in meaning.options:
-            if is_read(atom):
+            if type(atom) is Variable or (type(atom) is Function and is_read(atom)):
                 return union([self._read(atom) for atom in meaning.options], meaning.inferred)
         return meaning
 
@@ -256,5 +258,7 @@ class Resolver:
 def is_read(atom: Atom) -> bool:
     """Whether using its name yields another value, as for a variable or a property of an instance."""
     if type(atom) is Function:
-        return atom.declaration.has(Flag.PROPERTY) and atom.receiver is not None and type(atom.receiver) is not Type
+        return (
+            atom.receiver is not None and type(atom.receiver) is not Type and _PROPERTY in atom.declaration.symbol.flags
+        )
     return type(atom) is Variable

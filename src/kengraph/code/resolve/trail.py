@@ -39,6 +39,16 @@ class Summariser:
             found.update(trail.summary or ())
         return found
 
+    def summarise_early(self, trail: Trail) -> None:
+        """Summarise a query that has just finished, unless it leads to a cycle. Its lists are still in the cache."""
+        found = set(trail.dependencies)
+        for subquery in trail.subqueries:
+            if subquery.summary is None:
+                return
+            found.update(subquery.summary)
+        trail.summary = tuple(found) if len(found) <= MAX_UNGROUPED else (self._grouped(found),)
+        del trail.dependencies, trail.subqueries
+
     def _visit(self, trail: Trail) -> int:
         """Return the visit number of the earliest unfinished query that this one leads to."""
         self._unfinished.append(trail)

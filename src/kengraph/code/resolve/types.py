@@ -45,7 +45,7 @@ def type_parameters_in(value: Value) -> tuple[TypeParameter, ...]:
 
 def substitute(value: Value, known: Mapping[str, Value]) -> Value:
     """Replace all type parameters at once. One that is not known becomes its bounds, or unknown."""
-    if not any(type(atom) is TypeParameter for atom in parts(value)):
+    if TypeParameter not in map(type, parts(value)):
         return value
     return bounded(_substitute(value, known))
 

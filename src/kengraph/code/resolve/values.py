@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from enum import IntEnum
 from typing import ClassVar, Final, TypeAlias, TypeVar
 
@@ -178,14 +178,12 @@ def only(value: Value) -> Atom:
 
 
 def union(values: Iterable[Value], inferred: bool = False) -> Value:
-    found = list(values)
+    found = values if type(values) is list else list(values)
     if len(found) == 1:
-        return found[0].marked(inferred)
+        return found[0].marked() if inferred else found[0]
     options = tuple({atom: None for value in found for atom in value.options})
-    if len(options) > MAX_ALTERNATIVES and not all(
-        type(atom) is Function for atom in options
-    ):  # overloads count as one
-        return UNKNOWN
+    if len(options) > MAX_ALTERNATIVES and any(type(atom) is not Function for atom in options):
+        return UNKNOWN  # overloads count as one
     return Value(options, inferred or any(value.inferred for value in found))
 
 
@@ -206,24 +204,27 @@ def types_of(value: Value) -> Value:
     return Value(tuple(atom if type(atom) is Unknown else Type(atom) for atom in value.options), value.inferred)
 
 
-def parts(value: Value) -> Iterator[Atom]:
-    """Its atoms, and all the atoms inside them."""
+def parts(value: Value) -> list[Atom]:
+    """Its atoms, each followed by all the atoms inside it."""
+    found: list[Atom] = []
     for atom in value.options:
-        yield atom
-        match atom:
-            case Instance(_, inner) | Row(inner):
-                for item in inner:
-                    yield from parts(item)
-            case Type(of):
-                yield from parts(Value((of,)))
-            case Closure(result, parameters):
-                for item in (result, *parameters):
-                    yield from parts(item)
+        found.append(atom)
+        if type(atom) is Instance:
+            inner = atom.arguments
+        elif type(atom) is Row:
+            inner = atom.items
+        elif type(atom) is Type:
+            inner = (Value((atom.of,)),)
+        else:
+            inner = (atom.result, *atom.parameters) if type(atom) is Closure else ()
+        for item in inner:
+            found += parts(item)
+    return found
 
 
 def bounded(value: Value) -> Value:
     """Return a newly built value, or unknown if it is too large."""
-    return value if sum(1 for _ in parts(value)) <= MAX_TYPE_SIZE and is_small(value) else UNKNOWN
+    return value if is_small(value) and len(parts(value)) <= MAX_TYPE_SIZE else UNKNOWN
 
 
 def is_small(value: Value) -> bool:

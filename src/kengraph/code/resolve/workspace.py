@@ -106,7 +106,7 @@ class Unit:
 class Declaration:
     """A symbol in its file. There is one object for each, so identity is equality."""
 
-    __slots__ = ("dependency", "key", "kind", "name", "symbol", "unit")
+    __slots__ = ("dependency", "is_external", "key", "kind", "name", "symbol", "unit")
 
     def __init__(self, unit: Unit, key: str, symbol: Symbol) -> None:
         self.unit = unit
@@ -114,13 +114,14 @@ class Declaration:
         self.symbol = symbol
         self.kind = symbol.kind
         self.name = symbol.name
+        self.is_external = unit.is_external
         self.dependency = dependencies.on_symbol(unit.path, key)
 
     def has(self, flag: BaseFlag) -> bool:
         return flag in self.symbol.flags
 
     def has_any(self, *flags: BaseFlag) -> bool:
-        return any(flag in self.symbol.flags for flag in flags)
+        return any(map(self.symbol.flags.__contains__, flags))
 
     def tag_values(self, tag: BaseTag) -> list[str]:
         return [value for name, value in self.symbol.tags if name == tag]
@@ -131,10 +132,6 @@ class Declaration:
             if name == tag:
                 return value
         return None
-
-    @property
-    def is_external(self) -> bool:
-        return self.unit.is_external
 
     @property
     def parameters(self) -> tuple[Parameter, ...]:

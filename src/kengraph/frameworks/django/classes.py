@@ -22,8 +22,8 @@ def is_used(resolver: Resolver) -> bool:
 @memoised("")
 def external_base(resolver: Resolver, of: Class, pattern: str) -> str:
     """The full name of the first class in its lineage that is a dependency's and matches the pattern."""
-    names = (external_name(found) for found in resolver.hierarchy.lineage(of) if found.is_external)
-    return next((name for name in names if re.fullmatch(pattern, name)), "")
+    names = [external_name(found) for found in resolver.hierarchy.lineage(of) if found.is_external]
+    return next(filter(re.compile(pattern).fullmatch, names), "")
 
 
 def instance_behind(resolver: Resolver, atom: Atom) -> Instance | None:

@@ -33,11 +33,16 @@ _MODEL = "\0model"  # the type parameter that a custom manager or queryset is gi
 def _view(resolver: Resolver, atom: Atom, *classes: str) -> Instance | None:
     """An instance seen as one of the stub's classes."""
     for instance in resolver.members.instances_behind(atom):
-        for view in resolver.hierarchy.views(instance):
-            own = class_of(view)
-            if own and own.name in classes and own.unit.prelude_module == _STUB:
-                return view
+        for stub in _stub_classes(resolver, instance.of):
+            if stub.name in classes:
+                return resolver.hierarchy.view(instance, stub)
     return None
+
+
+@memoised(())
+def _stub_classes(resolver: Resolver, of: Declaration | External) -> tuple[Declaration, ...]:
+    lineage = resolver.hierarchy.lineage(of)
+    return tuple(own for own in lineage if type(own) is Declaration and own.unit.prelude_module == _STUB)
 
 
 def model_of(resolver: Resolver, atom: Atom) -> Value | None:

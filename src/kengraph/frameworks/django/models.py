@@ -24,6 +24,7 @@ def is_model(resolver: Resolver, of: Class) -> bool:
     return any(_has_field(resolver, found) for found in declared if found in classes_named(resolver, found.name))
 
 
+@memoised(False)
 def _has_field(resolver: Resolver, holder: Declaration) -> bool:
     values = (resolver.result(member, 0) for member in variables_of(holder))
     return any(external_base(resolver, field.of, FIELDS) for value in values for field in value.of_kind(Instance))

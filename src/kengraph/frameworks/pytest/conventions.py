@@ -53,11 +53,13 @@ def _fixture_for(resolver: Resolver, parameter: str, function: Argument) -> Func
 
 def _set_by_fixture(resolver: Resolver, owner: Atom, name: str) -> Value | None:
     """What `request.cls.NAME = ...` gives a test class, in its own file or in a conftest.py above it."""
+    if not (published := resolver.published(f"pytest class member {name}")).options:
+        return None
     classes = [each.of for each in resolver.members.instances_behind(owner) if isinstance(each.of, Declaration)]
     if not classes or not paths.is_test(own := classes[0].unit.path):
         return None
     visible = {own, *(paths.join(folder, "conftest.py") for folder in paths.ancestors(own))}
-    rows = (row.items for row in resolver.published(f"pytest class member {name}").of_kind(Row))
+    rows = (row.items for row in published.of_kind(Row))
     values = [value for file, value in rows if any(module.path in visible for module in file.of_kind(Module))]
     return union(values, inferred=True) if values else None
 

@@ -56,6 +56,7 @@ class Layout:
         ]
         return min(found, key=lambda module: module.unit is None, default=None)
 
+    @memoised("")
     def module_name(self, path: str) -> str:
         folders = list(paths.ancestors(path))
         renamed = [(folder, name) for _, name, folder in self._remapped_packages() if folder in folders]
@@ -64,7 +65,7 @@ class Layout:
             inside = paths.without_suffix(path[len(folder) :].lstrip("/")).replace("/", ".")
             return f"{package}.{inside}".removesuffix(".__init__")
         packages = [folder for folder in folders if self._is_package(folder) and folder]
-        declared = next(folder for folder in folders if folder in self._project_roots())
+        declared = next(filter(self._project_roots().__contains__, folders))
         root = declared
         # A package below a plain folder is a top-level one, unless that folder is a namespace inside `src`.
         if packages and len(packages[-1]) > len(declared) and paths.base_name(declared) != "src":

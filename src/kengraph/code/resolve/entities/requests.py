@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from kengraph.code.facts import SENT, Op, spelling
 from kengraph.code.resolve.entities.clients import UNDECLARED, VERBS, Sent, by_verb
@@ -30,6 +31,7 @@ class Requests:
         self._tracer = tracer
         self._reader = RequestReader(tracer)
         self._clients = tracer.resolver.clients
+        self._is_of_a_client = cache(lambda name: any(re.fullmatch(each.calls, name) for each in self._clients))
         self._reversers = "|".join(routing.reversers for routing in tracer.resolver.routings)
 
     def made_by(self, call: Spot) -> list[Request]:
@@ -91,9 +93,10 @@ class Requests:
         if call.op != Op.CALL:
             return ()
         names, called = self._callee_names(call), call.method_called
+        method, known = spelling(called[1]) if called else None, list(filter(self._is_of_a_client, names))
         for client in self._clients:
-            chained = [spelling(called[1])] if called and spelling(called[1]) in client.chained else []
-            for name in chained or (name for name in names if re.fullmatch(client.calls, name)):
+            chained = [method] if method and method in client.chained else []
+            for name in chained or [name for name in known if re.fullmatch(client.calls, name)]:
                 if sent := client.read(self._tracer, call, name.rpartition(".")[2]):
                     senders = self._tracer.value(sent.sender).of_kind(Function) if sent.sender else []
                     passed_on = tuple(each for f in senders for each in self._through(Frame(f.declaration, call)))
