@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from kengraph.model.errors import UsageError
+from kengraph.model.text import common_prefix_length
 from kengraph.sources.replacing import replace_file
 
 _ENCODINGS = {
@@ -45,8 +46,8 @@ class UserFile:
 
     def _with_line_ends(self, new: str) -> str:
         old, saved = self.text or "", self._saved
-        start = _common_length(old, new)
-        tail = _common_length(old[start:][::-1], new[start:][::-1])
+        start = common_prefix_length(old, new)
+        tail = common_prefix_length(old[start:][::-1], new[start:][::-1])
         edited = new[start : len(new) - tail].replace("\n", "\r\n" if "\r" in saved else "\n")
         return saved[: self._offset(start)] + edited + saved[self._offset(len(old) - tail) :]
 
@@ -61,11 +62,6 @@ class UserFile:
         with suppress(OSError):  # at the first folder with anything else in it
             for folder in self.path.relative_to(self._root).parents[:-1]:
                 (self._root / folder).rmdir()
-
-
-def _common_length(one: str, other: str) -> int:
-    differences = (at for at, (left, right) in enumerate(zip(one, other, strict=False)) if left != right)
-    return next(differences, min(len(one), len(other)))
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from kengraph.history.past import Past, warn_of_missing_submodules
 from kengraph.history.repository import UNSHALLOW_ADVICE, Repository
 from kengraph.model.errors import RevisionError
 from kengraph.model.graph import is_records
+from kengraph.model.text import first_few
 from kengraph.sources.disk import for_system
 from kengraph.sources.folder import FolderSource
 from kengraph.sources.head import Head, Heads, read_heads
@@ -121,5 +122,4 @@ def _escaped(member: str) -> str:
 
 
 def _some(names: Sequence[str]) -> str:
-    rest = len(names) - _MAX_NAMED
-    return ", ".join(names[:_MAX_NAMED]) + (f" and {rest:,} more" if rest > 0 else "")
+    return first_few(names, _MAX_NAMED)

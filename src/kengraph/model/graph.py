@@ -69,6 +69,16 @@ def is_records(path: str | None) -> bool:
     return path is not None and (path == RECORDS_PATH or path.endswith(_MEMBER_RECORDS))
 
 
+def declared_as(node: Node) -> str:
+    """A function's or a type's signature, or a variable's type."""
+    return str(node.attrs.get("signature") or node.attrs.get("type_ref") or "")
+
+
+def is_special_name(name: str) -> bool:
+    """Whether it is a name such as `__str__`, which the language calls."""
+    return name.startswith("__") and name.endswith("__")
+
+
 def records_path(member: str) -> str:
     return member + _MEMBER_RECORDS if member else RECORDS_PATH
 

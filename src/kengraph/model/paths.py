@@ -9,6 +9,8 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import TypeVar
 
+from kengraph.model.text import common_prefix_length
+
 T = TypeVar("T")
 
 # A folder called `test` deep in a package is usually a library for tests, so it counts only near the top.
@@ -19,6 +21,7 @@ _TEST = re.compile(
 _EXAMPLE = re.compile(r"(?:^|/)(?:examples?|samples?|demos?|docs?|benchmarks?)/")
 _FAKES = re.compile(r"(?:^|/)_*(?:test|testing|spec|fixtures?|mocks?|fakes?)_*(?:/|\.\w+$)")
 VENDORED = re.compile(r"(?:^|/)(?:_?vendor(?:ed)?|third[_-]?party|(?:public|static|wwwroot)/libs?)/|\.min\.\w+$")
+_FOLDER_FILES = ("__init__", "index", "mod")
 _CHANGELOG = re.compile(r"(?i)(?:^|/)(?:change(?:s|logs?)|history|news|releases?|release[-_ ]?notes|whatsnew)[./]")
 
 
@@ -76,6 +79,15 @@ def without_suffix(path: str) -> str:
     return stem if dot and "/" not in suffix else path
 
 
+def stands_for_folder(path: str) -> bool:
+    return base_name(without_suffix(path)) in _FOLDER_FILES
+
+
+def module_path(path: str) -> str:
+    """A file's path as an import spells it: with no suffix, and as its folder if it stands for that."""
+    return parent(path) if stands_for_folder(path) and "/" in path else without_suffix(path)
+
+
 def join(folder: str, name: str) -> str:
     return f"{folder}/{name}" if folder and name else folder or name
 
@@ -120,5 +132,4 @@ def common_folder(files: Iterable[str]) -> str:
     """Return the innermost folder that holds all the paths, ending in `/`, or the root."""
     listed = list(files)
     first, last = min(listed), max(listed)
-    length = next((at for at, (a, b) in enumerate(zip(first, last, strict=False)) if a != b), len(first))
-    return first[: first.rfind("/", 0, length) + 1]
+    return first[: first.rfind("/", 0, common_prefix_length(first, last)) + 1]

@@ -18,6 +18,7 @@ from kengraph.model.errors import Warn
 from kengraph.model.graph import CODE_KINDS, RECORDS_PATH, Node
 from kengraph.model.memory import collector_paused
 from kengraph.model.settings import Settings
+from kengraph.model.text import first_few
 from kengraph.publish.code_files import File, masked_files, names_by_file
 from kengraph.publish.ecosystems import Declared, declared_in
 from kengraph.publish.meanings import meanings
@@ -59,7 +60,7 @@ def contents_of(graph: GraphReader, settings: Settings, warn: Warn) -> Contents:
     code = {key for key, node in nodes.items() if node.kind in CODE_KINDS}
     containing = [edge for edge in edges if edge.kind == "contains" and edge.path != RECORDS_PATH]
     containers = {edge.target: edge.source for edge in containing if edge.source in code}
-    sites = (edge[3:6] for edge in edges if edge.target in code and edge.kind != "contains")
+    sites = (edge.site for edge in edges if edge.target in code and edge.kind != "contains")
     names, declared = names_by_file(nodes.values()), declared_in(graph)
     files = masked_files(graph, names, chain(sites, (call[2:] for call in unresolved)))
     offered = [file.path for file in files if not file.is_test] if declared.provided else []
@@ -84,12 +85,11 @@ def _warn_of_skipped_code(graph: GraphReader, warn: Warn) -> None:
         path for path, why in graph.summary.skipped() if why in ABSENT or (language_of(path) and why != MINIFIED)
     ]
     if skipped:
-        more = f" and {len(skipped) - _MAX_NAMED:,} more" if len(skipped) > _MAX_NAMED else ""
-        warn(f"not published, since it was skipped: {', '.join(skipped[:_MAX_NAMED])}{more}. `kg status` says why.")
+        warn(f"not published, since it was skipped: {first_few(skipped, _MAX_NAMED)}. `kg status` says why.")
 
 
 def _edge_rows(graph: GraphReader, edges: list[StoredEdge]) -> list[Row]:
-    called, stored = {edge[3:6] for edge in edges if edge.kind == "calls"}, cache(storable)
+    called, stored = {edge.site for edge in edges if edge.kind == "calls"}, cache(storable)
     running = (made for made in graph.traffic.requests() if made.request.manner in _RUN_THE_HANDLER)
     called.update((made.file, made.request.line, made.request.column) for made in running)
     return [

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from kengraph.model import paths
@@ -17,9 +17,9 @@ from kengraph.publish.uses import Use, uses_of_local, uses_of_published
 from kengraph.publish.viewpoint import Viewpoint
 from kengraph.query.comparison import Comparison
 from kengraph.query.impact import Change, reached_by
+from kengraph.query.reach import CAN_DEPEND, route_from
 
 _DEPENDING = ("calls", "references", "type_ref", "overrides", *INHERITANCE)
-_CAN_DEPEND = CODE_KINDS - {"import"} | {"api_endpoint"}
 _LISTS = ("dependents", "tests", "endpoints", "docs", "records", "broken", "unfollowed", "certain_tests")
 
 
@@ -28,12 +28,6 @@ def with_impact(
 ) -> Impact:
     """`broken` is what the change breaks in other repositories."""
     graph, (_, reached) = view.graph, reached_by(change)
-
-    def route(key: int | None) -> Iterator[str]:
-        while key is not None:
-            yield graph.node(key).id
-            key = reached[key].previous
-
     certain = {graph.node(key).id: key for key, how in reached.items() if not how.loose_steps}
     removed = [node for node in change.changed if node.id in change.removed]
     affected = [*removed, *map(graph.node, certain.values())]
@@ -41,7 +35,8 @@ def with_impact(
     uses = uses_of_local(view, certain.values(), removed)
     uses += uses_of_published(view, [same for key in change.keys for same in nodes.same_external(view, key)])
     uses += traffic.requests_to({node.id for node in affected if node.kind == "api_endpoint"})
-    routes = {id_: tuple(route(certain[id_])) for id_ in {use.target for use in uses} & certain.keys()}
+    used = {use.target for use in uses} & certain.keys()
+    routes = {id_: tuple(graph.node(key).id for key in route_from(reached, certain[id_])) for id_ in used}
     files = [node.path for node in affected if node.kind in CODE_KINDS]
     gaps = [*view.dependents.gaps, *view.undeclared(view.importers(files))] if any(files) else []
     return _answer(view, own, _walk(view, traffic, uses, ()), routes, broken, gaps, limit)
@@ -67,7 +62,8 @@ def _walk(view: Viewpoint, traffic: Traffic, uses: list[Use], start: Collection[
             if use.source not in seen:
                 seen.add(use.source)
                 steps[use.source_id] = use
-                frontier += [use] if use.source_role != TEST else []
+                if use.source_role != TEST:
+                    frontier.append(use)
         uses = uses_of_published(view, [use.source for use in frontier])
         uses += traffic.requests_to({use.source_id for use in frontier if use.source_kind == "api_endpoint"})
     return steps
@@ -77,7 +73,7 @@ def _depends(use: Use) -> bool:
     if use.kind == "contains":  # what is defined inside a function or an object's literal is part of it
         return use.source_kind in ("function", "variable")
     runs_it = use.kind in _DEPENDING or (use.kind == "consumes" and use.is_called)
-    return runs_it and use.source_kind in _CAN_DEPEND
+    return runs_it and use.source_kind in CAN_DEPEND
 
 
 def _order(use: Use) -> tuple[object, ...]:

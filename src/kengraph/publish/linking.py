@@ -78,7 +78,7 @@ def _links(graph: GraphReader, own: int) -> tuple[list[Link], dict[int, set[str]
     """Return the links, and by provider the paths on the workbench of the files that have them."""
     owners = {key: owner_of(node.id) for key in graph.all_nodes() if (node := graph.node(key)).path}
     edges = [edge for edge in graph.all_edges() if owner_of(edge.path)[0] == own]
-    called = {edge[3:6] for edge in edges if edge.kind == "calls"}
+    called = {edge.site for edge in edges if edge.kind == "calls"}
     links, users = [], defaultdict(set)
     for edge in edges:
         provider, target = owners.get(edge.target, (own, ""))
@@ -89,7 +89,7 @@ def _links(graph: GraphReader, own: int) -> tuple[list[Link], dict[int, set[str]
         if edge.receiver is not None:
             receivers_owner, receivers_id = owners[edge.receiver]
             receiver = storable(receivers_id) if receivers_owner == provider else ""
-        place = edge.line, edge.column, edge.inferred, edge[3:6] in called, edge.kind, owner_of(edge.path)[1]
+        place = edge.line, edge.column, edge.inferred, edge.site in called, edge.kind, owner_of(edge.path)[1]
         links.append(Link(storable(source), provider, *place, storable(target), receiver))
         users[provider].add(edge.path)
     return links, users

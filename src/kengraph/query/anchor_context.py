@@ -13,6 +13,7 @@ from typing import NamedTuple
 from kengraph.model.fingerprints import written
 from kengraph.model.graph import IN_NOTE
 from kengraph.model.records import AnchorContext
+from kengraph.model.text import common_prefix_length
 from kengraph.store.reader import GraphReader
 from kengraph.store.records import Target, addresses
 
@@ -59,15 +60,10 @@ def likeness(one: IdParts, other: IdParts) -> Likeness:
         one.unnumbered == other.unnumbered,
         one.name == other.name,
         one.path == other.path,
-        common_prefix(ours[::-1], theirs[::-1]),
+        common_prefix_length(ours[::-1], theirs[::-1]),
         one.local_id == other.local_id,
-        common_prefix(ours, theirs),
+        common_prefix_length(ours, theirs),
     )
-
-
-def common_prefix(ours: list[str], theirs: list[str]) -> int:
-    matches = [one == other for one, other in zip(ours, theirs, strict=False)]
-    return [*matches, False].index(False)
 
 
 def parts_of(target: Target) -> IdParts:

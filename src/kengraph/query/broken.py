@@ -57,9 +57,9 @@ def _broken_in_new_files(comparison: Comparison) -> Iterator[Finding]:
         for node in map(comparison.old_node, comparison.removed)
         if node.id.count("::") == 1
     }
-    for path in (
-        path for path in comparison.edited if gone and path not in comparison.before and not comparison.is_unread(path)
-    ):
+    for path in comparison.edited if gone else ():
+        if path in comparison.before or comparison.is_unread(path):
+            continue
         for key in (key for key in new.nodes_in(path) if new.node(key).kind == "import"):
             node, sources = new.node(key), [new.node(module).path for module in names.imported(new, key)]
             id_ = gone.get((sources[0], node.name)) if sources else None
@@ -114,9 +114,10 @@ class _Site:
 
     def _places_now(self) -> list[tuple[int, int]]:
         """Return the reference's new position if its line is unchanged, or else similar uses in its definition."""
-        comparison, edge, lines = self._comparison, self._edge, self._comparison.lines_now(self._edge.path)
-        if line := comparison.line_now(edge.path, edge.line):
-            return [(line, edge.column + _indent(_line(lines, line)) - _indent(self._text))]
+        comparison, edge = self._comparison, self._edge
+        if site := comparison.site_now(*edge.site):
+            _, line, column = site
+            return [(line, column)]
         source = comparison.key_now(edge.source)
         if source is None or not self._word or self._edge.kind == "imports":
             return []
@@ -251,7 +252,3 @@ def _is_member(graph: GraphReader, key: int) -> bool:
 
 def _line(lines: list[str], number: int) -> str:
     return lines[number - 1] if 0 < number <= len(lines) else ""
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())

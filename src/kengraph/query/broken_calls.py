@@ -47,7 +47,7 @@ class _Verdict(NamedTuple):
 def broken_calls(comparison: Comparison) -> Iterator[Finding]:
     old, new = _Calls(comparison.old), _Calls(comparison.new)
     for before, after in _changed_signatures(comparison, old, new):
-        old_sites = {now: site for site in old.sites_of(before) if (now := _site_now(comparison, site))}
+        old_sites = {_Site(*now): site for site in old.sites_of(before) if (now := comparison.site_now(*site))}
         for site in sorted({*old_sites, *new.sites_of(after), *_rewritten_sites(comparison, before)}):
             # Where there are overloads, a call that fits none of them no longer resolves.
             targets = new.targets_at(site) or (after if new.may_be_unresolved_for_its_arguments(site) else [])
@@ -74,7 +74,8 @@ def possibly_broken_calls(comparison: Comparison, certain: Iterable[Finding]) ->
         is_telling = is_rare(node.name, len(uses)) and not has_namesakes(graph, node.id, wanted)
         for use in (use for use in uses if use.kind in _MAY_CALL and old.share_rules(use.path, was.path or "")):
             earlier = _Site(use.path, use.line, use.column)
-            site = _site_now(comparison, earlier)
+            now = comparison.site_now(*earlier)
+            site = _Site(*now) if now else None
             if site is None or (site.path, site.line) in seen or new.targets_at(site):
                 continue
             verdict = new.judge(site, after)
@@ -93,21 +94,13 @@ def _changed_signatures(comparison: Comparison, old: _Calls, new: _Calls) -> Ite
             yield before[name], after[name]
 
 
-def _site_now(comparison: Comparison, site: _Site) -> _Site | None:
-    path, line = comparison.path_now(site.path), comparison.line_now(site.path, site.line)
-    if line is None or not comparison.new.find(path, ""):
-        return None
-    before, now = comparison.old.lines(site.path)[site.line - 1], comparison.new.lines(path)[line - 1]
-    return _Site(path, line, site.column + len(now.rstrip()) - len(before.rstrip()))
-
-
 def _rewritten_sites(comparison: Comparison, old_keys: list[int]) -> Iterator[_Site]:
     """Yield the new, unresolved calls that are spelled as a resolved call in the same definition was at the base."""
     for edge in (edge for key in old_keys for edge in comparison.old.incoming(key, "calls")):
         source = comparison.key_now(edge.source) if edge.path in comparison.before else None
-        callee = _callee_text(comparison.old, _Site(edge.path, edge.line, edge.column)) if source else None
+        callee = _callee_text(comparison.old, _Site(*edge.site)) if source else None
         for call in comparison.new.unresolved_in(source) if source and callee else ():
-            site = _Site(call.path, call.line, call.column)
+            site = _Site(*call.site)
             if comparison.is_new_line(call.path, call.line) and _callee_text(comparison.new, site) == callee:
                 yield site
 
@@ -158,7 +151,7 @@ class _Calls:
             callees = with_subclasses(graph, key)
             kinds = ("calls", "references") if self._is_type(key) else ("calls",)
             edges = (edge for callee in callees for edge in graph.incoming(callee, *kinds))
-            yield from (_Site(edge.path, edge.line, edge.column) for edge in edges if not is_records(edge.path))
+            yield from (_Site(*edge.site) for edge in edges if not is_records(edge.path))
 
     def share_rules(self, path: str, other: str) -> bool:
         return type(self._rules(path)) is type(self._rules(other))

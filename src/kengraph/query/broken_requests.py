@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from kengraph.model.changes import Finding
 from kengraph.model.endpoints import REMOTE_METHOD, UNKNOWN_TEXT, Made, Manner, Served, Slot, route_name_in
+from kengraph.model.text import indent_of
 from kengraph.query.broken import is_comparable
 from kengraph.query.comparison import Comparison
 
@@ -58,12 +59,11 @@ def _findings(comparison: Comparison, made: Made, earlier: list[tuple[str, Serve
 
 def _of_lost_service(comparison: Comparison, made: Made, served: Served) -> Iterator[Finding]:
     """A call of a remote procedure is a request only while its service is declared. `made` is from the base."""
-    old, new, (line_before, column) = comparison.old, comparison.new, made.request[:2]
-    path, line = comparison.path_now(made.file), comparison.line_now(made.file, line_before)
-    if line is None or not is_comparable(comparison, made.file):
+    old, new, before = comparison.old, comparison.new, (made.file, made.request.line, made.request.column)
+    if not is_comparable(comparison, made.file) or not (now := comparison.site_now(*before)):
         return
-    known = {old.node(edge.target).id for edge in old.at(made.file, line_before, column)}
-    column += len(new.lines(path)[line - 1].rstrip()) - len(old.lines(made.file)[line_before - 1].rstrip())
+    path, line, column = now
+    known = {old.node(edge.target).id for edge in old.at(*before)}
     meanings = (new.node(edge.target) for edge in new.at(path, line, column))
     if not new.traffic.manners_at(path, line, column) and all(each.id in known or not each.path for each in meanings):
         target = old.node(served.endpoint)
@@ -94,10 +94,6 @@ def _expects_no_route(comparison: Comparison, made: Made) -> bool:
     lines = comparison.new.lines(made.file)
     nearby = lines[line - 1 : min(last, line + _LINES_OF_EXPECTATION)]
     # The line above counts if it opens a block, as `with raises(...)` does. Otherwise it is about an earlier request.
-    if line > 1 and _indent(lines[line - 2]) < _indent(lines[line - 1]):
+    if line > 1 and indent_of(lines[line - 2]) < indent_of(lines[line - 1]):
         nearby = [lines[line - 2], *nearby]
     return made.request.manner is Manner.TEST and bool(_EXPECTS_NO_ROUTE.search("\n".join(nearby)))
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from heapq import nsmallest
+from math import ceil
 from typing import NamedTuple
 
 from kengraph.model.calls import Calls, TextMatch, UnresolvedCall, UseKind, is_outside
@@ -57,8 +58,8 @@ def _other_declarations(graph: GraphReader, key: int) -> tuple[Node, ...]:
 
 def other_uses(graph: GraphReader, dispatch: Dispatch, key: int, calls: list[Step]) -> tuple[list[Step], list[Step]]:
     """Return the references to a node that are not among its calls, and the imports of it."""
-    called_at = {_site(step.edge) for step in calls}
-    uses = [Step(edge) for edge in graph.incoming(key, *_USES, "imports", "consumes") if _site(edge) not in called_at]
+    called_at = {step.edge.site for step in calls}
+    uses = [Step(edge) for edge in graph.incoming(key, *_USES, "imports", "consumes") if edge.site not in called_at]
     uses += [Step(edge, via=edge.target) for edge in dispatch.through_bases(key, "references")]
     imports = [step for step in uses if step.edge.kind == "imports" or graph.node(step.edge.source).kind == "import"]
     return list(set(uses) - set(imports)), imports
@@ -93,7 +94,7 @@ def _unresolved_calls(calls: Iterable[StoredCall]) -> list[PossibleUse]:
 def callees(graph: GraphReader, unread: UnreadFiles, found: Found, depth: int, limit: int) -> Calls:
     steps_of = partial(_flow_from, graph, Dispatch(graph), found.key) if depth > 1 else partial(calls_from, graph)
     calls = walk(found.key, depth, steps_of, lambda edge: edge.target)
-    called_at, parts = {_site(step.edge) for step in calls}, with_parts(graph, found.key)
+    called_at, parts = {step.edge.site for step in calls}, with_parts(graph, found.key)
     references = [*uncalled(graph, parts, calls), *_types_further_on(graph, calls, depth, called_at)]
     unresolved = _unresolved_calls(call for key in parts for call in graph.unresolved_in(key))
     asked = {*parts, *(step.edge.target for step in calls if step.depth < depth)}
@@ -104,8 +105,8 @@ def callees(graph: GraphReader, unread: UnreadFiles, found: Found, depth: int, l
 def uncalled(graph: GraphReader, parts: list[int], calls: list[Step]) -> list[Step]:
     """Return what some definitions refer to without calling it."""
     # An endpoint's middleware has the place of its handler.
-    called_at = {_site(step.edge) for step in calls if graph.node(step.edge.source).kind != "api_endpoint"}
-    edges = [edge for key in parts for edge in graph.outgoing(key, "references") if _site(edge) not in called_at]
+    called_at = {step.edge.site for step in calls if graph.node(step.edge.source).kind != "api_endpoint"}
+    edges = [edge for key in parts for edge in graph.outgoing(key, "references") if edge.site not in called_at]
     # Reading variables is most of what any function does, and says little about where control goes.
     return [Step(edge) for edge in edges if graph.node(edge.target).kind != "variable"]
 
@@ -117,7 +118,7 @@ def _types_further_on(
     levels = {step.edge.target: step.depth for step in reversed(calls) if step.depth < depth}
     for key, level in levels.items():
         uses = [edge for edge in graph.outgoing(key, "references") if graph.node(edge.target).kind in TYPE_KINDS]
-        first = {edge.target: edge for edge in reversed(uses) if _site(edge) not in called_at}
+        first = {edge.target: edge for edge in reversed(uses) if edge.site not in called_at}
         yield from (Step(edge, level + 1) for edge in first.values())
 
 
@@ -131,9 +132,9 @@ def calls_to(graph: GraphReader, dispatch: Dispatch, key: int) -> list[Step]:
         edges += [edge for user in graph.with_keys(users) for edge in graph.incoming(user, "consumes")]
     if graph.node(key).kind in TYPE_KINDS:
         named_at = graph.incoming(key, "references")
-        edges += [edge for named in named_at for edge in graph.at(*_site(named)) if edge.kind == "calls"]
-    direct = {_site(edge) for edge in edges}
-    through_bases = [Step(e, via=e.target) for e in dispatch.through_bases(key, "calls") if _site(e) not in direct]
+        edges += [edge for named in named_at for edge in graph.at(*named.site) if edge.kind == "calls"]
+    direct = {edge.site for edge in edges}
+    through_bases = [Step(e, via=e.target) for e in dispatch.through_bases(key, "calls") if e.site not in direct]
     return [*map(Step, dict.fromkeys(edges)), *through_bases]
 
 
@@ -185,7 +186,7 @@ def with_parts(graph: GraphReader, key: int) -> list[int]:
 
 def _constructed_by(graph: GraphReader, calls: list[Step], key: int) -> list[str]:
     """If the node is a constructor, return its class's name, since that is the name it is called by."""
-    sites = [_site(step.edge) for step in calls if step.edge.target == key][:1]
+    sites = [step.edge.site for step in calls if step.edge.target == key][:1]
     named = [graph.node(edge.target) for site in sites for edge in graph.at(*site) if edge.kind == "references"]
     return [node.name for node in named if node.kind in TYPE_KINDS]
 
@@ -254,11 +255,11 @@ def _answer(
         references=tuple(as_site(graph, *step) for step in references),
         imports=tuple(as_site(graph, *step) for step in imports),
         unresolved=tuple(
-            UnresolvedCall(u.path, u.line, _quote(graph, u), u.name, _source_of(graph, u), u.kind.value)
+            UnresolvedCall(u.path, u.line, quoted_use(graph, u), u.name, _source_of(graph, u), u.kind.value)
             for u in unresolved[: room["unresolved"]]
         ),
         text_matches=tuple(
-            TextMatch(u.path, u.line, _quote(graph, u), u.kind.value) for u in in_text[: room["text_matches"]]
+            TextMatch(u.path, u.line, quoted_use(graph, u), u.kind.value) for u in in_text[: room["text_matches"]]
         ),
         records=tuple(map(graph.node, records[: room["records"]])),
         totals=totals | {"external": external},
@@ -269,7 +270,7 @@ def _answer(
     )
 
 
-def _quote(graph: GraphReader, use: PossibleUse) -> str:
+def quoted_use(graph: GraphReader, use: PossibleUse) -> str:
     return excerpt(use.line_text, use.column) if use.line_text else quote(graph, use.path, use.line, use.column)
 
 
@@ -287,7 +288,7 @@ def _worth_showing(limit: int, unresolved: list[PossibleUse], in_text: list[Poss
     others = len(in_text) - remarks
     if limit <= _TOO_MANY_TO_SAMPLE < len(unresolved) + others:
         return {"text_matches": 0} | ({"unresolved": 0} if len(unresolved) > _TOO_MANY_TO_SAMPLE else {})
-    return {"text_matches": others + min(remarks, -(-limit // 5))}
+    return {"text_matches": others + min(remarks, _a_fifth_of(limit))}
 
 
 def _split_limit(limit: int, totals: dict[str, int]) -> dict[str, int]:
@@ -297,10 +298,10 @@ def _split_limit(limit: int, totals: dict[str, int]) -> dict[str, int]:
     """
     room, left = {}, limit
     for name, total in totals.items():
-        room[name] = min(total, max(left, -(-limit // 5))) if limit else total
+        room[name] = min(total, max(left, _a_fifth_of(limit))) if limit else total
         left -= room[name]
     return room
 
 
-def _site(edge: StoredEdge) -> tuple[str, int, int]:
-    return edge.path, edge.line, edge.column
+def _a_fifth_of(limit: int) -> int:
+    return ceil(limit / 5)

@@ -56,6 +56,12 @@ def possible_findings(comparison: Comparison, is_unlisted: IsUnlisted, certain: 
     return sorted(found, key=lambda finding: not finding.is_likely)
 
 
+def describes_the_past(graph: GraphReader, path: str) -> bool:
+    """Whether a note is a changelog or is superseded, and so may name removed code."""
+    note = graph.find(path, "")
+    return is_changelog(path) or bool(note and graph.node(note).attrs.get("status") == "superseded")
+
+
 def _excluded(comparison: Comparison, is_unlisted: IsUnlisted) -> set[str]:
     return {path for path in comparison.edited if path not in comparison.listed_now and is_unlisted(path)}
 
@@ -87,8 +93,7 @@ def _differences(comparison: Comparison) -> Iterator[Finding]:
         if note and comparison.new.node(note).kind == "document":
             edges = comparison.old.edges_in(path)
             yield from _lost_links(comparison, path, [edge for edge in edges if edge.kind in LINK_KINDS])
-            # Changelogs and superseded notes describe the past, so they may name removed code.
-            if not is_changelog(path) and comparison.new.node(note).attrs.get("status") != "superseded":
+            if not describes_the_past(comparison.new, comparison.path_now(path)):
                 yield from _stale_docs(comparison, path, [edge for edge in edges if edge.kind == "documents"])
 
 
@@ -117,19 +122,19 @@ def _lost_links(comparison: Comparison, path: str, links: list[StoredEdge]) -> I
     }
     lost = [link for link in links if _was_read(comparison, comparison.old.node(link.target))]
     for problem in comparison.new.notes.problems(comparison.path_now(path)):
-        if problem.problem == "unwritten" and problem.written not in was_unwritten:
-            name = problem.written.partition("#")[0]
-            for link in lost:
-                if name in comparison.old.lines(path)[link.line - 1][link.column - 1 :].partition("]]")[0]:
-                    target = comparison.old.node(link.target).id
-                    change = (
-                        describe_change(comparison, link.target)
-                        if target not in comparison.after
-                        else "no longer has that name"
-                    )
-                    message = f"`{problem.written}` led to {target}, which {change}."
-                    yield Finding("broken-link", problem.path, problem.line, target, message)
-                    break
+        if problem.problem != "unwritten" or problem.written in was_unwritten:
+            continue
+        name = problem.written.partition("#")[0]
+        if link := next((link for link in lost if name in _link_text(comparison.old, link)), None):
+            target = comparison.old.node(link.target).id
+            is_gone = target not in comparison.after
+            change = describe_change(comparison, link.target) if is_gone else "no longer has that name"
+            message = f"`{problem.written}` led to {target}, which {change}."
+            yield Finding("broken-link", problem.path, problem.line, target, message)
+
+
+def _link_text(graph: GraphReader, link: StoredEdge) -> str:
+    return graph.lines(link.path)[link.line - 1][link.column - 1 :].partition("]]")[0]
 
 
 def _was_read(comparison: Comparison, target: Node) -> bool:

@@ -6,13 +6,14 @@ Invariant: nothing counts as removed, added or changed only because one side cou
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from functools import cache, cached_property
 
-from kengraph.model.graph import ENTITY_KINDS, Node
+from kengraph.model.graph import ENTITY_KINDS, Node, declared_as
 from kengraph.model.index_report import SkippedFile
 from kengraph.model.paths import base_name
+from kengraph.model.text import indent_of
 from kengraph.query.unread import UnreadFiles, contains_name, count_definitions
 from kengraph.store.reader import GraphReader
 
@@ -30,21 +31,17 @@ class Comparison:
         before, after = old.file_sums(), new.file_sums()
         pairs = {path: (before.get(path), after.get(path)) for path in sorted(before.keys() | after.keys())}
         self.listed_now = after.keys()
-        differing = [path for path, (a, b) in pairs.items() if not a or not b or a.blob_id != b.blob_id]
+        in_both = {path: (a.blob_id, b.blob_id) for path, (a, b) in pairs.items() if a and b}
         # The files that both sides list, and of which one holds only the name. They may or may not have changed.
         self.unstored = [
             path
-            for path, (a, b) in pairs.items()
-            if a
-            and b
-            and not (a.blob_id and b.blob_id)
-            and not self.is_skipped(path)
-            and not _is_parsed(path, old, new)
+            for path, blobs in in_both.items()
+            if not all(blobs) and not (self.is_skipped(path) or old.is_parsed(path) or new.is_parsed(path))
         ]
-        differing = sorted(set(differing).difference(self.unstored))
-        self._same_blobs = {path for path, (a, b) in pairs.items() if a and b and a.blob_id == b.blob_id != ""}
+        self._same_blobs = {path for path, (a, b) in in_both.items() if a and a == b}
+        unedited = {path for path, (a, b) in in_both.items() if a == b}.union(self.unstored)
         pairs = {path: sums for path, sums in pairs.items() if not self.is_skipped(path)}
-        self.edited = [path for path in differing if path in pairs]
+        self.edited = [path for path in pairs if path not in unedited]
         self._edited = set(self.edited)
         # The files whose edges may differ. This includes those with no edge checksum, which are few.
         self.relinked = [path for path, (a, b) in pairs.items() if a != b or (a and a.edge_sum is None)]
@@ -56,9 +53,8 @@ class Comparison:
         # The ids of nodes that one side has, and that the other side may have in a file that it could not read.
         self.undecided = {id_ for id_ in self._only_old if self._may_be_unread(self.before[id_], is_old=True)}
         self.undecided |= {id_ for id_ in self._only_new if self._may_be_unread(self.after[id_], is_old=False)}
-        self._only_old, self._only_new = (
-            [i for i in ids if i not in self.undecided] for ids in (self._only_old, self._only_new)
-        )
+        self._only_old = [id_ for id_ in self._only_old if id_ not in self.undecided]
+        self._only_new = [id_ for id_ in self._only_new if id_ not in self.undecided]
 
     def is_skipped(self, path: str) -> bool:
         """Whether either side skipped the file."""
@@ -123,11 +119,13 @@ class Comparison:
         # A syntax error can also put a definition under the wrong owner, so one on either side counts.
         if self.is_unread(node.path) and contains_name(other.text(node.path) or "", node.name):
             return True
-        return any(
-            count_definitions(other.text(path) or "", node.name) > count_definitions(own.text(path) or "", node.name)
-            for path in other.defining(node.name, None)
-            if path in self.unread_changes
-        ) or any(self._may_be_unread(file, is_old) for file in filter(None, [graph.find(node.path, "")]))
+        for path in other.defining(node.name, None):
+            if path in self.unread_changes:
+                theirs, ours = (count_definitions(side.text(path) or "", node.name) for side in (other, own))
+                if theirs > ours:
+                    return True
+        file = graph.find(node.path, "")
+        return file is not None and self._may_be_unread(file, is_old)
 
     @cached_property
     def moved(self) -> dict[str, str]:
@@ -135,11 +133,7 @@ class Comparison:
 
         An edited node counts too, if unchanged nodes of its file made the same move.
         """
-        moved = self._paired(
-            self._only_old,
-            self._only_new,
-            lambda node, fingerprint: fingerprint and (node.kind, node.name, fingerprint),
-        )
+        moved = self._with_same_content(self._only_old, self._only_new, lambda node: (node.kind, node.name))
         destinations = {self.old_node(old).path: self.new_node(new).path for old, new in moved.items()}
         taken = set(moved.values())
         for old in self._only_old:
@@ -161,9 +155,7 @@ class Comparison:
 
     @cached_property
     def renamed(self) -> dict[str, str]:
-        return self._paired(
-            self.removed, self.added, lambda node, fingerprint: fingerprint and (node.kind, fingerprint)
-        )
+        return self._with_same_content(self.removed, self.added, lambda node: node.kind)
 
     @cached_property
     def changed(self) -> dict[str, str]:
@@ -200,6 +192,16 @@ class Comparison:
             return line
         return self._line_map(path).get(line)
 
+    def site_now(self, path: str, line: int, column: int) -> tuple[str, int, int] | None:
+        """Return where a place of the old graph is now, or None if its line was edited or its file is gone."""
+        new_path, new_line = self.path_now(path), self.line_now(path, line)
+        if new_line is None or not self.new.find(new_path, ""):
+            return None
+        if path not in self._edited:
+            return path, line, column
+        before, now = self.old.lines(path)[line - 1], self.new.lines(new_path)[new_line - 1]
+        return new_path, new_line, column + indent_of(now) - indent_of(before)
+
     def is_new_line(self, path: str, line: int) -> bool:
         """Whether a line of the new graph was added or edited."""
         return path in self._edited and line not in self._kept_lines(path)
@@ -225,16 +227,14 @@ class Comparison:
     def lines_now(self, old_path: str) -> list[str]:
         return self.new.lines(self.path_now(old_path))
 
-    def _paired(
-        self, old: list[str], new: list[str], likeness: Callable[[Node, int | None], Hashable]
-    ) -> dict[str, str]:
-        """Pair old ids with new ids that have the same `likeness`, where exactly one on each side has it."""
-        groups: dict[Hashable, tuple[list[Node], list[Node]]] = defaultdict(lambda: ([], []))
-        for side, (ids, graph, keys) in enumerate(((old, self.old, self.before), (new, self.new, self.after))):
-            for node in (graph.node(keys[id_]) for id_ in ids):
-                if like := likeness(node, graph.fingerprint(keys[node.id])):
-                    groups[like][side].append(node)
-        return {olds[0].id: news[0].id for olds, news in groups.values() if len(olds) == len(news) == 1}
+    def _with_same_content(self, old: list[str], new: list[str], also: Callable[[Node], Hashable]) -> dict[str, str]:
+        """Pair the nodes that agree in their fingerprint and in `also`."""
+
+        def values(graph: GraphReader, keys: dict[str, int], ids: list[str]) -> dict[str, Hashable]:
+            fingerprints = {id_: graph.fingerprint(keys[id_]) for id_ in ids}
+            return {id_: (value, also(graph.node(keys[id_]))) for id_, value in fingerprints.items() if value}
+
+        return unique_pairs(values(self.old, self.before, old), values(self.new, self.after, new))
 
     def old_node(self, id_: str) -> Node:
         return self.old.node(self.before[id_])
@@ -247,8 +247,15 @@ def unformatted(text: str) -> str:
     return _FORMATTING.sub("", text).replace("'", '"')
 
 
-def _is_parsed(path: str, *graphs: GraphReader) -> bool:
-    return any(graph.is_parsed(path) for graph in graphs)
+def is_declared_differently(before: Node, after: Node) -> bool:
+    return unformatted(declared_as(before)) != unformatted(declared_as(after))
+
+
+def unique_pairs(old: Mapping[str, Hashable], new: Mapping[str, Hashable]) -> dict[str, str]:
+    """Pair old ids with new ids that have the same value, where exactly one on each side has it."""
+    old_counts, new_counts = Counter(old.values()), Counter(new.values())
+    new_ids = {value: id_ for id_, value in new.items()}
+    return {id_: new_ids[value] for id_, value in old.items() if old_counts[value] == new_counts[value] == 1}
 
 
 def _nodes(graph: GraphReader, paths: Iterable[str]) -> dict[str, int]:

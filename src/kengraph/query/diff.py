@@ -8,7 +8,7 @@ from typing import Any
 from kengraph.model.changes import Diff, Transition
 from kengraph.model.graph import Edge, Node
 from kengraph.model.paths import reading_order
-from kengraph.query.comparison import Comparison, unformatted
+from kengraph.query.comparison import Comparison, is_declared_differently
 from kengraph.query.sites import as_edge
 from kengraph.query.uncertain_edges import UncertainEdges
 from kengraph.store.reader import GraphReader
@@ -30,7 +30,7 @@ def diff(comparison: Comparison, base: str, target: str, limit: int) -> Diff:
         "changed": [pair.after for pair in changed],
         "moved": transitions(comparison.moved),
         "renamed": transitions(comparison.renamed),
-        "signatures": [pair for pair in changed if _signature(pair.before) != _signature(pair.after)],
+        "signatures": [pair for pair in changed if is_declared_differently(pair.before, pair.after)],
         "edges_added": [
             e for ends, e in new_edges.items() if ends not in old_edges and not uncertain.is_false_addition(e)
         ],
@@ -52,10 +52,6 @@ def in_order(nodes: Iterable[Node]) -> list[Node]:
 
 def _order(node: Node) -> tuple[object, ...]:
     return reading_order(node.path), node.line or 0, node.id
-
-
-def _signature(node: Node) -> str:
-    return unformatted(node.attrs.get("signature") or node.attrs.get("type_ref") or "")
 
 
 def _edges(

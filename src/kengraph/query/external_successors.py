@@ -14,7 +14,7 @@ from functools import cached_property
 from kengraph.model import paths
 from kengraph.model.graph import INHERITANCE, LINK_KINDS
 from kengraph.model.records import Anchor
-from kengraph.query.anchor_context import common_prefix
+from kengraph.model.text import common_prefix_length
 from kengraph.store.reader import GraphReader, StoredCall, StoredEdge
 from kengraph.store.records import Target
 
@@ -114,7 +114,7 @@ class OldExternal:
         else:  # only an import of the whole old name shows that it is not another function of that library
             files = {self._graph.node(key).path or "" for key in self._imports_of(self._full_name)}
         closeness = {
-            key: (new[-2:] == self._parts[-2:], common_prefix(self._parts, new))
+            key: (new[-2:] == self._parts[-2:], common_prefix_length(self._parts, new))
             for key, new in self._namesakes.items()
             if new[0] == self._parts[0] or (new[-2:] == self._parts[-2:] and self._paths_with(self._parts[0]))
             if any(use.path in files for use in self._uses(key))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from kengraph.model.graph import STAR_IMPORT, TYPE_KINDS
+from kengraph.model.graph import STAR_IMPORT, TYPE_KINDS, is_special_name
 from kengraph.query import names
 from kengraph.query.comparison import Comparison
 
@@ -17,7 +17,7 @@ def may_still_exist(comparison: Comparison, old_key: int) -> bool:
         return True
     if old.path is None or old.kind == "module":
         return False
-    if old.name.startswith("__") and old.name.endswith("__"):
+    if is_special_name(old.name):
         return True  # the language supplies a default
     holders = [comparison.old.node(outer).id for outer in comparison.old.containers(old_key)]
     if any(

@@ -17,7 +17,7 @@ from kengraph.packages.formats import may_have_entry_points
 from kengraph.query.comparison import Comparison
 from kengraph.query.diff import in_order
 from kengraph.query.links import sections_about
-from kengraph.query.reach import Reach, Reached
+from kengraph.query.reach import Reach, Reached, route_from
 from kengraph.query.records import records_about
 from kengraph.query.selection import Selection
 from kengraph.query.sites import as_edge
@@ -171,9 +171,7 @@ def _source_first(graph: GraphReader, reached: dict[int, Reached], keys: list[in
 
 
 def _route(change: Change, reached: dict[int, Reached], key: int) -> Route:
-    keys = [key]
-    while (previous := reached[keys[-1]].previous) is not None:
-        keys.append(previous)
+    keys = route_from(reached, key)
     removed = [change.lost_targets[keys[-1]]] if reached[keys[-1]].steps else []
     return Route((*(change.graph.node(step).id for step in keys), *removed), not reached[key].loose_steps)
 

@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from kengraph.model import paths
 from kengraph.model.errors import MAX_LISTED, AmbiguousNameError, UnknownNameError, listing
 from kengraph.model.graph import Node
+from kengraph.model.text import first_few
 from kengraph.query import names
 from kengraph.query.unread import UnreadFiles
 from kengraph.store.reader import GraphReader
@@ -27,8 +28,7 @@ def unknown(graph: GraphReader, name: str) -> UnknownNameError:
     if skipped := graph.summary.why_skipped(path) or next(suffix_reasons, None):
         return UnknownNameError(f"`{name}` is in a file that was skipped: {skipped}.")
     if inside := _contents(graph, name):
-        more = f" and {len(inside) - _MAX_CONTENTS:,} more" if len(inside) > _MAX_CONTENTS else ""
-        return UnknownNameError(f"`{name}` is a folder. Name a file in it: {', '.join(inside[:_MAX_CONTENTS])}{more}")
+        return UnknownNameError(f"`{name}` is a folder. Name a file in it: {first_few(inside, _MAX_CONTENTS)}")
     if "::" not in name and re.fullmatch(r"(?s).+/.+\.\w+(:\d+)?|[^.]+\.\w+:\d+", name):
         return UnknownNameError(
             f"`{name}` was not found in the index. The line may be past the end of the file, or the file may be "

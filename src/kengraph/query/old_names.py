@@ -15,7 +15,7 @@ from kengraph.frameworks.file_types import language_named
 from kengraph.model import paths
 from kengraph.model.calls import UseKind
 from kengraph.model.changes import Finding
-from kengraph.model.graph import CODE_KINDS, TYPE_KINDS, Node, fileless_id, is_records
+from kengraph.model.graph import CODE_KINDS, TYPE_KINDS, Node, fileless_id, is_records, is_special_name
 from kengraph.model.text_files import TextKind
 from kengraph.query import names
 from kengraph.query.broken import describe_change, is_comparable
@@ -124,8 +124,7 @@ class _OldName:
         """Whether it is a constructor or a special method, which code runs without naming it."""
         language, name = language_named(self._wanted.language), self._node.name
         rules = language and language.call_rules
-        is_special = name.startswith("__") and name.endswith("__")
-        return is_special or name == self._wanted.owner or bool(rules and name == rules.constructor)
+        return is_special_name(name) or name == self._wanted.owner or bool(rules and name == rules.constructor)
 
     def _old_addresses(self) -> Iterator[PossibleUse]:
         """Yield the text that names a moved definition together with its old module, as in "shop.add_tax"."""
@@ -146,11 +145,10 @@ class _OldName:
             assignment = comparison.new_node(self.id)
             yield assignment.path or "", assignment.line or 1, assignment.column or 1
         for edge in self._old_edges:
-            path, line = comparison.path_now(edge.path), comparison.line_now(edge.path, edge.line)
-            if line is None or not is_comparable(comparison, edge.path):
+            if not is_comparable(comparison, edge.path) or not (site := comparison.site_now(*edge.site)):
                 continue
-            before, now = comparison.old.lines(edge.path)[edge.line - 1], comparison.new.lines(path)[line - 1]
-            column = edge.column + len(now.rstrip()) - len(before.rstrip())
+            path, line, column = site
+            now = comparison.new.lines(path)[line - 1]
             if contains_name(now, self._word) and not self._has_new_meaning(edge, path, line, column):
                 yield path, line, column
 

@@ -7,12 +7,12 @@ Resolved edges alone miss what a library or a test runner calls, such as `__str_
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, cached_property
 from typing import NamedTuple
 
 from kengraph.model import paths
-from kengraph.model.graph import CODE_KINDS, INHERITANCE, TYPE_KINDS, is_records
+from kengraph.model.graph import CODE_KINDS, INHERITANCE, TYPE_KINDS, is_records, is_special_name
 from kengraph.model.memory import collector_paused
 from kengraph.model.text_files import is_template
 from kengraph.packages.formats import may_have_entry_points
@@ -23,7 +23,7 @@ from kengraph.query.requesters import Requesters
 from kengraph.query.suites import Suites
 from kengraph.store.reader import GraphReader, StoredEdge
 
-_CAN_DEPEND = CODE_KINDS - {"import"} | {"api_endpoint"}
+CAN_DEPEND = CODE_KINDS - {"import"} | {"api_endpoint"}
 _MAX_NAMESAKES = 3  # an unresolved call is matched by name if at most this many definitions have that name
 _MAX_ROUTE_LINES = 3  # from a route's path to its handler
 
@@ -32,6 +32,14 @@ class Reached(NamedTuple):
     loose_steps: int
     steps: int
     previous: int | None  # one step nearer to the change
+
+
+def route_from(reached: Mapping[int, Reached], key: int) -> list[int]:
+    """Return the nodes from a reached one back to the change."""
+    keys = [key]
+    while (previous := reached[keys[-1]].previous) is not None:
+        keys.append(previous)
+    return keys
 
 
 class Reach:
@@ -105,7 +113,7 @@ class Reach:
                 callers = (edge.source for edge in graph.incoming(outer, "calls"))
                 sources.update(caller for caller in callers if graph.node(caller).kind == "api_endpoint")
         sources -= self._registrars(edges)
-        users = {source for source in sources if graph.node(source).kind in _CAN_DEPEND}
+        users = {source for source in sources if graph.node(source).kind in CAN_DEPEND}
         # A manifest that names a file runs it, unlike most code that imports one.
         edges += graph.incoming(key, "imports") if node.kind == "module" else []
         users.update(edge.source for edge in edges if may_have_entry_points(edge.path))
@@ -137,7 +145,7 @@ class Reach:
         if node.kind != "function" or not self.nesting.container(key) or paths.is_test(node.path or ""):
             return set()
         edges = (edge for edge in self.dispatch.through_bases(key, "calls", "references") if not is_records(edge.path))
-        return {edge.source for edge in edges if self._graph.node(edge.source).kind in _CAN_DEPEND}
+        return {edge.source for edge in edges if self._graph.node(edge.source).kind in CAN_DEPEND}
 
     def _recorded_users(self, key: int) -> Iterator[int]:
         """Yield whatever is recorded as calling or depending on the node, or on the type or the file that has it."""
@@ -213,7 +221,7 @@ class Reach:
         graph, name = self._graph, self._graph.node(key).name
         if graph.node(outer).kind not in TYPE_KINDS:
             return is_in_tests and not graph.incoming(key, "calls", "references")
-        if name.startswith("__") and name.endswith("__"):
+        if is_special_name(name):
             return True
         users = [edge.path for edge in graph.incoming(key, "calls", "references")]
         if is_in_tests:

@@ -132,7 +132,7 @@ class Selection:
         found = set(self._graph.spellings.paths_with(name))
         for spelling in {"".join(words), "_".join(words)} - {"", name}:
             quoted = re.compile(rf"""["':]{re.escape(spelling)}\b""")
-            files = self._graph.spellings.files_with(spelling)
-            found.update(file.path for file in files if file.path in self._suite and quoted.search(file.text))
+            files = self._suite.intersection(self._graph.spellings.paths_with(spelling)) - found
+            found.update(path for path in files if quoted.search(self._graph.notes.text(path)))
         found.update(path for path in self._suite if words and "".join(words) in re.sub(r"[-_]", "", path.lower()))
         return found & self._suite

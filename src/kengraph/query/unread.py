@@ -24,7 +24,6 @@ SYNTAX_ERRORS = "syntax errors"
 _VERIFIED_FILES = 200
 _NOTES = "notes"
 _OWN_OBJECT = {"self", "this", "super", "cls", "base", "parent"}
-_ENTRY_FILES = ("__init__", "index", "mod")
 _WORD = re.compile(r"\w+")
 _RECEIVERS = re.compile(r"[\w.:?()]+\Z")
 _CONTEXT = 200  # characters around a name that tell a definition from a use
@@ -193,7 +192,7 @@ class UnreadFiles:
         for path in (path for path in self.skipped if self._may_share_names(path, importer)):
             is_named = words.issuperset(_WORD.findall(_module_word(path)))
             # A package or a folder is imported by a name that its entry file does not have.
-            if is_named or paths.base_name(paths.without_suffix(path)) in _ENTRY_FILES:
+            if is_named or paths.stands_for_folder(path):
                 yield path
 
     def _file_if_unread(self, node: Node) -> list[str]:
@@ -243,5 +242,4 @@ def _occurrences(text: str, word: str) -> Iterator[re.Match[str]]:
 
 def _module_word(path: str) -> str:
     """Return the name by which other files import or link to this file."""
-    stem = paths.base_name(paths.without_suffix(path))
-    return paths.base_name(paths.parent(path)) or stem if stem in _ENTRY_FILES else stem
+    return paths.base_name(paths.module_path(path))

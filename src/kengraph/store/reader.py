@@ -46,6 +46,10 @@ class StoredEdge(NamedTuple):
     inferred: bool
     receiver: int | None
 
+    @property
+    def site(self) -> tuple[str, int, int]:
+        return self.path, self.line, self.column
+
 
 class StoredCall(NamedTuple):
     """A call that could not be resolved."""
@@ -55,6 +59,10 @@ class StoredCall(NamedTuple):
     path: str
     line: int
     column: int
+
+    @property
+    def site(self) -> tuple[str, int, int]:
+        return self.path, self.line, self.column
 
 
 class FileSums(NamedTuple):

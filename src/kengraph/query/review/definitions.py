@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from kengraph.model.graph import CODE_KINDS, Node, is_records
 from kengraph.model.paths import VENDORED
 from kengraph.model.review import InterfaceChange
-from kengraph.query.comparison import Comparison, unformatted
+from kengraph.query.comparison import Comparison, is_declared_differently, unique_pairs
 from kengraph.query.diff import in_order
 from kengraph.query.reach import Reach
 from kengraph.query.review.testing import is_test_code
@@ -83,7 +83,9 @@ class Definitions:
         """List what callers can notice, apart from additions."""
         comparison, old = self._comparison, self._old
         changed = [
-            node for node in old.definitions(self.new_ids) if _differs(node, comparison.new_node(self.new_ids[node.id]))
+            node
+            for node in old.definitions(self.new_ids)
+            if is_declared_differently(node, comparison.new_node(self.new_ids[node.id]))
         ]
         moves = comparison.moved | self.rehoused
         renamed = comparison.renamed.keys() - moves.keys()
@@ -114,12 +116,12 @@ class Definitions:
 
 def _redeclared(removed: list[Node], added: list[Node]) -> dict[str, str]:
     """Where an id holds the parameters' types, a new signature looks like a removal and an addition. Pair those."""
-    groups: dict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
-    for side, nodes in enumerate((removed, added)):
-        for node in nodes:
-            if node.kind == "function" and node.id.endswith(")"):
-                groups[node.id[: node.id.rfind(f"{node.name}(")] + node.name][side].append(node.id)
-    return {olds[0]: news[0] for olds, news in groups.values() if len(olds) == len(news) == 1}
+
+    def without_parameters(nodes: list[Node]) -> dict[str, str]:
+        functions = (node for node in nodes if node.kind == "function" and node.id.endswith(")"))
+        return {node.id: node.id[: node.id.rfind(f"{node.name}(")] + node.name for node in functions}
+
+    return unique_pairs(without_parameters(removed), without_parameters(added))
 
 
 def _rehoused(comparison: Comparison, removed: list[Node]) -> dict[str, str]:
@@ -137,8 +139,3 @@ def _rehoused(comparison: Comparison, removed: list[Node]) -> dict[str, str]:
         if candidates and len(agreed := set.intersection(*candidates)) == 1:
             pairs[node.id] = agreed.pop()
     return pairs
-
-
-def _differs(before: Node, after: Node) -> bool:
-    old, new = (node.attrs.get("signature") or node.attrs.get("type_ref") or "" for node in (before, after))
-    return unformatted(old) != unformatted(new)

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
 from kengraph.model import paths
 from kengraph.model.graph import Node
 from kengraph.model.review import InterfaceChange
-from kengraph.query.comparison import Comparison
+from kengraph.query.comparison import Comparison, unique_pairs
 from kengraph.store.reader import GraphReader
 
 _ORDER = ("removed", "renamed", "added", "changed")
@@ -60,12 +59,11 @@ def _endpoints(graph: GraphReader, keys: dict[str, int], new_ids: dict[str, str]
 
 def _successors(removed: list[_Endpoint], added: list[_Endpoint]) -> dict[str, str]:
     """Pair the ids of a removed and an added endpoint that alone have the same method and handlers."""
-    groups: dict[tuple[str, frozenset[str]], tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
-    for side, endpoints in enumerate((removed, added)):
-        for endpoint in endpoints:
-            if endpoint.handlers:
-                groups[endpoint.node.name.partition(" ")[0], endpoint.handlers][side].append(endpoint.node.id)
-    return {olds[0]: news[0] for olds, news in groups.values() if len(olds) == len(news) == 1}
+
+    def served_by(endpoints: list[_Endpoint]) -> dict[str, tuple[str, frozenset[str]]]:
+        return {each.node.id: (each.node.name.partition(" ")[0], each.handlers) for each in endpoints if each.handlers}
+
+    return unique_pairs(served_by(removed), served_by(added))
 
 
 def _change(how: str, before: _Endpoint | None, after: _Endpoint | None) -> InterfaceChange:

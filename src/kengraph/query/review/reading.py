@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from kengraph.model.changes import Route
 from kengraph.model.graph import is_records
-from kengraph.model.paths import is_changelog
+from kengraph.query.check import describes_the_past
 from kengraph.query.comparison import Comparison
 from kengraph.query.links import sections_about
 from kengraph.query.reach import Reach
@@ -25,14 +25,9 @@ def docs_to_reread(comparison: Comparison) -> dict[int, Route]:
     edited = {*comparison.changed.values(), *comparison.added}
     found: dict[int, Route] = {}
     for key, id_ in cited:
-        if key and (section := new.node(key)).id not in edited and not _describes_the_past(comparison, section.path):
+        if key and (section := new.node(key)).id not in edited and not describes_the_past(new, section.path or ""):
             found.setdefault(key, Route((section.id, id_), True))
     return found
-
-
-def _describes_the_past(comparison: Comparison, path: str | None) -> bool:
-    note = comparison.new.find(path, "")
-    return is_changelog(path or "") or bool(note and comparison.new.node(note).attrs.get("status") == "superseded")
 
 
 def records_to_reread(comparison: Comparison, reach: Reach, changed: list[int]) -> dict[int, Route]:

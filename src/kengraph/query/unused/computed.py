@@ -11,7 +11,7 @@ from kengraph.model.graph import TYPE_KINDS
 from kengraph.model.text_files import is_template
 from kengraph.query.unused.hierarchy import Hierarchy
 from kengraph.query.unused.liveness import ALWAYS, Liveness, loaded
-from kengraph.query.unused.program import Program, module_path, pattern, plain
+from kengraph.query.unused.program import Program, pattern, plain
 from kengraph.store.usage import Definition
 
 _MIN_AFFIX = 3  # characters. A shorter one would match nearly any name.
@@ -105,7 +105,7 @@ class _Folders:
         for file in program.usages:
             for folder in paths.ancestors(program.files[file].path):
                 self._below[folder].append(file)
-            self._by_stem[paths.base_name(module_path(program.files[file].path))].append(file)
+            self._by_stem[paths.base_name(paths.module_path(program.files[file].path))].append(file)
         for folder in self._below:
             self._by_name[plain(paths.base_name(folder))].add(folder)
 
@@ -132,5 +132,5 @@ class _Folders:
     def _files_in(self, folder: str, is_deep: bool) -> Iterator[int]:
         for file in self._below[folder]:
             path = self._program.files[file].path
-            if is_deep or paths.parent(module_path(path)) == folder:
+            if is_deep or paths.parent(paths.module_path(path)) == folder:
                 yield file

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from kengraph.model import paths
 from kengraph.model.text_files import is_template
 from kengraph.query.unused.liveness import Liveness, loaded
-from kengraph.query.unused.program import Program, module_path
+from kengraph.query.unused.program import Program
 from kengraph.query.unused.texts import MAX_LINE, Texts
 from kengraph.text.names import occurrences
 
@@ -44,7 +44,7 @@ class NamedFiles:
                         self._follow_name(file, name, other)
 
     def _names_of(self, file: int) -> set[str]:
-        name = paths.base_name(module_path(self._program.files[file].path))
+        name = paths.base_name(paths.module_path(self._program.files[file].path))
         if not self._program.languages[file].embedded_code:
             return {name}
         # A component's tag has two spellings.
@@ -52,7 +52,7 @@ class NamedFiles:
 
     def _follow_name(self, file: int, name: str, user_file: int) -> None:
         program, module = self._program, self._program.modules[file]
-        is_folder = module_path(program.files[file].path) == paths.parent(program.files[file].path)
+        is_folder = paths.module_path(program.files[file].path) == paths.parent(program.files[file].path)
         for line, before, after in self._places(user_file, name):
             ending = _AFTER_NAME.match(after)
             is_tag = program.languages[file].embedded_code and _BEFORE_TAG.search(before)
@@ -75,7 +75,7 @@ class NamedFiles:
         if suffix:
             return is_alone or before.endswith(("/", "\\"))
         if program.modules[file] in self._imported:  # it needs no other explanation, so the folder must agree
-            folder = paths.base_name(paths.parent(module_path(path)))
+            folder = paths.base_name(paths.parent(paths.module_path(path)))
             return before.endswith((f"{folder}.", f"{folder}/", "./")) and bool(folder or before.endswith("./"))
         if is_alone and is_template(program.files[user_file].path):
             return False  # a word of the page's text

@@ -13,6 +13,7 @@ from kengraph.frameworks.file_types import language_named
 from kengraph.frameworks.usage import usage_for
 from kengraph.model import paths
 from kengraph.model.graph import TYPE_KINDS
+from kengraph.model.text import indent_of
 from kengraph.model.text_files import is_among_templates
 from kengraph.store.reader import GraphReader
 from kengraph.store.usage import Definition
@@ -22,7 +23,6 @@ _TEST_SUPPORT = re.compile(
     r"|\.(?:cy|e2e[\w-]*)\.\w+$|_test_\w+\.\w+$"
 )
 _ABOVE = ("@", "#", "//", "/*", "*", "[")  # how the lines of decorators and comments start
-_FOLDER_FILES = ("__init__", "index", "mod")
 _NOTES_WITH_CODE = ".mdx"
 _MAX_HEADER = 4_000  # characters
 _MAX_DECORATOR = 200  # lines
@@ -125,20 +125,10 @@ def _start_of_decoration(lines: list[str], last: int) -> int | None:
         return last
     if not line.startswith((")", "}", "]")) or not line.endswith((")", "]")):
         return None
-    indent = _indent(lines[last])
+    indent = indent_of(lines[last])
     above = range(last - 1, max(last - _MAX_DECORATOR, -1), -1)
-    first = next((number for number in above if lines[number].strip() and _indent(lines[number]) <= indent), None)
+    first = next((number for number in above if lines[number].strip() and indent_of(lines[number]) <= indent), None)
     return first if first is not None and lines[first].lstrip().startswith(_ABOVE) else None
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
-
-
-def module_path(path: str) -> str:
-    """A file's path as an import spells it: with no suffix, and as its folder if it stands for that."""
-    stem = paths.without_suffix(path)
-    return paths.parent(stem) or stem if paths.base_name(stem) in _FOLDER_FILES else stem
 
 
 def plain(name: str) -> str:

@@ -22,7 +22,7 @@ from kengraph.query.calls import Step
 from kengraph.query.dispatch import Dispatch
 from kengraph.query.lookup import with_id
 from kengraph.query.possible import PossibleUse
-from kengraph.query.sites import enclosing, excerpt, quote
+from kengraph.query.sites import enclosing, quote
 from kengraph.query.unread import UnreadFiles
 from kengraph.query.viewer.rows import node_row, place_of, section, title_of
 from kengraph.query.viewer.sentences import sentence_at
@@ -86,7 +86,8 @@ class Cards:
             is_source = link.source == own.id
             other = with_id(graph, link.target if is_source else link.source)
             row = node_row(graph.node(other)) if other else Row(link.target_name if is_source else link.source_name)
-            marks = (link.kind.replace("_", " "), *["stale"] * bool(link.stale_reason))
+            verb = link.kind.replace("_", " ")
+            marks = (verb, "stale") if link.stale_reason else (verb,)
             return replace(row, marks=marks, remark=link.stale_reason or "")
 
         yield self._section("Records", about, record_row)
@@ -140,7 +141,8 @@ class Cards:
 
         declared = [] if node.path else graph.incoming(key, "contains")
         stated = declared + graph.outgoing(key, *_STATED_KINDS) + graph.incoming(key, *_STATED_KINDS)
-        stated += [] if node.kind != "service" else graph.outgoing(key, "consumes")
+        if node.kind == "service":
+            stated += graph.outgoing(key, "consumes")
         yield self._section("Related", [edge for edge in stated if not is_records(edge.path)], related)
         yield self._section("Bases", nodes(e.target for e in graph.outgoing(key, *INHERITANCE, "overrides")), node_row)
         subtypes = nodes(edge.source for edge in graph.incoming(key, *INHERITANCE, "overrides"))
@@ -171,7 +173,7 @@ class Cards:
         graph = self._graph
         holder = with_id(graph, enclosing(graph, use.path, use.line))
         row = _at(graph.node(holder), use.path, use.line) if holder else Row(f"{use.path}:{use.line}")
-        text = excerpt(use.line_text, use.column) if use.line_text else quote(graph, use.path, use.line, use.column)
+        text = calls.quoted_use(graph, use)
         return replace(row, text=text, marks=("possible",) if isinstance(use.kind, UseKind) else (use.kind.value,))
 
     def _backlink(self, key: int, edge: StoredEdge) -> Row:

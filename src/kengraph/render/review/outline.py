@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import zip_longest
 from typing import NamedTuple
 
 from kengraph.model.changes import Finding, Route
@@ -13,9 +12,9 @@ from kengraph.model.graph import Node
 from kengraph.model.hints import command, option
 from kengraph.model.paths import base_name
 from kengraph.model.review import FileToTest, InterfaceChange, Review
-from kengraph.model.text import shortened
+from kengraph.model.text import common_prefix_length, shortened
 from kengraph.render.text import shared, unread
-from kengraph.render.text.naming import origin, place, short, titled
+from kengraph.render.text.naming import declaration, origin, place, short, titled
 from kengraph.render.text.phrases import counted, share
 
 _MAX_STEPS = 4  # the most steps of a route that are listed
@@ -146,7 +145,7 @@ def _entity(change: InterfaceChange) -> Item:
 
 def _some(names: Sequence[str]) -> list[str]:
     words = [word for name in names[:_MAX_NAMES] for word in (",", Name(name))][1:]
-    return words + [f"and {len(names) - _MAX_NAMES:,} more"] * (len(names) > _MAX_NAMES)
+    return [*words, f"and {len(names) - _MAX_NAMES:,} more"] if len(names) > _MAX_NAMES else words
 
 
 def _signature(change: InterfaceChange) -> Item:
@@ -155,7 +154,7 @@ def _signature(change: InterfaceChange) -> Item:
     where, name = f"{change.path}:{change.line}", Name(titled(before))
     if change.how == "changed":
         without_types = re.sub(r"\([^()]*\)$", "", titled(after))
-        return Item(where, [Name(without_types), *_users(change)], _difference(_declared(before), _declared(after)))
+        return Item(where, [Name(without_types), *_users(change)], _difference(declaration(before), declaration(after)))
     if before.kind == "module":
         return Item(change.path, ["moved from", Name(before.id)] if change.after else ["removed"])
     if change.how == "moved":
@@ -173,10 +172,6 @@ def _users(change: InterfaceChange) -> list[str]:
     return [f"has {counted(change.users, 'user')}. Not edited:", *_some(list(map(titled, change.unedited_users)))]
 
 
-def _declared(node: Node) -> str:
-    return str(node.attrs.get("signature") or node.attrs.get("type_ref") or "(no type)")
-
-
 def _listed_steps(route: Route) -> tuple[str, ...]:
     steps = route.ids[1:]
     return steps if len(steps) <= _MAX_STEPS else (steps[0], *steps[-2:])
@@ -184,8 +179,7 @@ def _listed_steps(route: Route) -> tuple[str, ...]:
 
 def _difference(before: str, after: str) -> tuple[str, str]:
     """Long signatures are cut to the part where they start to differ."""
-    same = next((n for n, (a, b) in enumerate(zip_longest(before, after)) if a != b), 0)
-    start = same - _SAME_BEFORE_DIFFERENCE
+    start = common_prefix_length(before, after) - _SAME_BEFORE_DIFFERENCE
     if start > 0 and max(len(before), len(after)) > _MAX_SIGNATURE:
         before, after = f"…{before[start:]}", f"…{after[start:]}"
     return shortened(before, _MAX_SIGNATURE), shortened(after, _MAX_SIGNATURE)
@@ -206,7 +200,7 @@ def _with_file(id_: str) -> str:
 
 
 def _file_to_test(file: FileToTest) -> Item:
-    remarks = ["possibly"] * (not file.certain_tests) + ["edited"] * file.is_edited
+    remarks = [word for word, applies in (("possibly", not file.certain_tests), ("edited", file.is_edited)) if applies]
     return Item(file.path, [counted(file.tests, "test") + (f" ({', '.join(remarks)})" if remarks else "")])
 
 

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from kengraph.model.calls import Calls, Chain, Site, TextMatch, UnresolvedCall, is_outside
 from kengraph.model.graph import Node
+from kengraph.model.text import comma_list
 from kengraph.render.text import records, shared, unread
 from kengraph.render.text.naming import edge_line, heading, node_line, origin, place, short
-from kengraph.render.text.phrases import comma_list, out_of, section
+from kengraph.render.text.phrases import out_of, section
 
 _HOW_USED = {"type_ref": "as a type", "extends": "as a base", "implements": "as a base"}
 _MAX_DECLARATIONS = 8

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from kengraph.model.changes import CheckReport, Diff, Finding, Impact, Route, Transition
 from kengraph.model.graph import Node
 from kengraph.model.hints import command, flag, shows_all
+from kengraph.model.text import comma_list
 from kengraph.render.text import shared, unread
-from kengraph.render.text.naming import edge_line, node_line, node_line_with_kind, origin, short, titled
-from kengraph.render.text.phrases import comma_list, counted, out_of, section, share
+from kengraph.render.text.naming import declaration, edge_line, node_line, node_line_with_kind, origin, short, titled
+from kengraph.render.text.phrases import counted, out_of, section, share
 
 _MAX_STEPS = 5  # the most steps of a route that are listed
 _POSSIBLE_PLACES = 30
@@ -31,7 +32,7 @@ def diff(result: Diff, limit: int) -> Iterator[str]:
 
     def changed(node: Node) -> tuple[str, ...]:
         pair = signatures.get(node.id)
-        signature_lines = (f"  - {_signature(pair.before)}", f"  + {_signature(pair.after)}") if pair else ()
+        signature_lines = (f"  - {declaration(pair.before)}", f"  + {declaration(pair.after)}") if pair else ()
         return node_line_with_kind(node), *signature_lines
 
     def moved(pair: Transition) -> str:
@@ -157,10 +158,6 @@ def _finding(finding: Finding) -> str:
 
 def _record(node: Node) -> str:
     return node_line_with_kind(node) + ("  [stale]" if node.attrs.get("stale") else "")
-
-
-def _signature(node: Node) -> str:
-    return str(node.attrs.get("signature") or node.attrs.get("type_ref") or "(no type)")
 
 
 def _route_text(route: Route) -> str:

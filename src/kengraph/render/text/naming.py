@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from kengraph.model.graph import CODE_KINDS, NOTE_KINDS, Edge, Node
+from kengraph.model.graph import CODE_KINDS, NOTE_KINDS, Edge, Node, declared_as
 from kengraph.render.text.phrases import counted
 
 
@@ -36,6 +36,10 @@ def titled(node: Node) -> str:
     if node.kind in NOTE_KINDS:
         return str(node.attrs.get("title") or node.attrs.get("text") or node.name)
     return short(node.id) if node.path and node.kind in CODE_KINDS and not node.attrs.get("recorded") else node.fqn
+
+
+def declaration(node: Node) -> str:
+    return declared_as(node) or "(no type)"
 
 
 def node_line(node: Node) -> str:

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from kengraph.model.hints import shows_all
+from kengraph.model.text import comma_list
 from kengraph.render.text.naming import heading
-from kengraph.render.text.phrases import comma_list, counted, section
+from kengraph.render.text.phrases import counted, section
 
 if TYPE_CHECKING:
     from kengraph.model.note_graph import GraphData

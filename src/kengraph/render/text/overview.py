@@ -9,9 +9,9 @@ from shlex import quote
 from kengraph.model.hints import command, shows_all
 from kengraph.model.overview import Overview, OverviewItem, OverviewPart, PartCycle
 from kengraph.model.paths import base_name, common_folder
-from kengraph.model.text import shortened
+from kengraph.model.text import comma_list, shortened
 from kengraph.render.text.parts import language_shares, part_contents
-from kengraph.render.text.phrases import comma_list, counted
+from kengraph.render.text.phrases import counted
 
 _VERBS = {"code": "->", "requests": "sends requests to", "links": "->"}
 _LANGUAGES = 5

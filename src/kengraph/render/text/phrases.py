@@ -26,10 +26,6 @@ def share(limit: int, lists: int) -> int | None:
     return limit // lists + 1 if limit else None
 
 
-def comma_list(shown: Sequence[str], total: int) -> str:
-    return ", ".join(shown) + (f" and {total - len(shown):,} more" if total > len(shown) else "")
-
-
 def cut(lines: list[str], limit: int | None, advice: str = "") -> list[str]:
     if not limit or len(lines) <= limit:
         return lines

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from kengraph.model.graph import NOTE_FORMATS
+from kengraph.model.text import first_few
 from kengraph.render.text.notes import outgoing
-from kengraph.render.text.phrases import comma_list, counted, cut, share
+from kengraph.render.text.phrases import counted, cut, share
 
 if TYPE_CHECKING:
     from kengraph.model.index_report import IndexReport, SkippedFile
@@ -25,7 +26,7 @@ def index_report(report: IndexReport) -> Iterator[str]:
 
 
 def updated(paths: Sequence[str]) -> Iterator[str]:
-    yield f"Updated {comma_list(paths[:_MAX_UPDATED], len(paths))}"
+    yield f"Updated {first_few(paths, _MAX_UPDATED)}"
 
 
 def skipped_files(skipped: Sequence[SkippedFile], limit: int) -> Iterator[str]:

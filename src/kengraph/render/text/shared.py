@@ -6,8 +6,9 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
+from kengraph.model.text import first_few
 from kengraph.render.text.naming import origin
-from kengraph.render.text.phrases import comma_list, counted, section
+from kengraph.render.text.phrases import counted, section
 
 if TYPE_CHECKING:
     from kengraph.model.shared import Publication, SharedScope, Withdrawal
@@ -44,7 +45,7 @@ def coverage(scope: SharedScope | None) -> Iterator[str]:
     shown = scope.gaps[:_MAX_GAPS]
     yield from (f"Uses in {origin(gap)[:-1]} may be missing: {gap.reason}" for gap in shown)
     if rest := [gap.repository for gap in scope.gaps[len(shown) :]]:
-        yield f"Uses may also be missing in {comma_list(rest[:_MAX_NAMES], len(rest))}."
+        yield f"Uses may also be missing in {first_few(rest, _MAX_NAMES)}."
 
 
 def paragraph(scope: SharedScope | None) -> Iterator[str]:
@@ -55,18 +56,14 @@ def publication(result: Publication) -> Iterator[str]:
     size = f"{counted(result.nodes, 'node')} and {counted(result.edges, 'edge')}"
     yield f"Published {origin(result)[:-1]}: {size}, in {result.seconds:.1f} s."
     if result.packages:
-        yield f"It provides {_names(result.packages)}."
+        yield f"It provides {first_few(result.packages, _MAX_NAMES)}."
     if result.linked_to:
-        yield f"It has {counted(result.links, 'edge')} into {_names(result.linked_to)}."
+        yield f"It has {counted(result.links, 'edge')} into {first_few(result.linked_to, _MAX_NAMES)}."
     if result.relinked:
-        yield f"Linked again: {_names(result.relinked)}."
+        yield f"Linked again: {first_few(result.relinked, _MAX_NAMES)}."
     if result.pruned:
         yield f"Deleted {counted(result.pruned, 'earlier graph')}."
 
 
 def withdrawal(result: Withdrawal) -> Iterator[str]:
     yield f"Withdrew {result.repository}, and deleted its {counted(result.graphs, 'graph')}."
-
-
-def _names(names: Sequence[str]) -> str:
-    return comma_list(names[:_MAX_NAMES], len(names))

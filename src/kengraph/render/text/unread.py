@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from kengraph.model.index_report import SkippedFile
-from kengraph.render.text.phrases import comma_list
+from kengraph.model.text import comma_list
 
 _MAX_NAMED = 3
 

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 
 from kengraph.model.graph import Node
 from kengraph.model.hints import flag
+from kengraph.model.text import first_few
 from kengraph.model.unused import Cluster, Unused
 from kengraph.render.text.naming import node_line_with_kind
-from kengraph.render.text.phrases import comma_list, counted, out_of
+from kengraph.render.text.phrases import counted, out_of
 from kengraph.render.text.unread import paragraph
 
 _MAX_LIBRARIES = 5
@@ -23,7 +24,7 @@ def unused(result: Unused) -> Iterator[str]:
         yield ""
         yield from _section("Used only by tests", result.test_only, result.test_only_total)
     if result.libraries:
-        folders = comma_list([f"`{folder}`" for folder in result.libraries[:_MAX_LIBRARIES]], len(result.libraries))
+        folders = first_few([f"`{folder}`" for folder in result.libraries], _MAX_LIBRARIES)
         yield ""
         yield f"The public API of {folders} counts as used, as that of a library. `{flag('public')}` checks it too."
     yield from paragraph(result.unread)
