@@ -8,6 +8,14 @@ import pytest
 from support import sections
 
 CASES = {
+    "typescript: a tool's file at the top of a workspace's package": """
+        --- apps/web/package.json
+        {"private": true}
+        --- apps/web/plopfile.cjs
+        module.exports = function (plop) {}
+        --- apps/web/src/deadFile.ts
+        export const deadValue = 1
+    """,
     "python: templates with the suffix of prose": """
         --- main.py
         from shop import Order

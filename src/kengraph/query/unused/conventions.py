@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 
 from kengraph.code.usage import NEVER, Usage
 from kengraph.model import paths
@@ -24,6 +25,10 @@ class Conventions:
         self._roles = Roles(program, hierarchy)
         self._imported = {use.target for use in program.uses if use.source != use.target and use.kind == "imports"}
         self._used = {use.target for use in program.uses if use.source in program.nodes}
+        self._names_in: dict[str, list[str]] = defaultdict(list)  # by folder, those that may be manifests
+        for key, file in program.files.items():
+            if key not in program.usages:
+                self._names_in[paths.parent(file.path)].append(paths.base_name(file.path))
         self.hidden: set[int] = set()  # never listed, since they are parts of other definitions, or tests
 
     def apply(self, libraries: Libraries | None, damaged: set[str]) -> None:
@@ -49,7 +54,8 @@ class Conventions:
         program, live = self._program, self._live
         path = f"/{program.files[file].path}"
         live.add(loaded(module), module)
-        is_found = module not in self._imported and pattern(usage.found_paths).search(path)
+        in_package = f"/{paths.base_name(path)}" if self._is_beside_manifest(file, usage) else path
+        is_found = module not in self._imported and any(map(pattern(usage.found_paths).search, {path, in_package}))
         is_api = is_library and not usage.exports_from_entry_files and not pattern(usage.internal_paths).search(path)
         if is_found or is_api or pattern(usage.loaded_paths).search(path):
             live.add(ALWAYS, loaded(module))
@@ -59,6 +65,11 @@ class Conventions:
             live.add(ALWAYS, module)
         if pattern(usage.run_paths).search(path) or program.text(file).text.startswith("#!"):
             live.add(ALWAYS, module)
+
+    def _is_beside_manifest(self, file: int, usage: Usage) -> bool:
+        """Tools look at the top of each package as they do at the top of the project."""
+        names = self._names_in[paths.parent(self._program.files[file].path)]
+        return any(map(pattern(usage.manifest).fullmatch, names))
 
     def _apply_to(self, node: Definition, usage: Usage, is_library: bool) -> None:
         program, live = self._program, self._live
