@@ -27,8 +27,8 @@ from kengraph.publish.possible import possible_calls, quotes
 from kengraph.publish.traffic import Traffic
 from kengraph.publish.viewpoint import Viewpoint
 from kengraph.publish.workbench import DEPENDENT, Checkout, Workbench, folder_of, owner_of, published_dependent
-from kengraph.query.broken import describe_change
-from kengraph.query.check import check_change, possible_findings
+from kengraph.query.check.findings import check_change, possible_findings
+from kengraph.query.check.references import describe_change
 from kengraph.query.comparison import Comparison
 from kengraph.query.unread import UnreadFiles
 from kengraph.store.reader import GraphReader

@@ -53,7 +53,7 @@ class ChangeQuestions(Questions):
         shared: str | None = None,
     ) -> Impact:
         """Return what depends on a definition, or on anything that has changed since a revision."""
-        from kengraph.query.check import check_change
+        from kengraph.query.check.findings import check_change
         from kengraph.query.impact import impact
 
         def answer(change: Change, comparison: Comparison | None, base: str | None) -> Impact:
@@ -98,7 +98,7 @@ class ChangeQuestions(Questions):
         findings also make the report `failed`, and so does a repository that could not be checked.
         """
         from kengraph.model.changes import CheckReport
-        from kengraph.query.check import check, check_change, possible_findings
+        from kengraph.query.check.findings import check, check_change, possible_findings
 
         def report(
             base: str | None,
@@ -148,7 +148,7 @@ class ChangeQuestions(Questions):
 
     def review(self, *, since: str | None = None, limit: int = DEFAULT_LIMIT, shared: str | None = None) -> Review:
         """Report all that a reviewer should know of the changes since a revision, which is by default as in `check`."""
-        from kengraph.query.check import check_change, possible_findings
+        from kengraph.query.check.findings import check_change, possible_findings
         from kengraph.query.impact import impact
         from kengraph.query.review.report import review
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from kengraph.model.changes import Route
 from kengraph.model.graph import is_records
-from kengraph.query.check import describes_the_past
+from kengraph.query.check.notes import describes_the_past
 from kengraph.query.comparison import Comparison
 from kengraph.query.links import sections_about
 from kengraph.query.reach import Reach

@@ -1,93 +1,30 @@
-"""Find what a change has broken, and what was already broken before it."""
+"""Find the links of notes that lead nowhere, and the docs that name code which is gone."""
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
 
 from kengraph.model.changes import Finding
 from kengraph.model.graph import LINK_KINDS, Node, fileless_id
-from kengraph.model.paths import is_changelog, reading_order, without_suffix
+from kengraph.model.paths import is_changelog, without_suffix
 from kengraph.notes.dialects import DIALECTS
-from kengraph.query.broken import broken_references, describe_change
-from kengraph.query.broken_calls import broken_calls, possibly_broken_calls
-from kengraph.query.broken_requests import broken_requests
+from kengraph.query.check.hidden_definitions import may_still_exist
+from kengraph.query.check.preexisting import BROKEN, destination_of
+from kengraph.query.check.references import describe_change
 from kengraph.query.comparison import Comparison
-from kengraph.query.hidden_definitions import may_still_exist
-from kengraph.query.old_names import old_names
-from kengraph.query.old_route_names import old_route_names
-from kengraph.query.old_urls import old_urls
-from kengraph.query.preexisting import BROKEN, destination_of, preexisting_broken_links, preexisting_stale_anchors
-from kengraph.query.records import stale_anchors
 from kengraph.query.unread import UnreadFiles
 from kengraph.store.notes import StoredProblem
 from kengraph.store.reader import GraphReader, StoredEdge
 
 _MIN_SIMILARITY = 0.7
-_IN_CODE = ("broken-reference", "broken-call", "broken-request")
 IsUnlisted = Callable[[str], bool]  # whether a path exists, or is expected to, but is not indexed
 
 
-def check(graph: GraphReader, unread: UnreadFiles, is_unlisted: IsUnlisted) -> list[Finding]:
-    """Report every broken link and stale record. This is the check when there is no base to compare with."""
-    return _sorted([*_broken_links(graph, unread, is_unlisted, set()), *_stale_records(graph, set())])
-
-
-def check_change(comparison: Comparison, is_unlisted: IsUnlisted) -> list[Finding]:
-    """Report what the change broke, followed by what was already broken."""
-    links = _broken_links(comparison.new, comparison.new_unread, is_unlisted, preexisting_broken_links(comparison))
-    return _sorted(
-        [
-            *_new_findings(comparison, is_unlisted),
-            *links,
-            *_stale_records(comparison.new, preexisting_stale_anchors(comparison)),
-        ]
-    )
-
-
-def possible_findings(comparison: Comparison, is_unlisted: IsUnlisted, certain: Sequence[Finding]) -> list[Finding]:
-    """Report where old names still stand, and unresolved calls of an old signature, apart from what is `certain`."""
-    excluded = _excluded(comparison, is_unlisted)
-    gone = [id_ for id_ in (*comparison.removed, *comparison.moved) if comparison.old_node(id_).path not in excluded]
-    found = [*old_names(comparison, gone, certain), *old_urls(comparison, gone, certain)]
-    found += [*old_route_names(comparison, [*certain, *found]), *possibly_broken_calls(comparison, certain)]
-    return sorted(found, key=lambda finding: not finding.is_likely)
-
-
-def describes_the_past(graph: GraphReader, path: str) -> bool:
-    """Whether a note is a changelog or is superseded, and so may name removed code."""
-    note = graph.find(path, "")
-    return is_changelog(path) or bool(note and graph.node(note).attrs.get("status") == "superseded")
-
-
-def _excluded(comparison: Comparison, is_unlisted: IsUnlisted) -> set[str]:
-    return {path for path in comparison.edited if path not in comparison.listed_now and is_unlisted(path)}
-
-
-def _sorted(findings: Iterable[Finding]) -> list[Finding]:
-    once = {(finding.path, finding.line, finding.target, finding.is_old): finding for finding in findings}
-    return sorted(
-        once.values(), key=lambda f: (f.is_old, f.code not in _IN_CODE, reading_order(f.path), f.line, f.target)
-    )
-
-
-def _new_findings(comparison: Comparison, is_unlisted: IsUnlisted) -> Iterator[Finding]:
-    """Find what the change broke. A file that was only excluded from the index does not count as deleted."""
-    excluded = _excluded(comparison, is_unlisted)
-    return (
-        f
-        for f in _differences(comparison)
-        if f.target not in comparison.before or comparison.old_node(f.target).path not in excluded
-    )
-
-
-def _differences(comparison: Comparison) -> Iterator[Finding]:
-    yield from broken_references(comparison)
-    # A call that does not fit may also stop resolving. Of two findings for one target, the later is kept.
-    yield from broken_calls(comparison)
-    yield from broken_requests(comparison)
+def broken_in_notes(comparison: Comparison) -> Iterator[Finding]:
+    """Find the links and citations that led somewhere at the base, and no longer do."""
     for path in comparison.relinked:
         note = comparison.new.find(comparison.path_now(path), "")
         if note and comparison.new.node(note).kind == "document":
@@ -97,7 +34,13 @@ def _differences(comparison: Comparison) -> Iterator[Finding]:
                 yield from _stale_docs(comparison, path, [edge for edge in edges if edge.kind == "documents"])
 
 
-def _broken_links(
+def describes_the_past(graph: GraphReader, path: str) -> bool:
+    """Whether a note is a changelog or is superseded, and so may name removed code."""
+    note = graph.find(path, "")
+    return is_changelog(path) or bool(note and graph.node(note).attrs.get("status") == "superseded")
+
+
+def broken_links(
     graph: GraphReader, unread: UnreadFiles, is_unlisted: IsUnlisted, old: set[StoredProblem]
 ) -> Iterator[Finding]:
     # A link may leave out the suffix of a note.
@@ -187,14 +130,6 @@ def _lines_citing(comparison: Comparison, edge: StoredEdge, name: str) -> list[i
         for number, text in comparison.new_lines(edge.path).items()
         if cited.search(text) and SequenceMatcher(None, old_lines[edge.line - 1], text).ratio() > _MIN_SIMILARITY
     ]
-
-
-def _stale_records(graph: GraphReader, old: set[tuple[str, str]]) -> Iterator[Finding]:
-    for stale in stale_anchors(graph):
-        message = f"“{stale.name}” is stale: {stale.reason}. {stale.advice}"
-        yield Finding(
-            "stale-record", stale.path, stale.line, stale.target, message, (stale.record, stale.target) in old
-        )
 
 
 def _is_a_snippet(graph: GraphReader, problem: StoredProblem) -> bool:

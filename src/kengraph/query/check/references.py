@@ -13,8 +13,8 @@ from kengraph.model.changes import Finding
 from kengraph.model.graph import CODE_KINDS, INHERITANCE, TYPE_KINDS, Node, is_records
 from kengraph.packages.formats import may_have_entry_points
 from kengraph.query import names
+from kengraph.query.check.hidden_definitions import may_still_exist
 from kengraph.query.comparison import Comparison
-from kengraph.query.hidden_definitions import may_still_exist
 from kengraph.query.unread import contains_name
 from kengraph.store.reader import GraphReader, StoredEdge
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from kengraph.model.changes import Finding
 from kengraph.model.endpoints import REMOTE_METHOD, UNKNOWN_TEXT, Made, Manner, Served, Slot, route_name_in
 from kengraph.model.text import indent_of
-from kengraph.query.broken import is_comparable
+from kengraph.query.check.references import is_comparable
 from kengraph.query.comparison import Comparison
 
 _EXPECTS_NO_ROUTE = re.compile(r"(?i)\b(404|405|410)\b|not_?found|not_?allowed|NoReverseMatch|RoutingError")

@@ -18,9 +18,9 @@ from kengraph.model.changes import Finding
 from kengraph.model.graph import CODE_KINDS, TYPE_KINDS, Node, fileless_id, is_records, is_special_name
 from kengraph.model.text_files import TextKind
 from kengraph.query import names
-from kengraph.query.broken import describe_change, is_comparable
+from kengraph.query.check.likelihood import follows_its_holder, has_namesakes, is_rare
+from kengraph.query.check.references import describe_change, is_comparable
 from kengraph.query.comparison import Comparison
-from kengraph.query.likelihood import follows_its_holder, has_namesakes, is_rare
 from kengraph.query.possible import PossibleUse, can_be_spelled, possible_uses, wanted_for
 from kengraph.query.sites import excerpt
 from kengraph.query.unread import contains_name

@@ -17,9 +17,9 @@ from kengraph.frameworks.file_types import language_named
 from kengraph.model.calls import UseKind
 from kengraph.model.changes import Finding
 from kengraph.model.graph import TYPE_KINDS, is_records
+from kengraph.query.check.likelihood import follows_its_holder, has_namesakes, is_rare
 from kengraph.query.comparison import Comparison, unformatted
 from kengraph.query.inheritance import lineage, overrides_of, with_subclasses
-from kengraph.query.likelihood import follows_its_holder, has_namesakes, is_rare
 from kengraph.query.possible import can_be_spelled, possible_uses, wanted_for
 from kengraph.query.sites import excerpt
 from kengraph.store.reader import GraphReader
