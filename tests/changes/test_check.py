@@ -95,3 +95,10 @@ def test_code_that_is_only_excluded_since_is_not_gone(folder):
     folder.write("app.py", "from generated.api import call_home\ncall_home()").create_snapshot()
     folder.project.set_config("exclude", ["generated/"])
     assert folder.project.check().findings == ()
+
+
+def test_two_missing_headings_on_one_line_are_two_findings(folder):
+    folder.write("guide.md", "# Guide\n")
+    folder.write("README.md", "[a](guide.md#one), [b](guide.md#two), [a again](guide.md#one)\n")
+    messages = [finding.message for finding in folder.project.check().findings]
+    assert [message.split()[0] for message in messages] == ["`guide.md#one`", "`guide.md#two`"]

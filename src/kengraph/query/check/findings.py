@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from kengraph.model.changes import Finding
 from kengraph.model.paths import reading_order
@@ -51,10 +51,17 @@ def _excluded(comparison: Comparison, is_unlisted: IsUnlisted) -> set[str]:
     return {path for path in comparison.edited if path not in comparison.listed_now and is_unlisted(path)}
 
 
-def _sorted(findings: Iterable[Finding]) -> list[Finding]:
-    once = {(finding.path, finding.line, finding.target, finding.is_old): finding for finding in findings}
+def _sorted(findings: Sequence[Finding]) -> list[Finding]:
+    """Keep the last finding for each line and target. Links to several missing parts of one note are all kept."""
+
+    def subject(finding: Finding) -> tuple[object, ...]:
+        return finding.path, finding.line, finding.target, finding.is_old
+
+    last = {subject(finding): finding for finding in findings}
+    kept = (f for f in findings if f is last[subject(f)] or f.code == last[subject(f)].code == "broken-link")
     return sorted(
-        once.values(), key=lambda f: (f.is_old, f.code not in _IN_CODE, reading_order(f.path), f.line, f.target)
+        dict.fromkeys(kept),
+        key=lambda f: (f.is_old, f.code not in _IN_CODE, reading_order(f.path), f.line, f.target),
     )
 
 
