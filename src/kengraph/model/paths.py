@@ -39,6 +39,11 @@ def may_hold_fakes(path: str) -> bool:
     return is_test(path) or _FAKES.search(path) is not None
 
 
+def can_affect(source: str, target: str) -> bool:
+    """Whether what one file sets up may apply to another. A test's set-up applies only to tests."""
+    return is_test(target) or not is_test(source)
+
+
 def is_changelog(path: str) -> bool:
     return _CHANGELOG.search(path) is not None
 
@@ -112,6 +117,11 @@ def ancestors(path: str) -> Iterator[str]:
     while path:
         path = parent(path)
         yield path
+
+
+def folders_between(root: str, path: str) -> list[str]:
+    """The folders that contain `path`, nearest first, ending with `root`, which must be one of them."""
+    return [folder for folder in ancestors(path) if len(folder) >= len(root)]
 
 
 def nearest(path: str, candidates: Iterable[tuple[str, T]]) -> list[T]:

@@ -28,6 +28,16 @@ def with_one_slash(prefix: str, path: str) -> str:
     return below_base(prefix, path) if prefix and path else prefix or path
 
 
+def nested_path(prefix: str, path: str) -> str:
+    """For routers in which the route `/` under a prefix is that prefix, with no slash added."""
+    return prefix if prefix and path == "/" else with_one_slash(prefix, path)
+
+
+def normalised_path(*pieces: str) -> str:
+    """The result starts with a slash, and has neither an empty segment nor a last slash."""
+    return "/" + "/".join(segment for piece in pieces for segment in piece.split("/") if segment)
+
+
 def joined_segments(*pieces: str) -> str:
     """The result neither starts nor ends in a slash."""
     return "/".join(filter(None, (piece.strip("/") for piece in pieces)))

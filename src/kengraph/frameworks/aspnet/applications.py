@@ -6,7 +6,7 @@ from kengraph.code.resolve.entities.spots import Spot
 from kengraph.code.resolve.entities.tracer import Tracer
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.values import Function
-from kengraph.code.resolve.workspace import Declaration, Unit
+from kengraph.code.resolve.workspace import Unit
 from kengraph.frameworks.aspnet.sdks import projects_of
 from kengraph.model import paths
 
@@ -18,10 +18,6 @@ def set_up_for(tracer: Tracer, unit: Unit, key: str) -> tuple[Spot, ...]:
     entries = [each for each in tracer.published(key) if each.unit is unit or not paths.is_test(each.unit.path)]
     own = [each for each in entries if distance(each.unit, unit) == 0]
     return tuple(own or [each for each in entries if distance(each.unit, unit) == 1])
-
-
-def own_functions(tracer: Tracer, named: Spot) -> list[Declaration]:
-    return [each.declaration for each in tracer.value(named).of_kind(Function) if not each.declaration.is_external]
 
 
 def is_framework_call(tracer: Tracer, call: Spot) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from kengraph.code.facts import Op
 from kengraph.code.resolve.entities.spots import Spot
 from kengraph.code.resolve.entities.tracer import Tracer
+from kengraph.code.resolve.framework_queries import external_bases
 from kengraph.code.resolve.values import class_of
 
 
@@ -14,8 +15,8 @@ def kinds_of(tracer: Tracer, attribute: Spot) -> list[str]:
     """The short names of its class and of that one's bases, among those from outside the project."""
     atoms = tracer.value(attribute.operands[0]).options if attribute.op == Op.CALL else ()
     types = (instance.of for atom in atoms for instance in tracer.resolver.members.instances_behind(atom))
-    lineage = (each for of in types for each in tracer.resolver.hierarchy.lineage(of) if each.is_external)
-    return [tracer.full_name(each).rpartition(".")[2].removesuffix("Attribute") for each in lineage]
+    names = (name for of in types for name in external_bases(tracer.resolver, of))
+    return [name.rpartition(".")[2].removesuffix("Attribute") for name in names]
 
 
 def is_own(tracer: Tracer, attribute: Spot) -> bool:

@@ -14,11 +14,12 @@ from kengraph.code.resolve.entities.handlers import Handlers
 from kengraph.code.resolve.entities.routing import Handler, Route, Routing, StatedRoute
 from kengraph.code.resolve.entities.spots import Spot
 from kengraph.code.resolve.entities.tracer import Tracer
+from kengraph.code.resolve.framework_queries import declared_lineage, own_functions
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.values import first_class
 from kengraph.code.resolve.workspace import Declaration
 from kengraph.frameworks.aspnet import filters, route_names
-from kengraph.frameworks.aspnet.applications import own_functions, set_up_for
+from kengraph.frameworks.aspnet.applications import set_up_for
 from kengraph.frameworks.aspnet.attributes import first_text, having, is_own, kinds_of
 from kengraph.frameworks.aspnet.conventional_routes import conventions_for
 from kengraph.frameworks.aspnet.route_templates import is_absolute, joined, shapes_of, slug
@@ -48,7 +49,7 @@ def routes_of(handlers: Handlers, stated: StatedRoute, routing: Routing) -> Iter
     """A controller serves the actions that it inherits. An override with no route of its own has its base's."""
     tracer, attributes = handlers.tracer, stated.path.items
     owner = _class_named(tracer, stated.on)
-    for method in own_functions(tracer, stated.handler) if owner else ():
+    for method in own_functions(tracer.value(stated.handler)) if owner else ():
         is_routed = bool(having(tracer, attributes, *_ROUTING_ATTRIBUTES))
         if spelling(method.name) in _NO_ACTIONS or (not is_routed and _overrides_own(tracer, method)):
             continue
@@ -122,10 +123,9 @@ def _read(tracer: Tracer, attribute: Spot) -> list[_Selector]:
         listed = (attribute.argument(position) for position in range(len(attribute.operands)))
         verbs = tuple(text.upper() for each in listed if each for text in tracer.texts(each) if text.isalpha())
         given = attribute.argument(None, "Route")
-    named = attribute.argument(None, "Name")
-    name = "".join(tracer.texts(named)[:1]) if named else ""
+    name = tracer.first_text(attribute.argument(None, "Name"))
     if is_own(tracer, attribute):  # its constructor may add to the template
-        return [_Selector(joined((UNKNOWN_TEXT, *(tracer.texts(given)[:1] if given else ()))), verbs, name)]
+        return [_Selector(joined((UNKNOWN_TEXT, tracer.first_text(given))), verbs, name)]
     return [_Selector(text, verbs, name) for text in (tracer.texts(given) if given else ()) or (None,)]
 
 
@@ -150,9 +150,7 @@ def _class_named(tracer: Tracer, spot: Spot) -> Declaration | None:
 
 def _stated_lineage(tracer: Tracer, own: Declaration) -> list[_Class]:
     known = _classes(tracer)
-    return [
-        known[each] for each in tracer.resolver.hierarchy.lineage(own) if type(each) is Declaration and each in known
-    ]
+    return [known[each] for each in declared_lineage(tracer.resolver, own) if each in known]
 
 
 @memoised({})
@@ -165,7 +163,7 @@ def _classes(tracer: Tracer) -> dict[Declaration, _Class]:
             class_.attributes.extend(attributes.items)
             class_.probes.append(probe)
             for method, listed in (each.operands for each in overrides.items):
-                class_.overrides.extend((each, listed.items) for each in own_functions(tracer, method))
+                class_.overrides.extend((each, listed.items) for each in own_functions(tracer.value(method)))
     return found
 
 
@@ -174,9 +172,8 @@ def _controllers(tracer: Tracer) -> dict[Declaration | None, list[Declaration]]:
     """The controllers that serve each class's actions: itself, and its subclasses."""
     found: dict[Declaration | None, list[Declaration]] = {}
     for own in _classes(tracer):
-        for each in tracer.resolver.hierarchy.lineage(own) if _is_controller(tracer, own) else ():
-            if type(each) is Declaration:
-                found.setdefault(each, []).append(own)
+        for each in declared_lineage(tracer.resolver, own) if _is_controller(tracer, own) else ():
+            found.setdefault(each, []).append(own)
     return found
 
 

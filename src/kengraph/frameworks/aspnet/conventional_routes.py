@@ -63,22 +63,18 @@ def conventions_for(tracer: Tracer, unit: Unit) -> tuple[Convention, ...]:
 
 
 def _stated_by(tracer: Tracer, call: Spot) -> list[Convention]:
-    method = called[1] if (called := call.method_called) else ""
+    method = call.method_name
     if "Default" in method:
         return [Convention(_DEFAULT_PATTERN, {})]
     has_area = "Area" in method
     name, pattern = call.argument(0, "name"), call.argument(1 + has_area, "pattern", "template")
     defaults = _members(tracer, call.argument(2 + has_area, "defaults"))
     if has_area and (area := call.argument(1, "areaName")):
-        defaults["area"] = "".join(tracer.texts(area)[:1])
-    text = _text(tracer, pattern)
+        defaults["area"] = tracer.first_text(area)
+    text = tracer.first_text(pattern, UNKNOWN_TEXT)
     is_for_one_action = not re.search(r"(?i)\{(controller|action)\b", text)  # otherwise its name means no one endpoint
-    names = (route_names.of_route(_text(tracer, name)),) if is_for_one_action else ()
+    names = (route_names.of_route(tracer.first_text(name, UNKNOWN_TEXT)),) if is_for_one_action else ()
     return [] if UNKNOWN_TEXT in text else [Convention(text, defaults, names)]
-
-
-def _text(tracer: Tracer, spot: Spot | None) -> str:
-    return next(iter(tracer.texts(spot)), UNKNOWN_TEXT) if spot else UNKNOWN_TEXT
 
 
 def _members(tracer: Tracer, given: Spot | None) -> dict[str, str]:
@@ -87,5 +83,5 @@ def _members(tracer: Tracer, given: Spot | None) -> dict[str, str]:
         what, _, names = source.text.partition(" ")
         if source.op == Op.SPECIAL and what == "tuple":
             pairs = zip(names.lower().split(","), source.operands[0].items, strict=False)
-            return {name: _text(tracer, value) for name, value in pairs}
+            return {name: tracer.first_text(value, UNKNOWN_TEXT) for name, value in pairs}
     return {}

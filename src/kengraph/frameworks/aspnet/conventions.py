@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from kengraph.code.resolve.conventions import Conventions
-from kengraph.code.resolve.entities.clients import Client
+from kengraph.code.resolve.entities.clients import Client, stated_by_rules
 from kengraph.code.resolve.entities.routing import Routing
 from kengraph.code.resolve.values import Atom, Module, Namespace, Value, one
 from kengraph.frameworks.aspnet import controllers, filters, minimal_apis, pages, templates, views
@@ -48,7 +48,7 @@ _REDIRECTING = (
 
 CONVENTIONS = Conventions(
     routing=_ROUTING,
-    clients=(Client(_REDIRECTING, lambda tracer, call, name: None),),
+    clients=(Client(_REDIRECTING, stated_by_rules),),
     specials={
         "razor-base": templates.base_class,
         "razor-own": templates.own_class,

@@ -10,9 +10,10 @@ from kengraph.code.resolve.entities.handlers import Handlers
 from kengraph.code.resolve.entities.routing import Handler, Routing
 from kengraph.code.resolve.entities.spots import Spot
 from kengraph.code.resolve.entities.tracer import Tracer
+from kengraph.code.resolve.framework_queries import own_functions
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.workspace import Declaration, Unit
-from kengraph.frameworks.aspnet.applications import is_framework_call, own_functions, set_up_for
+from kengraph.frameworks.aspnet.applications import is_framework_call, set_up_for
 from kengraph.frameworks.aspnet.attributes import having, is_own, kinds_of
 from kengraph.model.walking import reachable
 
@@ -48,7 +49,7 @@ def class_given_to(call: Spot) -> list[Spot]:
     """In `Add<X>()`, `Add(typeof(X))` or `Add(new X())`."""
     if call.op != Op.CALL:
         return []
-    return call.operands[0].operands[-1:] if call.operands[0].op == Op.INDEX else call.operands[1:2]
+    return call.operands[0].operands[-1:] if call.operands[0].op == Op.INDEX else call.arguments[:1]
 
 
 @memoised(())
@@ -56,12 +57,12 @@ def _pipeline(tracer: Tracer, unit: Unit) -> tuple[Spot, ...]:
     """`UseMiddleware` counts in the application, and in the `Use` methods of libraries that it calls."""
 
     def inner_calls(call: Spot) -> list[Spot]:
-        functions = own_functions(tracer, call.operands[0]) if call.op == Op.CALL else []
+        functions = own_functions(tracer.value(call.operands[0])) if call.op == Op.CALL else []
         return [inner for function in functions for inner in _calls_by_function(tracer).get(function, ())]
 
     starts = (entry.operands[0] for entry in set_up_for(tracer, unit, "aspnet pipeline"))
     calls = {call for start in starts for call in (start, *reachable(start, inner_calls))}
-    adding = (call for call in calls if (called := call.method_called) and called[1] == "UseMiddleware")
+    adding = (call for call in calls if call.method_name == "UseMiddleware")
     ordered = sorted(adding, key=lambda call: (call.unit.path, call.expression))
     return tuple(each for call in ordered if is_framework_call(tracer, call) for each in class_given_to(call))
 
@@ -70,6 +71,6 @@ def _pipeline(tracer: Tracer, unit: Unit) -> tuple[Spot, ...]:
 def _calls_by_function(tracer: Tracer) -> dict[Declaration, list[Spot]]:
     found: dict[Declaration, list[Spot]] = {}
     for call, around in (entry.operands for entry in tracer.published("aspnet pipeline")):
-        for function in own_functions(tracer, around):
+        for function in own_functions(tracer.value(around)):
             found.setdefault(function, []).append(call)
     return found

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from kengraph.code.facts import Op
 from kengraph.code.resolve.entities.spots import Frame, Spot
 from kengraph.code.resolve.entities.tracer import Tracer
+from kengraph.code.resolve.framework_queries import own_functions
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.values import MAX_ALTERNATIVES, Function, Namespace, Type
 from kengraph.code.resolve.workspace import Declaration
-from kengraph.frameworks.aspnet.applications import own_functions
 from kengraph.frameworks.aspnet.filters import class_given_to
 from kengraph.frameworks.aspnet.sdks import scopes_of
 from kengraph.model import paths
@@ -42,28 +42,23 @@ def groups_of(tracer: Tracer, builder: Spot) -> tuple[Group, ...]:
 
 def _of_source(tracer: Tracer, source: Spot) -> list[Group]:
     if source.op == Op.PASSED:
-        functions = own_functions(tracer, source.operands[1])
+        functions = own_functions(tracer.value(source.operands[1]))
         given = (each for function in functions for each in _arguments(tracer, function, int(source.text)))
         return [group for each in given for group in groups_of(tracer, each)]
     if source.op != Op.CALL:
         return []
-    results = [each._replace(frame=frame) for frame in tracer.frames(source) for each in _returned(tracer, frame)]
-    if found := [group for each in results for group in groups_of(tracer, each)]:
+    if found := [group for each in tracer.returned(source) for group in groups_of(tracer, each)]:
         return found
     if not (called := source.method_called):
         return []
-    if called[1] == "MapGroup" and (prefix := source.argument(0, "prefix")):
+    if called.name == "MapGroup" and (prefix := source.argument(0, "prefix")):
         site = source._replace(frame=None)
         return [
             Group((*outer.prefixes, text), (*outer.calls, site))
-            for outer in groups_of(tracer, called[0])
+            for outer in groups_of(tracer, called.receiver)
             for text in tracer.texts(prefix)
         ]
-    return list(groups_of(tracer, called[0])) if _RETURNS_BUILDER.fullmatch(called[1]) else []
-
-
-def _returned(tracer: Tracer, frame: Frame) -> list[Spot]:
-    return [each for each in tracer.results(frame.call) if each.unit is frame.function.unit]
+    return list(groups_of(tracer, called.receiver)) if _RETURNS_BUILDER.fullmatch(called.name) else []
 
 
 def filters_of(tracer: Tracer, group: Group) -> list[Spot]:
@@ -75,8 +70,8 @@ def filters_of(tracer: Tracer, group: Group) -> list[Spot]:
 def _filters(tracer: Tracer) -> dict[Spot, list[Spot]]:
     found: dict[Spot, list[Spot]] = {}
     for call in _uses(tracer):
-        if (called := call.method_called) and called[1] == "AddEndpointFilter":
-            for site in (site for group in groups_of(tracer, called[0]) for site in group.calls[-1:]):
+        if (called := call.method_called) and called.name == "AddEndpointFilter":
+            for site in (site for group in groups_of(tracer, called.receiver) for site in group.calls[-1:]):
                 found.setdefault(site, []).append(call)
     return found
 
@@ -92,8 +87,8 @@ def _arguments(tracer: Tracer, function: Declaration, position: int) -> list[Spo
     is_extension = any(each.kind == "receiver" for each in function.parameters)
     for callee in (function, *tracer.resolver.semantics.overridden(function)):
         for call in _calls(tracer).get(callee, ()):
-            if paths.is_test(function.unit.path) or not paths.is_test(call.unit.path):
-                is_static = not (called := call.method_called) or bool(tracer.value(called[0]).of_kind(Type))
+            if paths.can_affect(call.unit.path, function.unit.path):
+                is_static = not (called := call.method_called) or bool(tracer.value(called.receiver).of_kind(Type))
                 found.append(Frame(callee, call).argument(position + (is_extension and is_static)))
     return list(filter(None, found))
 
@@ -102,7 +97,7 @@ def _arguments(tracer: Tracer, function: Declaration, position: int) -> list[Spo
 def _calls(tracer: Tracer) -> dict[Declaration, list[Spot]]:
     found: dict[Declaration, list[Spot]] = {}
     for call in _uses(tracer):
-        for function in own_functions(tracer, call.operands[0]) or _extensions_in_scope(tracer, call):
+        for function in own_functions(tracer.value(call.operands[0])) or _extensions_in_scope(tracer, call):
             found.setdefault(function, []).append(call)
     return found
 
@@ -113,4 +108,4 @@ def _extensions_in_scope(tracer: Tracer, call: Spot) -> tuple[Declaration, ...]:
     if called is None or callee.op != Op.SPECIAL or tracer.value(callee).of_kind(Function):
         return ()
     namespace = next((each.name for each in tracer.value(callee.operands[1]).of_kind(Namespace)), "")
-    return next(iter(scopes_of(tracer.resolver).extension_methods(call.unit, namespace, called[1])), ())
+    return next(iter(scopes_of(tracer.resolver).extension_methods(call.unit, namespace, called.name)), ())

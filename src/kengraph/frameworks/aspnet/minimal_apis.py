@@ -8,7 +8,7 @@ from kengraph.code.facts import ROUTED, Op
 from kengraph.code.resolve.entities.handlers import Handlers
 from kengraph.code.resolve.entities.routing import Route, Routing, StatedRoute
 from kengraph.code.resolve.entities.spots import Spot
-from kengraph.code.resolve.entities.tracer import Tracer
+from kengraph.code.resolve.entities.tracer import Tracer, listed_for
 from kengraph.code.resolve.values import Function
 from kengraph.frameworks.aspnet import filters, route_names
 from kengraph.frameworks.aspnet.groups import filters_of, groups_of
@@ -27,16 +27,16 @@ def routes_of(handlers: Handlers, stated: StatedRoute, routing: Routing) -> Iter
         return
     if stated.handler.op == Op.NOTHING:
         return
-    naming = [each for each in chained if each.method_called and each.method_called[1] == "WithName"]
+    naming = [each for each in chained if each.method_name == "WithName"]
     names = tuple(
         route_names.of_route(text) for each in naming for name in each.operands[1:] for text in tracer.texts(name)
     )
     own_filters = [given for each in chained if each not in naming for given in filters.class_given_to(each)]
     found = tuple(handlers.of(stated.handler, routing))
     patterns = [each for each in tracer.texts(stated.path) if each.replace(UNKNOWN_TEXT, "") or not each]
-    for group in groups_of(tracer, called[0]):
+    for group in groups_of(tracer, called.receiver):
         middleware = filters.covering(handlers, routing, call.unit, [*filters_of(tracer, group), *own_filters])
-        for verb in _verbs(tracer, called[1], stated):
+        for verb in _verbs(tracer, called.name, stated):
             paths = (joined((*group.prefixes, each)) for each in patterns)
             yield from (Route(verb, path, found, names, middleware) for path in paths if _is_distinctive(path))
 
@@ -49,10 +49,8 @@ def _is_distinctive(path: str) -> bool:
 def _of_wrapper(handlers: Handlers, call: Spot, routing: Routing) -> Iterator[Route]:
     """A project's own overload may take the handler first."""
     for frame in handlers.tracer.frames(call):
-        unit = frame.function.unit
-        listed = unit.bound(ROUTED, frame.function.key)
-        for fact in () if listed is None else (Spot(unit, at, frame) for at in unit.alternatives(listed)):
-            if fact.op == Op.TUPLE and fact.operands[2].text == "aspnet mapped":
+        for fact in listed_for(frame.function, ROUTED, frame):
+            if fact.op == Op.TUPLE and StatedRoute(*fact.operands).by.text == "aspnet mapped":
                 yield from routes_of(handlers, StatedRoute(*fact.operands), routing)
 
 

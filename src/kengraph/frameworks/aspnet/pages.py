@@ -12,6 +12,7 @@ from kengraph.code.resolve.entities.handlers import Handlers
 from kengraph.code.resolve.entities.routing import Handler, Route, Routing, StatedRoute
 from kengraph.code.resolve.entities.spots import Spot
 from kengraph.code.resolve.entities.tracer import Tracer
+from kengraph.code.resolve.framework_queries import declared_lineage
 from kengraph.code.resolve.values import NOTHING, UNKNOWN, Function, Instance, first_class
 from kengraph.code.resolve.workspace import Declaration
 from kengraph.frameworks.aspnet import filters, route_names, template_files
@@ -52,7 +53,7 @@ def _handlers_of(tracer: Tracer, model: Declaration | None) -> Iterator[tuple[st
     if model is None:
         return
     resolver = tracer.resolver
-    classes = [each for each in resolver.hierarchy.lineage(model) if type(each) is Declaration and not each.is_external]
+    classes = [each for each in declared_lineage(resolver, model) if not each.is_external]
     parts = [part for each in classes for part in (each, *resolver.semantics.other_parts(each))]
     for name in sorted({name for part in parts for name in part.unit.names(part.key)}):
         if found := _HANDLER.fullmatch(name):

@@ -36,7 +36,7 @@ def project_folder(resolver: Resolver, unit: Unit) -> str:
 def imports_files(resolver: Resolver, unit: Unit) -> list[Unit]:
     """Nearest first."""
     name = "_Imports.razor" if is_component(unit) else "_ViewImports.cshtml"
-    folders = [folder for folder in paths.ancestors(unit.path) if len(folder) >= len(project_folder(resolver, unit))]
+    folders = paths.folders_between(project_folder(resolver, unit), unit.path)
     found = (resolver.workspace.unit(paths.join(folder, name)) for folder in folders)
     return [other for other in found if other and other is not unit]
 

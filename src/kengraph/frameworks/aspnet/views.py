@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from kengraph.code.facts import spelling
 from kengraph.code.languages.csharp.conversions import known_type, prelude_class_name
-from kengraph.code.resolve.members import external_name
+from kengraph.code.resolve.framework_queries import external_bases
 from kengraph.code.resolve.values import UNKNOWN, Module, Type, Value, class_of, first_class, one
 from kengraph.code.resolve.workspace import Declaration, Unit
 from kengraph.frameworks.aspnet.route_names import area_at
@@ -36,7 +36,7 @@ def rendered_view(resolver: Resolver, method: str, operands: list[Argument]) -> 
     if own is None:
         return UNKNOWN
     name, action, area = ("".join(operand.value().texts) for operand in operands[1:4])
-    bases = {external_name(of) for of in resolver.hierarchy.lineage(own) if of.is_external}
+    bases = external_bases(resolver, own)
     is_guess = False
     if not name and operands[4:]:  # an argument that is either a name or the model
         given = operands[4].value()

@@ -17,7 +17,7 @@ from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import External, Instance, Value, one
 from kengraph.frameworks.axum.names import CHAINING, LAYERING, VERBS
 from kengraph.model.endpoints import ANY_METHOD, Manner
-from kengraph.model.urls import is_unknown_path, with_one_slash
+from kengraph.model.urls import is_unknown_path, nested_path
 
 _MAX_LINKS = 24  # in a method router's chain, and the functions that return it
 _OLD_PARAMETER = re.compile(r"(?<=/)(?::(\w+)|(\*\w+))")
@@ -36,10 +36,10 @@ def _of_method_router(handlers: Handlers, methods: Spot, depth: int) -> list[Rou
     tracer, found = handlers.tracer, list[Route]()
     for call in (each for each in tracer.sources(methods) if each.op == Op.CALL and depth < _MAX_LINKS):
         if called := call.method_called if not tracer.is_named(call.operands[0], r"axum\.routing\.\w+") else None:
-            earlier = _of_method_router(handlers, called[0], depth + 1)
-            if called[1] in LAYERING:
+            earlier = _of_method_router(handlers, called.receiver, depth + 1)
+            if called.name in LAYERING:
                 earlier = [_through(handlers, route, call) for route in earlier]
-            found += earlier + (_added(handlers, call, called[1]) if earlier else [])
+            found += earlier + (_added(handlers, call, called.name) if earlier else [])
         names = (re.fullmatch(r"axum\.routing\.(?:method_routing\.)?(\w+)", n) for n in tracer.names(call.operands[0]))
         found += [route for name in names if name for route in _added(handlers, call, name[1])]
         found += [route for result in tracer.results(call) for route in _of_method_router(handlers, result, depth + 1)]
@@ -49,11 +49,11 @@ def _of_method_router(handlers: Handlers, methods: Spot, depth: int) -> list[Rou
 def _added(handlers: Handlers, call: Spot, name: str) -> list[Route]:
     """The routes that one call such as `get(handler)` or `on(filter, handler)` adds."""
     verb, handler, layers = name.removesuffix("_service"), call.operands[-1], []
-    if verb not in (*VERBS, "on") or not call.operands[1:]:
+    if verb not in (*VERBS, "on") or not call.arguments:
         return []
-    while (called := handler.method_called) and called[1] in ("layer", "with_state"):
-        layers += [handler] if called[1] == "layer" else []
-        handler = called[0]
+    while (called := handler.method_called) and called.name in ("layer", "with_state"):
+        layers += [handler] if called.name == "layer" else []
+        handler = called.receiver
     filters = [name.rpartition(".")[2] for name in handlers.tracer.names(call.operands[1])] if verb == "on" else [verb]
     method = next((each.upper() for each in filters if each.lower() in VERBS), ANY_METHOD)
     route = Route(method, "", tuple(handlers.of(handler, _ROUTING)))
@@ -63,7 +63,7 @@ def _added(handlers: Handlers, call: Spot, name: str) -> list[Route]:
 
 
 def _through(handlers: Handlers, route: Route, layering: Spot) -> Route:
-    added = [each for layer in layering.operands[1:] for each in handlers.middleware(layer, _ROUTING)]
+    added = [each for layer in layering.arguments for each in handlers.middleware(layer, _ROUTING)]
     return route._replace(middleware=(*route.middleware, *added))
 
 
@@ -85,7 +85,7 @@ def _result(_: Resolver, callee: External, __: list[Argument]) -> Value | None:
 _ROUTING = Routing(
     routers=r"axum(\.routing)?\.Router(\.(new|default))?",
     chaining=CHAINING | {"awaited_", "unwrap", "expect"},
-    joined=lambda prefix, path: prefix if prefix and path == "/" else with_one_slash(prefix, path),
+    joined=nested_path,
     expanded=_routes,
     syntax=_shapes,
     handler_method="call",

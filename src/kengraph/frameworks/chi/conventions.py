@@ -3,7 +3,7 @@
 from kengraph.code.languages.go.web.conventions import HANDLER_PARAMETERS, HTTP_HANDLERS, results, with_patterns
 from kengraph.code.resolve.conventions import Conventions
 from kengraph.code.resolve.entities.routing import Routing
-from kengraph.model.urls import with_one_slash
+from kengraph.model.urls import nested_path
 
 _CHI = r"github\.com/go-chi/chi(/v\d+)?"
 
@@ -19,7 +19,7 @@ CONVENTIONS = Conventions(
         routers=rf"{_CHI}\.(Router|Mux)",
         declarers=rf"{_CHI}\.(Router|Mux)\.\w+",
         prefixers=r"net/http\.StripPrefix",
-        joined=lambda prefix, path: prefix if prefix and path == "/" else with_one_slash(prefix, path),
+        joined=nested_path,
         split=_split,
         syntax=with_patterns,
         handler_method="ServeHTTP",

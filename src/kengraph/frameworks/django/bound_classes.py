@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from kengraph.code.resolve.framework_queries import declared_lineage
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import (
@@ -101,7 +102,7 @@ def bound_member(resolver: Resolver, of: Class, name: str) -> Value | None:
 def validators(resolver: Resolver, of: Class) -> Value:
     """The project's methods that `is_valid` runs on a form or a serializer."""
     prefix = next((name for name, bases in _VALIDATED.items() if external_base(resolver, of, bases)), None)
-    declared = [found for found in resolver.hierarchy.lineage(of) if type(found) is Declaration] if prefix else []
+    declared = declared_lineage(resolver, of) if prefix else []
     model = first_class(bound_model(resolver, of))
 
     def runs(name: str) -> bool:

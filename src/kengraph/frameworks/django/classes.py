@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from kengraph.code.flags import Flag
-from kengraph.code.resolve.members import external_name
+from kengraph.code.resolve.framework_queries import external_bases
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import Atom, Closure, External, Instance, Super, Type, Value
@@ -22,8 +22,7 @@ def is_used(resolver: Resolver) -> bool:
 @memoised("")
 def external_base(resolver: Resolver, of: Class, pattern: str) -> str:
     """The full name of the first class in its lineage that is a dependency's and matches the pattern."""
-    names = [external_name(found) for found in resolver.hierarchy.lineage(of) if found.is_external]
-    return next(filter(re.compile(pattern).fullmatch, names), "")
+    return next(filter(re.compile(pattern).fullmatch, external_bases(resolver, of)), "")
 
 
 def instance_behind(resolver: Resolver, atom: Atom) -> Instance | None:

@@ -37,10 +37,8 @@ def handlers_for(value: Value | None, inferred: bool = False) -> list[Handler]:
 
 def from_settings(tracer: Tracer, setting: str, file: str) -> list[Handler]:
     """What the settings of a file's service list. Those of tests apply only to the routes of tests."""
-    service_of = tracer.resolver.workspace.service_of
-    entries = list(tracer.published(f"django setting {setting}"))
-    entries = [each for each in entries if paths.is_test(file) or not paths.is_test(each.unit.path)]
-    own = [(each.unit.path, each) for each in entries if service_of(each.unit.path) == service_of(file)]
+    entries = tracer.published_in(tracer.service_of(file), f"django setting {setting}")
+    own = [(each.unit.path, each) for each in entries if paths.can_affect(each.unit.path, file)]
     listed = (item for entry in paths.nearest(file, own) for item in entry.operands)
     return [handler for item in listed for handler in _entry_points(tracer, tracer.value(item))]
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from kengraph.code.resolve.framework_queries import declared_lineage, published_tuples
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import (
@@ -63,8 +64,8 @@ def for_model(resolver: Resolver, atom: Atom, model: Value) -> Atom:
 
 @memoised(None)
 def _first_manager(resolver: Resolver, model: Declaration | External) -> Declaration | None:
-    for holder in resolver.hierarchy.lineage(model):
-        for member in variables_of(holder) if type(holder) is Declaration else ():
+    for holder in declared_lineage(resolver, model):
+        for member in variables_of(holder):
             if any(model_of(resolver, atom) for atom in resolver.result(member, 0).options):
                 return member
     return None
@@ -121,13 +122,14 @@ def _derives(resolver: Resolver, model: Declaration, base: Declaration) -> bool:
 def _users(resolver: Resolver, custom: Declaration) -> tuple[Declaration, ...]:
     """The models that use a class, directly or through a manager that names it."""
     models: list[Declaration] = []
-    for unit, at in resolver.publishers(f"django uses {custom.name}"):
-        for entry in unit.alternatives(at):
-            used, user = unit.expressions[entry][2]
-            holder = first_class(resolver.evaluate(unit, user))
-            if holder and first_class(resolver.evaluate(unit, used)) is custom:
-                is_manager = unit.bound(holder.key, "get_queryset") is not None or "Manager" in holder.name
-                models += _users(resolver, holder) if is_manager else [holder] if is_model(resolver, holder) else []
+    for unit, (used, user) in published_tuples(resolver, f"django uses {custom.name}"):
+        holder = first_class(resolver.evaluate(unit, user))
+        if holder is None or first_class(resolver.evaluate(unit, used)) is not custom:
+            continue
+        if unit.bound(holder.key, "get_queryset") is not None or "Manager" in holder.name:
+            models += _users(resolver, holder)
+        elif is_model(resolver, holder):
+            models.append(holder)
     return tuple(dict.fromkeys(models))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from kengraph.code.resolve.framework_queries import declared_lineage
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import UNKNOWN, External, Instance, Module, Type, Value, class_of, one, union
@@ -20,7 +21,7 @@ def is_model(resolver: Resolver, of: Class) -> bool:
     """A class whose base comes from another package is a model if it declares one of Django's fields."""
     if base := external_base(resolver, of, _MODELS):
         return not base.endswith("Manager")
-    declared = [found for found in resolver.hierarchy.lineage(of) if type(found) is Declaration]
+    declared = declared_lineage(resolver, of)
     return any(_has_field(resolver, found) for found in declared if found in classes_named(resolver, found.name))
 
 

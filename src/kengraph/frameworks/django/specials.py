@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from kengraph.code.resolve.conventions import Special
 from kengraph.code.resolve.evaluation import Argument, Evaluation
+from kengraph.code.resolve.framework_queries import published_tuples
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import (
     UNKNOWN,
@@ -119,11 +120,10 @@ def _receivers(resolver: Resolver, name: str, operands: list[Argument]) -> Value
     if not any(found and external_base(resolver, found.of, r"django\.dispatch\.[\w.]*Signal") for found in instances):
         return UNKNOWN
     found = []
-    for unit, at in resolver.publishers(f"django receiver {name}"):
+    for unit, (signal, receiver) in published_tuples(resolver, f"django receiver {name}"):
         evaluation = Evaluation(resolver, unit)
-        for signal, receiver in (unit.expressions[entry][2] for entry in unit.alternatives(at)):
-            if any(variable.declaration in signals for variable in evaluation.meaning(signal).of_kind(Variable)):
-                found += evaluation.value(receiver).of_kind(Function)
+        if any(variable.declaration in signals for variable in evaluation.meaning(signal).of_kind(Variable)):
+            found += evaluation.value(receiver).of_kind(Function)
     return Value(tuple(found))
 
 

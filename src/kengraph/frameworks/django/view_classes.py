@@ -5,10 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from kengraph.code.resolve.members import external_name
-from kengraph.code.resolve.resolver import Resolver
-from kengraph.code.resolve.workspace import Declaration
-
 _FRAMEWORKS = ("django.", "rest_framework.")
 # The action that each verb runs, by a word in the name of a generic API view or of its mixin.
 _ACTIONS = {
@@ -59,10 +55,6 @@ USED_FOR = {
     "delete": (*_OBJECT, "get_success_url"),
 }
 USED_BY_ANY_ACTION = (*_OBJECT, *_SERIALIZER)
-
-
-def external_bases(resolver: Resolver, view: Declaration) -> list[str]:
-    return [external_name(base) for base in resolver.hierarchy.lineage(view) if base.is_external]
 
 
 def is_api_view(bases: Iterable[str]) -> bool:

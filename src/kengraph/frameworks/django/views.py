@@ -10,7 +10,8 @@ from kengraph.code.resolve.entities.clients import VERBS
 from kengraph.code.resolve.entities.routing import Handler, Route
 from kengraph.code.resolve.entities.spots import Spot
 from kengraph.code.resolve.entities.tracer import Tracer
-from kengraph.code.resolve.values import Function, Instance, Type, class_of
+from kengraph.code.resolve.framework_queries import external_bases, own_functions
+from kengraph.code.resolve.values import Instance, Type, class_of
 from kengraph.code.resolve.workspace import Declaration
 from kengraph.frameworks.django import view_classes
 from kengraph.frameworks.django.classes import member_value
@@ -26,15 +27,11 @@ class ViewClass:
         self._tracer = tracer
         self._file = file
         self.declaration = declaration
-        self.bases = view_classes.external_bases(tracer.resolver, declaration)
+        self.bases = external_bases(tracer.resolver, declaration)
 
     def method(self, name: str) -> Declaration | None:
         found = member_value(self._tracer.resolver, self.declaration, name)
-        return (
-            next((f.declaration for f in found.of_kind(Function) if not f.declaration.is_external), None)
-            if found
-            else None
-        )
+        return next(iter(own_functions(found)), None) if found else None
 
     def setting(self, name: str) -> list[str]:
         spots = self._tracer.member(Type(Instance(self.declaration)), name)
@@ -74,8 +71,8 @@ def routes_to(tracer: Tracer, view: Spot, file: str, depth: int = 0) -> list[Rou
 
 
 def _routes_to_source(tracer: Tracer, source: Spot, file: str, depth: int) -> list[Route]:
-    if (called := source.method_called) and called[1] == "as_view":
-        classes = filter(None, map(class_of, tracer.value(called[0]).of_kind(Type)))
+    if (called := source.method_called) and called.name == "as_view":
+        classes = filter(None, map(class_of, tracer.value(called.receiver).of_kind(Type)))
         views = [ViewClass(tracer, each, file) for each in classes if not each.is_external]
         return [route for view in views for route in _of_class(tracer, view, source)]
     for argument in reversed(source.operands[1:]) if source.op == Op.CALL else ():
@@ -83,8 +80,9 @@ def _routes_to_source(tracer: Tracer, source: Spot, file: str, depth: int) -> li
             wrappers = handlers_for(tracer.value(source.operands[0]))
             return [_wrapped(route, wrappers) for route in inside]
     value = tracer.value(source)
-    functions = [each.declaration for each in value.of_kind(Function) if not each.declaration.is_external]
-    found = [route for function in functions for route in _of_function(tracer, function, value.inferred, file)]
+    found = [
+        route for function in own_functions(value) for route in _of_function(tracer, function, value.inferred, file)
+    ]
     for own in filter(None, map(class_of, value.of_kind(Instance))):
         call = ViewClass(tracer, own, file).method("__call__")
         if address := project_address(call or own) if call or (source.op == Op.CALL and not depth) else None:

@@ -23,8 +23,8 @@ _MAX_NESTING = 4
 
 def registered_routes(tracer: Tracer, stated: StatedRoute) -> Iterator[Route]:
     made = _maker(tracer, stated.on)
-    slash = _keyword(tracer, made, "trailing_slash")
-    end = {"False": "", "": "", "/?": "/?"}.get(slash, "/") if slash is not None else "/"
+    slash = tracer.first_text(made and made.argument(None, "trailing_slash"), "/")
+    end = {"False": "", "": "", "/?": "/?"}.get(slash, "/")
     for own in filter(None, map(class_of, tracer.value(stated.handler).of_kind(Type))):
         view = ViewClass(tracer, own, stated.path.unit.path)
         basenames = tracer.texts(stated.name) or _model_name(tracer, own)
@@ -82,20 +82,15 @@ def _model_name(tracer: Tracer, view: Declaration) -> tuple[str, ...]:
 
 def _parent_path(tracer: Tracer, made: Spot | None, depth: int = 0) -> str:
     """A router of drf-nested-routers is below an item of its parent."""
-    parent = made and made.argument(0, "parent_router")
-    prefix = made and made.argument(1, "parent_prefix")
-    if not (parent and prefix) or depth > _MAX_NESTING:
+    if made is None or depth > _MAX_NESTING:
+        return ""
+    parent, prefix = made.argument(0, "parent_router"), made.argument(1, "parent_prefix")
+    if parent is None or prefix is None:
         return ""
     above = _parent_path(tracer, _maker(tracer, parent), depth + 1)
-    return (
-        f"{above}{''.join(tracer.texts(prefix)[:1])}/<{_keyword(tracer, made, 'lookup') or f'nested_{depth + 1}'}_pk>/"
-    )
+    lookup = tracer.first_text(made.argument(None, "lookup")) or f"nested_{depth + 1}"
+    return f"{above}{tracer.first_text(prefix)}/<{lookup}_pk>/"
 
 
 def _maker(tracer: Tracer, router: Spot) -> Spot | None:
     return next((source for source in tracer.sources(router) if source.op == Op.CALL), None)
-
-
-def _keyword(tracer: Tracer, call: Spot | None, keyword: str) -> str | None:
-    given = call and call.argument(None, keyword)
-    return next(iter(tracer.texts(given)), None) if given else None

@@ -54,20 +54,21 @@ def _messages(tracer: Tracer, source: Spot) -> list[Spot]:
         return []
     if _is_creation(source):
         return [source]
-    results = (each._replace(frame=frame) for frame in tracer.frames(source) for each in tracer.results(source))
-    return [made for each in results for inner in tracer.sources(each) for made in _messages(tracer, inner)]
+    return [
+        made for each in tracer.returned(source) for inner in tracer.sources(each) for made in _messages(tracer, inner)
+    ]
 
 
 def _bases(tracer: Tracer, call: Spot) -> list[Spot]:
     made = makers(tracer, call)
     if found := [base for each in made if (base := each.argument(None, "BaseAddress"))]:
         return found
-    creating = (each for each in made if each.method_called and each.method_called[1] == "CreateClient")
+    creating = (each for each in made if each.method_name == "CreateClient")
     names = {text for each in creating for name in each.operands[1:2] for text in tracer.texts(name)} - {UNKNOWN_TEXT}
     for client, address in (entry.operands for entry in tracer.published("http client")):
         typed = first_class(tracer.value(client))
         is_for_it = not names.isdisjoint(tracer.texts(client)) if names else typed and typed.unit is call.unit
-        if is_for_it and (paths.is_test(call.unit.path) or not paths.is_test(address.unit.path)):
+        if is_for_it and paths.can_affect(address.unit.path, call.unit.path):
             found.append(address)
     assigned = [entry.operands[0] for entry in tracer.published("http base address") if entry.unit is call.unit]
     return found or (assigned if len(assigned) == 1 else [])

@@ -2,10 +2,12 @@
 
 import operator
 
-from kengraph.code.languages.go.web.conventions import HANDLER_PARAMETERS, HTTP_HANDLERS, only_in, redirecting, results
+from kengraph.code.languages.go.web.conventions import HANDLER_PARAMETERS, HTTP_HANDLERS, only_in, results
 from kengraph.code.resolve.conventions import Conventions
+from kengraph.code.resolve.entities.clients import Client, to_argument
 from kengraph.code.resolve.entities.routing import Routing
 from kengraph.code.resolve.entities.shapes import colons
+from kengraph.model.endpoints import Manner
 
 _PACKAGE = "github.com/labstack/echo"
 _ECHO = r"github\.com/labstack/echo(/v\d+)?"
@@ -23,7 +25,7 @@ CONVENTIONS = Conventions(
         handler_parameters=HANDLER_PARAMETERS,
         handler_types=rf"{_ECHO}\.HandlerFunc|{HTTP_HANDLERS}",
     ),
-    clients=(redirecting(rf"{_ECHO}\.Context\.Redirect", 1),),
+    clients=(Client(rf"{_ECHO}\.Context\.Redirect", to_argument(1), Manner.REDIRECT),),
     string_constants={f"{_PACKAGE}{version}.{method}": method for version in ("", "/v4") for method in _METHODS},
     specials={"echo-method": only_in(_ECHO)},
     external_result=results(_ECHO, {r"New|Context\.Echo": "Echo", r"(Echo|Group)\.Group": "Group"}),

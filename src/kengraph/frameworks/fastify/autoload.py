@@ -40,7 +40,7 @@ def loading(tracer: Tracer, file: str) -> Iterator[Loaded]:
         folder, name = paths.parent(file), paths.base_name(paths.without_suffix(file))
         hook_folders = [folder] if _is_set(tracer, options, "autoHooks") else []
         if hook_folders and _is_set(tracer, options, "cascadeHooks"):
-            hook_folders = [each for each in paths.ancestors(file) if len(each) >= len(root.text)][::-1]
+            hook_folders = paths.folders_between(root.text, file)[::-1]
         is_for_hooks = bool(hook_folders) and name in _HOOK_FILES
         if is_for_hooks or name == "index" or not _files(tracer, folder, "index"):  # an index hides its siblings
             hook_files = [unit for each in hook_folders for unit in _files(tracer, each, *_HOOK_FILES)]

@@ -18,7 +18,7 @@ from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import External, Value
 from kengraph.frameworks.fastify.plugins import PLUGIN_WRAPPERS, contexts_of, hooks_by_scope
 from kengraph.model.endpoints import UNKNOWN_TEXT
-from kengraph.model.urls import with_one_slash
+from kengraph.model.urls import nested_path
 
 _HOOKS = ("onRequest", "preParsing", "preValidation", "preHandler", "preSerialization", "onSend", "onResponse")
 _METHOD = "fastify.method"  # what the rules' requests are made by
@@ -34,7 +34,7 @@ def _routes(handlers: Handlers, stated: StatedRoute) -> Iterator[Route]:
         middleware = tuple(each for hook in hooks for each in handlers.middleware(hook, _ROUTING))
         listed = option_texts(tracer, options, "method") if stated.methods.op == Op.NOTHING else [stated.methods.text]
         for path in (each for each in tracer.texts(stated.path) if each != UNKNOWN_TEXT):
-            whole = context.prefix if path == "/" else with_one_slash(context.prefix, path)
+            whole = nested_path(context.prefix, path)
             for method, matching in by_method(list(map(str.upper, listed)), found, _ROUTING):
                 yield Route(method, whole, tuple(matching), (), middleware)
 

@@ -9,8 +9,9 @@ from kengraph.code.facts import Op
 from kengraph.code.languages.typescript.web.options import option_texts, origins
 from kengraph.code.resolve.entities.spots import Spot
 from kengraph.code.resolve.entities.tracer import Tracer
+from kengraph.code.resolve.framework_queries import own_functions
 from kengraph.code.resolve.memo import memoised
-from kengraph.code.resolve.values import MAX_ALTERNATIVES, Function, Module, Value, one
+from kengraph.code.resolve.values import MAX_ALTERNATIVES, Module, Value, one
 from kengraph.code.resolve.workspace import Declaration, Unit
 from kengraph.frameworks.fastify import autoload
 from kengraph.model import paths
@@ -34,7 +35,7 @@ def contexts_of(tracer: Tracer, instance: Spot) -> tuple[Context, ...]:
     if servers := _servers(tracer, receiver):
         return tuple(Context("", (server,)) for server in servers)
     # In `const api = app.withTypeProvider()`, the parameter is behind a variable.
-    plugins = _functions(tracer.value(plugin)) or _plugins_behind(tracer, receiver)
+    plugins = own_functions(tracer.value(plugin)) or _plugins_behind(tracer, receiver)
     if found := [context for each in plugins for context in _registered(tracer, each)]:
         return tuple(dict.fromkeys(found))[:MAX_ALTERNATIVES]
     is_typed = tracer.is_named(receiver, _TYPES) or tracer.is_named(declared, _TYPES)
@@ -65,12 +66,12 @@ def _plugins_behind(tracer: Tracer, receiver: Spot) -> list[Declaration]:
     owners = [
         source for each in filter(None, map(_retyped, tracer.sources(receiver))) for source in tracer.sources(each)
     ]
-    return [own for each in owners if each.op == Op.PASSED for own in _functions(tracer.value(each.operands[1]))]
+    return [own for each in owners if each.op == Op.PASSED for own in own_functions(tracer.value(each.operands[1]))]
 
 
 def _is_plugin(tracer: Tracer, function: Declaration) -> bool:
     """Whether a function that nothing registers is a plugin all the same, as the one that `fastify start` runs is."""
-    loading = (own for entry in autoload.registrations(tracer) for own in _functions(_owner_of(tracer, entry)))
+    loading = (own for entry in autoload.registrations(tracer) for own in own_functions(_owner_of(tracer, entry)))
     return function in _shared(tracer) or function in loading
 
 
@@ -114,7 +115,7 @@ def _entries(tracer: Tracer, key: str) -> dict[Declaration, list[Spot]]:
     found: dict[Declaration, list[Spot]] = {}
     for entry in tracer.published(key):
         for plugin in _plugins_in(tracer, entry.operands[1]):
-            if paths.is_test(plugin.unit.path) or not paths.is_test(entry.unit.path):
+            if paths.can_affect(entry.unit.path, plugin.unit.path):
                 found.setdefault(plugin, []).append(entry)
     return found
 
@@ -129,15 +130,11 @@ def _plugins_in(tracer: Tracer, given: Spot) -> list[Declaration]:
     """A function, a module, or the promise of `import(...)`."""
     values = [tracer.value(each) for each in (given, *(given.items if given.op == Op.BUILTIN else ()))]
     units = [module.unit for value in values for module in value.of_kind(Module) if module.unit]
-    return _functions(values[0]) or [own for unit in units for own in _default_export(tracer, unit)]
+    return own_functions(values[0]) or [own for unit in units for own in _default_export(tracer, unit)]
 
 
 def _default_export(tracer: Tracer, unit: Unit) -> list[Declaration]:
-    return _functions(tracer.resolver.read(tracer.resolver.members.of(one(Module(unit.path, unit)), "default")))
-
-
-def _functions(value: Value) -> list[Declaration]:
-    return [each.declaration for each in value.of_kind(Function) if not each.declaration.is_external]
+    return own_functions(tracer.resolver.read(tracer.resolver.members.of(one(Module(unit.path, unit)), "default")))
 
 
 @memoised({})
@@ -145,10 +142,6 @@ def hooks_by_scope(tracer: Tracer) -> dict[Scope, list[Spot]]:
     found: dict[Scope, list[Spot]] = {}
     for instance, hook in (entry.operands for entry in tracer.published("fastify hook")):
         for context in contexts_of(tracer, instance):
-            if _is_in_test(context.scopes[-1]) or not paths.is_test(hook.unit.path):
+            if paths.can_affect(hook.unit.path, context.scopes[-1].unit.path):
                 found.setdefault(context.scopes[-1], []).append(hook)
     return found
-
-
-def _is_in_test(scope: Scope) -> bool:
-    return paths.is_test(scope.unit.path)

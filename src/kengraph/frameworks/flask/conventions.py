@@ -4,14 +4,15 @@ import re
 
 from kengraph.code.languages.python.clients import entered
 from kengraph.code.resolve.conventions import Conventions
+from kengraph.code.resolve.entities.clients import VERBS
 from kengraph.code.resolve.evaluation import Argument
+from kengraph.code.resolve.framework_queries import external_bases
 from kengraph.code.resolve.members import external_name
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import Atom, External, Instance, Row, Value, Variable, one, union
 from kengraph.code.resolve.workspace import Declaration
 from kengraph.frameworks.flask.routing import CLIENTS, ROUTING, TEST_CLIENT, TEST_CLIENT_MAKER
 
-_HTTP_METHODS = frozenset({"get", "head", "post", "put", "patch", "delete", "options"})
 _RESOURCE = re.compile(r"flask_rest(ful|x|plus)\.(\w+\.)?Resource")
 _METHOD_VIEW = "flask.views.MethodView"
 
@@ -44,10 +45,10 @@ def _test_client(resolver: Resolver, function: External, _: list[Argument]) -> V
 
 def _listed_decorators(resolver: Resolver, method: Declaration) -> Value | None:
     """A view lists the decorators of its handlers in `decorators`, and a resource in `method_decorators` too."""
-    view = method.owner if method.name in _HTTP_METHODS else None
+    view = method.owner if method.name in VERBS else None
     if view is None:
         return None
-    bases = [external_name(base) for base in resolver.hierarchy.lineage(view) if base.is_external]
+    bases = external_bases(resolver, view)
     is_resource = any(map(_RESOURCE.fullmatch, bases))
     names = ["decorators", "method_decorators"] if is_resource else ["decorators"] if _METHOD_VIEW in bases else []
     lists = [resolver.members.find_in(one(Instance(view)), name) for name in names]

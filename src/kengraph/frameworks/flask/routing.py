@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from kengraph.code.languages.python.clients import flag_given
-from kengraph.code.resolve.entities.clients import ANY_VERB, Client, Sent, by_verb, to_first_argument
+from kengraph.code.resolve.entities.clients import ANY_VERB, Client, Sent, by_verb, to_argument, to_first_argument
 from kengraph.code.resolve.entities.routing import Routing
 from kengraph.code.resolve.entities.shapes import angles
 from kengraph.code.resolve.entities.spots import Spot
@@ -21,10 +21,6 @@ def _by_test_client(tracer: Tracer, call: Spot, name: str) -> Sent | None:
     if sent and name == "open" and (method := call.argument(None, "method")):
         sent = sent._replace(method=[method])
     return sent and sent._replace(follows_redirects=flag_given(tracer, "follow_redirects", call))
-
-
-def _redirect(tracer: Tracer, call: Spot, _: str) -> Sent | None:
-    return Sent([url], "GET") if (url := call.argument(0, "location")) else None
 
 
 ROUTING = Routing(
@@ -46,5 +42,5 @@ CLIENTS = (
         _by_test_client,
         Manner.TEST,
     ),
-    Client(rf"({_FLASK}|werkzeug\.(utils\.)?)redirect", _redirect, Manner.REDIRECT),
+    Client(rf"({_FLASK}|werkzeug\.(utils\.)?)redirect", to_argument(0, "location"), Manner.REDIRECT),
 )

@@ -1,9 +1,11 @@
 """How Gin routes a request."""
 
-from kengraph.code.languages.go.web.conventions import HANDLER_PARAMETERS, HTTP_HANDLERS, only_in, redirecting, results
+from kengraph.code.languages.go.web.conventions import HANDLER_PARAMETERS, HTTP_HANDLERS, only_in, results
 from kengraph.code.resolve.conventions import Conventions
+from kengraph.code.resolve.entities.clients import Client, to_argument
 from kengraph.code.resolve.entities.routing import Routing
 from kengraph.code.resolve.entities.shapes import colons
+from kengraph.model.endpoints import Manner
 
 _GIN = r"github\.com/gin-gonic/gin"
 _ROUTER = r"(Engine(\.RouterGroup)?|RouterGroup|IRouter|IRoutes)"
@@ -20,7 +22,7 @@ CONVENTIONS = Conventions(
         handler_parameters=HANDLER_PARAMETERS,
         handler_types=rf"{_GIN}\.HandlerFunc|{HTTP_HANDLERS}",
     ),
-    clients=(redirecting(rf"{_GIN}\.Context\.Redirect", 1),),
+    clients=(Client(rf"{_GIN}\.Context\.Redirect", to_argument(1), Manner.REDIRECT),),
     specials={"gin-method": only_in(_GIN)},
     external_result=results(_GIN, {"New|Default": "Engine", rf"{_ROUTER}\.(Group|Use|{_ADDER})": "RouterGroup"}),
 )

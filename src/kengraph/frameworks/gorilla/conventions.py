@@ -36,9 +36,9 @@ def _methods_of(tracer: Tracer, router: Spot) -> list[str]:
         sources = tracer.sources(router)
         if len(sources) != 1 or not (called := sources[0].method_called):
             break
-        if called[1] == "Methods":
+        if called.name == "Methods":
             return [text.upper() for each in sources[0].operands[1:] for text in tracer.texts(each)]
-        router = called[0]
+        router = called.receiver
     return []
 
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from kengraph.code.facts import EXPORTS
 from kengraph.code.resolve.entities import stubs
+from kengraph.code.resolve.entities.routing import NO_NAME
 from kengraph.code.resolve.entities.stubs import Stubs
 from kengraph.code.resolve.workspace import Unit
 
 _SERVICE = r"(?P<service>\w+)"
-_NEVER = "(?!)"
 _LOADED = r"\bgrpc(?:-js)?\.load(?:PackageDefinition)?\(\)(?:\.\w+)*\."  # by proto-loader, with no generated code
 _FROM_GENERATED = rf"(?:^{stubs.GENERATED}|^\.\.?/|_pb\b|proto|grpc-client)[^()]*\."
 
@@ -23,14 +23,14 @@ def _usings(unit: Unit) -> list[str]:
 _JVM = Stubs(
     client=rf"\b{_SERVICE}Grpc(?:Kt)?\.(?:new|(?P=service))\w*Stub\(\)(?:\.with\w+\(\))*$",
     server=rf"\b{_SERVICE}Grpc(?:Kt)?\.(?:(?P=service)(?:Coroutine)?ImplBase|AsyncService)$",
-    registration=_NEVER,
+    registration=NO_NAME,
     files=r"Grpc\.java|GrpcKt\.kt",
 )
 _BY_FAMILY = {
     "csharp": Stubs(
         client=rf"\b{_SERVICE}\.(?P=service)Client\(\)(?:\.WithHost\(\))?$",
         server=rf"\b{_SERVICE}\.(?P=service)Base$",
-        registration=_NEVER,
+        registration=NO_NAME,
         files=r"Grpc\.cs",
         member_term="method",
         opened=_usings,
@@ -51,7 +51,7 @@ _BY_FAMILY = {
     ),
     "typescript": Stubs(
         client=rf"(?:(?P<loaded>{_LOADED})|{_FROM_GENERATED}){_SERVICE}(?(loaded)|Client)\(\)$",
-        server=_NEVER,
+        server=NO_NAME,
         registration=rf"\b{_SERVICE}(?:\.service|Service)$",
         files=r"_grpc_pb\.(?:js|d\.ts|ts)|\.grpc-client\.ts",
         client_base=r"(?:@grpc/grpc-js|grpc)\.Client",

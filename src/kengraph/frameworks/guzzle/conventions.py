@@ -10,7 +10,7 @@ from kengraph.code.resolve.entities.tracer import Tracer
 
 
 def _by_client(tracer: Tracer, call: Spot, name: str) -> Sent | None:
-    made = tracer.sources(call.method_called[0]) if call.method_called else ()
+    made = tracer.sources(call.method_called.receiver) if call.method_called else ()
     bases = [source.operands[1] for source in made if source.op == Op.SPECIAL and source.text == "guzzle-client "]
     return (sent := by_verb(tracer, call, name.removesuffix("Async"))) and sent._replace(base=bases)
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from kengraph.code.facts import Op
 from kengraph.code.resolve.conventions import Conventions
-from kengraph.code.resolve.entities.chains import called_name, links_of, names_along
+from kengraph.code.resolve.entities.chains import links_of, names_along
 from kengraph.code.resolve.entities.spots import Spot
 from kengraph.code.resolve.entities.tracer import Tracer
 from kengraph.code.resolve.values import UNKNOWN
@@ -25,7 +25,7 @@ def _text(tracer: Tracer, source: Spot) -> Sequence[str] | None:
         return None
     if not any(map(_REQUEST.fullmatch, names_along(tracer, source.operands[0]))):
         return None
-    steps = [(called_name(link), link.argument(0)) for link in links_of(tracer, source.operands[0])]
+    steps = [(link.method_name, link.argument(0)) for link in links_of(tracer, source.operands[0])]
     if source.text == "built-url ":
         return next((tracer.texts(given) for name, given in steps if given and name in ("uri", "newBuilder")), None)
     for name, given in steps:

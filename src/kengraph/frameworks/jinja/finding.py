@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from kengraph.code.resolve.members import external_name
+from kengraph.code.resolve.framework_queries import external_bases, published_tuples
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import UNKNOWN, External, Function, Module, Row, Value, one, union
@@ -26,7 +26,7 @@ def is_named(resolver: Resolver, value: Value, pattern: str) -> bool:
     names = [external.name for external in value.of_kind(External)]
     for atom in value.options:
         for instance in resolver.members.instances_behind(atom):
-            names += [external_name(of) for of in resolver.hierarchy.lineage(instance.of) if of.is_external]
+            names += external_bases(resolver, instance.of)
     return any(re.fullmatch(pattern, name) for name in names)
 
 
@@ -35,13 +35,10 @@ def renders(resolver: Resolver, callee: Value) -> bool:
     """Whether it takes the name of a template: a framework's function or view, or a function that wraps one."""
     if is_named(resolver, callee, _RENDERERS):
         return True
-    for function in callee.of_kind(Function):
-        for unit, at in resolver.publishers(f"template wrapper {function.declaration.name}"):
-            for wrapper, wrapped in (unit.expressions[entry][2] for entry in unit.alternatives(at)):
-                if function.declaration in unit.definitions(wrapper) and renders(
-                    resolver, resolver.evaluate(unit, wrapped)
-                ):
-                    return True
+    for function in (each.declaration for each in callee.of_kind(Function)):
+        for unit, (wrapper, wrapped) in published_tuples(resolver, f"template wrapper {function.name}"):
+            if function in unit.definitions(wrapper) and renders(resolver, resolver.evaluate(unit, wrapped)):
+                return True
     return False
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from kengraph.code.facts import TOP_LEVEL, Op
+from kengraph.code.resolve.framework_queries import published_tuples
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import NOTHING, UNKNOWN, External, Module, Row, Unknown, Value, only, union
@@ -46,9 +47,7 @@ def _uses(resolver: Resolver, path: str) -> tuple[tuple[Unit, tuple[int, ...]], 
     """Each use is published as a tuple: the template, the module whose variables it inherits, and keywords."""
     found = []
     for name in template_names(path):
-        for unit, at in resolver.publishers(f"template use {name}"):
-            for op, _, operands in (unit.expressions[entry] for entry in unit.alternatives(at)):
-                used = resolver.evaluate(unit, operands[0]).of_kind(Module) if op == Op.TUPLE else []
-                if any(module.path == path for module in used):
-                    found.append((unit, operands[1:]))
+        for unit, (used, *given) in published_tuples(resolver, f"template use {name}"):
+            if any(module.path == path for module in resolver.evaluate(unit, used).of_kind(Module)):
+                found.append((unit, tuple(given)))
     return tuple(found)

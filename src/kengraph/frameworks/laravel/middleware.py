@@ -53,7 +53,7 @@ class Middleware:
                 yield from self._named(item.text.partition(":")[0]) if item.text else ()
                 continue
             called = item.method_called  # as in `Limit::using(10)`
-            for atom in self._tracer.value(called[0] if called else item).of_kind(Type):
+            for atom in self._tracer.value(called.receiver if called else item).of_kind(Type):
                 run = [each for name in ("handle", "terminate") for each in methods(self._resolver, atom, name)]
                 addresses = [project_address(each.declaration) for each in run] or [project_address(class_of(atom))]
                 yield from (Handler(address) for address in addresses if address)
@@ -66,9 +66,8 @@ class Middleware:
     def _registered(self) -> dict[str, list[Spot]]:
         """What each alias and each group stands for."""
         found: dict[str, list[Spot]] = defaultdict(list)
-        chains = self._tracer.published("laravel middleware")
-        own = (chain for chain in chains if self._resolver.workspace.service_of(chain.unit.path) == self._service)
-        for name, given in (link for chain in own for link in links_of(chain)):
+        chains = self._tracer.published_in(self._service, "laravel middleware")
+        for name, given in (link for chain in chains for link in links_of(chain)):
             if name == "alias":
                 for alias in options_in(given):
                     found[alias.name] += alias.arguments

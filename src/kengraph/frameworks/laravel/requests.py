@@ -97,7 +97,7 @@ def _earlier(tracer: Tracer, call: Spot) -> Iterator[Spot]:
     """The calls before this one in its chain, nearest first."""
     seen = {call}
     while called := call.method_called:
-        calls = [source for source in tracer.sources(called[0]) if source.op == Op.CALL and source not in seen]
+        calls = [source for source in tracer.sources(called.receiver) if source.op == Op.CALL and source not in seen]
         if not calls:
             return
         seen.add(call := calls[0])

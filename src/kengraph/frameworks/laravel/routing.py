@@ -23,7 +23,7 @@ from kengraph.frameworks.laravel.requests import REVERSERS, action_name
 from kengraph.frameworks.laravel.resources import actions_of
 from kengraph.frameworks.laravel.services import FACADE
 from kengraph.model.endpoints import UNKNOWN_TEXT
-from kengraph.model.urls import is_unknown_path
+from kengraph.model.urls import is_unknown_path, normalised_path
 
 _CONTROLLERS = "App\\Http\\Controllers"
 _PARAMETER = r"(?P<slash>/?)\{(?P<name>\w+)(?::\w+)?(?P<optional>\?)?\}"
@@ -129,7 +129,7 @@ class _Statement:
     def _route(self, verb: str, path: str, name: str, controller: Atom | None, action: str, at: _Attributes) -> Route:
         middleware = middleware_of(self._tracer, self._resolver.workspace.service_of(self._file.path))
         added = [*at.middleware, *(middleware.of_controller(controller, action) if controller else ())]
-        full = "/" + "/".join(filter(None, f"{at.prefix}/{path}".split("/")))
+        full = normalised_path(at.prefix, path)
         names = (name, controller and action_name(self._resolver, controller, action))
         return Route(
             verb,

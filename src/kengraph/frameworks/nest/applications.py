@@ -30,8 +30,8 @@ def _reached(tracer: Tracer) -> dict[Application, set[Declaration]]:
     modules, found = decorated_classes(tracer, "nest module"), dict[Application, set[Declaration]]()
     for call in calls_of(tracer, [entry.operands[0] for entry in tracer.published("nest application")], r".*create"):
         if not paths.is_test(file := call.unit.path):
-            seen = found.setdefault(Application(file, tracer.resolver.workspace.service_of(file)), set())
-            pending = [own for root in call.operands[1:2] for own in classes_in(tracer, root)]
+            seen = found.setdefault(Application(file, tracer.service_of(file)), set())
+            pending = [own for root in call.arguments[:1] for own in classes_in(tracer, root)]
             while pending:
                 if (own := pending.pop()) not in seen:
                     seen.add(own)
@@ -48,7 +48,7 @@ def _listed(tracer: Tracer, decorators: list[Spot], lists: slice) -> list[Declar
 @memoised(())
 def applications_of(tracer: Tracer, file: str) -> tuple[Application, ...]:
     """Those that import a class of this file, or else the nearest in its service. A test's classes have none."""
-    service = tracer.resolver.workspace.service_of(file)
+    service = tracer.service_of(file)
     if paths.is_test(file):
         return (Application(file, service),)
     found = [each for each in _reached(tracer) if each.file == file]
@@ -57,7 +57,7 @@ def applications_of(tracer: Tracer, file: str) -> tuple[Application, ...]:
 
 
 def applications_around(tracer: Tracer, file: str) -> list[Application]:
-    service = tracer.resolver.workspace.service_of(file)
+    service = tracer.service_of(file)
     return paths.nearest(file, [(each.file, each) for each in _reached(tracer) if each.service == service])
 
 
@@ -86,7 +86,7 @@ def _is_application(tracer: Tracer, spot: Spot) -> bool:
 
 def global_enhancers(tracer: Tracer, application: Application) -> list[Spot]:
     methods = ("useGlobalGuards", "useGlobalInterceptors", "useGlobalPipes", "useGlobalFilters")
-    found = flattened([given for call in settings(tracer, application, *methods) for given in call.operands[1:]])
+    found = flattened([given for call in settings(tracer, application, *methods) for given in call.arguments])
     for token, provider in (entry.operands for entry in entries_of(tracer, application, "nest provider")):
         if tracer.is_named(token, PACKAGE + r"APP_\w+"):
             found += option(tracer, provider, "useClass", "useExisting", "useValue")
@@ -97,7 +97,7 @@ def global_enhancers(tracer: Tracer, application: Application) -> list[Spot]:
 def module_paths(tracer: Tracer, application: Application) -> dict[Declaration, str]:
     """The path that `RouterModule` gives each controller. A table may be inside another, so the longest counts."""
     calls = [entry.operands[0] for entry in entries_of(tracer, application, "nest module paths")]
-    tables = [table for call in calls_of(tracer, calls, r"RouterModule\.\w+") for table in call.operands[1:]]
+    tables = [table for call in calls_of(tracer, calls, r"RouterModule\.\w+") for table in call.arguments]
     if tables:
         tables += [entry.operands[0] for entry in entries_of(tracer, application, "nest module table")]
     modules = decorated_classes(tracer, "nest module")

@@ -18,16 +18,13 @@ from kengraph.model.endpoints import UNKNOWN_TEXT, Manner, without_query
 
 def _without_global_prefix(tracer: Tracer, call: Spot, name: str) -> Sent | None:
     """A test's application is not set up by `main.ts`, so its paths often lack the global prefix."""
-    made = (source.method_called for each in applications(tracer, call) for source in tracer.sources(each))
-    if not any(called and called[1] == "getHttpServer" for called in made) or not (
-        sent := by_agent(tracer, call, name)
-    ):
+    servers = (source for each in applications(tracer, call) for source in tracer.sources(each))
+    sent = by_agent(tracer, call, name) if any(each.method_name == "getHttpServer" for each in servers) else None
+    if sent is None:
         return None
     path = next((without_query(text) for url in sent.url for text in tracer.texts(url)), "")
-    target = Target(None, name.upper(), path)
-    prefixes = [
-        p for each in applications_around(tracer, call.unit.path) for p in global_prefixes(tracer, each, target)
-    ]
+    target, around = Target(None, name.upper(), path), applications_around(tracer, call.unit.path)
+    prefixes = [prefix for each in around for prefix in global_prefixes(tracer, each, target)]
     texts = [text.strip("/") for prefix in prefixes for text in tracer.texts(prefix)]
     is_needed = texts and not any(UNKNOWN_TEXT in text or f"{path}/".startswith(f"/{text}/") for text in texts)
     return sent._replace(base=prefixes) if is_needed else None

@@ -22,7 +22,7 @@ def classes_in(tracer: Tracer, spot: Spot) -> list[Declaration]:
     closures = (each for given in spot.operands[1:] for each in tracer.value(given).of_kind(Closure))
     values = [closure.result for closure in closures] if spot.op == Op.CALL else [tracer.value(spot)]
     if called := spot.method_called:
-        values.append(tracer.value(called[0]))
+        values.append(tracer.value(called.receiver))
     return [own for value in values for atom in value.of_kind(Type) if (own := class_of(atom)) and not own.is_external]
 
 
@@ -35,9 +35,9 @@ def decorated_classes(tracer: Tracer, key: str) -> dict[Declaration, list[Spot]]
 def enhancers(tracer: Tracer, decorators: list[Spot]) -> list[Spot]:
     """The guards, interceptors, pipes and filters that some decorators add."""
     decorators = [*decorators, *(inner for each in decorators for inner in _combined_by(tracer, each))]
-    found = [given for call in calls_of(tracer, decorators, r"Use[A-Z]\w+") for given in call.operands[1:]]
+    found = [given for call in calls_of(tracer, decorators, r"Use[A-Z]\w+") for given in call.arguments]
     for call in calls_of(tracer, decorators, "(Param|Query|Body|UploadedFiles?)"):  # a key may come before the pipes
-        found += [each for each in call.operands[1:] if each.op == Op.CALL or tracer.value(each).of_kind(Type)]
+        found += [each for each in call.arguments if each.op == Op.CALL or tracer.value(each).of_kind(Type)]
     return flattened(found)
 
 
@@ -54,5 +54,5 @@ def _combinations(tracer: Tracer) -> dict[Declaration, list[Spot]]:
     found: dict[Declaration, list[Spot]] = {}
     for function, call in (entry.operands for entry in tracer.published("nest decorator")):
         for atom in tracer.value(function).of_kind(Function) if calls_of(tracer, [call], "applyDecorators") else ():
-            found.setdefault(atom.declaration, []).extend(flattened(call.operands[1:]))
+            found.setdefault(atom.declaration, []).extend(flattened(call.arguments))
     return found

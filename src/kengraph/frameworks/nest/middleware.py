@@ -40,7 +40,7 @@ def applied_to(tracer: Tracer, application: Application, target: Target) -> Iter
     for entry in entries_of(tracer, application, "nest consumer"):
         call, given = entry.operands[0], {}
         while called := call.method_called:
-            call, given[called[1]] = called[0], call.operands[1:]
+            call, given[called.name] = called.receiver, call.arguments
         if (
             tracer.is_named(call, PACKAGE + "Middlewares?Consumer")
             and is_selected(tracer, given.get("forRoutes", []), target, by_prefix=True)
@@ -51,7 +51,7 @@ def applied_to(tracer: Tracer, application: Application, target: Target) -> Iter
 
 def used_for(tracer: Tracer, application: Application, full_path: str) -> Iterator[Spot]:
     for call in settings(tracer, application, "use"):
-        given = call.operands[1:]
+        given = call.arguments
         prefixes = [text for first in given[:1] for text in tracer.texts(first) if text != UNKNOWN_TEXT]
         if not prefixes or any(covers(prefix, full_path, is_prefix=True) for prefix in prefixes):
             yield from flattened(given[1:] if prefixes else given)

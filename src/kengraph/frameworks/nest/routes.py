@@ -11,6 +11,7 @@ from kengraph.code.resolve.entities.handlers import Handlers
 from kengraph.code.resolve.entities.routing import Route, Routing, StatedRoute
 from kengraph.code.resolve.entities.spots import Spot
 from kengraph.code.resolve.entities.tracer import Tracer
+from kengraph.code.resolve.framework_queries import declared_lineage
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.values import MAX_ALTERNATIVES
 from kengraph.code.resolve.workspace import Declaration
@@ -25,11 +26,9 @@ def routes_of(handlers: Handlers, stated: StatedRoute, routing: Routing) -> Iter
     found = tuple(handlers.of(stated.handler, routing))
     for controller in (each for own in classes_in(tracer, owner) for each in _controllers(tracer).get(own, ())):
         around = _decorators_with_inherited(tracer, controller)
-        given = [first for call in calls_of(tracer, around, "Controller")[:1] for first in call.operands[1:2]]
+        given = [first for call in calls_of(tracer, around, "Controller")[:1] for first in call.arguments[:1]]
         prefixes = [text for each in given for text in _paths_in(tracer, each)] or [""]
-        versions = flattened(
-            [v for call in calls_of(tracer, decorators.operands, "Version") for v in call.operands[1:]]
-        )
+        versions = flattened([v for call in calls_of(tracer, decorators.operands, "Version") for v in call.arguments])
         versions = versions or [version for each in given for version in option(tracer, each, "version")]
         for application in applications_of(tracer, controller.unit.path):
             module = module_paths(tracer, application).get(controller, "")
@@ -47,8 +46,8 @@ def routes_of(handlers: Handlers, stated: StatedRoute, routing: Routing) -> Iter
 def global_prefixes(tracer: Tracer, application: Application, target: Target) -> list[Spot]:
     found = []
     for call in settings(tracer, application, "setGlobalPrefix"):
-        excluded = [each for options in call.operands[2:] for each in option(tracer, options, "exclude")]
-        found += [] if is_selected(tracer, excluded, target) else call.operands[1:2]
+        excluded = [each for options in call.arguments[1:] for each in option(tracer, options, "exclude")]
+        found += [] if is_selected(tracer, excluded, target) else call.arguments[:1]
     return found
 
 
@@ -57,14 +56,9 @@ def _paths_in(tracer: Tracer, given: Spot) -> list[str]:
     return stated if stated or is_object(given) else list(tracer.texts(given))
 
 
-def _lineage(tracer: Tracer, own: Declaration) -> list[Declaration]:
-    ancestors = (each.of for each in tracer.resolver.hierarchy.ancestors(own))
-    return list(dict.fromkeys([own, *(each for each in ancestors if isinstance(each, Declaration))]))
-
-
 def _decorators_with_inherited(tracer: Tracer, controller: Declaration) -> list[Spot]:
     known = decorated_classes(tracer, "nest controller")
-    return [decorator for each in _lineage(tracer, controller) for decorator in known.get(each, ())]
+    return [decorator for each in declared_lineage(tracer.resolver, controller) for decorator in known.get(each, ())]
 
 
 @memoised({})
@@ -72,7 +66,7 @@ def _controllers(tracer: Tracer) -> dict[Declaration, list[Declaration]]:
     """The controllers that serve each class's routes: itself, and its subclasses."""
     found: dict[Declaration, list[Declaration]] = {}
     for own, decorators in decorated_classes(tracer, "nest controller").items():
-        for each in _lineage(tracer, own) if calls_of(tracer, decorators, "Controller") else ():
+        for each in declared_lineage(tracer.resolver, own) if calls_of(tracer, decorators, "Controller") else ():
             found.setdefault(each, []).append(own)
     return found
 
@@ -80,7 +74,7 @@ def _controllers(tracer: Tracer) -> dict[Declaration, list[Declaration]]:
 def _version_paths(tracer: Tracer, application: Application, versions: list[Spot]) -> list[str]:
     """Only versioning by URI, which is the default kind, changes a path."""
     for call in settings(tracer, application, "enableVersioning"):
-        options = call.operands[1:2]
+        options = call.arguments[:1]
         if all(kind.text == "URI" for each in options for kind in option(tracer, each, "type") if kind.op == Op.MEMBER):
             start = next((text for each in options for text in option_texts(tracer, each, "prefix")), "v")
             versions = versions or [version for each in options for version in option(tracer, each, "defaultVersion")]

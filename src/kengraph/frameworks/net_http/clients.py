@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from kengraph.code.facts import Op
-from kengraph.code.languages.go.web.conventions import redirecting
-from kengraph.code.resolve.entities.clients import Client, Sent
+from kengraph.code.resolve.entities.clients import Client, Sent, has_no_host, to_argument
 from kengraph.code.resolve.entities.spots import Spot
 from kengraph.code.resolve.entities.tracer import Tracer
 from kengraph.model.endpoints import UNKNOWN_TEXT, Manner
@@ -31,8 +30,7 @@ def _to_own_application(tracer: Tracer, call: Spot, name: str) -> Sent | None:
     urls = tracer.texts(sent.url[0]) if sent else ()
     if sent and any(url.startswith(TEST_SERVER) for url in urls):
         return sent._replace(follows_redirects=True)
-    is_local = all(url.startswith("/") or url == UNKNOWN_TEXT for url in urls)
-    return sent if is_local and is_test(call.unit.path) else None
+    return sent if sent and has_no_host(tracer, sent.url[0]) and is_test(call.unit.path) else None
 
 
 def _to_placeholder(tracer: Tracer, call: Spot, name: str) -> Sent | None:
@@ -59,6 +57,6 @@ CLIENTS = (
     Client(_FOR_A_SERVER, _to_own_application, Manner.TEST),
     Client(_FOR_A_HANDLER, _sent, Manner.TEST),
     Client(_FOR_A_SERVER, _sent, follows_redirects=True),
-    redirecting(r"net/http\.Redirect", 2),
-    redirecting(r"net/http\.RedirectHandler", 0),
+    Client(r"net/http\.Redirect", to_argument(2), Manner.REDIRECT),
+    Client(r"net/http\.RedirectHandler", to_argument(0), Manner.REDIRECT),
 )

@@ -15,9 +15,9 @@ from kengraph.model.endpoints import Manner
 
 def _to_url(tracer: Tracer, call: Spot, name: str) -> Sent | None:
     """In `new URL("/login", request.url)`, the path comes first."""
-    sources = [source for url in call.operands[1:2] for source in tracer.sources(url)]
+    sources = [source for url in call.arguments[:1] for source in tracer.sources(url)]
     made = [each for each in sources if each.op == Op.CALL and tracer.is_named(each, r"globalThis\.URL")]
-    return Sent([url for each in made for url in each.operands[1:2]] or call.operands[1:2], "GET")
+    return Sent([url for each in made for url in each.operands[1:2]] or call.arguments[:1], "GET")
 
 
 _ROUTING: Routing = Routing(

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from kengraph.code.languages.typescript import CONFIG_SUFFIXES
-from kengraph.code.languages.typescript.web.exports import exported_by, folders_between
+from kengraph.code.languages.typescript.web.exports import exported_by
 from kengraph.code.languages.typescript.web.options import is_object, option, option_texts
 from kengraph.code.languages.typescript.web.route_paths import covers
 from kengraph.code.languages.typescript.web.usage import required_in
@@ -39,7 +39,7 @@ def routes_of(handlers: Handlers, stated: StatedRoute, routing: Routing) -> Iter
         if name not in ("page", "route") or any(map(_PRIVATE_OR_INTERCEPTING.match, folders)):
             return
         segments, is_page = [each for each in folders if not _GROUP_OR_SLOT.fullmatch(each)], name == "page"
-        above = folders_between(root, file) if is_page else []
+        above = paths.folders_between(root, file) if is_page else []
         around = [found for each in above for found in exported_by(resolver, each, "default", "layout", "template")]
     path = "/" + "/".join(segments)
     around += [h for each in _middleware(handlers.tracer, root, path) for h in handlers.middleware(each, routing)]

@@ -34,7 +34,7 @@ def _extended(_: Resolver, callee: External, __: list[Argument]) -> Value | None
 def _anywhere(tracer: Tracer, call: Spot, name: str) -> Sent | None:
     if name not in ("goto", "fetch"):
         return by_verb(tracer, call, name)
-    methods = [method for options in call.operands[2:3] for method in tracer.option(options, "method")]
+    methods = [method for options in call.arguments[1:2] for method in tracer.option(options, "method")]
     return (sent := to_first_argument(tracer, call, name)) and sent._replace(method=methods or "GET")
 
 

@@ -37,9 +37,8 @@ def _to_an_application(tracer: Tracer, call: Spot, name: str) -> Sent | None:
 
 def _made_for_tests(tracer: Tracer, file: str) -> list[Spot]:
     """A test that is handed a client probably has one of those that the nearest files of tests make."""
-    service_of = tracer.resolver.workspace.service_of
-    entries = tracer.published("httpx clients") if paths.is_test(file) else ()
-    own = [each for each in entries if paths.is_test(each.unit.path) and service_of(each.unit.path) == service_of(file)]
+    entries = tracer.published_in(tracer.service_of(file), "httpx clients") if paths.is_test(file) else ()
+    own = [each for each in entries if paths.is_test(each.unit.path)]
     return paths.nearest(file, [(each.unit.path, each.operands[0]) for each in own])
 
 

@@ -20,8 +20,8 @@ _TRIMMERS: dict[str, Callable[[str, str], str]] = {
 def _text(tracer: Tracer, call: Spot) -> Sequence[str] | None:
     if call.op != Op.CALL or not (first := call.argument(0)):
         return None
-    if (called := call.method_called) and (trim := _TRIMMERS.get(called[1])):
-        return [trim(text, "/") for text in tracer.texts(called[0])] if tracer.texts(first) == ("/",) else None
+    if (called := call.method_called) and (trim := _TRIMMERS.get(called.name)):
+        return [trim(text, "/") for text in tracer.texts(called.receiver)] if tracer.texts(first) == ("/",) else None
     if (second := call.argument(1, "url")) and tracer.is_named(call.operands[0], r"urllib\.parse\.urljoin"):
         return [resolved_url(base, url) for base in tracer.texts(first) for url in tracer.texts(second)]
     return None

@@ -12,7 +12,7 @@ from kengraph.code.english import plural_of, singular_of
 from kengraph.frameworks.rails.dsl import Call, word, words
 from kengraph.frameworks.rails.inflections import collection_name
 from kengraph.model.endpoints import ANY_METHOD, UNKNOWN_TEXT
-from kengraph.model.urls import is_unknown_path
+from kengraph.model.urls import is_unknown_path, normalised_path
 
 VERBS = ("get", "post", "put", "patch", "delete", "options")
 ROUTE_SET = "routes.draw"  # the name of the outermost call. Its argument is the application or the engine.
@@ -113,11 +113,11 @@ def _scoped(scope: Scope, options: Mapping[str, Any]) -> Scope:
     is_nested = scope.place == "nested"
     return replace(
         scope,
-        path=_path(scope.path, path),
+        path=normalised_path(scope.path, path),
         name=_name(scope.name, name),
         module=_in_module(scope.module, module),
         controller=word(options.get("controller")) or scope.controller,
-        shallow_path=_path(scope.shallow_path, word(options.get("shallow_path", "" if is_nested else path))),
+        shallow_path=normalised_path(scope.shallow_path, word(options.get("shallow_path", "" if is_nested else path))),
         shallow_name=_name(scope.shallow_name, word(options.get("shallow_prefix", "" if is_nested else name))),
         is_shallow=bool(options.get("shallow", scope.is_shallow)),
         options={**scope.options, **{key: options[key] for key in _INHERITED if key in options}},
@@ -158,7 +158,7 @@ def _at(scope: Scope, place: str) -> Scope:
     if place == "member":
         scope = _without_parents(scope)
     paths = {"member": resource.member_path, "new": f"{resource.path}/{scope.path_names.get('new', 'new')}"}
-    return replace(scope, place=place, path=_path(scope.path, paths.get(place, resource.path)))
+    return replace(scope, place=place, path=normalised_path(scope.path, paths.get(place, resource.path)))
 
 
 def _nested(scope: Scope) -> Scope:
@@ -166,7 +166,7 @@ def _nested(scope: Scope) -> Scope:
         return scope
     if scope.is_in_shallow_resource:
         scope = _without_parents(scope)
-    path, name = _path(scope.path, resource.nested_path), _name(scope.name, resource.member_name)
+    path, name = normalised_path(scope.path, resource.nested_path), _name(scope.name, resource.member_name)
     return replace(scope, place="nested", path=path, name=name)
 
 
@@ -181,7 +181,7 @@ def _routes(scope: Scope, call: Call) -> Iterator[Declared]:
             yield from _of_actions(inner, call.options)
     elif call.name == "root":
         if scope.resource and scope.place == "resource" and not scope.resource.is_single:
-            scope = replace(scope, place="root", path=_path(scope.path, scope.resource.path))
+            scope = replace(scope, place="root", path=normalised_path(scope.path, scope.resource.path))
         to = {"to": call.arguments[0]} if call.arguments else {}
         yield from _matched(scope, "/", False, {"as": "root", "via": "get", **to, **call.options})
     elif call.name in (*VERBS, "match"):
@@ -209,7 +209,7 @@ def _matched(scope: Scope, written: str, is_symbol: bool, own: Mapping[str, Any]
     options = {**scope.options, **table(own.get("defaults")), **own}
     is_plain_action = scope.place in _PLACES and written in _ADD_NO_SEGMENT
     own_path = options.get("path", "" if is_plain_action else scope.path_names.get(written, written))
-    path = _path(scope.path, word(own_path) if is_symbol else written)
+    path = normalised_path(scope.path, word(own_path) if is_symbol else written)
     action = written.replace("-", "_") if re.fullmatch(r"[\w/-]+", written) else None
     if "as" in own:
         name = _route_name(scope, own["as"]) if word(own["as"]) else ""
@@ -249,10 +249,6 @@ def _route_name(scope: Scope, own: str) -> str:
         "root": (scope.name, many, own),
     }
     return _name(*parts.get(scope.place, (scope.name, one, own)))
-
-
-def _path(outer: str, inner: str) -> str:
-    return "/" + "/".join(filter(None, f"{outer}/{inner}".split("/")))
 
 
 def _name(*parts: str) -> str:

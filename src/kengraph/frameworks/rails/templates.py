@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from kengraph.code.languages.ruby.semantics import RubySemantics
+from kengraph.code.resolve.framework_queries import published_tuples
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.values import UNKNOWN, Atom, Instance, Module, Value, class_of, mapped, union
 from kengraph.code.resolve.workspace import Unit
@@ -74,16 +75,11 @@ class Templates:
         return mapped(items, of_record) if items else of_record(records)
 
     def passed(self, template: Module, key: str) -> list[tuple[Unit, int]]:
-        """The expressions published under a key by the calls that render this template. Each is half of a pair."""
-        pairs = [
-            (unit, unit.expressions[entry][2])
-            for unit, published in self._resolver.publishers(key)
-            for entry in unit.alternatives(published)
-        ]
+        """The expressions published under a key by the calls that render this template."""
         return [
-            (unit, pair[1])
-            for unit, pair in pairs
-            if pair and template in self._resolver.evaluate(unit, pair[0]).options
+            (unit, given)
+            for unit, (rendered, given) in published_tuples(self._resolver, key)
+            if template in self._resolver.evaluate(unit, rendered).options
         ]
 
     @memoised(())

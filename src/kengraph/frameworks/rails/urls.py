@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from kengraph.code.english import plural_of
 from kengraph.code.facts import Op
-from kengraph.code.resolve.entities.clients import Client
+from kengraph.code.resolve.entities.clients import Client, stated_by_rules
 from kengraph.code.resolve.entities.spots import Spot
 from kengraph.code.resolve.entities.tracer import Tracer
 from kengraph.code.resolve.evaluation import Argument
@@ -28,7 +28,7 @@ _CLIENTS = {
 }
 # Only rules name these, since the calls themselves resolve to nothing.
 CLIENTS = tuple(
-    Client(re.escape(name), lambda *_: None, Manner.TEST, kind != "request") for kind, name in _CLIENTS.items()
+    Client(re.escape(name), stated_by_rules, Manner.TEST, kind != "request") for kind, name in _CLIENTS.items()
 )
 
 

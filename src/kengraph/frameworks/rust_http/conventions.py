@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from kengraph.code.facts import SENT, UNKNOWN_EXPR
+from kengraph.code.facts import SENT
 from kengraph.code.flags import Flag
 from kengraph.code.resolve.conventions import Conventions
-from kengraph.code.resolve.entities.clients import ANY_VERB, VERBS, Client, Sent, by_verb
+from kengraph.code.resolve.entities.clients import ANY_VERB, VERBS, Client, Sent, by_verb, has_no_host
 from kengraph.code.resolve.entities.spots import Spot
-from kengraph.code.resolve.entities.tracer import Tracer
+from kengraph.code.resolve.entities.tracer import Tracer, listed_for
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import External, Instance, Value, one
@@ -37,9 +37,7 @@ def _built(tracer: Tracer, call: Spot, name: str) -> Sent | None:
 def _to_own_router(tracer: Tracer, call: Spot, name: str) -> Sent | None:
     """With no host, a request cannot be sent anywhere else."""
     sent = _built(tracer, call, name)
-    return (
-        sent if sent and all(url.startswith("/") or url == UNKNOWN_TEXT for url in tracer.texts(sent.url[0])) else None
-    )
+    return sent if sent and has_no_host(tracer, sent.url[0]) else None
 
 
 def _from_unit_test(tracer: Tracer, call: Spot, name: str) -> Sent | None:
@@ -50,15 +48,15 @@ def _from_unit_test(tracer: Tracer, call: Spot, name: str) -> Sent | None:
     unit = outermost.unit
     if sent is None or is_test(unit.path) or not all(map(_STARTED_SERVER.match, tracer.texts(sent.url[0]))):
         return None
-    tests = (key for key in unit.names(SENT) if (function := unit.declaration(key)) and function.has(Flag.TEST))
-    calls = (at for key in tests for at in unit.alternatives(unit.bound(SENT, key) or UNKNOWN_EXPR))
+    senders = filter(None, map(unit.declaration, unit.names(SENT)))
+    calls = (each.expression for test in senders if test.has(Flag.TEST) for each in listed_for(test, SENT))
     return sent if outermost.expression in calls else None
 
 
 def _text(tracer: Tracer, source: Spot) -> Sequence[str] | None:
     """A conversion stands for the text that it is made from."""
     called, given = source.method_called, source.argument(0)
-    if called and called[1] in _KEEPS_TEXT and UNKNOWN_TEXT not in (texts := tracer.texts(called[0])):
+    if called and called.name in _KEEPS_TEXT and UNKNOWN_TEXT not in (texts := tracer.texts(called.receiver)):
         return texts
     if given and (callee := source.operands[0]).text in _CONVERSIONS:
         return tracer.texts(given) if tracer.is_named(callee.operands[0], _TEXT_TYPES) else None

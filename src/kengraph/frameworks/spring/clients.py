@@ -3,10 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 
-from kengraph.code.resolve.entities.chains import called_name, links_of, names_along
-from kengraph.code.resolve.entities.clients import ANY_VERB, VERBS, Client, Sent, to_first_argument
+from kengraph.code.resolve.entities.chains import links_of, names_along
+from kengraph.code.resolve.entities.clients import (
+    ANY_VERB,
+    VERBS,
+    Client,
+    Reader,
+    Sent,
+    stated_by_rules,
+    to_first_argument,
+)
 from kengraph.code.resolve.entities.routing import NO_NAME
 from kengraph.code.resolve.entities.spots import Spot
 from kengraph.code.resolve.entities.tracer import Tracer
@@ -38,12 +45,12 @@ def _by_template(tracer: Tracer, call: Spot, name: str) -> Sent | None:
     if name not in ("exchange", "execute"):
         return Sent([url], name.partition("For")[0], _bases(tracer, call))
     for link in links_of(tracer, url):  # it may be a `RequestEntity`
-        if called_name(link) in VERBS and tracer.is_named(link.operands[0], rf"{SPRING}RequestEntity\.\w+"):
-            return Sent(link.operands[1:2], called_name(link), _bases(tracer, call))
+        if link.method_name in VERBS and tracer.is_named(link.operands[0], rf"{SPRING}RequestEntity\.\w+"):
+            return Sent(link.arguments[:1], link.method_name, _bases(tracer, call))
     return Sent([url], [method] if method else "", _bases(tracer, call))
 
 
-def _by_chain(types: str) -> Callable[[Tracer, Spot, str], Sent | None]:
+def _by_chain(types: str) -> Reader:
     """Read `client.get().uri(url)` and `client.method(verb).uri(url)`."""
     pattern = re.compile(rf"{SPRING}({types})(\..*)?")
 
@@ -51,8 +58,8 @@ def _by_chain(types: str) -> Callable[[Tracer, Spot, str], Sent | None]:
         if not (url := call.argument(0)) or not any(map(pattern.fullmatch, names_along(tracer, call))):
             return None
         for link in links_of(tracer, call):
-            if (step := called_name(link)) in VERBS or step == "method":
-                return Sent([url], link.operands[1:2] if step == "method" else step, _bases(tracer, call))
+            if (step := link.method_name) in VERBS or step == "method":
+                return Sent([url], link.arguments[:1] if step == "method" else step, _bases(tracer, call))
         return Sent([url], "", _bases(tracer, call))
 
     return read
@@ -63,18 +70,16 @@ def _by_rest_assured(tracer: Tracer, call: Spot, name: str) -> Sent | None:
     if not (url := call.argument(0)) or not paths.is_test(call.unit.path):
         return None
     earlier = links_of(tracer, call)[1:]
-    if not _READS_RESPONSE.isdisjoint(map(called_name, earlier)):
+    if any(link.method_name in _READS_RESPONSE for link in earlier):
         return None
     if not any(map(_SENDS_ASSURED.fullmatch, names_along(tracer, call))):
         return None
-    return Sent(
-        [url], name, [base for link in earlier if called_name(link) == "basePath" for base in link.operands[1:]]
-    )
+    return Sent([url], name, [base for link in earlier if link.method_name == "basePath" for base in link.arguments])
 
 
 def _bases(tracer: Tracer, call: Spot) -> list[Spot]:
     """The one in the client's own chain, or else the only one that its file sets."""
-    given = [base for link in links_of(tracer, call) if called_name(link) in _SETS_BASE for base in link.operands[1:2]]
+    given = [base for link in links_of(tracer, call) if link.method_name in _SETS_BASE for base in link.arguments[:1]]
     in_file = [entry.operands[0] for entry in tracer.published("spring base url") if entry.unit is call.unit]
     return given[:1] or (in_file if len(in_file) == 1 else [])
 
@@ -87,5 +92,5 @@ CLIENTS = (
     Client(NO_NAME, _by_chain("WebClient|RestClient"), chained=("uri",)),
     Client(rf"{_REST_ASSURED}.*\.{ANY_VERB}", _by_rest_assured, Manner.TEST, follows_redirects=True, chained=VERBS),
     Client(_REDIRECTING, to_first_argument, Manner.REDIRECT),
-    Client(_DECLARING, lambda tracer, call, name: None),  # the rules state their requests
+    Client(_DECLARING, stated_by_rules),
 )

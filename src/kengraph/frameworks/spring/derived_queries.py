@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from kengraph.code.flags import Flag
 from kengraph.code.resolve.evaluation import Argument
+from kengraph.code.resolve.framework_queries import declared_lineage
 from kengraph.code.resolve.members import external_class_name
 from kengraph.code.resolve.values import NOTHING, Instance, Value, Variable, class_of, first_class
 from kengraph.code.resolve.workspace import Declaration
@@ -65,7 +66,7 @@ def _along(resolver: Resolver, entity: Declaration, path: str) -> list[Declarati
 def _field(resolver: Resolver, entity: Declaration, word: str) -> Declaration | None:
     """Private fields count, so each class is read in its own language."""
     names = (word[:1].lower() + word[1:], word) if word else ()
-    owners = [of for of in resolver.hierarchy.lineage(entity) if isinstance(of, Declaration) and not of.is_external]
+    owners = [of for of in declared_lineage(resolver, entity) if not of.is_external]
     for owner in owners:
         for name in names:
             found = resolver.home_of(owner.unit).bound(owner.unit, owner.key, name) or NOTHING

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kengraph.code.resolve.entities.chains import called_name, links_of
+from kengraph.code.resolve.entities.chains import links_of
 from kengraph.code.resolve.entities.spots import Spot
 from kengraph.code.resolve.entities.tracer import Tracer
 from kengraph.code.resolve.memo import memoised
@@ -24,7 +24,7 @@ class _Registered(NamedTuple):
 
 
 def covering(tracer: Tracer, home: str, path: str) -> Iterator[Spot]:
-    for middleware, included, excluded in _of_service(tracer, tracer.resolver.workspace.service_of(home)):
+    for middleware, included, excluded in _of_service(tracer, tracer.service_of(home)):
         is_included = not included or any(_fits(pattern, path) for pattern in included)
         if is_included and not any(_fits(pattern, path) for pattern in excluded):
             yield middleware
@@ -33,19 +33,18 @@ def covering(tracer: Tracer, home: str, path: str) -> Iterator[Spot]:
 @memoised(())
 def _of_service(tracer: Tracer, service: str) -> tuple[_Registered, ...]:
     def entries(key: str) -> list[Spot]:
-        own = (each for each in tracer.published(key) if not paths.is_test(each.unit.path))
-        return [each.operands[0] for each in own if tracer.resolver.workspace.service_of(each.unit.path) == service]
+        return [each.operands[0] for each in tracer.published_in(service, key) if not paths.is_test(each.unit.path)]
 
     def patterns(links: tuple[Spot, ...], method: str) -> tuple[str, ...]:
-        given = (each for link in links if called_name(link) == method for each in link.operands[1:])
+        given = (each for link in links if link.method_name == method for each in link.arguments)
         return tuple(text for each in given for text in tracer.texts(each))
 
     found = [_Registered(each) for each in entries("spring filter") if tracer.is_named(each, _FILTER)]
     for links in (links_of(tracer, each) for each in entries("spring interceptor")):
-        adding = next((link for link in links if called_name(link) == "addInterceptor"), None)
+        adding = next((link for link in links if link.method_name == "addInterceptor"), None)
         if adding and any(tracer.is_named(link, f"{SPRING}InterceptorRegistry") for link in links):
             limits = patterns(links, "addPathPatterns"), patterns(links, "excludePathPatterns")
-            found += [_Registered(each, *limits) for each in adding.operands[1:2]]
+            found += [_Registered(each, *limits) for each in adding.arguments[:1]]
     return tuple(found)
 
 

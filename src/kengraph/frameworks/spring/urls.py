@@ -8,7 +8,7 @@ from functools import reduce
 from itertools import islice, product
 
 from kengraph.code.facts import Op
-from kengraph.code.resolve.entities.chains import called_name, links_of, names_along
+from kengraph.code.resolve.entities.chains import links_of, names_along
 from kengraph.code.resolve.entities.spots import Spot
 from kengraph.code.resolve.entities.tracer import Tracer
 from kengraph.code.resolve.values import MAX_ALTERNATIVES
@@ -28,9 +28,9 @@ def text_of(tracer: Tracer, source: Spot) -> Sequence[str] | None:
     if source.op == Op.SPECIAL and source.text == "spring-declared ":
         return _declared(tracer, source.operands)
     if source.op == Op.CALLABLE:  # as in `uri(builder -> builder.path(...).build())`
-        results = [each for each in tracer.sources(source.operands[0]) if called_name(each) == "build"]
+        results = [each for each in tracer.sources(source.operands[0]) if each.method_name == "build"]
         return [text for each in results for text in _built(tracer, each)]
-    if called_name(source) in _ENDS and any(map(_BUILDER.fullmatch, names_along(tracer, source))):
+    if source.method_name in _ENDS and any(map(_BUILDER.fullmatch, names_along(tracer, source))):
         return _built(tracer, source)
     return None
 
@@ -38,10 +38,10 @@ def text_of(tracer: Tracer, source: Spot) -> Sequence[str] | None:
 def _built(tracer: Tracer, end: Spot) -> list[str]:
     parts: list[Sequence[str]] = []
     for link in reversed(links_of(tracer, end)):
-        if (name := called_name(link)) in _ADDS:
-            parts += map(tracer.texts, link.operands[1:])
+        if (name := link.method_name) in _ADDS:
+            parts += map(tracer.texts, link.arguments)
         elif name == "host":
-            parts += ([f"http://{text}" for text in tracer.texts(each)] for each in link.operands[1:])
+            parts += ([f"http://{text}" for text in tracer.texts(each)] for each in link.arguments)
     return _joined(parts) if parts else []
 
 

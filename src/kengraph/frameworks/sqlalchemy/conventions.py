@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from kengraph.code.resolve.conventions import Conventions
 from kengraph.code.resolve.evaluation import Argument
-from kengraph.code.resolve.members import external_class_name, external_name
+from kengraph.code.resolve.framework_queries import external_bases
+from kengraph.code.resolve.members import external_class_name
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import (
     UNKNOWN,
@@ -86,7 +87,7 @@ def _column(resolver: Resolver, variable: Variable, _: Value) -> Value | None:
 
 
 def _query_of(resolver: Resolver, model: Declaration) -> Value | None:
-    if not any(of.is_external and external_name(of) == _FLASK_MODEL for of in resolver.hierarchy.lineage(model)):
+    if _FLASK_MODEL not in external_bases(resolver, model):
         return None
     if custom := resolver.members.find(Type(Instance(model)), "query_class"):
         return resolver.types.instances(resolver.read(custom))

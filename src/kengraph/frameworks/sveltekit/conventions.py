@@ -6,16 +6,14 @@ import re
 from collections.abc import Iterator
 
 from kengraph.code.facts import TOP_LEVEL
-from kengraph.code.languages.typescript.web.exports import exported_by, folders_between
+from kengraph.code.languages.typescript.web.exports import exported_by
 from kengraph.code.languages.typescript.web.options import is_object
 from kengraph.code.languages.typescript.web.route_paths import brackets
 from kengraph.code.languages.typescript.web.usage import required_in
 from kengraph.code.resolve.conventions import Conventions
-from kengraph.code.resolve.entities.clients import Client, Sent, to_first_argument
+from kengraph.code.resolve.entities.clients import Client, to_argument, to_first_argument
 from kengraph.code.resolve.entities.handlers import Handlers
 from kengraph.code.resolve.entities.routing import Handler, Route, Routing, StatedRoute
-from kengraph.code.resolve.entities.spots import Spot
-from kengraph.code.resolve.entities.tracer import Tracer
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.model import paths
 from kengraph.model.endpoints import ANY_METHOD, Manner
@@ -33,7 +31,7 @@ def _routes(handlers: Handlers, stated: StatedRoute) -> Iterator[Route]:
     given = stated.handler.operands if is_object(stated.handler) else [stated.handler]  # each action of a page
     found = [Handler((file, TOP_LEVEL))] if export == "page" else [h for g in given for h in handlers.of(g, _ROUTING)]
     around = exported_by(resolver, paths.parent(root), "handle", "hooks.server", "hooks.server/index")
-    for folder in folders_between(root, file) if export in ("page", "load") else ():
+    for folder in paths.folders_between(root, file) if export in ("page", "load") else ():
         around += exported_by(resolver, folder, "load", "+layout", "+layout.server")
         if resolver.workspace.unit(layout := f"{folder}/+layout.svelte"):
             around.append(Handler((layout, TOP_LEVEL)))
@@ -46,15 +44,11 @@ def _is_router(resolver: Resolver, folder: str) -> bool:
     return any("@sveltejs/kit" in required_in(resolver, package) for package in paths.ancestors(folder))
 
 
-def _after_status(tracer: Tracer, call: Spot, name: str) -> Sent | None:
-    return Sent(call.operands[2:3], "GET")
-
-
 _ROUTING = Routing(declarers="sveltekit", expanded=_routes, syntax=brackets)
 CONVENTIONS = Conventions(
     routing=_ROUTING,
     clients=(
-        Client(r"@sveltejs/kit\.redirect", _after_status, Manner.REDIRECT),
+        Client(r"@sveltejs/kit\.redirect", to_argument(1), Manner.REDIRECT),
         Client(r"\$app/navigation\.goto", to_first_argument, Manner.LINK),
     ),
 )

@@ -12,7 +12,7 @@ from kengraph.code.resolve.entities.tracer import Tracer
 
 def arguments(call: Spot) -> list[Spot]:
     """In `(...given) => fetch(...given)` they are those of the wrapper's own call."""
-    given = call.operands[1:]
+    given = call.arguments
     if given and given[-1].op == Op.SPREAD and (rest := given[-1].operands[0]).op == Op.PASSED and call.frame:
         return given[:-1] + arguments(call.frame.call)[int(rest.text) :]
     return given

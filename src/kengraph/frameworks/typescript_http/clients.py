@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from kengraph.code.facts import UNKNOWN_EXPR, Op
 from kengraph.code.languages.typescript.web.usage import required_in
-from kengraph.code.resolve.entities.clients import ANY_VERB, UNDECLARED, Client, Sent, by_verb
+from kengraph.code.resolve.entities.clients import (
+    ANY_VERB,
+    UNDECLARED,
+    Client,
+    Reader,
+    Sent,
+    by_verb,
+    stated_by_rules,
+    to_argument,
+)
 from kengraph.code.resolve.entities.spots import Spot, parameter_name
 from kengraph.code.resolve.entities.tracer import Tracer, traced
 from kengraph.code.resolve.entities.wrappers import URL_PARAMETER
@@ -15,8 +22,6 @@ from kengraph.frameworks.typescript_http.arguments import arguments, method_in, 
 from kengraph.frameworks.typescript_http.instances import base_of
 from kengraph.model import paths
 from kengraph.model.endpoints import Manner
-
-Reader = Callable[[Tracer, Spot, str], Sent | None]
 
 GLOBAL = r"globalThis\.((window|self|global|globalThis)\.)?"
 _FETCH = rf"{GLOBAL}fetch|(node-fetch|cross-fetch|(isomorphic-)?unfetch|isomorphic-fetch|undici)(\.(default|fetch))?"
@@ -52,7 +57,7 @@ def _with_base(read: Reader) -> Reader:
     def with_base(tracer: Tracer, call: Spot, name: str) -> Sent | None:
         called = call.method_called
         is_method = called and (verb_of(name.removesuffix("Form")) or name in ("request", "raw"))
-        client = called[0] if called and is_method else call.callee
+        client = called.receiver if called and is_method else call.callee
         sent = read(tracer, call, name.removesuffix("Form"))
         return sent and sent._replace(base=base_of(tracer, call, client))
 
@@ -82,7 +87,7 @@ def _superagent(tracer: Tracer, call: Spot, name: str) -> Sent | None:
 
 
 def _resource(tracer: Tracer, call: Spot, _: str) -> Sent | None:
-    for wanted in (each for given in call.operands[1:2] for each in _unwrapped(tracer, given)):
+    for wanted in (each for given in call.arguments[:1] for each in _unwrapped(tracer, given)):
         described = tracer.option(wanted, "url")
         return Sent(described, method_in(tracer, [wanted])) if described else Sent([wanted], "GET")
     return None
@@ -95,11 +100,11 @@ def _jquery(tracer: Tracer, call: Spot, name: str) -> Sent | None:
 def _swr(tracer: Tracer, call: Spot, _: str) -> Sent | None:
     """A key need not be a URL. It is taken for one if it has a slash."""
     keys = [
-        source for given in call.operands[1:2] for key in _unwrapped(tracer, given) for source in tracer.sources(key)
+        source for given in call.arguments[:1] for key in _unwrapped(tracer, given) for source in tracer.sources(key)
     ]
     urls = [url for key in keys for url in key.items[:1] or [key] if any("/" in text for text in tracer.texts(url))]
     is_mutation = tracer.is_named(call.callee, r"swr/mutation.*")
-    is_computed = any(_unwrapped(tracer, given) != [given] for given in call.operands[1:2])
+    is_computed = any(_unwrapped(tracer, given) != [given] for given in call.arguments[:1])
     # A fetcher is given a computed key's result, which is no argument of this call.
     return Sent(urls, "" if is_mutation else "GET", sender=None if is_computed else call.argument(1))
 
@@ -110,14 +115,10 @@ def _by_interface(tracer: Tracer, call: Spot, name: str) -> Sent | None:
         owner = method.owner
         if owner and owner.kind == "interface" and URL_PARAMETER.fullmatch(parameter_name(method, 0)):
             has_verbs = all(tracer.resolver.members.find(Instance(owner), verb) for verb in ("get", "post"))
-            given = (atom for argument in call.operands[2:] for atom in tracer.value(argument).options)
+            given = (atom for argument in call.arguments[1:] for atom in tracer.value(argument).options)
             if has_verbs and not any(type(atom) in (Closure, Function) for atom in given):  # as a router would be
-                return Sent(call.operands[1:2], name, [Spot(call.unit, UNKNOWN_EXPR)])
+                return Sent(call.arguments[:1], name, [Spot(call.unit, UNKNOWN_EXPR)])
     return None
-
-
-def _always(method: str) -> Reader:
-    return lambda _, call, __: Sent(call.operands[1:2], method)
 
 
 CLIENTS = tuple(
@@ -136,11 +137,11 @@ CLIENTS = tuple(
         (r"swr(/(immutable|infinite|mutation))?(\.default)?", _swr),
         (rf"openapi-fetch(\.(default|Client))?\.{ANY_VERB.upper()}", _with_base(by_verb)),
         (r"openapi-react-query(\.default)?\.(use(Suspense|Infinite)?Query|useMutation|queryOptions)", by_verb),
-        (r"@reduxjs/toolkit/query(/react)?\.(createApi|Api\.injectEndpoints)", lambda *_: None),  # rules read these
+        (r"@reduxjs/toolkit/query(/react)?\.(createApi|Api\.injectEndpoints)", stated_by_rules),
         (rf"{GLOBAL}XMLHttpRequest\.open", by_verb),
-        (rf"{GLOBAL}EventSource", _always("GET")),
-        (rf"{GLOBAL}WebSocket", _always("WEBSOCKET")),
-        (rf"{GLOBAL}navigator\.sendBeacon", _always("POST")),
+        (rf"{GLOBAL}EventSource", to_argument(0, method="GET")),
+        (rf"{GLOBAL}WebSocket", to_argument(0, method="WEBSOCKET")),
+        (rf"{GLOBAL}navigator\.sendBeacon", to_argument(0, method="POST")),
         (rf"@nuxtjs/axios\.NuxtAxiosInstance\.\$?{ANY_VERB}", _with_base(url_and_options)),
         (rf".+\.{ANY_VERB}", _by_interface),
     )

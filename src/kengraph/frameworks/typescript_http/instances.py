@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from kengraph.code.facts import TRACED, UNKNOWN_EXPR, Op
+from kengraph.code.facts import UNKNOWN_EXPR, Op
 from kengraph.code.languages.typescript.web.options import origins
 from kengraph.code.resolve.entities.spots import Spot
 from kengraph.code.resolve.entities.tracer import Tracer
@@ -37,21 +37,18 @@ def _of_client(tracer: Tracer, client: Spot, depth: int) -> list[Spot]:
 
 
 def _given_to(tracer: Tracer, maker: Spot, depth: int) -> list[Spot]:
-    options, called = maker.operands[1:2], maker.method_called
+    options, called = maker.arguments[:1], maker.method_called
     if stated := first_option(tracer, options, *_BASE_KEYS):
         return stated
     if not all(tracer.lacks(holder, key) for holder in options for key in _BASE_KEYS):
         return [Spot(maker.unit, UNKNOWN_EXPR)]
-    return _of_client(tracer, called[0], depth + 1) if called else []
+    return _of_client(tracer, called.receiver, depth + 1) if called else []
 
 
 def _makers(tracer: Tracer, client: Spot) -> Iterator[Spot]:
     """The sources of a client, also behind the project's own factories and default exports."""
     for source in origins(tracer, client):
-        frames = tracer.frames(source) if source.op == Op.CALL else []
-        returned = ((frame, frame.function.unit.bound(TRACED, frame.function.key)) for frame in frames)
-        results = [Spot(frame.function.unit, at, frame) for frame, at in returned if at is not None]
-        if results:
+        if source.op == Op.CALL and (results := tracer.returned(source)):
             yield from (maker for result in results for maker in _makers(tracer, result))
         else:
             yield from _exported(tracer, source) or [source]
@@ -69,16 +66,19 @@ def _is_library(tracer: Tracer, source: Spot) -> bool:
     return tracer.is_named(source, _LIBRARY) or (source.op == Op.LOOKUP and source.text in _GLOBALS)
 
 
-def _defaults(tracer: Tracer, source: Spot) -> list[Spot]:
+def _defaults(tracer: Tracer, client: Spot) -> list[Spot]:
     """What `defaults.baseURL` is set to: on this instance, or on axios itself in this service."""
-    service_of, found = tracer.resolver.workspace.service_of, []
+    found = []
     for entry in tracer.published("axios base"):
         owner, base = entry.operands
-        for each in _makers(tracer, owner):
-            are_axios = all(
-                tracer.is_named(one, r".*axios(\.default)?") or one.text == "axios" for one in (each, source)
-            )
-            is_shared = are_axios and service_of(entry.unit.path) == service_of(source.unit.path)
-            if is_shared or (each.op == Op.CALL and each[:2] == source[:2]):
+        for maker in _makers(tracer, owner):
+            are_axios = _is_axios(tracer, maker) and _is_axios(tracer, client)
+            is_shared = are_axios and tracer.service_of(entry.unit.path) == tracer.service_of(client.unit.path)
+            is_same = maker.op == Op.CALL and (maker.unit, maker.expression) == (client.unit, client.expression)
+            if is_shared or is_same:
                 found.append(base)
     return found
+
+
+def _is_axios(tracer: Tracer, source: Spot) -> bool:
+    return tracer.is_named(source, r".*axios(\.default)?") or source.text == "axios"

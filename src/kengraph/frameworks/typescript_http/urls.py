@@ -56,5 +56,5 @@ def _of_method(tracer: Tracer, receiver: Spot, name: str, given: list[Spot]) -> 
         return None
     # In a path, a regular expression trims a slash or fills in a template. Either way the path still fits its route.
     paths = [text for text in tracer.texts(receiver) if "/" in text]
-    old, new = (next(iter(tracer.texts(each)), UNKNOWN_TEXT) for each in given)
+    old, new = (tracer.first_text(each, UNKNOWN_TEXT) for each in given)
     return paths if UNKNOWN_TEXT in old else [path.replace(old, new, 1 if name == "replace" else -1) for path in paths]

@@ -29,8 +29,7 @@ def makers_of_receiver(tracer: Tracer, call: Spot) -> tuple[Spot, ...]:
     """The calls that made the object whose method is called, also where `with` has entered it."""
     found: list[Spot] = []
     for maker in makers(tracer, call):
-        called = maker.method_called
-        is_entering = called is not None and called[1] in ("__enter__", "__aenter__", "__await__")
+        is_entering = maker.method_name in ("__enter__", "__aenter__", "__await__")
         found += makers_of_receiver(tracer, maker) if is_entering else [maker]
     return tuple(found)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from kengraph.code.facts import Op, spelling
+from kengraph.code.facts import Op
 from kengraph.code.resolve.entities.spots import Spot
 from kengraph.code.resolve.entities.tracer import Tracer
 from kengraph.code.resolve.memo import memoised
@@ -13,14 +13,8 @@ def links_of(tracer: Tracer, end: Spot) -> tuple[Spot, ...]:
     """The expression, and then each receiver before it. A variable is followed by what it holds."""
     earlier = [source for source in tracer.sources(end) if source != end]
     if end.op == Op.CALL:
-        results = [each._replace(frame=frame) for frame in tracer.frames(end) for each in tracer.results(end)]
-        earlier = results or ([called[0]] if (called := end.method_called) else [])
+        earlier = tracer.returned(end) or ([called.receiver] if (called := end.method_called) else [])
     return (end, *(links_of(tracer, earlier[0]) if earlier else ()))
-
-
-def called_name(link: Spot) -> str:
-    """Empty unless it calls a method."""
-    return spelling(called[1]) if (called := link.method_called) else ""
 
 
 def names_along(tracer: Tracer, end: Spot) -> list[str]:

@@ -14,7 +14,7 @@ from kengraph.code.resolve.entities.mounts import Mounts, Placement
 from kengraph.code.resolve.entities.routers import Router, Routers
 from kengraph.code.resolve.entities.routing import Handler, Route, Routing, StatedRoute
 from kengraph.code.resolve.entities.spots import Spot
-from kengraph.code.resolve.entities.tracer import Tracer
+from kengraph.code.resolve.entities.tracer import Tracer, listed_for
 from kengraph.code.resolve.values import MAX_ALTERNATIVES
 from kengraph.model.endpoints import ANY_METHOD, FOR_TESTS_IN, UNKNOWN_TEXT
 from kengraph.model.paths import is_test, parent
@@ -42,9 +42,7 @@ class Endpoints:
         if stated.op == Op.TUPLE:
             yield from _as_in_application(list(self.of(stated)))
         for frame in self._tracer.frames(stated) if stated.op == Op.CALL else ():
-            unit = frame.function.unit
-            listed = unit.bound(ROUTED, frame.function.key)
-            for fact in () if listed is None else (Spot(unit, at) for at in unit.alternatives(listed)):
+            for fact in listed_for(frame.function, ROUTED):
                 if fact.op == Op.TUPLE and self._tracer.texts(fact.operands[0]) == (UNKNOWN_TEXT,):
                     yield from self.of(fact._replace(frame=frame))
 
@@ -73,7 +71,7 @@ class Endpoints:
     def _routes(self, stated: StatedRoute, router: Router, routing: Routing) -> Iterator[Route]:
         handlers, names = self._handlers.of(stated.handler, routing), self._tracer.texts(stated.name)
         if not names and routing.names_by_handler:
-            views = (each for each in self._tracer.sources(stated.handler) if _is_made_by(each, routing.view_maker))
+            views = (each for each in self._tracer.sources(stated.handler) if each.method_name == routing.view_maker)
             names = tuple(
                 text for view in views if (name := view.argument(0, "name")) for text in self._tracer.texts(name)
             )
@@ -126,10 +124,6 @@ def by_method(listed: list[str], handlers: list[Handler], routing: Routing) -> I
         methods = [handler.method or routing.default_method for handler in handlers] or [routing.default_method]
     for method in dict.fromkeys(methods):
         yield method, [handler for handler in handlers if handler.method == method] or general
-
-
-def _is_made_by(view: Spot, method: str | None) -> bool:
-    return (called := view.method_called) is not None and called[1] == method
 
 
 def _full_path(pieces: tuple[str, ...], routing: Routing) -> str:

@@ -69,8 +69,10 @@ class Handlers:
         for source in self.tracer.sources(spot):
             if source.op == Op.CALLABLE:
                 found.append(Handler(None, True))
-            elif (called := source.method_called) and called[1] == routing.view_maker:
-                found += [h for view in self.tracer.value(called[0]).options for h in self._of_view(view, routing)]
+            elif (called := source.method_called) and called.name == routing.view_maker:
+                found += [
+                    h for view in self.tracer.value(called.receiver).options for h in self._of_view(view, routing)
+                ]
             else:
                 value = self.tracer.value(source)
                 functions = value.of_kind(Function) or self._handler_methods(value, routing)

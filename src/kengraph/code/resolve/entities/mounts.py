@@ -14,8 +14,8 @@ from kengraph.code.resolve.entities.spots import Spot
 from kengraph.code.resolve.entities.tracer import Tracer
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.values import MAX_ALTERNATIVES, Closure, External, Function
+from kengraph.model import paths
 from kengraph.model.endpoints import UNKNOWN_TEXT
-from kengraph.model.paths import is_test
 
 
 class Cover(NamedTuple):
@@ -188,8 +188,7 @@ class Mounts:
 
 def _applies(mount: _Mount, router: Router) -> bool:
     """Whether a mount is of this router. A test's mount of an application's router does not count."""
-    is_for_a_test = is_test(mount.parent.unit.path) and not is_test(router.sites[0].unit.path)
-    return mount.child.is_same(router) and not is_for_a_test
+    return mount.child.is_same(router) and paths.can_affect(mount.parent.unit.path, router.sites[0].unit.path)
 
 
 def _has(stated: Spot, flag: MountFlag) -> bool:

@@ -134,7 +134,7 @@ class RemoteProcedures:
         if found or handler.op != Op.CALL:
             return found
         called = handler.method_called
-        inner = [*(called[:1] if called else ()), *reversed(handler.operands[1:])]
+        inner = [*([called.receiver] if called else []), *reversed(handler.arguments)]
         return next(filter(None, map(self._functions, inner)), [])
 
     def _add_servers(

@@ -110,5 +110,5 @@ class RequestReader:
         """The base in `base.rstrip("/")` or in `join(base, path)`."""
         texts, first = self._tracer.texts, call.argument(0)
         if first and (called := call.method_called) and texts(first) == ("/",):
-            return called[0]
+            return called.receiver
         return first if first and texts(first) == (UNKNOWN_TEXT,) and texts(call) != (UNKNOWN_TEXT,) else None

@@ -14,7 +14,7 @@ from kengraph.code.facts import SENT, Op, spelling
 from kengraph.code.resolve.entities.clients import UNDECLARED, VERBS, Sent, by_verb
 from kengraph.code.resolve.entities.request_reader import FORWARDED, Request, RequestReader
 from kengraph.code.resolve.entities.spots import Frame, Spot
-from kengraph.code.resolve.entities.tracer import Tracer
+from kengraph.code.resolve.entities.tracer import Tracer, listed_for
 from kengraph.code.resolve.entities.variations import for_each_row, inherited_senders
 from kengraph.code.resolve.entities.wrappers import stated_by
 from kengraph.code.resolve.memo import memoised
@@ -79,9 +79,7 @@ class Requests:
     @memoised(())
     def _in(self, function: Declaration) -> tuple[tuple[Spot, tuple[Request, ...]], ...]:
         """The calls in a function that make requests, with what is known of those from the function alone."""
-        listed = function.unit.bound(SENT, function.key)
-        calls = [] if listed is None else [Spot(function.unit, at) for at in function.unit.alternatives(listed)]
-        return tuple((call, made) for call in calls if (made := self._sent(call)))
+        return tuple((call, made) for call in listed_for(function, SENT) if (made := self._sent(call)))
 
     @memoised(())
     def _direct(self, call: Spot) -> tuple[Request, ...]:
@@ -92,10 +90,10 @@ class Requests:
             return tuple(self._reader.read(Sent([url], [methods]), Manner(call.text), follows)) if is_sure else ()
         if call.op != Op.CALL:
             return ()
-        names, called = self._callee_names(call), call.method_called
-        method, known = spelling(called[1]) if called else None, list(filter(self._is_of_a_client, names))
+        names, method = self._callee_names(call), call.method_name
+        known = list(filter(self._is_of_a_client, names))
         for client in self._clients:
-            chained = [method] if method and method in client.chained else []
+            chained = [method] if method in client.chained else []
             for name in chained or [name for name in known if re.fullmatch(client.calls, name)]:
                 if sent := client.read(self._tracer, call, name.rpartition(".")[2]):
                     senders = self._tracer.value(sent.sender).of_kind(Function) if sent.sender else []
@@ -109,10 +107,10 @@ class Requests:
         tracer, callee = self._tracer, call.callee
         names = [name for source in (callee, *tracer.sources(callee)) for name in tracer.names(source)]
         if called := call.method_called:
-            owners = [called[0], *tracer.sources(called[0])]
+            owners = [called.receiver, *tracer.sources(called.receiver)]
             owners += [owner.callee for owner in owners if owner.op == Op.CALL]
-            names += [f"{name}.{spelling(called[1])}" for owner in owners for name in tracer.names(owner)]
-            names += [f"{name}.{spelling(called[1])}" for name in self._undeclared(owners)]
+            names += [f"{name}.{spelling(called.name)}" for owner in owners for name in tracer.names(owner)]
+            names += [f"{name}.{spelling(called.name)}" for name in self._undeclared(owners)]
         return list(dict.fromkeys(names + self._undeclared(tracer.sources(callee))))
 
     def _undeclared(self, spots: Sequence[Spot]) -> list[str]:
@@ -125,13 +123,12 @@ class Requests:
 
     def _guessed(self, call: Spot) -> Iterator[Request]:
         """In a test, `anything.get(URL)` is probably a request. With a route's name, nothing else fits."""
-        called = call.method_called
-        if not (called and spelling(called[1]).lower() in VERBS and is_test(call.unit.path)):
+        if not (call.method_name.lower() in VERBS and is_test(call.unit.path)):
             return
         callee = self._tracer.value(call.operands[0])
         if callee.of_kind(Function) or any(not each.is_guess for each in callee.of_kind(External)):
             return
-        sent = by_verb(self._tracer, call, spelling(called[1]))
+        sent = by_verb(self._tracer, call, call.method_name)
         for request in self._reader.read(sent, Manner.GUESS, True) if sent else ():
             if route_name_in(request.url):
                 yield request._replace(manner=Manner.TEST)

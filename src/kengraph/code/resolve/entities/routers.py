@@ -49,10 +49,10 @@ class Routers:
             named = filter(None, map(declaration_named, self._tracer.meaning(source).options))
             return [Router((next(named, source),), self._routing_named(source))]
         if called := source.method_called:
-            for router in self.of(called[0]):
-                if router.routing and called[1] in router.routing.chaining:
-                    return list(self.of(called[0]))
-                if router.routing and called[1] == router.routing.branching:
+            for router in self.of(called.receiver):
+                if router.routing and called.name in router.routing.chaining:
+                    return list(self.of(called.receiver))
+                if router.routing and called.name == router.routing.branching:
                     return [Router((source,), router.routing)]
         returned = [router for result in self._tracer.results(source) for router in self.of(result) if router.routing]
         if returned:
@@ -79,4 +79,6 @@ class Routers:
         made = router.sites[-1]
         if not (isinstance(made, Spot) and router.routing and (called := made.method_called)):
             return None
-        return (called[0], made.operands[1]) if called[1] == router.routing.branching and made.operands[1:] else None
+        return (
+            (called.receiver, made.operands[1]) if called.name == router.routing.branching and made.arguments else None
+        )

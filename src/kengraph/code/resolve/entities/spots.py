@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from kengraph.code.facts import Op
+from kengraph.code.facts import Op, spelling
 from kengraph.code.resolve.workspace import Declaration, Unit
 
 # A language that chooses a method in a special term starts its detail with the name, and gives the receiver first.
@@ -39,6 +39,11 @@ class Spot(NamedTuple):
         return self.operands if self.op in (Op.TUPLE, Op.BUILTIN) else []
 
     @property
+    def arguments(self) -> list[Spot]:
+        """Of a call."""
+        return self.operands[1:]
+
+    @property
     def depth(self) -> int:
         return self.frame.call.depth + 1 if self.frame else 0
 
@@ -49,21 +54,33 @@ class Spot(NamedTuple):
         return written.operands[0] if written.op == Op.INDEX and not written.text else written
 
     @property
-    def method_called(self) -> tuple[Spot, str] | None:
-        """For `a.b(...)`, return `a` and `b`."""
-        callee = self.callee if self.op == Op.CALL else None
-        if callee and (callee.op, callee.text) in ((Op.INDEX, "method"), (Op.SPECIAL, "instantiated ")):
+    def method_called(self) -> MethodCall | None:
+        """None unless it is `receiver.name(...)`."""
+        if self.op != Op.CALL:
+            return None
+        callee = self.callee
+        if (callee.op, callee.text) in ((Op.INDEX, "method"), (Op.SPECIAL, "instantiated ")):
             callee = callee.operands[0]  # it has type arguments
-        if callee and callee.op == Op.SPECIAL and (found := _METHOD_TERM.match(callee.text)):
-            return callee.operands[0], found[1]
-        return (callee.operands[0], callee.text) if callee and callee.op == Op.MEMBER else None
+        if callee.op == Op.SPECIAL and (found := _METHOD_TERM.match(callee.text)):
+            return MethodCall(callee.operands[0], found[1])
+        return MethodCall(callee.operands[0], callee.text) if callee.op == Op.MEMBER else None
+
+    @property
+    def method_name(self) -> str:
+        """As the source spells it. Empty unless it calls a method."""
+        return spelling(called.name) if (called := self.method_called) else ""
 
     def argument(self, position: int | None, *keywords: str) -> Spot | None:
         """Of a call: the argument with one of these keywords, or else the one at this position."""
-        arguments = self.operands[1:] if self.op == Op.CALL else []
+        arguments = self.arguments if self.op == Op.CALL else []
         named = (each for each in arguments if each.op == Op.KEYWORD and each.text in keywords)
         plain = [each for each in arguments if each.op != Op.KEYWORD]
         return next(named, plain[position] if position is not None and position < len(plain) else None)
+
+
+class MethodCall(NamedTuple):
+    receiver: Spot
+    name: str
 
 
 class TableRow(NamedTuple):
@@ -81,7 +98,7 @@ class Frame(NamedTuple):
     def argument(self, position: int) -> Spot | None:
         """The receiver of an extension method comes before the first argument."""
         if position < 0:
-            return called[0] if (called := self.call.method_called) else None
+            return called.receiver if (called := self.call.method_called) else None
         return self.call.argument(position, parameter_name(self.function, position))
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from itertools import count, islice, product
 from typing import TYPE_CHECKING
 
-from kengraph.code.facts import TRACED, Op, spelling
+from kengraph.code.facts import Op, spelling
 from kengraph.code.resolve.entities.spots import Spot
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.values import MAX_ALTERNATIVES
@@ -58,18 +58,16 @@ class Strings:
         tracer, (callee, *arguments) = self._tracer, call.operands
         if arguments and any(tracer.is_named(callee, routing.reversers) for routing in self._resolver.routings):
             return [named_url(name) for name in self.texts(arguments[0]) if UNKNOWN_TEXT not in name]
-        if frames := tracer.frames(call):
-            returned = ((frame, frame.function.unit.bound(TRACED, frame.function.key)) for frame in frames)
-            spots = (Spot(frame.function.unit, at, frame) for frame, at in returned if at is not None)
-            return [text for spot in spots for text in self.texts(spot)]
+        if tracer.frames(call):
+            return [text for spot in tracer.returned(call) for text in self.texts(spot)]
         called = call.method_called
-        name = spelling(called[1] if called else callee.text)
+        name = spelling(called.name if called else callee.text)
         if called and name in _CONVERTERS and not arguments:
-            return self.texts(called[0])
+            return self.texts(called.receiver)
         if not _FORMATTERS.fullmatch(name):
             return []
-        if called and self.texts(called[0]) != (UNKNOWN_TEXT,):
-            arguments.insert(0, called[0])
+        if called and self.texts(called.receiver) != (UNKNOWN_TEXT,):
+            arguments.insert(0, called.receiver)
         is_percent = bool(arguments) and any(map(_PERCENT_FIELD.search, self.texts(arguments[0])))
         field = _PERCENT_FIELD if is_percent else _BRACE_FIELD
         return self._formatted(arguments[0], field, arguments[1:]) if arguments else []

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from kengraph.code.facts import Op, spelling
+from kengraph.code.resolve.entities.routing import NO_NAME
 from kengraph.code.resolve.entities.spots import Spot
 from kengraph.code.resolve.entities.tracer import Tracer, traced
 from kengraph.code.resolve.memo import memoised
@@ -46,7 +47,7 @@ class Stubs:
     server: str  # a base of its servers
     registration: str  # the `of` of a `serves` fact
     files: str  # the ends of the paths of generated files
-    client_base: str = "(?!)"  # an external base that shows a class in any file to be generated
+    client_base: str = NO_NAME  # an external base that shows a class in any file to be generated
     member_term: str = ""  # the `special` term, if any, whose detail starts with a member of its first operand
     opened: Callable[[Unit], list[str]] = lambda unit: []  # what a file imports whole, if its expressions do not say
 

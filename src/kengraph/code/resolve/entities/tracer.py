@@ -21,6 +21,7 @@ from kengraph.code.flags import Flag
 from kengraph.code.resolve.entities.spots import Frame, Spot, TableRow
 from kengraph.code.resolve.entities.strings import Strings
 from kengraph.code.resolve.evaluation import Evaluation
+from kengraph.code.resolve.framework_queries import own_functions
 from kengraph.code.resolve.members import external_name
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.values import (
@@ -51,6 +52,9 @@ class Tracer:
         self.resolver = resolver
         self.texts = Strings(self).texts
 
+    def first_text(self, spot: Spot | None, default: str = "") -> str:
+        return next(iter(self.texts(spot)), default) if spot else default
+
     def meaning(self, spot: Spot) -> Value:
         return self._meaning(spot.unit, spot.expression)
 
@@ -69,6 +73,12 @@ class Tracer:
         for unit, at in self.resolver.publishers(key):
             entries = (Spot(unit, entry) for entry in unit.alternatives(at))
             yield from (entry for entry in entries if entry.op == Op.TUPLE)
+
+    def published_in(self, service: str, key: str) -> Iterator[Spot]:
+        return (entry for entry in self.published(key) if self.service_of(entry.unit.path) == service)
+
+    def service_of(self, file: str) -> str:
+        return self.resolver.workspace.service_of(file)
 
     @memoised(())
     def sources(self, spot: Spot) -> tuple[Spot, ...]:
@@ -170,7 +180,7 @@ class Tracer:
     def _member_in_frame(self, holder: Spot, name: str) -> list[Spot]:
         """A member of an argument or of `self`, which a subclass may have set differently."""
         while holder.op == Op.SELF and holder.frame and (called := holder.frame.call.method_called):
-            holder = called[0]
+            holder = called.receiver
         if holder.op == Op.SELF and type(subclass := holder.assumed) is Declaration:
             return [spot._replace(assumed=subclass) for spot in self.member(Instance(subclass), name)]
         return self.option(holder, name) or [s for o in self.value(holder).options for s in self.member(o, name)]
@@ -249,6 +259,11 @@ class Tracer:
         functions = self.value(call.operands[0]).of_kind(Function)
         return [spot for f in functions for spot in traced(f.declaration.unit, f.declaration.key)]
 
+    def returned(self, call: Spot) -> list[Spot]:
+        """Like `results`, but a parameter in them means the argument of this call."""
+        functions = ((frame, frame.function) for frame in self.frames(call))
+        return [spot._replace(frame=frame) for frame, own in functions for spot in traced(own.unit, own.key)]
+
     @memoised({})
     def _passed(self) -> dict[tuple[Declaration, str], list[Spot]]:
         passed: dict[tuple[Declaration, str], list[Spot]] = {}
@@ -260,8 +275,8 @@ class Tracer:
 
     def frames(self, call: Spot) -> list[Frame]:
         """A frame for each of the project's functions that a call may run."""
-        functions = self.value(call.operands[0]).of_kind(Function) if call.depth < _MAX_FRAMES else []
-        return [Frame(function.declaration, call) for function in functions if not function.declaration.is_external]
+        functions = own_functions(self.value(call.operands[0])) if call.depth < _MAX_FRAMES else []
+        return [Frame(function, call) for function in functions]
 
     def is_named(self, spot: Spot, pattern: str) -> bool:
         return any(re.fullmatch(pattern, name) for name in self.names(spot))
@@ -297,3 +312,10 @@ class Tracer:
 def traced(unit: Unit, key: str) -> list[Spot]:
     expression = unit.bound(TRACED, key)
     return [] if expression is None else [Spot(unit, expression)]
+
+
+def listed_for(function: Declaration, scope: str, frame: Frame | None = None) -> list[Spot]:
+    """The routes or the requests in a function's body, which extraction lists in the scopes `ROUTED` and `SENT`."""
+    unit = function.unit
+    listed = unit.bound(scope, function.key)
+    return [] if listed is None else [Spot(unit, at, frame) for at in unit.alternatives(listed)]

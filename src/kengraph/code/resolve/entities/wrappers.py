@@ -22,7 +22,7 @@ def stated_by(tracer: Tracer, frame: Frame) -> Sent:
 
 
 def _given(tracer: Tracer, frame: Frame, parameter: re.Pattern[str], *keys: str) -> list[Spot]:
-    arguments = frame.call.operands[1:]
+    arguments = frame.call.arguments
     named = [each for at, each in enumerate(arguments) if parameter.fullmatch(parameter_name(frame.function, at))]
     options = (tracer.option(argument, key) for key in keys for argument in arguments)
     return named[:1] or next(filter(None, options), [])

@@ -6,14 +6,11 @@ import re
 from collections.abc import Callable, Mapping
 
 from kengraph.code.resolve.conventions import Special
-from kengraph.code.resolve.entities.clients import Client, Sent
 from kengraph.code.resolve.entities.shapes import slot_for, spelled_by
-from kengraph.code.resolve.entities.spots import Spot
-from kengraph.code.resolve.entities.tracer import Tracer
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import External, Instance, Value, one
-from kengraph.model.endpoints import Manner, Slot
+from kengraph.model.endpoints import Slot
 
 HTTP_HANDLERS = r"net/http\.Handler(Func)?"
 HANDLER_PARAMETERS = r"net/http\.ResponseWriter|.*/(gin|echo(/v\d+)?)\.Context"
@@ -50,10 +47,3 @@ def only_in(package: str) -> Special:
         return Value(tuple(each for each in operands[0].value().of_kind(External) if re.match(package, each.name)))
 
     return own
-
-
-def redirecting(calls: str, position: int) -> Client:
-    def read(tracer: Tracer, call: Spot, name: str) -> Sent | None:
-        return Sent([url], "GET") if (url := call.argument(position)) else None
-
-    return Client(calls, read, Manner.REDIRECT)

@@ -17,7 +17,3 @@ def exported_by(resolver: Resolver, folder: str, name: str, *stems: str) -> list
     values = filter(None, (resolver.members.find(Module(unit.path, unit), name) for unit in units))
     addresses = (project_address(declaration_named(atom)) for value in values for atom in value.options)
     return [Handler(address) for address in addresses if address]
-
-
-def folders_between(root: str, file: str) -> list[str]:
-    return [folder for folder in paths.ancestors(file) if len(folder) >= len(root)]

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from kengraph.code.resolve.evaluation import Argument
+from kengraph.code.resolve.framework_queries import own_functions
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.resolver import Resolver
-from kengraph.code.resolve.values import External, Function, Role, Value, one
+from kengraph.code.resolve.values import External, Role, Value, one
 from kengraph.model import paths
 from kengraph.packages.reading import json_table, table_at
 
@@ -23,7 +24,7 @@ def presumed_method(name: str, *libraries: str) -> Callable[[Resolver, str, list
 
     def special(resolver: Resolver, path: str, operands: list[Argument]) -> Value | None:
         is_used = any(required_in(resolver, folder).intersection(libraries) for folder in paths.ancestors(path))
-        is_own = any(not each.declaration.is_external for each in operands[0].value().of_kind(Function))
+        is_own = bool(own_functions(operands[0].value()))
         return one(External(name, Role.GUESS)) if is_used and not is_own else None
 
     return special
