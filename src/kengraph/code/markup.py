@@ -11,8 +11,8 @@ TAG_REST = r"""(?:"[^"]*+"|'[^']*+'|[^<>"'])*+>"""  # from the end of a tag's na
 _TOKEN = rf"(?s){COMMENT}|<(?P<slash>/?)(?P<name>[A-Za-z][\w:.-]*+){TAG_REST}|\{{\{{(?P<code>(?:(?!\{{\{{).)*?)\}}\}}"
 _ATTRIBUTE = r"""([^\s"'=<>/]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"'>]++)))?"""
 _RAW_TEXT = ("script", "style")
-_VOID = frozenset(
-    {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"}
+VOID_ELEMENTS = frozenset(
+    {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr"}
 )
 
 
@@ -71,7 +71,7 @@ def tokens(markup: str) -> Iterator[Token]:
             position = content.end
         elif name:
             attributes = list(_attributes(markup, found.end("name"), position))
-            yield StartTag(name, found.start("name"), attributes, name in _VOID or found[0].endswith("/>"))
+            yield StartTag(name, found.start("name"), attributes, name in VOID_ELEMENTS or found[0].endswith("/>"))
     yield Text(Span(position, len(markup)))
 
 

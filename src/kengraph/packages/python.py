@@ -19,7 +19,7 @@ def read_pyproject(text: str) -> Iterator[Statement]:
     document = read_toml(text)
     project, poetry = document.at("project"), document.at("tool", "poetry")
     name = project.at("name") if project.at("name").text else poetry.at("name")
-    return about_packages(name.named(_normalised(name.text)), [*_listed(document), *_of_poetry(poetry)])
+    return about_packages(name.named(normalised(name.text)), [*_listed(document), *_of_poetry(poetry)])
 
 
 def _listed(document: Entry) -> Iterator[Named]:
@@ -28,20 +28,20 @@ def _listed(document: Entry) -> Iterator[Named]:
         lists += document.at(*groups).members()
     for item in (item for listed in lists for item in listed.items()):
         if found := _name_in(item.text):
-            yield item.named(_normalised(found[1]))
+            yield item.named(normalised(found[1]))
 
 
 def _of_poetry(poetry: Entry) -> Iterator[Named]:
     groups = [group.at("dependencies") for group in poetry.at("group").members()]
     for table in (poetry.at("dependencies"), poetry.at("dev-dependencies"), *groups):
-        yield from (entry.named(_normalised(entry.key)) for entry in table.members() if entry.key != "python")
+        yield from (entry.named(normalised(entry.key)) for entry in table.members() if entry.key != "python")
 
 
 def read_requirements(text: str) -> Iterator[Statement]:
     needed, is_continued = [], False
     for number, line in enumerate(text.split("\n"), 1):
         if not is_continued and (found := _name_in(line)):
-            needed.append(Named(_normalised(found[1]), Place(number, found.start(1) + 1)))
+            needed.append(Named(normalised(found[1]), Place(number, found.start(1) + 1)))
         is_continued = line.endswith("\\") and not line.lstrip().startswith("#")
     return about_packages(None, needed)
 
@@ -54,5 +54,6 @@ def _name_in(requirement: str) -> re.Match[str] | None:
     return None if requirement.lstrip().startswith("#") else _EGG.search(requirement)
 
 
-def _normalised(name: str) -> str:
+def normalised(name: str) -> str:
+    """The name of a distribution, as package indexes compare it."""
     return re.sub(r"[-_.]+", "-", name).lower()

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, TypeAlias
 
 from kengraph.model.toml import TomlError, load_toml
+from kengraph.packages.reading import value_at
 from kengraph.packages.statements import MAX_DEPTH, TOO_DEEP, InvalidManifestError, Named, Place
 
 _Path: TypeAlias = tuple[str | int, ...]
@@ -29,10 +30,7 @@ class Entry(NamedTuple):
     places: dict[_Path, Place]
 
     def at(self, *keys: str) -> Entry:
-        value = self.value
-        for key in keys:
-            value = value.get(key) if isinstance(value, dict) else None
-        return Entry(value, (*self.path, *keys), self.places)
+        return Entry(value_at(self.value, *keys), (*self.path, *keys), self.places)
 
     def members(self) -> list[Entry]:
         return [self.at(key) for key in self.value] if isinstance(self.value, dict) else []

@@ -8,13 +8,20 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from kengraph.code.extract.nodes import field_text
 from kengraph.code.extract.syntax import around
 from kengraph.code.extract.terms import Operand, children, text_of
 from kengraph.code.facts import Op
 from kengraph.frameworks.aspnet import route_names
 from kengraph.frameworks.aspnet.link_tags import ABSENT, SEPARATOR
-from kengraph.frameworks.aspnet.razor_syntax import action_name, attribute_text, constant_text
-from kengraph.frameworks.aspnet.route_syntax import called_name, given_argument, receiver_of
+from kengraph.frameworks.aspnet.syntax import (
+    action_name,
+    attribute_text,
+    called_name,
+    constant_text,
+    given_argument,
+    receiver_of,
+)
 from kengraph.model.endpoints import UNKNOWN_TEXT, named_url
 
 _VIEW = re.compile(r"(?:^|/)Views/(?!Shared/)([^/]+)/(?:(?!_)(\w+)\.cshtml$)?")
@@ -104,7 +111,7 @@ def _place_of_template(file: str) -> _Target:
 
 def _place_of_code(call: Node, file: str) -> _Target:
     class_ = around(call, "class_declaration")
-    name = text_of((class_ and class_.child_by_field_name("name")) or "")
+    name = field_text(class_, "name")
     if name.endswith("Controller"):
         area = attribute_text(class_, "Area") or route_names.area_at(file)
         return _Target(action_name(call) or None, name.removesuffix("Controller"), area=area)

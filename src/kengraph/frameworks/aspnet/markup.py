@@ -6,12 +6,12 @@ import re
 from abc import abstractmethod
 from typing import NamedTuple
 
+from kengraph.code.markup import VOID_ELEMENTS
 from kengraph.frameworks.aspnet.link_tags import written_link
 from kengraph.frameworks.aspnet.transitions import NAME, CodeWriter
 
 _INTERESTING = re.compile(r"@|<!--|<(/?)!?(?!(?i:doctype))([A-Za-z_][\w.:-]*)")
 _IN_TAG = re.compile(r"""(?P<name>@?[\w:.-]+)\s*=\s*(?P<quote>["']?)|@|/?>|<|[\w:.-]+""")
-_VOID = re.compile("area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr")
 _RAW_TEXT = {name: re.compile(rf"(?i)</{name}") for name in ("script", "style")}
 _IN_VALUE = {'"': re.compile('[@"]'), "'": re.compile("[@']"), "": re.compile(r"[@\s>]|/>")}
 _PLAIN_TEXT = re.compile(r"""[^@"'\\\n]+(?=["'])""")
@@ -54,7 +54,7 @@ class MarkupWriter(CodeWriter):
                 at = self.start_tag(name, found.start(2), opened[-1] if opened else "")
                 if link := written_link(name, self.text[found.end() : at]):
                     self.canvas.put(found.start(), f'_link:("{link}");')
-                if not _VOID.fullmatch(name) and not self.text.endswith("/>", 0, at):
+                if name not in VOID_ELEMENTS and not self.text.endswith("/>", 0, at):
                     opened.append(name)
                     if name in _RAW_TEXT and (closer := _RAW_TEXT[name].search(self.text, at)):
                         at = self._raw_text(at, closer.start())

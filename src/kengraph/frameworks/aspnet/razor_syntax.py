@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import re
-
 from tree_sitter import Node
 
-from kengraph.code.extract.syntax import around
+from kengraph.code.extract.nodes import field_text
 from kengraph.code.extract.terms import children, text_of
+from kengraph.frameworks.aspnet.syntax import (
+    given_argument,
+)
 from kengraph.frameworks.aspnet.template_files import identifier
 from kengraph.model import paths
-
-_NAMEOF = re.compile(r"nameof\s*\((?:.*\.)?(\w+)\)")
-_STRING = re.compile(r'@?"([^"\\]*)"')
 
 
 def _labelled(root: Node, *labels: str) -> list[tuple[Node, Node]]:
@@ -39,7 +37,7 @@ def after_bases(root: Node) -> Node | None:
 def template_parts(root: Node) -> list[Node]:
     """The parts of the template's class, those with members first."""
     classes = [part for part in children(root) if part.type == "class_declaration"]
-    parts = [part for part in classes if text_of(part.child_by_field_name("name") or "") == "__Template"]
+    parts = [part for part in classes if field_text(part, "name") == "__Template"]
     with_body = [part for part in parts if part.child_by_field_name("body")]
     return sorted(with_body, key=lambda part: not children(part.child_by_field_name("body")))
 
@@ -48,37 +46,6 @@ def class_name(path: str) -> str:
     return identifier(paths.without_suffix(paths.base_name(path)))
 
 
-def constant_text(value: Node | None) -> str | None:
-    """Of a string literal or a `nameof`."""
-    text = text_of(value or "")
-    found = _STRING.fullmatch(text) or _NAMEOF.fullmatch(text)
-    return found[1] if found else None
-
-
 def view_argument(arguments: Node) -> Node | None:
     """The argument that may be the view's name."""
-    for position, argument in enumerate(children(arguments)):
-        keyword = argument.child_by_field_name("name")
-        if text_of(keyword) in ("viewName", "partialViewName") if keyword else position == 0:
-            return next(reversed(children(argument)), None)
-    return None
-
-
-def attribute_text(declaration: Node | None, name: str) -> str | None:
-    """The text in an attribute such as `[Area("Admin")]`."""
-    for attribute in (
-        each for part in children(declaration) if part.type == "attribute_list" for each in children(part)
-    ):
-        named, *arguments = children(attribute) or [attribute]
-        if text_of(named).removesuffix("Attribute") == name and arguments:
-            return constant_text(next(iter(children(arguments[0])), None))
-    return None
-
-
-def action_name(call: Node) -> str:
-    """Empty outside an action, since a helper's view is named for whichever action calls it."""
-    method = around(call, "method_declaration")
-    if method is None or "public" not in (text_of(part) for part in children(method) if part.type == "modifier"):
-        return ""
-    written = text_of(method.child_by_field_name("name") or "")
-    return attribute_text(method, "ActionName") or written.removesuffix("Async")
+    return given_argument(arguments, 0, "viewName", "partialViewName")

@@ -7,26 +7,28 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
+from kengraph.code.extract.nodes import field_text, root_of
 from kengraph.code.extract.syntax import outwards
-from kengraph.code.extract.terms import children, text_of
+from kengraph.code.extract.terms import arguments_of, children, text_of
 from kengraph.code.extract.titles import route_title
-from kengraph.frameworks.aspnet.razor_syntax import constant_text
+from kengraph.frameworks.aspnet.syntax import (
+    attributes_of,
+    called_name,
+    constant_text,
+    modifiers_of,
+    receiver_of,
+)
 
 _ROUTE_ATTRIBUTE = re.compile(r"(\w+\.)*(Http[A-Z][a-z]+|Route|AcceptVerbs|(Api)?Controller)(Attribute)?\b")
 _BUILDER_NAME = re.compile(rb"\b(?:IEndpointRouteBuilder|RouteGroupBuilder)\s+(\w+)|\b(\w+)\s*=[^;=]*\.MapGroup\(")
 _LAMBDAS = ("lambda_expression", "anonymous_method_expression")
 
 
-def attributes_of(declaration: Node) -> list[Node]:
-    lists = (part for part in children(declaration) if part.type == "attribute_list")
-    return [each for part in lists for each in children(part) if each.type == "attribute"]
-
-
 def public_methods(class_: Node) -> list[Node]:
     """Those that can be actions."""
     found = []
     for member in children(class_.child_by_field_name("body")):
-        modifiers = {text_of(part) for part in children(member) if part.type == "modifier"}
+        modifiers = modifiers_of(member)
         is_plain = member.type == "method_declaration" and not member.child_by_field_name("type_parameters")
         if is_plain and "public" in modifiers and "static" not in modifiers:
             found.append(member)
@@ -34,29 +36,11 @@ def public_methods(class_: Node) -> list[Node]:
 
 
 def may_be_controller(class_: Node) -> bool:
-    name = text_of(class_.child_by_field_name("name") or "")
+    name = field_text(class_, "name")
     bases = "".join(text_of(part) for part in children(class_) if part.type == "base_list")
     attributes = (each for holder in (class_, *public_methods(class_)) for each in attributes_of(holder))
     is_named_so = name.endswith("Controller") or "Controller" in bases
     return is_named_so or any(_ROUTE_ATTRIBUTE.match(text_of(each)) for each in attributes)
-
-
-def called_name(call: Node) -> str:
-    callee = call.child_by_field_name("function")
-    return text_of((callee and callee.child_by_field_name("name")) or callee or "").partition("<")[0]
-
-
-def receiver_of(call: Node) -> Node | None:
-    callee = call.child_by_field_name("function")
-    return callee.child_by_field_name("expression") if callee else None
-
-
-def given_argument(arguments: Node, position: int, *keywords: str) -> Node | None:
-    for at, argument in enumerate(children(arguments)):
-        keyword = argument.child_by_field_name("name")
-        if text_of(keyword) in keywords if keyword else at == position:
-            return next(reversed(children(argument)), None)
-    return None
 
 
 def chained_after(call: Node) -> list[Node]:
@@ -72,7 +56,7 @@ def uses_builder(call: Node) -> bool:
     name = called_name(call)
     if re.match("With[A-Z]|Produces|Require|MapGroup$", name):
         return False
-    arguments = (part for each in children(call.child_by_field_name("arguments")) for part in children(each)[-1:])
+    arguments = (part for each in arguments_of(call) for part in children(each)[-1:])
     return any(_is_builder(each) for each in (receiver_of(call), *arguments) if each)
 
 
@@ -83,8 +67,7 @@ def _is_builder(value: Node) -> bool:
         value = receiver
     if value.type != "identifier":
         return False
-    *_, root = outwards(value)
-    return value.text in _builder_names(root.text or b"")
+    return value.text in _builder_names(root_of(value).text or b"")
 
 
 @lru_cache(maxsize=1)

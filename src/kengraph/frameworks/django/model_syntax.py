@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from kengraph.code.extract.nodes import descendants
 from kengraph.code.extract.syntax import outwards
-from kengraph.code.extract.terms import children, text_of
+from kengraph.code.extract.terms import arguments_of, children, text_of
+from kengraph.code.languages.python.syntax import literal_text, string_content
 
 # By the name of the function. An `a` starts that of an asynchronous one.
 _KEYWORDS_ARE_FIELDS = re.compile(r"a?(filter|exclude|get|create|update|\w+_or_create|get_\w+_or_404)|Q|When")
@@ -22,6 +24,7 @@ _FIRST_IS_FIELD = re.compile(
 _FIELD_LISTS = ("update_fields", "fields", "unique_fields", "defaults", "create_defaults")
 _NESTING = ("binary_operator", "unary_operator", "parenthesized_expression", "list", "tuple")
 _PATH = re.compile(r"([-^=@$]?)([A-Za-z]\w*)")  # the sign is for an order, or for a kind of search
+_DOTTED_PATH = re.compile(r"([A-Za-z_][\w.]*)\.(\w+)")
 
 
 class Lookup(NamedTuple):
@@ -30,12 +33,6 @@ class Lookup(NamedTuple):
     at: Node
     offset: int  # of the part in the node
     path: str  # up to and including the part
-
-
-def literal_text(node: Node | None) -> str:
-    """The text of a plain string, and otherwise nothing."""
-    parts = children(node) if node and node.type == "string" else []
-    return text_of(parts[1]) if len(parts) == 3 and parts[1].type == "string_content" else ""
 
 
 def last_name(node: Node | None) -> str:
@@ -56,8 +53,8 @@ def listed_lookups(value: Node | None) -> list[Lookup]:
         node = pending.pop()
         if node is None:
             continue
-        if literal_text(node):
-            found += _parts(children(node)[1])
+        if content := string_content(node):
+            found += _parts(content)
         elif node.type in (*_NESTING, "set", "dictionary", "expression_list"):
             pending += children(node)
         elif node.type == "pair":
@@ -69,7 +66,7 @@ def call_lookups(call: Node, is_constructor: bool = False) -> list[Lookup]:
     """The paths in a call's arguments, and in the expressions such as `Q` and `F` that are nested in them."""
     name = last_name(call.child_by_field_name("function"))
     found: list[Lookup] = []
-    for position, argument in enumerate(children(call.child_by_field_name("arguments"))):
+    for position, argument in enumerate(arguments_of(call)):
         value, keyword = argument, None
         if argument.type == "keyword_argument":
             keyword, value = argument.children[0], argument.children[-1]
@@ -103,7 +100,7 @@ def classes_named_in(call: Node) -> list[Node]:
         return []
     if callee.type == "call":
         return classes_named_in(callee)
-    name, arguments = last_name(callee), children(call.child_by_field_name("arguments"))
+    name, arguments = last_name(callee), arguments_of(call)
     if name in ("as_manager", "from_queryset"):
         return [*filter(None, [callee.child_by_field_name("object")]), *arguments[:1]]
     return [callee] if name.endswith("Manager") or not (arguments or name.endswith("Field")) else []
@@ -134,10 +131,5 @@ def name_offset(label: str) -> int:
 
 def dotted_paths(value: Node) -> list[tuple[Node, str, str]]:
     """The strings such as "app.module.Name" anywhere in a value, each with its module and its name."""
-    found, pending = [], [value]
-    while pending:
-        node = pending.pop()
-        if path := re.fullmatch(r"([A-Za-z_][\w.]*)\.(\w+)", literal_text(node)):
-            found.append((children(node)[1], path[1], path[2]))
-        pending += children(node)
-    return found
+    contents = filter(None, map(string_content, descendants(value, "string")))
+    return [(each, path[1], path[2]) for each in contents if (path := _DOTTED_PATH.fullmatch(text_of(each)))]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from kengraph.code.languages.python.syntax import literal_text
 from kengraph.frameworks.django import model_syntax, url_syntax
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
@@ -17,7 +18,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "listed-lookups": model_syntax.listed_lookups,
     "classes-named-in": model_syntax.classes_named_in,
     "assigned-text": model_syntax.assigned_text,
-    "literal-text": model_syntax.literal_text,
+    "literal-text": literal_text,
     "dotted-paths": model_syntax.dotted_paths,
     "last-name": model_syntax.last_name,
     "name-offset": model_syntax.name_offset,

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from kengraph.code.extract.terms import children, text_of
+from kengraph.code.extract.nodes import root_of
+from kengraph.code.extract.terms import arguments_of, children, text_of
 
 _SCOPES = ("function_definition", "class_definition", "lambda")
 
@@ -40,19 +41,13 @@ def wrapping_of(variable: Node, include: Node) -> str:
     """Whether an `include` replaces the variable that it takes: `always`, `maybe` or `never`."""
     for each, assignment in _wrappers(variable):
         if each == include:
-            return "always" if assignment.parent and assignment.parent.parent == _module_of(variable) else "maybe"
+            return "always" if assignment.parent and assignment.parent.parent == root_of(variable) else "maybe"
     return "never"
-
-
-def _module_of(node: Node) -> Node:
-    while node.parent:
-        node = node.parent
-    return node
 
 
 def _wrappers(variable: Node) -> Iterator[tuple[Node, Node]]:
     """Each `include` that takes a module's variable and is assigned to it, with that assignment."""
-    name, pending = text_of(variable), children(_module_of(variable))[::-1]
+    name, pending = text_of(variable), children(root_of(variable))[::-1]
     while pending:
         node = pending.pop()
         if node.type in ("expression_statement", "if_statement", "block"):
@@ -61,12 +56,12 @@ def _wrappers(variable: Node) -> Iterator[tuple[Node, Node]]:
             if text_of(node).count(name) == 1:  # the usual case, and this runs for each pattern of the list
                 continue
             patterns = children(node.child_by_field_name("right"))
-            views = (each for pattern in patterns for each in children(pattern.child_by_field_name("arguments")))
+            views = (each for pattern in patterns for each in arguments_of(pattern))
             yield from ((view, node) for view in views if is_include(view) and _included_by(view) == name)
 
 
 def _included_by(include: Node) -> str:
-    given = children(include.child_by_field_name("arguments"))[:1]
+    given = arguments_of(include)[:1]
     inner = children(given[0])[:1] if given and given[0].type == "tuple" else given
     return text_of(inner[0]) if inner else ""
 
@@ -92,7 +87,7 @@ def lists_joined(value: Node | None) -> list[Node]:
         elif node.type in ("list", "tuple"):
             pending += [item for item in children(node) if item.type == "list_splat"]
         elif node.type == "call" and not is_include(node):
-            pending += children(node.child_by_field_name("arguments"))
+            pending += arguments_of(node)
             pending += [callee for callee in children(node)[:1] if text_of(callee).endswith(".get_urls")]
         elif node.type in ("binary_operator", "parenthesized_expression", "list_splat"):
             pending += children(node)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from kengraph.code.extract.terms import children, text_of
-from kengraph.code.languages.go.web.syntax import field
+from kengraph.code.extract.nodes import field, field_text
+from kengraph.code.extract.terms import children
 
 
 def _name(call: Node) -> Node | None:
     """As in `e.GET(...).Name = "home"`."""
-    targets = call.parent.parent if call.parent and text_of(field(call.parent, "field") or "") == "Name" else None
+    targets = call.parent.parent if call.parent and field_text(call.parent, "field") == "Name" else None
     return next(iter(children(field(targets and targets.parent, "right"))), None)
 
 

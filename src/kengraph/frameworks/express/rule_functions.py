@@ -16,8 +16,8 @@ _REQUEST = re.compile(r"_?req(uest)?|_")
 
 def _chain(receiver: Node) -> tuple[Node, Node | None]:
     """What a chain of calls starts from, and the path of its `.route(path)` if it has one."""
-    while (callee := receiver.child_by_field_name("function")) and (owner := callee.child_by_field_name("object")):
-        if text_of(callee.child_by_field_name("property") or "") == "route":
+    while owner := syntax.receiver_of(receiver):
+        if syntax.method_name(receiver) == "route":
             return owner, next(iter(arguments_of(receiver)), None)
         receiver = owner
     return receiver, None

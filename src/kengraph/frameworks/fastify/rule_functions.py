@@ -6,7 +6,8 @@ import re
 
 from tree_sitter import Node
 
-from kengraph.code.extract.terms import NOTHING, Term, children, text_of
+from kengraph.code.extract.nodes import descendants
+from kengraph.code.extract.terms import NOTHING, Term, text_of
 from kengraph.code.facts import Op
 from kengraph.code.languages.typescript.web import syntax
 from kengraph.model import paths
@@ -37,9 +38,7 @@ def _is_usual_instance(receiver: Node) -> bool:
 def _instance_in(callee: Node, first: Node) -> Node:
     """The start of a chain of calls that return their instance."""
     receiver = callee.child_by_field_name("object") or first
-    while (called := receiver.child_by_field_name("function")) and (owner := called.child_by_field_name("object")):
-        if text_of(called.child_by_field_name("property") or "") not in _CHAINING:
-            break
+    while (owner := syntax.receiver_of(receiver)) and syntax.method_name(receiver) in _CHAINING:
         receiver = owner
     return receiver
 
@@ -56,12 +55,7 @@ def _is_passed_on(function: Node) -> bool:
 
 def _folder_in(written: Node | None, file: str) -> Term:
     """The folder that `path.join(__dirname, "routes")` or the like names."""
-    parts, pending = [], [written] if written else []
-    while pending:
-        node = pending.pop()
-        if node.type == "string_fragment":
-            parts.append(text_of(node).strip("/"))
-        pending += reversed(children(node))
+    parts = [text_of(each).strip("/") for each in descendants(written, "string_fragment")] if written else []
     return (Op.TEXT, paths.within(paths.parent(file), "/".join(parts)), ()) if parts else NOTHING
 
 

@@ -6,9 +6,10 @@ from typing import Any
 
 from tree_sitter import Node
 
+from kengraph.code.extract.nodes import field
 from kengraph.code.extract.terms import Operand, arguments_of
 from kengraph.code.facts import Op
-from kengraph.code.languages.go.web.syntax import called_name, field, next_in_chain
+from kengraph.code.languages.go.web.syntax import called_name, next_in_chain
 from kengraph.code.languages.go.web.tables import Row, in_row, rows_around
 
 _BUILDERS = frozenset(

@@ -16,8 +16,8 @@ from __future__ import annotations
 import re
 
 from kengraph.code.canvas import Canvas
+from kengraph.code.casing import camel_case
 from kengraph.frameworks.laravel.forms import form_method
-from kengraph.frameworks.laravel.naming import camel
 
 _WIRE = (
     r"wire:(?:model[\w.-]*=[\"'](?P<property>[A-Za-z_]\w*)(?=[.\"'])"
@@ -172,7 +172,7 @@ class _Translation:
             start, end = found.span("value")
             if re.fullmatch(r":[\w:.@-]+", found["name"]) and not found["name"].startswith("::"):
                 is_quoted = found["value"][0] in "'\""
-                prop = camel(re.sub(r"\W", "-", found["name"]))
+                prop = camel_case(re.sub(r"\W", "-", found["name"]))
                 self._expression(start + is_quoted, end - is_quoted, f",${prop if prop[:1].isalpha() else '_'}[", "]")
             else:
                 if wire := _WIRE_ATTRIBUTE.match(self._text, found.start("name")):

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 
+from kengraph.code.casing import camel_case
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import NOTHING, Function, Row, Type, Value, class_of, first_class, union
 from kengraph.code.resolve.workspace import Declaration
 from kengraph.frameworks.laravel.classes import class_named, external_bases, external_names, full_name, methods
-from kengraph.frameworks.laravel.naming import camel
 from kengraph.frameworks.laravel.services import FACADE
 
 _DISPATCHES = re.compile(rf"dispatch(?:_sync|_now)?|(?:{FACADE}Bus|Illuminate\.(?:Contracts\.)?Bus\.Dispatcher)\.\w+")
@@ -63,7 +63,7 @@ def ability(resolver: Resolver, name: str, operands: list[Argument]) -> Value:
         return NOTHING
     subjects = operands[1].value()
     policies = union(_policy_of(resolver, model) for model in filter(None, map(class_of, subjects.options)))
-    method = camel(name) if "-" in name else name
+    method = camel_case(name) if "-" in name else name
     found = (each for policy in policies.options for each in methods(resolver, policy, method))
     return Value(tuple(found), subjects.inferred)
 

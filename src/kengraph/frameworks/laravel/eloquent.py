@@ -5,6 +5,7 @@ A query or a collection is an instance whose only type argument is the model.
 
 from __future__ import annotations
 
+from kengraph.code.casing import camel_case, pascal_case, upper_first
 from kengraph.code.facts import in_space, spelling
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.resolver import Resolver
@@ -36,7 +37,6 @@ from kengraph.frameworks.laravel.classes import (
     result_of,
 )
 from kengraph.frameworks.laravel.flags import LaravelFlag
-from kengraph.frameworks.laravel.naming import camel, studly
 
 
 def model_member(resolver: Resolver, atom: Atom, name: str) -> Value | None:
@@ -120,7 +120,7 @@ def relation(resolver: Resolver, method: str, operands: list[Argument]) -> Value
     this, call, related = (operand.value() for operand in operands)
     if not all(_may_be_model(resolver, atom) and not methods(resolver, atom, method) for atom in this.options):
         return call
-    name = "MorphToMany" if method == "morphedByMany" else studly(method)
+    name = "MorphToMany" if method == "morphedByMany" else pascal_case(method)
     return generic(f"{api.RELATIONS}.{name}", resolver.types.instances(related))
 
 
@@ -209,9 +209,9 @@ def _models_behind(resolver: Resolver, value: Value) -> Value:
 
 
 def _attribute(resolver: Resolver, model: Atom, name: str) -> Value | None:
-    getters = methods(resolver, model, f"get{studly(name)}Attribute") or [
+    getters = methods(resolver, model, f"get{pascal_case(name)}Attribute") or [
         method
-        for method in methods(resolver, model, camel(name))
+        for method in methods(resolver, model, camel_case(name))
         if api.ATTRIBUTE in map(_class_name, result_of(resolver, method).options)
     ]
     if found := as_property(getters or _relations(resolver, model, name)):
@@ -230,7 +230,7 @@ def _relations(resolver: Resolver, model: Atom, name: str) -> list[Function]:
 
 def _scopes(resolver: Resolver, model: Atom, name: str) -> list[Function]:
     marked = [method for method in methods(resolver, model, name) if method.declaration.has(LaravelFlag.QUERY_SCOPE)]
-    return marked or methods(resolver, model, f"scope{name[:1].upper()}{name[1:]}")
+    return marked or methods(resolver, model, f"scope{upper_first(name)}")
 
 
 def _query_of(resolver: Resolver, model: Atom) -> Instance:

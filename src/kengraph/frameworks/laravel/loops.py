@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
+from kengraph.code.extract.nodes import field_text
 from kengraph.code.extract.syntax import around, outwards, preceding
 from kengraph.code.extract.terms import Operand, children, text_of
 from kengraph.code.facts import Op
-from kengraph.frameworks.laravel.arguments import entries
+from kengraph.code.languages.php.syntax import entries
 
 _MAX_STRING = 200  # bytes, which also bounds the depth of a concatenation
 
@@ -30,7 +31,7 @@ def _array(listed: Node, loop: Node) -> Node | None:
             each for statement in reversed(preceding(outer, "expression_statement")) for each in children(statement)
         )
         for each in above:
-            if text_of(each.child_by_field_name("left") or "") == text_of(listed):
+            if field_text(each, "left") == text_of(listed):
                 return each.child_by_field_name("right")
     return None
 
@@ -42,7 +43,7 @@ def _filled(term: Operand, values: dict[str, Node | None]) -> Operand:
         return term
     if term.type == "variable_name":
         return values.get(text_of(term)) or term
-    is_joined = term.type == "encapsed_string" or text_of(term.child_by_field_name("operator") or "") == "."
+    is_joined = term.type == "encapsed_string" or field_text(term, "operator") == "."
     if not is_joined or len(term.text or b"") > _MAX_STRING:
         return term
     return Op.JOINED, "", tuple(_filled(part, values) for part in children(term))

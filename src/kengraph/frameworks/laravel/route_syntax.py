@@ -12,30 +12,38 @@ from typing import Any
 
 from tree_sitter import Node
 
+from kengraph.code.extract.nodes import field_text
 from kengraph.code.extract.syntax import outwards
 from kengraph.code.extract.terms import UNKNOWN, Operand, Term, children, text_of
 from kengraph.code.facts import Op
-from kengraph.frameworks.laravel.arguments import arguments, entries, literal, named_argument
+from kengraph.code.languages.php.syntax import (
+    CALLS,
+    arguments,
+    called_name,
+    calls_from,
+    entries,
+    literal,
+    named_argument,
+)
 from kengraph.frameworks.laravel.links import RESOURCES, VERBS
 from kengraph.frameworks.laravel.loops import unrolled
 from kengraph.model import paths
 from kengraph.model.urls import joined_segments
 
 _CLOSURES = ("anonymous_function", "arrow_function")
-_CALLS = ("member_call_expression", "scoped_call_expression")
 _ROUTER = re.compile(r"(.*\\)?Route|\$router")
 _INSIDE_AN_APPLICATION = re.compile(r"/(app|bootstrap|routes)/")
 _MAX_NESTING = 4  # of arrays. No option that we read is deeper.
 
 
 def chain(first: Node) -> Term:
-    return _tuple(*map(_link, _calls_from(first)))
+    return _tuple(*map(_link, calls_from(first)))
 
 
 def route_statement(first: Node) -> list[Any] | None:
     """Its chain for each turn of a loop, the call that adds the route, its last argument, and an inline title."""
-    calls = _calls_from(first)
-    adding = next((call for call in calls if _name(call) in (*VERBS, *RESOURCES)), None)
+    calls = calls_from(first)
+    adding = next((call for call in calls if called_name(call) in (*VERBS, *RESOURCES)), None)
     if adding is None or not (given := arguments(adding)):
         return None
     links = [*_groups_around(first), *map(_link, calls)]
@@ -44,13 +52,13 @@ def route_statement(first: Node) -> list[Any] | None:
 
 def loaded_routes(loader: Node, path: str) -> list[list[Any]]:
     """Each file that a `group`, a `require` or the like loads, with the links that its routes are under."""
-    if _name(loader) == "withRouting":
+    if called_name(loader) == "withRouting":
         return list(_of_application(loader, path))
     if loader.type.startswith(("require", "include")):
         links, given = _groups_around(loader), children(loader)
         if not links and "/routes/" not in f"/{path}":
             return []
-    elif _name(loader) == "loadRoutesFrom":
+    elif called_name(loader) == "loadRoutesFrom":
         links, given = _groups_around(loader), arguments(loader)
     else:
         links, given = [*_groups_around(loader), *_group(loader)], arguments(loader)[-1:] if _group(loader) else []
@@ -71,13 +79,13 @@ def _files(node: Node | None, path: str) -> list[str]:
         return [file for each in children(node) for file in _files(each, path)]
     if node.type == "array_element_initializer":
         return _files(children(node)[-1], path)
-    start, written = text_of(node.child_by_field_name("left") or ""), node.child_by_field_name("right") or node
+    start, written = field_text(node, "left"), node.child_by_field_name("right") or node
     folders = {
         "": paths.parent(path),
         "__DIR__": paths.parent(path),
         "dirname(__DIR__)": paths.parent(paths.parent(path)),
     }
-    if text_of(node.child_by_field_name("function") or "") == "base_path" and arguments(node):
+    if field_text(node, "function") == "base_path" and arguments(node):
         inside = _INSIDE_AN_APPLICATION.search(f"/{path}")
         folders[""], written = path[: max(inside.start() - 1, 0)] if inside else "", arguments(node)[0]
     name = literal(written)
@@ -90,7 +98,7 @@ def listed_middleware(returned: Node) -> list[Term]:
     for _, item in entries(returned):
         calls = []
         while item and item.type in ("member_call_expression", "parenthesized_expression"):
-            calls += [item] if item.type in _CALLS else []
+            calls += [item] if item.type in CALLS else []
             item = children(item)[0]
         if item and item.type == "object_creation_expression":
             given = zip(_arguments(item), ("", "only", "except"), strict=False)
@@ -108,13 +116,6 @@ def kernel_setting(name: Node, value: Node) -> Term:
     return _tuple((Op.TUPLE, "use" if text_of(name) == "$middleware" else "alias", (_term(value),)))
 
 
-def _calls_from(first: Node) -> list[Node]:
-    calls = [first]
-    while (outer := calls[-1].parent) and outer.type in _CALLS and outer.child_by_field_name("object") == calls[-1]:
-        calls.append(outer)
-    return calls
-
-
 def _groups_around(node: Node) -> list[Term]:
     closures = (outer for outer in outwards(node) if outer.type in _CLOSURES)
     calls = [each.parent.parent.parent for each in closures if each.parent and each.parent.parent]
@@ -124,16 +125,16 @@ def _groups_around(node: Node) -> list[Term]:
 def _group(last: Node) -> list[Term]:
     """The links of a chain on the router that ends in `group`."""
     calls = [last]
-    while (inner := calls[-1].child_by_field_name("object")) and inner.type in _CALLS:
+    while (inner := calls[-1].child_by_field_name("object")) and inner.type in CALLS:
         calls.append(inner)
     root = calls[-1].child_by_field_name("object") or calls[-1].child_by_field_name("scope")
-    is_group = _name(last) == "group" and root and _ROUTER.fullmatch(text_of(root))
+    is_group = called_name(last) == "group" and root and _ROUTER.fullmatch(text_of(root))
     return [_link(call) for call in reversed(calls)] if is_group else []
 
 
 def _title(links: list[Term], adding: Node) -> str:
     """Of an inline handler, as far as its own file tells."""
-    name, given = _name(adding), _arguments(adding)
+    name, given = called_name(adding), _arguments(adding)
     options = [each for link in links if link[1] == "group" for array in link[2] for each in _operands(array)]
     stated = [each for each in (*options, *links) if type(each) is tuple and each[1] == "prefix"]
     pieces = [*(piece for each in stated for piece in each[2][:1]), *given[name == "match" :][:1]]
@@ -142,13 +143,12 @@ def _title(links: list[Term], adding: Node) -> str:
 
 
 def _link(call: Node) -> Term:
-    return Op.TUPLE, _name(call), tuple(_arguments(call))
+    return Op.TUPLE, called_name(call), tuple(_arguments(call))
 
 
 def _arguments(call: Node) -> list[Operand]:
-    labels = (value.parent and value.parent.child_by_field_name("name") for value in arguments(call))
-    terms = map(_term, arguments(call))
-    return [(Op.KEYWORD, text_of(label), (term,)) if label else term for label, term in zip(labels, terms, strict=True)]
+    given = ((field_text(value.parent, "name"), _term(value)) for value in arguments(call))
+    return [(Op.KEYWORD, label, (term,)) if label else term for label, term in given]
 
 
 def _term(node: Node | None, depth: int = 0) -> Operand:
@@ -163,10 +163,6 @@ def _term(node: Node | None, depth: int = 0) -> Operand:
         return _text(text_of(content))
     left = node.child_by_field_name("left")
     return left if left and text_of(left).endswith("::class") else node  # `Limit::class . ':10'`
-
-
-def _name(call: Node) -> str:
-    return text_of(call.child_by_field_name("name") or "")
 
 
 def _operands(term: Operand) -> tuple[Any, ...]:

@@ -9,11 +9,12 @@ from typing import Any
 
 from tree_sitter import Node
 
+from kengraph.code.casing import camel_case
+from kengraph.code.extract.nodes import descendants, field_text
 from kengraph.code.extract.syntax import comments_before, outwards
 from kengraph.code.extract.terms import Form, Operand, children, text_of
+from kengraph.code.languages.php.syntax import arguments, entries, literal, named_argument
 from kengraph.frameworks.laravel import route_syntax
-from kengraph.frameworks.laravel.arguments import arguments, entries, literal, named_argument
-from kengraph.frameworks.laravel.naming import camel
 
 _OWN_VARIABLES = ("anonymous_function", "function_definition", "anonymous_class", "class_declaration")
 _ITEM_TYPE = r"(?:[\w\\]+\|)?\??(?:[\w\\]+(?P<arguments><[^\n]*>)|(?P<item>[\w\\]+)\[\])"
@@ -27,12 +28,7 @@ def _names_listed(values: list[Node]) -> list[Node]:
 
 def _inside(node: Node, kind: str) -> Iterator[Node]:
     """The nodes of one type, apart from those in inner functions and classes."""
-    pending = [node]
-    while pending:
-        if (current := pending.pop()).type == kind:
-            yield current
-        elif current.type not in _OWN_VARIABLES:
-            pending += reversed(current.named_children)
+    return descendants(node, kind, skipping=(*_OWN_VARIABLES, kind))
 
 
 def _declared_by(type_: Node) -> Node | None:
@@ -59,11 +55,11 @@ def _documented_array(type_: Node) -> str:
 
 def _view_data(data: Node | None) -> list[list[Operand | str]]:
     """The name and the value of each variable in an array, a `compact()` or an `array_merge()` of those."""
-    function = data and data.child_by_field_name("function")
-    if function and text_of(function) == "compact":
+    function = field_text(data, "function")
+    if function == "compact":
         names = [f"${text_of(name)}" for name in _names_listed(arguments(data))]
         return [[name, (Form.NAME, name, ())] for name in names]
-    arrays = arguments(data) if function and text_of(function) == "array_merge" else []
+    arrays = arguments(data) if function == "array_merge" else []
     merged = [pair for array in arrays if array.type != "variadic_unpacking" for pair in _view_data(array)]
     return merged + [[f"${text_of(name)}", value] for key, value in entries(data) if (name := literal(key))]
 
@@ -72,11 +68,11 @@ def _chained_data(call: Node) -> list[list[Operand | str]]:
     """The variables that `->with(...)` adds to the result of a call."""
     found: list[list[Operand | str]] = []
     while (outer := call.parent) and outer.child_by_field_name("object") == call:
-        method, given, call = text_of(outer.child_by_field_name("name") or ""), arguments(outer), outer
+        method, given, call = field_text(outer, "name"), arguments(outer), outer
         if method == "with" and len(given) == 2 and (name := literal(given[0])):
             found.append([f"${text_of(name)}", given[1]])
         elif method.startswith("with") and len(given) == 1:
-            found += _view_data(given[0]) if method == "with" else [[f"${camel(method[4:])}", given[0]]]
+            found += _view_data(given[0]) if method == "with" else [[f"${camel_case(method[4:])}", given[0]]]
     return found
 
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from kengraph.code.casing import pascal_case
 from kengraph.code.facts import spelling
 from kengraph.code.resolve.evaluation import Argument, Evaluation
 from kengraph.code.resolve.resolver import Resolver
@@ -23,7 +24,6 @@ from kengraph.frameworks.laravel.classes import (
     without_empty,
 )
 from kengraph.frameworks.laravel.flags import LaravelFlag
-from kengraph.frameworks.laravel.naming import studly
 from kengraph.model import paths
 
 LIVEWIRE = "Livewire.Component"
@@ -82,7 +82,7 @@ def livewire_member(resolver: Resolver, component: Atom, name: str) -> Value | N
     if not name.startswith("$"):
         return None
     marked = [each for each in methods(resolver, component, name[1:]) if each.declaration.has(LaravelFlag.COMPUTED)]
-    return as_property(marked or methods(resolver, component, f"get{studly(spelling(name)[1:])}Property"))
+    return as_property(marked or methods(resolver, component, f"get{pascal_case(spelling(name)[1:])}Property"))
 
 
 def _shared_by(resolver: Resolver, owner: Atom, name: str) -> Value:
@@ -133,4 +133,4 @@ def _livewire_class(resolver: Resolver, name: str) -> Value | None:
 
 
 def _class_below(resolver: Resolver, namespace: str, name: str) -> Value | None:
-    return without_empty(class_named(resolver, ".".join([namespace, *map(studly, name.split("."))])))
+    return without_empty(class_named(resolver, ".".join([namespace, *map(pascal_case, name.split("."))])))

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from kengraph.code.casing import upper_first
+from kengraph.code.extract.nodes import field_text
 from kengraph.code.extract.terms import children, text_of
 
 # The annotations that generate each kind of accessor. A field's own comes before its class's.
@@ -15,7 +17,7 @@ _GENERATED_BY = {"get": ("Getter", "Data", "Value"), "set": ("Setter", "Data"), 
 
 def annotation(declaration: Node, *names: str) -> Node | None:
     written = children(_modifiers(declaration))
-    by_name = {text_of(found.child_by_field_name("name") or "").removeprefix("lombok."): found for found in written}
+    by_name = {field_text(found, "name").removeprefix("lombok."): found for found in written}
     return next((by_name[name] for name in names if name in by_name), None)
 
 
@@ -27,7 +29,7 @@ def instance_fields(class_: Node) -> list[list[Node | None]]:
 def accessors(class_: Node) -> list[list[str | Node | bool | None]]:
     """For each: its kind, its name, the field's name and type, and whether it returns the object."""
     written = {
-        (text_of(member.child_by_field_name("name") or "").lower(), len(children(parameters)))
+        (field_text(member, "name").lower(), len(children(parameters)))
         for member in _members(class_)
         if (parameters := member.child_by_field_name("parameters"))
     }
@@ -52,7 +54,7 @@ def _has_accessor(class_: Node, field: Node, kind: str) -> bool:
 def _accessor_name(kind: str, field: str, type_: Node | None) -> str:
     if type_ and type_.type == "boolean_type":
         field, kind = re.sub(r"^is(?=[A-Z])", "", field), "is" if kind == "get" else kind
-    return kind + field[0].upper() + field[1:]
+    return kind + upper_first(field)
 
 
 def _fields(class_: Node) -> Iterator[tuple[Node, Node]]:

@@ -6,6 +6,7 @@ import re
 
 from tree_sitter import Node
 
+from kengraph.code.extract.nodes import field_text
 from kengraph.code.extract.syntax import preceding
 from kengraph.code.extract.terms import Operand, Term, arguments_of, children, text_of
 from kengraph.code.facts import Op
@@ -17,7 +18,7 @@ _OF_A_MODULE = ("imports", "controllers")
 
 
 def _name_of(call: Node) -> str:
-    return text_of(call.child_by_field_name("function") or "").rpartition(".")[2].strip()
+    return field_text(call, "function").rpartition(".")[2].strip()
 
 
 def _decorating_calls(decorated: Node) -> list[Node]:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from kengraph.code.casing import upper_first
 from kengraph.code.languages.typescript.config_aliases import aliases_in, config_text
 from kengraph.code.languages.typescript.packages import package_around
 from kengraph.code.resolve.conventions import Conventions
@@ -83,7 +84,7 @@ def _name_parts(path: str) -> Iterator[str]:
     own = [] if _stem(path) == "index" else re.findall(_WORD, _stem(path))
     lowered = [word.lower() for word in own]
     shared = next((size for size in range(len(outer), 0, -1) if outer[-size:] == lowered[:size]), 0)
-    return (word[0].upper() + word[1:] for word in (*outer[: len(outer) - shared], *own))
+    return map(upper_first, (*outer[: len(outer) - shared], *own))
 
 
 def _stem(path: str) -> str:

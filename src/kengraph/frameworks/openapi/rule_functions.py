@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
+from kengraph.code.extract.nodes import field_text
 from kengraph.code.extract.syntax import outwards
-from kengraph.code.extract.terms import children, text_of
+from kengraph.code.extract.terms import children
 from kengraph.code.languages.typescript.web.syntax import members_of
 
 
@@ -13,7 +14,7 @@ def _declared_above(use: Node, name: str) -> Node | None:
     """The value of a variable of the nearest block."""
     block = next((outer for outer in outwards(use) if outer.type in ("statement_block", "block")), None)
     for variable in (each for statement in children(block) for each in children(statement)):
-        if variable.type == "variable_declarator" and text_of(variable.child_by_field_name("name") or "") == name:
+        if variable.type == "variable_declarator" and field_text(variable, "name") == name:
             return variable.child_by_field_name("value")
     return None
 
@@ -26,7 +27,7 @@ def _template_in(path: Node) -> Node:
 
 
 def _keyword_value(arguments: Node, name: str) -> Node | None:
-    keywords = (each for each in children(arguments) if text_of(each.child_by_field_name("name") or "") == name)
+    keywords = (each for each in children(arguments) if field_text(each, "name") == name)
     return next((keyword.child_by_field_name("value") for keyword in keywords), None)
 
 

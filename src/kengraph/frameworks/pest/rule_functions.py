@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 from tree_sitter import Node
 
+from kengraph.code.extract.nodes import field_text
 from kengraph.code.extract.terms import children, text_of
+from kengraph.code.languages.php.syntax import arguments, called_name, calls_from
 from kengraph.model import paths
 
 _BIND_THIS = ("it", "test", "beforeEach", "afterEach")
@@ -20,13 +22,13 @@ def _this_in_test(call: Node) -> list[Node]:
         node = pending.pop()
         if node.type == "variable_name":
             found += [node] if node.text == b"$this" else []
-        elif node.type != "declaration_list" and _name_of(node, "function") not in _BIND_THIS:
+        elif node.type != "declaration_list" and field_text(node, "function") not in _BIND_THIS:
             pending += node.named_children
     return found
 
 
 def _configured_classes(call: Node) -> list[Node]:
-    return list(_given_to(call, "uses", "use", "extend", "extends"))
+    return _given_to(call, "uses", "use", "extend", "extends")
 
 
 def _configured_paths(call: Node, path: str) -> list[str]:
@@ -34,21 +36,12 @@ def _configured_paths(call: Node, path: str) -> list[str]:
     folder, listed = paths.parent(path), [text_of(target) for target in _given_to(call, "in")]
     if listed:
         return [folder if text == "__DIR__" else paths.within(folder, text.strip("'\"")) for text in listed]
-    return [folder if paths.base_name(path) == "Pest.php" and _name_of(call, "function") == "pest" else path]
+    return [folder if paths.base_name(path) == "Pest.php" and field_text(call, "function") == "pest" else path]
 
 
-def _given_to(call: Node, *names: str) -> Iterator[Node]:
+def _given_to(call: Node, *names: str) -> list[Node]:
     """The arguments of the calls of those names, in the chain that starts with this call."""
-    link: Node | None = call
-    while link:
-        if (_name_of(link, "function") or _name_of(link, "name")) in names:
-            for argument in children(link.child_by_field_name("arguments")):
-                yield from children(argument)[-1:]
-        link = link.parent if link.parent and link.parent.child_by_field_name("object") == link else None
-
-
-def _name_of(call: Node, field: str) -> str:
-    return text_of(call.child_by_field_name(field) or "")
+    return [given for link in calls_from(call) if called_name(link) in names for given in arguments(link)]
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {

@@ -8,14 +8,16 @@ from typing import Any
 
 from tree_sitter import Node
 
-from kengraph.code.extract.terms import Operand, children, text_of
+from kengraph.code.extract.nodes import first_child
+from kengraph.code.extract.syntax import outwards
+from kengraph.code.extract.terms import Operand, arguments_of, children, text_of
 from kengraph.code.facts import Op
 
 
 def _parametrized_value(function: Node, parameter: Node) -> Operand:
     """What `parametrize` gives a parameter, on its function or on its class."""
     for call in _decorator_calls(function):
-        arguments = children(call.child_by_field_name("arguments"))
+        arguments = arguments_of(call)
         if len(arguments) > 1 and text_of(call.children[0]).endswith("parametrize"):
             names = re.findall(r"\w+", text_of(arguments[0]))
             if text_of(parameter) in names:
@@ -24,12 +26,9 @@ def _parametrized_value(function: Node, parameter: Node) -> Operand:
 
 
 def _decorator_calls(function: Node) -> list[Node]:
-    found, around = [], function.parent
-    while around is not None:
-        if around.type == "decorated_definition":
-            found += [call for each in children(around) if each.type == "decorator" for call in children(each)[:1]]
-        around = around.parent
-    return [call for call in found if call.type == "call"]
+    decorated = (outer for outer in outwards(function) if outer.type == "decorated_definition")
+    decorators = (each for outer in decorated for each in children(outer) if each.type == "decorator")
+    return [call for call in map(first_child, decorators) if call and call.type == "call"]
 
 
 def _column(table: Node, position: int, width: int) -> Operand:
@@ -42,7 +41,7 @@ def _column(table: Node, position: int, width: int) -> Operand:
 
 def _cells(row: Node, width: int) -> list[Node]:
     if row.type == "call" and text_of(row.children[0]).endswith("param"):
-        return children(row.child_by_field_name("arguments"))
+        return arguments_of(row)
     if width == 1:
         return [row]
     return children(row) if row.type in ("list", "tuple") else []

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
+from kengraph.code.extract.nodes import field_text
 from kengraph.code.extract.syntax import outwards
-from kengraph.code.extract.terms import children, text_of
+from kengraph.code.extract.terms import arguments_of, children, text_of
 
 _SYMBOLS = ("simple_symbol", "bare_symbol")
 _LISTS = ("argument_list", "array", "symbol_array")
@@ -51,14 +52,13 @@ def shared_option(call: Node, name: str) -> Node | None:
 
 
 def method_called(node: Node) -> str:
-    method = node.child_by_field_name("method")
-    return text_of(method) if method else ""
+    return field_text(node, "method")
 
 
 def positional(call: Node) -> list[Node]:
-    given = children(call.child_by_field_name("arguments"))
+    given = arguments_of(call)
     return [each for each in given if each.type not in ("pair", "hash", "hash_splat_argument", "block_argument")]
 
 
 def receiver_text(call: Node) -> str:
-    return text_of(call.child_by_field_name("receiver") or "")
+    return field_text(call, "receiver")

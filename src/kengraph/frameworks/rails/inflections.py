@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from kengraph.code.casing import pascal_case
 from kengraph.code.english import singular_of
 
 # A plural's ending, and what it may stand for. The project's own names decide which one is meant.
@@ -30,7 +31,7 @@ def singulars(plural: str) -> list[str]:
 
 def class_name(name: str) -> str:
     """`shop/line_item` becomes `Shop.LineItem`."""
-    return ".".join("".join(word[:1].upper() + word[1:] for word in part.split("_")) for part in name.split("/"))
+    return ".".join(pascal_case(part, "_") for part in name.split("/"))
 
 
 def folded(name: str) -> str:

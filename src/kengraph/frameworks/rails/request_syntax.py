@@ -8,8 +8,9 @@ from typing import TypeAlias
 
 from tree_sitter import Node
 
+from kengraph.code.extract.nodes import field_text
 from kengraph.code.extract.syntax import outwards
-from kengraph.code.extract.terms import Operand, Term, children, text_of
+from kengraph.code.extract.terms import Operand, Term, arguments_of, children, text_of
 from kengraph.code.facts import Op
 from kengraph.frameworks.rails.arguments import literal, method_called, own_option, positional, receiver_text
 from kengraph.model import paths
@@ -49,7 +50,7 @@ def _is_test_client(call: Node, path: str) -> bool:
     if receiver_text(call) not in ("", "page", "page.driver") or call.child_by_field_name("block"):
         return False
     for outer in outwards(call):
-        parent = text_of(outer.child_by_field_name("superclass") or "")
+        parent = field_text(outer, "superclass")
         if method_called(outer) in ("draw", "controller") or parent.endswith(("Controller", "::Base")):
             return False
     folders = f"/{path}"
@@ -63,7 +64,7 @@ def _tested_controller(call: Node, test_class: Operand) -> Operand:
             subject = positional(each)[:1] if method_called(each) in ("describe", "tests") else []
             if subject and text_of(subject[0]).endswith("Controller"):
                 return subject[0]
-        if is_class and text_of(outer.child_by_field_name("name") or "").endswith("ControllerTest"):
+        if is_class and field_text(outer, "name").endswith("ControllerTest"):
             return test_class
     return None
 
@@ -77,7 +78,7 @@ def links(call: Node, path: str, own: Operand) -> list[Sent]:
     name, url = method_called(call), _url_given_to(call)
     if receiver_text(call) not in _VIEW_CONTEXTS or (name == "redirect_to" and call.child_by_field_name("block")):
         return []
-    options = [each for each in children(call.child_by_field_name("arguments")) if each.type in ("pair", "hash")]
+    options = [each for each in arguments_of(call) if each.type in ("pair", "hash")]
     stated = _METHOD_OPTION.search(" ".join(map(text_of, options)))
     record = own_option(call, "model") or (next(iter(positional(call)), None) if name == "form_for" else None)
     if record and name.startswith("form"):

@@ -8,7 +8,7 @@ from typing import Any
 from tree_sitter import Node
 
 from kengraph.code.extract.syntax import outwards
-from kengraph.code.extract.terms import children, text_of
+from kengraph.code.extract.terms import arguments_of, children, text_of
 from kengraph.frameworks.rails import mapper
 from kengraph.frameworks.rails.arguments import literal, method_called, own_option, positional, receiver_text
 from kengraph.frameworks.rails.dsl import Call, decoded, encoded, words
@@ -98,7 +98,7 @@ def filter_call(statement: Node) -> str:
     called = [name for each in code if each.type in _CODE for name in _own_calls(each)]
     conditions = [own_option(statement, name) for name in ("if", "unless")]
     asked = [name for each in conditions if each and each.type == "lambda" for name in _own_calls(each)]
-    given = children(statement.child_by_field_name("arguments"))
+    given = arguments_of(statement)
     forwards = any(each.type in ("hash_splat_argument", "identifier", "forward_argument") for each in given)
     text = encoded([Call(call.name, call.arguments, options | {"runs": called + asked, "forwards": forwards})])
     return _VARIABLE.sub(UNKNOWN_TEXT, text)
@@ -133,7 +133,7 @@ def _call(node: Node) -> Call:
 
 def _pair_with_path(call: Node) -> Node | None:
     """The first pair of `get "/about" => "pages#about"`."""
-    first = next(iter(children(call.child_by_field_name("arguments"))), None)
+    first = next(iter(arguments_of(call)), None)
     is_pair = first is not None and first.type == "pair" and method_called(call) in _FIRST_PAIR_IS_A_PATH
     return first if first and is_pair and not first.named_children[0].type.endswith("symbol") else None
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from tree_sitter import Node
 
+from kengraph.code.extract.nodes import field_text
 from kengraph.code.extract.terms import children, text_of
 from kengraph.frameworks.rails import inflections, request_syntax, route_syntax
 from kengraph.frameworks.rails.arguments import literal, own_option, pair_value, pairs, shared_option, symbols
@@ -18,7 +19,7 @@ _RESPONSE = re.compile(r"(render|redirect_to|redirect_back|redirect_back_or_to|h
 
 def _has_def(body: Node, name: str) -> bool:
     statements = (child for child in body.named_children if child.type == "method")
-    return any(text_of(method.child_by_field_name("name") or "") == name for method in statements)
+    return any(field_text(method, "name") == name for method in statements)
 
 
 def _renders_by_default(method: Node) -> bool:

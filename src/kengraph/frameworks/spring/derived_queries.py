@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from kengraph.code.casing import lower_first
 from kengraph.code.flags import Flag
 from kengraph.code.resolve.evaluation import Argument
 from kengraph.code.resolve.framework_queries import declared_lineage
@@ -65,7 +66,7 @@ def _along(resolver: Resolver, entity: Declaration, path: str) -> list[Declarati
 
 def _field(resolver: Resolver, entity: Declaration, word: str) -> Declaration | None:
     """Private fields count, so each class is read in its own language."""
-    names = (word[:1].lower() + word[1:], word) if word else ()
+    names = (lower_first(word), word) if word else ()
     owners = [of for of in declared_lineage(resolver, entity) if not of.is_external]
     for owner in owners:
         for name in names:

@@ -8,6 +8,7 @@ from typing import Any
 
 from tree_sitter import Node
 
+from kengraph.code.extract.nodes import first_child
 from kengraph.code.extract.terms import NOTHING, Operand, children, text_of
 from kengraph.code.facts import Op
 from kengraph.model.paths import is_test
@@ -35,7 +36,7 @@ def _argument(annotation: Node | None, *keys: str) -> Node | None:
     for argument in (each for listed in (_parts(annotation)[1:] if annotation else ()) for each in children(listed)):
         parts = children(argument) if argument.type in ("element_value_pair", "value_argument") else [argument]
         if parts and (text_of(parts[0]) if len(parts) > 1 else "value") in keys:
-            return next(iter(children(parts[-1])), None) if parts[-1].type in _LISTS else parts[-1]
+            return first_child(parts[-1]) if parts[-1].type in _LISTS else parts[-1]
     return None
 
 

@@ -7,20 +7,19 @@ from typing import Any
 
 from tree_sitter import Node
 
+from kengraph.code.extract.nodes import field, field_text
 from kengraph.code.extract.terms import UNKNOWN, Operand, arguments_of, children, text_of
 from kengraph.code.facts import Op
 from kengraph.code.languages.typescript.web.syntax import members_of, unwrapped
+from kengraph.model.urls import has_scheme
 
 
-def _assigned_in_constructor(body: Node, field: Node) -> Node | None:
-    for member in children(body):
-        if text_of(member.child_by_field_name("name") or "") == "constructor":
-            for assignment in (
-                each for line in children(member.child_by_field_name("body")) for each in children(line)
-            ):
-                if text_of(assignment.child_by_field_name("left") or "") == f"this.{text_of(field)}":
-                    return assignment.child_by_field_name("right")
-    return None
+def _assigned_in_constructor(body: Node, name: Node) -> Node | None:
+    constructors = (member for member in children(body) if field_text(member, "name") == "constructor")
+    statements = (statement for each in constructors for statement in children(field(each, "body")))
+    expressions = (each for statement in statements for each in children(statement))
+    own = f"this.{text_of(name)}"
+    return next((field(each, "right") for each in expressions if field_text(each, "left") == own), None)
 
 
 def _endpoints_of(api: Node) -> list[list[Any]]:
@@ -40,7 +39,7 @@ def _queries_of(api: Node) -> list[list[Any]]:
         for returned in _returned(members_of(definition)["query"]):
             described = members_of(returned)
             url, method = described.get("url", returned), described.get("method") or (Op.TEXT, "GET", ())
-            start = () if "://" in text_of(url)[:10] else (base, (Op.TEXT, "/", ()))
+            start = () if has_scheme(text_of(url)) else (base, (Op.TEXT, "/", ()))
             found.append([(Op.JOINED, "", (*start, url)), method, url])
     return found
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from kengraph.code import markup
+from kengraph.code.casing import pascal_case
 from kengraph.code.languages.typescript.templates import TemplateWriter
 from kengraph.code.markup import Attribute, Span, StartTag
 
@@ -34,7 +35,7 @@ def as_code(component: str) -> str:
 
 def component_name(tag: str) -> str:
     """`<app-link>` and `<AppLink>` are one component."""
-    return "".join(word[:1].upper() + word[1:] for word in tag.split("-"))
+    return pascal_case(tag, "-")
 
 
 def _write_element(writer: TemplateWriter, source: str, tag: StartTag) -> None:

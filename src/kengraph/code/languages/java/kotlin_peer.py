@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from kengraph.code.casing import lower_first, upper_first
 from kengraph.code.facts import TOP_LEVEL, UNKNOWN_EXPR, Op, Parameter, Signature, in_space, spelling
 from kengraph.code.flags import Flag
 from kengraph.code.languages.java.conversions import PRIMITIVES
@@ -111,7 +112,7 @@ class KotlinPeer(Peer):
         names = [method, *(self.resolver.bound(unit, scope, in_space(method, "jvm")) or NOTHING).texts]
         if accessor := _ACCESSOR.fullmatch(method):
             rest = accessor[2]
-            names += [rest[0].lower() + rest[1:], rest, f"is{rest}"]
+            names += [lower_first(rest), rest, f"is{rest}"]
         spaced = [(name, *(in_space(name, s) for s in ("call", "extension", "extension property"))) for name in names]
         return list({found: None for each in spaced for name in each for found in self._declared(unit, scope, name)})
 
@@ -160,7 +161,7 @@ class KotlinPeer(Peer):
         op, _, operands = variable.unit.expressions[held]
         if variable.has(KotlinFlag.EXTENSION) and op == Op.CALLABLE:
             held, receivers = operands[0], [Parameter("receiver", "required", operands[1])]
-        capitalised = name[2:] if _IS_NAME.match(name) else name[:1].upper() + name[1:]
+        capitalised = name[2:] if _IS_NAME.match(name) else upper_first(name)
         getter = variable.tag(KotlinTag.JVM_GETTER) or (name if _IS_NAME.match(name) else f"get{capitalised}")
         signatures = {getter: Signature(tuple(receivers), held)}
         if variable.has(KotlinFlag.SETTABLE):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from kengraph.code.casing import upper_first
 from kengraph.code.facts import in_space, spelling
 from kengraph.code.flags import Flag
 from kengraph.code.languages.java.conversions import ARRAY, BOXES
@@ -87,7 +88,7 @@ def _getter_names(name: str) -> list[str]:
     word = re.match(r"[a-z]*", name)
     if word is None or name[:1].isupper():
         return []
-    names = [f"get{name[:1].upper()}{name[1:]}", f"get{word[0].upper()}{name[word.end() :]}"]
+    names = [f"get{upper_first(name)}", f"get{word[0].upper()}{name[word.end() :]}"]
     return [name, *names] if _IS_NAME.match(name) else names
 
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 import posixpath
 import sys
 
-from kengraph.code.languages.python.projects import Project, normalised, read_project
+from kengraph.code.languages.python.projects import Project, read_project
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.values import Module
 from kengraph.code.resolve.workspace import Workspace
 from kengraph.model import paths
+from kengraph.packages.python import normalised
 from kengraph.packages.reading import is_example_or_test
 
 _SUFFIXES = (".py", ".pyi", ".pyw")

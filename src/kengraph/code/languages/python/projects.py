@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from kengraph.model import paths
 from kengraph.model.ini import ini_section
+from kengraph.packages.python import normalised
 from kengraph.packages.reading import strings, table_at, toml_table, value_at
 
 # The settings under [tool] in pyproject.toml that list folders of top-level packages.
@@ -87,10 +88,6 @@ def read_project(folder: str, text_of: Callable[[str], str | None]) -> Project:
         frozenset(paths.within(folder, path) for path in linked),
         frozenset(normalised(key) for key, source in sources.items() if value_at(source, "workspace")),
     )
-
-
-def normalised(name: str) -> str:
-    return re.sub(r"[-_.]+", "-", name).lower()
 
 
 def _setuptools_packages(tools: dict[str, Any], setup_cfg: str, setup_py: str) -> Iterator[tuple[str, str]]:

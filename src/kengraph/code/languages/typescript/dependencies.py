@@ -13,9 +13,9 @@ from kengraph.code.languages.typescript import globs
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.workspace import Workspace
 from kengraph.model import paths
+from kengraph.packages.npm import DEPENDENCY_TABLES
 from kengraph.packages.reading import is_example_or_test, json_table, strings, table_at, value_at
 
-_DEPENDENCY_TABLES = ("dependencies", "devDependencies", "optionalDependencies", "peerDependencies")
 _OVERRIDES = (("overrides",), ("resolutions",), ("pnpm", "overrides"))
 _FOLDER = re.compile(r"(?:file:|link:|portal:|(?:workspace:)?(?=\.))(.*)")
 _ALIAS = re.compile(r"(?:npm|workspace):(@[^@]+|[A-Za-z][^@]*)")
@@ -81,7 +81,7 @@ class Dependencies:
         listed = (
             (project, value_at(self.manifest(project), table, name))
             for project in projects
-            for table in _DEPENDENCY_TABLES
+            for table in DEPENDENCY_TABLES
         )
         return next((Requirement(project, version) for project, version in listed if isinstance(version, str)), None)
 
@@ -95,7 +95,7 @@ class Dependencies:
     def _is_published_source(self, folder: str, name: str, required: Requirement, workspace_roots: list[str]) -> bool:
         """Whether an unlinked package is the source of the published one, as a sibling checkout is."""
         if is_example_or_test(folder) or any(
-            name in table_at(self.manifest(folder), table) for table in _DEPENDENCY_TABLES
+            name in table_at(self.manifest(folder), table) for table in DEPENDENCY_TABLES
         ):
             return False
         if self.manifest(folder).get("private") is True and not name.startswith("@"):

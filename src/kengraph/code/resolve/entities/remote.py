@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from kengraph.code.casing import lower_first, upper_first
 from kengraph.code.facts import (
     REMOTE_SERVICES,
     TOP_LEVEL,
@@ -122,7 +123,7 @@ class RemoteProcedures:
 
     def _member_names(self, stub: Stub) -> list[str]:
         names = [each.path.rpartition("/")[2] for each in self._declared(stub.service)]
-        return list(dict.fromkeys(case(name[0]) + name[1:] for name in names for case in (str.upper, str.lower)))
+        return list(dict.fromkeys(case(name) for name in names for case in (upper_first, lower_first)))
 
     def _methods(self, own: Declaration, name: str) -> list[Declaration]:
         found = self._resolver.hierarchy.member(own, name, None)

@@ -9,10 +9,11 @@ from typing import Any
 
 from tree_sitter import Node
 
+from kengraph.code.extract.nodes import descendants, field, field_text
 from kengraph.code.extract.terms import FUNCTIONS as TERMS
 from kengraph.code.extract.terms import Operand, Term, arguments_of, children, text_of
 from kengraph.code.facts import PASSED, Op, assigned_key
-from kengraph.code.languages.go.web.syntax import as_wrapper, called_name, descendants, field, last_name
+from kengraph.code.languages.go.web.syntax import as_wrapper, called_name, last_name
 
 _TYPES = r"gin\.(?:Engine|RouterGroup|IRoute[rs])|echo\.(?:Echo|Group)|chi\.(?:Router|Mux)|mux\.Router|http\.ServeMux"
 _MAKERS = r"(?:gin\.Default|(?:gin|echo)\.New|New(?:Router|Mux|ServeMux)|\.\s*(?:Group|Subrouter|With|Route|Use))"
@@ -35,7 +36,7 @@ class _Flow:
 
     def is_router(self, value: Node) -> bool:
         if value.type == "call_expression":
-            return bool(_MAKER.search(text_of(field(value, "function") or "")))
+            return bool(_MAKER.search(field_text(value, "function")))
         name = text_of(last_name(value) or "")
         return name in self.names or bool(_USUAL_NAME.search(name))
 

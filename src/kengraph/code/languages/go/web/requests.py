@@ -7,9 +7,10 @@ from typing import Any
 
 from tree_sitter import Node
 
+from kengraph.code.extract.nodes import descendants, field
 from kengraph.code.extract.terms import Operand, arguments_of, text_of
 from kengraph.code.facts import Op
-from kengraph.code.languages.go.web.syntax import called_name, descendants, field, last_name
+from kengraph.code.languages.go.web.syntax import called_name, last_name
 from kengraph.code.languages.go.web.tables import in_row, rows_around
 
 _URL = re.compile(r"""(?:fmt\.Sprintf\(\s*|[\w.]+ ?\+ ?)?["`](?:(?:%[sv])?/|https?://)""")

@@ -7,15 +7,12 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from kengraph.code.extract.nodes import field, field_text
 from kengraph.code.extract.terms import FUNCTIONS as TERMS
 from kengraph.code.extract.terms import Operand, Term, arguments_of, text_of
 from kengraph.code.extract.titles import route_title
 
 _MAX_WRAPPERS = 12
-
-
-def field(node: Node | None, name: str) -> Node | None:
-    return node and node.child_by_field_name(name)
 
 
 def last_name(node: Node | None) -> Node | None:
@@ -25,15 +22,6 @@ def last_name(node: Node | None) -> Node | None:
 
 def called_name(call: Node) -> str:
     return text_of(last_name(field(call, "function")) or "")
-
-
-def descendants(root: Node, *kinds: str) -> Iterator[Node]:
-    pending = [root]
-    while pending:
-        node = pending.pop()
-        if node.type in kinds:
-            yield node
-        pending += reversed(node.named_children)
 
 
 def next_in_chain(call: Node) -> Node | None:
@@ -57,7 +45,7 @@ def wrappers_in(handler: Operand) -> list[Term]:
 def inline_handlers(handler: Operand, parameter_type: str) -> list[Node]:
     """Nodes are made before linking can tell a router from a cache, so this goes by the types of parameters."""
     functions = (node for node in _nested(handler) if node.type == "func_literal")
-    return [each for each in functions if re.search(parameter_type, text_of(field(each, "parameters") or ""))]
+    return [each for each in functions if re.search(parameter_type, field_text(each, "parameters"))]
 
 
 def _nested(handler: Operand, depth: int = 0) -> Iterator[Node]:

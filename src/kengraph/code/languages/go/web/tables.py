@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from kengraph.code.extract.nodes import descendants, field, field_text, first_child
 from kengraph.code.extract.syntax import outwards
-from kengraph.code.extract.terms import Operand, arguments_of, children, text_of
+from kengraph.code.extract.terms import Operand, arguments_of, children
 from kengraph.code.facts import Op
-from kengraph.code.languages.go.web.syntax import descendants, field
 from kengraph.code.languages.go.web.variables import declaration_of, targets_of
 
 MAX_ROWS = 500  # a call in a loop over a longer table is read as it is written
@@ -43,7 +43,7 @@ def in_row(row: Row | None, node: Node | None, steps: int = 0) -> Operand:
         return node
     if (known := _value(node, row, steps)) != node:
         return in_row(row, known, steps + 1) if known else (Op.TEXT, "", ())
-    is_sum = node.type == "binary_expression" and text_of(field(node, "operator") or "") == "+"
+    is_sum = node.type == "binary_expression" and field_text(node, "operator") == "+"
     written = children(node) if is_sum else arguments_of(node)
     parts = [in_row(row, part, steps + 1) for part in written]
     if parts == written:
@@ -103,7 +103,7 @@ def _field_names(literal: Node) -> list[Node]:
             named = [spec for spec in _type_specs(around) if _same_text(field(spec, "name"), type_)]
             type_ = field(named[0], "type") if named else None
         else:
-            type_ = field(type_, "element") or field(type_, "value") or next(iter(children(type_)), None)
+            type_ = field(type_, "element") or field(type_, "value") or first_child(type_)
     fields = [each for part in children(type_) for each in children(part)]
     return [name for each in fields for name in targets_of(each) or [each]]
 
@@ -114,7 +114,7 @@ def _type_specs(scopes: list[Node]) -> list[Node]:
 
 
 def _content(element: Node | None) -> Node | None:
-    return next(iter(children(element)), None) if element and element.type == "literal_element" else element
+    return first_child(element) if element and element.type == "literal_element" else element
 
 
 def _same_text(first: Node | None, second: Node | None) -> bool:

@@ -7,10 +7,10 @@ from typing import Any
 
 from tree_sitter import Node
 
+from kengraph.code.extract.nodes import field, field_text
 from kengraph.code.extract.syntax import around, outwards
 from kengraph.code.extract.terms import FUNCTIONS as TERMS
-from kengraph.code.extract.terms import Operand, children, text_of
-from kengraph.code.languages.go.web.syntax import field
+from kengraph.code.extract.terms import Operand, children
 
 _DECLARING = ("short_var_declaration", "var_spec", "range_clause")
 _FUNCTIONS = ("function_declaration", "method_declaration", "func_literal")
@@ -26,7 +26,7 @@ def rebinding(assignment: Node) -> list[list[Any]]:
     block = declaration and around(declaration, "block")
     if not (declaration and block) or around(declaration, *_FUNCTIONS) != around(assignment, *_FUNCTIONS):
         return []
-    held: Operand = TERMS["joined"]([name, value]) if text_of(field(assignment, "operator") or "") == "+=" else value
+    held: Operand = TERMS["joined"]([name, value]) if field_text(assignment, "operator") == "+=" else value
     is_only_value = around(assignment, "block") == block or _is_still_unset(name, declaration, block)
     return [[name, block, held if is_only_value else TERMS["either"]([held, name])]]
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from tree_sitter import Node
 
+from kengraph.code.extract.nodes import field, field_text
 from kengraph.code.extract.syntax import outwards
 from kengraph.code.extract.terms import Form, Operand, Term, arguments_of, children, text_of
 from kengraph.code.extract.titles import route_title
@@ -84,6 +85,14 @@ def _constant(name: Node) -> Node | None:
                 if declared and declared.text == name.text:
                     return value if value and unwrapped(value).type in ("array", "object") else None
     return None
+
+
+def receiver_of(call: Node) -> Node | None:
+    return field(field(call, "function"), "object")
+
+
+def method_name(call: Node) -> str:
+    return field_text(field(call, "function"), "property")
 
 
 def parameter_names(function: Node) -> list[str]:

@@ -1,11 +1,13 @@
-"""Read the arguments of a call, and the literals among them."""
+"""Read PHP's calls and literals, for the rule functions of its frameworks."""
 
 from __future__ import annotations
 
 from tree_sitter import Node
 
-from kengraph.code.extract.terms import children, text_of
+from kengraph.code.extract.nodes import field, field_text
+from kengraph.code.extract.terms import children
 
+CALLS = ("member_call_expression", "scoped_call_expression")
 _STRINGS = ("string", "encapsed_string")
 
 
@@ -15,12 +17,21 @@ def arguments(call: Node | None) -> list[Node]:
     return [children(argument)[-1] for argument in children(listed) if children(argument)]
 
 
+def calls_from(first: Node) -> list[Node]:
+    """The calls of the chain that starts with this one."""
+    calls = [first]
+    while (outer := calls[-1].parent) and outer.type in CALLS and field(outer, "object") == calls[-1]:
+        calls.append(outer)
+    return calls
+
+
+def called_name(call: Node) -> str:
+    """Of a function or a method."""
+    return field_text(call, "function") or field_text(call, "name")
+
+
 def named_argument(call: Node, name: str) -> Node | None:
-    for value in arguments(call):
-        label = value.parent and value.parent.child_by_field_name("name")
-        if label and text_of(label) == name:
-            return value
-    return None
+    return next((value for value in arguments(call) if field_text(value.parent, "name") == name), None)
 
 
 def literal(node: Node | None) -> Node | None:
