@@ -104,17 +104,10 @@ class Placer:
     def _routed(self, made: Made, address: Address | None, router: Router) -> list[Served]:
         request = made.request
         if address is None:
-            name = route_name_in(request.url) or ""
-            if rest := path_after_name(request.url).replace(UNKNOWN_TEXT, HOLE):
-                starts = {filled(each.route.shapes.partition("\n")[0]) for each in router.named(name, "", made.file)}
-                return [
-                    each for start in sorted(starts) for each in router.serving(start + rest, request.method, made.file)
-                ]
-            shown = router.named(name, "GET", made.file) if not request.method else []
-            return shown or router.named(name, request.method, made.file)
+            return _by_name(made, router)
         if address.host is None and not request.url.startswith("/") and request.manner is not Manner.TEST:
             return []  # it is relative to a page that we do not know
-        if HOLE in address.path and not address.path.strip(HOLE + "/"):
+        if _is_unknown(address.path):
             return []
         found = router.serving(address.path, request.method, made.file, needs_words=address.host == "")
         if request.manner is not Manner.LINK:
@@ -155,13 +148,13 @@ class Placer:
 
     def _best_shift(self, sharing: list[tuple[Made, Address]], named: str | None) -> _Shift | None:
         """A base that names no service belongs to the one that alone fits most of its many paths."""
-        voters = sorted({address.path: (address.path, made, address) for made, address in sharing}.values())
-        voters = voters[:_MAX_PATHS_TO_VOTE]
+        by_path = {address.path: (made, address) for made, address in sharing}
+        voters = [by_path[path] for path in sorted(by_path)[:_MAX_PATHS_TO_VOTE]]
         if named is None and len(voters) < MANY_PATHS:
             return None
         votes = {
-            shift: sum(self._supports(made, address, shift) for _, made, address in voters)
-            for shift in self._shifts([address for _, _, address in voters], named)
+            shift: sum(self._supports(made, address, shift) for made, address in voters)
+            for shift in self._shifts([address for _, address in voters], named)
         }
         most = max(votes.values(), default=0)
         winners = [shift for shift, count in votes.items() if count == most]
@@ -188,9 +181,24 @@ class Placer:
 
     def _shifted(self, made: Made, address: Address, shift: _Shift, needs_words: bool) -> list[Served]:
         path = address.path.removeprefix(shift.dropped)
-        if not path.startswith("/") or (HOLE in path and not path.strip(HOLE + "/")):
+        if not path.startswith("/") or _is_unknown(path):
             return []
         return self._routers[shift.service].serving(shift.added + path, made.request.method, made.file, needs_words)
+
+
+def _by_name(made: Made, router: Router) -> list[Served]:
+    """The routes for a URL that is made from a route's name, to which a path may be added."""
+    url, method, file = made.request.url, made.request.method, made.file
+    name = route_name_in(url) or ""
+    if rest := path_after_name(url).replace(UNKNOWN_TEXT, HOLE):
+        starts = {filled(each.route.shapes.partition("\n")[0]) for each in router.named(name, "", file)}
+        return [each for start in sorted(starts) for each in router.serving(start + rest, method, file)]
+    shown = router.named(name, "GET", file) if not method else []
+    return shown or router.named(name, method, file)
+
+
+def _is_unknown(path: str) -> bool:
+    return HOLE in path and not path.strip(HOLE + "/")
 
 
 def _placed(made: Made, found: list[Served], is_service_inferred: bool) -> list[Placed]:

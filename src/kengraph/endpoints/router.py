@@ -40,14 +40,8 @@ class Router:
             for name in served.route.names.splitlines():
                 self._by_name[name].append(served)
                 self._namespaces[served.file].add(name.rpartition(".")[0])
-            for text, is_for_tests, folder in (
-                line.partition(FOR_TESTS_IN) for line in served.route.shapes.split("\n")
-            ):
-                shape = Shape(text)
-                if shape.has_words or UNKNOWN_TEXT not in shape.text:
-                    self._by_segment[shape.first_segment].append(
-                        _Entry(served, shape, folder if is_for_tests else None)
-                    )
+            for entry in _entries(served):
+                self._by_segment[entry.shape.first_segment].append(entry)
 
     @cached_property
     def prefixes(self) -> list[str]:
@@ -74,7 +68,8 @@ class Router:
                 is_own = namespace in self._namespaces.get(file, ())
                 shared = max(len(commonpath([file, served.file])) for served in routes)
                 ranked.append(((is_own, shared, f"/{namespace}/" in file), name))
-        best = [name for rank, name in ranked if rank == max(ranked)[0]]
+        highest = max((rank for rank, _ in ranked), default=None)
+        best = [name for rank, name in ranked if rank == highest]
         return best[0] if len(best) == 1 else ""
 
     def serving(self, path: str, method: str, file: str, needs_words: bool = False) -> list[Served]:
@@ -129,6 +124,15 @@ class Router:
         return len(folder) + 1 if folder in paths.ancestors(requesting) else -1
 
 
+def _entries(served: Served) -> Iterator[_Entry]:
+    """A shape of which nothing is known would fit every request, so it is left out."""
+    for line in served.route.shapes.split("\n"):
+        text, is_for_tests, folder = line.partition(FOR_TESTS_IN)
+        shape = Shape(text)
+        if shape.has_words or UNKNOWN_TEXT not in shape.text:
+            yield _Entry(served, shape, folder if is_for_tests else None)
+
+
 def _without_lone_catch_alls(routes: list[Served]) -> Iterator[Served]:
     """Where order decides, a catch-all with a file to itself may come after routes that we cannot see, or be unused."""
     with_others = {served.file for served in routes if served.route.shapes != "/" + Slot.REST}
@@ -145,7 +149,8 @@ def _spellings(path: str) -> Iterator[str]:
 
 
 def _allows(served: Served, method: str) -> bool:
-    return not method or served.route.method in (method, ANY_METHOD, "GET" if method == "HEAD" else method)
+    own = served.route.method
+    return not method or own in (method, ANY_METHOD) or (method, own) == ("HEAD", "GET")
 
 
 def _for_method(routes: list[Served], method: str) -> list[Served]:

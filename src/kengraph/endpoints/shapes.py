@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from enum import IntEnum
 
 from kengraph.model.endpoints import IGNORES_CASE, UNKNOWN_TEXT, Slot
 
@@ -16,7 +17,16 @@ _RUNS = {
     UNKNOWN_TEXT: re.compile(r".*"),
 }
 _SLOT = re.compile(f"({'|'.join(map(re.escape, _RUNS))})")
-_LOOSENESS = {Slot.SEGMENT: 3, Slot.REST: 4, UNKNOWN_TEXT: 4}
+
+
+class _Looseness(IntEnum):
+    """Of one segment of a shape."""
+
+    LITERAL = 0
+    PARTLY_LITERAL = 1
+    CONSTRAINED = 2
+    ANY_SEGMENT = 3
+    ANY_PATH = 4
 
 
 class Shape:
@@ -63,7 +73,9 @@ def _end_of(run: re.Pattern[str], path: str, start: int) -> int:
     return found.end() if found else start
 
 
-def _looseness(segment: str) -> int:
+def _looseness(segment: str) -> _Looseness:
+    if Slot.REST in segment or UNKNOWN_TEXT in segment:
+        return _Looseness.ANY_PATH
     if segment in _RUNS:
-        return _LOOSENESS.get(segment, 2)
-    return 4 if Slot.REST in segment or UNKNOWN_TEXT in segment else int(bool(_SLOT.search(segment)))
+        return _Looseness.ANY_SEGMENT if segment == Slot.SEGMENT else _Looseness.CONSTRAINED
+    return _Looseness.PARTLY_LITERAL if _SLOT.search(segment) else _Looseness.LITERAL

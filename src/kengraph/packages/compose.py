@@ -68,12 +68,17 @@ class ComposeProject:
         """Each service that is built from the project, with the folder of its Dockerfile or else its context."""
         for path in self.files:
             for name, service in self._services(path).items():
-                for file, each in [found for found in self._lineage(path, service) if found[1].context][:1]:
-                    context = _beside(file, each.context) if each.context else ""
-                    if context or not each.has_dockerfile:
-                        yield name, context
-                    if each.dockerfile:
-                        yield name, paths.parent(paths.within(context, each.dockerfile.text))
+                yield from ((name, folder) for folder in self._build_folders(path, service))
+
+    def _build_folders(self, path: str, service: Service) -> Iterator[str]:
+        for file, each in self._lineage(path, service):
+            if each.context:
+                context = _beside(file, each.context)
+                if context or not each.has_dockerfile:
+                    yield context
+                if each.dockerfile:
+                    yield paths.parent(paths.within(context, each.dockerfile.text))
+                return
 
     def _lineage(self, path: str, service: Service) -> list[tuple[str, Service]]:
         """A service and those that it extends, each with its file."""

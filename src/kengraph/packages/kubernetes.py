@@ -94,10 +94,8 @@ class Cluster:
             yield from _sets(THE_FILE, key.value, resource.place(key))
         own = THE_FILE
         if resource.name and (resource.kind in _PODS or resource.kind == "Service"):
-            own, place = (
-                fileless_id("service", resource.name),
-                resource.place(under(resource.node, "metadata", "name")[0]),
-            )
+            own = fileless_id("service", resource.name)
+            place = resource.place(under(resource.node, "metadata", "name")[0])
             yield Statement(THE_FILE, "contains", own, place)
             for name in sorted({workload.name for workload in self._selected_by(resource)} - {resource.name}):
                 yield Statement(own, "depends_on", fileless_id("service", name), place)
@@ -128,9 +126,8 @@ def _sets(source: str, name: object, place: Place) -> Iterator[Statement]:
 
 def _nearest(user: _Resource, candidates: list[_Resource]) -> list[_Resource]:
     visible = [each for each in candidates if user.may_share_namespace(each)]
-    return [each for each in visible if each.path == user.path] or paths.nearest(
-        user.path, ((e.path, e) for e in visible)
-    )
+    in_same_file = [each for each in visible if each.path == user.path]
+    return in_same_file or paths.nearest(user.path, ((each.path, each) for each in visible))
 
 
 def _labels(workload: _Resource) -> list[tuple[str, str]]:

@@ -80,9 +80,8 @@ def _parsed(text: str) -> _Element:
     parser.EndElementHandler = lambda _: unclosed.pop()
     parser.CharacterDataHandler = lambda part: unclosed[-1].parts.append(part)
     parser.EntityDeclHandler = parser.AttlistDeclHandler = refuse
-    parser.UseForeignDTD(
-        True
-    )  # Maven knows HTML's entities, such as `&oslash;`. This skips them without reading a DTD.
+    # Maven knows HTML's entities, such as `&oslash;`. This skips them without reading a DTD.
+    parser.UseForeignDTD(True)
     try:
         parser.Parse(text.encode(), True)
     except expat.ExpatError as error:

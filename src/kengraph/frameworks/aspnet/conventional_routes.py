@@ -27,9 +27,8 @@ class Convention(NamedTuple):
     def paths_of(self, values: Mapping[str, str]) -> list[str]:
         """Given an action's area, controller and name: its path, and then the others that reach it."""
         parameters = {found["name"].lower(): found for found in PARAMETER.finditer(self.pattern)}
-        defaults = {name: found["default"] for name, found in parameters.items() if found["default"]} | {
-            **self.defaults
-        }
+        defaults = {name: found["default"] for name, found in parameters.items() if found["default"]}
+        defaults.update(self.defaults)
         at_default = {name for name, value in values.items() if value.lower() == defaults.get(name, "").lower()}
         if not all(value if name in parameters else name in at_default for name, value in values.items()):
             return []
@@ -67,8 +66,9 @@ def _stated_by(tracer: Tracer, call: Spot) -> list[Convention]:
     if "Default" in method:
         return [Convention(_DEFAULT_PATTERN, {})]
     has_area = "Area" in method
-    name, pattern = call.argument(0, "name"), call.argument(1 + has_area, "pattern", "template")
-    defaults = _members(tracer, call.argument(2 + has_area, "defaults"))
+    pattern_at = 2 if has_area else 1
+    name, pattern = call.argument(0, "name"), call.argument(pattern_at, "pattern", "template")
+    defaults = _members(tracer, call.argument(pattern_at + 1, "defaults"))
     if has_area and (area := call.argument(1, "areaName")):
         defaults["area"] = tracer.first_text(area)
     text = tracer.first_text(pattern, UNKNOWN_TEXT)

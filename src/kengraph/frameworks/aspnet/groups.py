@@ -89,7 +89,7 @@ def _arguments(tracer: Tracer, function: Declaration, position: int) -> list[Spo
         for call in _calls(tracer).get(callee, ()):
             if paths.can_affect(call.unit.path, function.unit.path):
                 is_static = not (called := call.method_called) or bool(tracer.value(called.receiver).of_kind(Type))
-                found.append(Frame(callee, call).argument(position + (is_extension and is_static)))
+                found.append(Frame(callee, call).argument(position + 1 if is_extension and is_static else position))
     return list(filter(None, found))
 
 

@@ -71,8 +71,10 @@ def url_of_call(call: Node, file: str) -> list[list[Operand | str]]:
         return []
     place = _place_of_code(call, file) if file.endswith(".cs") else _place_of_template(file)
     url = _url(_target_of(arguments, *helper), place, file)
-    is_post = name.endswith("Form") and "FormMethod.Get" not in text_of(arguments)
-    return [["POST" if is_post else "GET" if "Redirect" in name else "", (Op.TEXT, url, ())]] if url else []
+    method = "GET" if "Redirect" in name else ""
+    if name.endswith("Form") and "FormMethod.Get" not in text_of(arguments):
+        method = "POST"
+    return [[method, (Op.TEXT, url, ())]] if url else []
 
 
 def _target_of(arguments: Node, kind: str, position: int) -> _Target:

@@ -48,8 +48,7 @@ class MarkupWriter(CodeWriter):
                 at = self._raw_text(at, self.after("-->", at))
             elif found[1]:
                 at = self.after(">", at)
-                while name.lower() in map(str.lower, opened) and opened.pop().lower() != name.lower():
-                    pass
+                _close(opened, name)
             else:
                 at = self.start_tag(name, found.start(2), opened[-1] if opened else "")
                 if link := written_link(name, self.text[found.end() : at]):
@@ -98,11 +97,19 @@ class MarkupWriter(CodeWriter):
         at = attribute.value_start
         if not attribute.quote or self.text.startswith(attribute.quote, at):
             return self.text_value(at, attribute.quote)
-        at += self.text.startswith("@", at)
+        if self.text.startswith("@", at):
+            at += 1
         self.canvas.put(at, "", before)
         end = self.code(at, stop=attribute.quote)
         self.canvas.add(after)
         return end + 1
+
+
+def _close(opened: list[str], name: str) -> None:
+    """An end tag also closes the elements that were left open inside its own."""
+    positions = [at for at, each in enumerate(opened) if each.lower() == name.lower()]
+    if positions:
+        del opened[positions[-1] :]
 
 
 class ViewWriter(MarkupWriter):

@@ -35,7 +35,8 @@ def _routes(handlers: Handlers, stated: StatedRoute) -> Iterable[Route] | None:
 def _of_method_router(handlers: Handlers, methods: Spot, depth: int) -> list[Route]:
     tracer, found = handlers.tracer, list[Route]()
     for call in (each for each in tracer.sources(methods) if each.op == Op.CALL and depth < _MAX_LINKS):
-        if called := call.method_called if not tracer.is_named(call.operands[0], r"axum\.routing\.\w+") else None:
+        called = call.method_called
+        if called and not tracer.is_named(call.operands[0], r"axum\.routing\.\w+"):
             earlier = _of_method_router(handlers, called.receiver, depth + 1)
             if called.name in LAYERING:
                 earlier = [_through(handlers, route, call) for route in earlier]
@@ -52,7 +53,8 @@ def _added(handlers: Handlers, call: Spot, name: str) -> list[Route]:
     if verb not in (*VERBS, "on") or not call.arguments:
         return []
     while (called := handler.method_called) and called.name in ("layer", "with_state"):
-        layers += [handler] if called.name == "layer" else []
+        if called.name == "layer":
+            layers.append(handler)
         handler = called.receiver
     filters = [name.rpartition(".")[2] for name in handlers.tracer.names(call.operands[1])] if verb == "on" else [verb]
     method = next((each.upper() for each in filters if each.lower() in VERBS), ANY_METHOD)
@@ -76,10 +78,9 @@ def _result(_: Resolver, callee: External, __: list[Argument]) -> Value | None:
     """Whether a server comes in a `Result` depends on the version, so unwrapping one gives it again."""
     if not callee.name.startswith(_TEST_SERVER):
         return None
-    suffix = (
-        "Builder" if _BUILDS_A_SERVER.fullmatch(callee.name) else "" if _MAKES_A_SERVER.fullmatch(callee.name) else None
-    )
-    return None if suffix is None else one(Instance(External(_TEST_SERVER + suffix), is_guess=True))
+    if _BUILDS_A_SERVER.fullmatch(callee.name):
+        return one(Instance(External(f"{_TEST_SERVER}Builder"), is_guess=True))
+    return one(Instance(External(_TEST_SERVER), is_guess=True)) if _MAKES_A_SERVER.fullmatch(callee.name) else None
 
 
 _ROUTING = Routing(

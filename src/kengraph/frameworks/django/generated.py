@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from kengraph.code.flags import Flag
 from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import Atom, Instance, Super, Type, Value, Variable, mapped, one
@@ -11,14 +13,15 @@ from kengraph.frameworks.django.managers import default_manager, for_model, mode
 from kengraph.frameworks.django.models import is_model
 from kengraph.frameworks.django.relations import reverse_relation
 
+_DISPLAY_METHOD = re.compile(r"get_(\w+)_display")
 _MANAGERS = ("objects", "_default_manager")
 
 
 def model_member(resolver: Resolver, atom: Atom, model: Instance, name: str) -> Value | None:
     if is_class(atom):
         return default_manager(resolver, atom.of if type(atom) is Type else model) if name in _MANAGERS else None
-    displayed = name[4:-8] if name.startswith("get_") and name.endswith("_display") else None
-    field = field_named(resolver, model.of, displayed) if displayed else key_field(resolver, model.of, name)
+    displayed = _DISPLAY_METHOD.fullmatch(name)
+    field = field_named(resolver, model.of, displayed[1]) if displayed else key_field(resolver, model.of, name)
     if field:
         return one(Variable(field))  # with no receiver, so that reading it does not follow the relation
     reverse = reverse_relation(resolver, model.of, name, False)

@@ -29,10 +29,9 @@ _ENTRY_METHODS = (
 
 def handlers_for(value: Value | None, inferred: bool = False) -> list[Handler]:
     """The project's functions and classes among a value's alternatives."""
-    declarations = (
-        [atom.declaration if type(atom) is Function else class_of(atom) for atom in value.options] if value else []
-    )
-    return [Handler(address, inferred) for each in declarations if each and (address := project_address(each))]
+    atoms = value.options if value else ()
+    declarations = (atom.declaration if type(atom) is Function else class_of(atom) for atom in atoms)
+    return [Handler(address, inferred) for address in map(project_address, declarations) if address]
 
 
 def from_settings(tracer: Tracer, setting: str, file: str) -> list[Handler]:

@@ -49,7 +49,9 @@ def _stub_classes(resolver: Resolver, of: Declaration | External) -> tuple[Decla
 def model_of(resolver: Resolver, atom: Atom) -> Value | None:
     """An instance of the model that a manager or a queryset is for. None for anything else."""
     view = _view(resolver, atom, *_HOLDERS)
-    return None if view is None else view.arguments[0] if view.arguments else UNKNOWN
+    if view is None:
+        return None
+    return view.arguments[0] if view.arguments else UNKNOWN
 
 
 def for_model(resolver: Resolver, atom: Atom, model: Value) -> Atom:

@@ -85,7 +85,8 @@ def _routes_to_source(tracer: Tracer, source: Spot, file: str, depth: int) -> li
     ]
     for own in filter(None, map(class_of, value.of_kind(Instance))):
         call = ViewClass(tracer, own, file).method("__call__")
-        if address := project_address(call or own) if call or (source.op == Op.CALL and not depth) else None:
+        is_view = call is not None or (source.op == Op.CALL and not depth)
+        if is_view and (address := project_address(call or own)):
             found.append(Route(ANY_METHOD, "", (Handler(address),)))
     return found
 

@@ -84,9 +84,8 @@ def _text(tracer: Tracer, source: Spot) -> Sequence[str] | None:
         return [found[1].upper() for name in tracer.names(source) if (found := _METHOD.fullmatch(name))]
     if source.op != Op.CALL or not _is_creation(source) or not (first := source.argument(0, "uriString")):
         return None
-    if source.operands[0].operands[0].op != Op.UNKNOWN and not tracer.is_named(
-        source, r"(System\.[\w.]*)?(Uri|HttpMethod)"
-    ):
+    names_its_type = source.operands[0].operands[0].op != Op.UNKNOWN
+    if names_its_type and not tracer.is_named(source, r"(System\.[\w.]*)?(Uri|HttpMethod)"):
         return None
     second = source.argument(1, "relativeUri")
     if second is None or tracer.is_named(second, r"(System\.)?UriKind\b.*"):

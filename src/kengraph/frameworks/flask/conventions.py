@@ -37,10 +37,9 @@ def _current_user(resolver: Resolver, variable: Variable, _: Value) -> Value | N
 
 
 def _test_client(resolver: Resolver, function: External, _: list[Argument]) -> Value | None:
-    is_maker = function.name.endswith(".test_client") and re.fullmatch(TEST_CLIENT_MAKER, function.name)
-    return (
-        one(Instance(External("flask.testing.FlaskClient"))) if is_maker else entered(resolver, function, TEST_CLIENT)
-    )
+    if function.name.endswith(".test_client") and re.fullmatch(TEST_CLIENT_MAKER, function.name):
+        return one(Instance(External("flask.testing.FlaskClient")))
+    return entered(resolver, function, TEST_CLIENT)
 
 
 def _listed_decorators(resolver: Resolver, method: Declaration) -> Value | None:
@@ -49,8 +48,9 @@ def _listed_decorators(resolver: Resolver, method: Declaration) -> Value | None:
     if view is None:
         return None
     bases = external_bases(resolver, view)
-    is_resource = any(map(_RESOURCE.fullmatch, bases))
-    names = ["decorators", "method_decorators"] if is_resource else ["decorators"] if _METHOD_VIEW in bases else []
+    names = ["decorators"] if _METHOD_VIEW in bases else []
+    if any(map(_RESOURCE.fullmatch, bases)):
+        names = ["decorators", "method_decorators"]
     lists = [resolver.members.find_in(one(Instance(view)), name) for name in names]
     return union([resolver.element(resolver.read(listed)) for listed in lists if listed])
 

@@ -65,9 +65,12 @@ class Expressions:
             name = self._take()
             function = template.call_registered("filter", name.text, name.offset)
             is_django = self._peek().text == ":" and self._peek().offset == name.end
-            if is_django or self._peek().text == "(":
+            if is_django:
                 self._take()
-                self._chain() if is_django else self.operands(")")
+                self._chain()
+            elif self._peek().text == "(":
+                self._take()
+                self.operands(")")
             if name.text in _ITEM:
                 value = template.add(Op.SPREAD, "", (value,))
             elif name.text not in _SAME and not (name.text == "slice" and is_django):

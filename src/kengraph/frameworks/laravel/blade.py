@@ -181,9 +181,13 @@ class _Translation:
         return found.end()
 
     def _echoes_in_attribute(self, start: int, end: int) -> None:
-        while 0 <= (opening := self._text.find("{{", start, end)) < (start := self._text.find("}}", opening + 1, end)):
+        while (opening := self._text.find("{{", start, end)) >= 0:
+            closing = self._text.find("}}", opening + 2, end)
+            if closing < 0:
+                return
             if self._text[opening - 1] != "@" and not self._text.startswith("{{--", opening):
-                self._expression(opening + 2, start, ",[", "]")
+                self._expression(opening + 2, closing, ",[", "]")
+            start = closing
 
     def _wire(self, found: re.Match[str], before: str, after: str) -> None:
         for group, operator in (("action", "!"), ("property", "~")):

@@ -51,7 +51,7 @@ def _external_result(resolver: Resolver, callee: External, arguments: list[Argum
 CONVENTIONS = Conventions(
     routing=routing.ROUTING,
     clients=requests.CLIENTS,
-    text=lambda tracer, source: requests.text_of(tracer, source) or strings.text_of(tracer, source),
+    text=lambda tracer, source: requests.text_of_url(tracer, source) or strings.text_of_call(tracer, source),
     specials={
         "laravel-ability": callbacks.ability,
         "laravel-bound": bindings.bound,

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import compress
 
 from kengraph.code.facts import Op
 from kengraph.code.resolve.addresses import project_address
@@ -74,13 +73,15 @@ class Middleware:
             elif name in ("use", "append", "prepend"):
                 found[_GLOBAL] += given
             elif name in ("web", "api"):
-                is_added = (
-                    each.text != "remove" if each.op == Op.KEYWORD else at != 2 for at, each in enumerate(given)
-                )
-                found[name] += compress(given, is_added)
+                found[name] += [each for at, each in enumerate(given) if not _is_removal(each, at)]
             elif name in _ADD_TO_A_GROUP and (group := first_text(self._tracer, given)):
                 found[group] += given[1:]
         return dict(found)
+
+
+def _is_removal(argument: Spot, position: int) -> bool:
+    """In `web(append, prepend, remove)`."""
+    return argument.text == "remove" if argument.op == Op.KEYWORD else position == 2
 
 
 @memoised(None)

@@ -11,8 +11,9 @@ from kengraph.code.flags import Flag
 from kengraph.code.resolve.entities.clients import ANY_VERB, Client, Sent, by_verb
 from kengraph.code.resolve.entities.spots import Spot
 from kengraph.code.resolve.entities.tracer import Tracer
+from kengraph.code.resolve.framework_queries import own_functions
 from kengraph.code.resolve.resolver import Resolver
-from kengraph.code.resolve.values import UNKNOWN, Atom, External, Function, Instance, Type, Value, class_of, one
+from kengraph.code.resolve.values import UNKNOWN, Atom, External, Instance, Type, Value, class_of, one
 from kengraph.frameworks.laravel.classes import external_method, full_name, instance_of
 from kengraph.frameworks.laravel.services import FACADE
 from kengraph.model import paths
@@ -71,7 +72,7 @@ def action_name(resolver: Resolver, controller: Atom, action: str) -> str:
     return f"{full_name(resolver, own)}@{action}" if own else ""
 
 
-def text_of(tracer: Tracer, source: Spot) -> Sequence[str] | None:
+def text_of_url(tracer: Tracer, source: Spot) -> Sequence[str] | None:
     """The path in `url('about')` and `redirect('about')` is relative to the root, and not to the page."""
     name = spelling(source.operands[0].text) if source.op == Op.CALL else ""
     if name not in _NAMES or not (given := source.argument(0)):
@@ -113,18 +114,17 @@ def _by_test(tracer: Tracer, call: Spot, name: str) -> Sent | None:
         url = call.argument(0)
         return Sent([url], "GET", follows_redirects=True, is_route_name=name == "visitRoute") if url else None
     verb = name.removesuffix("Json")
-    method, url = call.argument(0, "$method"), call.argument(int(verb in ("json", "call")), "$uri")
+    takes_method = verb in ("json", "call")
+    method, url = call.argument(0, "$method"), call.argument(1 if takes_method else 0, "$uri")
     follows = bool(_earlier_named(tracer, call, "followingRedirects"))
-    return Sent([url], [method] if method and verb in ("json", "call") else verb, (), follows) if url else None
+    return Sent([url], [method] if method and takes_method else verb, follows_redirects=follows) if url else None
 
 
 def _by_declaring_helper(tracer: Tracer, call: Spot, name: str) -> Sent | None:
     """A test's trait may declare `abstract function json`, which the test case that uses it then supplies."""
-    methods = (
-        [each.declaration for each in tracer.value(call.callee).of_kind(Function)]
-        if paths.is_test(call.unit.path)
-        else []
-    )
+    if not paths.is_test(call.unit.path):
+        return None
+    methods = own_functions(tracer.value(call.callee))
     is_declared = any(method.has(Flag.ABSTRACT) and method.owner and method.owner.kind == "trait" for method in methods)
     return _by_test(tracer, call, name) if is_declared else None
 

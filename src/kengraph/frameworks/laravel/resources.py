@@ -42,7 +42,7 @@ def actions_of(tracer: Tracer, kind: str, written: str, options: list[Link]) -> 
     def with_parameter(segment: str) -> str:
         return f"{segment}/{{{renamed.get(segment, singular_of(segment)).replace('-', '_')}}}"
 
-    is_single = "ingleton" in kind
+    is_single = _is_singleton(kind)
     for action in _offered(kind, stated.keys()):
         methods, is_of_one, ending = _ACTIONS[action]
         outer = [] if is_of_one and "shallow" in stated else parents
@@ -55,12 +55,17 @@ def actions_of(tracer: Tracer, kind: str, written: str, options: list[Link]) -> 
 
 def _offered(kind: str, options: Collection[str]) -> list[str]:
     offered = list(_ACTIONS)
-    if "ingleton" in kind:
+    if _is_singleton(kind):
         offered = ["show", "edit", "update"]
-        offered += (
-            ["create", "store", "destroy"] if "creatable" in options else ["destroy"] * ("destroyable" in options)
-        )
+        if "creatable" in options:
+            offered += ["create", "store", "destroy"]
+        elif "destroyable" in options:
+            offered.append("destroy")
     return [action for action in offered if not (kind.startswith("api") and action in _FORMS)]
+
+
+def _is_singleton(kind: str) -> bool:
+    return "singleton" in kind.lower()
 
 
 def _pairs(tracer: Tracer, options: list[Link], name: str) -> dict[str, str]:

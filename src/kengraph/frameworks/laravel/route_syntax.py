@@ -98,7 +98,8 @@ def listed_middleware(returned: Node) -> list[Term]:
     for _, item in entries(returned):
         calls = []
         while item and item.type in ("member_call_expression", "parenthesized_expression"):
-            calls += [item] if item.type in CALLS else []
+            if item.type in CALLS:
+                calls.append(item)
             item = children(item)[0]
         if item and item.type == "object_creation_expression":
             given = zip(_arguments(item), ("", "only", "except"), strict=False)
@@ -137,7 +138,8 @@ def _title(links: list[Term], adding: Node) -> str:
     name, given = called_name(adding), _arguments(adding)
     options = [each for link in links if link[1] == "group" for array in link[2] for each in _operands(array)]
     stated = [each for each in (*options, *links) if type(each) is tuple and each[1] == "prefix"]
-    pieces = [*(piece for each in stated for piece in each[2][:1]), *given[name == "match" :][:1]]
+    own_path = given[1:2] if name == "match" else given[:1]
+    pieces = [*(piece for each in stated for piece in _operands(each)[:1]), *own_path]
     texts = (piece[1] for piece in pieces if type(piece) is tuple and piece[0] == Op.TEXT)
     return f"{VERBS.get(name) or 'ANY'} /{joined_segments(*texts)}"
 

@@ -85,9 +85,12 @@ class _Statement:
         return self._of_resources() if self._kind in RESOURCES else self._plain()
 
     def _plain(self) -> Iterator[Route]:
-        tracer, given = self._tracer, self._given[self._kind == "match" :]
-        written = [f"{{{_FALLBACK}}}"] if self._kind == "fallback" else texts(tracer, given[:1])
-        target = given[self._kind != "fallback" :][:1]
+        tracer = self._tracer
+        given = self._given[1:] if self._kind == "match" else self._given  # after its list of methods
+        if self._kind == "fallback":
+            written, target = [f"{{{_FALLBACK}}}"], given[:1]
+        else:
+            written, target = texts(tracer, given[:1]), given[1:2]
         options = options_in(target)
         target = next((each.arguments for each in (*options, *self._after) if each.name == "uses"), target)
         attributes = self._attributes(self._around)

@@ -13,7 +13,7 @@ from kengraph.model.endpoints import UNKNOWN_TEXT
 _TRIMS = {"trim": str.strip, "ltrim": str.lstrip, "rtrim": str.rstrip}
 
 
-def text_of(tracer: Tracer, source: Spot) -> Sequence[str] | None:
+def text_of_call(tracer: Tracer, source: Spot) -> Sequence[str] | None:
     if source.op == Op.SPECIAL and source.text == "item ":
         return tracer.texts(source.operands[0])
     name = spelling(source.operands[0].text) if source.op == Op.CALL else ""

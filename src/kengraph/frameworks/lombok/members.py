@@ -53,7 +53,8 @@ def _has_accessor(class_: Node, field: Node, kind: str) -> bool:
 
 def _accessor_name(kind: str, field: str, type_: Node | None) -> str:
     if type_ and type_.type == "boolean_type":
-        field, kind = re.sub(r"^is(?=[A-Z])", "", field), "is" if kind == "get" else kind
+        field = re.sub(r"^is(?=[A-Z])", "", field)
+        kind = "is" if kind == "get" else kind
     return kind + upper_first(field)
 
 

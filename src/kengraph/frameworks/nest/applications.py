@@ -35,13 +35,14 @@ def _reached(tracer: Tracer) -> dict[Application, set[Declaration]]:
             while pending:
                 if (own := pending.pop()) not in seen:
                     seen.add(own)
-                    pending += _listed(tracer, modules.get(own, []), slice(1, None))
+                    pending += _listed(tracer, modules.get(own, []))
     return found
 
 
-def _listed(tracer: Tracer, decorators: list[Spot], lists: slice) -> list[Declaration]:
+def _listed(tracer: Tracer, decorators: list[Spot], only_controllers: bool = False) -> list[Declaration]:
     """The arguments of `Module`, as the rules give them, are its imports and its controllers."""
-    items = [item for call in calls_of(tracer, decorators, "Module") for item in flattened(call.operands[lists])]
+    first = 1 if only_controllers else 0
+    items = [item for call in calls_of(tracer, decorators, "Module") for item in flattened(call.arguments[first:])]
     return [own for item in items for own in classes_in(tracer, item)]
 
 
@@ -102,7 +103,9 @@ def module_paths(tracer: Tracer, application: Application) -> dict[Declaration, 
         tables += [entry.operands[0] for entry in entries_of(tracer, application, "nest module table")]
     modules = decorated_classes(tracer, "nest module")
     placed = sorted(_in_table(tracer, flattened(tables), ""), key=lambda each: len(each[1]))
-    return {own: path for module, path in placed for own in _listed(tracer, modules.get(module, []), slice(2, 3))}
+    return {
+        own: path for module, path in placed for own in _listed(tracer, modules.get(module, []), only_controllers=True)
+    }
 
 
 def _in_table(tracer: Tracer, rows: list[Spot], prefix: str) -> Iterator[tuple[Declaration, str]]:

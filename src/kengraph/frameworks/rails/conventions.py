@@ -102,7 +102,7 @@ def _external_result(_: Resolver, callee: External, __: list[Argument]) -> Value
 CONVENTIONS = Conventions(
     routing=routing.ROUTING,
     clients=urls.CLIENTS,
-    text=urls.text_of,
+    text=urls.text_of_url,
     specials={
         "rails-client": urls.client,
         "rails-url": lambda *_: UNKNOWN,

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from kengraph.code.english import singular_of
-from kengraph.frameworks.rails.dsl import Call, word, words
-from kengraph.frameworks.rails.mapper import table
+from kengraph.frameworks.rails.dsl import Call, table, word, words
 
 # For each controller: the verbs, the action, and the segments of the path, each of which `path_names` can replace.
 _ROUTES = {
@@ -36,5 +35,7 @@ def spelled_out(call: Call) -> Iterator[Call]:
             for verbs, action, *segments in map(str.split, _ROUTES.get(part, ()) if part in wanted else ()):
                 path = "/".join([word(options.get("path", resource)), *(word(path_names.get(s, s)) for s in segments)])
                 is_named = action in ("new", "edit", "cancel") or (part, action) == ("sessions", "destroy")
-                name = f"{action}_" * is_named + f"{one}_{singular_of(part)}"
+                name = f"{one}_{singular_of(part)}"
+                if is_named:
+                    name = f"{action}_{name}"
                 yield Call("match", [path], {"to": f"{word(controller)}#{action}", "via": verbs.split(","), "as": name})

@@ -33,3 +33,7 @@ def words(value: Any) -> list[str]:
 
 def word(value: Any) -> str:
     return value if isinstance(value, str) else ""
+
+
+def table(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}

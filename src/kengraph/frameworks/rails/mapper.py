@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from kengraph.code.english import plural_of, singular_of
-from kengraph.frameworks.rails.dsl import Call, word, words
+from kengraph.frameworks.rails.dsl import Call, table, word, words
 from kengraph.frameworks.rails.inflections import collection_name
 from kengraph.model.endpoints import ANY_METHOD, UNKNOWN_TEXT
 from kengraph.model.urls import is_unknown_path, normalised_path
@@ -19,11 +19,17 @@ ROUTE_SET = "routes.draw"  # the name of the outermost call. Its argument is the
 REGEX = "regex:"  # starts the text of a regular expression
 MAX_SCOPES = 64  # that one statement is read in, since `resources :a, :b` blocks multiply when nested
 
-_PLURAL_ACTIONS = (
-    *(("collection", "get", "index"), ("collection", "post", "create"), ("new", "get", "new")),
-    *(("member", "get", "edit"), ("member", "get", "show"), ("member", "patch", "update")),
-    *(("member", "put", "update"), ("member", "delete", "destroy")),
+# The place, the verb and the action of each route of a resource.
+_SINGULAR_ACTIONS = (
+    ("collection", "post", "create"),
+    ("new", "get", "new"),
+    ("member", "get", "edit"),
+    ("member", "get", "show"),
+    ("member", "patch", "update"),
+    ("member", "put", "update"),
+    ("member", "delete", "destroy"),
 )
+_PLURAL_ACTIONS = (("collection", "get", "index"), *_SINGULAR_ACTIONS)
 _ADD_NO_SEGMENT = ("index", "create", "new", "show", "update", "destroy")
 _OF_A_RESOURCE = ("as", "controller", "path", "only", "except", "param", "concerns")
 _INHERITED = ("to", "action", "via", "only", "except", "format")
@@ -133,10 +139,6 @@ def _constraints(options: Mapping[str, Any]) -> dict[str, Any]:
     return patterns | (stated if isinstance(stated, dict) else {"": stated})
 
 
-def table(value: Any) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
-
-
 def _of_resource(outer: Scope, written: str, call: Call) -> Scope:
     options, is_single = call.options, call.name == "resource"
     outer = replace(outer, is_shallow=bool(options.get("shallow", outer.is_shallow)))
@@ -195,7 +197,7 @@ def _routes(scope: Scope, call: Call) -> Iterator[Declared]:
 def _of_actions(scope: Scope, options: Mapping[str, Any]) -> Iterator[Declared]:
     limits = options if "only" in options or "except" in options else scope.options
     only, omitted = words(limits.get("only", UNKNOWN_TEXT)), words(limits.get("except"))
-    for place, verb, action in _PLURAL_ACTIONS[bool(scope.resource and scope.resource.is_single) :]:
+    for place, verb, action in _SINGULAR_ACTIONS if scope.resource and scope.resource.is_single else _PLURAL_ACTIONS:
         if (action in only or UNKNOWN_TEXT in only) and action not in omitted:
             routes = _matched(_at(scope, place), action, True, {"via": verb})
             yield from (route._replace(is_by_default=action not in only) for route in routes)

@@ -38,7 +38,7 @@ def client(_: Resolver, kind: str, operands: list[Argument]) -> Value:
     return UNKNOWN if own else one(External(_CLIENTS[kind]))
 
 
-def text_of(tracer: Tracer, source: Spot) -> Sequence[str] | None:
+def text_of_url(tracer: Tracer, source: Spot) -> Sequence[str] | None:
     if source.op == Op.CALL:
         return _of_helper(tracer, source)
     if source.op != Op.SPECIAL or not source.text.startswith("rails-url "):

@@ -13,7 +13,7 @@ from kengraph.frameworks.spring.path_patterns import path_patterns
 CONVENTIONS = Conventions(
     specials={"derived-query": queried_fields, **dict.fromkeys(("spring-view", "spring-declared"), lambda *_: UNKNOWN)},
     clients=CLIENTS,
-    text=urls.text_of,
+    text=urls.text_of_url,
     string_constants={f"org.springframework.http.HttpMethod.{verb.upper()}": verb for verb in VERBS},
     routing=Routing(
         declarers=r"org\.springframework\.web\.bind\.annotation\.(Request|Get|Post|Put|Patch|Delete)Mapping",

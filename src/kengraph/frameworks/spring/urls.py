@@ -22,7 +22,7 @@ _ADDS = frozenset({"fromUriString", "fromHttpUrl", "fromUri", "fromPath", "path"
 _PLACEHOLDER = re.compile(r"\\?[$#]\{[^{}]*\}")
 
 
-def text_of(tracer: Tracer, source: Spot) -> Sequence[str] | None:
+def text_of_url(tracer: Tracer, source: Spot) -> Sequence[str] | None:
     if source.op == Op.SPECIAL and source.text == "spring-view ":
         return [text.partition(":")[2] for text in tracer.texts(source.operands[0])]
     if source.op == Op.SPECIAL and source.text == "spring-declared ":

@@ -23,11 +23,16 @@ def as_code(component: str) -> str:
                 templates = 1
                 writer.start_template()
             case StartTag(name) if templates:
-                templates += name == "template" and not token.is_empty
+                if name == "template" and not token.is_empty:
+                    templates += 1
                 _write_element(writer, component, token)
             case markup.EndTag(name) if templates:
-                templates -= name == "template"
-                writer.close(name) if templates else writer.end_template()
+                if name == "template":
+                    templates -= 1
+                if templates:
+                    writer.close(name)
+                else:
+                    writer.end_template()
             case markup.Interpolation(code) if templates:
                 writer.expression(code)
     return str(writer)

@@ -153,7 +153,8 @@ class KotlinPeer(Peer):
         variable.unit.results(variable)  # the copy holds its value
         owner = variable.owner
         is_static = owner is None or owner.has(KotlinFlag.SINGLETON)
-        return seen_as(variable, flags=(*variable.symbol.flags, Flag.DECLARED, *[Flag.STATIC] * is_static))
+        added = (Flag.DECLARED, Flag.STATIC) if is_static else (Flag.DECLARED,)
+        return seen_as(variable, flags=(*variable.symbol.flags, *added))
 
     def _accessors(self, variable: Declaration) -> Iterator[Declaration]:
         name, held = spelling(variable.name), variable.unit.results(variable)[-1]

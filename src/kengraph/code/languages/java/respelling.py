@@ -21,10 +21,8 @@ _WORKAROUNDS: tuple[Workaround, ...] = (
     (rb"[;}](?:\s|//[^\n]*\n|/\*[^\n]*?\*/)*+(s(?=uper ?\()|t(?=his ?\())", b"$"),
     (rb"case +" + _QUALIFIER, _as_single_identifier),  # a record pattern
     (rb"instanceof +" + _QUALIFIER, _as_single_identifier),
-    (
-        rb"[(,] ?" + _QUALIFIER + rb"(?=(?!new )[\w.<>]+ \w+[,)]|_[,)])",
-        _as_single_identifier,
-    ),  # a nested record pattern
+    # A nested record pattern
+    (rb"[(,] ?" + _QUALIFIER + rb"(?=(?!new )[\w.<>]+ \w+[,)]|_[,)])", _as_single_identifier),
     (rb"case +[\w.]+ _((?:,\s*[\w.]+ _\b)+)", blanked),
     (rb"case +(final) ", b" "),
     (rb"(@[\w.]+) *\.\.\.", b" "),

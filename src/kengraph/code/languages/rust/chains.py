@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
+from kengraph.code.extract.nodes import field
 from kengraph.code.extract.terms import text_of
 
 
@@ -15,14 +16,11 @@ def callee_of(call: Node) -> Node | None:
 def name_of(call: Node) -> str:
     """The last name of the function or method that it calls."""
     callee = callee_of(call)
-    return (
-        text_of(callee.child_by_field_name("field") or callee.child_by_field_name("name") or callee) if callee else ""
-    )
+    return text_of(field(callee, "field") or field(callee, "name") or callee or "")
 
 
 def receiver_of(call: Node) -> Node | None:
-    callee = callee_of(call)
-    return callee.child_by_field_name("value") if callee else None
+    return field(callee_of(call), "value")
 
 
 def links_to(last: Node) -> list[Node]:

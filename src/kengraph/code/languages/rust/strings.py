@@ -19,10 +19,8 @@ def formatted(arguments: Node) -> Term | None:
     if not _MAY_BE_URL.fullmatch(text_of(template)):
         return None
     by_name: dict[str, Operand] = {str(position): argument for position, argument in enumerate(given)}
-    for name, value in (
-        children(each) for each in given if each.type == "assignment_expression" and not each.has_error
-    ):
-        by_name[text_of(name)] = value
+    named = (each for each in given if each.type == "assignment_expression" and not each.has_error)
+    by_name |= {text_of(name): value for name, value in map(children, named)}
     positions, parts = map(str, count()), []
     for at, piece in enumerate(_FIELD.split(text_of(template)[1:-1])):
         if at % 2:

@@ -43,9 +43,8 @@ class EntityEdges:
         stated, around = Spot(unit, reference.target), (unit.path, str(reference.source))
         place = reference.line, reference.column
         if reference.kind is ReferenceKind.REQUEST:
-            found.requests += [
-                (around[1], RequestRow._make((*place, *each))) for each in self._requests.made_by(stated)
-            ]
+            requests = self._requests.made_by(stated)
+            found.requests += [(str(reference.source), RequestRow._make((*place, *each))) for each in requests]
         elif reference.kind is ReferenceKind.ROUTE:
             for endpoint in self._endpoints.stated_by(stated):
                 found.routes.append(row := self._row(endpoint, place))
@@ -59,9 +58,8 @@ class EntityEdges:
     def _row(self, endpoint: Endpoint, place: tuple[int, int]) -> RouteRow:
         route, routing, service = endpoint.route, endpoint.routing, self._workspace.service_of(endpoint.home)
         shapes, names = "\n".join(route.shapes or routing.syntax(route.path)), "\n".join(route.names)
-        return RouteRow(
-            *place, service, route.method, route.path, shapes, names, routing.is_ordered and route.keeps_order
-        )
+        is_ordered = routing.is_ordered and route.keeps_order
+        return RouteRow(*place, service, route.method, route.path, shapes, names, is_ordered)
 
 
 def _edges(row: RouteRow, endpoint: Endpoint, around: Address) -> Iterator[EdgeRow]:

@@ -71,18 +71,19 @@ class Endpoints:
     def _routes(self, stated: StatedRoute, router: Router, routing: Routing) -> Iterator[Route]:
         handlers, names = self._handlers.of(stated.handler, routing), self._tracer.texts(stated.name)
         if not names and routing.names_by_handler:
-            views = (each for each in self._tracer.sources(stated.handler) if each.method_name == routing.view_maker)
-            names = tuple(
-                text for view in views if (name := view.argument(0, "name")) for text in self._tracer.texts(name)
-            )
-        if not names and routing.names_by_handler:
-            names = tuple({each.address[1].rpartition(".")[2]: None for each in handlers if each.address})
+            names = self._names_of_views(stated.handler, routing) or _names_of(handlers)
         for pattern in ("",) if self._routers.branch(router) else self._tracer.texts(stated.path):
             own_method, path = routing.split(pattern)
             if not is_unknown_path(path):
                 listed = [own_method] if own_method else self._tracer.texts(stated.methods)
                 for method, matching in by_method(list(map(str.upper, listed)), handlers, routing):
                     yield Route(method, path, tuple(matching), names)
+
+    def _names_of_views(self, handler: Spot, routing: Routing) -> tuple[str, ...]:
+        """The name that a class-based view is given where it is turned into a handler."""
+        views = (each for each in self._tracer.sources(handler) if each.method_name == routing.view_maker)
+        given = filter(None, (view.argument(0, "name") for view in views))
+        return tuple(text for name in given for text in self._tracer.texts(name))
 
     def _placed(self, route: Route, placement: Placement, routing: Routing) -> Route:
         path, middleware = _full_path((*placement.prefix, route.path), routing), list(route.middleware)
@@ -124,6 +125,11 @@ def by_method(listed: list[str], handlers: list[Handler], routing: Routing) -> I
         methods = [handler.method or routing.default_method for handler in handlers] or [routing.default_method]
     for method in dict.fromkeys(methods):
         yield method, [handler for handler in handlers if handler.method == method] or general
+
+
+def _names_of(handlers: list[Handler]) -> tuple[str, ...]:
+    keys = (handler.address[1] for handler in handlers if handler.address)
+    return tuple(dict.fromkeys(key.rpartition(".")[2] for key in keys))
 
 
 def _full_path(pieces: tuple[str, ...], routing: Routing) -> str:

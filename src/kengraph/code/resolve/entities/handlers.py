@@ -86,7 +86,7 @@ class Handlers:
 
     def _wrapped(self, call: Spot, routing: Routing) -> list[Handler]:
         """Find the handler inside a wrapper call, such as `view` in `login_required(view)`."""
-        arguments = call.operands[:0:-1] if call.op == Op.CALL else []
+        arguments = call.arguments[::-1] if call.op == Op.CALL else []
         if len(arguments) > 1 and routing.handler_parameters != NO_NAME:
             arguments.sort(key=lambda argument: not self._takes(argument, routing.handler_parameters))
         for argument in arguments:

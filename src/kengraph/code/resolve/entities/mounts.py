@@ -37,13 +37,30 @@ class Placement(NamedTuple):
 
 
 class _Mount(NamedTuple):
-    child: Router
+    """A `mount` or a `middleware` fact, and a router that it is about. Only a mount has the last two parts."""
+
+    router: Router
     stated: Spot
     prefixes: tuple[str, ...]  # empty if it states none
 
     @property
+    def added(self) -> Spot:
+        return self.stated.operands[0]
+
+    @property
     def parent(self) -> Spot:
         return self.stated.operands[1]
+
+    @property
+    def name(self) -> Spot:
+        return self.stated.operands[3]
+
+    @property
+    def through(self) -> Spot:
+        return self.stated.operands[4]
+
+    def has(self, flag: MountFlag) -> bool:
+        return _has(self.stated, flag)
 
 
 class Mounts:
@@ -60,7 +77,7 @@ class Mounts:
         found = []
         for placement in self._of_branch(router, routing, stated) or self._placements(router, routing):
             covers = [
-                Cover(each.stated.operands[0], None if prefix is None else (*placement.prefix, prefix))
+                Cover(each.added, None if prefix is None else (*placement.prefix, prefix))
                 for each in added
                 for prefix in each.prefixes or (None,)
             ]
@@ -68,11 +85,11 @@ class Mounts:
         return found
 
     def _is_in_time(self, middleware: _Mount, router: Router, routing: Routing, stated: Spot) -> bool:
-        if _has(middleware.stated, MountFlag.COVERS_EARLIER):
+        if middleware.has(MountFlag.COVERS_EARLIER):
             # What a function's caller adds to the router that it returns comes after all that the function adds.
-            calls_between = len(middleware.child.sites) - len(router.sites)
+            calls_between = len(middleware.router.sites) - len(router.sites)
             return calls_between > 0 or (calls_between == 0 and not self._order.is_after(stated, middleware.stated))
-        if not _has(middleware.stated, MountFlag.IN_ORDER) or not self._order.is_after(middleware.stated, stated):
+        if not middleware.has(MountFlag.IN_ORDER) or not self._order.is_after(middleware.stated, stated):
             return True
         return self._tracer.is_named(middleware.parent, routing.unordered_routers)
 
@@ -88,15 +105,15 @@ class Mounts:
         """An unmounted router is at the root."""
         mounts = [mount for mount in self._mounts().get(router.sites[-1], ()) if _applies(mount, router)]
         own = self._own_prefixes(router, routing, mounts)
-        own_names = tuple(name for mount in mounts if _has(mount.stated, MountFlag.OWN) for name in self._names(mount))
+        own_names = tuple(name for each in mounts if each.has(MountFlag.OWN) for name in self._tracer.texts(each.name))
         found: list[Placement] = []
         for mount in mounts:
-            only_sets_prefix = _has(mount.stated, MountFlag.OWN) or _has(mount.stated, MountFlag.INHERITS)
+            only_sets_prefix = mount.has(MountFlag.OWN) or mount.has(MountFlag.INHERITS)
             if not only_sets_prefix and not any(map(router.is_same, self._routers.of(mount.parent))):
-                inner = ("",) if mount.prefixes and _has(mount.stated, MountFlag.REPLACES_OWN) else own
-                names, through = (*self._names(mount), *own_names), mount.stated.operands[4]
+                inner = ("",) if mount.prefixes and mount.has(MountFlag.REPLACES_OWN) else own
+                names = (*self._tracer.texts(mount.name), *own_names)
                 found += [
-                    outer.below(prefix, piece, names=names, through=(through,))
+                    outer.below(prefix, piece, names=names, through=(mount.through,))
                     for outer in self._above(mount.parent, routing, mount.stated)
                     for prefix in mount.prefixes or ("",)
                     for piece in inner
@@ -110,18 +127,15 @@ class Mounts:
         found = [placement for router in parents for placement in self.around(router, routing, stated)]
         return found if parents else [Placement(parent.unit.path)]
 
-    def _names(self, mount: _Mount) -> tuple[str, ...]:
-        return self._tracer.texts(mount.stated.operands[3])
-
     def _own_prefixes(self, router: Router, routing: Routing, mounts: list[_Mount]) -> tuple[str, ...]:
         made = router.sites[-1]
         for argument in made.operands if isinstance(made, Spot) else ():
             if argument.op == Op.KEYWORD and argument.text == routing.prefix_keyword:
                 return self._tracer.texts(argument) or ("",)
-        heirs = (mount for mount in mounts if _has(mount.stated, MountFlag.INHERITS))
-        bases = [base for mount in heirs for base in self._routers.of(mount.parent)]
+        inheriting = (mount for mount in mounts if mount.has(MountFlag.INHERITS))
+        bases = [base for mount in inheriting for base in self._routers.of(mount.parent)]
         inherited = [mount for base in bases for mount in self._mounts().get(base.sites[-1], ())]
-        own = [mount for mount in (*mounts, *inherited) if _has(mount.stated, MountFlag.OWN)]
+        own = [mount for mount in (*mounts, *inherited) if mount.has(MountFlag.OWN)]
         return tuple(prefix for mount in own for prefix in mount.prefixes) or ("",)
 
     @memoised({})
@@ -188,7 +202,7 @@ class Mounts:
 
 def _applies(mount: _Mount, router: Router) -> bool:
     """Whether a mount is of this router. A test's mount of an application's router does not count."""
-    return mount.child.is_same(router) and paths.can_affect(mount.parent.unit.path, router.sites[0].unit.path)
+    return mount.router.is_same(router) and paths.can_affect(mount.parent.unit.path, router.sites[0].unit.path)
 
 
 def _has(stated: Spot, flag: MountFlag) -> bool:

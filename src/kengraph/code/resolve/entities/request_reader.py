@@ -45,11 +45,7 @@ class RequestReader:
                 for whole, start in self._with_bases(url, spot, sent.base):
                     base = self._variable_at_start(start) if whole.startswith(UNKNOWN_TEXT) else ""
                     base = "".join(SERVICE_MARK + each for each in sent.services) or base
-                    # A query or a password can be a secret, and neither decides where the request goes.
-                    kept = "".join(filter(str.isprintable, _CREDENTIALS.sub("", without_query(whole))))
-                    if manner in (Manner.PAGE, Manner.NETWORK) and kept != FORWARDED:
-                        kept = _REPEATED_SLASH.sub("/", _TEMPLATE_FIELD.sub(UNKNOWN_TEXT, kept))
-                    yield from (Request(method, kept, base, manner, follows) for method in methods)
+                    yield from (Request(method, _as_stored(whole, manner), base, manner, follows) for method in methods)
 
     def methods(self, sent: Sent) -> list[str]:
         texts = self._tracer.texts
@@ -112,3 +108,11 @@ class RequestReader:
         if first and (called := call.method_called) and texts(first) == ("/",):
             return called.receiver
         return first if first and texts(first) == (UNKNOWN_TEXT,) and texts(call) != (UNKNOWN_TEXT,) else None
+
+
+def _as_stored(url: str, manner: Manner) -> str:
+    """A query or a password can be a secret, and neither decides where the request goes."""
+    kept = "".join(filter(str.isprintable, _CREDENTIALS.sub("", without_query(url))))
+    if manner in (Manner.PAGE, Manner.NETWORK) and kept != FORWARDED:
+        return _REPEATED_SLASH.sub("/", _TEMPLATE_FIELD.sub(UNKNOWN_TEXT, kept))
+    return kept

@@ -87,7 +87,11 @@ class Strings:
 def _filled(pieces: list[str | None], texts_of: Callable[[str], Sequence[str]]) -> list[str]:
     """`pieces` are literal texts, with the name of a field between each two."""
     positions = map(str, count())
-    return joined_texts([texts_of(p or next(positions)) if at % 2 else [p or ""] for at, p in enumerate(pieces)])
+    parts: list[Sequence[str]] = []
+    for at, piece in enumerate(pieces):
+        is_field = at % 2 == 1
+        parts.append(texts_of(piece or next(positions)) if is_field else [piece or ""])
+    return joined_texts(parts)
 
 
 def joined_texts(parts: Sequence[Sequence[str]], separator: str = "") -> list[str]:
