@@ -177,3 +177,8 @@ def test_respelling_leaves_comments_alone(folder):
         export interface Pipe<in T, out U> {}
     """
     assert definitions(folder, "a.ts", source)["Pipe"].attrs["doc"] == "Takes <in T> and gives <out U>."
+
+
+def test_a_row_of_comments_after_a_comma_does_not_use_up_the_time_limit(folder):
+    source = f"function fire(kiln, {'/* unused */ ' * 60}heat) {{}}"
+    assert kinds(definitions(folder, "kilns.ts", source)) == {"fire": "function"}

@@ -11,6 +11,7 @@ from kengraph.code.resolve.conventions import Conventions
 from kengraph.code.resolve.entities.clients import VERBS, Client, Sent, makers
 from kengraph.code.resolve.entities.spots import Spot
 from kengraph.code.resolve.entities.tracer import Tracer
+from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.values import first_class
 from kengraph.model import paths
 from kengraph.model.endpoints import UNKNOWN_TEXT, Manner
@@ -32,7 +33,7 @@ def _sent(tracer: Tracer, call: Spot, name: str) -> Sent | None:
         return None
     if verb[0] != "Send":
         return Sent([first], verb[0], _bases(tracer, call))
-    messages = [made for source in tracer.sources(first) for made in _messages(tracer, source)]
+    messages = _messages(tracer, first)
     urls = [url for each in messages if (url := each.argument(1, "requestUri", "RequestUri"))]
     methods = [method for each in messages if (method := each.argument(0, "method", "Method"))]
     return Sent(urls or [first], methods, _bases(tracer, call))
@@ -48,15 +49,16 @@ def _sent_in_test(tracer: Tracer, call: Spot, name: str) -> Sent | None:
     return sent._replace(services=projects.referenced_by(call.unit))
 
 
-def _messages(tracer: Tracer, source: Spot) -> list[Spot]:
-    """The `new` that makes a request, which a function of the project may return."""
-    if source.op != Op.CALL:
-        return []
-    if _is_creation(source):
-        return [source]
-    return [
-        made for each in tracer.returned(source) for inner in tracer.sources(each) for made in _messages(tracer, inner)
-    ]
+@memoised(())
+def _messages(tracer: Tracer, request: Spot) -> tuple[Spot, ...]:
+    """Each `new` that makes a request, which a function of the project may return."""
+    found: list[Spot] = []
+    for call in (source for source in tracer.sources(request) if source.op == Op.CALL):
+        if _is_creation(call):
+            found.append(call)
+        else:
+            found += [made for result in tracer.returned(call) for made in _messages(tracer, result)]
+    return tuple(dict.fromkeys(found))
 
 
 def _bases(tracer: Tracer, call: Spot) -> list[Spot]:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from kengraph.code.facts import Op
+from kengraph.code.resolve.memo import memoised
 from kengraph.model.endpoints import ANY_METHOD
 
 if TYPE_CHECKING:
@@ -37,10 +38,18 @@ def options_in(arguments: Iterable[Spot]) -> list[Link]:
     return [Link(entry.text, entry.operands) for entry in entries if entry.op == Op.KEYWORD]
 
 
-def items(tracer: Tracer, spots: Iterable[Spot]) -> Iterator[Spot]:
+def items(tracer: Tracer, spots: Iterable[Spot]) -> list[Spot]:
     """Each value, or the items of each that is an array."""
-    for source in (source for spot in spots for source in tracer.sources(spot)):
-        yield from items(tracer, source.items) if source.op in (Op.TUPLE, Op.BUILTIN) else [source]
+    return [item for spot in spots for item in _items_of(tracer, spot)]
+
+
+@memoised(())
+def _items_of(tracer: Tracer, spot: Spot) -> tuple[Spot, ...]:
+    found: list[Spot] = []
+    for source in tracer.sources(spot):
+        found += items(tracer, source.items) if source.op in (Op.TUPLE, Op.BUILTIN) else [source]
+    tracer.memo.spend(len(found))  # arrays that each list the one before twice would double without end
+    return tuple(found)
 
 
 def texts(tracer: Tracer, spots: Iterable[Spot]) -> list[str]:

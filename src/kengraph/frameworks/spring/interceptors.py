@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from kengraph.code import globs
 from kengraph.code.resolve.entities.chains import links_of
 from kengraph.code.resolve.entities.spots import Spot
 from kengraph.code.resolve.entities.tracer import Tracer
@@ -14,6 +15,7 @@ from kengraph.frameworks.spring.names import SPRING
 from kengraph.model import paths
 
 METHODS = ("preHandle", "postHandle", "afterCompletion", "doFilter", "doFilterInternal", "filter")
+_VARIABLE = re.compile(r"\{(?P<rest>\*)?\w+\}")
 _FILTER = rf"{SPRING}(OncePerRequestFilter|GenericFilterBean|WebFilter)|(jakarta|javax)\.servlet\.(http\.Http)?Filter"
 
 
@@ -49,9 +51,5 @@ def _of_service(tracer: Tracer, service: str) -> tuple[_Registered, ...]:
 
 
 def _fits(pattern: str, path: str) -> bool:
-    """By segments, since no pattern of the project's is run. A last `**` takes the rest."""
-    wanted, given = pattern.strip("/").split("/"), path.strip("/").split("/")
-    if wanted[-1] == "**":
-        wanted, given = wanted[:-1], given[: len(wanted) - 1]
-    pairs = zip(wanted, given, strict=False)
-    return len(wanted) == len(given) and all(a == b or re.fullmatch(r"\*|\{\w+\}", a) for a, b in pairs)
+    glob = _VARIABLE.sub(lambda variable: "**" if variable["rest"] else "*", pattern)
+    return globs.matches(glob.strip("/"), path.strip("/"))

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from kengraph.code.facts import UNKNOWN_EXPR, Op
 from kengraph.code.languages.typescript.web.options import origins
 from kengraph.code.resolve.entities.spots import Spot
 from kengraph.code.resolve.entities.tracer import Tracer
+from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.values import Module
 from kengraph.frameworks.typescript_http.arguments import arguments, first_option
 
@@ -45,13 +44,16 @@ def _given_to(tracer: Tracer, maker: Spot, depth: int) -> list[Spot]:
     return _of_client(tracer, called.receiver, depth + 1) if called else []
 
 
-def _makers(tracer: Tracer, client: Spot) -> Iterator[Spot]:
+@memoised(())
+def _makers(tracer: Tracer, client: Spot) -> tuple[Spot, ...]:
     """The sources of a client, also behind the project's own factories and default exports."""
+    found: list[Spot] = []
     for source in origins(tracer, client):
         if source.op == Op.CALL and (results := tracer.returned(source)):
-            yield from (maker for result in results for maker in _makers(tracer, result))
+            found += [maker for result in results for maker in _makers(tracer, result)]
         else:
-            yield from _exported(tracer, source) or [source]
+            found += _exported(tracer, source) or [source]
+    return tuple(dict.fromkeys(found))
 
 
 def _exported(tracer: Tracer, imported: Spot) -> list[Spot]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any, NamedTuple
 
-from kengraph.code.languages.typescript import globs
+from kengraph.code import globs
 from kengraph.code.languages.typescript.dependencies import Dependencies, split_specifier
 from kengraph.code.resolve.memo import memoised
 from kengraph.code.resolve.workspace import Workspace

@@ -12,7 +12,7 @@ _MAX_LOOKBEHIND = 4_000  # bytes, for the end of the line of code before a signa
 _NOT_CODE = frozenset({"comment", "string_fragment", "jsx_text", "regex_pattern"})
 # Each is a pattern and a filler, which is repeated to overwrite the pattern's first group.
 _WORKAROUNDS = (
-    (rb"[<,](?:\s|/\*[^\n]*?\*/|//[^\n]*\n)*(in out|in|out) +[\w$]+\s*(?:[=>]|(?=,)|extends\b)", b" "),  # variance
+    (rb"[<,](?:\s|/\*[^\n]*?\*/|//[^\n]*\n)*+(in out|in|out) +[\w$]+\s*(?:[=>]|(?=,)|extends\b)", b" "),  # variance
     (rb"\bfor (?:await )?\((?:await )?(using) ", b"const"),
     (rb"\bfor (?:await )?\((await) using ", b" "),
     (rb"\((type) extends\b", b"_"),  # a type parameter of that name

@@ -20,7 +20,7 @@ _MAX_TEXT = 500
 _FORMATTERS = re.compile(r"[Ff]ormat(ted)?!?|[Ss]printf")
 _CONVERTERS = frozenset({"toString", "ToString", "to_string", "to_s", "as_str", "trim", "strip"})
 _PERCENT_FIELD = re.compile(r"%(?:\((\w+)\))?[-+0-9.]*[sdivrq]")
-_BRACE_FIELD = re.compile(r"(?<!\{)\{(\w*)(?:[:!][^{}]*)?\}")
+_BRACE_FIELD = re.compile(r"(?<!\{)\{([\w.\[\]]*)(?:[:!][^{}]*)?\}")
 
 
 class Strings:
@@ -68,9 +68,10 @@ class Strings:
             return []
         if called and self.texts(called.receiver) != (UNKNOWN_TEXT,):
             arguments.insert(0, called.receiver)
-        is_percent = bool(arguments) and any(map(_PERCENT_FIELD.search, self.texts(arguments[0])))
-        field = _PERCENT_FIELD if is_percent else _BRACE_FIELD
-        return self._formatted(arguments[0], field, arguments[1:]) if arguments else []
+        if not arguments:
+            return []
+        template, *given = arguments
+        return self._formatted(template, _field_syntax(self.texts(template), given), given)
 
     def _formatted(self, template: Spot, field: re.Pattern[str], given: list[Spot]) -> list[str]:
         by_name = {argument.text: argument for argument in given if argument.op == Op.KEYWORD}
@@ -82,6 +83,14 @@ class Strings:
             return self.texts(argument) if argument and is_single else ()
 
         return [text for each in self.texts(template) for text in _filled(field.split(each), texts_of)]
+
+
+def _field_syntax(templates: Sequence[str], given: list[Spot]) -> re.Pattern[str]:
+    """A URL may hold what looks like the other kind of field: `%20d` in a query, or `{id}` that its client fills."""
+    keywords = {argument.text for argument in given if argument.op == Op.KEYWORD}
+    braced = (name for template in templates for name in _BRACE_FIELD.findall(template))
+    fills_braces = any(not name or name.isdigit() or name in keywords for name in braced)
+    return _PERCENT_FIELD if not fills_braces and any(map(_PERCENT_FIELD.search, templates)) else _BRACE_FIELD
 
 
 def _filled(pieces: list[str | None], texts_of: Callable[[str], Sequence[str]]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Match paths against the patterns of tsconfig and of workspaces, in which only `*`, `?` and `**` are special."""
+"""Match paths against patterns in which only `*`, `?` and `**` are special. No pattern can make that slow."""
 
 from __future__ import annotations
 
