@@ -99,3 +99,19 @@ def test_real_edits_make_such_records_stale(stored):
         *("api/urls.py", "api/urls.py::Pots", "api/urls.py::Pots.clear"),
         "function:rest_framework.generics.ListCreateAPIView.request.user.charge",
     }
+
+
+def test_an_upgrade_is_no_change_since_a_snapshot(stored):
+    stored.write(".kg/local/snapshots.db", (SAMPLE / "snapshots.db").read_bytes())
+    (snapshot,) = stored.project.snapshots().snapshots
+    assert snapshot.freshness == "fresh"
+    diff = stored.project.diff("released")
+    assert (diff.added, diff.removed, diff.changed) == ((), (), ())
+    assert {"api/templates/pots.html", "board.canvas"} <= {file.path for file in diff.unread}
+    assert stored.kg("check", "--strict").returncode == 0
+    with stored.project.at("released") as past:
+        assert not past.show("Everything").node.attrs.get("stale")
+
+
+def test_the_list_of_records_marks_one_that_is_unchecked(stored):
+    assert stored.kg("list", "--recorded").stdout.split()[-1] == "unchecked"

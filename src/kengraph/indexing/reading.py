@@ -27,7 +27,7 @@ from kengraph.packages.extract import extract as read_manifest
 from kengraph.packages.formats import is_manifest
 from kengraph.sources.decoding import decode, is_binary
 from kengraph.sources.generated import has_marker
-from kengraph.sources.source import ABSENT, RULES_FOLDER, Source, TooLargeError, UnreadableError, blob_id
+from kengraph.sources.source import ABSENT, NOT_HELD, RULES_FOLDER, Source, TooLargeError, UnreadableError, blob_id
 from kengraph.store.files import FileRow, Files
 from kengraph.store.writer import GraphWriter
 from kengraph.text.names import word_hashes
@@ -148,7 +148,9 @@ class Reading:
             content = self._source.read(path, self._survey.settings.max_file_size)
         except UnreadableError as reason:
             may_use_code = text_kind(path) in (TextKind.TEMPLATE, TextKind.CONFIG)
-            if self._is_known_by_name(path) or (may_use_code and isinstance(reason, TooLargeError)):
+            is_missed = may_use_code and isinstance(reason, TooLargeError)
+            is_missed |= text_kind(path) == TextKind.TEMPLATE and str(reason) == NOT_HELD
+            if self._is_known_by_name(path) or is_missed:
                 self._skip(path, str(reason), reason.is_transient)
             else:
                 self._store_name(path)
