@@ -186,3 +186,15 @@ def test_another_project_in_the_cache_is_not_taken(main, new_folder, tmp_path, m
     other = new_folder()
     other.fill("--- a.py\n--- b.py\n--- c.py\n--- guide.md\n# Guide\n")
     assert other.project.index().extracted == 4
+
+
+@pytest.mark.parametrize("has_searched", [False, True])
+def test_what_a_sibling_once_had_is_gone_from_a_worktree_with_the_same_files(main, has_searched):
+    main.write("qzxwalrus.py", "def qzxwalrus(): return 'qzxwalrus'\n" * 300).index()
+    if has_searched:
+        main.project.search("qzxwalrus", signals="fts")
+    (main.root / "qzxwalrus.py").unlink()
+    main.project.index()
+    with Project.open(root := worktree(main)) as project:
+        assert project.index().extracted == 0
+        assert not [file.name for file in local_folder(root).iterdir() if b"zxwalru" in file.read_bytes()]

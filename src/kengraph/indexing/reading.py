@@ -116,13 +116,13 @@ class Reading:
         return bool(is_code_by_name(path) or is_manifest(path) or self.vaults.format_of(path) or is_read_marker(path))
 
     def _text_of(self, path: str) -> str:
-        known, stamp = self.known.get(path), self._stamps[path]
-        if known and stamp and known.stamp == stamp and (stored := self._files.text(path)) is not None:
-            return stored  # every update asks, and detecting an encoding would take a fifth of its time
         try:
-            return decode(self._source.read(path, self._survey.settings.max_file_size))
+            content = self._source.read(path, self._survey.settings.max_file_size)
         except UnreadableError:
             return ""
+        # Every update reads the markers, and detecting an encoding would take a fifth of its time.
+        is_stored = path in self.known and self.known[path].blob_id == blob_id(content)
+        return (is_stored and self._files.text(path)) or decode(content)
 
     def _with_new_stamps(self) -> list[str]:
         known = self.known

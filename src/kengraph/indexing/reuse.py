@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 
 from kengraph.indexing.progress import Done
-from kengraph.indexing.survey import Survey
+from kengraph.indexing.survey import OWN_VERSION, Survey
 from kengraph.model.errors import CorruptIndexError, StorageError
 from kengraph.sources.source import ABSENT, PRESENT, Source, UnreadableError, blob_id
 from kengraph.store.database import Database
@@ -49,20 +49,29 @@ def _adopt(
     sibling: Database, draft: Database, compact: Database, database: Database, update: Callable[[Database], Done]
 ) -> Done:
     try:
-        with closing(sibling), sibling.transaction():
-            draft.replace_with(sibling)
+        with closing(sibling):
+            with sibling.transaction():  # checks its seal
+                pass
+            sibling.compact_to(draft)
         with draft.transaction(write=True):
+            theirs = _contents(draft)
             Files(draft).forget_stamps(PRESENT)
         done = update(draft)
         with draft.transaction(write=True):
-            discard_traces(draft)
-        draft.compact_to(compact)
-        draft.discard()
-        database.replace_with(compact)
+            has_deleted = discard_traces(draft) or _contents(draft) != theirs
+        if has_deleted:
+            draft.compact_to(compact)
+        database.replace_with(compact if has_deleted else draft)
         return done._replace(removed=0)  # they were the sibling's
     finally:
         draft.discard()
         compact.discard()
+
+
+def _contents(database: Database) -> tuple[dict[str, str | None], dict[str, str]]:
+    """All that an index is made from. An update that leaves this as it is has replaced nothing."""
+    blob_ids = {path: state.blob_id for path, state in Files(database).states().items()}
+    return blob_ids, database.all_meta() | {OWN_VERSION: ""}
 
 
 def _closest(siblings: Sequence[Database], source: Source, survey: Survey) -> Database | None:

@@ -5,8 +5,6 @@ from __future__ import annotations
 import re
 from enum import StrEnum
 
-from kengraph.model import paths
-
 
 class TextKind(StrEnum):
     """Where a name stands outside code, in the order in which a reader wants to see such places."""
@@ -76,5 +74,5 @@ def text_kind(path: str) -> TextKind:
 
 
 def suffix_of(path: str) -> str:
-    name = paths.base_name(path)
-    return name[name.rfind(".") :].lower() if "." in name else ""
+    dot = path.rfind(".")
+    return path[dot:].lower() if dot > path.rfind("/") else ""

@@ -79,6 +79,9 @@ class Database:
         value: str | None = self.value("SELECT value FROM meta WHERE key = ?", (key,))
         return value
 
+    def all_meta(self) -> dict[str, str]:
+        return dict(self.execute("SELECT key, value FROM meta"))
+
     def set_meta(self, key: str, value: str) -> None:
         self.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, value))
 
@@ -166,10 +169,15 @@ class Database:
                 self.execute(f"PRAGMA application_id = {self._seal()}")
 
     def compact_to(self, empty: Database) -> None:
-        """Copy the rows alone, without the free space in which deleted rows can still be read."""
+        """Copy the rows alone, without the free space in which deleted rows can still be read, under its own seal."""
         with self._explaining_errors():
             empty._connected()  # creates the file with our permissions
-            self.execute("VACUUM INTO ?", (connecting.name_of(empty._path),))
+            self.execute(f"PRAGMA synchronous = {empty._synchronous}")  # it holds for the new file too
+            try:
+                self.execute("VACUUM INTO ?", (connecting.name_of(empty._path),))
+            finally:
+                self.execute(f"PRAGMA synchronous = {self._synchronous}")
+            empty.execute(f"PRAGMA synchronous = {empty._synchronous}; PRAGMA application_id = {empty._seal()}")
 
     def discard(self) -> None:
         self.close()

@@ -14,12 +14,18 @@ def discard_vectors(database: Database) -> None:
     database.execute("DELETE FROM vectors; UPDATE passages SET is_embedded = 0")
 
 
-def discard_traces(database: Database) -> None:
-    """Delete each row that stems from a replaced file. Its bytes stay in free space until the index is compacted."""
+def discard_traces(database: Database) -> bool:
+    """Delete each row that stems from a replaced file, and return whether there may have been any.
+
+    Their bytes stay in free space until the index is compacted.
+    """
+    before = database.version()
     discard_catalog(database)
     database.execute("DELETE FROM vectors WHERE file NOT IN (SELECT file FROM passages WHERE is_embedded)")
-    database.execute("INSERT INTO words (words) VALUES ('optimize')")  # until now, deleted words are only marked
+    if database.value("SELECT 1 FROM words_idx LIMIT 1"):  # full text has been built, and only marks what it deletes
+        database.execute("INSERT INTO words (words) VALUES ('optimize')")
     _discard_unused_groups(database)
+    return database.version() != before
 
 
 def _discard_unused_groups(database: Database) -> None:
