@@ -34,7 +34,7 @@ def publish(shared: str | None, name: str | None, at: str | None, keep: int, wit
     """Publish this commit's graph, for other repositories to query.
 
     Only committed files are read. The server gets the graph, and the code with its strings and comments masked. With
-    --shared, `callers`, `impact`, `check` and `list` then answer from all published repositories.
+    --shared, `callers`, `impact`, `check`, `review`, `list` and `sql` then answer from all published repositories.
     """
     if shared is None:
         raise click.UsageError("No server is named. Give its URL with --shared, or in KG_SHARED.")

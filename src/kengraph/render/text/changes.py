@@ -71,7 +71,7 @@ def impact(result: Impact, limit: int) -> Iterator[str]:
         result.shared, "Dependents, nearest first", "dependents", totals, result.dependents, reached, some
     )
     certain = totals["certain_tests"] - shared.total_elsewhere(result.shared, "certain_tests")
-    title = f"Tests, best first; {certain:,} reach it by resolved edges alone"
+    title = f"Tests, best first; {certain:,} {'reaches' if certain == 1 else 'reach'} it by resolved edges alone"
     yield from shared.sections(result.shared, title, "tests", totals, result.tests, reached, some)
     yield from section("Docs", totals["docs"], result.docs[:few], node_line)
     yield from section("Records", totals["records"], result.records[:few], _record)
