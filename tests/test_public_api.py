@@ -75,7 +75,7 @@ def test_a_public_module_shows_no_other_name(module):
 def test_results_are_frozen_and_errors_share_a_base():
     classes = {name: value for _, name, value in exported() if inspect.isclass(value)}
     changeable = {n for n, c in classes.items() if dataclasses.is_dataclass(c) and not c.__dataclass_params__.frozen}
-    assert changeable == {"AdjacencyList", "GraphConfig"}  # which the specification has users fill in
+    assert changeable == {"AdjacencyList", "GraphConfig"}  # which users fill in
     raised = [value for value in (*classes.values(), *vars(errors).values()) if inspect.isclass(value)]
     assert all(issubclass(error, KenGraphError) for error in raised if issubclass(error, Exception))
 
