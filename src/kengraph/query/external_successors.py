@@ -157,8 +157,7 @@ class OldExternal:
     def _imports_of(self, name: str) -> list[int]:
         """Find the imports from that module, or of that whole name."""
         word = max(re.findall(r"\w+", name), key=len, default="")
-        keys = (key for path in self._paths_with(word) for key in self._graph.nodes_in(path))
-        return [key for key in keys if name in _imported_names(self._graph, key)]
+        return self._graph.records.imports_named(name, self._graph.spellings.paths_with(word))
 
     def _uses(self, key: int) -> list[StoredEdge]:
         edges = self._graph.incoming(key, "calls", "references", "type_ref", "overrides", *INHERITANCE)
@@ -169,12 +168,6 @@ class OldExternal:
 
     def _text(self, path: str) -> str:
         return "\n".join(self._graph.lines(path))
-
-
-def _imported_names(graph: GraphReader, key: int) -> tuple[str, ...]:
-    node = graph.node(key)
-    source = str(node.attrs.get("source"))
-    return (source, node.name, f"{source}.{node.name}") if node.kind == "import" else ()
 
 
 def _parts(id_: str) -> list[str]:

@@ -186,6 +186,11 @@ class RecordReader:
         is_named = "(name = ?1 OR name > ?1 || '<' AND name < ?1 || '=')"
         return self._targets(f"file = {NO_FILE} AND kind IN ('function', 'class') AND {is_named}", name)
 
+    def imports_named(self, name: str, in_files: Iterable[str]) -> list[int]:
+        sql = f"""SELECT key FROM nodes WHERE file IN (SELECT key FROM files WHERE path IN {LISTED}) AND kind = 'import'
+                  AND ?2 IN (attrs ->> 'source', +name, (attrs ->> 'source') || '.' || name)"""
+        return [key for (key,) in self._db.execute(sql, (listed(in_files), name))]
+
     def is_listed(self, path: str) -> bool:
         return bool(self._db.value("SELECT 1 FROM files WHERE path = ?", (path,)))
 
