@@ -43,3 +43,12 @@ def test_an_update_extracts_the_stub_of_a_new_import(real_folder, stored, monkey
     real_folder.write("use.ts", USE).index(jobs=2)
     assert [edge.source for edge in real_folder.project.callers("Ferry.book").edges] == ["use.ts"]
     assert stored.count("/typescript/tsyringe") == 1
+
+
+def test_another_project_takes_the_stubs_from_the_cache(folder, new_folder, monkeypatch):
+    code = "class Ferry:\n    def book(self): ...\n[Ferry()].pop().book()\n"
+    folder.write("a.py", code).index()
+    extracted, reply = [], extracting._Worker._reply
+    monkeypatch.setattr(extracting._Worker, "_reply", lambda *given: extracted.append(given[1]) or reply(*given))
+    assert len(new_folder().write("a.py", code).callers("Ferry.book").edges) == 1
+    assert extracted == ["a.py"]

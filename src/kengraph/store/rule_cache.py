@@ -1,4 +1,4 @@
-"""Keep compiled rules in the user's cache, for all projects. Without it, or with a damaged one, they are compiled.
+"""Keep compiled rules and stubs in the user's cache, for all projects. A missing or damaged entry is compiled again.
 
 Invariant: only an entry that was written on this machine is read. Entries are code, and the cache may have been
 restored from elsewhere or lie inside a repository. So their names depend on the folder's seal.
@@ -17,7 +17,7 @@ from kengraph.sources.replacing import replace_file
 from kengraph.store.local import is_owned_by_user, make_private, seal, seal_of, user_folder
 
 _DIGEST_SIZE = 16
-_MAX_ENTRIES = 500  # a few versions of kg, with all their languages and frameworks
+_MAX_ENTRIES = 1_000  # a few versions of kg, with all their languages and frameworks
 
 
 class RuleCache:
