@@ -96,7 +96,8 @@ class Reach:
     def _direct_users(self, key: int) -> set[int]:
         graph, node, outer = self._graph, self._graph.node(key), self.nesting.container(key)
         edges = graph.incoming(key, "calls", "references", "type_ref", *INHERITANCE, "overrides")
-        edges += graph.outgoing(key, "configures") if node.kind == "config_key" else []
+        if node.kind == "config_key":
+            edges += graph.outgoing(key, "configures")
         sources = {edge.target if edge.source == key else edge.source for edge in edges if not is_records(edge.path)}
         if node.kind == "api_endpoint":
             sources |= self.requesters.running(key)
@@ -115,7 +116,8 @@ class Reach:
         sources -= self._registrars(edges)
         users = {source for source in sources if graph.node(source).kind in CAN_DEPEND}
         # A manifest that names a file runs it, unlike most code that imports one.
-        edges += graph.incoming(key, "imports") if node.kind == "module" else []
+        if node.kind == "module":
+            edges += graph.incoming(key, "imports")
         users.update(edge.source for edge in edges if may_have_entry_points(edge.path))
         return users.union(self._recorded_users(key))
 

@@ -61,7 +61,8 @@ def _broken_in_new_files(comparison: Comparison) -> Iterator[Finding]:
         if path in comparison.before or comparison.is_unread(path):
             continue
         for key in (key for key in new.nodes_in(path) if new.node(key).kind == "import"):
-            node, sources = new.node(key), [new.node(module).path for module in names.imported(new, key)]
+            node = new.node(key)
+            sources = [new.node(module).path for module in names.imported(new, key)]
             id_ = gone.get((sources[0], node.name)) if sources else None
             if id_ and not new.outgoing(key, "references") and not may_still_exist(comparison, comparison.before[id_]):
                 message = f"`{node.name}` refers to {id_}, which {describe_change(comparison, comparison.before[id_])}."

@@ -16,7 +16,8 @@ from kengraph.query.overview.scope import Scope
 def declared_packages(scope: Scope) -> set[str]:
     """The dependencies in any manifest, without the project's own packages."""
     graph = scope.graph
-    needed, own = ({site.target for site in graph.overview.sites_to("package", x)} for x in ("depends_on", "contains"))
+    needed = {site.target for site in graph.overview.sites_to("package", "depends_on")}
+    own = {site.target for site in graph.overview.sites_to("package", "contains")}
     return {graph.node(key).name for key in graph.with_keys(needed - own)}
 
 

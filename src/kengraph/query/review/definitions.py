@@ -69,8 +69,8 @@ class Definitions:
         self._new = new = Side(comparison.new, comparison.after)
         removed, added = old.definitions(comparison.removed), new.definitions(comparison.added)
         redeclared = _redeclared(removed, added)
-        self.rehoused = _rehoused(comparison, old.outermost(removed))
-        paired = redeclared | self.rehoused
+        self.moved_fields = _moved_fields(comparison, old.outermost(removed))
+        paired = redeclared | self.moved_fields
         self.new_ids = comparison.changed | redeclared
         self._edited = {*self.new_ids.values(), *comparison.added}
         self.changed = new.definitions(self.new_ids.values())
@@ -87,7 +87,7 @@ class Definitions:
             for node in old.definitions(self.new_ids)
             if is_declared_differently(node, comparison.new_node(self.new_ids[node.id]))
         ]
-        moves = comparison.moved | self.rehoused
+        moves = comparison.moved | self.moved_fields
         renamed = comparison.renamed.keys() - moves.keys()
         moved = [
             node for node in old.definitions(moves) if renamed.isdisjoint(each.id for each in old.containers(node))
@@ -124,7 +124,7 @@ def _redeclared(removed: list[Node], added: list[Node]) -> dict[str, str]:
     return unique_pairs(without_parameters(removed), without_parameters(added))
 
 
-def _rehoused(comparison: Comparison, removed: list[Node]) -> dict[str, str]:
+def _moved_fields(comparison: Comparison, removed: list[Node]) -> dict[str, str]:
     """Pair each removed field with the added namesake that its unedited uses now resolve to, if they agree."""
     old, new = comparison.old, comparison.new
     added_at = defaultdict(set)

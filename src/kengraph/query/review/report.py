@@ -37,7 +37,7 @@ def review(comparison: Comparison, change: Change, impact: Impact, possible: Seq
     }
     lists: dict[str, Sequence[Any]] = {
         "broken": impact.broken,
-        "possible": [each for each in possible if not _follows_its_target(comparison, definitions.rehoused, each)],
+        "possible": [each for each in possible if not _follows_its_target(comparison, definitions.moved_fields, each)],
         "signatures": definitions.signatures(),
         "endpoints": endpoints,
         "entities": list(entity_changes(comparison)),

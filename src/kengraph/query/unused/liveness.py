@@ -16,15 +16,15 @@ class Event(Enum):
     TESTS_RUN = auto()
 
 
-class Happened(NamedTuple):
+class NodeEvent(NamedTuple):
     event: Event
     key: int = 0
 
 
 # A node's key says that it is live, and a name says that a method of that name is called.
-Fact: TypeAlias = int | Happened | str
+Fact: TypeAlias = int | NodeEvent | str
 ALWAYS: Fact = 0
-TESTS_RUN: Fact = Happened(Event.TESTS_RUN)
+TESTS_RUN: Fact = NodeEvent(Event.TESTS_RUN)
 
 
 class Liveness:
@@ -54,8 +54,8 @@ class Liveness:
 
 
 def loaded(module: int) -> Fact:
-    return Happened(Event.LOADED, module)
+    return NodeEvent(Event.LOADED, module)
 
 
 def opened(type_: int) -> Fact:
-    return Happened(Event.OPENED, type_)
+    return NodeEvent(Event.OPENED, type_)

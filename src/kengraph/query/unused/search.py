@@ -28,9 +28,8 @@ class UnusedKeys(NamedTuple):
     libraries: set[str]  # the folders whose public definitions count as used
 
 
-def unused_keys(graph: GraphReader, unread: UnreadFiles | None = None, *, public: bool = False) -> UnusedKeys:
-    """Without `unread`, skipped files are not searched. With `public`, no package is taken for a library."""
-    unread = unread or UnreadFiles(graph, lambda _: None)
+def unused_keys(graph: GraphReader, unread: UnreadFiles, *, public: bool = False) -> UnusedKeys:
+    """With `public`, no package is taken for a library."""
     program, live = Program(graph), Liveness()
     hierarchy, libraries = Hierarchy(program), None if public else Libraries(program)
     conventions = Conventions(program, hierarchy, live)
