@@ -11,7 +11,7 @@ from typing import NamedTuple
 from kengraph.endpoints.addresses import Address, ServiceNames, address_of
 from kengraph.endpoints.procedures import Declared, Procedures
 from kengraph.endpoints.router import Router
-from kengraph.endpoints.shapes import HOLE, filled
+from kengraph.endpoints.shapes import HOLE, filled, is_catch_all
 from kengraph.model import paths
 from kengraph.model.endpoints import (
     IGNORES_CASE,
@@ -21,7 +21,6 @@ from kengraph.model.endpoints import (
     Made,
     Manner,
     Served,
-    Slot,
     path_after_name,
     route_name_in,
 )
@@ -113,7 +112,7 @@ class Placer:
         if request.manner is not Manner.LINK:
             return found
         # A link that only a catch-all fits is more likely to a static file. One with no method is to a page.
-        found = [each for each in found if each.route.shapes != "/" + Slot.REST]
+        found = [each for each in found if address.path == "/" or not is_catch_all(each.route.shapes)]
         return [each for each in found if each.route.method == "GET"] or found
 
     def _told_apart(self, sharing: list[tuple[Made, Address]]) -> list[list[tuple[Made, Address]]]:

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from posixpath import commonpath
 from typing import NamedTuple
 
-from kengraph.endpoints.shapes import HOLE, Shape, first_segment
+from kengraph.endpoints.shapes import HOLE, Shape, first_segment, is_catch_all
 from kengraph.model import paths
 from kengraph.model.endpoints import ANY_METHOD, FOR_TESTS_IN, UNKNOWN_TEXT, Served, Slot
 
@@ -135,10 +135,15 @@ def _entries(served: Served) -> Iterator[_Entry]:
 
 def _without_lone_catch_alls(routes: list[Served]) -> Iterator[Served]:
     """Where order decides, a catch-all with a file to itself may come after routes that we cannot see, or be unused."""
-    with_others = {served.file for served in routes if served.route.shapes != "/" + Slot.REST}
+    with_others = {served.file for served in routes if not is_catch_all(served.route.shapes)}
     for served in routes:
         is_lone = served.route.is_ordered and served.file not in with_others and not paths.is_test(served.file)
-        yield served._replace(route=served.route._replace(shapes=UNKNOWN_TEXT)) if is_lone else served
+        yield _with_unknown_wildcard(served) if is_lone else served
+
+
+def _with_unknown_wildcard(served: Served) -> Served:
+    """Only the root fits it then, if the wildcard is optional."""
+    return served._replace(route=served.route._replace(shapes=served.route.shapes.replace(Slot.REST, UNKNOWN_TEXT)))
 
 
 def _spellings(path: str) -> Iterator[str]:
@@ -165,7 +170,16 @@ def _chosen(fitting: list[_Entry]) -> list[_Entry]:
     if best.served.route.is_ordered:  # the order is known only within a file. A catch-all may pass the request on.
         rivals = (each for each in fitting if each.served.file == best.served.file and not each.shape.is_open_ended)
         best = min((each for each in rivals if each.served.route.is_ordered), key=_turn, default=best)
-    return [each for each in fitting if each.shape.text == best.shape.text]
+    tied = [each for each in fitting if each.shape.text == best.shape.text]
+    # An optional wildcard, as in `/files/*`, leaves `/files` to a route of the same method that spells just that.
+    spelled = {each.served.route.method for each in tied if not _has_wildcard(each)}
+    return [
+        each for each in tied if not _has_wildcard(each) or spelled.isdisjoint((each.served.route.method, ANY_METHOD))
+    ]
+
+
+def _has_wildcard(entry: _Entry) -> bool:
+    return Slot.REST in entry.served.route.shapes
 
 
 def _turn(entry: _Entry) -> tuple[int, int, tuple[int, ...]]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from enum import IntEnum
 
-from kengraph.model.endpoints import IGNORES_CASE, UNKNOWN_TEXT, Slot
+from kengraph.model.endpoints import FOR_TESTS_IN, IGNORES_CASE, UNKNOWN_TEXT, Slot
 
 HOLE = "\0"  # in a requested path: unknown text. It can fill a parameter, and never spells a literal.
 _RUNS = {
@@ -57,6 +57,12 @@ class Shape:
             else:
                 ends = {start + len(token) for start in ends if path.startswith(token, start)}
         return len(path) in ends
+
+
+def is_catch_all(shapes: str) -> bool:
+    """Whether a route is only a wildcard at the root. If that is optional, the root is one of its shapes."""
+    texts = {line.removesuffix(IGNORES_CASE) for line in shapes.split("\n") if FOR_TESTS_IN not in line}
+    return {text.strip("/") for text in texts} - {""} == {Slot.REST}
 
 
 def filled(shape: str) -> str:
