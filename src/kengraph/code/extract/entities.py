@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property, partial
 
@@ -13,7 +14,14 @@ from kengraph.code.extract.fact_kinds import FactKind, Facts
 from kengraph.code.extract.lowering import Lowering
 from kengraph.code.extract.outline import Definition, Outline, Scope
 from kengraph.code.extract.references import References
-from kengraph.code.extract.request_calls import URL_HOLDER, appends_a_query, has_path_text, possible_requests
+from kengraph.code.extract.request_calls import (
+    URL_HOLDER,
+    appends_a_query,
+    has_path_text,
+    is_short,
+    names_a_base,
+    possible_requests,
+)
 from kengraph.code.extract.terms import Operand, children, spliced, text_of
 from kengraph.code.extract.tracing import MAX_TEXT_BYTES, Tracing
 from kengraph.code.facts import (
@@ -93,8 +101,9 @@ class EntityFacts:
             self._add_request(self._parts(fact, manner, "request", "methods", "by"), fact["at"], references)
         for call, at in calls:
             self._add_request(self._tracing.lower(call, at.start_byte), at, references)
+        settings = sorted(fact["at"].start_byte for fact in facts[FactKind.SETTING])
         for definition in self._outline.definitions:
-            self._trace_urls(definition, bool(calls))
+            self._trace_urls(definition, bool(calls), settings)
         self._add_subclasses(traced, references)
         if "_tracing" in vars(self):
             self._tracing.release()
@@ -183,8 +192,8 @@ class EntityFacts:
         elif is_routing and definition.returned and definition.has_node:
             self._keep(definition.key, definition.returned, definition, True)
 
-    def _trace_urls(self, definition: Definition, has_requests: bool) -> None:
-        """Keep the URLs, clients and options of requests that `_trace` has left out."""
+    def _trace_urls(self, definition: Definition, has_requests: bool, settings: list[int]) -> None:
+        """Keep the URLs, clients and options of requests that `_trace` has left out. `settings` are positions."""
         if definition.kind == "object" and definition.scope and has_requests and "expression" in definition.fact:
             spread = [base[2][0] for base in definition.fact.get("bases", ()) if type(base) is tuple and base[2]]
             for name, values in _members(definition.scope):
@@ -195,6 +204,8 @@ class EntityFacts:
         elif definition.has_node and definition.key not in self._traced:
             values = _assigned(definition) if definition.kind == "variable" else definition.returned
             is_url = URL_HOLDER.search(definition.name) or (has_requests and self._has_path(values))
+            if not is_url and (has_requests or settings) and definition.kind == "variable":
+                is_url = any(_may_be_base(value, has_requests, settings) for value in values)
             if values and (is_url or (definition.parameters and _appends_a_query(values))):
                 if definition.parameters:  # it may build a URL from them
                     self._follow_parameters()
@@ -239,6 +250,14 @@ class EntityFacts:
             else:
                 break
         return value
+
+
+def _may_be_base(value: Operand, has_requests: bool, settings: list[int]) -> bool:
+    """It takes two of three signs, so that interfaces stay small: requests in the file, a setting and a base's name."""
+    if type(value) is not Node or not is_short(value):
+        return False
+    reads_a_setting = bisect_left(settings, value.start_byte) < bisect_left(settings, value.end_byte)
+    return has_requests + reads_a_setting + names_a_base(value) >= 2
 
 
 def _appends_a_query(values: list[Operand]) -> bool:

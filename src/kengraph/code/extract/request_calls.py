@@ -18,6 +18,7 @@ from kengraph.code.extract.terms import Form, Term, node_of, spliced
 from kengraph.code.facts import Op
 
 URL_HOLDER = re.compile(r"(?i)ur[li]|endpoint|route|href|client|api|http|axios")  # in a variable's or function's name
+_BASE_NAME = re.compile(rb"(?i)ur[li](?![a-z])|host|addr|endpoint")
 _VERB = re.compile(
     rb"(?i)_?(get|post|put|patch|del(ete)?|head|options|open|send|call|json|path|exchange|execute|generic|stream|ws)"
     rb"(_?(for|json|async|from|as|string|stream|byte|form|data)\w*)?"
@@ -60,11 +61,20 @@ def possible_requests(
 
 
 def has_path_text(node: Node) -> bool:
-    return node.end_byte - node.start_byte < _ARGUMENT_BYTES and bool(_PATH_TEXT.search(node.text or b""))
+    return is_short(node) and bool(_PATH_TEXT.search(node.text or b""))
+
+
+def is_short(node: Node) -> bool:
+    return node.end_byte - node.start_byte < _ARGUMENT_BYTES
+
+
+def names_a_base(node: Node) -> bool:
+    """As `settings.KILNS_URL` and `getenv("KILNS_HOST")` do."""
+    return is_short(node) and bool(_BASE_NAME.search(node.text or b""))
 
 
 def appends_a_query(node: Node) -> bool:
-    return node.end_byte - node.start_byte < _ARGUMENT_BYTES and bool(_QUERY_START.search(node.text or b""))
+    return is_short(node) and bool(_QUERY_START.search(node.text or b""))
 
 
 def _name_inside(callee: Any, references: References) -> Node | None:
