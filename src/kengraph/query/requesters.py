@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cache
 
-from kengraph.model.endpoints import UNKNOWN_TEXT, Made, Manner
+from kengraph.model.endpoints import Made, Manner
 from kengraph.model.text_files import is_template
 from kengraph.model.walking import reachable
+from kengraph.query.unknown_urls import UnknownUrls
 from kengraph.store.reader import GraphReader, StoredEdge
 
 RUNNING = (Manner.TEST, Manner.NETWORK, Manner.PAGE)
@@ -31,6 +32,7 @@ class Requesters:
         self._graph = graph
         self._callers = callers
         self._requests = cache(graph.traffic.requests_to)
+        self._unknown_urls = UnknownUrls(graph)
 
     def running(self, endpoint: int) -> set[int]:
         return {made.source for made in self._requests(endpoint) if made.request.manner in RUNNING}
@@ -45,12 +47,7 @@ class Requesters:
         found = {made.source for made in self._requests(endpoint) if made.request.manner is Manner.GUESS}
         for earlier in reachable(endpoint, self._redirecting_to)[1:]:
             found.update(made.source for made in self._requests(earlier) if made.request.follows_redirects)
-        return found | self._with_unknown_urls
-
-    @cached_property
-    def _with_unknown_urls(self) -> set[int]:
-        unplaced = self._graph.traffic.unplaced(Manner.TEST)
-        return {made.source for made in unplaced if not made.request.url.replace(UNKNOWN_TEXT, "").strip("/")}
+        return found | self._unknown_urls.perhaps_requesting(endpoint)
 
     def _redirecting_to(self, endpoint: int) -> list[int]:
         redirects = {made.source for made in self._requests(endpoint) if _may_redirect(made)}
