@@ -22,7 +22,7 @@ CONVENTIONS = Conventions(
         syntax=colons,
         reversers=rf"{_ECHO}\.Echo\.Reverse",
         handler_method="ServeHTTP",
-        handler_parameters=HANDLER_PARAMETERS,
+        handler_parameters=rf"{_ECHO}\.Context|{HANDLER_PARAMETERS}",
         handler_types=rf"{_ECHO}\.HandlerFunc|{HTTP_HANDLERS}",
     ),
     clients=(Client(rf"{_ECHO}\.Context\.Redirect", to_argument(1), Manner.REDIRECT),),

@@ -19,7 +19,7 @@ CONVENTIONS = Conventions(
         chaining=frozenset({"Use", *_ADDERS}),
         syntax=colons,
         handler_method="ServeHTTP",
-        handler_parameters=HANDLER_PARAMETERS,
+        handler_parameters=rf"{_GIN}\.Context|{HANDLER_PARAMETERS}",
         handler_types=rf"{_GIN}\.HandlerFunc|{HTTP_HANDLERS}",
     ),
     clients=(Client(rf"{_GIN}\.Context\.Redirect", to_argument(1), Manner.REDIRECT),),

@@ -2,4 +2,13 @@
 
 from kengraph.code.framework import Framework
 
-FRAMEWORK = Framework(package=__name__, families=("go",), known_by={"gorilla/mux": ("github.com/gorilla/mux",)})
+FRAMEWORK = Framework(
+    package=__name__,
+    families=("go",),
+    known_by={"gorilla/mux": ("github.com/gorilla/mux",)},
+    rule_patterns={
+        "ROUTER_TYPES": r"mux\.Router",
+        "ROUTER_MAKERS": r"NewRouter|\.\s*Subrouter",
+        "ROUTER_METHODS": "Use|PathPrefix",
+    },
+)

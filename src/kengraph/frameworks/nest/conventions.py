@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from kengraph.code.languages.typescript.web.agents import SUPERTEST, applications, by_agent
+from kengraph.code.languages.typescript.web.agents import AGENT_VERB, applications, by_agent
 from kengraph.code.languages.typescript.web.route_paths import colons_and_groups
 from kengraph.code.resolve.conventions import Conventions
 from kengraph.code.resolve.entities.clients import Client, Sent
@@ -37,4 +37,6 @@ _ROUTING: Routing = Routing(
     is_ordered=True,
     middleware_methods=("use", "canActivate", "intercept", "transform", "catch"),
 )
-CONVENTIONS = Conventions(routing=_ROUTING, clients=(Client(SUPERTEST, _without_global_prefix, Manner.TEST),))
+CONVENTIONS = Conventions(
+    routing=_ROUTING, clients=(Client(rf"supertest.*{AGENT_VERB}", _without_global_prefix, Manner.TEST),)
+)

@@ -2,4 +2,13 @@
 
 from kengraph.code.framework import Framework
 
-FRAMEWORK = Framework(package=__name__, families=("go",), known_by={"net/http": ("net/http",)})
+FRAMEWORK = Framework(
+    package=__name__,
+    families=("go",),
+    known_by={"net/http": ("net/http",)},
+    rule_patterns={
+        "ROUTER_TYPES": r"http\.ServeMux",
+        "ROUTER_MAKERS": r"NewServeMux",
+        "ROUTER_METHODS": "Handle|HandleFunc",
+    },
+)

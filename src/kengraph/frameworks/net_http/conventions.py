@@ -43,7 +43,8 @@ def _is_handler(resolver: Resolver, value: Value) -> bool:
     """One of a framework's types, or a function of the project's own type that is given what a handler is."""
     closures = filter(None, map(resolver.calls.as_closure, value.options))
     given = (atom for closure in closures for parameter in closure.parameters for atom in parameter.options)
-    is_function = any(re.fullmatch(HANDLER_PARAMETERS, external_class_name(atom)) for atom in given)
+    parameters = "|".join(routing.handler_parameters for routing in resolver.routings)
+    is_function = any(re.fullmatch(parameters, external_class_name(atom)) for atom in given)
     return is_function or any(_HANDLER_TYPE.fullmatch(external_class_name(atom)) for atom in value.options)
 
 

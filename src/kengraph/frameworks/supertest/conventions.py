@@ -1,6 +1,6 @@
 """The calls with which SuperTest and Chai HTTP send a request."""
 
-from kengraph.code.languages.typescript.web.agents import AGENT_VERB, SUPERTEST, by_agent
+from kengraph.code.languages.typescript.web.agents import AGENT_VERB, by_agent
 from kengraph.code.resolve.conventions import Conventions
 from kengraph.code.resolve.entities.clients import Client
 from kengraph.code.resolve.evaluation import Argument
@@ -8,6 +8,7 @@ from kengraph.code.resolve.resolver import Resolver
 from kengraph.code.resolve.values import External, Role, Value, one
 from kengraph.model.endpoints import Manner
 
+_SUPERTEST = r"supertest(-session|/lib/agent)?(\.default)?(\.(agent|Agent|SuperTest|SuperAgentTest|TestAgent))?"
 _CHAI = r"chai(-http)?(\.default)?\.request(\.(execute|agent))?"
 # What a call returns, so that a client is still known in a variable, behind a helper or after `keepOpen`.
 _RESULTS = {
@@ -25,7 +26,7 @@ def _result(_: Resolver, callee: External, __: list[Argument]) -> Value | None:
 
 CONVENTIONS = Conventions(
     clients=(
-        Client(SUPERTEST, by_agent, Manner.TEST),
+        Client(_SUPERTEST + AGENT_VERB, by_agent, Manner.TEST),
         Client(_CHAI + AGENT_VERB, by_agent, Manner.TEST, follows_redirects=True),
     ),
     external_result=_result,

@@ -3,7 +3,7 @@
 from kengraph.code.usage import Usage
 
 USAGE = Usage(
-    loaded_paths=r"/(?:Program|Startup|AssemblyInfo|Global\w*)\.cs$|\.(?:Designer|g|xaml|razor|cshtml|as[pc]x)\.cs$",
+    loaded_paths=r"/(?:Program|Startup|AssemblyInfo|Global\w*)\.cs$|\.(?:Designer|g|xaml)\.cs$",
     main_names="Main",
     entry_names=r"\w+(?:Attribute|Controller|ViewComponent)|IsExternalInit",
     called_members=r"ToString|Equals|GetHashCode|Dispose(?:Async)?|Deconstruct|Get(?:Async)?Enumerator|GetAwaiter|Add"

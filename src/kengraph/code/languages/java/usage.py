@@ -22,6 +22,5 @@ USAGE = Usage(
     computed_path=r"forName\(|loadClass\(",
     manifest=r"pom\.xml|build\.gradle(?:\.kts)?",
     library=r"<distributionManagement>|maven-publish|maven\.publish|mavenPublish",
-    application=r"android\.application",
     finds_subtypes=True,
 )

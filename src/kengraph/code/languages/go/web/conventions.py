@@ -13,7 +13,7 @@ from kengraph.code.resolve.values import External, Instance, Value, one
 from kengraph.model.endpoints import Slot
 
 HTTP_HANDLERS = r"net/http\.Handler(Func)?"
-HANDLER_PARAMETERS = r"net/http\.ResponseWriter|.*/(gin|echo(/v\d+)?)\.Context"
+HANDLER_PARAMETERS = r"net/http\.ResponseWriter"
 
 # `{id}`, `{id:[0-9]{1,4}}` with any regular expression, and a last `*`
 with_patterns = spelled_by(

@@ -15,16 +15,7 @@ from kengraph.code.extract.terms import Operand, Term, arguments_of, children, t
 from kengraph.code.facts import PASSED, Op, assigned_key
 from kengraph.code.languages.go.web.syntax import as_wrapper, called_name, last_name
 
-_TYPES = r"gin\.(?:Engine|RouterGroup|IRoute[rs])|echo\.(?:Echo|Group)|chi\.(?:Router|Mux)|mux\.Router|http\.ServeMux"
-_MAKERS = r"(?:gin\.Default|(?:gin|echo)\.New|New(?:Router|Mux|ServeMux)|\.\s*(?:Group|Subrouter|With|Route|Use))"
-_ADDERS = r"Group|Use|Route|Mount|PathPrefix|GET|POST|PUT|PATCH|DELETE|Handle|HandleFunc"
 _NAMES = r"\b(\w+(?:, \w+){0,15})"  # bounded, or a long table of numbers on one line would take quadratic time
-_SHOWS_A_ROUTER = [
-    re.compile(rf"{_NAMES} +\*?(?:{_TYPES})\b"),
-    re.compile(rf"{_NAMES} :?= .{{0,200}}?{_MAKERS}\("),
-    re.compile(rf"\b(\w+)\.\s*(?:{_ADDERS})\("),
-]
-_MAKER = re.compile(rf"{_MAKERS}$")
 _HANDLER_NAME = re.compile(r"(?i)handler$|^h$")
 _USUAL_NAME = re.compile(r"(?i)(router|mux|engine)$")
 
@@ -32,11 +23,12 @@ _USUAL_NAME = re.compile(r"(?i)(router|mux|engine)$")
 @dataclass
 class _Flow:
     names: set[str]
+    maker: re.Pattern[str]
     published: list[list[Any]] = new_field(default_factory=list)  # a key, a tuple and a place
 
     def is_router(self, value: Node) -> bool:
         if value.type == "call_expression":
-            return bool(_MAKER.search(field_text(value, "function")))
+            return bool(self.maker.search(field_text(value, "function")))
         name = text_of(last_name(value) or "")
         return name in self.names or bool(_USUAL_NAME.search(name))
 
@@ -49,11 +41,13 @@ def passing(callee: Node, position: int, router: Node) -> Term:
     return Op.TUPLE, str(position), (callee, router)
 
 
-def router_flow(file: Node) -> list[list[Any]]:
-    """Return four lists: what to publish, the names that are passed, the calls that take a turn, and wrappers."""
-    text = text_of(file)
-    names = {name for pattern in _SHOWS_A_ROUTER for found in pattern.findall(text) for name in found.split(", ")}
-    flow, passed, turns, wrapped = _Flow(names - {"http", "_", "err"}), [], [], []
+def router_flow(file: Node, types: str, makers: str, methods: str) -> list[list[Any]]:
+    """Return four lists: what to publish, the names that are passed, the calls that take a turn, and wrappers.
+
+    The patterns say how the frameworks spell a router's types, the callees that make one, and its methods.
+    """
+    flow = _Flow(_router_names(text_of(file), types, makers, methods), re.compile(f"(?:{makers})$"))
+    passed, turns, wrapped = [], [], []
     for node in descendants(file, "call_expression", "assignment_statement", "keyed_element"):
         if node.type != "call_expression":
             _add_assignment(flow, node)
@@ -66,9 +60,19 @@ def router_flow(file: Node) -> list[list[Any]]:
                 else:
                     flow.published.append([PASSED, passing(callee, position, router), router])
                 wrapped += [[as_wrapper(call), router] for call in _calls_around(router)]
-            if routers or _may_add_unseen(node):
+            if routers or _may_add_unseen(node, methods):
                 turns.append(callee)
     return [flow.published, passed, turns, wrapped]
+
+
+def _router_names(text: str, types: str, makers: str, methods: str) -> set[str]:
+    signs = (
+        rf"{_NAMES} +\*?(?:{types})\b",
+        rf"{_NAMES} :?= .{{0,200}}?(?:{makers})\(",
+        rf"\b(\w+)\.\s*(?:{methods})\(",
+    )
+    names = {name for sign in signs for found in re.findall(sign, text) for name in found.split(", ")}
+    return names - {"http", "_", "err"}
 
 
 def _add_assignment(flow: _Flow, node: Node) -> None:
@@ -97,9 +101,9 @@ def _calls_around(argument: Node) -> list[Node]:
     return calls
 
 
-def _may_add_unseen(call: Node) -> bool:
+def _may_add_unseen(call: Node, methods: str) -> bool:
     """A call beside a `Use`, such as `s.addRoutes()`, may reach the router through a field or a global."""
     statement = call.parent
-    if statement is None or statement.type != "expression_statement" or re.fullmatch(_ADDERS, called_name(call)):
+    if statement is None or statement.type != "expression_statement" or re.fullmatch(methods, called_name(call)):
         return False
     return statement.parent is not None and b".Use(" in (statement.parent.text or b"")

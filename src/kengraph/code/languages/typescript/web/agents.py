@@ -7,9 +7,6 @@ from kengraph.code.resolve.entities.spots import Spot
 from kengraph.code.resolve.entities.tracer import Tracer
 
 AGENT_VERB = rf"\.({ANY_VERB}|del)"
-SUPERTEST = (
-    r"supertest(-session|/lib/agent)?(\.default)?(\.(agent|Agent|SuperTest|SuperAgentTest|TestAgent))?" + AGENT_VERB
-)
 
 
 def applications(tracer: Tracer, call: Spot) -> list[Spot]:
