@@ -138,6 +138,19 @@ def test_skipped_files_are_named_on_stderr(shop):
     assert "blob.py: binary" in shop.kg("index").stderr
 
 
+def test_skipped_files_are_reported_once_and_minified_ones_only_counted(shop):
+    for name in ("one", "two"):
+        shop.write(f"{name}.py", "a=f(1);" * 2000)
+    assert shop.kg("index").stderr == "Skipped 2 minified files. `kg status` lists what is skipped.\n"
+    assert shop.kg("index").stderr == ""
+    shop.write("plain.py", "a = 1\n")
+    shop.write("one.py", "b=f(1);" * 2001)
+    assert shop.kg("index").stderr == ""
+    shop.write("three.py", "a=f(1);" * 2000)
+    assert "Skipped 1 minified file." in shop.kg("index").stderr
+    assert shop.kg("status").stdout.count(".py: minified") == 3
+
+
 def test_a_projects_text_cannot_steer_the_terminal(shop):
     shop.write("evil.py", "import shop\nshop.unused()  # \x1b[2J\x9b")
     for form in ("text", "json"):

@@ -112,6 +112,7 @@ class Project(
                     nodes=nodes,
                     edges=edges,
                     seconds=round(time.perf_counter() - started, 3),
+                    newly_skipped=tuple(SkippedFile(*skipped) for skipped in done.newly_skipped),
                 )
 
         return session.retry_if_corrupt(run)

@@ -47,8 +47,8 @@ def index(path: str | None, rebuild: bool, jobs: int | None, limit: int, form: s
     print_result(report, form, text.index_report)
     if report.warnings:
         print_stderr(cut([f"kg: warning: {warning}" for warning in report.warnings], limit))
-    if form == "text" and report.skipped:
-        print_stderr(text.skipped_files(report.skipped, limit))
+    if form == "text" and report.newly_skipped:
+        print_stderr(text.newly_skipped(report.newly_skipped, limit))
 
 
 def _warn_of_nesting(path: str) -> None:

@@ -13,8 +13,9 @@ from kengraph.frameworks.file_types import language_of, language_of_prelude
 from kengraph.indexing import codec
 from kengraph.indexing.extraction_messages import Reply, WorkerSetup
 from kengraph.model.rows import Extracted
+from kengraph.model.text_files import MINIFIED
 from kengraph.notes.vaults import Vaults
-from kengraph.sources.decoding import MINIFIED, decode, is_binary, is_minified
+from kengraph.sources.decoding import decode, is_binary, is_minified
 from kengraph.text.names import word_hashes
 from kengraph.workers import limits, messages
 from kengraph.workers.limits import Job

@@ -13,3 +13,4 @@ class Done(NamedTuple):
     relinked: int = 0
     removed: int = 0
     warnings: Sequence[str] = ()  # about the files that were read
+    newly_skipped: Sequence[tuple[str, str]] = ()  # each path with its reason

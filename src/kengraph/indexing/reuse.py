@@ -17,6 +17,7 @@ from kengraph.sources.source import ABSENT, PRESENT, Source, UnreadableError, bl
 from kengraph.store.database import Database
 from kengraph.store.discarding import discard_traces
 from kengraph.store.files import Files
+from kengraph.store.summary import SummaryReader
 
 _SAMPLE_SIZE = 100  # files, which are read to tell how close each sibling is
 _MIN_SHARE = 0.5  # of files in common. Below it, replacing the rest takes as long as a cold index.
@@ -59,10 +60,11 @@ def _adopt(
         done = update(draft)
         with draft.transaction(write=True):
             has_deleted = discard_traces(draft) or _contents(draft) != theirs
+            skipped = SummaryReader(draft).skipped()
         if has_deleted:
             draft.compact_to(compact)
         database.replace_with(compact if has_deleted else draft)
-        return done._replace(removed=0)  # they were the sibling's
+        return done._replace(removed=0, newly_skipped=skipped)  # the update compared with the sibling's files
     finally:
         draft.discard()
         compact.discard()

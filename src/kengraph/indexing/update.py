@@ -30,6 +30,7 @@ from kengraph.store.database import Database
 from kengraph.store.discarding import discard_catalog, discard_vectors
 from kengraph.store.files import Files
 from kengraph.store.record_writer import file_states
+from kengraph.store.summary import SummaryReader
 from kengraph.store.writer import GraphWriter
 from kengraph.workers.pool import IdleWorkers
 
@@ -55,6 +56,8 @@ class Update:
         else:
             self._discard_outdated(meta)
         self._has_new_settings = self._database.meta("settings") != meta["settings"]
+        summary = SummaryReader(self._database)
+        skipped_before = set(summary.skipped())
         self._had_code = self._files.has_code()
         self._writer = GraphWriter(self._database, is_first_build)
         self._changes = Changes(self._files, is_first_build)
@@ -78,7 +81,8 @@ class Update:
             self._database.set_meta(key, value)
         self._database.set_meta(OWN_VERSION, " ".join(self._survey.version))
         warnings = [*self._survey.listing.warnings, *self._reading.warnings, *deployments.warnings]
-        return Done(len(self._reading.extracted), relinked, self._reading.removed, warnings)
+        newly_skipped = [each for each in summary.skipped() if each not in skipped_before]
+        return Done(len(self._reading.extracted), relinked, self._reading.removed, warnings, newly_skipped)
 
     def _discard_outdated(self, meta: dict[str, str]) -> None:
         """Delete what another version of search has stored."""

@@ -22,3 +22,4 @@ class IndexReport:
     nodes: int
     edges: int
     seconds: float
+    newly_skipped: tuple[SkippedFile, ...] = ()  # those of `skipped` that the last update did not skip for that reason

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from enum import StrEnum
 
+MINIFIED = "minified"  # as the reason for skipping a file
+
 
 class TextKind(StrEnum):
     """Where a name stands outside code, in the order in which a reader wants to see such places."""

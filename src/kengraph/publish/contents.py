@@ -19,6 +19,7 @@ from kengraph.model.graph import CODE_KINDS, RECORDS_PATH, Node
 from kengraph.model.memory import collector_paused
 from kengraph.model.settings import Settings
 from kengraph.model.text import first_few
+from kengraph.model.text_files import MINIFIED
 from kengraph.publish.code_files import File, masked_files, names_by_file
 from kengraph.publish.ecosystems import Declared, declared_in
 from kengraph.publish.meanings import meanings
@@ -26,7 +27,6 @@ from kengraph.publish.node_rows import node_rows
 from kengraph.publish.schema import Row, storable
 from kengraph.publish.traffic_rows import request_rows, route_rows, service_name_rows
 from kengraph.query.dispatch import overridden_by
-from kengraph.sources.decoding import MINIFIED
 from kengraph.sources.reduced.secret_values import without_tokens
 from kengraph.sources.source import ABSENT
 from kengraph.store.reader import GraphReader, StoredEdge

@@ -18,8 +18,9 @@ if TYPE_CHECKING:
 
 
 def unread_files(session: Session, graph: GraphReader) -> UnreadFiles:
+    from kengraph.model.text_files import MINIFIED
     from kengraph.query.unread import UnreadFiles
-    from kengraph.sources.decoding import MINIFIED, decode, is_binary
+    from kengraph.sources.decoding import decode, is_binary
     from kengraph.sources.disk import LINK
 
     @cache

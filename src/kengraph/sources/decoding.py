@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import codecs
 
-MINIFIED = "minified"  # as the reason for skipping a file
 _WIDE_BOMS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 # The encodings that editors save text in. Adding rarer ones would only cause more wrong guesses about short files.
 _ENCODINGS = (

@@ -8,14 +8,13 @@ from collections.abc import Iterator
 from functools import cache
 
 from kengraph.model.graph import TYPE_KINDS
-from kengraph.model.text_files import TextKind
+from kengraph.model.text_files import MINIFIED, TextKind
 from kengraph.query.possible import Wanted, is_one_word, uses_in
 from kengraph.query.unread import UnreadFiles
 from kengraph.query.unused.hierarchy import Hierarchy
 from kengraph.query.unused.liveness import ALWAYS, TESTS_RUN, Fact, Liveness, opened
 from kengraph.query.unused.program import Program, pattern
 from kengraph.query.unused.texts import MAX_LINE, Texts, word_of
-from kengraph.sources.decoding import MINIFIED
 from kengraph.store.usage import Definition
 
 _WORD = re.compile(r"\w+")

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from kengraph.model.graph import NOTE_FORMATS
 from kengraph.model.text import first_few
+from kengraph.model.text_files import MINIFIED
 from kengraph.render.text.notes import outgoing
 from kengraph.render.text.phrases import counted, cut, share
 
@@ -32,6 +33,15 @@ def updated(paths: Sequence[str]) -> Iterator[str]:
 def skipped_files(skipped: Sequence[SkippedFile], limit: int) -> Iterator[str]:
     yield f"Skipped {counted(len(skipped), 'file')}:"
     yield from cut([f"  {file.path}: {file.reason}" for file in skipped], limit)
+
+
+def newly_skipped(skipped: Sequence[SkippedFile], limit: int) -> Iterator[str]:
+    """Minified files are only counted, since they are often many and need no cure."""
+    others = [file for file in skipped if file.reason != MINIFIED]
+    if others:
+        yield from skipped_files(others, limit)
+    if minified := len(skipped) - len(others):
+        yield f"Skipped {counted(minified, 'minified file')}. `kg status` lists what is skipped."
 
 
 def _calls(language: LanguageStatus) -> str:
