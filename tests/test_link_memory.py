@@ -6,6 +6,7 @@ import pytest
 
 from kengraph.indexing import linking
 from kengraph.store.local import local_folder
+from kengraph.workers.pool import WorkerPool
 
 FILES = {
     "core/__init__.py": "",
@@ -24,8 +25,12 @@ def write_files(folder):
     return folder.project
 
 
-@pytest.mark.parametrize(("limit", "linkers"), [("_FORGET_BETWEEN_PACKAGES", 3), ("_FORGET_INSIDE_A_PACKAGE", 4)])
-def test_a_linker_is_freed_before_the_next_one_works(folder, monkeypatch, limit, linkers):
+BETWEEN_PACKAGES = {"_SHARE_BETWEEN_PACKAGES": -1}
+AFTER_EACH_FILE = {"_BATCH_BYTES": 0, "_OWN_BLOCKS": -(10**9)}
+
+
+@pytest.mark.parametrize(("limits", "linkers"), [(BETWEEN_PACKAGES, 4), (AFTER_EACH_FILE, 6)])
+def test_a_linker_is_freed_before_the_next_one_works(folder, monkeypatch, limits, linkers):
     project = write_files(folder)
     expected, seen, alive, link = project.export(), [], set(), linking.Linker.link
 
@@ -36,7 +41,8 @@ def test_a_linker_is_freed_before_the_next_one_works(folder, monkeypatch, limit,
         return link(self, *arguments)
 
     monkeypatch.setattr(linking.Linker, "link", watched)
-    monkeypatch.setattr(linking, limit, 0)
+    for name, value in limits.items():
+        monkeypatch.setattr(linking, name, value)
     project.index(rebuild=True)
     assert (len(seen), alive) == (linkers, {1})
     assert project.export() == expected
@@ -53,3 +59,17 @@ def test_workers_read_their_inputs_from_a_file_that_does_not_outlast_them(real_f
     assert project.export() == expected
     assert [edge.source for edge in project.callers("show").edges] == ["web/page.ts"]
     assert not left_by_a_crash.exists()
+
+
+def test_a_worker_that_is_full_is_replaced_and_no_job_is_lost(tmp_path, monkeypatch):
+    (tmp_path / "tiring.py").write_text(
+        "import os\n"
+        "from kengraph.workers import messages\n"
+        "def serve():\n"
+        "    answer = lambda batch: messages.Replies([os.getpid() for _ in batch], batch[0][0] == 'heavy')\n"
+        "    messages.serve(int, lambda setup: answer)\n"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    jobs = [(name, b"") for name in ("first", "heavy", "third", "fourth")]
+    by_job = dict(WorkerPool("tiring", 0, int, 1).run(iter(jobs), 1))
+    assert by_job["first"] == by_job["heavy"] != by_job["third"] == by_job["fourth"]

@@ -300,7 +300,7 @@ def test_a_grammar_is_loaded_only_when_a_file_needs_it():
 import sys
 from kengraph.indexing.extracting import _Worker
 from kengraph.workers.limits import PARSING
-list(_Worker(({}, PARSING, []))([("a.go", b"package a")]))
+_Worker(({}, PARSING, [])).answer([("a.go", b"package a")])
 print(*(name for name in sys.modules if name.startswith("tree_sitter_") and "." not in name))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["tree_sitter_go"]

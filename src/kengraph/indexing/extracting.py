@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import gc
 import sys
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from kengraph.code.language import Language
@@ -29,7 +28,7 @@ _RECURSION_LIMIT = 5_000  # so that lowering reaches its own depth limit first
 def serve() -> None:
     sys.setrecursionlimit(_RECURSION_LIMIT)
     limits.cap_memory()
-    messages.serve(WorkerSetup, _Worker)
+    messages.serve(WorkerSetup, lambda setup: _Worker(setup).answer)
 
 
 class _Worker:
@@ -38,10 +37,12 @@ class _Worker:
         self._vaults = Vaults(vaults)
         self._extractors: dict[Language, Extractor] = {}
 
-    def __call__(self, batch: list[Job]) -> Iterator[Reply]:
+    def answer(self, batch: list[Job]) -> messages.Replies[Reply]:
+        replies = []
         for path, content in limits.timed(batch, self._time_limit):
-            yield self._reply(path, content)
+            replies.append(self._reply(path, content))
             gc.collect(0)  # all of this file's garbage is young, and reusing its memory is faster than getting more
+        return messages.Replies(replies)
 
     def _reply(self, path: str, content: bytes) -> Reply:
         """Extract one file. A project may have only code or only notes, so each reader is imported on first use."""

@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
+from itertools import starmap
 from pathlib import Path
 from typing import TypeVar
 
@@ -34,9 +35,10 @@ T = TypeVar("T")
 _RECURSION_LIMIT = 200_000  # so that the resolver reaches its own depth limits first
 _MIN_FILES_FOR_WORKERS = 500  # fewer take about as long to link as workers take to start and to load the same stubs
 _BATCH_BYTES = 40_000
-# After this many bytes of stored references, over all workers, linking forgets what it has loaded and worked out.
-_FORGET_BETWEEN_PACKAGES = 6_000_000
-_FORGET_INSIDE_A_PACKAGE = 10_000_000
+# A linker is dropped once it holds so many of Python's memory blocks, which average 80 bytes. Each worker needs the
+# project's core for itself, and they share the rest.
+_OWN_BLOCKS, _SHARED_BLOCKS = 2_500_000, 10_000_000
+_SHARE_BETWEEN_PACKAGES = 0.6  # of that limit. Little of what it holds is of use in the next package.
 
 
 def link(
@@ -55,7 +57,7 @@ def link(
     if len(pending) < _MIN_FILES_FOR_WORKERS or worker_count(jobs) == 1:
         with deep_recursion():
             facts = StoredFacts(files, preludes.get, paths)
-            yield from zip(pending, _Linking(facts, settings, services, languages).link(work), strict=True)
+            yield from zip(pending, _Linking(facts, settings, services, languages).link_all(work), strict=True)
         return
     preludes.store_all()
     with link_inputs(database, list(filter(is_manifest, paths))) as inputs:
@@ -80,11 +82,16 @@ class _WorkerSetup(msgspec.Struct):
 
 
 def serve() -> None:
-    def start(setup: _WorkerSetup) -> Callable[[list[limits.Job]], Iterator[Linked]]:
+    def start(setup: _WorkerSetup) -> messages.Answer:
         inputs = LinkInputs(Path(os.fsdecode(setup.inputs)))
         facts = StoredFacts(inputs, inputs.prelude, setup.paths)
         linking = _Linking(facts, setup.settings, setup.services, setup.languages, setup.workers)
-        return lambda batch: linking.link(limits.timed(batch, limits.LINKING))
+
+        def answer(batch: list[limits.Job]) -> messages.Replies[Linked]:
+            # Ending the process frees a linker at once. Collecting it would take a quarter of the time of its work.
+            return messages.Replies(list(starmap(linking.link, limits.timed(batch, limits.LINKING))), linking.is_full)
+
+        return answer
 
     with deep_recursion():
         messages.serve(_WorkerSetup, start)
@@ -102,28 +109,40 @@ class _Linking:
         workers: int = 1,
     ) -> None:
         self._facts = facts
-        self._workers = workers
         self._services = set(services)
         self._languages = languages
         self._new_linker: Callable[[], Linker] = lambda: Linker(Workspace(facts, settings, services), frameworks_for)
         self._linker = self._new_linker()
+        self._blocks_before = sys.getallocatedblocks()
+        self._max_blocks = _OWN_BLOCKS + _SHARED_BLOCKS // workers
         self._package = ""
-        self._bytes = 0  # linked since this linker began, counting as many for each other worker
+        self._unweighed_bytes = 0  # linked since the blocks were last counted, which takes a millisecond
+        self.is_full = False
 
-    def link(self, jobs: Iterable[limits.Job]) -> Iterator[Linked]:
-        for path, references in jobs:
-            package = next(services_around(path, self._services)) or path.partition("/")[0]
-            if self._bytes > (_FORGET_INSIDE_A_PACKAGE if package == self._package else _FORGET_BETWEEN_PACKAGES):
-                self._linker, self._bytes = self._new_linker(), 0
+    def link_all(self, jobs: Iterable[limits.Job]) -> Iterator[Linked]:
+        for job in jobs:
+            if self.is_full:
+                self._linker, self.is_full = self._new_linker(), False
                 gc.collect()  # the old linker is full of cycles, and the collector is paused
-            self._package = package
-            self._bytes += len(references) * self._workers
-            language = language_named(self._languages[path])
-            assert language is not None
-            linked = self._linker.link(path, language, codec.decode_references(references))
-            if self._facts.failure:
-                raise self._facts.failure
-            yield linked
+                self._blocks_before = sys.getallocatedblocks()
+            yield self.link(*job)
+
+    def link(self, path: str, references: bytes) -> Linked:
+        language = language_named(self._languages[path])
+        assert language is not None
+        linked = self._linker.link(path, language, codec.decode_references(references))
+        if self._facts.failure:
+            raise self._facts.failure
+        self._weigh(path, len(references))
+        return linked
+
+    def _weigh(self, path: str, size: int) -> None:
+        package = next(services_around(path, self._services)) or path.partition("/")[0]
+        self._unweighed_bytes += size
+        if package != self._package or self._unweighed_bytes > _BATCH_BYTES:
+            limit = self._max_blocks * (1 if package == self._package else _SHARE_BETWEEN_PACKAGES)
+            self.is_full |= sys.getallocatedblocks() - self._blocks_before > limit
+            self._package, self._unweighed_bytes = package, 0
 
 
 class StoredFacts:

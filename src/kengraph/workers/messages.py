@@ -4,13 +4,25 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
-from typing import IO, Any
+from typing import IO, Any, Generic, TypeAlias, TypeVar
 
 import msgspec
 
 from kengraph.workers.limits import Job
+
+R = TypeVar("R")
+
+
+class Replies(msgspec.Struct, Generic[R], array_like=True):
+    """To one batch."""
+
+    items: list[R]
+    is_last: bool = False  # the worker asks to be replaced by a new process
+
+
+Answer: TypeAlias = Callable[[list[Job]], Replies[Any]]
 
 
 def send(stream: IO[bytes], message: Any) -> None:
@@ -26,7 +38,7 @@ def receive(stream: IO[bytes], message_type: Any) -> Any:
     return msgspec.msgpack.decode(body, type=message_type) if size and len(body) == size else None
 
 
-def serve(setup_type: Any, start: Callable[[Any], Callable[[list[Job]], Iterator[object]]]) -> None:
+def serve(setup_type: Any, start: Callable[[Any], Answer]) -> None:
     """Run a worker: read the setup message, then answer each batch of jobs until the parent's pipe closes."""
     requests, replies = sys.stdin.buffer, os.fdopen(sys.stdout.fileno(), "wb")  # buffered, whatever the environment
     with suppress(BrokenPipeError):
@@ -34,5 +46,5 @@ def serve(setup_type: Any, start: Callable[[Any], Callable[[list[Job]], Iterator
             answer = start(setup)
             send(replies, True)
             while batch := receive(requests, list[Job]):
-                send(replies, list(answer(batch)))
+                send(replies, answer(batch))
     os._exit(0)  # a normal exit would spend time freeing memory for nothing

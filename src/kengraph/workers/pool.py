@@ -13,6 +13,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from kengraph.model.errors import KenGraphError
 from kengraph.workers import messages, processes
 from kengraph.workers.limits import Job
+from kengraph.workers.messages import Replies
 from kengraph.workers.processes import Process
 
 R = TypeVar("R")
@@ -153,10 +154,10 @@ class _Worker(Generic[R]):
         started = time.monotonic()
         with suppress(OSError):  # a dead worker shows below, as a missing reply
             messages.send(process.stdin, batch)
-        replies: list[R] | None = messages.receive(process.stdout, list[self._reply_type])  # type: ignore[name-defined]
-        if replies is None:
+        replies: Replies[R] | None = messages.receive(process.stdout, Replies[self._reply_type])  # type: ignore[name-defined]
+        if replies is None or replies.is_last:
             self.stop()
-        return WorkerFailure(time.monotonic() - started, len(batch[0][1])) if replies is None else replies
+        return WorkerFailure(time.monotonic() - started, len(batch[0][1])) if replies is None else replies.items
 
     def retire(self) -> None:
         """Kill the process and take no more jobs. Any thread may call this."""

@@ -132,6 +132,7 @@ class _FileLinker:
         self.project_calls = 0
         self.outside_names: list[tuple[int, int]] = []
         self._keywords: dict[tuple[int, str], tuple[list[_Target], bool]] = {}
+        self._not_remote: set[tuple[ReferenceKind, int]] = set()
         self._is_outside = cache(partial(is_plainly_outside, self._evaluation))
 
     def link(self, reference: Reference) -> None:
@@ -177,9 +178,14 @@ class _FileLinker:
                 self.unresolved.append((source, reference.name, line, column))
 
     def link_remote(self, reference: Reference, remote: list[RemoteProcedures]) -> None:
+        key, count = (reference.kind, reference.target), len(self.edges) + len(self.entities.requests)
+        if key in self._not_remote:
+            return
         with suppress(LimitError):
             for procedures in remote:
                 procedures.link(self._evaluation, reference, self.entities)
+        if isinstance(reference.source, str) and count == len(self.edges) + len(self.entities.requests):
+            self._not_remote.add(key)
 
     def _link_keyword(self, reference: Reference) -> None:
         key = reference.target, reference.name
