@@ -28,8 +28,8 @@ _CORRUPTION_ERRORS = (apsw.CorruptError, apsw.NotADBError, zlib.error, json.JSON
 LISTED = "(SELECT value FROM json_each(?1))"
 
 
-def listed(keys: Iterable[int]) -> str:
-    return str(list(keys))
+def listed(keys: Iterable[int | str]) -> str:
+    return json.dumps(list(keys))
 
 
 class Database:
