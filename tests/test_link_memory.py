@@ -1,4 +1,4 @@
-"""Linking holds one package's worth of facts, and what it has forgotten makes no difference."""
+"""Linking holds a bounded amount of facts, and what it has forgotten makes no difference."""
 
 import weakref
 
@@ -25,11 +25,11 @@ def write_files(folder):
     return folder.project
 
 
-BETWEEN_PACKAGES = {"_SHARE_BETWEEN_PACKAGES": -1}
+BETWEEN_FOLDERS = {"_SHARE_BETWEEN_FOLDERS": -1}
 AFTER_EACH_FILE = {"_BATCH_BYTES": 0, "_OWN_BLOCKS": -(10**9)}
 
 
-@pytest.mark.parametrize(("limits", "linkers"), [(BETWEEN_PACKAGES, 4), (AFTER_EACH_FILE, 6)])
+@pytest.mark.parametrize(("limits", "linkers"), [(BETWEEN_FOLDERS, 4), (AFTER_EACH_FILE, 6)])
 def test_a_linker_is_freed_before_the_next_one_works(folder, monkeypatch, limits, linkers):
     project = write_files(folder)
     expected, seen, alive, link = project.export(), [], set(), linking.Linker.link

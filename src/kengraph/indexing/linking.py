@@ -23,7 +23,6 @@ from kengraph.indexing.preludes import Preludes
 from kengraph.model.errors import KenGraphError
 from kengraph.model.rows import Linked
 from kengraph.model.settings import Settings
-from kengraph.packages.services import services_around
 from kengraph.store.database import Database
 from kengraph.store.files import Files
 from kengraph.store.link_inputs import LinkInputs, link_inputs
@@ -37,8 +36,9 @@ _MIN_FILES_FOR_WORKERS = 500  # fewer take about as long to link as workers take
 _BATCH_BYTES = 40_000
 # A linker is dropped once it holds so many of Python's memory blocks, which average 80 bytes. Each worker needs the
 # project's core for itself, and they share the rest.
-_OWN_BLOCKS, _SHARED_BLOCKS = 2_500_000, 10_000_000
-_SHARE_BETWEEN_PACKAGES = 0.6  # of that limit. Little of what it holds is of use in the next package.
+_OWN_BLOCKS, _SHARED_BLOCKS = 2_500_000, 12_000_000
+# Of that limit, where the next top-level folder starts. Packages in one folder often share a core that is slow to load.
+_SHARE_BETWEEN_FOLDERS = 0.5
 
 
 def link(
@@ -98,7 +98,7 @@ def serve() -> None:
 
 
 class _Linking:
-    """Links files in the order of their paths, with memory for one package. No result depends on what is cached."""
+    """Links files in the order of their paths, in bounded memory. No result depends on what is cached."""
 
     def __init__(
         self,
@@ -109,13 +109,12 @@ class _Linking:
         workers: int = 1,
     ) -> None:
         self._facts = facts
-        self._services = set(services)
         self._languages = languages
         self._new_linker: Callable[[], Linker] = lambda: Linker(Workspace(facts, settings, services), frameworks_for)
         self._linker = self._new_linker()
         self._blocks_before = sys.getallocatedblocks()
         self._max_blocks = _OWN_BLOCKS + _SHARED_BLOCKS // workers
-        self._package = ""
+        self._folder = ""
         self._unweighed_bytes = 0  # linked since the blocks were last counted, which takes a millisecond
         self.is_full = False
 
@@ -137,12 +136,12 @@ class _Linking:
         return linked
 
     def _weigh(self, path: str, size: int) -> None:
-        package = next(services_around(path, self._services)) or path.partition("/")[0]
+        folder = path.partition("/")[0] if "/" in path else ""
         self._unweighed_bytes += size
-        if package != self._package or self._unweighed_bytes > _BATCH_BYTES:
-            limit = self._max_blocks * (1 if package == self._package else _SHARE_BETWEEN_PACKAGES)
+        if folder != self._folder or self._unweighed_bytes > _BATCH_BYTES:
+            limit = self._max_blocks * (1 if folder == self._folder else _SHARE_BETWEEN_FOLDERS)
             self.is_full |= sys.getallocatedblocks() - self._blocks_before > limit
-            self._package, self._unweighed_bytes = package, 0
+            self._folder, self._unweighed_bytes = folder, 0
 
 
 class StoredFacts:
