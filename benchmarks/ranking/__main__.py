@@ -1,4 +1,4 @@
-"""Learn search's weights from commits, or score them on other projects: `python -m benchmarks.ranking`."""
+"""Learn search's weights from labelled queries, or score them on other projects: `python -m benchmarks.ranking`."""
 
 import argparse
 import json
@@ -8,25 +8,29 @@ from collections import defaultdict
 from itertools import chain
 from statistics import mean
 
-from benchmarks.ranking import fitting, tables
+import numpy as np
+
+from benchmarks.ranking import fitting, projection, tables
 from kengraph.model.graph import SIGNALS
 from kengraph.search import reranking, weights
 from kengraph.search.searching import Request, Search
 
-PRIOR_COMMITS = 250  # of each project: a few factors need no more
+PRIOR_STEP = 3  # a few factors need only every third query
 
 
 def train():
     projects = [project for project in tables.PROJECTS if project["use"] == "train"]
-    asked = [(project, tables.questions(project), tables.queries(project)) for project in projects]
-    for_priors = [tables.prior_tables(project, own + mined[:PRIOR_COMMITS]) for project, own, mined in asked]
+    asked = [(project, tables.questions(project) + tables.queries(project)) for project in projects]
+    mapping = projection.fitted(list(map(projection.embedded_pairs, projects)))
+    for_priors = [tables.prior_tables(project, queries[::PRIOR_STEP], mapping) for project, queries in asked]
     learned = {
         "priors": fitting.priors(list(chain(*for_priors))),
-        "words": fitting.words([tables.word_hits(project, mined) for project, _, mined in asked]),
+        "words": fitting.words([tables.word_hits(project, queries) for project, queries in asked]),
     }
-    found = list(chain(*(tables.feature_tables(project, own + mined, learned) for project, own, mined in asked)))
-    save(learned, fitting.network(found))
-    print(f"Learned from {len(found):,} queries on {len(projects)} projects.")
+    found = [tables.feature_tables(project, queries, learned | {"projection": mapping}) for project, queries in asked]
+    save(learned, fitting.network(list(chain(*found))))
+    np.save(weights.PROJECTION_FILE, mapping)
+    print(f"Learned from {sum(len(queries) for _, queries in asked):,} queries on {len(projects)} projects.")
 
 
 def save(learned, network):
@@ -46,12 +50,13 @@ def save(learned, network):
 def test():
     scores = defaultdict(list)
     for project in (project for project in tables.PROJECTS if project["use"] == "test"):
-        asked = tables.queries(project)
+        asked = tables.questions(project) + tables.queries(project)
         for group, pair in tables.searching(project, lambda *parts, asked=asked: list(scored(*parts, asked))):
-            for row in ((0, "All"), (1, group), (2, project["name"])):
+            sort = "Questions" if group.startswith("Questions") else "Commits"
+            for row in ((sort, 0, sort), (sort, 1, group), (sort, 2, project["name"])):
                 scores[row].append(pair)
-    print("| NDCG@10 | Commits | Fused | Reordered |\n| --- | --: | --: | --: |")
-    for (_, name), pairs in sorted(scores.items()):
+    print("| NDCG@10 | Queries | Fused | Reordered |\n| --- | --: | --: | --: |")
+    for (*_, name), pairs in sorted(scores.items()):
         print(f"| {name} | {len(pairs):,} | {' | '.join(f'{mean(stage):.3f}' for stage in zip(*pairs, strict=True))} |")
 
 

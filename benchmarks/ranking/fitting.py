@@ -4,12 +4,13 @@ from collections import Counter
 
 import numpy as np
 
+from kengraph.search.features import as_table
 from kengraph.search.weights import Network
 
-UNITS, MEMBERS, EPOCHS, BATCH, RATE, DECAY = 8, 4, 12, 64, 0.004, 0.002
+UNITS, MEMBERS, EPOCHS, BATCH, RATE, DECAY = 16, 4, 12, 64, 0.004, 0.005
 PRIOR_DECAY, PRIOR_RANGE = 2.0, (0.4, 1.6)  # a role that commits never want must still be found
 MIN_PROJECTS, MIN_USES, SHRINKAGE, MAX_WORTH = 5, 10, 6, 0.8
-QUESTION_WEIGHT = 6  # Commits alone teach a taste for long functions, which misplaces the answers to questions.
+QUESTION_WEIGHT = 3  # Commits alone teach a taste for long functions, which misplaces the answers to questions.
 
 
 def importance(table):
@@ -36,7 +37,7 @@ def priors(tables):
 
 
 def words(hits_by_project):
-    """Return the words that many projects' subjects use and that their labels seldom have."""
+    """Return the words that many projects' queries use and that their labels seldom have."""
     projects = Counter(word for hits in hits_by_project for word in dict(hits))
     uses = Counter(word for hits in hits_by_project for word, _ in hits)
     found = Counter(word for hits in hits_by_project for word, is_hit in hits if is_hit)
@@ -48,7 +49,8 @@ def words(hits_by_project):
 
 def network(tables):
     """Average a few small networks, which is again one network."""
-    tables = [table for table in tables if table.is_label.any()]
+    names = max((table.names for table in tables), key=len)
+    tables = [widened(table, names) for table in tables if table.is_label.any()]
     everything = np.concatenate([table.rows for table in tables])
     mean, scale = everything.mean(axis=0), np.maximum(everything.std(axis=0), 0.05)
     rows = np.zeros((len(tables), max(len(table.rows) for table in tables), len(mean)), np.float32)
@@ -61,7 +63,12 @@ def network(tables):
     direct, hidden, biases, output = zip(*members, strict=True)
     hidden = np.hstack(hidden) / scale[:, None]  # so that search need not scale its features
     biases, output = np.hstack(biases) - mean @ hidden, np.hstack(output) / MEMBERS
-    return Network(tables[0].names, np.mean(direct, axis=0) / scale, hidden, biases, output)
+    return Network(names, np.mean(direct, axis=0) / scale, hidden, biases, output)
+
+
+def widened(table, names):
+    rows = as_table(dict(zip(table.names, table.rows.T, strict=True)), names)
+    return table._replace(names=names, rows=rows.astype(np.float32))
 
 
 def descend(rows, padding, labels, weights, seed):

@@ -5,6 +5,7 @@ import pickle
 import subprocess
 from functools import wraps
 from pathlib import Path
+from types import SimpleNamespace
 from typing import NamedTuple
 
 import numpy as np
@@ -21,13 +22,11 @@ from kengraph.search.searching import Request, Search
 from kengraph.store.search_tables import SearchTables
 
 FOLDER = CACHE / "ranking"
-PROJECTS, QUESTIONS = (
-    [json.loads(line) for line in Path(__file__).with_name(f"{name}.jsonl").read_text().splitlines()]
-    for name in ("projects", "questions")
-)
+HERE = Path(__file__).parent
+PROJECTS = list(map(json.loads, (HERE / "projects.jsonl").read_text(encoding="utf-8").splitlines()))
 MAX_QUERIES = 600  # of each project
 PRIOR_DEPTH = 200
-WITHOUT_VECTORS = 6  # one query in six is asked as if there were no model
+ASKED_AGAIN = 8  # one query in eight is also asked with no model, and one as if with another model
 
 
 class Table(NamedTuple):
@@ -83,6 +82,8 @@ def searching(project, read):
 
 @kept
 def queries(project, graph, _, ranker):
+    if "first" not in project:  # it has only questions
+        return []
     found = list(commits.mined(folder_of(project), project, graph, ranker.catalog))
     chosen = np.random.default_rng(0).permutation(len(found))[:MAX_QUERIES]
     return [found[index] for index in chosen]
@@ -90,13 +91,14 @@ def queries(project, graph, _, ranker):
 
 def questions(project):
     """Questions in plain words, which few subjects resemble. They are model-written and model-labelled."""
-    return [question for question in QUESTIONS if question["project"] == project["name"]]
+    file = HERE / "questions" / f"{project['name'].replace('/', '_')}.jsonl"
+    return list(map(json.loads, file.read_text(encoding="utf-8").splitlines()))
 
 
 @kept
-def prior_tables(_, graph, tables, ranker, asked):
+def prior_tables(_, graph, tables, ranker, asked, projection):
     """The best matches with no priors at all, each with its score and the cases of its roles."""
-    ranker, found = with_weights(ranker, priors={}), []
+    ranker, found = with_weights(ranker, projection=projection, priors={}), []
     everything, places = np.ones(len(ranker.catalog.keys), bool), positions_by_id(graph, ranker)
     for query in asked:
         lists = ranker.lists(graph, tables, query["query"], ("fts", "vector"), everything)
@@ -119,21 +121,29 @@ def word_hits(_, graph, tables, ranker, asked):
 
 
 @kept
-def feature_tables(project, graph, tables, ranker, asked, learned):
-    ranker, places, found = with_weights(ranker, **learned), positions_by_id(graph, ranker), []
-    for number, query in enumerate(asked):
-        text, signals = query["query"], SIGNALS
-        if project["use"] == "train":
-            text = (number % 2 and commits.without_names(text)) or text
-            signals = SIGNALS if number % WITHOUT_VECTORS else ("fts", "graph")
-        search = Search(graph, tables, ranker, Request(text, signals, 60))
-        fused, labels = list(search.fused(reranking.DEPTH)), [places[id_] for id_ in query["labels"]]
-        if slots := reranking.movable(ranker, graph, search.lists, fused, search.is_fresh):
-            columns = features(ranker, graph, text, search.lists, np.array(fused)[slots])
-            rows = np.column_stack(list(columns.values())).astype(np.float32)
-            about = query | {"query": text, "group": group_of(query, ranker.catalog.roles[labels[0]])}
-            found.append(Table(about, tuple(columns), rows, np.isin(fused, labels)[slots], slots))
-    return found
+def feature_tables(_, graph, tables, ranker, asked, learned):
+    usual, without, other = (with_weights(ranker, **learned) for _ in range(3))
+    model, vectors = ranker.embedding
+    without.embedding, other.embedding = None, (SimpleNamespace(embed_query=model.embed_query), vectors)
+    places, found = positions_by_id(graph, ranker), []
+    for used, chosen in ((usual, asked), (without, asked[::ASKED_AGAIN]), (other, asked[1::ASKED_AGAIN])):
+        for number, query in enumerate(chosen):
+            text = (number % 2 and commits.without_names(query["query"])) or query["query"]
+            labels = [places[id_] for id_ in query["labels"]]
+            found.append(feature_table(graph, tables, used, query | {"query": text}, labels))
+    return list(filter(None, found))
+
+
+def feature_table(graph, tables, ranker, query, labels):
+    search = Search(graph, tables, ranker, Request(query["query"], SIGNALS, 60))
+    fused = list(search.fused(reranking.DEPTH))
+    slots = reranking.movable(ranker, graph, search.lists, fused, search.is_fresh)
+    if not slots:
+        return None
+    columns = features(ranker, graph, query["query"], search.lists, np.array(fused)[slots])
+    rows = np.column_stack(list(columns.values())).astype(np.float32)
+    about = query | {"group": group_of(query, ranker.catalog.roles[labels[0]])}
+    return Table(about, tuple(columns), rows, np.isin(fused, labels)[slots], slots)
 
 
 def group_of(query, roles):

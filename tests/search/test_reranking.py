@@ -89,3 +89,10 @@ def test_the_weights_have_a_factor_for_each_case():
 )
 def test_a_query_may_ask_for_a_role(query, asked):
     assert priors.asked_roles(query) == asked
+
+
+@pytest.mark.parametrize("signals", [["fts", "graph"], ["fts", "vector", "graph"]])
+def test_the_only_match_comes_before_what_it_calls(folder, model, signals):
+    source = 'def look_up(key): return rows[key]\ndef refund(key):\n  "Pay the customer back."\n  return look_up(key)\n'
+    hits = folder.write("shop.py", source).search("the customer is paid back", signals=signals).results
+    assert names(hits)[:2] == ["refund", "look_up"]

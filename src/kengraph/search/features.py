@@ -16,6 +16,7 @@ from kengraph.model.graph import INHERITANCE, Node
 from kengraph.search import fusion, priors
 from kengraph.search.bm25 import Matches, Occurrences
 from kengraph.search.catalog import FIELDS, Catalog, Role
+from kengraph.search.likeness import likeness
 from kengraph.search.models.model import Floats
 from kengraph.search.naming import is_code_shaped
 from kengraph.search.ranking import Lists, Ranker
@@ -36,7 +37,7 @@ _USES = ("calls", "references", "type_ref")
 def features(
     ranker: Ranker, graph: GraphReader, text: str, lists: Lists, candidates: NDArray[np.intp]
 ) -> dict[str, Floats]:
-    """`candidates` are positions, in the fused order."""
+    """`candidates` are positions, in the fused order. Without the default model, its features are left out."""
     catalog, keys = ranker.catalog, ranker.catalog.keys[candidates].tolist()
     graph.with_keys(keys)
     nodes = list(map(graph.node, keys))
@@ -45,9 +46,16 @@ def features(
         *_of_fields(lists.matches, ranker.weights.words, candidates),
         *_of_names(text, nodes),
         *_of_nodes(catalog, text, nodes, candidates),
+        *_of_meaning(ranker, graph, lists, nodes, candidates),
     )
     table = {name: np.zeros(len(candidates)) + values for name, values in columns}
-    return table | dict(_of_neighbours(catalog, lists.matches, candidates, table["name spelled as code"]))
+    return table | dict(_of_neighbours(catalog, lists, candidates, table["name spelled as code"]))
+
+
+def as_table(columns: Mapping[str, Floats], names: Sequence[str]) -> Floats:
+    """Return a row for each candidate, with 0 for a feature that was left out."""
+    absent = np.zeros(len(columns["fused rank"]))
+    return np.column_stack([columns.get(name, absent) for name in names])
 
 
 def word_keys(matches: Matches) -> list[str]:
@@ -64,6 +72,18 @@ def _of_lists(lists: Lists, candidates: NDArray[np.intp]) -> Columns:
         yield f"{signal} rank", np.log(np.where(ranks, ranks, _UNRANKED)) * is_used
         yield f"{signal} score", _relative(lists.scores[signal][candidates]) if is_used else 0
     yield "has vectors", "vector" in lists.rankings
+
+
+def _of_meaning(
+    ranker: Ranker, graph: GraphReader, lists: Lists, nodes: Sequence[Node], candidates: NDArray[np.intp]
+) -> Columns:
+    if lists.meaning:
+        model, vectors, direction, _ = lists.meaning
+        cosines = vectors.projected_cosines(direction, ranker.weights.projection, candidates)
+        yield "has meaning", 1
+        yield "meaning", cosines
+        yield "meaning, relative", cosines - cosines.max()
+        yield from likeness(model, graph, lists.matches.rarities, nodes)
 
 
 def _of_fields(matches: Matches, worth: Mapping[str, float], candidates: NDArray[np.intp]) -> Columns:
@@ -161,6 +181,7 @@ def _of_nodes(catalog: Catalog, text: str, nodes: Sequence[Node], candidates: ND
         if role != Role.LAST:
             yield f"is {role.name}".lower(), (roles & role.value) > 0
     yield "is function", [node.kind == "function" for node in nodes]
+    yield "is document", [node.kind == "document" for node in nodes]
     yield "is asked for", (roles & asked.value) > 0
     yield "query names code", priors.names_code(text)
     is_stop_word = [word in words.STOP_WORDS for word in text.lower().split()]  # a question has more than a ticket
@@ -169,14 +190,16 @@ def _of_nodes(catalog: Catalog, text: str, nodes: Sequence[Node], candidates: ND
     for name, field in (("name", _NAME), ("doc", _DOC), ("body", _BODY)):
         yield f"length of {name}", np.log1p(catalog.lengths[candidates, field].astype(np.float64))
     yield "lines", np.log1p([max((node.end_line or 0) - (node.line or 0), 0) for node in nodes])
+    depths = np.log1p([(node.path or "").count("/") for node in nodes])
+    yield "depth of path, relative", depths - depths.mean()
     files = catalog.files[candidates]
     same_file = (files[:, None] == files) & ~np.eye(len(files), dtype=bool)
     yield "candidates in its file", np.log1p(_weighted(1 / np.arange(1, len(files) + 1), same_file))
 
 
-def _of_neighbours(catalog: Catalog, matches: Matches, candidates: NDArray[np.intp], is_spelled: Floats) -> Columns:
+def _of_neighbours(catalog: Catalog, lists: Lists, candidates: NDArray[np.intp], is_spelled: Floats) -> Columns:
     """How many neighbours of each sort a candidate has, and how well the best of them fits the query."""
-    origins, edges = catalog.edges_of(candidates)
+    matches, (origins, edges) = lists.matches, catalog.edges_of(candidates)
     ends, (codes, is_source) = catalog.neighbours[edges], np.divmod(catalog.links[edges], 2)
 
     def linked(*kinds: str) -> NDArray[np.bool_]:
@@ -213,6 +236,10 @@ def _of_neighbours(catalog: Catalog, matches: Matches, candidates: NDArray[np.in
     for name in ("callers", "callees", "tests", "docs", "owner"):
         gains = (np.maximum(best(sorts[name], word.scores) - word.scores[candidates], 0) for word in matches.words)
         yield f"words that {name} add", sum(gains, np.zeros(len(candidates))) / total
+    if lists.meaning:
+        cosines = _relative(lists.meaning.cosines)
+        for name in ("callers", "callees", "docs", "owner", "members"):
+            yield f"meaning of {name}", best(sorts[name], cosines)
 
 
 def _weighted(weights: Floats, rows: NDArray[Any]) -> Floats:

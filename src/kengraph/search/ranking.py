@@ -12,6 +12,7 @@ from kengraph.search import naming, pagerank, priors, structure
 from kengraph.search.bm25 import Bm25, Matches
 from kengraph.search.catalog import Catalog, Role
 from kengraph.search.fusion import ordered
+from kengraph.search.models.minilm import MiniLm
 from kengraph.search.models.model import Floats, Model
 from kengraph.search.vectors import Vectors
 from kengraph.search.weights import Weights
@@ -23,7 +24,17 @@ _MIN_COSINE = 0.1
 _LENGTH_EFFECT = 0.1
 _PROSE_DECAY = 0.05
 _FEEDBACK_MATCHES, _FEEDBACK = 3, 0.7  # how many of the best matches the query's vector is moved towards, and how far
+_MEANING = 1.5  # the weight of the query's meaning in the vector list, where its words have 1
 _LIKELY = 30  # full-text matches whose names are compared with the query
+
+
+class Meaning(NamedTuple):
+    """The query as a sentence, which only the default model can read."""
+
+    model: MiniLm
+    vectors: Vectors
+    direction: Floats
+    cosines: Floats  # by position; 0 outside the vector list
 
 
 class Lists(NamedTuple):
@@ -32,6 +43,7 @@ class Lists(NamedTuple):
     answer: structure.Answer | None
     matches: Matches
     scores: dict[str, Floats]  # by signal, before the priors
+    meaning: Meaning | None
 
 
 class Ranker:
@@ -51,11 +63,18 @@ class Ranker:
     ) -> Lists:
         matches, prior = self._bm25.matches(tables, text), priors.priors(self.catalog, text, self.weights.priors)
         scores = {"fts": matches.scores} if "fts" in signals else {}
+        meaning = None
         if "vector" in signals and self.embedding:
             model, vectors = self.embedding
             cosines = vectors.cosines(model.embed_query(text, matches.rarities))
             scores["vector"] = cosines * (cosines >= _MIN_COSINE) * self._length_weights
-            scores["vector"] = _refined(vectors, scores["vector"], blended(scores, prior), prior, allowed)
+            near = ordered(scores["vector"] * prior * allowed, _NEAREST)
+            scores["vector"] = _refined(vectors, scores["vector"], blended(scores, prior) * prior, near)
+            if isinstance(model, MiniLm) and len(near):
+                meaning = Meaning(model, vectors, model.meaning(text), np.zeros(len(cosines)))
+                found = vectors.projected_cosines(meaning.direction, self.weights.projection, near)
+                meaning.cosines[near] = np.maximum(found, 0)
+                scores["vector"] += _MEANING * meaning.cosines / (meaning.cosines.max() or 1)
         if "graph" in signals:
             # A change log is a poor answer but a good lead to one, so the prior has half its effect on the seeds.
             relevance, bias = blended(scores or {"fts": matches.scores}, prior), np.sqrt(prior)
@@ -64,7 +83,7 @@ class Ranker:
         leading = self._leading(graph, text, answer, matches.scores * prior, allowed)
         prior *= allowed
         rankings = {signal: self._ranking(values * prior, list(leading)) for signal, values in scores.items()}
-        return Lists(rankings, leading, answer, matches, scores)
+        return Lists(rankings, leading, answer, matches, scores, meaning)
 
     def _leading(
         self, graph: GraphReader, text: str, answer: structure.Answer | None, scores: Floats, allowed: NDArray[np.bool_]
@@ -104,10 +123,10 @@ def blended(scores: dict[str, Floats], prior: Floats) -> Floats:
     return blend
 
 
-def _refined(vectors: Vectors, cosines: Floats, blend: Floats, prior: Floats, allowed: NDArray[np.bool_]) -> Floats:
+def _refined(vectors: Vectors, cosines: Floats, blend: Floats, near: NDArray[np.intp]) -> Floats:
     """Move the query towards its best matches, which use the project's own words for it (Rocchio's method)."""
-    refined, near = np.zeros(len(cosines)), ordered(cosines * prior * allowed, _NEAREST)
+    refined = np.zeros(len(cosines))
     if len(near):
-        similarity = np.maximum(0, vectors.cosines_with_mean(ordered(blend * prior, _FEEDBACK_MATCHES), near))
+        similarity = np.maximum(0, vectors.cosines_with_mean(ordered(blend, _FEEDBACK_MATCHES), near))
         refined[near] = cosines[near] / cosines.max() + _FEEDBACK * similarity
     return refined

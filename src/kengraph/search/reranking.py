@@ -1,4 +1,4 @@
-"""The second stage: order the top of the fused list by what was learned from commits.
+"""The second stage: order the top of the fused list by what was learned from commits and questions.
 
 Invariant: a result that the training has no labels for keeps its place in the fused list.
 """
@@ -11,14 +11,12 @@ import numpy as np
 
 from kengraph.model.graph import ENTITY_KINDS
 from kengraph.search.catalog import Role
-from kengraph.search.features import features
-from kengraph.search.priors import names_code
+from kengraph.search.features import as_table, features
 from kengraph.search.ranking import Lists, Ranker
 from kengraph.store.reader import GraphReader
 
 DEPTH = 50
-# Most of the training is commits. Questions in plain words fare better if the fused order keeps more of a say.
-_FUSED_SHARE = 0.6
+_FUSED_SHARE = 0.3  # settles close calls by the fused order, which is safer on a query unlike any in the training
 
 
 def reordered(
@@ -29,9 +27,7 @@ def reordered(
     # Training has no queries of one word, and the features need these two lists.
     if len(slots) > 1 and len(lists.matches.words) > 1 and {"fts", "graph"} <= lists.rankings.keys():
         columns, network = features(ranker, graph, text, lists, order[slots]), ranker.weights.network
-        scores = network.scores(np.column_stack([columns[name] for name in network.features]))
-        if not names_code(text):
-            scores -= _FUSED_SHARE * columns["fused rank"]
+        scores = network.scores(as_table(columns, network.features)) - _FUSED_SHARE * columns["fused rank"]
         order[slots] = order[slots][np.argsort(-scores, kind="stable")]
     final: list[int] = order.tolist()
     return final

@@ -14,6 +14,7 @@ from kengraph.model.errors import CorruptIndexError
 from kengraph.search.catalog import Catalog
 from kengraph.search.checksums import CORRUPT_MESSAGE, verified, with_checksum
 from kengraph.search.models.model import Floats, Model
+from kengraph.search.models.products import product
 from kengraph.store.search_tables import SearchTables
 from kengraph.text.passages import Passage
 
@@ -80,6 +81,15 @@ class Vectors:
         cosines: Floats = np.vecdot(self._rows["values"][among], values.astype(np.float64)) / length
         cosines /= self._rows["length"][among]
         return cosines
+
+    def projected_cosines(self, direction: Floats, projection: NDArray[np.int8], among: NDArray[np.intp]) -> Floats:
+        """Compare a unit vector of another space with these passages, which `projection` maps into that space."""
+        projected = product(self.values(among), projection).astype(np.float64)
+        cosines: Floats = np.vecdot(projected, direction) / np.maximum(np.sqrt(np.vecdot(projected, projected)), 1)
+        return cosines
+
+    def values(self, positions: NDArray[np.intp]) -> NDArray[np.int8]:
+        return self._rows["values"][positions]
 
 
 def _row_shape(model: Model) -> np.dtype[np.void]:

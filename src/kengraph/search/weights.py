@@ -1,4 +1,4 @@
-"""Read what `benchmarks/ranking` learned from commits: the priors, and the second stage's words and network."""
+"""Read what `benchmarks/ranking` learned: the projection, the priors, and the second stage's words and network."""
 
 from __future__ import annotations
 
@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kengraph.search.models.model import Floats
 
 FILE = Path(__file__).with_name("weights.json")
+PROJECTION_FILE = Path(__file__).with_name("projection.npy")
 
 
 class Network(NamedTuple):
@@ -32,6 +34,7 @@ class Network(NamedTuple):
 
 
 class Weights(NamedTuple):
+    projection: NDArray[np.int8]  # from a stored vector to about what MiniLM's layers would make of the passage
     priors: Mapping[str, float]
     words: Mapping[str, float]  # by stem: how often an answer has the word, where the average word has 1
     network: Network
@@ -42,6 +45,5 @@ def load() -> Weights:
     stored = json.loads(FILE.read_text(encoding="utf-8"))
     rows = np.array(list(stored["features"].values()))
     layer = np.array(stored["biases"]), np.array(stored["output"])
-    return Weights(
-        stored["priors"], stored["words"], Network(tuple(stored["features"]), rows[:, 0], rows[:, 1:], *layer)
-    )
+    network = Network(tuple(stored["features"]), rows[:, 0], rows[:, 1:], *layer)
+    return Weights(np.load(PROJECTION_FILE), stored["priors"], stored["words"], network)

@@ -8,6 +8,7 @@ from typing import Protocol, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from kengraph.text import words
 from kengraph.text.passages import Passage
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -31,3 +32,8 @@ class Model(Protocol):
 def unit(rows: Floats) -> Floats:
     scaled: Floats = rows / np.maximum(np.sqrt((rows * rows).sum(axis=-1, keepdims=True)), 1e-12)
     return scaled
+
+
+def spaced(text: str) -> str:
+    """Split the identifiers of a text, since a language model knows only their words."""
+    return " ".join(word for token in words.tokens(text) for word in words.parts(token.decode()))

@@ -38,20 +38,23 @@ class StaticModel:
 
     def embed_query(self, text: str, rarities: Mapping[str, float]) -> Floats:
         weights = np.array(list(rarities.values()))
-        summed: Floats = (unit(self._vectors(list(rarities))) * weights[:, None]).sum(axis=0)
+        summed: Floats = (unit(self.vectors(list(rarities))) * weights[:, None]).sum(axis=0)
         return summed
 
     def embed_passages(self, passages: Sequence[Passage]) -> Floats:
         numbers: dict[str, int] = {}
-        numbered = words.TokenCache(lambda token: [numbers.setdefault(word, len(numbers)) for word in _words(token)])
+        numbered = words.TokenCache(
+            lambda token: [numbers.setdefault(word, len(numbers)) for word in embedded_words(token)]
+        )
         fields = [
             list(chain.from_iterable(map(numbered.__getitem__, words.tokens(text)))) if text else []
             for passage in passages
             for text in (passage.name, passage.context, passage.doc, passage.body, _opening(passage))
         ]
-        return _summed(fields, self._vectors(list(numbers)).astype(np.int32))
+        return _summed(fields, self.vectors(list(numbers)).astype(np.int32))
 
-    def _vectors(self, vocabulary: list[str]) -> Floats:
+    def vectors(self, vocabulary: list[str]) -> Floats:
+        """Return a vector for each word, longer for one that says more, and 0 for an unknown one."""
         encoded = (self._tokenizer.encode(word, add_special_tokens=False).ids for word in vocabulary)
         tokens = [[token for token in word if token not in self._unknown] for word in encoded]
         counts = np.array(list(map(len, tokens)), np.intp)
@@ -77,7 +80,7 @@ def _summed(fields: list[list[int]], vectors: NDArray[np.int32]) -> Floats:
     return sums
 
 
-def _words(token: str) -> list[str]:
+def embedded_words(token: str) -> list[str]:
     return [word for word in words.parts(token) if words.is_significant(word) and not word.isdigit()]
 
 

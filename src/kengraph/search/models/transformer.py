@@ -9,8 +9,7 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
-from kengraph.search.models.model import Floats
-from kengraph.text import words
+from kengraph.search.models.model import Floats, spaced
 from kengraph.text.passages import Passage
 
 _MAX_TOKENS = 192
@@ -34,7 +33,7 @@ class Transformer:
 
     def embed_passages(self, passages: Sequence[Passage]) -> Floats:
         # One at a time: a quantized model scales by its whole batch, so a vector would depend on the other passages.
-        texts = (f"{_spaced(p.name)} ({_spaced(p.context)}). {p.doc}\n{p.body}" for p in passages)
+        texts = (f"{spaced(p.name)} ({spaced(p.context)}). {p.doc}\n{p.body}" for p in passages)
         return np.array(list(map(self._embed, texts)))
 
     def _embed(self, text: str) -> Floats:
@@ -42,7 +41,3 @@ class Transformer:
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         output = self._session.run(None, {name: inputs[name] for name in self._inputs})[0][0]
         return np.asarray(output.mean(axis=0) if output.ndim == 2 else output, np.float64)
-
-
-def _spaced(names: str) -> str:
-    return " ".join(word for token in words.tokens(names) for word in words.parts(token.decode()))
