@@ -207,11 +207,12 @@ def test_changed_files_that_cannot_be_followed_are_named(folder):
     assert "has changed" not in folder.kg("impact", "--since", "HEAD").stdout
 
 
-def test_a_file_that_a_snapshot_holds_only_by_name_has_not_changed(folder):
-    folder.write("page.html", "\0")  # binary content is not stored
+@pytest.mark.parametrize(("path", "totals"), [("page.txt", {}), ("page.html", {"unread": 1})])
+def test_a_file_that_a_snapshot_holds_only_by_name_has_not_changed(folder, path, totals):
+    folder.write(path, "\0")  # binary content is not stored
     folder.project.create_snapshot()
-    folder.write("page.html", "<p>")
-    assert not any(folder.project.impact().totals.values())
+    folder.write(path, "<p>")
+    assert {name: count for name, count in folder.project.impact().totals.items() if count} == totals
 
 
 def test_recorded_calls_and_dependencies_are_followed(folder):

@@ -158,7 +158,9 @@ def test_it_feeds_the_event_bus_and_outlives_broken_settings(folder):
 
 def test_the_command(real_folder):
     command, pipe = [sys.executable, "-m", "kengraph", "watch", "--format", "json"], subprocess.PIPE
-    with subprocess.Popen(command, cwd=real_folder.root, stdout=pipe, stderr=pipe, text=True) as process:
+    # A suite that runs in the background ignores Ctrl-C, and its children would too.
+    options = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL), "stdout": pipe, "stderr": pipe}
+    with subprocess.Popen(command, cwd=real_folder.root, text=True, **options) as process:
         assert "Watching" in process.stderr.readline()
         real_folder.write("a.py", "def one(): ...")
         assert json.loads(process.stdout.readline()) == {"paths": ["a.py"]}
