@@ -207,12 +207,14 @@ def test_changed_files_that_cannot_be_followed_are_named(folder):
     assert "has changed" not in folder.kg("impact", "--since", "HEAD").stdout
 
 
-@pytest.mark.parametrize(("path", "totals"), [("page.txt", {}), ("page.html", {"unread": 1})])
-def test_a_file_that_a_snapshot_holds_only_by_name_has_not_changed(folder, path, totals):
+@pytest.mark.parametrize(("path", "unread"), [("page.txt", []), ("page.html", ["page.html"])])
+def test_a_file_that_a_snapshot_holds_only_by_name_has_not_changed(folder, path, unread):
     folder.write(path, "\0")  # binary content is not stored
     folder.project.create_snapshot()
     folder.write(path, "<p>")
-    assert {name: count for name, count in folder.project.impact().totals.items() if count} == totals
+    impact = folder.project.impact()
+    assert not any(impact.totals.values())
+    assert [each.path for each in impact.unread] == unread
 
 
 def test_recorded_calls_and_dependencies_are_followed(folder):

@@ -23,6 +23,7 @@ from kengraph.query.selection import Selection
 from kengraph.query.sites import as_edge
 from kengraph.query.uncertain_edges import UncertainEdges
 from kengraph.query.unread import UnreadFiles
+from kengraph.sources.source import NOT_HELD
 from kengraph.store.reader import GraphReader
 
 
@@ -78,7 +79,9 @@ def change_from_comparison(comparison: Comparison, unstored: Sequence[str]) -> C
         path for path in comparison.edited if not is_records(path) and not _is_followed(comparison, path)
     ]
     change.unfollowed += unstored
-    change.unfollowed += filter(comparison.is_skipped, comparison.unread_changes)
+    # A file that an old snapshot holds only by name may be as it was, so it is listed as unread alone.
+    skipped = filter(comparison.is_skipped, comparison.unread_changes)
+    change.unfollowed += [path for path in skipped if comparison.old_unread.skipped.get(path) != NOT_HELD]
     change.unread_changes = comparison.listed(comparison.relevant_unread)
     return change
 
