@@ -84,8 +84,10 @@ class Vectors:
 
     def projected_cosines(self, direction: Floats, projection: NDArray[np.int8], among: NDArray[np.intp]) -> Floats:
         """Compare a unit vector of another space with these passages, which `projection` maps into that space."""
-        projected = product(self.values(among), projection).astype(np.float64)
-        cosines: Floats = np.vecdot(projected, direction) / np.maximum(np.sqrt(np.vecdot(projected, projected)), 1)
+        cosines = np.empty(len(among))
+        for start in range(0, len(among), 64):  # few enough to stay in the processor's cache
+            rows = product(self.values(among[start : start + 64]), projection).astype(np.float64)
+            cosines[start : start + 64] = np.vecdot(rows, direction) / np.maximum(np.sqrt(np.vecdot(rows, rows)), 1)
         return cosines
 
     def values(self, positions: NDArray[np.intp]) -> NDArray[np.int8]:
