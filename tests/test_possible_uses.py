@@ -6,6 +6,7 @@ from history_support import commit
 
 from kengraph.code.lexicon import Lexicon, Literals
 from kengraph.render.text import calls as as_text
+from kengraph.sources import secrets
 
 
 def possible(project, name):
@@ -254,3 +255,23 @@ def test_a_long_file_is_scanned_from_the_function_around_a_name(folder):
     found = folder.project.callers("Door.close")
     kinds = {use.line: use.kind for use in (*found.unresolved, *found.text_matches)}
     assert kinds == {304: "attribute", 306: "string", 307: "comment"}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_file_that_is_too_large_is_read_whole_only_if_it_may_have_the_name(folder, monkeypatch, encoding):
+    folder.write(".kg/config.toml", "max_file_size = 200\n")
+    folder.write("tax.py", "def add_tax(): ...\n")
+    (folder.root / "with.xml").write_text("<a>add_tax</a>\n" + "<b/>\n" * 100, encoding)
+    folder.write("without.xml", "<b/>\n" * 100).index()
+    scrubbed, reduced = [], secrets._reduced
+    monkeypatch.setattr(secrets, "_reduced", lambda path, content: scrubbed.append(path) or reduced(path, content))
+    assert [file.path for file in folder.project.callers("add_tax").unread] == ["with.xml"]
+    assert {"with.xml", "without.xml"}.intersection(scrubbed) == {"with.xml"}
+
+
+def test_a_large_file_in_no_language_hides_no_callee(folder):
+    folder.write(".kg/config.toml", "max_file_size = 200\n")
+    folder.write("tax.py", "def add_tax(rates): rates.look_up()\n")
+    for path in ("rates.py", "rates.xml"):
+        folder.write(path, "def look_up(): ...\n" + "# more\n" * 50)
+    assert [file.path for file in folder.project.callees("add_tax").unread] == ["rates.py"]

@@ -36,7 +36,7 @@ _MIN_FILES_FOR_WORKERS = 500  # fewer take about as long to link as workers take
 _BATCH_BYTES = 40_000
 # A linker is dropped once it holds so many of Python's memory blocks, which average 80 bytes. Each worker needs the
 # project's core for itself, and they share the rest.
-_OWN_BLOCKS, _SHARED_BLOCKS = 2_500_000, 12_000_000
+_OWN_BLOCKS, _SHARED_BLOCKS = 2_500_000, 11_000_000
 # Of that limit, where the next top-level folder starts. Packages in one folder often share a core that is slow to load.
 _SHARE_BETWEEN_FOLDERS = 0.5
 

@@ -88,7 +88,7 @@ def possible_uses(graph: GraphReader, unread: UnreadFiles, wanted: Wanted) -> li
     files = list(graph.spellings.files_with(word))
     stored = {file.path for file in files}
     for path in unread.skipped.keys() - stored:
-        if word in (text := unread.text(path) or ""):
+        if word in (text := unread.text_to_search(path, word) or ""):
             files.append(FileText(0, path, None, False, False, text))
     best: dict[tuple[str, int], PossibleUse] = {}
     for use in sorted((use for file in files for use in _FileSearch(graph, file, wanted, word).uses()), key=_rank):

@@ -15,9 +15,11 @@ from kengraph.model.graph import CODE_KINDS, NOTE_KINDS, STAR_IMPORT, TYPE_KINDS
 from kengraph.model.index_report import SkippedFile
 from kengraph.query import names
 from kengraph.query.inheritance import lineage
+from kengraph.sources.source import TooLargeError
 from kengraph.store.reader import GraphReader, StoredCall
 
 ReadSkipped = Callable[[str], str | None]  # the text of a skipped file, if it is available
+Lacks = Callable[[str, tuple[str, ...]], bool]  # whether a skipped file lacks one of some words, told without its text
 SYNTAX_ERRORS = "syntax errors"
 # At most this many files with syntax errors are searched for a name. For the rest, a matching hash of the name is
 # trusted.
@@ -35,8 +37,9 @@ _AFTER_A_DEFINITION = re.compile(r"[ \t]*(?::[^=\n]*)?=(?![=>])|\([^()]*\)[ \t]*
 class UnreadFiles:
     """The unread files of one graph."""
 
-    def __init__(self, graph: GraphReader, read_skipped: ReadSkipped) -> None:
+    def __init__(self, graph: GraphReader, read_skipped: ReadSkipped, surely_lacks: Lacks = lambda *_: False) -> None:
         self._graph = graph
+        self._surely_lacks = cache(surely_lacks)
         self._read_skipped = cache(read_skipped)
         self._family = cache(self._family_of)
         self._imports = cache(lambda path: [key for key in graph.nodes_in(path) if graph.node(key).kind == "import"])
@@ -65,6 +68,10 @@ class UnreadFiles:
     def text(self, path: str) -> str | None:
         """Return any file's text: "" if there is no such file, and None if it was skipped and cannot be read."""
         return self._read_skipped(path) if self.skipped_entry(path) else "\n".join(self._graph.lines(path))
+
+    def text_to_search(self, path: str, name: str) -> str | None:
+        """Like `text`, but "" for a large file that cannot contain the name, as reading it is slow."""
+        return "" if path in self.skipped and self._surely_lacks(path, tuple(_WORD.findall(name))) else self.text(path)
 
     def with_links(self) -> list[str]:
         """Return the skipped notes and folders, whose links are unknown."""
@@ -96,9 +103,15 @@ class UnreadFiles:
         known = [node.path for node in map(self._graph.node, self._graph.definitions_named(name))]
         return [
             path
-            for path in self.containing_name(name, near)
+            for path in self._cached_search(name, self._family(near) if near else None, self._large_texts)
             if (text := self.text(path)) is None or count_definitions(text, name) > known.count(path)
         ]
+
+    @cached_property
+    def _large_texts(self) -> frozenset[str]:
+        """The files that are too large and in no language. They define nothing, and are slow to read."""
+        large = (path for path, reason in self.skipped.items() if reason.startswith(TooLargeError.PREFIX))
+        return frozenset(path for path in large if self._family(path) is None)
 
     def hiding_uses(self, keys: Iterable[int]) -> set[str]:
         """Return the unread files that contain these nodes, may use them, or may let other files use them."""
@@ -198,13 +211,14 @@ class UnreadFiles:
     def _file_if_unread(self, node: Node) -> list[str]:
         return [node.path] if node.path and (node.path in self.partial or node.path in self.skipped) else []
 
-    def _search(self, name: str, family: str | None) -> list[str]:
+    def _search(self, name: str, family: str | None, ignored: frozenset[str] = frozenset()) -> list[str]:
         def is_of_family(path: str) -> bool:
-            return family is None or self._family(path) in (None, family)
+            return path not in ignored and (family is None or self._family(path) in (None, family))
 
         likely = list(filter(is_of_family, self._graph.summary.with_syntax_errors(name)))
         searched = [*filter(is_of_family, self.skipped), *likely[:_VERIFIED_FILES]]
-        found = [path for path in searched if (text := self.text(path)) is None or contains_name(text, name)]
+        texts = ((path, self.text_to_search(path, name)) for path in searched)
+        found = [path for path, text in texts if text is None or contains_name(text, name)]
         return found + likely[_VERIFIED_FILES:]
 
     def _may_share_names(self, path: str, other: str | None) -> bool:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import closing
 from functools import cache
 from typing import TYPE_CHECKING
 
 from kengraph.model.errors import UnknownNameError
-from kengraph.sources.source import ABSENT, LARGEST_FILE, UnreadableError, settings_in
+from kengraph.sources.source import ABSENT, LARGEST_FILE, TooLargeError, UnreadableError, settings_in
+from kengraph.sources.worktree import WorkTree
 
 if TYPE_CHECKING:
     from kengraph.query.lookup import Found
@@ -51,7 +53,11 @@ def unread_files(session: Session, graph: GraphReader) -> UnreadFiles:
         # Minifiers write UTF-8, and detecting that would take longer than the rest of most questions.
         return content.decode(errors="replace") if reason == MINIFIED or is_binary(content) else decode(content)
 
-    return UnreadFiles(graph, read_skipped)
+    def surely_lacks(path: str, words: Iterable[str]) -> bool:
+        is_large = (graph.summary.why_skipped(path) or "").startswith(TooLargeError.PREFIX)
+        return is_large and session.revision is None and WorkTree(session.root).lacks(path, words)
+
+    return UnreadFiles(graph, read_skipped, surely_lacks)
 
 
 def find(session: Session, graph: GraphReader, name: str) -> Found:

@@ -22,6 +22,7 @@ from kengraph.sources.members import with_members_patterns
 from kengraph.sources.patterns import matcher
 from kengraph.sources.secrets import read_without_secrets
 from kengraph.sources.source import (
+    LARGEST_FILE,
     PRESENT,
     RULES_FOLDER,
     SUBMODULE_NOT_CHECKED_OUT,
@@ -142,6 +143,17 @@ class WorkTree:
         if not self.is_link_free(paths.parent(path)):
             raise UnreadableError("it is behind a symbolic link")
         return read_without_secrets(path, max_size, partial(read_regular, self.full_path(path)))
+
+    def lacks(self, path: str, words: Iterable[str]) -> bool:
+        """Whether a file surely lacks one of the words. This is quick, where removing its secrets may take seconds."""
+        if not self.is_link_free(paths.parent(path)):
+            return False
+        try:
+            content = read_regular(self.full_path(path), LARGEST_FILE)
+        except UnreadableError:
+            return False
+        # Every encoding that we read spells ASCII as ASCII, except the wide ones, which have zeros.
+        return b"\0" not in content and any(word.isascii() and word.encode() not in content for word in words)
 
     def full_path(self, path: str) -> str:
         return self._prefix + for_system(path)
