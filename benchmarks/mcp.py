@@ -13,7 +13,7 @@ from benchmarks.corpora import DJANGO, copy_of
 from benchmarks.timing import SETTLE_SECONDS, children_megabytes, commit_all, machine, prepare
 from kengraph import Project
 
-CALLS, EDITS = 5_000, 200
+CALLS, EDITS = 1_000, 40
 EDITED, IN_BODY = "django/db/models/query.py", "        clone = self._chain()\n"
 
 
